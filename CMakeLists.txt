@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.25)
+project(Lexiscope VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The build folder has the shape of an installation, so programs find their kernels and data alike in both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Sql Widgets PrintSupport Svg Test)
+find_package(QCustomPlotQt6 REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(ICU REQUIRED COMPONENTS uc)
+find_package(LibArchive REQUIRED)
+find_package(OpenMP REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+
+# Designated initialisers leave out members on purpose.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+add_compile_definitions(QT_NO_KEYWORDS)
+include_directories(${PROJECT_SOURCE_DIR})
+
+# Sets `out` to the sources under the given folders: a new file needs no entry in a list.
+function(lexiscope_sources out)
+    list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE sources)
+    list(TRANSFORM ARGN APPEND /*.h OUTPUT_VARIABLE headers)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${sources} ${headers})
+    set(${out} ${files} PARENT_SCOPE)
+endfunction()
+
+enable_testing()
+add_subdirectory(core)
+add_subdirectory(resources)
+add_subdirectory(app)

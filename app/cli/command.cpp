@@ -1,0 +1,47 @@
+#include "app/cli/command.h"
+
+#include "core/jobs/models.h"
+#include "core/jobs/run_report.h"
+
+namespace lexiscope::cli {
+
+Json Invocation::givenAmong(const Declaration& declaration) const {
+    Json found = Json::object();
+    for (const Setting& setting : declaration) {
+        if (given.contains(setting.name)) found[setting.name] = given[setting.name];
+    }
+    return found;
+}
+
+Argument runArgument() {
+    return {"RUN", "A run's name or id, or the start of either."};
+}
+
+Setting textOption(std::string name, std::string help) {
+    return {.name = std::move(name), .initial = "", .help = std::move(help)};
+}
+
+Setting switchOption(std::string name, std::string help) {
+    return {.name = std::move(name), .initial = false, .help = std::move(help)};
+}
+
+Setting epochOption() {
+    return {.name = "epoch", .initial = -1.0, .help = "Use the snapshot of this epoch; -1 is the newest.", .min = -1};
+}
+
+std::shared_ptr<const WordVectors> vectorsOf(Invocation& invocation, const Run& run) {
+    const double epoch = invocation.options.real("epoch");
+    if (epoch >= 0) return loadAs<WordVectors>(invocation.workspace(), run, epoch);
+    auto newest = loadAs<WordVectors>(invocation.workspace(), run);
+    if (run.status != Status::Finished) {
+        invocation.terminal.warn(
+            {fmt::format("{} is {}; this is its last snapshot.", inQuotes(run.name), statusName(run.status))});
+    }
+    return newest;
+}
+
+Reply runReply(Invocation& invocation, const Run& run) {
+    return {runJson(invocation.workspace(), run), runDetails(invocation.workspace(), run).toText()};
+}
+
+}  // namespace lexiscope::cli

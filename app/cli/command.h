@@ -1,0 +1,75 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/cli/terminal.h"
+#include "core/api/word_vectors.h"
+#include "core/base/settings.h"
+#include "core/store/runs.h"
+
+namespace lexiscope::cli {
+
+/// One use of a command: what was typed, and where to answer.
+class Invocation {
+public:
+    Path workspaceFolder;
+    std::map<std::string, std::string> arguments;  ///< By name; an optional one that was left out is absent.
+    Json given = Json::object();                   ///< The options that were typed, as checked values.
+    Settings options;                              ///< All options, with defaults for the rest.
+    Terminal terminal;
+
+    /// Opened on first use, so that commands which need none make none.
+    Workspace& workspace() { return workspace_ ? *workspace_ : workspace_.emplace(workspaceFolder); }
+    Run run() { return findRun(workspace(), arguments.at("RUN")); }
+    /// Those of the typed options that `declaration` has.
+    Json givenAmong(const Declaration& declaration) const;
+
+private:
+    std::optional<Workspace> workspace_;
+};
+
+enum class Exit { Done = 0, Failed = 1, Usage = 2, Interrupted = 130 };
+
+/// What a command prints on standard output, in both forms.
+struct Reply {
+    Json json;
+    std::string text;
+    Exit exit = Exit::Done;
+};
+
+struct Argument {
+    std::string name;
+    std::string help;
+    bool required = true;
+};
+
+struct Command {
+    std::string name;
+    std::string help;
+    std::vector<Argument> arguments;
+    Declaration options;
+    std::vector<std::string> requiredOptions;
+    std::function<Reply(Invocation&)> run;
+    std::vector<Command> subcommands;
+};
+
+std::vector<Command> trainingCommands();
+std::vector<Command> runCommands();
+std::vector<Command> wordCommands();
+std::vector<Command> textCommands();
+std::vector<Command> viewCommands();
+
+Argument runArgument();
+/// An option that takes any text and has no default.
+Setting textOption(std::string name, std::string help);
+Setting switchOption(std::string name, std::string help);
+Setting epochOption();
+/// The run's word vectors at the epoch that was asked for. It warns if they are those of an unfinished run.
+std::shared_ptr<const WordVectors> vectorsOf(Invocation& invocation, const Run& run);
+Reply runReply(Invocation& invocation, const Run& run);
+
+}  // namespace lexiscope::cli

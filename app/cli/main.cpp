@@ -1,0 +1,126 @@
+// Turns the command declarations into a parser, runs the one chosen, and prints its reply.
+
+#include <CLI/CLI.hpp>
+#include <QCoreApplication>
+
+#include <iostream>
+
+#include "app/cli/command.h"
+#include "core/base/strings.h"
+
+namespace lexiscope::cli {
+namespace {
+
+struct Shared {
+    std::string workspace;
+    bool json = false;
+};
+
+std::string flagOf(const Setting& setting) {
+    return (setting.name.size() == 1 ? "-" : "--") + setting.name;
+}
+
+void declareOption(CLI::App& parser, const Setting& setting, bool required) {
+    const std::string flag = flagOf(setting);
+    CLI::Option* option = nullptr;
+    if (setting.initial.is_boolean()) {
+        // A setting of a model has a label, and can be switched off again; a command's own switch cannot.
+        option = parser.add_flag(setting.label.empty() ? flag : fmt::format("{},!--no-{}", flag, setting.name));
+        option->description(setting.help)->option_text(" ");
+    } else {
+        const std::string initial = settingText(setting.initial);
+        option = parser.add_option(flag)->description(
+            setting.help + (initial.empty() || required ? "" : " Default: " + initial + "."));
+        option->option_text(!setting.choices.empty()      ? join(setting.choices, "|")
+                            : setting.initial.is_string() ? "TEXT"
+                                                          : "NUMBER");
+    }
+    option->required(required)->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+void declare(CLI::App& parent, const Command& command) {
+    CLI::App& parser = *parent.add_subcommand(command.name, command.help);
+    for (const Argument& argument : command.arguments)
+        parser.add_option(argument.name)->description(argument.help)->required(argument.required);
+    for (const Setting& setting : command.options)
+        declareOption(parser, setting, std::ranges::count(command.requiredOptions, setting.name) > 0);
+    for (const Command& subcommand : command.subcommands) declare(parser, subcommand);
+    parser.require_subcommand(0, 1);
+}
+
+Exit execute(const CLI::App& parent, const std::vector<Command>& commands, const Shared& shared) {
+    const CLI::App& parser = *parent.get_subcommands().front();
+    const Command& command = *std::ranges::find(commands, parser.get_name(), &Command::name);
+    if (!parser.get_subcommands().empty()) return execute(parser, command.subcommands, shared);
+
+    Invocation invocation;
+    invocation.workspaceFolder = shared.workspace.empty() ? defaultWorkspaceFolder() : Path(shared.workspace);
+    for (const Argument& argument : command.arguments) {
+        if (const auto& typed = parser.get_option(argument.name)->results(); !typed.empty())
+            invocation.arguments[argument.name] = typed.back();
+    }
+    for (const Setting& setting : command.options) {
+        const auto& typed = parser.get_option(flagOf(setting))->results();
+        if (!typed.empty()) invocation.given[setting.name] = setting.parse(typed.back());
+    }
+    invocation.options = Settings(command.options, invocation.given);
+
+    const Reply reply = command.run(invocation);
+    invocation.terminal.clearBar();
+    std::cout << (shared.json ? toText(reply.json, 2) + '\n' : reply.text) << std::flush;
+    if (!std::cout) throw Error("The answer could not be written to standard output.");
+    return reply.exit;
+}
+
+Exit parseAndExecute(int argc, char** argv) {
+    std::vector<Command> commands;
+    for (const auto group : {trainingCommands, runCommands, wordCommands, textCommands, viewCommands}) {
+        std::ranges::move(group(), std::back_inserter(commands));
+    }
+    Shared shared;
+    CLI::App parser("Train word vectors, question them, and keep every run.", "lexiscope-cli");
+    parser.fallthrough()->require_subcommand(0, 1);
+    parser.footer("Every command takes --workspace DIR and --json. Put -- before an argument that starts with a dash.");
+    parser.get_formatter()->column_width(34);
+    parser.set_version_flag("--version", "Lexiscope " LEXISCOPE_VERSION);
+    parser
+        .add_option("--workspace", shared.workspace,
+                    "The workspace folder. Default: $LEXISCOPE_WORKSPACE, else your data folder.")
+        ->option_text("DIR");
+    parser.add_flag("--json", shared.json, "Print one JSON value instead of a table.");
+    for (const Command& command : commands) declare(parser, command);
+    try {
+        parser.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return parser.exit(error) == 0 ? Exit::Done : Exit::Usage;
+    }
+    if (!parser.get_subcommands().empty()) return execute(parser, commands, shared);
+    std::cerr << parser.help();
+    return Exit::Usage;
+}
+
+int fail(Exit exit, std::string_view message) {
+    std::cerr << "Error: " << message << '\n';
+    return static_cast<int>(exit);
+}
+
+}  // namespace
+}  // namespace lexiscope::cli
+
+int main(int argc, char** argv) {
+    using namespace lexiscope;
+    using cli::Exit;
+    int onlyProgram = 1;  // Qt must not take options of its own from the command line
+    const QCoreApplication application(onlyProgram, argv);
+    try {
+        return static_cast<int>(cli::parseAndExecute(argc, argv));
+    } catch (const Cancelled& error) {
+        return cli::fail(Exit::Interrupted, error.what());
+    } catch (const UsageError& error) {
+        return cli::fail(Exit::Usage, error.what());
+    } catch (const std::bad_alloc&) {
+        return cli::fail(Exit::Failed, "The machine ran out of memory.");
+    } catch (const std::exception& error) {
+        return cli::fail(Exit::Failed, error.what());
+    }
+}

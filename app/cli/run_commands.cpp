@@ -1,0 +1,134 @@
+#include <thread>
+
+#include "app/cli/command.h"
+#include "core/formats/vector_file.h"
+#include "core/jobs/exchange.h"
+#include "core/jobs/models.h"
+#include "core/jobs/run_report.h"
+#include "core/store/metrics.h"
+
+namespace lexiscope::cli {
+namespace {
+
+Reply listAll(Invocation& invocation) {
+    const std::vector<Run> runs = listRuns(invocation.workspace());
+    Reply reply{Json::array(), runs.empty()
+                                   ? "No runs yet. Try: lexiscope-cli train skipgram --corpus builtin:dictionary\n"
+                                   : runsTable(runs).toText()};
+    for (const Run& run : runs) reply.json.push_back(runJson(invocation.workspace(), run));
+    return reply;
+}
+
+Reply show(Invocation& invocation) {
+    const Run run = invocation.run();
+    invocation.terminal.warn(run.warnings);
+    return runReply(invocation, run);
+}
+
+Reply curves(Invocation& invocation) {
+    const Curves all = loadMetrics(invocation.workspace(), invocation.run().id);
+    const Table table = metricsTable(all);
+    Reply reply{Json::object(), invocation.options.flag("csv") ? table.toCsv() : table.toText()};
+    for (const auto& [name, curve] : all) {
+        for (const auto& [position, value] : curve) {
+            reply.json[name].push_back(
+                {{"step", position.step}, {"epoch", position.epoch}, {"seconds", position.seconds}, {"value", value}});
+        }
+    }
+    return reply;
+}
+
+Reply stop(Invocation& invocation) {
+    Run run = invocation.run();
+    if (!run.isActive())
+        throw Error("{} is {}, so there is nothing to stop.", inQuotes(run.name), statusName(run.status));
+    requestStop(invocation.workspace(), run.id);
+    while ((run = findRun(invocation.workspace(), run.id)).status == Status::Running) {
+        invocation.terminal.progress().step("Waiting for a snapshot", run.summary.fraction);
+        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    }
+    return runReply(invocation, run);
+}
+
+/// A command that stores one argument with the run.
+auto edit(void (*store)(Workspace&, const std::string&, const std::string&), const char* argument) {
+    return [=](Invocation& invocation) {
+        const std::string id = invocation.run().id;
+        store(invocation.workspace(), id, invocation.arguments.at(argument));
+        return runReply(invocation, findRun(invocation.workspace(), id));
+    };
+}
+
+Reply deleteConfirmed(Invocation& invocation) {
+    const Run run = invocation.run();
+    const std::string which = fmt::format("{} ({})", inQuotes(run.name), run.id.substr(0, 8));
+    if (!invocation.options.flag("yes") && !invocation.terminal.confirm("Delete " + which + " for good?")) {
+        throw Error("{} was not deleted. Confirm with --yes.", which);
+    }
+    deleteRun(invocation.workspace(), run.id);
+    return {{{"deleted", run.id}}, "Deleted " + which + ".\n"};
+}
+
+Reply importFile(Invocation& invocation) {
+    const Run run = importRun(invocation.workspace(), invocation.arguments.at("PATH"), invocation.options.text("name"),
+                              invocation.givenAmong(importDeclaration()), invocation.terminal.progress());
+    invocation.terminal.warn(run.warnings);
+    return runReply(invocation, run);
+}
+
+Reply exportFile(Invocation& invocation) {
+    const std::string path = invocation.options.text("out");
+    const Warnings warnings = exportVectors(*vectorsOf(invocation, invocation.run()), invocation.options.text("format"),
+                                            path, invocation.terminal.progress());
+    invocation.terminal.warn(warnings);
+    return {{{"path", path}, {"warnings", warnings}}, path + '\n'};
+}
+
+}  // namespace
+
+std::vector<Command> runCommands() {
+    return {
+        {.name = "runs", .help = "List the runs, newest first.", .run = listAll},
+        {.name = "show", .help = "Print one run.", .arguments = {runArgument()}, .run = show},
+        {.name = "curves",
+         .help = "Print a run's loss curves.",
+         .arguments = {runArgument()},
+         .options = {switchOption("csv", "Print CSV instead of a table.")},
+         .run = curves},
+        {.name = "stop",
+         .help = "Stop a run at a snapshot, or take it off the queue.",
+         .arguments = {runArgument()},
+         .run = stop},
+        {.name = "rename",
+         .help = "Give a run another name.",
+         .arguments = {runArgument(), {"NAME", "The new name."}},
+         .run = edit(renameRun, "NAME")},
+        {.name = "note",
+         .help = "Replace a run's note.",
+         .arguments = {runArgument(), {"TEXT", "The note."}},
+         .run = edit(setNote, "TEXT")},
+        {.name = "delete",
+         .help = "Delete a run and its snapshots.",
+         .arguments = {runArgument()},
+         .options = {switchOption("yes", "Do not ask first.")},
+         .run = deleteConfirmed},
+        {.name = "import",
+         .help = "Import word2vec, GloVe, .vec or Embedding Projector vectors as a run.",
+         .arguments = {{"PATH", "A file, compressed or not, or a folder of Projector files."}},
+         .options = Declaration{textOption("name", "A label for the run.")} + importDeclaration(),
+         .run = importFile},
+        {.name = "export",
+         .help = "Write a run's vectors for another tool.",
+         .arguments = {runArgument()},
+         .options = {{.name = "format",
+                      .initial = vectorFormats().front(),
+                      .help = "The format to write.",
+                      .choices = vectorFormats()},
+                     textOption("out", "The file to write, gzipped if it ends in .gz; for projector, a folder."),
+                     epochOption()},
+         .requiredOptions = {"format", "out"},
+         .run = exportFile},
+    };
+}
+
+}  // namespace lexiscope::cli

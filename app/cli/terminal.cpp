@@ -1,0 +1,64 @@
+#include "app/cli/terminal.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <iostream>
+
+namespace lexiscope::cli {
+namespace {
+
+std::atomic<bool> signalled = false;
+
+}  // namespace
+
+Terminal::Terminal() : interactive_(isatty(STDERR_FILENO) != 0) {
+    struct sigaction action {};
+    action.sa_handler = [](int) { signalled = true; };
+    action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
+}
+
+bool Terminal::interrupted() {
+    return signalled;
+}
+
+Progress Terminal::progress() {
+    return {[this](std::string_view stage, double fraction) { showBar(fraction, stage); }, interrupted};
+}
+
+void Terminal::showBar(double fraction, std::string_view label) {
+    if (sinceBar_.seconds() < (interactive_ ? 0.1 : 5)) return;
+    sinceBar_.restart();
+    if (!interactive_) return say(fmt::format("{:3.0f}% {}", 100 * fraction, label));
+    constexpr int width = 16;
+    const int filled = std::clamp(static_cast<int>(fraction * width), 0, width);
+    std::cerr << fmt::format("\r{:█<{}}{:░<{}} {:3.0f}% {}\x1b[K", "", filled, "", width - filled, 100 * fraction,
+                             label);
+    barShown_ = true;
+}
+
+void Terminal::clearBar() {
+    if (std::exchange(barShown_, false)) std::cerr << "\r\x1b[K";
+}
+
+void Terminal::say(std::string_view line) {
+    clearBar();
+    std::cerr << line << '\n';
+}
+
+void Terminal::warn(const Warnings& warnings) {
+    for (const std::string& warning : warnings) say("Warning: " + warning);
+}
+
+bool Terminal::confirm(std::string_view question) {
+    if (isatty(STDIN_FILENO) == 0) return false;
+    std::cerr << question << " [y/N] ";
+    std::string answer;
+    return std::getline(std::cin, answer) && !interrupted() && (answer.starts_with('y') || answer.starts_with('Y'));
+}
+
+}  // namespace lexiscope::cli

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/base/progress.h"
+#include "core/base/stopwatch.h"
+
+namespace lexiscope::cli {
+
+/// Standard error: progress, warnings and questions. Also Ctrl-C, which asks work to stop; a second one kills it.
+class Terminal {
+public:
+    Terminal();
+
+    Progress progress();
+    /// Redraws the bar. Where standard error is not a terminal, it prints a line every few seconds instead.
+    void showBar(double fraction, std::string_view label);
+    void clearBar();
+    void say(std::string_view line);
+    void warn(const Warnings& warnings);
+    /// False without asking if nobody is there to answer.
+    bool confirm(std::string_view question);
+
+    static bool interrupted();
+
+private:
+    bool interactive_;
+    bool barShown_ = false;
+    Stopwatch sinceBar_;
+};
+
+}  // namespace lexiscope::cli

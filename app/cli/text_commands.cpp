@@ -1,0 +1,109 @@
+#include "app/cli/command.h"
+#include "core/jobs/models.h"
+#include "core/jobs/sources.h"
+#include "core/text/builtin.h"
+#include "core/text/concordance.h"
+
+namespace lexiscope::cli {
+namespace {
+
+Reply describeCorpus(Invocation& invocation) {
+    const Settings& options = invocation.options;
+    const Progress progress = invocation.terminal.progress();
+    Corpus read =
+        readSource(invocation.workspaceFolder, invocation.arguments.at("SRC"), options.text("encoding"), progress);
+    const TextSettings settings = TextSettings::from(invocation.given, read.textDefaults);
+    if (options.flag("add")) storeCorpus(invocation.workspace(), read);
+    const bool searching = invocation.given.contains("search");
+    const IndexedCorpus corpus(std::move(read), settings, progress, searching ? Places::Keep : Places::Drop);
+    const TokenizedText& text = corpus.text;
+    const Warnings warnings = corpus.warnings();
+    invocation.terminal.warn(warnings);
+
+    Reply reply{{{"tokens", text.tokens.size()},
+                 {"types", text.types.size()},
+                 {"sentences", text.sentenceEnds.size()},
+                 {"documents", text.documentEnds.size()},
+                 {"bytes", corpus.corpus.text.size()},
+                 {"warnings", warnings}},
+                corpus.counts().toText()};
+    if (options.count("top") > 0) {
+        const Table top = corpus.frequencies(options.count("top"));
+        reply.json["top"] = top.toJson();
+        reply.text += '\n' + top.toText();
+    }
+    if (options.count("preview") > 0) {
+        const auto sentences = corpus.preview(options.count("preview"));
+        reply.json["preview"] = sentences;
+        reply.text += '\n';
+        for (const auto& sentence : sentences) reply.text += join(sentence, " · ") + '\n';
+    }
+    if (searching) {
+        const Concordance found = findUses(corpus, options.text("search"), options.count("k"));
+        reply.json["matches"] = found.total;
+        reply.json["uses"] = found.table().toJson();
+        reply.text += fmt::format("\n{}\n{}", countOf(found.total, "use"), found.table().toText());
+    }
+    return reply;
+}
+
+Reply listStored(Invocation& invocation) {
+    Workspace& workspace = invocation.workspace();
+    if (invocation.given.contains("delete"))
+        deleteCorpus(workspace, findCorpus(workspace, invocation.options.text("delete")));
+    Table table{{"Source", "Name", "About"}};
+    for (const Builtin& builtin : builtinCorpora())
+        table.rows.push_back({builtin.source, builtin.title, builtin.credit});
+    for (const StoredCorpus& corpus : listCorpora(workspace)) {
+        table.rows.push_back({storedSource(corpus.id), corpus.name,
+                              fmt::format("{}, copied from {}", formatBytes(corpus.bytes), corpus.source)});
+    }
+    return {table.toJson(), table.toText()};
+}
+
+Reply tokenizeText(Invocation& invocation) {
+    const Run run = invocation.run();
+    const auto vectors = loadAs<WordVectors>(invocation.workspace(), run);
+    // Imported vectors come with no tokeniser, so their words are taken as written.
+    const TextSettings settings =
+        TextSettings::from(run.corpora.empty() ? Json{{"tokenizer", "whitespace"}} : run.settings);
+    const TokenizedText text = tokenize(qString(invocation.arguments.at("TEXT")).toStdString(), settings);
+    Reply reply{{{"tokens", Json::array()}, {"ids", Json::array()}}, {}};
+    Table table{{"Token", "Id"}};
+    for (const WordId type : text.tokens) {
+        const std::string token(text.types.words[type]);
+        const auto id = vectors->find(token);
+        reply.json["tokens"].push_back(token);
+        reply.json["ids"].push_back(id ? Json(*id) : Json());
+        table.rows.push_back({token, id ? Cell::integer(*id) : Cell::figure("unknown")});
+    }
+    reply.text = table.toText();
+    return reply;
+}
+
+}  // namespace
+
+std::vector<Command> textCommands() {
+    return {
+        {.name = "corpus",
+         .help = "Count, preview or search a text.",
+         .arguments = {{"SRC", "A file, a folder, builtin:NAME or corpus:NAME."}},
+         .options = textDeclaration() +
+                    Declaration{{.name = "top", .initial = 0, .help = "List this many of the most frequent types."},
+                                {.name = "preview", .initial = 0, .help = "Show this many tokens from the start."},
+                                textOption("search", "Show the uses of a word or phrase."),
+                                {.name = "k", .initial = 10, .help = "How many uses to show.", .min = 1},
+                                switchOption("add", "Copy the text into the workspace.")},
+         .run = describeCorpus},
+        {.name = "corpora",
+         .help = "List the built-in corpora and those in the workspace.",
+         .options = {textOption("delete", "First remove this corpus from the workspace, if no run uses it.")},
+         .run = listStored},
+        {.name = "tokenize",
+         .help = "Split a text as a run does.",
+         .arguments = {runArgument(), {"TEXT", "The text to split."}},
+         .run = tokenizeText},
+    };
+}
+
+}  // namespace lexiscope::cli

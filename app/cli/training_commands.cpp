@@ -1,0 +1,187 @@
+#include <algorithm>
+#include <cmath>
+
+#include "app/cli/command.h"
+#include "core/base/strings.h"
+#include "core/jobs/run_report.h"
+#include "core/jobs/train.h"
+#include "core/models/catalogue.h"
+
+namespace lexiscope::cli {
+namespace {
+
+Declaration requestOptions() {
+    return {textOption("corpus", "The text to train on: a file, a folder, builtin:NAME or corpus:NAME."),
+            textOption("valid", "Text on which to measure the loss after each epoch."),
+            textOption("test", "Text on which to measure the loss once, at the end."),
+            textOption("name", "A label for the run."),
+            {.name = "max-memory",
+             .initial = 0,
+             .help = "Refuse a run that needs more megabytes than this; 0 means what is free.",
+             .max = 1e9},
+            switchOption("queue", "Add the run to the queue instead of training it now."),
+            switchOption("dry-run", "Only print what the run would take.")};
+}
+
+TrainingWatcher watcherFor(Terminal& terminal) {
+    return {terminal.progress(), [&terminal](const RunSummary& summary, std::optional<double> loss) {
+                if (!loss) return;
+                terminal.showBar(
+                    summary.fraction,
+                    fmt::format("epoch {:.1f}, loss {:.3f}, {} tokens/s, {} left", summary.epoch, *loss,
+                                withCommas(std::llround(summary.tokensPerSecond)), formatSeconds(summary.secondsLeft)));
+            }};
+}
+
+/// Says how training ended, if not well.
+Exit reportEnd(Terminal& terminal, const Run& run) {
+    if (run.status == Status::Failed) {
+        terminal.say("Error: " + run.message);
+        return Exit::Failed;
+    }
+    if (run.status != Status::Stopped) return Exit::Done;
+    terminal.say("Stopped. Go on with: lexiscope-cli resume " + run.id.substr(0, 8));
+    return Exit::Interrupted;
+}
+
+Reply endedReply(Invocation& invocation, const Run& run) {
+    Reply reply = runReply(invocation, run);
+    reply.exit = reportEnd(invocation.terminal, run);
+    return reply;
+}
+
+Reply start(Invocation& invocation, RunRequest request) {
+    const Settings& options = invocation.options;
+    for (const auto& [role, option] : {std::pair{"train", "corpus"}, {"valid", "valid"}, {"test", "test"}}) {
+        if (invocation.given.contains(option)) request.sources[role] = options.text(option);
+    }
+    request.name = options.text("name");
+    if (options.count("max-memory") > 0) request.memoryLimit = options.count("max-memory") * 1'000'000;
+
+    RunPlan plan = planRun(invocation.workspaceFolder, request, invocation.terminal.progress());
+    invocation.terminal.warn(plan.warnings);
+    const Estimate& estimate = plan.estimate;
+    if (options.flag("dry-run")) {
+        return {{{"settings", plan.settings.json()},
+                 {"vocabulary", estimate.vocabulary},
+                 {"parameters", estimate.parameters},
+                 {"seconds", estimate.seconds},
+                 {"memory_bytes", estimate.memoryBytes},
+                 {"disk_bytes", estimate.diskBytes},
+                 {"warnings", plan.warnings}},
+                describeEstimate(estimate) + '\n'};
+    }
+    invocation.terminal.say(describeEstimate(estimate));
+    if (options.flag("queue")) return runReply(invocation, addRun(invocation.workspace(), plan));
+    return endedReply(invocation,
+                      trainPlannedRun(invocation.workspace(), std::move(plan), watcherFor(invocation.terminal)));
+}
+
+Command trainCommand() {
+    Command train{.name = "train",
+                  .help = "Train a model and keep the run. See train MODEL --help for its settings.",
+                  .run = [](Invocation&) -> Reply {
+                      throw UsageError("Name the model to train; lexiscope-cli models lists them.");
+                  }};
+    for (const Family* family : trainableFamilies()) {
+        Setting preset{
+            .name = "preset", .initial = family->presets.front().name, .help = "A set of settings to start from."};
+        for (const Preset& each : family->presets) preset.choices.push_back(each.name);
+        train.subcommands.push_back({.name = family->name,
+                                     .help = family->summary,
+                                     .options = requestOptions() + Declaration{preset} + family->declaration,
+                                     .requiredOptions = {"corpus"},
+                                     .run = [family](Invocation& invocation) {
+                                         return start(invocation,
+                                                      {.model = family->name,
+                                                       .preset = invocation.options.text("preset"),
+                                                       .settings = invocation.givenAmong(family->declaration)});
+                                     }});
+    }
+    return train;
+}
+
+Command duplicateCommand() {
+    // Every model's flags, as plain text: the run's own model checks those that are used.
+    Declaration changes;
+    for (const Family* family : trainableFamilies()) {
+        for (const Setting& setting : family->declaration) {
+            if (std::ranges::count(changes, setting.name, &Setting::name) > 0) continue;
+            changes.push_back(setting.initial.is_boolean() ? setting : textOption(setting.name, setting.help));
+        }
+    }
+    return {.name = "duplicate",
+            .help = "Train a new run like an old one, with any settings changed.",
+            .arguments = {runArgument()},
+            .options = requestOptions() + changes,
+            .run = [changes](Invocation& invocation) {
+                RunRequest request = duplicateRequest(invocation.run());
+                request.change(invocation.givenAmong(changes));
+                return start(invocation, request);
+            }};
+}
+
+Reply listModels(Invocation& /*invocation*/) {
+    Reply reply{Json::array(), {}};
+    Table table{{"Model", "Capabilities", "What it is"}};
+    for (const Family* family : trainableFamilies()) {
+        Json presets = Json::object();
+        for (const Preset& preset : family->presets) presets[preset.name] = preset.settings;
+        const std::vector<std::string> capabilities(family->capabilities.begin(), family->capabilities.end());
+        reply.json.push_back({{"name", family->name},
+                              {"capabilities", capabilities},
+                              {"summary", family->summary},
+                              {"defaults", Settings(family->declaration, Json::object()).json()},
+                              {"presets", presets}});
+        table.rows.push_back({family->name, join(capabilities, ", "), family->summary});
+    }
+    reply.text = table.toText();
+    return reply;
+}
+
+Reply resume(Invocation& invocation) {
+    Workspace& workspace = invocation.workspace();
+    const std::string id = invocation.run().id;
+    if (!invocation.options.flag("queue")) {
+        return endedReply(invocation, resumeRun(workspace, id, watcherFor(invocation.terminal),
+                                                invocation.options.flag("if-queued")));
+    }
+    requeueRun(workspace, id);
+    return runReply(invocation, findRun(workspace, id));
+}
+
+Reply workOffQueue(Invocation& invocation) {
+    Workspace& workspace = invocation.workspace();
+    Reply reply{Json::array(), {}};
+    std::vector<Run> done;
+    while (!Terminal::interrupted()) {
+        const std::vector<Run> runs = listRuns(workspace);
+        const Run* next = nextInQueue(runs);
+        if (next == nullptr) break;
+        invocation.terminal.say("Training " + inQuotes(next->name));
+        done.push_back(resumeRun(workspace, next->id, watcherFor(invocation.terminal), true));
+        reply.json.push_back(runJson(workspace, done.back()));
+        reply.exit = std::max(reply.exit, reportEnd(invocation.terminal, done.back()));
+    }
+    reply.text = done.empty() ? "The queue is empty.\n" : runsTable(done).toText();
+    return reply;
+}
+
+}  // namespace
+
+std::vector<Command> trainingCommands() {
+    return {
+        {.name = "models", .help = "List the models that can be trained.", .run = listModels},
+        trainCommand(),
+        duplicateCommand(),
+        {.name = "resume",
+         .help = "Go on training a run from its last snapshot.",
+         .arguments = {runArgument()},
+         .options = {switchOption("queue", "Put it back in the queue instead of training it now."),
+                     switchOption("if-queued", "Do nothing unless the run is waiting in the queue.")},
+         .run = resume},
+        {.name = "queue", .help = "Train the queued runs, one at a time, oldest first.", .run = workOffQueue},
+    };
+}
+
+}  // namespace lexiscope::cli

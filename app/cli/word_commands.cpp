@@ -1,0 +1,176 @@
+#include "app/cli/command.h"
+#include "core/analysis/word_map.h"
+#include "core/base/strings.h"
+#include "core/base/text_reader.h"
+#include "core/jobs/evaluate.h"
+#include "core/jobs/models.h"
+#include "core/store/snapshots.h"
+
+namespace lexiscope::cli {
+namespace {
+
+Setting countOption() {
+    return {.name = "k", .initial = 10, .help = "How many answers to give.", .min = 1};
+}
+
+Declaration methodOptions() {
+    return {{.name = "method",
+             .initial = methodName(Method::CosAdd),
+             .help = "How to score an analogy.",
+             .choices = {methodName(Method::CosAdd), methodName(Method::CosMul)}},
+            switchOption("keep-query-words", "Let the query's own words be answers.")};
+}
+
+SearchOptions chosenSearch(const Settings& options, size_t count) {
+    return {count, methodNamed(options.text("method")), options.flag("keep-query-words")};
+}
+
+Reply answerReply(const WordVectors& vectors, const WordQuery& query, const SearchOptions& options) {
+    const Answers answers = search(vectors, query, options);
+    const auto entry = [&](const Neighbour& neighbour) {
+        const auto count = vectors.count(neighbour.word);
+        return Json{{"word", vectors.word(neighbour.word)},
+                    {"score", neighbour.score},
+                    {"count", count ? Json(*count) : Json()}};
+    };
+    Reply reply{{{"results", Json::array()},
+                 {"method", methodName(options.method)},
+                 {"query_words_kept", options.keepQueryWords}},
+                {}};
+    Table table{{"Word", options.method == Method::CosMul ? "3CosMul" : "Cosine", "Count"}};
+    for (const Neighbour& neighbour : answers.best) {
+        reply.json["results"].push_back(entry(neighbour));
+        const auto count = vectors.count(neighbour.word);
+        table.rows.push_back({std::string(vectors.word(neighbour.word)), Cell::real(neighbour.score, 4),
+                              count ? Cell::integer(*count) : Cell::figure("n/a")});
+    }
+    reply.text = table.toText();
+    if (answers.expected) {
+        reply.json["expected"] = entry(answers.expected->found);
+        reply.json["expected"]["rank"] = answers.expected->rank;
+        reply.text +=
+            fmt::format("{} has rank {}, with {:.4f}.\n", inQuotes(vectors.word(answers.expected->found.word)),
+                        withCommas(answers.expected->rank), answers.expected->found.score);
+    }
+    if (query.terms.size() > 1 && !options.keepQueryWords) {
+        reply.text += "The query's words are left out";
+        reply.text += answers.hiddenWinner ? fmt::format("; with them, {} comes first.\n",
+                                                         inQuotes(vectors.word(answers.hiddenWinner->word)))
+                                           : ".\n";
+        if (answers.hiddenWinner) reply.json["first_if_kept"] = entry(*answers.hiddenWinner);
+    }
+    return reply;
+}
+
+Reply neighbours(Invocation& invocation) {
+    const auto vectors = vectorsOf(invocation, invocation.run());
+    return answerReply(*vectors, {{{requireWord(*vectors, invocation.arguments.at("WORD")), 1}}, {}},
+                       {.count = invocation.options.count("k")});
+}
+
+Reply analogy(Invocation& invocation) {
+    const auto vectors = vectorsOf(invocation, invocation.run());
+    WordQuery query = parseWordQuery(*vectors, invocation.arguments.at("QUERY"));
+    if (invocation.given.contains("expect")) query.expected = requireWord(*vectors, invocation.options.text("expect"));
+    return answerReply(*vectors, query, chosenSearch(invocation.options, invocation.options.count("k")));
+}
+
+Reply evaluate(Invocation& invocation) {
+    const Settings& options = invocation.options;
+    const bool analogies = invocation.given.contains("analogies");
+    if (analogies == invocation.given.contains("similarity"))
+        throw UsageError("Give either --analogies FILE or --similarity FILE.");
+    const size_t restriction = options.count("restrict-vocab");
+    const EvaluationRequest request{
+        analogies ? EvaluationRequest::Kind::Analogies : EvaluationRequest::Kind::Similarity,
+        options.text(analogies ? "analogies" : "similarity"), options.text("encoding"),
+        restriction > 0 ? restriction : SIZE_MAX, chosenSearch(options, 1)};
+    const Run run = invocation.run();
+    const Evaluation evaluation = evaluateVectors(*vectorsOf(invocation, run), request, invocation.terminal.progress());
+    const double epoch = options.real("epoch") >= 0
+                             ? options.real("epoch")
+                             : listSnapshots(invocation.workspace(), run.id).back().position.epoch;
+    storeEvaluation(invocation.workspace(), run, epoch, request, evaluation);
+
+    invocation.terminal.warn(evaluation.warnings);
+    Reply reply{evaluation.json, evaluation.scores.toText()};
+    if (analogies) {
+        reply.text += fmt::format("Skipped for an unknown word: {}. Query words are {}.\n",
+                                  countOf(evaluation.json.at("skipped"), "question"),
+                                  request.search.keepQueryWords ? "kept" : "left out");
+    }
+    if (options.flag("failures")) {
+        reply.json["failures"] = evaluation.failures.toJson();
+        reply.text += '\n' + evaluation.failures.toText();
+    }
+    return reply;
+}
+
+Reply map(Invocation& invocation) {
+    const Run run = invocation.run();
+    const auto vectors = vectorsOf(invocation, run);
+    std::optional<WordQuery> query;
+    std::vector<WordId> extra;
+    if (invocation.arguments.contains("QUERY")) {
+        query = parseWordQuery(*vectors, invocation.arguments.at("QUERY"));
+        extra = wordsToMark(*query, search(*vectors, *query));
+    }
+    // The axes are those of the newest snapshot, so that maps of different epochs can be compared.
+    const size_t words = invocation.options.count("words");
+    const auto newest =
+        invocation.options.real("epoch") < 0 ? vectors : loadAs<WordVectors>(invocation.workspace(), run);
+    const MapAxes axes = fitMapAxes(*newest, query, mapKindNamed(invocation.options.text("projection")), words);
+    const WordMap drawn = drawWordMap(*vectors, axes.plane, words, extra);
+    const double preserved = neighboursPreserved(*vectors, drawn);
+    invocation.terminal.say(
+        fmt::format("This is {}. It keeps {} of each word's ten nearest.", axes.method, formatPercent(preserved)));
+    const Table table = drawn.table(*vectors);
+    return {{{"method", axes.method}, {"neighbors_preserved", preserved}, {"points", table.toJson()}},
+            invocation.options.flag("csv") ? table.toCsv() : table.toText()};
+}
+
+}  // namespace
+
+std::vector<Command> wordCommands() {
+    const std::string queryHelp = "A word, a sum such as \"king - man + woman\", or \"man : king :: woman : ?\".";
+    return {
+        {.name = "neighbors",
+         .help = "List the words nearest to a word.",
+         .arguments = {runArgument(), {"WORD", "One word of the run's vocabulary."}},
+         .options = {countOption(), epochOption()},
+         .run = neighbours},
+        {.name = "analogy",
+         .help = "List the words nearest to a sum of words.",
+         .arguments = {runArgument(), {"QUERY", queryHelp}},
+         .options = Declaration{countOption(), textOption("expect", "Also give this word's rank."), epochOption()} +
+                    methodOptions(),
+         .run = analogy},
+        {.name = "eval",
+         .help = "Score a run on analogies or rated word pairs.",
+         .arguments = {runArgument()},
+         .options = Declaration{textOption("analogies", "A file of analogy questions, or builtin:analogies."),
+                                textOption("similarity", "A file of word pairs with ratings."),
+                                {.name = "restrict-vocab",
+                                 .initial = usualRestriction,
+                                 .help = "Use only this many of the most frequent words; 0 uses all."},
+                                switchOption("failures", "Also list what the run gets wrong."),
+                                epochOption(),
+                                encodingSetting()} +
+                    methodOptions(),
+         .run = evaluate},
+        {.name = "map",
+         .help = "Print the places of words on a flat map.",
+         .arguments = {runArgument(), {"QUERY", queryHelp, false}},
+         .options =
+             {{.name = "projection",
+               .initial = mapKindNames.front(),
+               .help = "The analogy's plane, PCA near the query, or PCA of all.",
+               .choices = mapKindNames},
+              {.name = "words", .initial = 5000, .help = "How many of the most frequent words to place.", .min = 1},
+              epochOption(),
+              switchOption("csv", "Print CSV instead of a table.")},
+         .run = map},
+    };
+}
+
+}  // namespace lexiscope::cli

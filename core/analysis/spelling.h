@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/text/word_list.h"
+
+namespace lexiscope {
+
+/// The most frequent words that start with `prefix`.
+std::vector<std::string> completions(const WordList& words, std::string_view prefix, size_t count);
+
+/// Words within two slips of `word`, ignoring case: fewest slips first, then most frequent.
+std::vector<std::string> spellingSuggestions(const WordList& words, std::string_view word, size_t count);
+
+}  // namespace lexiscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/api/word_vectors.h"
+#include "core/base/error.h"
+
+namespace lexiscope {
+
+struct Term {
+    WordId word;
+    float weight;
+    bool operator==(const Term&) const = default;
+};
+
+/// A weighted sum of words, and perhaps the word that it is expected to give.
+struct WordQuery {
+    std::vector<Term> terms;
+    std::optional<WordId> expected;
+
+    bool mentions(WordId word) const;
+    /// If the sum is b - a + c, the words a, b and c.
+    std::optional<std::array<WordId, 3>> analogy() const;
+    /// The sum of the words' unit vectors.
+    Vector sum(const WordVectors& vectors) const;
+};
+
+class UnknownWord : public Error {
+public:
+    UnknownWord(std::string missing, std::vector<std::string> similar);
+
+    std::string word;
+    std::vector<std::string> suggestions;
+};
+
+/// Throws UnknownWord, with spelling suggestions.
+WordId requireWord(const WordVectors& vectors, std::string_view word);
+
+/// Reads "king", "king - man + woman", "0.5*a + b", "a : b :: c : ?", "a : b :: c : d" or "a - b + c = d".
+/// A word of the vocabulary is never cut up, so "ice cream", "e-mail" and "c++" need no quotes; they may have them.
+WordQuery parseWordQuery(const WordVectors& vectors, std::string_view text);
+
+/// The word as it must be typed to stand for itself in a query.
+std::string asQueryWord(std::string_view word);
+
+}  // namespace lexiscope

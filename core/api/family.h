@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/api/model.h"
+#include "core/api/training.h"
+#include "core/base/settings.h"
+
+namespace lexiscope {
+
+struct Preset {
+    std::string name;
+    std::string help;
+    Json settings = Json::object();
+};
+
+/// All that the rest of the program knows about one kind of model.
+struct Family {
+    std::string name;
+    std::string title;
+    std::string summary;
+    std::vector<std::string_view> capabilities;
+    Declaration declaration;
+    std::vector<Preset> presets;
+    /// Defaults that replace the usual ones on a text of a few sentences.
+    Json smallTextDefaults = Json::object();
+    /// Settings that need less memory or disk when lowered, in the order in which to suggest them.
+    std::vector<std::string> sizeSettings;
+
+    /// The sizes of the run, quickly. Throws if the data and settings cannot work together.
+    std::function<Estimate(const TrainingData&, const Settings&)> measure;
+    /// How long training will take, from a short trial on this machine.
+    std::function<double(const TrainingData&, const Settings&)> timeTrial;
+    /// Starts afresh or goes on from a snapshot, and saves one before it returns. Empty for imported models.
+    std::function<Outcome(const TrainingData&, const Settings&, std::optional<Snapshot>, TrainingSink&)> train;
+    std::function<std::shared_ptr<const Model>(const Tensors& weights, const Settings&)> load;
+};
+
+/// The settings that every trained model has.
+Declaration runDeclaration();
+
+}  // namespace lexiscope

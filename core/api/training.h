@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/base/json.h"
+#include "core/formats/safetensors.h"
+#include "core/text/tokenizer.h"
+
+namespace lexiscope {
+
+struct TrainingData {
+    std::shared_ptr<const TokenizedText> train;
+    std::shared_ptr<const TokenizedText> valid;  ///< May be null.
+    std::shared_ptr<const TokenizedText> test;   ///< May be null.
+
+    /// The member for a role: "train", "valid" or "test".
+    auto& at(std::string_view role) { return role == "train" ? train : role == "valid" ? valid : test; }
+    const auto& at(std::string_view role) const { return role == "train" ? train : role == "valid" ? valid : test; }
+};
+
+/// What a run will take, worked out before it starts.
+struct Estimate {
+    size_t vocabulary = 0;
+    size_t dimension = 0;
+    uint64_t parameters = 0;
+    double seconds = 0;
+    uint64_t memoryBytes = 0;
+    uint64_t diskBytes = 0;
+};
+
+/// How far training has come.
+struct Position {
+    uint64_t step = 0;  ///< Tokens read so far.
+    double epoch = 0;
+    double seconds = 0;  ///< Spent on updates alone, not on reading, validation or saving.
+};
+
+/// Everything needed to query a model, and with `state` and `cursor`, to go on training it.
+struct Snapshot {
+    Position position;
+    Tensors weights;
+    Tensors state;
+    Json cursor = Json::object();
+    bool keep = true;  ///< If not, it is dropped once a later one is stored.
+};
+
+/// Where a trainer sends its news. It is called from the thread that called the trainer.
+class TrainingSink {
+public:
+    virtual ~TrainingSink() = default;
+    /// Cheap enough to call after every step.
+    virtual void advance(const Position& position, double fraction) = 0;
+    virtual void record(const std::string& metric, const Position& position, double value) = 0;
+    virtual void save(const Snapshot& snapshot) = 0;
+    virtual bool stopRequested() = 0;
+};
+
+enum class Outcome { Finished, Stopped };
+
+}  // namespace lexiscope

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "core/api/model.h"
+#include "core/math/matrix.h"
+#include "core/text/word_list.h"
+
+namespace lexiscope {
+
+/// The capability of having one vector for each word. How the rows are stored is the model's affair.
+class WordVectors : public virtual Model {
+public:
+    static constexpr std::string_view capability = "WordVectors";
+
+    virtual const Vocabulary& vocabulary() const = 0;
+    virtual size_t dimension() const = 0;
+    /// The word that a user means by typing `word`: for a run that folds case, "King" is "king".
+    virtual std::optional<WordId> find(std::string_view word) const = 0;
+    virtual Vector vector(WordId word) const = 0;
+    virtual bool isZero(WordId word) const = 0;
+
+    /// The cosine of a unit vector to a word; 0 for a zero vector.
+    virtual float cosine(std::span<const float> unit, WordId word) const = 0;
+    /// Fills row q of `out` with the cosines of unit vector q to the words from `first` on.
+    virtual void cosines(const Matrix& units, WordId first, Matrix& out) const = 0;
+    /// Fills `out` with the cosines of a unit vector to every word, and returns how far from the truth any may be.
+    virtual float roughCosines(std::span<const float> unit, std::span<float> out) const = 0;
+
+    size_t size() const { return vocabulary().size(); }
+    std::string_view word(WordId id) const { return vocabulary().words[id]; }
+    /// How often the word occurred in training, if that is known.
+    std::optional<uint64_t> count(WordId id) const {
+        return vocabulary().counts.empty() ? std::nullopt : std::optional(vocabulary().counts[id]);
+    }
+    Vector unit(WordId id) const {
+        Vector result = vector(id);
+        normalise(result);
+        return result;
+    }
+};
+
+}  // namespace lexiscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace lexiscope {
+
+/// A refusal or failure whose message is written for the user: what, where, and what to do.
+class Error : public std::runtime_error {
+public:
+    template <typename... Args>
+    explicit Error(fmt::format_string<Args...> format, Args&&... args)
+        : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+};
+
+/// The request itself is wrong, such as an unknown model or a setting out of range.
+class UsageError : public Error {
+public:
+    using Error::Error;
+};
+
+/// Work was given up because the user asked for that.
+class Cancelled : public Error {
+public:
+    Cancelled() : Error("Cancelled.") {}
+};
+
+/// Things the user must be told although the work went ahead.
+using Warnings = std::vector<std::string>;
+
+}  // namespace lexiscope

@@ -1,0 +1,122 @@
+#include "core/base/files.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <QCoreApplication>
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/base/strings.h"
+
+namespace lexiscope {
+namespace {
+
+constexpr size_t fileBlockBytes = size_t{1} << 18;
+
+}  // namespace
+
+InputFile::InputFile(const Path& path) : path_(path), name_(path), archive_(archive_read_new(), archive_read_free) {
+    if (!std::filesystem::exists(path)) throw Error("{}: there is no such file or folder.", name_);
+    if (std::filesystem::is_directory(path)) throw Error("{} is a folder; choose a file in it.", name_);
+    for (auto* support :
+         {archive_read_support_filter_gzip, archive_read_support_filter_bzip2, archive_read_support_filter_xz,
+          archive_read_support_filter_zstd, archive_read_support_format_zip, archive_read_support_format_tar,
+          archive_read_support_format_empty, archive_read_support_format_raw}) {
+        support(archive_.get());
+    }
+    if (archive_read_open_filename(archive_.get(), path.c_str(), fileBlockBytes) != ARCHIVE_OK) fail();
+    nextMember();
+}
+
+bool InputFile::nextMember() {
+    archive_entry* entry = nullptr;
+    for (;;) {
+        const int status = archive_read_next_header(archive_.get(), &entry);
+        inMember_ = status != ARCHIVE_EOF;
+        if (!inMember_) return false;
+        if (status < ARCHIVE_WARN) fail();
+        if (archive_format(archive_.get()) == ARCHIVE_FORMAT_RAW) return true;
+        const char* known = archive_entry_pathname(entry);
+        const Path member = known != nullptr ? known : "unnamed";
+        name_ = path_ / member.relative_path();
+        if (archive_entry_filetype(entry) == AE_IFREG && !isHidden(member)) return true;
+    }
+}
+
+bool InputFile::readSome(std::string& buffer) {
+    if (!inMember_) return false;
+    const size_t used = buffer.size();
+    buffer.resize(used + fileBlockBytes);
+    const la_ssize_t got = archive_read_data(archive_.get(), buffer.data() + used, fileBlockBytes);
+    if (got < 0) fail();
+    buffer.resize(used + got);
+    inMember_ = got > 0;
+    return inMember_;
+}
+
+double InputFile::fractionRead() const {
+    std::error_code pipeHasNoSize;
+    const auto size = static_cast<double>(std::filesystem::file_size(path_, pipeHasNoSize));
+    return std::min(1.0, static_cast<double>(archive_filter_bytes(archive_.get(), -1)) / std::max(size, 1.0));
+}
+
+void InputFile::fail() const {
+    if (archive_errno(archive_.get()) == EACCES) throw Error("{}: you have no permission to read it.", name_);
+    const char* cause = archive_error_string(archive_.get());
+    throw Error("{} cannot be read: {}. It may be cut off or damaged; get a fresh copy.", name_,
+                cause != nullptr ? cause : "it ends too early");
+}
+
+OutputFile::OutputFile(const Path& path) : file_(qString(path.string())), archive_(nullptr, archive_write_free) {
+    if (!file_.open(QIODevice::WriteOnly)) fail();
+    const bool gzip = path.extension() == ".gz";
+    if (!gzip && path.extension() != ".zst") return;
+
+    archive_.reset(archive_write_new());
+    archive* out = archive_.get();
+    (gzip ? archive_write_add_filter_gzip : archive_write_add_filter_zstd)(out);
+    archive_write_set_filter_option(out, nullptr, "compression-level", "1");
+    archive_write_set_format_raw(out);
+    archive_write_set_bytes_in_last_block(out, 1);
+    const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(), archive_entry_free);
+    archive_entry_set_filetype(entry.get(), AE_IFREG);
+    if (archive_write_open_fd(out, file_.handle()) != ARCHIVE_OK) fail();
+    if (archive_write_header(out, entry.get()) != ARCHIVE_OK) fail();
+}
+
+void OutputFile::write(std::string_view bytes) {
+    for (size_t done = 0; done < bytes.size(); done += fileBlockBytes) {
+        const std::string_view block = bytes.substr(done, fileBlockBytes);
+        const qint64 written = archive_ ? archive_write_data(archive_.get(), block.data(), block.size())
+                                        : file_.write(block.data(), static_cast<qint64>(block.size()));
+        if (written != static_cast<qint64>(block.size())) fail();
+    }
+}
+
+void OutputFile::commit() {
+    if ((archive_ && archive_write_close(archive_.get()) != ARCHIVE_OK) || !file_.commit()) fail();
+}
+
+void OutputFile::fail() const {
+    throw Error("{} cannot be written: {}.", file_.fileName().toStdString(),
+                (archive_ ? qt_error_string(archive_errno(archive_.get())) : file_.errorString()).toStdString());
+}
+
+void writeFile(const Path& path, std::string_view bytes) {
+    OutputFile file(path);
+    file.write(bytes);
+    file.commit();
+}
+
+bool isHidden(const Path& relative) {
+    return std::ranges::any_of(relative, [](const Path& part) {
+        return (part.string().starts_with('.') && part != "." && part != "..") || part == "__MACOSX";
+    });
+}
+
+Path dataFolder() {
+    return Path(QCoreApplication::applicationDirPath().toStdString()).parent_path() / "share" / "lexiscope";
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <QSaveFile>
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+struct archive;
+
+namespace lexiscope {
+
+using Path = std::filesystem::path;
+
+/// The bytes of a file as they were before compression (gzip, bzip2, xz, zstd), or of each file in a zip or tar.
+class InputFile {
+public:
+    /// Opens the first member.
+    explicit InputFile(const Path& path);
+
+    /// Moves to the archive's next file, passing over folders and hidden files. False at the end.
+    bool nextMember();
+    /// Appends the member's next bytes to `buffer`. False at its end.
+    bool readSome(std::string& buffer);
+    /// The path, with the member's name if there is one, for messages.
+    const std::string& name() const { return name_; }
+    double fractionRead() const;
+
+private:
+    [[noreturn]] void fail() const;
+
+    Path path_;
+    std::string name_;
+    std::unique_ptr<archive, int (*)(archive*)> archive_;
+    bool inMember_ = false;
+};
+
+/// A file that appears whole or not at all. A name ending in .gz or .zst compresses it.
+class OutputFile {
+public:
+    explicit OutputFile(const Path& path);
+    void write(std::string_view bytes);
+    void commit();
+
+private:
+    [[noreturn]] void fail() const;
+
+    QSaveFile file_;
+    std::unique_ptr<archive, int (*)(archive*)> archive_;
+};
+
+void writeFile(const Path& path, std::string_view bytes);
+
+/// A dot file, or one of the extras that macOS adds to a zip.
+bool isHidden(const Path& relative);
+
+/// Where the data that comes with the program is.
+Path dataFolder();
+
+}  // namespace lexiscope

@@ -1,0 +1,111 @@
+#include "core/base/strings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace lexiscope {
+
+std::string_view trimmed(std::string_view text) {
+    while (!text.empty() && isAsciiSpace(text.front())) text.remove_prefix(1);
+    while (!text.empty() && isAsciiSpace(text.back())) text.remove_suffix(1);
+    return text;
+}
+
+std::vector<std::string_view> splitFields(std::string_view text) {
+    std::vector<std::string_view> fields;
+    size_t begin = 0;
+    for (size_t i = 0; i <= text.size(); ++i) {
+        if (i < text.size() && text[i] != ' ' && text[i] != '\t') continue;
+        if (i > begin) fields.push_back(text.substr(begin, i - begin));
+        begin = i + 1;
+    }
+    return fields;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> pieces;
+    for (size_t begin = 0; begin <= text.size();) {
+        const size_t end = std::min(text.find(separator, begin), text.size());
+        pieces.push_back(text.substr(begin, end - begin));
+        begin = end + 1;
+    }
+    return pieces;
+}
+
+std::string join(const std::vector<std::string>& items, std::string_view separator) {
+    std::string text;
+    for (size_t i = 0; i < items.size(); ++i) text.append(i > 0 ? separator : "").append(items[i]);
+    return text;
+}
+
+template <typename Number>
+std::optional<Number> parseNumber(std::string_view text) {
+    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+    Number value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (end != text.data() + text.size()) return std::nullopt;
+    if constexpr (std::is_same_v<Number, float>) {
+        // A double such as 1e-60 is a fair zero, and 1e60 is infinite, in a float.
+        if (error == std::errc::result_out_of_range) return parseNumber<double>(text);
+    }
+    return error == std::errc() ? std::optional(value) : std::nullopt;
+}
+
+template <typename Number>
+std::optional<Number> parseDecimalComma(std::string_view text) {
+    if (std::ranges::count(text, ',') != 1) return std::nullopt;
+    std::string copy(text);
+    std::ranges::replace(copy, ',', '.');
+    return parseNumber<Number>(copy);
+}
+
+template std::optional<float> parseNumber(std::string_view);
+template std::optional<double> parseNumber(std::string_view);
+template std::optional<int64_t> parseNumber(std::string_view);
+template std::optional<float> parseDecimalComma(std::string_view);
+template std::optional<double> parseDecimalComma(std::string_view);
+
+std::string inQuotes(std::string_view text) {
+    constexpr qsizetype longest = 60;
+    const QString whole = qString(text.substr(0, 4 * longest + 1));
+    return fmt::format("“{}{}”", whole.left(longest).toStdString(), whole.size() > longest ? "…" : "");
+}
+
+std::string withCommas(uint64_t number) {
+    std::string text = std::to_string(number);
+    for (size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, 1, ',');
+    return text;
+}
+
+std::string countOf(uint64_t number, std::string_view noun) {
+    return fmt::format("{} {}{}", withCommas(number), noun, number == 1 ? "" : "s");
+}
+
+std::string listSome(const std::vector<std::string>& items) {
+    constexpr size_t shown = 5;
+    if (items.size() <= shown) return join(items, ", ");
+    return fmt::format("{} and {} more", join({items.begin(), items.begin() + shown}, ", "),
+                       withCommas(items.size() - shown));
+}
+
+std::string formatSeconds(double seconds) {
+    if (seconds < 0.95) return "under 1 s";
+    if (seconds < 90) return fmt::format("{:.0f} s", seconds);
+    if (seconds < 90 * 60) return fmt::format("{:.0f} min", seconds / 60);
+    return fmt::format("{:.1f} h", seconds / 3600);
+}
+
+std::string formatBytes(uint64_t bytes) {
+    const auto size = static_cast<double>(bytes);
+    if (size < 1e6) return fmt::format("{:.0f} kB", std::ceil(size / 1e3));
+    return size < 1e9 ? fmt::format("{:.0f} MB", size / 1e6) : fmt::format("{:.1f} GB", size / 1e9);
+}
+
+std::string formatPercent(std::optional<double> fraction) {
+    return fraction ? fmt::format("{:.1f}%", 100 * *fraction) : "n/a";
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,97 @@
+#include "core/base/table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/base/strings.h"
+
+namespace lexiscope {
+namespace {
+
+std::string csvField(const Cell& cell) {
+    if (!cell.exact.empty()) return cell.exact;
+    std::string text = cell.text;
+    if (text.size() > 1 && std::string_view("=+-@\t\r").find(text[0]) != std::string_view::npos)
+        text.insert(0, 1, '\'');
+    if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
+    return '"' + qString(text).replace('"', "\"\"").toStdString() + '"';
+}
+
+/// A user's word must not move the cursor or recolour the terminal.
+std::string printable(std::string text) {
+    std::ranges::replace_if(
+        text, [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
+    return text;
+}
+
+std::vector<std::vector<Cell>> withHeader(const Table& table) {
+    std::vector<std::vector<Cell>> lines{{table.columns.begin(), table.columns.end()}};
+    lines.insert(lines.end(), table.rows.begin(), table.rows.end());
+    return lines;
+}
+
+}  // namespace
+
+Cell Cell::integer(unsigned long long value) {
+    Cell cell(withCommas(value));
+    cell.exact = std::to_string(value);
+    return cell;
+}
+
+Cell Cell::real(double value, int decimals) {
+    Cell cell(fmt::format("{:.{}f}", value, decimals));
+    cell.exact = fmt::format("{:.7g}", value);
+    return cell;
+}
+
+Cell Cell::figure(std::string value) {
+    Cell cell(std::move(value));
+    cell.exact = cell.text;
+    return cell;
+}
+
+bool Table::isNumeric(size_t column) const {
+    return std::ranges::any_of(rows, [column](const auto& row) { return !row[column].exact.empty(); });
+}
+
+std::string Table::toText() const {
+    const auto lines = withHeader(*this);
+    std::vector<std::string> texts(lines.size());
+    for (size_t column = 0; column < columns.size(); ++column) {
+        qsizetype width = 0;
+        for (const auto& line : lines) width = std::max(width, qString(line[column].text).size());
+        const bool right = isNumeric(column);
+        for (size_t i = 0; i < lines.size(); ++i) {
+            const std::string text = printable(lines[i][column].text);
+            texts[i] += right ? fmt::format("{:>{}}  ", text, width) : fmt::format("{:<{}}  ", text, width);
+        }
+    }
+    for (std::string& text : texts) text.erase(text.find_last_not_of(' ') + 1);
+    return join(texts, "\n") + '\n';
+}
+
+Json Table::toJson() const {
+    std::vector<std::string> keys;
+    for (const std::string& column : columns) keys.push_back(qString(column).toLower().replace(' ', '_').toStdString());
+    Json list = Json::array();
+    for (const auto& row : rows) {
+        Json& entry = list.emplace_back();
+        for (size_t i = 0; i < keys.size(); ++i)
+            entry[keys[i]] = Json::accept(row[i].exact) ? Json::parse(row[i].exact) : Json(row[i].text);
+    }
+    return list;
+}
+
+std::string Table::toCsv() const {
+    std::string csv;
+    for (const auto& line : withHeader(*this)) {
+        for (size_t column = 0; column < line.size(); ++column) {
+            csv.append(column > 0 ? "," : "").append(csvField(line[column]));
+        }
+        csv += "\r\n";
+    }
+    return csv;
+}
+
+}  // namespace lexiscope

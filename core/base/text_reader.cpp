@@ -1,0 +1,82 @@
+#include "core/base/text_reader.h"
+
+#include <algorithm>
+
+#include "core/base/strings.h"
+
+namespace lexiscope {
+
+Setting encodingSetting() {
+    return {.name = "encoding",
+            .label = "Encoding",
+            .initial = "utf-8",
+            .help = "Encoding of files without a byte-order mark, such as latin1 or windows-1252.",
+            .advanced = true};
+}
+
+TextReader::TextReader(InputFile& file, const std::string& encoding, std::string start) : file_(file) {
+    if (start.empty()) file_.readSome(start);
+    const auto marked = QStringConverter::encodingForData(start);
+    QStringDecoder decoder = marked ? QStringDecoder(*marked) : QStringDecoder(encoding.c_str());
+    if (!decoder.isValid()) throw UsageError("{} is not a known encoding.", inQuotes(encoding));
+    if (std::string_view(decoder.name()) != "UTF-8") decoder_ = std::move(decoder);
+    append(start);
+    if (buffer_.starts_with("\xEF\xBB\xBF")) position_ = 3;
+}
+
+void TextReader::append(std::string_view bytes) {
+    if (decoder_) {
+        buffer_ += QString(decoder_->decode(bytes)).toStdString();
+        if (decoder_->hasError()) {
+            throw Error("{} is not valid {}. Give its encoding with --encoding.", file_.name(), decoder_->name());
+        }
+    } else {
+        buffer_ += bytes;
+    }
+}
+
+bool TextReader::refill() {
+    std::string bytes;
+    if (!file_.readSome(bytes)) return false;
+    buffer_.erase(0, position_);
+    position_ = 0;
+    append(bytes);
+    return true;
+}
+
+std::optional<std::string_view> TextReader::nextUncheckedLine() {
+    size_t length = 0;
+    // Reading one byte past the line end keeps a CRLF in one piece.
+    do {
+        const std::string_view rest = std::string_view(buffer_).substr(position_);
+        while (length < rest.size() && rest[length] != '\n' && rest[length] != '\r') ++length;
+    } while (position_ + length + 1 >= buffer_.size() && refill());
+
+    const std::string_view rest = std::string_view(buffer_).substr(position_);
+    if (rest.empty()) return std::nullopt;
+    position_ += std::min(rest.size(), length + (rest.substr(length).starts_with("\r\n") ? 2 : 1));
+    ++line_;
+    return rest.substr(0, length);
+}
+
+std::optional<std::string_view> TextReader::nextLine() {
+    const auto line = nextUncheckedLine();
+    if (line && line->find('\0') != std::string_view::npos) {
+        throw errorHere("this is not plain text. Save it as UTF-8 text, or give its encoding with --encoding.");
+    }
+    if (line && !isUtf8(*line)) {
+        throw errorHere("this is not UTF-8. Save it as UTF-8, or give its encoding, as in --encoding windows-1252.");
+    }
+    return line;
+}
+
+bool isUtf8(std::string_view text) {
+    return QByteArrayView(text).isValidUtf8();
+}
+
+bool looksLikeHtml(std::string_view start) {
+    const QString text = qString(start.substr(0, 200)).trimmed().toLower();
+    return text.startsWith("<!doctype html") || text.startsWith("<html");
+}
+
+}  // namespace lexiscope

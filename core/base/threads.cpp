@@ -1,0 +1,62 @@
+#include "core/base/threads.h"
+
+#include <omp.h>
+#if defined(__SSE__)
+#include <xmmintrin.h>
+#endif
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+
+namespace lexiscope {
+namespace {
+
+/// Arithmetic on denormals is many times slower, and nothing trained here depends on them.
+class FlushDenormals {
+#if defined(__SSE__)
+public:
+    FlushDenormals() {
+        _mm_setcsr(saved_ | 0x8040U);
+    }
+    ~FlushDenormals() {
+        _mm_setcsr(saved_);
+    }
+
+private:
+    unsigned saved_ = _mm_getcsr();
+#endif
+};
+
+}  // namespace
+
+int availableThreads() {
+    return omp_get_num_procs();
+}
+
+void onThreads(int threads, const std::function<void(int)>& work) {
+    std::exception_ptr failure;
+#pragma omp parallel num_threads(threads)
+    {
+        try {
+            [[maybe_unused]] const FlushDenormals flush;
+            work(omp_get_thread_num());
+        } catch (...) {
+#pragma omp critical
+            failure = std::current_exception();
+        }
+    }
+    if (failure) std::rethrow_exception(failure);
+}
+
+void parallelFor(size_t count, size_t grain, const std::function<void(size_t, size_t)>& work) {
+    const size_t pieces = (count + grain - 1) / grain;
+    std::atomic<size_t> next = 0;
+    onThreads(static_cast<int>(std::clamp<size_t>(pieces, 1, availableThreads())), [&](int) {
+        for (size_t piece = next++; piece < pieces; piece = next++) {
+            work(piece * grain, std::min(count, (piece + 1) * grain));
+        }
+    });
+}
+
+}  // namespace lexiscope

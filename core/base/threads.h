@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace lexiscope {
+
+/// The cores this process may use.
+int availableThreads();
+
+/// Runs `work(thread)` on that many threads at once, with denormal floats flushed, and rethrows a failure.
+void onThreads(int threads, const std::function<void(int thread)>& work);
+
+/// Covers [0, count) with `work(begin, end)` calls of at most `grain` items, on all cores.
+void parallelFor(size_t count, size_t grain, const std::function<void(size_t begin, size_t end)>& work);
+
+}  // namespace lexiscope

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/base/error.h"
+#include "core/base/strings.h"
+
+namespace lexiscope {
+
+/// Reads the numbers of one file, with a decimal point or a decimal comma, and remembers a comma so as to say so.
+class NumberReader {
+public:
+    template <typename Number>
+    std::optional<Number> read(std::string_view field) {
+        if (const auto number = parseNumber<Number>(field)) return number;
+        const auto number = parseDecimalComma<Number>(field);
+        if (number && example_.empty()) example_ = field;
+        return number;
+    }
+
+    static bool isNumber(std::string_view field) { return NumberReader().read<double>(field).has_value(); }
+
+    void addWarning(Warnings& warnings) const {
+        if (example_.empty()) return;
+        warnings.push_back(fmt::format("Numbers such as {} were read with a decimal comma.", inQuotes(example_)));
+    }
+
+private:
+    std::string example_;
+};
+
+}  // namespace lexiscope

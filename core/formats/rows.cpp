@@ -1,0 +1,69 @@
+#include "core/formats/rows.h"
+
+#include <algorithm>
+
+#include "core/base/strings.h"
+#include "core/base/text_reader.h"
+
+namespace lexiscope {
+namespace {
+
+std::vector<std::string> splitQuoted(std::string_view line, char separator) {
+    std::vector<std::string> fields(1);
+    bool quoted = false;
+    for (size_t i = 0; i < line.size(); ++i) {
+        if (quoted && line.substr(i).starts_with("\"\"")) {
+            fields.back() += line[i++];
+        } else if (line[i] == '"' && (quoted || trimmed(fields.back()).empty())) {
+            quoted = !quoted;
+        } else if (line[i] == separator && !quoted) {
+            fields.emplace_back();
+        } else {
+            fields.back() += line[i];
+        }
+    }
+    return fields;
+}
+
+std::vector<std::string> splitRow(std::string_view line, char separator) {
+    std::vector<std::string> fields;
+    if (isAsciiSpace(separator)) {
+        const bool tabbed = separator == '\t' && line.find('\t') != std::string_view::npos;
+        for (const std::string_view field : tabbed ? split(line, '\t') : splitFields(line)) {
+            fields.emplace_back(field);
+        }
+    } else {
+        fields = splitQuoted(line, separator);
+    }
+    for (std::string& field : fields) field = qString(field).trimmed().toStdString();
+    // Spreadsheets pad short rows to the width of the widest.
+    while (!fields.empty() && fields.back().empty()) fields.pop_back();
+    return fields;
+}
+
+}  // namespace
+
+std::vector<Row> readRows(const Path& path, const std::string& encoding,
+                          const std::function<bool(const std::vector<std::string>&)>& wellFormed) {
+    InputFile file(path);
+    TextReader reader(file, encoding);
+    std::vector<Row> rows;
+    while (const auto line = reader.nextLine()) {
+        if (rows.empty() && looksLikeHtml(*line)) throw reader.errorHere("this is a web page (HTML), not the data.");
+        if (!trimmed(*line).starts_with('#')) rows.push_back({reader.lineNumber(), std::string(trimmed(*line)), {}});
+    }
+    if (file.nextMember()) throw Error("{} holds several files. Unpack it and choose one.", path.string());
+
+    const auto fitting = [&](char candidate) {
+        return std::ranges::count_if(rows, [&](const Row& row) { return wellFormed(splitRow(row.text, candidate)); });
+    };
+    constexpr std::string_view separators = "\t;, ";
+    const auto most = fitting(std::ranges::max(separators, {}, fitting));
+    const char separator =
+        *std::ranges::find_if(separators, [&](char candidate) { return 2 * fitting(candidate) >= most; });
+    for (Row& row : rows) row.fields = splitRow(row.text, separator);
+    std::erase_if(rows, [](const Row& row) { return row.fields.empty(); });
+    return rows;
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/base/error.h"
+#include "core/base/files.h"
+
+namespace lexiscope {
+
+template <typename T>
+constexpr std::string_view dtypeOf = std::is_same_v<T, float>      ? "F32"
+                                     : std::is_same_v<T, uint64_t> ? "U64"
+                                     : std::is_same_v<T, uint32_t> ? "U32"
+                                     : std::is_same_v<T, char>     ? "U8"
+                                                                   : "";
+
+/// A shaped block of numbers that keeps alive whatever holds them: a vector or a mapped file.
+struct Tensor {
+    std::string dtype;
+    std::vector<size_t> shape;
+    std::string_view bytes;
+    std::shared_ptr<const void> owner;
+
+    /// An empty shape means one dimension.
+    template <typename T>
+    static Tensor of(std::vector<T> values, std::vector<size_t> shape = {}) {
+        static_assert(!dtypeOf<T>.empty());
+        if (shape.empty()) shape = {values.size()};
+        const auto owned = std::make_shared<std::vector<T>>(std::move(values));
+        return {std::string(dtypeOf<T>),
+                std::move(shape),
+                {reinterpret_cast<const char*>(owned->data()), owned->size() * sizeof(T)},
+                owned};
+    }
+
+    template <typename T>
+    std::span<const T> values() const {
+        if (dtype != dtypeOf<T>) throw Error("A tensor holds {} where {} was expected.", dtype, dtypeOf<T>);
+        return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
+    }
+};
+
+using Tensors = std::map<std::string, Tensor>;
+
+/// Throws, naming the tensor, if it is missing or has another number of dimensions.
+const Tensor& tensorNamed(const Tensors& tensors, const std::string& name, size_t dimensions);
+
+/// Maps the file into memory; nothing is copied.
+Tensors readSafetensors(const Path& path);
+
+/// Passes the bytes of the file to `write`, in order.
+void writeSafetensors(const Tensors& tensors, const std::function<void(std::string_view)>& write);
+
+}  // namespace lexiscope

@@ -1,0 +1,187 @@
+#include <algorithm>
+#include <cstring>
+#include <map>
+
+#include "core/formats/projector.h"
+#include "core/formats/vector_collector.h"
+
+namespace lexiscope {
+namespace {
+
+using Fields = std::vector<std::string_view>;
+
+struct Header {
+    size_t rows;
+    size_t dimension;
+};
+
+std::optional<Header> parseHeader(std::string_view line) {
+    const Fields fields = splitFields(trimmed(line));
+    if (fields.size() != 2) return std::nullopt;
+    const int64_t rows = parseNumber<int64_t>(fields[0]).value_or(-1);
+    const int64_t dimension = parseNumber<int64_t>(fields[1]).value_or(0);
+    if (rows < 0 || dimension < 1 || dimension > INT32_MAX) return std::nullopt;
+    return Header{static_cast<size_t>(rows), static_cast<size_t>(dimension)};
+}
+
+/// How many numbers end a row; its first field is the word, whatever it looks like.
+size_t trailingNumbers(std::string_view line) {
+    const Fields fields = splitFields(trimmed(line));
+    if (fields.empty()) return 0;
+    return std::find_if_not(fields.rbegin(), fields.rend() - 1, NumberReader::isNumber) - fields.rbegin();
+}
+
+/// The commonest count among the first rows, since a word such as "gate 12" adds one to its own.
+size_t usualNumbers(std::span<const std::string> lines) {
+    std::map<size_t, size_t> votes;
+    size_t usual = 0;
+    for (const std::string& line : lines) {
+        const size_t count = trailingNumbers(line);
+        if (++votes[count] > votes[usual]) usual = count;
+    }
+    return usual;
+}
+
+void refuseOtherKinds(std::string_view start, const std::string& name) {
+    const auto refuse = [&](std::string_view what) { throw Error("{} is {}", name, what); };
+    if (looksLikeHtml(start)) refuse("a web page (HTML), not vectors. The download probably failed; fetch it again.");
+    if (start.starts_with("version https://git-lfs")) refuse("a Git LFS pointer, not vectors. Run git lfs pull first.");
+    if (start.starts_with("\xBA\x16\x4F\x2F")) {
+        refuse("a fastText model (.bin, or quantised .ftz). Import the .vec file that fastText writes beside it.");
+    }
+    if (start.starts_with("\x80") || start.starts_with("\x93NUMPY")) {
+        refuse("a Python pickle or NumPy array. Save the vectors with gensim's save_word2vec_format first.");
+    }
+}
+
+/// word2vec's two forms share a header. In the binary one, what follows is neither a row of numbers nor text.
+bool isBinary(std::string_view body, size_t dimension) {
+    if (trailingNumbers(body.substr(0, body.find_first_of("\r\n"))) >= dimension) return false;
+    const std::string_view floats = body.substr(std::min(body.size(), body.find(' ')), 4 * dimension + 1);
+    return std::ranges::any_of(body, [](char c) { return static_cast<unsigned char>(c) < ' ' && !isAsciiSpace(c); }) ||
+           !isUtf8(floats);
+}
+
+void readBinary(InputFile& file, std::string buffer, const Header& header, VectorCollector& collector) {
+    collector.begin("word2vec binary", header.dimension, header.rows);
+    const size_t rowBytes = header.dimension * sizeof(float);
+    std::vector<float> row;
+    for (size_t position = 0; !collector.full();) {
+        position = std::min(buffer.size(), buffer.find_first_not_of('\n', position));
+        const size_t space = buffer.find(' ', position);
+        const std::string_view word = std::string_view(buffer).substr(position, space - position);
+        if (space != std::string::npos && space + 1 + rowBytes <= buffer.size()) {
+            row.resize(header.dimension);
+            std::memcpy(row.data(), buffer.data() + space + 1, rowBytes);
+            collector.add(word, row, "word", collector.rowsSeen() + 1);
+            position = space + 1 + rowBytes;
+            continue;
+        }
+        const std::string unfinished = inQuotes(word);
+        buffer.erase(0, std::exchange(position, 0));
+        if (file.readSome(buffer)) continue;
+        if (buffer.empty()) return;
+        throw Error("{} is cut off in word {} of {}, {}. Get a fresh copy.", file.name(),
+                    withCommas(collector.rowsSeen() + 1), withCommas(header.rows), unfinished);
+    }
+}
+
+void readWordRows(TextReader& reader, size_t dimension, bool hasHeader, VectorCollector& collector) {
+    std::vector<std::string> numbered;
+    while (!collector.full()) {
+        const auto line = reader.nextUncheckedLine();
+        if (!line) break;
+        const Fields fields = splitFields(*line);
+        if (fields.empty() || std::exchange(hasHeader, false)) continue;
+        if (fields.size() <= dimension) {
+            throw reader.errorHere(fmt::format("the row of {} has {} where {} are expected. It is short or cut off.",
+                                               inQuotes(fields[0]), countOf(fields.size() - 1, "number"), dimension));
+        }
+        const size_t wordFields = fields.size() - dimension;
+        const std::string_view word(fields[0].begin(), fields[wordFields - 1].end());
+        if (wordFields > 1 && NumberReader::isNumber(fields[wordFields - 1])) numbered.push_back(inQuotes(word));
+        collector.addFields(word, std::span(fields).last(dimension), reader.lineNumber());
+    }
+    if (!numbered.empty()) {
+        collector.warn(fmt::format("A number before the last {} was read as part of the word: {}.", dimension,
+                                   listSome(numbered)));
+    }
+}
+
+void readProjectorRows(TextReader& reader, const std::string& name, const std::vector<std::string>& labels,
+                       size_t dimension, VectorCollector& collector) {
+    size_t rows = 0;
+    while (const auto line = reader.nextLine()) {
+        const Fields fields = splitFields(*line);
+        if (fields.empty()) continue;
+        if (fields.size() != dimension) {
+            throw reader.errorHere(
+                fmt::format("{} where {} are expected.", countOf(fields.size(), "number"), dimension));
+        }
+        if (rows < labels.size() && !collector.full()) collector.addFields(labels[rows], fields, reader.lineNumber());
+        ++rows;
+    }
+    if (rows != labels.size()) {
+        throw Error("{} has {} but its metadata has {}. Each vector needs one, and one-column metadata has no header.",
+                    name, countOf(rows, "vector"), countOf(labels.size(), "label"));
+    }
+}
+
+void readText(const Path& path, InputFile& file, std::string start, const VectorFileOptions& options,
+              VectorCollector& collector) {
+    const std::vector<std::string> first = firstLinesOf(path, options.encoding);
+    if (first.empty()) return;
+    TextReader reader(file, options.encoding, std::move(start));
+    const auto header = parseHeader(first[0]);
+    if (looksLikeProjectorRows(first)) {
+        const size_t dimension = splitFields(first[0]).size();
+        collector.begin("Embedding Projector", dimension, std::nullopt);
+        readProjectorRows(reader, file.name(), readProjectorLabels(path, options), dimension, collector);
+    } else if (header) {
+        const auto rows = std::span(first).subspan(1);
+        const auto tooLong = [&](const std::string& row) { return trailingNumbers(row) > header->dimension; };
+        if (rows.size() > 1 && std::ranges::all_of(rows, tooLong)) {
+            throw Error("{}, line 1: the header says {} but the rows have {}. Correct the header.", file.name(),
+                        countOf(header->dimension, "dimension"), usualNumbers(rows));
+        }
+        collector.begin("word2vec text", header->dimension, header->rows);
+        readWordRows(reader, header->dimension, true, collector);
+    } else if (const size_t dimension = usualNumbers(first); dimension > 0) {
+        collector.begin("GloVe text", dimension, std::nullopt);
+        readWordRows(reader, dimension, false, collector);
+    } else {
+        throw Error(
+            "{} does not hold word vectors: it starts with {}, not with a word and its numbers separated by "
+            "spaces or tabs.",
+            file.name(), inQuotes(first[0]));
+    }
+}
+
+}  // namespace
+
+VectorFile readVectorFile(const Path& path, const VectorFileOptions& options, const Progress& progress) {
+    if (std::filesystem::is_directory(path)) {
+        return readVectorFile(projectorVectorsIn(path, options.encoding), options, progress);
+    }
+    InputFile file(path);
+    if (file.name() != path) {
+        if (InputFile rest(path); rest.nextMember()) {
+            throw Error("{} holds several files. Unpack it and import the one you want.", path.string());
+        }
+    }
+    std::string start;
+    file.readSome(start);
+    refuseOtherKinds(start, file.name());
+
+    VectorCollector collector(file, options, progress);
+    const size_t body = std::min(start.size() - 1, start.find('\n')) + 1;
+    const auto header = parseHeader(std::string_view(start).substr(0, body));
+    if (header && isBinary(std::string_view(start).substr(body), header->dimension)) {
+        readBinary(file, start.substr(body), *header, collector);
+    } else {
+        readText(path, file, std::move(start), options, collector);
+    }
+    return std::move(collector).finish();
+}
+
+}  // namespace lexiscope

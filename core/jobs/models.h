@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "core/api/model.h"
+#include "core/base/strings.h"
+#include "core/store/runs.h"
+
+namespace lexiscope {
+
+/// Whether the run's kind of model has the named capability.
+bool hasCapability(const Run& run, std::string_view capability);
+
+/// The name of the weights file that the run saved at an epoch, or of its newest. Throws, naming those it has.
+std::string weightsAt(Workspace& workspace, const Run& run, std::optional<double> epoch = std::nullopt);
+
+std::shared_ptr<const Model> loadModel(const Path& weights, const Run& run);
+
+/// Throws if the run's model cannot do that.
+template <typename Capability>
+std::shared_ptr<const Capability> requireCapability(const std::shared_ptr<const Model>& model, const Run& run) {
+    auto able = std::dynamic_pointer_cast<const Capability>(model);
+    if (!able) throw Error("{} is a {} run, which has no {}.", inQuotes(run.name), run.model, Capability::capability);
+    return able;
+}
+
+template <typename Capability>
+std::shared_ptr<const Capability> loadAs(Workspace& workspace, const Run& run,
+                                         std::optional<double> epoch = std::nullopt) {
+    return requireCapability<Capability>(loadModel(workspace.file(weightsAt(workspace, run, epoch)), run), run);
+}
+
+}  // namespace lexiscope

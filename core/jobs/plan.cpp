@@ -1,0 +1,165 @@
+#include "core/jobs/plan.h"
+
+#include <algorithm>
+
+#include "core/base/machine.h"
+#include "core/base/stopwatch.h"
+#include "core/base/strings.h"
+#include "core/jobs/sources.h"
+#include "core/models/catalogue.h"
+#include "core/text/text_settings.h"
+
+namespace lexiscope {
+namespace {
+
+Json withPreset(const Family& family, const RunRequest& request) {
+    if (request.preset.empty()) return request.settings;
+    std::vector<std::string> names;
+    for (const Preset& preset : family.presets) {
+        names.push_back(preset.name);
+        if (preset.name != request.preset) continue;
+        Json given = preset.settings;
+        given.update(request.settings);
+        return given;
+    }
+    throw UsageError("{} has no preset {}. Choose from {}.", family.name, inQuotes(request.preset), join(names, ", "));
+}
+
+/// A corpus on one endless line has few sentences too, but is not small.
+void adaptToSmallText(const Family& family, const TokenizedText& text, Json& given, Warnings& warnings) {
+    if (text.sentenceEnds.size() >= 100 || text.tokens.size() >= 100000) return;
+    std::vector<std::string> changed;
+    for (const auto& [name, value] : family.smallTextDefaults.items()) {
+        if (given.emplace(name, Json(value)).second)
+            changed.push_back(fmt::format("--{} {}", name, settingText(value)));
+    }
+    if (changed.empty()) return;
+    warnings.push_back(fmt::format("The text has only {}, so this run uses {}.",
+                                   countOf(text.sentenceEnds.size(), "sentence"), join(changed, " and ")));
+}
+
+/// The family's own needs, and those of the program and the text.
+Estimate measured(const RunPlan& plan, const Settings& settings) {
+    constexpr uint64_t programBytes = 30'000'000;
+    Estimate estimate = plan.family->measure(plan.data, settings);
+    uint64_t textBytes = 0;
+    for (const auto& [role, corpus] : plan.corpora) textBytes += corpus->text.size();
+    // Reading holds the text and a growing list of tokens; training holds only the tokens.
+    const uint64_t tokenBytes = plan.data.train->tokens.size() * sizeof(WordId);
+    estimate.memoryBytes = programBytes + tokenBytes + std::max(estimate.memoryBytes, textBytes + tokenBytes);
+    estimate.diskBytes += textBytes / 2;
+    return estimate;
+}
+
+uint64_t freeDisk(Path folder) {
+    for (folder = std::filesystem::absolute(folder); !std::filesystem::exists(folder);) folder = folder.parent_path();
+    return std::filesystem::space(folder).available;
+}
+
+void requireRoom(const RunPlan& plan, uint64_t memory, uint64_t disk) {
+    const auto fits = [&](const Estimate& estimate) {
+        return estimate.memoryBytes <= memory && estimate.diskBytes <= disk;
+    };
+    if (fits(plan.estimate)) return;
+
+    std::vector<std::string> remedies;
+    for (const std::string& name : plan.family->sizeSettings) {
+        Json smaller = plan.settings.json();
+        while (smaller[name] > 1) {
+            smaller[name] = smaller[name].get<int64_t>() * 3 / 4;
+            if (!fits(measured(plan, Settings(plan.family->declaration, smaller)))) continue;
+            remedies.push_back(fmt::format("--{} {}", name, settingText(smaller[name])));
+            break;
+        }
+    }
+    const bool shortOfMemory = plan.estimate.memoryBytes > memory;
+    throw Error(
+        "This run needs {} of {}, and {} is free. {}",
+        formatBytes(shortOfMemory ? plan.estimate.memoryBytes : plan.estimate.diskBytes),
+        shortOfMemory ? "memory" : "disk", formatBytes(shortOfMemory ? memory : disk),
+        remedies.empty() ? "Use a smaller corpus." : fmt::format("It would fit with {}.", join(remedies, " or ")));
+}
+
+}  // namespace
+
+void RunRequest::change(const Json& changes) {
+    if (changes.contains("tokenizer") && changes["tokenizer"] != settings.value("tokenizer", Json())) {
+        for (const char* implied : {"fold-case", "punctuation", "sentences"}) settings.erase(implied);
+    }
+    settings.update(changes);
+}
+
+RunRequest duplicateRequest(const Run& run) {
+    if (run.corpora.empty()) throw Error("{} was imported, so it has no training to repeat.", inQuotes(run.name));
+    RunRequest request{.model = run.model, .settings = run.settings, .parents = {{"duplicate of", run.id}}};
+    for (const auto& [role, corpus] : run.corpora) request.sources[role] = storedSource(corpus);
+    return request;
+}
+
+RunPlan planRun(const Path& workspace, const RunRequest& request, const Progress& progress, const RunPlan* earlier) {
+    const Stopwatch watch;
+    RunPlan plan{.request = request, .family = &familyNamed(request.model)};
+    const Family& family = *plan.family;
+    if (!family.train) throw UsageError("{} is imported, not trained.", inQuotes(family.name));
+    if (!request.sources.contains("train")) throw UsageError("Name the text to train on with --corpus.");
+    Json given = withPreset(family, request);
+    const std::string encoding = Settings(family.declaration, given).text("encoding");  // finds bad settings at once
+    const uint64_t memory = request.memoryLimit.value_or(availableMemory());
+
+    const bool sameCorpora = earlier != nullptr && earlier->request.sources == request.sources &&
+                             earlier->settings.text("encoding") == encoding;
+    for (const auto& [role, source] : request.sources) {
+        plan.corpora[role] = sameCorpora ? earlier->corpora.at(role)
+                                         : std::make_shared<Corpus>(readSource(workspace, source, encoding, progress));
+    }
+    given = withTextDefaults(given, plan.corpora.at("train")->textDefaults);
+    const TextSettings textSettings = TextSettings::from(given);
+    const bool sameTokens = sameCorpora && TextSettings(earlier->settings) == textSettings;
+    for (const auto& [role, corpus] : plan.corpora) {
+        const auto text =
+            sameTokens
+                ? earlier->data.at(role)
+                : std::make_shared<const TokenizedText>(tokenize(corpus->text, textSettings, Places::Drop, progress));
+        if (text->tokens.empty()) throw Error("{} has no words, only punctuation or marks.", corpus->source);
+        plan.data.at(role) = text;
+        for (const Warnings* more : {&corpus->warnings, &text->warnings})
+            plan.warnings.insert(plan.warnings.end(), more->begin(), more->end());
+    }
+    adaptToSmallText(family, *plan.data.train, given, plan.warnings);
+
+    plan.settings = Settings(family.declaration, given);
+    plan.estimate = measured(plan, plan.settings);
+    requireRoom(plan, memory, freeDisk(workspace));
+    constexpr double savedBytesPerSecond = 4e8;
+    plan.estimate.seconds =
+        family.timeTrial(plan.data, plan.settings) + static_cast<double>(plan.estimate.diskBytes) / savedBytesPerSecond;
+    plan.seconds = watch.seconds();
+    return plan;
+}
+
+Run addRun(Workspace& workspace, RunPlan& plan, Status status) {
+    const Stopwatch watch;
+    Run run{.name = plan.request.name,
+            .model = plan.family->name,
+            .status = status,
+            .settings = plan.settings.json(),
+            .summary = {.vocabulary = plan.estimate.vocabulary,
+                        .dimension = plan.estimate.dimension,
+                        .parameters = plan.estimate.parameters,
+                        .secondsLeft = plan.estimate.seconds},
+            .warnings = plan.warnings,
+            .parents = plan.request.parents};
+    for (const auto& [role, corpus] : std::exchange(plan.corpora, {}))
+        run.corpora[role] = storeCorpus(workspace, *corpus).id;
+    plan.seconds += watch.seconds();
+    return insertRun(workspace, run, plan.family->name);
+}
+
+std::string describeEstimate(const Estimate& estimate) {
+    return fmt::format("{}, {} of memory and {} of disk for {}.",
+                       estimate.seconds < 1 ? "Under a second" : "About " + formatSeconds(estimate.seconds),
+                       formatBytes(estimate.memoryBytes), formatBytes(estimate.diskBytes),
+                       countOf(estimate.vocabulary, "word"));
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,104 @@
+#include "core/jobs/run_report.h"
+
+#include <QDateTime>
+
+#include <cmath>
+
+#include "core/base/strings.h"
+#include "core/store/corpora.h"
+#include "core/store/metrics.h"
+#include "core/store/snapshots.h"
+
+namespace lexiscope {
+namespace {
+
+std::string localTime(const std::string& stamp) {
+    return QDateTime::fromString(qString(stamp), Qt::ISODateWithMs)
+        .toLocalTime()
+        .toString("yyyy-MM-dd HH:mm")
+        .toStdString();
+}
+
+}  // namespace
+
+Json runJson(Workspace& workspace, const Run& run) {
+    Json corpora = Json::object();
+    for (const auto& [role, id] : run.corpora) {
+        const StoredCorpus corpus = findCorpus(workspace, id);
+        corpora[role] = {{"id", id}, {"name", corpus.name}, {"source", corpus.source}, {"hash", corpus.hash}};
+    }
+    Json snapshots = Json::array();
+    for (const StoredSnapshot& snapshot : listSnapshots(workspace, run.id)) {
+        snapshots.push_back({{"epoch", snapshot.position.epoch}, {"step", snapshot.position.step}});
+    }
+    return {{"id", run.id},
+            {"name", run.name},
+            {"model", run.model},
+            {"status", statusName(run.status)},
+            {"settings", run.settings},
+            {"vocabulary", run.summary.vocabulary},
+            {"dimension", run.summary.dimension},
+            {"parameters", run.summary.parameters},
+            {"seconds", run.summary.seconds},
+            {"tokens_per_second", run.summary.tokensPerSecond},
+            {"progress", run.summary.fraction},
+            {"metrics", summariseMetrics(loadMetrics(workspace, run.id))},
+            {"warnings", run.warnings},
+            {"message", run.message},
+            {"note", run.note},
+            {"corpora", corpora},
+            {"parents", run.parents},
+            {"snapshots", snapshots},
+            {"results", loadResults(workspace, run.id)},
+            {"created", run.created},
+            {"version", run.version}};
+}
+
+std::string runHeadline(const Run& run) {
+    const RunSummary& summary = run.summary;
+    const int epochs = run.settings.value("epochs", 0);
+    const std::string epoch = fmt::format("epoch {} of {}", std::max(1.0, std::ceil(summary.epoch)), epochs);
+    switch (run.status) {
+        case Status::Queued: return fmt::format("queued · will take {}", formatSeconds(summary.secondsLeft));
+        case Status::Running: return fmt::format("{} · {} left", epoch, formatSeconds(summary.secondsLeft));
+        case Status::Finished:
+            return fmt::format("{} · {}", countOf(summary.vocabulary, "word"),
+                               run.corpora.empty() ? "imported" : formatSeconds(summary.seconds));
+        default: return fmt::format("{} in {}", statusName(run.status), epoch);
+    }
+}
+
+Table runsTable(const std::vector<Run>& runs) {
+    Table table{{"Name", "Id", "Model", "Status", "Words", "Dim", "Time", "Created"}};
+    for (const Run& run : runs) {
+        table.rows.push_back({run.name, run.id.substr(0, 8), run.model, statusName(run.status),
+                              Cell::integer(run.summary.vocabulary), Cell::integer(run.summary.dimension),
+                              Cell::figure(formatSeconds(run.summary.seconds)), localTime(run.created)});
+    }
+    return table;
+}
+
+Table runDetails(Workspace& workspace, const Run& run) {
+    Table table{{"Run", run.name}};
+    const auto add = [&](const std::string& name, const std::string& value) {
+        if (!value.empty()) table.rows.push_back({name, value});
+    };
+    add("id", run.id);
+    add("model", run.model);
+    add("status", statusName(run.status));
+    add("message", run.message);
+    add("note", run.note);
+    for (const auto& [role, id] : run.corpora) add(role + " text", findCorpus(workspace, id).name);
+    add("size",
+        fmt::format("{} × {}", countOf(run.summary.vocabulary, "word"), countOf(run.summary.dimension, "dimension")));
+    add("time", formatSeconds(run.summary.seconds));
+    if (run.summary.tokensPerSecond > 0)
+        add("speed", withCommas(std::llround(run.summary.tokensPerSecond)) + " tokens/s");
+    for (const auto& [name, curve] : loadMetrics(workspace, run.id))
+        add(name, fmt::format("{:.4f}", curve.back().value));
+    for (const auto& [name, value] : run.settings.items()) add("--" + name, settingText(value));
+    add("created", localTime(run.created));
+    return table;
+}
+
+}  // namespace lexiscope

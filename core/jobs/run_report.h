@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "core/base/table.h"
+#include "core/store/runs.h"
+
+namespace lexiscope {
+
+/// The run as the command line prints it with --json.
+Json runJson(Workspace& workspace, const Run& run);
+
+/// One line on where the run stands, such as "53,213 words · 9 s" or "epoch 3 of 5 · 8 s left".
+std::string runHeadline(const Run& run);
+
+/// One row for each run.
+Table runsTable(const std::vector<Run>& runs);
+
+/// Everything about one run, as names and values.
+Table runDetails(Workspace& workspace, const Run& run);
+
+}  // namespace lexiscope

@@ -1,0 +1,27 @@
+#pragma once
+
+// Arithmetic on raw buffers. This library is built once per instruction set, so only pointers and sizes cross its edge.
+
+#include <cstddef>
+#include <cstdint>
+
+#define LEXISCOPE_KERNEL __attribute__((visibility("default")))
+
+namespace lexiscope::kernels {
+
+/// The instruction set of the copy that was loaded.
+LEXISCOPE_KERNEL const char* instructionSet();
+
+LEXISCOPE_KERNEL float dot(const float* a, const float* b, size_t size);
+
+/// y += scale * x
+LEXISCOPE_KERNEL void addScaled(float* y, float scale, const float* x, size_t size);
+
+/// out[r] = query · rows[r], for rows of signed bytes.
+LEXISCOPE_KERNEL void dotByteRows(const float* query, const int8_t* rows, size_t count, size_t size, float* out);
+
+/// out (m × n) = a (m × k) · bᵀ (k × n). All are row-major; rows of `out` are `outStride` apart.
+LEXISCOPE_KERNEL void multiplyTransposed(const float* a, const float* b, size_t m, size_t n, size_t k, float* out,
+                                         size_t outStride);
+
+}  // namespace lexiscope::kernels

@@ -1,0 +1,82 @@
+#pragma once
+
+// The widest vector of floats that this copy of the kernels is built for, in the compiler's portable vector syntax.
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <utility>
+
+namespace lexiscope::kernels {
+
+#if defined(__AVX512F__)
+constexpr size_t lanes = 16;
+#elif defined(__AVX2__)
+constexpr size_t lanes = 8;
+#else
+constexpr size_t lanes = 4;
+#endif
+
+using Floats = float __attribute__((vector_size(lanes * sizeof(float))));
+using Ints = int32_t __attribute__((vector_size(lanes * sizeof(float))));
+
+inline Floats load(const float* from) {
+    Floats value;
+    std::memcpy(&value, from, sizeof value);
+    return value;
+}
+
+inline void store(float* to, Floats value) {
+    std::memcpy(to, &value, sizeof value);
+}
+
+/// Lane i of a and b joined holds, in each block of 2 * Width lanes, the lower (or upper) halves of a and then of b.
+template <size_t Width, bool Upper, size_t... Lane>
+inline Floats halves(Floats a, Floats b, std::index_sequence<Lane...> /*lanes*/) {
+    return __builtin_shufflevector(a, b,
+                                   (((Lane & Width) != 0 ? lanes + Lane - Width : Lane) + (Upper ? Width : 0))...);
+}
+
+/// One step of a transposing sum: halves the partial sums of a and of b, and packs both into one vector.
+template <size_t Width>
+inline Floats foldPair(Floats a, Floats b) {
+    constexpr auto all = std::make_index_sequence<lanes>();
+    return halves<Width, false>(a, b, all) + halves<Width, true>(a, b, all);
+}
+
+/// Lane i of the result is the sum of all lanes of `vectors[i]`, for i < Count: far cheaper than Count separate sums.
+template <size_t Count, size_t Width = 1>
+inline Floats sumEach(const Floats* vectors) {
+    if constexpr (Width == lanes) {
+        return vectors[0];
+    } else {
+        Floats folded[(Count + 1) / 2];
+#pragma GCC unroll 16
+        for (size_t i = 0; i < Count; i += 2)
+            folded[i / 2] = foldPair<Width>(vectors[i], vectors[i + 1 < Count ? i + 1 : i]);
+        return sumEach<(Count + 1) / 2, Width * 2>(folded);
+    }
+}
+
+inline float sum(Floats value) {
+    return sumEach<1>(&value)[0];
+}
+
+/// e^x to about two units in the last place. Arguments are clamped to where the result is a normal float.
+inline Floats exp(Floats x) {
+    x = x < -87.0F ? -87.0F : x;
+    x = x > 87.0F ? 87.0F : x;
+    // x = n ln 2 + r. Adding 1.5 * 2^23 rounds n and leaves it in the low bits.
+    const Floats shifted = x * 1.44269504F + 12582912.0F;
+    const Floats n = shifted - 12582912.0F;
+    const Floats r = x - n * 0.693359375F + n * 2.12194440e-4F;
+    const Floats series =
+        1.0F + r * (1.0F + r * (1 / 2.0F + r * (1 / 6.0F + r * (1 / 24.0F + r * (1 / 120.0F + r * (1 / 720.0F))))));
+    return series * reinterpret_cast<Floats>((reinterpret_cast<Ints>(shifted) << 23) + (127 << 23));
+}
+
+inline Floats sigmoid(Floats x) {
+    return 1.0F / (1.0F + exp(-x));
+}
+
+}  // namespace lexiscope::kernels

@@ -1,0 +1,33 @@
+#include "core/kernels/kernels.h"
+#include "core/kernels/simd.h"
+
+namespace lexiscope::kernels {
+
+const char* instructionSet() {
+    return lanes == 16 ? "x86-64-v4" : lanes == 8 ? "x86-64-v3" : "baseline";
+}
+
+float dot(const float* a, const float* b, size_t size) {
+    Floats partial{};
+    size_t i = 0;
+    for (; i + lanes <= size; i += lanes) partial += load(a + i) * load(b + i);
+    float total = sum(partial);
+    for (; i < size; ++i) total += a[i] * b[i];
+    return total;
+}
+
+void addScaled(float* y, float scale, const float* x, size_t size) {
+    for (size_t i = 0; i < size; ++i) y[i] += scale * x[i];
+}
+
+void dotByteRows(const float* query, const int8_t* rows, size_t count, size_t size, float* out) {
+    for (size_t r = 0; r < count; ++r) {
+        const int8_t* row = rows + r * size;
+        float total = 0;
+#pragma omp simd reduction(+ : total)
+        for (size_t i = 0; i < size; ++i) total += query[i] * static_cast<float>(row[i]);
+        out[r] = total;
+    }
+}
+
+}  // namespace lexiscope::kernels

@@ -1,0 +1,43 @@
+#include "core/math/statistics.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace lexiscope {
+
+std::optional<double> pearson(const std::vector<double>& x, const std::vector<double>& y) {
+    const auto varies = [](const auto& values) {
+        return std::ranges::adjacent_find(values, std::not_equal_to()) != values.end();
+    };
+    if (!varies(x) || !varies(y)) return std::nullopt;
+    const double meanX = std::reduce(x.begin(), x.end()) / static_cast<double>(x.size());
+    const double meanY = std::reduce(y.begin(), y.end()) / static_cast<double>(y.size());
+    double xy = 0;
+    double xx = 0;
+    double yy = 0;
+    for (size_t i = 0; i < x.size(); ++i) {
+        xy += (x[i] - meanX) * (y[i] - meanY);
+        xx += (x[i] - meanX) * (x[i] - meanX);
+        yy += (y[i] - meanY) * (y[i] - meanY);
+    }
+    return xy / std::sqrt(xx * yy);
+}
+
+std::optional<double> spearman(const std::vector<double>& x, const std::vector<double>& y) {
+    return pearson(meanRanks(x), meanRanks(y));
+}
+
+std::vector<double> meanRanks(const std::vector<double>& values) {
+    std::vector<double> sorted = values;
+    std::ranges::sort(sorted);
+    std::vector<double> ranks;
+    ranks.reserve(values.size());
+    for (const double value : values) {
+        const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), value);
+        ranks.push_back(static_cast<double>((first - sorted.begin()) + (last - sorted.begin()) + 1) / 2);
+    }
+    return ranks;
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,40 @@
+#include "core/models/catalogue.h"
+
+#include <algorithm>
+
+#include "core/base/strings.h"
+#include "core/models/vectors/dense_vectors.h"
+#include "core/models/word2vec/word2vec.h"
+
+namespace lexiscope {
+
+const std::vector<Family>& allFamilies() {
+    static const std::vector<Family> families{
+        word2vec::skipGramFamily(),
+        word2vec::cbowFamily(),
+        importedVectorsFamily(),
+    };
+    return families;
+}
+
+std::vector<const Family*> trainableFamilies() {
+    std::vector<const Family*> trainable;
+    for (const Family& family : allFamilies()) {
+        if (family.train) trainable.push_back(&family);
+    }
+    return trainable;
+}
+
+const Family* findFamily(std::string_view name) {
+    const auto found = std::ranges::find(allFamilies(), name, &Family::name);
+    return found != allFamilies().end() ? &*found : nullptr;
+}
+
+const Family& familyNamed(std::string_view name) {
+    if (const Family* family = findFamily(name)) return *family;
+    std::vector<std::string> names;
+    for (const Family* family : trainableFamilies()) names.push_back(family->name);
+    throw UsageError("There is no model {}. Choose from {}.", inQuotes(name), join(names, ", "));
+}
+
+}  // namespace lexiscope

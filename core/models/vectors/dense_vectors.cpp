@@ -1,0 +1,111 @@
+#include "core/models/vectors/dense_vectors.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/text_reader.h"
+#include "core/base/threads.h"
+#include "core/kernels/kernels.h"
+#include "core/models/stored_vocabulary.h"
+
+namespace lexiscope {
+namespace {
+
+constexpr size_t rowsPerTask = 4096;
+
+}  // namespace
+
+DenseVectors::DenseVectors(const Tensors& weights, std::optional<TextSettings> text, size_t scanLimit)
+    : vocabulary_(loadVocabulary(weights)),
+      text_(text),
+      table_(tensorNamed(weights, "vectors", 2)),
+      values_(table_.values<float>()),
+      inverseNorms_(vocabulary_.size()) {
+    if (table_.shape[0] != vocabulary_.size()) throw Error("The stored vectors do not match their vocabulary.");
+    parallelFor(size(), rowsPerTask, [&](size_t begin, size_t end) {
+        for (size_t word = begin; word < end; ++word) {
+            const float length = norm(row(word));
+            inverseNorms_[word] = std::isnormal(length) ? 1 / length : 0;
+        }
+    });
+    if (values_.size() > scanLimit) quantise();
+}
+
+void DenseVectors::quantise() {
+    bytes_.resize(values_.size());
+    steps_.resize(size());
+    std::vector<float> errors(size());
+    parallelFor(size(), rowsPerTask, [&](size_t begin, size_t end) {
+        for (size_t word = begin; word < end; ++word) {
+            if (inverseNorms_[word] == 0) continue;
+            Vector rest = unit(word);
+            const float step = std::abs(std::ranges::max(rest, {}, [](float value) { return std::abs(value); })) / 127;
+            int8_t* bytes = bytes_.data() + word * rest.size();
+            for (size_t i = 0; i < rest.size(); ++i) {
+                bytes[i] = static_cast<int8_t>(std::rint(rest[i] / step));
+                rest[i] -= step * static_cast<float>(bytes[i]);
+            }
+            steps_[word] = step;
+            errors[word] = norm(rest);
+        }
+    });
+    // By Cauchy-Schwarz, a cosine is off by at most the length of what rounding took away.
+    tolerance_ = std::ranges::max(errors) + 1e-5F;
+}
+
+Tensors DenseVectors::store(const Vocabulary& vocabulary, std::vector<float> rows, size_t dimension) {
+    Tensors weights = storeVocabulary(vocabulary);
+    weights["vectors"] = Tensor::of(std::move(rows), {vocabulary.size(), dimension});
+    return weights;
+}
+
+std::optional<WordId> DenseVectors::find(std::string_view word) const {
+    const auto exact = vocabulary_.words.find(word);
+    return exact || !text_ ? exact : vocabulary_.words.find(text_->normalise(word));
+}
+
+float DenseVectors::cosine(std::span<const float> unit, WordId word) const {
+    return dot(unit, row(word)) * inverseNorms_[word];
+}
+
+void DenseVectors::cosines(const Matrix& units, WordId first, Matrix& out) const {
+    const size_t words = std::min(out.columns(), size() - first);
+    kernels::multiplyTransposed(units.data(), row(first).data(), units.rows(), words, dimension(), out.data(),
+                                out.columns());
+    for (size_t query = 0; query < units.rows(); ++query) {
+        const std::span<float> scores = out.row(query);
+        for (size_t i = 0; i < words; ++i) scores[i] *= inverseNorms_[first + i];
+    }
+}
+
+float DenseVectors::roughCosines(std::span<const float> unit, std::span<float> out) const {
+    parallelFor(size(), rowsPerTask, [&](size_t begin, size_t end) {
+        if (!bytes_.empty()) {
+            kernels::dotByteRows(unit.data(), &bytes_[begin * unit.size()], end - begin, unit.size(), &out[begin]);
+        }
+        for (size_t word = begin; word < end; ++word)
+            out[word] = bytes_.empty() ? cosine(unit, word) : out[word] * steps_[word];
+    });
+    return tolerance_;
+}
+
+Family importedVectorsFamily() {
+    return {.name = "vectors",
+            .title = "Imported vectors",
+            .summary = "Word vectors trained elsewhere.",
+            .capabilities = {WordVectors::capability},
+            .declaration = {{.name = "limit",
+                             .label = "First words",
+                             .initial = 0,
+                             .help = "Read only this many words; 0 reads all."},
+                            encodingSetting(),
+                            {.name = "labels",
+                             .label = "Labels",
+                             .initial = "",
+                             .help = "Embedding Projector metadata, if it is not beside the vectors."}},
+            .load = [](const Tensors& weights, const Settings&) {
+                return std::make_shared<DenseVectors>(weights, std::nullopt);
+            }};
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+
+#include "core/api/family.h"
+#include "core/api/word_vectors.h"
+#include "core/text/text_settings.h"
+
+namespace lexiscope {
+
+/// A table with one row of floats for each word, read in place from stored weights.
+class DenseVectors : public WordVectors {
+public:
+    /// Tables of more floats than this also keep a copy in bytes, which a search scans four times as fast.
+    static constexpr size_t usualScanLimit = size_t{1} << 23;
+
+    /// `text` is how the run read its corpus; imported vectors have none.
+    DenseVectors(const Tensors& weights, std::optional<TextSettings> text, size_t scanLimit = usualScanLimit);
+
+    /// The weights that the constructor reads.
+    static Tensors store(const Vocabulary& vocabulary, std::vector<float> rows, size_t dimension);
+
+    const Vocabulary& vocabulary() const override { return vocabulary_; }
+    size_t dimension() const override { return table_.shape[1]; }
+    std::optional<WordId> find(std::string_view word) const override;
+    Vector vector(WordId word) const override { return {row(word).begin(), row(word).end()}; }
+    bool isZero(WordId word) const override { return inverseNorms_[word] == 0; }
+    float cosine(std::span<const float> unit, WordId word) const override;
+    void cosines(const Matrix& units, WordId first, Matrix& out) const override;
+    float roughCosines(std::span<const float> unit, std::span<float> out) const override;
+
+private:
+    std::span<const float> row(size_t word) const { return values_.subspan(word * dimension(), dimension()); }
+    void quantise();
+
+    Vocabulary vocabulary_;
+    std::optional<TextSettings> text_;
+    Tensor table_;
+    std::span<const float> values_;
+    std::vector<float> inverseNorms_;
+    std::vector<int8_t> bytes_;  ///< Unit rows, each in steps of its own size.
+    std::vector<float> steps_;
+    float tolerance_ = 0;
+};
+
+/// The family of vectors that were imported rather than trained.
+Family importedVectorsFamily();
+
+}  // namespace lexiscope

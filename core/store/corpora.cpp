@@ -1,0 +1,78 @@
+#include "core/store/corpora.h"
+
+#include "core/base/strings.h"
+
+namespace lexiscope {
+namespace {
+
+StoredCorpus corpusFromRow(const Json& row) {
+    return {row.at("id"),
+            row.at("name"),
+            row.at("source"),
+            row.at("hash"),
+            row.at("file"),
+            row.at("bytes"),
+            jsonColumn(row, "text_defaults")};
+}
+
+}  // namespace
+
+StoredCorpus storeCorpus(Workspace& workspace, const Corpus& corpus) {
+    Database& database = workspace.database();
+    const std::string hash = contentHash(corpus.text);
+    const auto same = [&] {
+        return database.query("SELECT * FROM corpora WHERE hash = ? AND name = ? AND text_defaults = ?",
+                              {hash, corpus.name, corpus.textDefaults});
+    };
+    if (const auto rows = same(); !rows.empty() && exists(workspace.file(rows.front().at("file"))))
+        return corpusFromRow(rows.front());
+
+    StagedFile staged(workspace, ".txt.zst", [&](const auto& write) { write(corpus.text); });
+    database.transaction([&] {
+        const std::string file = staged.publish();
+        if (!same().empty()) return;
+        database.query(
+            "INSERT INTO corpora (id, name, source, hash, file, bytes, text_defaults, created) VALUES (?, ?, ?, ?, ?, "
+            "?, ?, ?)",
+            {newId(), corpus.name, corpus.source, hash, file, corpus.text.size(), corpus.textDefaults, timestamp()});
+    });
+    return corpusFromRow(same().at(0));
+}
+
+std::vector<StoredCorpus> listCorpora(Workspace& workspace) {
+    std::vector<StoredCorpus> corpora;
+    for (const Json& row : workspace.database().query("SELECT * FROM corpora ORDER BY created DESC, rowid DESC")) {
+        corpora.push_back(corpusFromRow(row));
+    }
+    return corpora;
+}
+
+StoredCorpus findCorpus(Workspace& workspace, const std::string& reference) {
+    return corpusFromRow(workspace.findRow("corpora", "corpus", reference));
+}
+
+Corpus loadCorpus(Workspace& workspace, const StoredCorpus& stored, const Progress& progress) {
+    Corpus corpus{.name = stored.name, .source = stored.source, .textDefaults = stored.textDefaults};
+    InputFile file(workspace.file(stored.file));
+    while (file.readSome(corpus.text)) progress.step("Reading", file.fractionRead());
+    if (corpus.text.size() != stored.bytes)
+        throw Error("The workspace's copy of {} is damaged: {}.", inQuotes(stored.name), file.name());
+    return corpus;
+}
+
+void deleteCorpus(Workspace& workspace, const StoredCorpus& stored) {
+    Database& database = workspace.database();
+    database.transaction([&] {
+        std::vector<std::string> users;
+        for (const Json& row : database.query(
+                 "SELECT name FROM runs WHERE id IN (SELECT run FROM run_corpora WHERE corpus = ?)", {stored.id})) {
+            users.push_back(inQuotes(row.at("name").get<std::string>()));
+        }
+        if (!users.empty())
+            throw Error("{} is used by {}. Delete those runs first.", inQuotes(stored.name), listSome(users));
+        database.query("DELETE FROM corpora WHERE id = ?", {stored.id});
+    });
+    workspace.releaseFiles({stored.file});
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,67 @@
+#include "core/store/metrics.h"
+
+#include <algorithm>
+
+namespace lexiscope {
+
+void appendMetrics(Workspace& workspace, const std::string& runId, const Curves& points) {
+    workspace.database().transaction([&] {
+        for (const auto& [name, curve] : points) {
+            for (const auto& [position, value] : curve) {
+                workspace.database().query(
+                    "INSERT OR REPLACE INTO metrics (run, name, step, epoch, seconds, value) VALUES (?, ?, ?, ?, ?, ?)",
+                    {runId, name, position.step, position.epoch, position.seconds, value});
+            }
+        }
+    });
+}
+
+Curves loadMetrics(Workspace& workspace, const std::string& runId) {
+    Curves curves;
+    for (const Json& row : workspace.database().query(
+             "SELECT * FROM metrics WHERE run = ? AND value IS NOT NULL ORDER BY name, step", {runId})) {
+        curves[row.at("name")].push_back({{row.at("step"), row.at("epoch"), row.at("seconds")}, row.at("value")});
+    }
+    return curves;
+}
+
+void dropMetricsAfter(Workspace& workspace, const std::string& runId, uint64_t step) {
+    workspace.database().query("DELETE FROM metrics WHERE run = ? AND step > ?", {runId, step});
+}
+
+Json summariseMetrics(const Curves& curves) {
+    Json summary = Json::object();
+    for (const auto& [name, curve] : curves) {
+        const auto [lowest, highest] = std::ranges::minmax(curve, {}, &MetricPoint::value);
+        const MetricPoint& best = name.ends_with("loss") || name.ends_with("perplexity") ? lowest : highest;
+        summary[name] = {{"best", best.value}, {"best_step", best.position.step}, {"last", curve.back().value}};
+    }
+    return summary;
+}
+
+Table metricsTable(const Curves& curves) {
+    Table table{{"Metric", "Step", "Epoch", "Seconds", "Value"}};
+    for (const auto& [name, curve] : curves) {
+        for (const auto& [position, value] : curve) {
+            table.rows.push_back({name, Cell::integer(position.step), Cell::real(position.epoch, 2),
+                                  Cell::real(position.seconds, 1), Cell::real(value, 4)});
+        }
+    }
+    return table;
+}
+
+void storeResult(Workspace& workspace, const std::string& runId, const Json& request, const Json& value) {
+    workspace.database().query("INSERT OR REPLACE INTO results (run, request, value, created) VALUES (?, ?, ?, ?)",
+                               {runId, request, value, timestamp()});
+}
+
+Json loadResults(Workspace& workspace, const std::string& runId) {
+    Json results = Json::array();
+    for (const Json& row :
+         workspace.database().query("SELECT * FROM results WHERE run = ? ORDER BY created", {runId})) {
+        results.push_back({{"request", jsonColumn(row, "request")}, {"value", jsonColumn(row, "value")}});
+    }
+    return results;
+}
+
+}  // namespace lexiscope

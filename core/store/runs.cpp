@@ -1,0 +1,175 @@
+#include "core/store/runs.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/base/strings.h"
+#include "core/store/run_lock.h"
+
+namespace lexiscope {
+namespace {
+
+constexpr std::array<std::string_view, 6> statusNames{"queued",  "running",     "finished",
+                                                      "stopped", "interrupted", "failed"};
+constexpr int paletteSize = 7;
+
+Json summaryJson(const RunSummary& summary) {
+    return {{"vocabulary", summary.vocabulary},
+            {"dimension", summary.dimension},
+            {"parameters", summary.parameters},
+            {"seconds", summary.seconds},
+            {"tokens_per_second", summary.tokensPerSecond},
+            {"fraction", summary.fraction},
+            {"epoch", summary.epoch},
+            {"seconds_left", summary.secondsLeft}};
+}
+
+RunSummary summaryFrom(const Json& stored) {
+    return {stored.at("vocabulary"),        stored.at("dimension"), stored.at("parameters"), stored.at("seconds"),
+            stored.at("tokens_per_second"), stored.at("fraction"),  stored.at("epoch"),      stored.at("seconds_left")};
+}
+
+std::vector<Run> selectRuns(Workspace& workspace, const std::string& condition, const std::vector<Json>& values) {
+    const auto rows = workspace.database().query(
+        "SELECT *, (SELECT json_group_object(role, corpus) FROM run_corpora WHERE run = id) AS corpora, "
+        "(SELECT json_group_object(role, parent) FROM run_parents WHERE run = id) AS parents, "
+        "coalesce((SELECT weights FROM snapshots WHERE run = id ORDER BY step DESC LIMIT 1), '') AS weights "
+        "FROM runs WHERE " +
+            condition + " ORDER BY created DESC, rowid DESC",
+        values);
+    std::vector<Run> runs;
+    for (const Json& row : rows) {
+        const auto status = std::ranges::find(statusNames, row.at("status").get<std::string>()) - statusNames.begin();
+        runs.push_back({.id = row.at("id"),
+                        .name = row.at("name"),
+                        .note = row.at("note"),
+                        .model = row.at("model"),
+                        .status = std::min(static_cast<Status>(status), Status::Failed),
+                        .message = row.at("message"),
+                        .settings = jsonColumn(row, "settings"),
+                        .summary = summaryFrom(jsonColumn(row, "summary")),
+                        .warnings = jsonColumn(row, "warnings"),
+                        .corpora = jsonColumn(row, "corpora"),
+                        .parents = jsonColumn(row, "parents"),
+                        .colour = row.at("colour"),
+                        .version = row.at("version"),
+                        .created = row.at("created"),
+                        .newestWeights = row.at("weights")});
+    }
+    return runs;
+}
+
+/// A trainer takes its lock before it says "running", and says something else before it lets go.
+void noticeDeadTrainers(Workspace& workspace) {
+    Database& database = workspace.database();
+    for (const Json& row : database.query("SELECT id FROM runs WHERE status = 'running'")) {
+        const std::string id = row.at("id");
+        if (RunLock::isHeld(workspace, id)) continue;
+        database.transaction([&] {
+            if (RunLock::isHeld(workspace, id)) return;
+            database.query(
+                "UPDATE runs SET status = 'interrupted', stop_requested = 0 WHERE id = ? AND status = 'running'", {id});
+        });
+    }
+}
+
+}  // namespace
+
+std::string statusName(Status status) {
+    return std::string(statusNames.at(static_cast<size_t>(status)));
+}
+
+Run insertRun(Workspace& workspace, Run run, const std::string& fallbackName) {
+    Database& database = workspace.database();
+    run.id = newId();
+    run.created = timestamp();
+    database.transaction([&] {
+        run.name = trimmed(run.name);
+        for (int copy = 1; run.name.empty(); ++copy) {
+            const std::string name = copy == 1 ? fallbackName : fmt::format("{} {}", fallbackName, copy);
+            if (database.query("SELECT 1 FROM runs WHERE name = ?", {name}).empty()) run.name = name;
+        }
+        std::array<int, paletteSize> uses{};
+        for (const Json& row : database.query("SELECT colour FROM runs"))
+            ++uses.at(row.at("colour").get<size_t>() % paletteSize);
+        run.colour = static_cast<int>(std::ranges::min_element(uses) - uses.begin());
+
+        database.query(
+            "INSERT INTO runs (id, name, note, model, status, message, settings, summary, warnings, colour, version, "
+            "created) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            {run.id, run.name, run.note, run.model, statusName(run.status), run.message, run.settings,
+             summaryJson(run.summary), run.warnings, run.colour, run.version, run.created});
+        for (const auto& [role, corpus] : run.corpora)
+            database.query("INSERT INTO run_corpora VALUES (?, ?, ?)", {run.id, role, corpus});
+        for (const auto& [role, parent] : run.parents)
+            database.query("INSERT INTO run_parents VALUES (?, ?, ?)", {run.id, role, parent});
+    });
+    return run;
+}
+
+std::vector<Run> listRuns(Workspace& workspace) {
+    noticeDeadTrainers(workspace);
+    return selectRuns(workspace, "1", {});
+}
+
+Run findRun(Workspace& workspace, const std::string& reference) {
+    noticeDeadTrainers(workspace);
+    return selectRuns(workspace, "id = ?", {workspace.findRow("runs", "run", reference).at("id")}).at(0);
+}
+
+void setStatus(Workspace& workspace, const std::string& id, Status status, const std::string& message) {
+    workspace.database().query("UPDATE runs SET status = ?, message = ?, stop_requested = 0 WHERE id = ?",
+                               {statusName(status), message, id});
+}
+
+void setSummary(Workspace& workspace, const std::string& id, const RunSummary& summary) {
+    workspace.database().query("UPDATE runs SET summary = ? WHERE id = ?", {summaryJson(summary), id});
+}
+
+void renameRun(Workspace& workspace, const std::string& id, const std::string& name) {
+    workspace.database().query("UPDATE runs SET name = ? WHERE id = ?", {requireName(name), id});
+}
+
+void setNote(Workspace& workspace, const std::string& id, const std::string& note) {
+    workspace.database().query("UPDATE runs SET note = ? WHERE id = ?", {note, id});
+}
+
+void requestStop(Workspace& workspace, const std::string& id) {
+    workspace.database().transaction([&] {
+        const Run run = findRun(workspace, id);
+        if (run.status == Status::Queued) setStatus(workspace, id, Status::Stopped);
+        if (run.status == Status::Running)
+            workspace.database().query("UPDATE runs SET stop_requested = 1 WHERE id = ?", {id});
+    });
+}
+
+bool stopRequested(Workspace& workspace, const std::string& id) {
+    return !workspace.database().query("SELECT 1 FROM runs WHERE id = ? AND stop_requested", {id}).empty();
+}
+
+void requeueRun(Workspace& workspace, const std::string& id) {
+    workspace.database().transaction([&] {
+        const Run run = findRun(workspace, id);
+        if (!run.canResume())
+            throw Error("{} is {}, so there is nothing to resume.", inQuotes(run.name), statusName(run.status));
+        setStatus(workspace, id, Status::Queued);
+    });
+}
+
+void deleteRun(Workspace& workspace, const std::string& id) {
+    Database& database = workspace.database();
+    std::vector<std::string> files;
+    database.transaction([&] {
+        if (RunLock::isHeld(workspace, id))
+            throw Error("{} is training. Stop it first.", inQuotes(findRun(workspace, id).name));
+        for (const Json& row : database.query("SELECT weights, state FROM snapshots WHERE run = ?", {id})) {
+            std::ranges::copy_if(row, std::back_inserter(files), &Json::is_string);
+        }
+        database.query("DELETE FROM runs WHERE id = ?", {id});
+        std::filesystem::remove(RunLock::pathFor(workspace, id));
+    });
+    workspace.releaseFiles(files);
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/base/error.h"
+#include "core/store/workspace.h"
+
+namespace lexiscope {
+
+enum class Status { Queued, Running, Finished, Stopped, Interrupted, Failed };
+
+std::string statusName(Status status);
+
+/// The figures of a run that change as it trains.
+struct RunSummary {
+    size_t vocabulary = 0;
+    size_t dimension = 0;
+    uint64_t parameters = 0;
+    double seconds = 0;  ///< Everything from reading the text to saving, over all sittings.
+    double tokensPerSecond = 0;
+    double fraction = 0;
+    double epoch = 0;
+    double secondsLeft = 0;
+
+    bool operator==(const RunSummary&) const = default;
+};
+
+struct Run {
+    std::string id;
+    std::string name;
+    std::string note;
+    std::string model;
+    Status status = Status::Queued;
+    std::string message;  ///< Why it failed.
+    Json settings = Json::object();
+    RunSummary summary;
+    Warnings warnings;
+    std::map<std::string, std::string> corpora;  ///< Corpus ids by role: "train", "valid" or "test".
+    std::map<std::string, std::string> parents;  ///< The ids of the runs it was built on, by role.
+    int colour = 0;                              ///< A place in the palette, the same on every page.
+    std::string version = LEXISCOPE_VERSION;
+    std::string created;
+    std::string newestWeights;  ///< The file of its newest snapshot; empty while it has none.
+
+    bool isActive() const { return status == Status::Queued || status == Status::Running; }
+    bool canResume() const { return status != Status::Running && status != Status::Finished; }
+    bool operator==(const Run&) const = default;
+};
+
+/// Adds the run with a new id and a free colour. If it has no name, it gets `fallbackName`, numbered to be unique.
+Run insertRun(Workspace& workspace, Run run, const std::string& fallbackName);
+
+/// Newest first. A run whose trainer has died is reported as interrupted.
+std::vector<Run> listRuns(Workspace& workspace);
+Run findRun(Workspace& workspace, const std::string& reference);
+
+void setStatus(Workspace& workspace, const std::string& id, Status status, const std::string& message = {});
+void setSummary(Workspace& workspace, const std::string& id, const RunSummary& summary);
+void renameRun(Workspace& workspace, const std::string& id, const std::string& name);
+void setNote(Workspace& workspace, const std::string& id, const std::string& note);
+
+/// Takes a queued run off the queue, or asks a running one to save a snapshot and end.
+void requestStop(Workspace& workspace, const std::string& id);
+bool stopRequested(Workspace& workspace, const std::string& id);
+
+/// Puts a stopped, interrupted or failed run back in the queue.
+void requeueRun(Workspace& workspace, const std::string& id);
+
+/// Refuses while it trains. Files that other runs share stay.
+void deleteRun(Workspace& workspace, const std::string& id);
+
+}  // namespace lexiscope

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/store/database.h"
+
+namespace lexiscope {
+
+/// The format that this version writes, as kept in `PRAGMA user_version`.
+int workspaceFormat();
+
+/// Creates the tables or brings them up to date. A newer format, or another program's database, is refused untouched.
+void migrate(Database& database);
+
+}  // namespace lexiscope

@@ -1,0 +1,62 @@
+#include "core/store/snapshots.h"
+
+namespace lexiscope {
+namespace {
+
+constexpr const char* weightsExtension = ".safetensors";
+
+auto writerOf(const Tensors& tensors) {
+    return [&tensors](const StagedFile::Writer& write) { writeSafetensors(tensors, write); };
+}
+
+Position positionFrom(const Json& row) {
+    return {row.at("step"), row.at("epoch"), row.at("seconds")};
+}
+
+}  // namespace
+
+StagedSnapshot::StagedSnapshot(Workspace& workspace, const Snapshot& snapshot)
+    : workspace_(workspace), snapshot_(snapshot), weights_(workspace, weightsExtension, writerOf(snapshot.weights)) {
+    if (!snapshot.state.empty()) state_.emplace(workspace, weightsExtension, writerOf(snapshot.state));
+}
+
+void StagedSnapshot::commit(const std::function<std::string()>& runId) {
+    Database& database = workspace_.database();
+    std::vector<std::string> superseded;
+    database.transaction([&] {
+        const std::string run = runId();
+        const Position& position = snapshot_.position;
+        for (const Json& row :
+             database.query("SELECT weights, state FROM snapshots WHERE run = ? AND state IS NOT NULL", {run})) {
+            superseded.insert(superseded.end(), row.begin(), row.end());
+        }
+        database.query("DELETE FROM snapshots WHERE run = ? AND (NOT keep OR step >= ?)", {run, position.step});
+        database.query("UPDATE snapshots SET state = NULL WHERE run = ?", {run});
+        database.query(
+            "INSERT INTO snapshots (run, step, epoch, seconds, keep, weights, state, cursor) VALUES (?, ?, ?, ?, ?, ?, "
+            "?, ?)",
+            {run, position.step, position.epoch, position.seconds, snapshot_.keep, weights_.publish(),
+             state_ ? Json(state_->publish()) : Json(), snapshot_.cursor});
+    });
+    workspace_.releaseFiles(superseded);
+}
+
+std::vector<StoredSnapshot> listSnapshots(Workspace& workspace, const std::string& runId) {
+    std::vector<StoredSnapshot> snapshots;
+    for (const Json& row : workspace.database().query("SELECT * FROM snapshots WHERE run = ? ORDER BY step", {runId})) {
+        snapshots.push_back({positionFrom(row), row.at("weights")});
+    }
+    return snapshots;
+}
+
+std::optional<Snapshot> loadNewestSnapshot(Workspace& workspace, const std::string& runId) {
+    const auto rows =
+        workspace.database().query("SELECT * FROM snapshots WHERE run = ? ORDER BY step DESC LIMIT 1", {runId});
+    if (rows.empty()) return std::nullopt;
+    const Json& row = rows.front();
+    return Snapshot{positionFrom(row), readSafetensors(workspace.file(row.at("weights"))),
+                    row.at("state").is_null() ? Tensors() : readSafetensors(workspace.file(row.at("state"))),
+                    jsonColumn(row, "cursor"), row.at("keep") != 0};
+}
+
+}  // namespace lexiscope

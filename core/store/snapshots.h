@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/api/training.h"
+#include "core/store/workspace.h"
+
+namespace lexiscope {
+
+struct StoredSnapshot {
+    Position position;
+    std::string weights;  ///< The name of its file.
+};
+
+/// A snapshot whose files are written but not yet part of the workspace.
+class StagedSnapshot {
+public:
+    StagedSnapshot(Workspace& workspace, const Snapshot& snapshot);
+
+    /// Adds it to the run that `runId` returns from within the same transaction. Only the newest snapshot keeps its
+    /// training state.
+    void commit(const std::function<std::string()>& runId);
+
+private:
+    Workspace& workspace_;
+    const Snapshot& snapshot_;
+    StagedFile weights_;
+    std::optional<StagedFile> state_;
+};
+
+/// Oldest first.
+std::vector<StoredSnapshot> listSnapshots(Workspace& workspace, const std::string& runId);
+
+/// The newest snapshot with its training state, if the run has one.
+std::optional<Snapshot> loadNewestSnapshot(Workspace& workspace, const std::string& runId);
+
+}  // namespace lexiscope

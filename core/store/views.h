@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/store/workspace.h"
+
+namespace lexiscope {
+
+/// All that a page shows, as one small value. Saved views, --view, Copy as command and reopening all use it.
+struct ViewState {
+    std::string page;
+    std::vector<std::string> runs;  ///< Ids, or in a file written by hand, names.
+    std::string text;
+    Json choices = Json::object();  ///< The page's own; it ignores those it does not know.
+
+    Json json() const;
+    /// Throws if the value is not a view, or is one of a newer version.
+    static ViewState from(const Json& value);
+    static ViewState read(const Path& file);
+    void write(const Path& file) const;
+    bool operator==(const ViewState&) const = default;
+};
+
+struct SavedView {
+    std::string id;
+    std::string name;
+    ViewState state;
+    bool operator==(const SavedView&) const = default;
+};
+
+SavedView saveView(Workspace& workspace, const std::string& name, const ViewState& state);
+/// Newest first.
+std::vector<SavedView> listViews(Workspace& workspace);
+SavedView findView(Workspace& workspace, const std::string& reference);
+void deleteView(Workspace& workspace, const std::string& id);
+
+/// Null if it was never set.
+Json preference(Workspace& workspace, const std::string& name);
+void setPreference(Workspace& workspace, const std::string& name, const Json& value);
+
+}  // namespace lexiscope

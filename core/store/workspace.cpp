@@ -1,0 +1,130 @@
+#include "core/store/workspace.h"
+
+#include <QCryptographicHash>
+#include <QDateTime>
+#include <QStandardPaths>
+#include <QUuid>
+
+#include "core/base/error.h"
+#include "core/base/strings.h"
+#include "core/store/schema.h"
+
+namespace lexiscope {
+namespace {
+
+constexpr auto hashAlgorithm = QCryptographicHash::Blake2b_256;
+
+Path createdFolder(const Path& folder) {
+    std::error_code error;
+    std::filesystem::create_directories(folder, error);
+    if (error) throw Error("The workspace folder {} cannot be made: {}.", folder.string(), error.message());
+    return std::filesystem::canonical(folder);
+}
+
+/// Removes what a killed writer left behind. No live write lasts a day.
+void removeAbandoned(const Path& incoming) {
+    const auto cutoff = std::filesystem::file_time_type::clock::now() - std::chrono::hours(24);
+    std::error_code gone;
+    for (const auto& entry : std::filesystem::directory_iterator(incoming)) {
+        if (entry.last_write_time(gone) < cutoff && !gone) std::filesystem::remove(entry.path(), gone);
+    }
+}
+
+}  // namespace
+
+Path defaultWorkspaceFolder() {
+    const QString chosen = qEnvironmentVariable("LEXISCOPE_WORKSPACE");
+    if (!chosen.isEmpty()) return chosen.toStdString();
+    return Path(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString()) / "lexiscope";
+}
+
+Workspace::Workspace(const Path& folder) : folder_(createdFolder(folder)), database_(folder_ / "workspace.sqlite") {
+    migrate(database_);
+    database_.query("PRAGMA foreign_keys = ON");
+}
+
+void Workspace::releaseFiles(const std::vector<std::string>& names) {
+    if (names.empty()) return;
+    database_.transaction([&] {
+        for (const std::string& name : names) {
+            const auto users = database_.query(
+                "SELECT 1 FROM snapshots WHERE ? IN (weights, state) UNION SELECT 1 FROM corpora WHERE file = ?",
+                {name, name});
+            std::error_code alreadyGone;
+            if (users.empty()) std::filesystem::remove(file(Path(name).filename()), alreadyGone);
+        }
+    });
+}
+
+Json Workspace::findRow(const std::string& table, std::string_view noun, const std::string& reference) {
+    const std::vector<Json> rows =
+        database_.query(fmt::format("SELECT * FROM {} ORDER BY created DESC, rowid DESC", table));
+    for (const char* key : {"id", "name"}) {
+        for (const Json& row : rows) {
+            if (row.at(key) == reference) return row;
+        }
+    }
+    std::vector<const Json*> matches;
+    std::vector<std::string> described;
+    for (const Json& row : rows) {
+        const std::string id = row.at("id");
+        const std::string name = row.at("name");
+        const bool olderNamesake =
+            std::ranges::any_of(matches, [&](const Json* match) { return match->at("name") == name; });
+        if (!reference.empty() && (id.starts_with(reference) || (name.starts_with(reference) && !olderNamesake))) {
+            matches.push_back(&row);
+            described.push_back(fmt::format("{} ({})", inQuotes(name), id.substr(0, 8)));
+        }
+    }
+    if (matches.empty())
+        throw Error("There is no {} {} in the workspace {}.", noun, inQuotes(reference), folder_.string());
+    if (matches.size() > 1) throw Error("{} could mean {}. Type more of it.", inQuotes(reference), listSome(described));
+    return *matches.front();
+}
+
+StagedFile::StagedFile(Workspace& workspace, const std::string& extension,
+                       const std::function<void(const Writer&)>& produce)
+    : staged_(createdFolder(workspace.file("incoming")) / (newId() + extension)) {
+    removeAbandoned(staged_.parent_path());
+    OutputFile file(staged_);
+    QCryptographicHash hash(hashAlgorithm);
+    produce([&](std::string_view bytes) {
+        hash.addData(bytes);
+        file.write(bytes);
+    });
+    file.commit();
+    name_ = hash.result().toHex().toStdString() + extension;
+}
+
+StagedFile::~StagedFile() {
+    std::error_code published;
+    std::filesystem::remove(staged_, published);
+}
+
+std::string StagedFile::publish() {
+    std::filesystem::rename(staged_, staged_.parent_path().parent_path() / name_);
+    return name_;
+}
+
+std::string contentHash(std::string_view bytes) {
+    return QCryptographicHash::hash(bytes, hashAlgorithm).toHex().toStdString();
+}
+
+std::string newId() {
+    return QUuid::createUuid().toString(QUuid::WithoutBraces).toStdString();
+}
+
+std::string timestamp() {
+    return QDateTime::currentDateTimeUtc().toString(Qt::ISODateWithMs).toStdString();
+}
+
+std::string requireName(std::string_view name) {
+    if (trimmed(name).empty()) throw UsageError("A name cannot be blank.");
+    return std::string(trimmed(name));
+}
+
+Json jsonColumn(const Json& row, const std::string& column) {
+    return Json::parse(row.at(column).get<std::string>());
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/store/database.h"
+
+namespace lexiscope {
+
+/// $LEXISCOPE_WORKSPACE, or else the platform's data folder.
+Path defaultWorkspaceFolder();
+
+/// An open workspace folder: its database and its files. Opening is cheap; each thread opens its own.
+/// The other headers of this folder read and write what is in it.
+class Workspace {
+public:
+    /// Creates the folder and the database if they are not there.
+    explicit Workspace(const Path& folder);
+
+    const Path& folder() const { return folder_; }
+    Database& database() { return database_; }
+    Path file(const std::string& name) const { return folder_ / "files" / name; }
+
+    /// Deletes those of the named files that no row refers to any more.
+    void releaseFiles(const std::vector<std::string>& names);
+
+    /// The row of `table` that `reference` names: an id, a name (the newest of that name) or the start of either.
+    Json findRow(const std::string& table, std::string_view noun, const std::string& reference);
+
+private:
+    Path folder_;
+    Database database_;
+};
+
+/// A file that is written under a temporary name, then moved into the workspace and named after its content.
+class StagedFile {
+public:
+    using Writer = std::function<void(std::string_view)>;
+
+    /// `produce` passes the content to the writer. An extension ending in .zst compresses it.
+    StagedFile(Workspace& workspace, const std::string& extension, const std::function<void(const Writer&)>& produce);
+    ~StagedFile();
+    StagedFile(const StagedFile&) = delete;
+    StagedFile& operator=(const StagedFile&) = delete;
+
+    /// Call this inside the transaction that adds the row naming it, so that no clean-up can come between the two.
+    std::string publish();
+
+private:
+    Path staged_;
+    std::string name_;
+};
+
+/// BLAKE2b-256 in hexadecimal.
+std::string contentHash(std::string_view bytes);
+std::string newId();
+/// The time in UTC, in a form that sorts.
+std::string timestamp();
+/// Throws if a name given by the user is blank.
+std::string requireName(std::string_view name);
+/// A column that holds JSON as text.
+Json jsonColumn(const Json& row, const std::string& column);
+
+}  // namespace lexiscope

@@ -1,0 +1,45 @@
+#include "core/text/builtin.h"
+
+#include "core/base/strings.h"
+
+namespace lexiscope {
+
+Path Builtin::path() const {
+    return dataFolder() / file;
+}
+
+const std::vector<Builtin>& builtinCorpora() {
+    static const std::vector<Builtin> corpora{
+        {.source = "builtin:dictionary",
+         .title = "Dictionary",
+         .credit = "Definitions from GCIDE, the GNU Collaborative International Dictionary of English (GPL; based on "
+                   "Webster's of 1913, with the views of its time), and WordNet 3.0 (© 2006 Princeton University).",
+         .file = "dictionary.txt.zst",
+         .textDefaults = {{"sentences", "line"}, {"documents", "line"}}},
+    };
+    return corpora;
+}
+
+const Builtin& builtinAnalogies() {
+    static const Builtin analogies{.source = "builtin:analogies",
+                                   .title = "Built-in analogies",
+                                   .credit = "Model-written questions; not a published benchmark.",
+                                   .file = "analogies.txt"};
+    return analogies;
+}
+
+Corpus readBuiltinCorpus(std::string_view source, const Progress& progress) {
+    std::vector<std::string> known;
+    for (const Builtin& builtin : builtinCorpora()) {
+        known.push_back(builtin.source);
+        if (builtin.source != source) continue;
+        Corpus corpus = readCorpus(builtin.path(), "utf-8", progress);
+        corpus.name = builtin.title;
+        corpus.source = builtin.source;
+        corpus.textDefaults = builtin.textDefaults;
+        return corpus;
+    }
+    throw Error("There is no built-in corpus {}. Choose from {}.", inQuotes(source), join(known, ", "));
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/text/corpus.h"
+
+namespace lexiscope {
+
+/// Data that comes with the program.
+struct Builtin {
+    std::string source;  ///< "builtin:NAME"
+    std::string title;
+    std::string credit;
+    std::string file;  ///< Its name in the data folder.
+    Json textDefaults = Json::object();
+
+    Path path() const;
+};
+
+constexpr std::string_view builtinPrefix = "builtin:";
+
+const std::vector<Builtin>& builtinCorpora();
+const Builtin& builtinAnalogies();
+
+/// Throws, naming those there are, if `source` is not a built-in corpus.
+Corpus readBuiltinCorpus(std::string_view source, const Progress& progress = {});
+
+}  // namespace lexiscope

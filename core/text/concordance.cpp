@@ -1,0 +1,101 @@
+#include "core/text/concordance.h"
+
+#include <algorithm>
+
+#include "core/base/strings.h"
+
+namespace lexiscope {
+namespace {
+
+/// The bytes in [begin, end) on one line.
+std::string excerpt(const std::string& text, size_t begin, size_t end) {
+    std::string line;
+    for (const char byte : std::string_view(text).substr(begin, end - begin)) {
+        if (!isAsciiSpace(byte) || !line.ends_with(' ')) line += isAsciiSpace(byte) ? ' ' : byte;
+    }
+    return line;
+}
+
+}  // namespace
+
+IndexedCorpus::IndexedCorpus(Corpus source, const TextSettings& textSettings, const Progress& progress, Places places)
+    : corpus(std::move(source)), settings(textSettings), text(tokenize(corpus.text, settings, places, progress)) {}
+
+Warnings IndexedCorpus::warnings() const {
+    Warnings all = corpus.warnings;
+    all.insert(all.end(), text.warnings.begin(), text.warnings.end());
+    return all;
+}
+
+Table IndexedCorpus::counts() const {
+    return {{"Tokens", "Types", "Seen once", "Sentences", "Documents"},
+            {{Cell::integer(text.tokens.size()), Cell::integer(text.types.size()),
+              Cell::integer(std::ranges::count(text.types.counts, 1)), Cell::integer(text.sentenceEnds.size()),
+              Cell::integer(text.documentEnds.size())}}};
+}
+
+Table IndexedCorpus::frequencies(size_t limit) const {
+    Table table{{"Rank", "Word", "Count"}};
+    for (size_t id = 0; id < std::min(limit, text.types.size()); ++id) {
+        table.rows.push_back(
+            {Cell::integer(id + 1), std::string(text.types.words[id]), Cell::integer(text.types.counts[id])});
+    }
+    return table;
+}
+
+std::vector<std::vector<std::string>> IndexedCorpus::preview(size_t maxTokens) const {
+    std::vector<std::vector<std::string>> sentences;
+    size_t position = 0;
+    for (const size_t end : text.sentenceEnds) {
+        if (position >= maxTokens) break;
+        auto& sentence = sentences.emplace_back();
+        for (; position < std::min(end, maxTokens); ++position)
+            sentence.emplace_back(text.types.words[text.tokens[position]]);
+    }
+    return sentences;
+}
+
+Table Concordance::table() const {
+    Table result{{"Before", "Match", "After"}};
+    for (const Use& use : uses) result.rows.push_back({use.left, use.match, use.right});
+    return result;
+}
+
+Concordance findUses(const IndexedCorpus& corpus, std::string_view phrase, size_t limit) {
+    const TokenizedText& text = corpus.text;
+    const std::vector<WordId> wanted = tokenize(phrase, corpus.settings).numberedBy(text.types.words);
+    if (wanted.empty()) return {};
+
+    struct Hit {
+        uint32_t sentenceBegin;
+        uint32_t position;
+        uint32_t sentenceEnd;
+    };
+    std::vector<Hit> hits;
+    uint32_t begin = 0;
+    for (const uint32_t end : text.sentenceEnds) {
+        for (uint32_t i = begin; i + wanted.size() <= end; ++i) {
+            if (text.tokens[i] == wanted[0] && std::equal(wanted.begin(), wanted.end(), text.tokens.begin() + i)) {
+                hits.push_back({begin, i, end});
+            }
+        }
+        begin = end;
+    }
+
+    const size_t reach = corpus.settings.tokenizer == TextSettings::Tokenizer::Chars ? 50 : 12;
+    Concordance result{hits.size()};
+    const size_t shown = std::min(limit, hits.size());
+    for (size_t i = 0; i < shown; ++i) {
+        const Hit& hit = hits[i * hits.size() / shown];
+        const size_t last = hit.position + wanted.size() - 1;
+        const size_t from = text.places[hit.position - std::min<size_t>(reach, hit.position - hit.sentenceBegin)].begin;
+        const size_t to = text.places[std::min<size_t>(last + reach, hit.sentenceEnd - 1)].end;
+        const Place match{text.places[hit.position].begin, text.places[last].end};
+        const std::string& source = corpus.corpus.text;
+        result.uses.push_back({excerpt(source, from, match.begin), excerpt(source, match.begin, match.end),
+                               excerpt(source, match.end, to)});
+    }
+    return result;
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,82 @@
+#include "core/text/text_settings.h"
+
+#include "core/base/strings.h"
+#include "core/base/text_reader.h"
+
+namespace lexiscope {
+
+Declaration textDeclaration() {
+    return {
+        {.name = "tokenizer",
+         .label = "Tokeniser",
+         .initial = "words",
+         .help = "Unicode word breaks, tokens exactly as written between spaces, or single characters.",
+         .choices = {"words", "whitespace", "chars"}},
+        {.name = "fold-case",
+         .label = "Fold case",
+         .initial = true,
+         .help = "Lower-case every token. Off by default unless the tokeniser is words.",
+         .advanced = true},
+        {.name = "punctuation",
+         .label = "Keep punctuation",
+         .initial = false,
+         .help = "Keep tokens with no letter, digit or emoji. On by default unless the tokeniser is words.",
+         .advanced = true},
+        {.name = "sentences",
+         .label = "Sentences",
+         .initial = "unicode",
+         .help = "Unicode sentence breaks with hard-wrapped lines joined (words only), or one sentence a line.",
+         .choices = {"unicode", "line"},
+         .advanced = true},
+        {.name = "documents",
+         .label = "Documents",
+         .initial = "file",
+         .help = "What a document is where the text has no <doc> tags or = headings =.",
+         .choices = {"file", "paragraph", "line"},
+         .advanced = true},
+        encodingSetting(),
+    };
+}
+
+Json withTextDefaults(Json given, const Json& corpusDefaults) {
+    for (const auto& item : corpusDefaults.items()) given.emplace(item.key(), Json(item.value()));
+    if (given.value("tokenizer", "words") != "words") {
+        given.emplace("fold-case", false);
+        given.emplace("punctuation", true);
+        given["sentences"] = "line";
+    }
+    return given;
+}
+
+TextSettings::TextSettings(const Settings& settings)
+    : tokenizer(settings.text("tokenizer") == "words"   ? Tokenizer::Words
+                : settings.text("tokenizer") == "chars" ? Tokenizer::Chars
+                                                        : Tokenizer::Whitespace),
+      foldCase(settings.flag("fold-case")),
+      keepPunctuation(settings.flag("punctuation")),
+      linesAreSentences(settings.text("sentences") == "line"),
+      documents(settings.text("documents") == "file"   ? Documents::File
+                : settings.text("documents") == "line" ? Documents::Line
+                                                       : Documents::Paragraph) {}
+
+TextSettings TextSettings::from(const Json& given, const Json& corpusDefaults) {
+    const Declaration declaration = textDeclaration();
+    Json own = Json::object();
+    for (const Setting& setting : declaration) {
+        if (given.contains(setting.name)) own[setting.name] = given[setting.name];
+    }
+    return TextSettings(Settings(declaration, withTextDefaults(own, corpusDefaults)));
+}
+
+std::string TextSettings::normalise(std::string_view token) const {
+    if (tokenizer != Tokenizer::Words && !foldCase) return std::string(token);
+    QString text = qString(token);
+    if (tokenizer == Tokenizer::Words) {
+        // What editors change unasked: curly apostrophes, soft hyphens, stray marks and decomposed accents.
+        text.replace(u'’', u'\'').remove(QChar::SoftHyphen).remove(QChar::ByteOrderMark);
+        text = text.normalized(QString::NormalizationForm_C);
+    }
+    return (foldCase ? text.toLower() : text).toStdString();
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/base/settings.h"
+
+namespace lexiscope {
+
+/// The settings that turn text into tokens. They belong to a run, so its queries are read as its corpus was.
+Declaration textDeclaration();
+
+/// `given`, plus the corpus's own defaults and those that the chosen tokeniser implies.
+Json withTextDefaults(Json given, const Json& corpusDefaults);
+
+struct TextSettings {
+    enum class Tokenizer { Words, Whitespace, Chars };
+    enum class Documents { File, Paragraph, Line };
+
+    explicit TextSettings(const Settings& settings);
+    /// The text settings among `given`, with defaults for the rest.
+    static TextSettings from(const Json& given, const Json& corpusDefaults = Json::object());
+
+    /// The form in which a token is stored, and so in which a query word is looked up.
+    std::string normalise(std::string_view token) const;
+    bool operator==(const TextSettings&) const = default;
+
+    Tokenizer tokenizer;
+    bool foldCase;
+    bool keepPunctuation;
+    bool linesAreSentences;
+    Documents documents;
+};
+
+}  // namespace lexiscope

@@ -1,0 +1,158 @@
+#include "core/text/tokenizer.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/base/strings.h"
+#include "core/text/sentences.h"
+#include "core/text/unicode_breaks.h"
+
+namespace lexiscope {
+namespace {
+
+/// Cuts sentences into runs (between spaces, or single characters) and runs into tokens. No word boundary depends on
+/// what lies beyond a space, so each distinct run is analysed once and looked up after that.
+class Scanner {
+public:
+    Scanner(std::string_view text, const TextSettings& settings, Places places, const Progress& progress)
+        : text_(text), settings_(settings), places_(places), progress_(progress) {}
+
+    TokenizedText scan() && {
+        const size_t tags =
+            splitSentences(text_, settings_,
+                           {.onSentence = [this](std::string_view sentence) { addSentence(sentence); },
+                            .onDocumentEnd = [this] { close(result_.documentEnds, result_.sentenceEnds.size()); }});
+        if (tags > 0) {
+            result_.warnings.push_back(
+                fmt::format("Read {} as marks between documents, not as text.", countOf(tags, "<doc> tag line")));
+        }
+        numberByCount();
+        return std::move(result_);
+    }
+
+private:
+    struct Piece {
+        WordId type;
+        Place place;  ///< Within the run.
+    };
+
+    static void close(std::vector<uint32_t>& ends, size_t end) {
+        if (end > (ends.empty() ? 0 : ends.back())) ends.push_back(static_cast<uint32_t>(end));
+    }
+
+    void addSentence(std::string_view sentence) {
+        const bool characters = settings_.tokenizer == TextSettings::Tokenizer::Chars;
+        for (size_t begin = 0, end = 0; begin < sentence.size(); begin = end) {
+            end = begin + 1;
+            if (characters) {
+                while (end < sentence.size() && continuesCharacter(sentence[end])) ++end;
+            } else {
+                if (isAsciiSpace(sentence[begin])) continue;
+                while (end < sentence.size() && !isAsciiSpace(sentence[end])) ++end;
+            }
+            addRun(sentence.substr(begin, end - begin));
+        }
+        close(result_.sentenceEnds, result_.tokens.size());
+    }
+
+    void addRun(std::string_view run) {
+        const auto offset = static_cast<uint32_t>(run.data() - text_.data());
+        if (offset >= nextReport_) {
+            progress_.step("Tokenising", static_cast<double>(offset) / static_cast<double>(text_.size()));
+            nextReport_ = size_t{offset} + (1U << 20);
+        }
+        // Unspaced scripts give long runs that never come again.
+        constexpr size_t longestRemembered = 48;
+        if (run.size() > longestRemembered) {
+            analyse(run);
+            emit(pieceStarts_.back(), pieces_.size(), offset);
+            pieces_.resize(pieceStarts_.back());
+            return;
+        }
+        const WordId id = runs_.add(run);
+        if (id + 1 == pieceStarts_.size()) {
+            analyse(run);
+            pieceStarts_.push_back(static_cast<uint32_t>(pieces_.size()));
+        }
+        emit(pieceStarts_[id], pieceStarts_[id + 1], offset);
+    }
+
+    void emit(size_t firstPiece, size_t endPiece, uint32_t offset) {
+        for (size_t i = firstPiece; i < endPiece; ++i) {
+            const Piece& piece = pieces_[i];
+            result_.tokens.push_back(piece.type);
+            if (places_ == Places::Keep)
+                result_.places.push_back({offset + piece.place.begin, offset + piece.place.end});
+        }
+    }
+
+    void analyse(std::string_view run) {
+        const auto keep = [&](std::string_view token) {
+            if (!settings_.keepPunctuation && !hasWordCharacter(token)) return;
+            const auto begin = static_cast<uint32_t>(token.data() - run.data());
+            pieces_.push_back(
+                {types_.add(settings_.normalise(token)), {begin, begin + static_cast<uint32_t>(token.size())}});
+        };
+        if (settings_.tokenizer != TextSettings::Tokenizer::Words) {
+            keep(run);
+            return;
+        }
+        constexpr std::string_view unknown = "<unk>";
+        for (std::string_view rest = run; !rest.empty();) {
+            const std::string_view part =
+                rest.substr(0, rest.starts_with(unknown) ? unknown.size() : rest.find(unknown));
+            rest.remove_prefix(part.size());
+            if (part == unknown) {
+                keep(part);
+                continue;
+            }
+            breaks_.split(part, [&](std::string_view token) {
+                if (hasVisibleCharacter(token)) keep(token);
+            });
+        }
+    }
+
+    void numberByCount() {
+        std::vector<uint64_t> counts(types_.size());
+        for (const WordId token : result_.tokens) ++counts[token];
+        std::vector<WordId> order(types_.size());
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::stable_sort(order, std::greater(), [&](WordId type) { return counts[type]; });
+        std::vector<WordId> renumbered(order.size());
+        for (const WordId type : order) {
+            renumbered[type] = result_.types.words.add(types_[type]);
+            result_.types.counts.push_back(counts[type]);
+        }
+        for (WordId& token : result_.tokens) token = renumbered[token];
+    }
+
+    std::string_view text_;
+    const TextSettings& settings_;
+    Places places_;
+    const Progress& progress_;
+    size_t nextReport_ = 0;
+    UnicodeBreaks breaks_{UnicodeBreaks::Unit::Word};
+    WordList runs_;
+    std::vector<uint32_t> pieceStarts_{0};
+    std::vector<Piece> pieces_;
+    WordList types_;  ///< In the order they are first seen.
+    TokenizedText result_;
+};
+
+}  // namespace
+
+std::vector<WordId> TokenizedText::numberedBy(const WordList& words) const {
+    std::vector<WordId> numbers(types.size());
+    for (size_t type = 0; type < types.size(); ++type) {
+        numbers[type] = words.find(types.words[type]).value_or(words.size());
+    }
+    std::vector<WordId> result = tokens;
+    for (WordId& token : result) token = numbers[token];
+    return result;
+}
+
+TokenizedText tokenize(std::string_view text, const TextSettings& settings, Places places, const Progress& progress) {
+    return Scanner(text, settings, places, progress).scan();
+}
+
+}  // namespace lexiscope

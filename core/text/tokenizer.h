@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "core/base/progress.h"
+#include "core/text/text_settings.h"
+#include "core/text/word_list.h"
+
+namespace lexiscope {
+
+/// A token's bytes in the original text.
+struct Place {
+    uint32_t begin;
+    uint32_t end;
+};
+
+/// A text as numbers. Types are numbered by falling count, so a vocabulary is the types below some number.
+struct TokenizedText {
+    Vocabulary types;
+    std::vector<WordId> tokens;
+    std::vector<uint32_t> sentenceEnds;  ///< In tokens. No sentence is empty.
+    std::vector<uint32_t> documentEnds;  ///< In sentences.
+    std::vector<Place> places;           ///< One for each token, if asked for.
+    Warnings warnings;
+
+    /// The tokens as `words` numbers them; one it lacks becomes `words.size()`.
+    std::vector<WordId> numberedBy(const WordList& words) const;
+};
+
+enum class Places { Drop, Keep };
+
+TokenizedText tokenize(std::string_view text, const TextSettings& settings, Places places = Places::Drop,
+                       const Progress& progress = {});
+
+}  // namespace lexiscope

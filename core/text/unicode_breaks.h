@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+
+struct UBreakIterator;
+
+namespace lexiscope {
+
+/// Splits UTF-8 at Unicode word or sentence boundaries (UAX #29, with ICU's dictionaries for unspaced scripts).
+class UnicodeBreaks {
+public:
+    enum class Unit { Word, Sentence };
+    explicit UnicodeBreaks(Unit unit);
+
+    /// Calls `visit` with each piece in turn. The pieces cover the text, spaces included.
+    void split(std::string_view text, const std::function<void(std::string_view)>& visit);
+
+private:
+    std::unique_ptr<UBreakIterator, void (*)(UBreakIterator*)> iterator_;
+};
+
+/// Whether text has a letter, digit or emoji, and so is not mere punctuation.
+bool hasWordCharacter(std::string_view text);
+/// Whether text has anything but spaces and invisible marks.
+bool hasVisibleCharacter(std::string_view text);
+bool hasSentenceTerminal(std::string_view text);
+/// Whether text ends in a full stop or the like, before any closing quotes and brackets.
+bool endsSentence(std::string_view text);
+size_t characterCount(std::string_view text);
+
+inline bool continuesCharacter(char byte) {
+    return (static_cast<unsigned char>(byte) & 0xC0) == 0x80;
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,21 @@
+# The built-in text is derived from the system's dictionary packages at build time; none of it is in the repository.
+find_file(GCIDE_FILE gcide.dict.dz PATHS /usr/share/dictd REQUIRED DOC "From the dict-gcide package")
+find_path(WORDNET_FOLDER data.noun PATHS /usr/share/wordnet REQUIRED DOC "From the wordnet-base package")
+
+lexiscope_sources(sources derive)
+list(FILTER sources EXCLUDE REGEX "main.cpp$")
+add_library(lexiscope-derivers STATIC ${sources})
+target_link_libraries(lexiscope-derivers PUBLIC lexiscope-core)
+add_executable(lexiscope-derive derive/main.cpp)
+target_link_libraries(lexiscope-derive PRIVATE lexiscope-derivers)
+set_target_properties(lexiscope-derive PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+set(data ${CMAKE_BINARY_DIR}/share/lexiscope)
+configure_file(analogies.txt ${data}/analogies.txt COPYONLY)
+# It depends on the deriver's sources rather than its binary, which is linked again after any change to core.
+add_custom_command(
+    OUTPUT ${data}/dictionary.txt.zst
+    COMMAND lexiscope-derive ${GCIDE_FILE} ${WORDNET_FOLDER} ${data}
+    DEPENDS ${sources} derive/main.cpp ${GCIDE_FILE} ${WORDNET_FOLDER}/data.noun
+    COMMENT "Deriving builtin:dictionary")
+add_custom_target(lexiscope-data ALL DEPENDS ${data}/dictionary.txt.zst)

@@ -1,0 +1,105 @@
+#include "resources/derive/gcide.h"
+
+#include <QRegularExpression>
+
+#include "core/base/strings.h"
+#include "core/base/text_reader.h"
+
+namespace lexiscope::derive {
+namespace {
+
+struct Rewrite {
+    QRegularExpression pattern;
+    QString replacement;
+};
+
+Rewrite rule(const char* pattern, const char* replacement = " ") {
+    return {QRegularExpression(pattern), replacement};
+}
+
+void applyAll(const std::vector<Rewrite>& rules, QString& text) {
+    for (const Rewrite& each : rules) text.replace(each.pattern, each.replacement);
+}
+
+/// Accented letters are spelled in brackets: ['e], [a^], [ae], [imac].
+void spellLetters(QString& text) {
+    static const std::vector<Rewrite> rules{
+        rule(R"(\[(ae|oe|AE|OE)\])", R"(\1)"),
+        rule(R"(\[(?:[='"`^~.,*-]([a-zA-Z]{1,2})|([a-zA-Z]{1,2})[\^,~]|([a-zA-Z])(?:mac|um|dd|sl|ced|til))\])",
+             R"(\1\2\3)"),
+    };
+    applyAll(rules, text);
+}
+
+void removeApparatus(QString& text) {
+    static const std::vector<Rewrite> rules{
+        rule(R"(\[(?:[^\[\]]++|(?R))*+\])"),                    // etymologies, inflections, labels and source tags
+        rule(R"(^[^\[]*\]|\[.*$)"),                             // the same, cut by a paragraph break
+        rule(R"(\\[^\\]{0,80}\\(?: ?\([^()]*\))?)"),            // pronunciations
+        rule(R"(\([^()]*(?:[a-z]["`*][a-z)]|[?#])[^()]*\)?)"),  // more of them
+        rule(R"(\((?:[A-Z][A-Za-z]*\.?[ ,&]*){1,4}\))"),        // fields, as in (Bot.)
+        rule(
+            R"(--(?:\d )?[A-Z][\w'-]*\.?(?: (?:[A-Z][\w'-]*\.?|&|of|de|[ivxlc]+\.|\d+[.,]|\([^()]*\)\.?))*)"),  // authors
+        rule(R"(\b(?:See|Cf\.)(?: also| under| Note under| Illust\. (?:of|under|in))? \{[^.]*\.)"),  // cross-references
+        rule(
+            R"((?<![\w.])(?:n|a|v|t|i|p|pl|adj|adv|imp|pr|vb|prep|sing|interj|conj|pron|superl|compar|fem|masc|pret|pers|prop)\.(?![a-z])[ ,;&]*)"),
+        rule(R"((?:^|(?<= ))(?:\d{1,2}\.|\([a-z]\)|Syn:|Note:|Usage:|--)(?= ))"),
+        rule(R"([{}\\]|<[^<>]*>)", ""),
+        rule(R"( +(?=[ ,.;:]))", ""),
+        rule(R"(^[ ,.;:&]+)", ""),
+        rule(R"(^\([^ ()]+\)[,.] *)", ""),  // a pronunciation with no marks in it
+    };
+    applyAll(rules, text);
+}
+
+}  // namespace
+
+std::string GcideCleaner::clean(QString paragraph) {
+    static const QRegularExpression head(R"(^(\S[^\\\n]*?) \\)");
+    static const QRegularExpression otherSpellings(
+        R"(^[^\\]*\\(?:(?: ?\([^()]*\))?,? (?:or )?[^\\\[\].]{1,40} \\[^\\]*\\)*)");
+    static const QRegularExpression sense(R"(^ {1,6}(?:\d+\.|\([a-z]\)|Syn:) )");
+    static const QRegularExpression letters("[A-Za-z]{2}");
+
+    const bool fromWordNet = paragraph.contains("[WordNet");
+    spellLetters(paragraph);
+    const QRegularExpressionMatch entry = head.match(paragraph);
+    const bool defines = entry.hasMatch() || sense.match(paragraph).hasMatch();
+    if (entry.hasMatch()) {
+        headword_ = entry.captured(1);
+        removeApparatus(headword_);
+        paragraph = paragraph.mid(entry.capturedEnd(1) + 2).simplified().remove(otherSpellings).prepend(' ');
+    }
+    // WordNet is added separately, without the part that is held out.
+    if (fromWordNet) return {};
+
+    paragraph = paragraph.simplified();
+    removeApparatus(paragraph);
+    if (!paragraph.contains(letters)) return {};
+    return (defines ? headword_ + ": " + paragraph : paragraph).simplified().toStdString();
+}
+
+std::vector<std::string> readGcide(const Path& file) {
+    InputFile input(file);
+    TextReader reader(input, "latin1");
+    GcideCleaner cleaner;
+    std::vector<std::string> lines;
+    std::string paragraph;
+    const auto flush = [&] {
+        std::string line = cleaner.clean(qString(std::exchange(paragraph, {})));
+        if (!line.empty()) lines.push_back(std::move(line));
+    };
+    bool inEntries = false;  // the licence comes first
+    while (const auto line = reader.nextLine()) {
+        inEntries = inEntries || line->find(" \\") != std::string_view::npos;
+        if (trimmed(*line).empty()) {
+            flush();
+        } else if (inEntries) {
+            paragraph.append(*line).append("\n");
+        }
+    }
+    flush();
+    return lines;
+}
+
+}  // namespace lexiscope::derive

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/files.h"
+
+namespace lexiscope::derive {
+
+/// A set of synonyms with its gloss.
+struct Synset {
+    std::string id;  ///< Its part of speech and offset, as in "n02122878".
+    std::vector<std::string> words;
+    std::string definition;
+    std::vector<std::string> examples;
+
+    /// One synset in ten. Every built-in corpus and task splits WordNet by this rule.
+    bool isHeldOut() const;
+};
+
+/// One line of a WordNet data file.
+Synset parseSynset(std::string_view line);
+
+std::vector<Synset> readWordNet(const Path& folder);
+
+}  // namespace lexiscope::derive
