@@ -24,7 +24,6 @@ find_package(nlohmann_json 3.11 REQUIRED)
 
 # Designated initialisers leave out members on purpose.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
-add_compile_definitions(QT_NO_KEYWORDS)
 include_directories(${PROJECT_SOURCE_DIR})
 
 # Sets `out` to the sources under the given folders: a new file needs no entry in a list.
@@ -32,10 +31,23 @@ function(lexiscope_sources out)
     list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE sources)
     list(TRANSFORM ARGN APPEND /*.h OUTPUT_VARIABLE headers)
     file(GLOB_RECURSE files CONFIGURE_DEPENDS ${sources} ${headers})
+    foreach(file ${files})
+        cmake_path(GET file PARENT_PATH folder)
+        cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+        string(REGEX REPLACE "^tests/(core|views|app).*" "tests/\\1" folder ${folder})
+        string(MAKE_C_IDENTIFIER ${folder} group)
+        set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
     set(${out} ${files} PARENT_SCOPE)
 endfunction()
 
 enable_testing()
 add_subdirectory(core)
 add_subdirectory(resources)
+add_subdirectory(views)
 add_subdirectory(app)
+add_subdirectory(tests)
+
+# Compiling a folder as one unit reads the Qt and JSON headers once, which shortens a first build and clang-tidy alike.
+set_target_properties(lexiscope-core lexiscope-derivers lexiscope-views lexiscope-cli lexiscope-tests
+    PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

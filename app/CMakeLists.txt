@@ -1,5 +1,8 @@
 lexiscope_sources(sources cli)
 add_executable(lexiscope-cli ${sources})
 target_link_libraries(lexiscope-cli PRIVATE lexiscope-core CLI11::CLI11)
-target_precompile_headers(lexiscope-cli PRIVATE <filesystem> <QString> <fmt/format.h> <nlohmann/json.hpp>)
 add_dependencies(lexiscope-cli lexiscope-data)
+
+add_executable(lexiscope gui/main.cpp)
+target_link_libraries(lexiscope PRIVATE lexiscope-views)
+add_dependencies(lexiscope lexiscope-cli)

@@ -6,5 +6,3 @@ target_compile_definitions(lexiscope-core PUBLIC LEXISCOPE_VERSION="${PROJECT_VE
 target_link_libraries(lexiscope-core
     PUBLIC lexiscope-kernels Qt6::Core Qt6::Sql fmt::fmt nlohmann_json::nlohmann_json
     PRIVATE Eigen3::Eigen ICU::uc LibArchive::LibArchive OpenMP::OpenMP_CXX)
-target_precompile_headers(lexiscope-core PRIVATE
-    <filesystem> <functional> <QString> <QFile> <fmt/format.h> <nlohmann/json.hpp>)

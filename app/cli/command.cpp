@@ -5,14 +5,6 @@
 
 namespace lexiscope::cli {
 
-Json Invocation::givenAmong(const Declaration& declaration) const {
-    Json found = Json::object();
-    for (const Setting& setting : declaration) {
-        if (given.contains(setting.name)) found[setting.name] = given[setting.name];
-    }
-    return found;
-}
-
 Argument runArgument() {
     return {"RUN", "A run's name or id, or the start of either."};
 }

@@ -26,7 +26,7 @@ public:
     Workspace& workspace() { return workspace_ ? *workspace_ : workspace_.emplace(workspaceFolder); }
     Run run() { return findRun(workspace(), arguments.at("RUN")); }
     /// Those of the typed options that `declaration` has.
-    Json givenAmong(const Declaration& declaration) const;
+    Json givenAmong(const Declaration& declaration) const { return declaredAmong(declaration, given); }
 
 private:
     std::optional<Workspace> workspace_;

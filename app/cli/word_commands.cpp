@@ -4,6 +4,7 @@
 #include "core/base/text_reader.h"
 #include "core/jobs/evaluate.h"
 #include "core/jobs/models.h"
+#include "core/jobs/word_watch.h"
 #include "core/store/snapshots.h"
 
 namespace lexiscope::cli {
@@ -66,6 +67,17 @@ Reply neighbours(Invocation& invocation) {
     const auto vectors = vectorsOf(invocation, invocation.run());
     return answerReply(*vectors, {{{requireWord(*vectors, invocation.arguments.at("WORD")), 1}}, {}},
                        {.count = invocation.options.count("k")});
+}
+
+Reply watch(Invocation& invocation) {
+    const Table table = WordWatch().follow(invocation.workspace(), invocation.run(), invocation.arguments["WORDS"],
+                                           invocation.terminal.progress());
+    Json rows = Json::array();
+    for (const auto& row : table.rows) {
+        Json& entry = rows.emplace_back(Json{{"epoch", Json::parse(row[0].exact)}});
+        for (size_t i = 1; i < row.size(); ++i) entry["nearest"][table.columns[i]] = row[i].text;
+    }
+    return {rows, table.toText()};
 }
 
 Reply analogy(Invocation& invocation) {
@@ -139,6 +151,10 @@ std::vector<Command> wordCommands() {
          .arguments = {runArgument(), {"WORD", "One word of the run's vocabulary."}},
          .options = {countOption(), epochOption()},
          .run = neighbours},
+        {.name = "watch",
+         .help = "List some words' nearest neighbours at every snapshot.",
+         .arguments = {runArgument(), {"WORDS", "Words separated by commas or spaces.", false}},
+         .run = watch},
         {.name = "analogy",
          .help = "List the words nearest to a sum of words.",
          .arguments = {runArgument(), {"QUERY", queryHelp}},

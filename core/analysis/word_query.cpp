@@ -137,6 +137,12 @@ WordQuery parseWordQuery(const WordVectors& vectors, std::string_view text) {
     return QueryParser(vectors).parse(qString(text).trimmed());
 }
 
+std::string withWordReplaced(std::string_view query, std::string_view word, std::string_view replacement) {
+    const QRegularExpression whole(R"((?<!\w)["“]?)" + QRegularExpression::escape(qString(word)) + R"(["”]?(?!\w))",
+                                   QRegularExpression::UseUnicodePropertiesOption);
+    return qString(query).split(whole).join(qString(asQueryWord(replacement))).toStdString();
+}
+
 std::string asQueryWord(std::string_view word) {
     static const QRegularExpression plain(R"(^[\w'.]+$)", QRegularExpression::UseUnicodePropertiesOption);
     return plain.match(qString(word)).hasMatch() ? std::string(word) : fmt::format("\"{}\"", word);

@@ -43,6 +43,9 @@ WordId requireWord(const WordVectors& vectors, std::string_view word);
 /// A word of the vocabulary is never cut up, so "ice cream", "e-mail" and "c++" need no quotes; they may have them.
 WordQuery parseWordQuery(const WordVectors& vectors, std::string_view text);
 
+/// The query with every whole use of one word replaced by another.
+std::string withWordReplaced(std::string_view query, std::string_view word, std::string_view replacement);
+
 /// The word as it must be typed to stand for itself in a query.
 std::string asQueryWord(std::string_view word);
 

@@ -31,10 +31,11 @@ InputFile::InputFile(const Path& path) : path_(path), name_(path), archive_(arch
 
 bool InputFile::nextMember() {
     archive_entry* entry = nullptr;
-    for (;;) {
+    while (!ended_) {
         const int status = archive_read_next_header(archive_.get(), &entry);
-        inMember_ = status != ARCHIVE_EOF;
-        if (!inMember_) return false;
+        ended_ = status == ARCHIVE_EOF;
+        inMember_ = !ended_;
+        if (ended_) break;
         if (status < ARCHIVE_WARN) fail();
         if (archive_format(archive_.get()) == ARCHIVE_FORMAT_RAW) return true;
         const char* known = archive_entry_pathname(entry);
@@ -42,6 +43,7 @@ bool InputFile::nextMember() {
         name_ = path_ / member.relative_path();
         if (archive_entry_filetype(entry) == AE_IFREG && !isHidden(member)) return true;
     }
+    return false;
 }
 
 bool InputFile::readSome(std::string& buffer) {

@@ -34,6 +34,7 @@ private:
     std::string name_;
     std::unique_ptr<archive, int (*)(archive*)> archive_;
     bool inMember_ = false;
+    bool ended_ = false;
 };
 
 /// A file that appears whole or not at all. A name ending in .gz or .zst compresses it.

@@ -48,6 +48,14 @@ Declaration operator+(Declaration first, const Declaration& second) {
     return first;
 }
 
+Json declaredAmong(const Declaration& declaration, const Json& values) {
+    Json found = Json::object();
+    for (const Setting& setting : declaration) {
+        if (values.contains(setting.name)) found[setting.name] = values[setting.name];
+    }
+    return found;
+}
+
 std::string settingText(const Json& value) {
     if (value.is_number_float()) return fmt::format("{}", value.get<double>());
     return value.is_string() ? value.get<std::string>() : toText(value);

@@ -30,6 +30,9 @@ using Declaration = std::vector<Setting>;
 
 Declaration operator+(Declaration first, const Declaration& second);
 
+/// Those of `values` that the declaration has.
+Json declaredAmong(const Declaration& declaration, const Json& values);
+
 /// A value as a user would type it.
 std::string settingText(const Json& value);
 

@@ -13,6 +13,10 @@ bool hasCapability(const Run& run, std::string_view capability) {
     return family != nullptr && std::ranges::count(family->capabilities, capability) > 0;
 }
 
+std::string epochName(double epoch) {
+    return fmt::format("{:g}", std::round(100 * epoch) / 100);
+}
+
 std::string weightsAt(Workspace& workspace, const Run& run, std::optional<double> epoch) {
     const std::vector<StoredSnapshot> snapshots = listSnapshots(workspace, run.id);
     if (snapshots.empty()) throw Error("{} is {} and has no snapshot yet.", inQuotes(run.name), statusName(run.status));
@@ -20,7 +24,7 @@ std::string weightsAt(Workspace& workspace, const Run& run, std::optional<double
     std::vector<std::string> epochs;
     for (const StoredSnapshot& snapshot : snapshots) {
         if (std::abs(snapshot.position.epoch - *epoch) < 0.005) return snapshot.weights;
-        epochs.push_back(fmt::format("{:g}", std::round(100 * snapshot.position.epoch) / 100));
+        epochs.push_back(epochName(snapshot.position.epoch));
     }
     throw Error("{} has no snapshot at epoch {}. It has {}.", inQuotes(run.name), *epoch, join(epochs, ", "));
 }

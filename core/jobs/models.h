@@ -12,6 +12,9 @@ namespace lexiscope {
 /// Whether the run's kind of model has the named capability.
 bool hasCapability(const Run& run, std::string_view capability);
 
+/// "3", or "2.47" for a snapshot that was saved on stopping.
+std::string epochName(double epoch);
+
 /// The name of the weights file that the run saved at an epoch, or of its newest. Throws, naming those it has.
 std::string weightsAt(Workspace& workspace, const Run& run, std::optional<double> epoch = std::nullopt);
 

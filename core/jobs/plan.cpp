@@ -12,19 +12,6 @@
 namespace lexiscope {
 namespace {
 
-Json withPreset(const Family& family, const RunRequest& request) {
-    if (request.preset.empty()) return request.settings;
-    std::vector<std::string> names;
-    for (const Preset& preset : family.presets) {
-        names.push_back(preset.name);
-        if (preset.name != request.preset) continue;
-        Json given = preset.settings;
-        given.update(request.settings);
-        return given;
-    }
-    throw UsageError("{} has no preset {}. Choose from {}.", family.name, inQuotes(request.preset), join(names, ", "));
-}
-
 /// A corpus on one endless line has few sentences too, but is not small.
 void adaptToSmallText(const Family& family, const TokenizedText& text, Json& given, Warnings& warnings) {
     if (text.sentenceEnds.size() >= 100 || text.tokens.size() >= 100000) return;
@@ -87,6 +74,19 @@ void RunRequest::change(const Json& changes) {
         for (const char* implied : {"fold-case", "punctuation", "sentences"}) settings.erase(implied);
     }
     settings.update(changes);
+}
+
+Json withPreset(const Family& family, const RunRequest& request) {
+    if (request.preset.empty()) return request.settings;
+    std::vector<std::string> names;
+    for (const Preset& preset : family.presets) {
+        names.push_back(preset.name);
+        if (preset.name != request.preset) continue;
+        Json given = preset.settings;
+        given.update(request.settings);
+        return given;
+    }
+    throw UsageError("{} has no preset {}. Choose from {}.", family.name, inQuotes(request.preset), join(names, ", "));
 }
 
 RunRequest duplicateRequest(const Run& run) {

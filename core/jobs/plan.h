@@ -25,6 +25,9 @@ struct RunRequest {
     void change(const Json& changes);
 };
 
+/// The settings that the user gave, over those of the preset. Throws if there is no such preset.
+Json withPreset(const Family& family, const RunRequest& request);
+
 /// A request for another run with the same data and settings.
 RunRequest duplicateRequest(const Run& run);
 

@@ -62,7 +62,7 @@ PrincipalPlane principalPlane(const Matrix& rows) {
 
 std::optional<Plane> planeThrough(const Vector& a, const Vector& b, const Vector& c) {
     constexpr float tooShort = 1e-5F;
-    Plane plane{a, difference(c, a), difference(b, a)};
+    Plane plane{a, difference(b, a), difference(c, a)};
     if (normalise(plane.yAxis) < tooShort) return std::nullopt;
     addScaled(plane.xAxis, -dot(plane.xAxis, plane.yAxis), plane.yAxis);
     if (normalise(plane.xAxis) < tooShort) return std::nullopt;

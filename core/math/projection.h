@@ -29,7 +29,7 @@ struct PrincipalPlane {
 /// The plane of the first two principal components. Each axis is signed so that its largest entry is positive.
 PrincipalPlane principalPlane(const Matrix& rows);
 
-/// The plane through three points, with y along a → b. None if they lie on one line.
+/// The plane through three points, with y along a → c. None if they lie on one line.
 std::optional<Plane> planeThrough(const Vector& a, const Vector& b, const Vector& c);
 
 }  // namespace lexiscope

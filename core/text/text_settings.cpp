@@ -61,11 +61,7 @@ TextSettings::TextSettings(const Settings& settings)
 
 TextSettings TextSettings::from(const Json& given, const Json& corpusDefaults) {
     const Declaration declaration = textDeclaration();
-    Json own = Json::object();
-    for (const Setting& setting : declaration) {
-        if (given.contains(setting.name)) own[setting.name] = given[setting.name];
-    }
-    return TextSettings(Settings(declaration, withTextDefaults(own, corpusDefaults)));
+    return TextSettings(Settings(declaration, withTextDefaults(declaredAmong(declaration, given), corpusDefaults)));
 }
 
 std::string TextSettings::normalise(std::string_view token) const {

@@ -65,7 +65,7 @@ private:
         constexpr size_t longestRemembered = 48;
         if (run.size() > longestRemembered) {
             analyse(run);
-            emit(pieceStarts_.back(), pieces_.size(), offset);
+            append(pieceStarts_.back(), pieces_.size(), offset);
             pieces_.resize(pieceStarts_.back());
             return;
         }
@@ -74,10 +74,10 @@ private:
             analyse(run);
             pieceStarts_.push_back(static_cast<uint32_t>(pieces_.size()));
         }
-        emit(pieceStarts_[id], pieceStarts_[id + 1], offset);
+        append(pieceStarts_[id], pieceStarts_[id + 1], offset);
     }
 
-    void emit(size_t firstPiece, size_t endPiece, uint32_t offset) {
+    void append(size_t firstPiece, size_t endPiece, uint32_t offset) {
         for (size_t i = firstPiece; i < endPiece; ++i) {
             const Piece& piece = pieces_[i];
             result_.tokens.push_back(piece.type);

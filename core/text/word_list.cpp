@@ -1,5 +1,7 @@
 #include "core/text/word_list.h"
 
+#include <algorithm>
+
 namespace lexiscope {
 
 size_t WordList::slotOf(std::string_view word) const {
@@ -36,6 +38,10 @@ Vocabulary Vocabulary::frequent(uint64_t minCount, size_t maxSize) const {
         kept.counts.push_back(counts[id]);
     }
     return kept;
+}
+
+WordId exampleWord(const Vocabulary& vocabulary) {
+    return vocabulary.words.find("queen").value_or(std::min<size_t>(100, vocabulary.size() / 4));
 }
 
 }  // namespace lexiscope

@@ -41,4 +41,7 @@ struct Vocabulary {
     Vocabulary frequent(uint64_t minCount, size_t maxSize) const;
 };
 
+/// A word to show before the user has typed one: neither commonplace nor rare. The vocabulary must not be empty.
+WordId exampleWord(const Vocabulary& vocabulary);
+
 }  // namespace lexiscope

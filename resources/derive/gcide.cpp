@@ -35,6 +35,8 @@ void removeApparatus(QString& text) {
     static const std::vector<Rewrite> rules{
         rule(R"(\[(?:[^\[\]]++|(?R))*+\])"),                    // etymologies, inflections, labels and source tags
         rule(R"(^[^\[]*\]|\[.*$)"),                             // the same, cut by a paragraph break
+        rule(R"(\(?1913 Webster\]?|\+?PJC\]?)"),                // source tags that lost a bracket
+        rule(R"(\b(?:pl|sing)\. (?:[A-Z]\. )?\{[^{}]*\}\.?)"),  // plurals
         rule(R"(\\[^\\]{0,80}\\(?: ?\([^()]*\))?)"),            // pronunciations
         rule(R"(\([^()]*(?:[a-z]["`*][a-z)]|[?#])[^()]*\)?)"),  // more of them
         rule(R"(\((?:[A-Z][A-Za-z]*\.?[ ,&]*){1,4}\))"),        // fields, as in (Bot.)

@@ -102,7 +102,8 @@ Family importedVectorsFamily() {
                             {.name = "labels",
                              .label = "Labels",
                              .initial = "",
-                             .help = "Embedding Projector metadata, if it is not beside the vectors."}},
+                             .help = "Embedding Projector metadata, if it is not beside the vectors.",
+                             .advanced = true}},
             .load = [](const Tensors& weights, const Settings&) {
                 return std::make_shared<DenseVectors>(weights, std::nullopt);
             }};

@@ -75,6 +75,7 @@ public:
             seconds_ = from->position.seconds;
             from.reset();
         } else {
+            score("train/loss", text_, 16);
             save(true);
         }
         while (done_ < total()) {
@@ -143,12 +144,15 @@ private:
                      std::ceil(position(done_).epoch), sign, options_.rate, std::min(0.025, options_.rate / 4));
     }
 
-    /// The loss on other text: steps of size zero, with the same random choices every time.
     void score(const std::string& metric, const TokenizedText* other) {
         if (other == nullptr) return;
         const std::vector<WordId> tokens = other->numberedBy(network_.vocabulary().words);
-        const Sentences text{tokens, other->sentenceEnds};
-        Round round{0, stretchesIn(tokens.size()), {}};
+        score(metric, {tokens, other->sentenceEnds}, SIZE_MAX);
+    }
+
+    /// Steps of size zero, with the same random choices every time.
+    void score(const std::string& metric, const Sentences& text, size_t mostStretches) {
+        Round round{0, std::min(mostStretches, stretchesIn(text.tokens.size())), {}};
         runRound(
             network_, text, options_.threads, round,
             [&](size_t index) { return stretchStep(text, index, Random(0).fork(index), 0); },

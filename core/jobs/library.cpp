@@ -1,0 +1,21 @@
+#include "core/jobs/library.h"
+
+#include "core/jobs/sources.h"
+
+namespace lexiscope {
+
+std::shared_ptr<const Model> Library::anyModel(const Run& run, const std::string& weights) {
+    return models_.get(run.id + weights, [&] { return loadModel(Workspace(workspace_).file(weights), run); });
+}
+
+std::shared_ptr<const IndexedCorpus> Library::corpus(const std::string& source, const Json& given,
+                                                     const Progress& progress) {
+    const Json own = declaredAmong(textDeclaration(), given);
+    return corpora_.get(source + toText(own), [&] {
+        Corpus read = readSource(workspace_, source, own.value("encoding", "utf-8"), progress);
+        const TextSettings settings = TextSettings::from(own, read.textDefaults);
+        return std::make_shared<const IndexedCorpus>(std::move(read), settings, progress);
+    });
+}
+
+}  // namespace lexiscope

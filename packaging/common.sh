@@ -1,0 +1,28 @@
+# shellcheck shell=bash
+# What packaging/run, tests/run and .ci/run share. Source it from the top of the repository.
+
+# Installs those of the named Debian or Ubuntu packages that are missing, and says so first.
+install_missing() {
+    if ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian or Ubuntu. If the build fails, install your system's equivalents of: $*" >&2
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query --show --showformat '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    ((EUID == 0)) || as_root=(sudo)
+    echo "Installing missing system packages${as_root[*]:+ with sudo}: ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "${missing[@]}"
+}
+
+# Builds the named targets, or all of them, into build/release.
+build() {
+    local packages
+    mapfile -t packages < <(grep -v '^#' packaging/packages.txt)
+    install_missing "${packages[@]}"
+    [[ -f build/release/build.ninja && -z ${CI:-} ]] || cmake --preset release ${CI:+-DCMAKE_COMPILE_WARNING_AS_ERROR=ON}
+    cmake --build --preset release --parallel "$(nproc)" ${1:+--target "$@"}
+}

@@ -1,0 +1,29 @@
+lexiscope_sources(sources support core views app resources)
+add_executable(lexiscope-tests ${sources})
+set_target_properties(lexiscope-tests PROPERTIES AUTOMOC ON)
+target_compile_definitions(lexiscope-tests PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" WORDNET_FOLDER="${WORDNET_FOLDER}")
+target_link_libraries(lexiscope-tests PRIVATE lexiscope-views lexiscope-derivers Qt6::Test LibArchive::LibArchive)
+# Tests spend their time in the product, so optimising them would only slow the build.
+target_compile_options(lexiscope-tests PRIVATE -O0)
+# In a unity build GCC takes every test file for a header, and warns of its private helper types.
+target_compile_options(lexiscope-tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+add_dependencies(lexiscope-tests lexiscope)
+
+# Each NAME_test.cpp is one suite.
+list(FILTER sources INCLUDE REGEX "_test.cpp$")
+foreach(source ${sources})
+    cmake_path(GET source STEM suite)
+    add_test(NAME ${suite} COMMAND lexiscope-tests ${suite})
+endforeach()
+
+# The kernels again, with the wider instruction sets hidden from the loader.
+if(TARGET lexiscope-kernels-v4)
+    add_test(NAME kernels_test_v3 COMMAND lexiscope-tests kernels_test)
+    add_test(NAME kernels_test_baseline COMMAND lexiscope-tests kernels_test)
+    set_tests_properties(kernels_test_v3 PROPERTIES ENVIRONMENT "GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX512F")
+    set_tests_properties(kernels_test_baseline PROPERTIES ENVIRONMENT "GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX512F,-AVX2")
+endif()
+
+add_executable(lexiscope-bench bench/window_bench.cpp support/driver.cpp)
+target_link_libraries(lexiscope-bench PRIVATE lexiscope-views Qt6::Test)
+add_dependencies(lexiscope-bench lexiscope-cli)

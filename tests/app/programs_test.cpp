@@ -1,0 +1,156 @@
+#include <QImage>
+#include <csignal>
+
+#include "tests/support/program.h"
+#include "tests/support/samples.h"
+
+namespace lexiscope::test {
+namespace {
+
+Output cli(const Lab& lab, const Strings& arguments) {
+    return Program("lexiscope-cli", lab.workspace.folder(), arguments).wait();
+}
+
+Json cliJson(const Lab& lab, Strings arguments) {
+    arguments.emplace_back("--json");
+    return cli(lab, arguments).json();
+}
+
+bool hasKeys(const Json& object, const Strings& keys) {
+    return std::ranges::all_of(keys, [&](const std::string& key) { return object.contains(key); });
+}
+
+bool hasTrainedAWhile(Lab& lab) {
+    const std::vector<Run> runs = listRuns(lab.workspace);
+    return !runs.empty() && runs[0].status == Status::Running && runs[0].summary.epoch > 1;
+}
+
+}  // namespace
+
+class ProgramsTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    // Scripts depend on these spellings and keys.
+    void commandsPrintTheirPromisedKeys() {
+        const Lab lab;
+        CHECK_EQUAL(cliJson(lab, {"models"})[0]["capabilities"], Strings{"WordVectors"});
+        Json run = cliJson(lab, {"train", "cbow", "--corpus", lab.corpus, "--name", "first", "--seed", "3", "--threads",
+                                 "1", "--dim", "16", "--sample", "0", "--no-fold-case"});
+        QVERIFY(hasKeys(run, {"id", "name", "model", "status", "settings", "vocabulary", "dimension", "seconds",
+                              "tokens_per_second", "metrics", "warnings"}));
+        QVERIFY(run["status"] == "finished" && run["vocabulary"] == 40 && run["settings"]["seed"] == 3 &&
+                run["settings"]["fold-case"] == false);
+        QVERIFY(hasKeys(run["metrics"]["train/loss"], {"best", "best_step", "last"}));
+        CHECK_EQUAL(cliJson(lab, {"show", "first"}), run);
+        CHECK_EQUAL(cliJson(lab, {"runs"}), Json::array({run}));
+
+        Json near = cliJson(lab, {"neighbors", "first", "fruit1", "-k", "3"})["results"];
+        QVERIFY(near.size() == 3 && hasKeys(near[0], {"word", "score"}));
+        Json analogy = cliJson(lab, {"analogy", "first", "fruit1 - fruit2 + metal1", "--expect", "tool1"});
+        QVERIFY(analogy["results"][0]["word"].get<std::string>().starts_with("metal") &&
+                analogy["expected"]["rank"] > 9);
+        QVERIFY(hasKeys(cliJson(lab, {"eval", "first", "--analogies",
+                                      lab.scratch.write("a", "fruit1 fruit2 tool1 tool2\n"), "--restrict-vocab", "50"}),
+                        {"accuracy", "correct", "answered", "skipped", "sections"}));
+        Json similarity = cliJson(
+            lab, {"eval", "first", "--similarity", lab.scratch.write("s", "fruit1 fruit2 9\nfruit1 tool1 1\nx y 3\n")});
+        QVERIFY(similarity["spearman"] == 1 && similarity["pearson"] > 0.999 && similarity["pairs"] == 2 &&
+                similarity["skipped"] == 1);
+        QCOMPARE(cliJson(lab, {"show", "first"})["results"].size(), 2U);
+
+        Json counts = cliJson(lab, {"corpus", lab.corpus, "--tokenizer", "whitespace"});
+        QVERIFY(counts["tokens"] == 32000 && counts["types"] == 40);
+        Json tokens = cliJson(lab, {"tokenize", "first", "tool1, zebra"});
+        QVERIFY(tokens["tokens"] == Json({"tool1", "zebra"}) && tokens["ids"][0].is_number() &&
+                tokens["ids"][1].is_null());
+        QCOMPARE(cliJson(lab, {"map", "first", "tool1"})["points"].size(), 40U);
+
+        const std::string exported = lab.scratch / "out.bin";
+        CHECK_EQUAL(cliJson(lab, {"export", "first", "--format", "word2vec-binary", "--out", exported})["path"],
+                    exported);
+        CHECK_EQUAL(cliJson(lab, {"import", exported, "--name", "again"})["dimension"], 16);
+        CHECK_EQUAL(cliJson(lab, {"neighbors", "again", "fruit1"})["results"][0]["score"], near[0]["score"]);
+    }
+
+    void runsAreQueuedEditedAndDeleted() {
+        Lab lab;
+        lab.train(lab.request());
+        CHECK_EQUAL(cliJson(lab, {"duplicate", "skipgram", "--dim", "8", "--name", "copy", "--queue"})["status"],
+                    "queued");
+        Json done = cliJson(lab, {"queue"});
+        QVERIFY(done.size() == 1 && done[0]["status"] == "finished" && done[0]["dimension"] == 8 &&
+                done[0]["settings"]["epochs"] == 3);
+        CHECK_EQUAL(cliJson(lab, {"rename", "copy", "<b>é</b>"})["name"], "<b>é</b>");
+        CHECK_EQUAL(cliJson(lab, {"note", "<b>", "it's fine"})["note"], "it's fine");
+        QCOMPARE(cli(lab, {"delete", "<b>"}).status, 1);
+        QCOMPARE(listRuns(lab.workspace).size(), 2U);
+        QCOMPARE(cli(lab, {"delete", "<b>", "--yes"}).status, 0);
+        QCOMPARE(listRuns(lab.workspace).size(), 1U);
+    }
+
+    void exitStatusTellsRefusalFromMisuse() {
+        const Lab lab;
+        const std::vector<std::pair<Strings, int>> cases{{{"--help"}, 0},
+                                                         {{"train", "skipgram", "--help"}, 0},
+                                                         {{}, 2},
+                                                         {{"frobnicate"}, 2},
+                                                         {{"train"}, 2},
+                                                         {{"train", "nothing", "--corpus", lab.corpus}, 2},
+                                                         {{"train", "cbow"}, 2},
+                                                         {{"train", "cbow", "--corpus", lab.corpus, "--dim", "0"}, 2},
+                                                         {{"train", "cbow", "--corpus", lab.scratch / "absent"}, 1},
+                                                         {{"show", "absent", "--json"}, 1}};
+        for (const auto& [arguments, status] : cases) {
+            const Output output = cli(lab, arguments);
+            QVERIFY2(output.status == status, join(arguments, " ").c_str());
+            QVERIFY(status == 0 || (output.out.empty() && !output.err.empty()));
+        }
+        const Output diverged =
+            cli(lab, {"train", "cbow", "--corpus", lab.corpus, "--lr", "99", "--sample", "0", "--json"});
+        QVERIFY(diverged.status == 1 && diverged.json()["status"] == "failed");
+    }
+
+    void ctrlCAndStopEndAtASnapshot() {
+        Lab lab;
+        Program first("lexiscope-cli", lab.workspace.folder(),
+                      {"train", "cbow", "--corpus", lab.corpus, "--epochs", "100000", "--json"});
+        QTRY_VERIFY_WITH_TIMEOUT(hasTrainedAWhile(lab), 60000);
+        kill(static_cast<pid_t>(first.processId()), SIGINT);
+        const Output output = first.wait();
+        QVERIFY(output.status == 130 && output.json()["status"] == "stopped" &&
+                output.json()["snapshots"].back()["epoch"] > 1);
+
+        Program second("lexiscope-cli", lab.workspace.folder(), {"resume", "cbow"});
+        QTRY_VERIFY_WITH_TIMEOUT(hasTrainedAWhile(lab), 60000);
+        CHECK_EQUAL(cliJson(lab, {"stop", "cbow"})["status"], "stopped");
+        QCOMPARE(second.wait().status, 130);
+    }
+
+    void theWindowTakesScreenshotsOfViews() {
+        Lab lab;
+        lab.train(lab.request());
+        const auto shoot = [&](Strings arguments) {
+            arguments.insert(arguments.end(), {"--size", "1280x720", "--screenshot", lab.scratch / "shot.png"});
+            const int status = Program("lexiscope", lab.workspace.folder(), arguments).wait().status;
+            return std::pair(status, QImage((lab.scratch / "shot.png").c_str()));
+        };
+        const auto [status, byFlags] = shoot({"--page", "words", "--run", "skip", "--text", "tool3"});
+        QCOMPARE(status, 0);
+        QCOMPARE(byFlags.size(), QSize(1280, 720));
+        // Below the query box, where the cursor blinks.
+        const QRect answers(240, 200, 1040, 520);
+        QVERIFY(shoot({"--view",
+                       lab.scratch.write("view.json", R"({"page": "words", "runs": ["skipgram"], "text": "tool3"})")})
+                    .second.copy(answers) == byFlags.copy(answers));
+        QVERIFY(shoot({"--text", "river3"}).second.copy(answers) != byFlags.copy(answers));
+        QCOMPARE(shoot({"--page", "nowhere"}).first, 2);
+        QCOMPARE(shoot({"--run", "absent"}).first, 1);
+    }
+};
+
+LEXISCOPE_SUITE(ProgramsTest)
+
+}  // namespace lexiscope::test
+
+#include "programs_test.moc"

@@ -1,0 +1,137 @@
+// Times what a user waits for in the real window: lexiscope-bench first-run, or lexiscope-bench queries.
+
+#include <QApplication>
+#include <QTemporaryDir>
+
+#include <iostream>
+
+#include "core/analysis/neighbours.h"
+#include "core/base/random.h"
+#include "core/base/stopwatch.h"
+#include "core/formats/vector_file.h"
+#include "core/jobs/exchange.h"
+#include "core/jobs/train.h"
+#include "core/kernels/kernels.h"
+#include "tests/support/driver.h"
+#include "views/pages/starter.h"
+#include "views/plots/bar_columns.h"
+#include "views/plots/scatter_plot.h"
+#include "views/theme/theme.h"
+
+namespace lexiscope::test {
+namespace {
+
+/// The longest time for which the window's thread did not get round to its events.
+class StallMeter {
+public:
+    StallMeter() {
+        QObject::connect(&timer_, &QTimer::timeout, &timer_, [this] {
+            longest_ = std::max(longest_, watch_.seconds());
+            watch_.restart();
+        });
+        timer_.start(2);
+    }
+    void print() const { fmt::print("longest stall of the window: {:.0f} ms\n", 1000 * longest_); }
+
+private:
+    QTimer timer_;
+    Stopwatch watch_;
+    double longest_ = 0;
+};
+
+void printTimes(const char* what, int repeats, const std::function<void()>& work) {
+    std::vector<double> times;
+    for (int i = 0; i < repeats; ++i) {
+        const Stopwatch watch;
+        work();
+        times.push_back(1000 * watch.seconds());
+    }
+    std::ranges::sort(times);
+    fmt::print("{}: median {:.1f} ms, slowest {:.1f} ms\n", what, times[times.size() / 2], times.back());
+}
+
+void firstRun(const Path& folder) {
+    {
+        Driver user(folder);
+        const StallMeter stalls;
+        const Stopwatch watch;
+        user.click("Train word vectors");
+        Driver::waitFor([&] { return !user.session.runs().empty() && !user.session.runs()[0].isActive(); });
+        user.settle();
+        fmt::print("button to final answer: {:.1f} s, “{}” first\n", watch.seconds(),
+                   user.find<BarColumns>().columns().at(0).bars.at(0).word);
+        stalls.print();
+    }
+    Workspace workspace(folder);
+    for (int seed = 1; seed <= 10; ++seed) {
+        RunRequest request = Starter::firstRequest();
+        request.settings["seed"] = seed;
+        const Run run = trainPlannedRun(workspace, planRun(folder, request));
+        const auto vectors = loadAs<WordVectors>(workspace, run);
+        const auto expected =
+            search(*vectors, parseWordQuery(*vectors, std::string(exampleAnalogy) + " = queen")).expected;
+        fmt::print("seed {}: queen has rank {}\n", seed, expected ? expected->rank : 0);
+        deleteRun(workspace, run.id);
+    }
+}
+
+void queries(const Path& folder) {
+    constexpr size_t words = 400000;
+    constexpr size_t dimension = 300;
+    Random random(1);
+    WordList names;
+    for (size_t i = 0; i < words; ++i) names.add(fmt::format("w{}", i));
+    writeVectorFile(folder / "random.bin", "word2vec-binary", names, dimension, [&](WordId) {
+        Vector row(dimension);
+        for (float& value : row) value = random.uniform() + random.uniform() - 1;
+        return row;
+    });
+    Workspace workspace(folder);
+    const Run run = importRun(workspace, folder / "random.bin");
+    const auto analogy = [&] {
+        return fmt::format("w{} - w{} + w{} = w{}", random.below(words), random.below(words), random.below(words),
+                           random.below(words));
+    };
+
+    Driver user(folder);
+    const StallMeter stalls;
+    printTimes("opening the run", 1, [&] {
+        user.window.open({"words", {run.id}, analogy(), {{"words", 50000}, {"projection", "pca"}}});
+        user.settle();
+    });
+    for (int i = 0; i < 5; ++i) user.type("Query", qString(analogy()));
+    stalls.print();
+
+    auto& map = user.find<ScatterPlot>();
+    int frame = 0;
+    printTimes("panning a map of 50,000 points, a frame", 100, [&] {
+        QTest::keyClick(&map, frame++ % 2 == 0 ? Qt::Key_Left : Qt::Key_Right);
+        QApplication::processEvents();
+        map.repaint();
+    });
+    const auto vectors = user.session.library()->model<WordVectors>(run, run.newestWeights);
+    for (const Method method : {Method::CosAdd, Method::CosMul}) {
+        printTimes(methodName(method), 50, [&] {
+            search(*vectors, parseWordQuery(*vectors, analogy()), {30, method});
+        });
+    }
+}
+
+}  // namespace
+}  // namespace lexiscope::test
+
+int main(int argc, char** argv) try {
+    using namespace lexiscope;
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    const QApplication application(argc, argv);
+    const std::string which = argc == 2 ? argv[1] : "";
+    if (which != "first-run" && which != "queries") throw UsageError("Usage: lexiscope-bench first-run|queries");
+    applyTheme(false, false);
+    fmt::print("kernels: {}\n", kernels::instructionSet());
+    const QTemporaryDir folder;
+    (which == "queries" ? test::queries : test::firstRun)(folder.path().toStdString());
+    Task::waitForThreads();
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}

@@ -1,0 +1,155 @@
+#include "core/base/random.h"
+#include "core/math/matrix.h"
+#include "core/models/word2vec/textbook.h"
+#include "tests/support/suite.h"
+
+namespace lexiscope::test {
+namespace {
+
+using word2vec::Architecture;
+
+Vector randomFloats(size_t count, Random& random) {
+    Vector values(count);
+    for (float& value : values) value = random.uniform() - 0.5F;
+    return values;
+}
+
+/// One window over two small tables.
+struct OneWindow {
+    static constexpr size_t stride = 32;
+    static constexpr size_t rows = 50;
+
+    OneWindow(uint32_t contexts, uint32_t targetCount, bool repeats) {
+        Random random(contexts * 100 + targetCount);
+        weights = randomFloats(2 * rows * stride, random);
+        for (uint32_t i = 0; i <= contexts; ++i) words.push_back(repeats ? random.below(4) : i);
+        for (uint32_t i = 0; i < targetCount; ++i)
+            targets.push_back({repeats ? random.below(4) : i, i % 3 == 0 ? 1.0F : 0.0F});
+        window = {0, contexts / 2, contexts + 1, 0, targetCount};
+    }
+
+    kernels::Loss step(Architecture architecture, bool fast, float rate) {
+        const kernels::Tables tables{weights.data(), weights.data() + rows * stride, stride};
+        const kernels::WindowBatch batch{words.data(), targets.data(), &window, 1, rate, 1};
+        if (!fast)
+            return word2vec::trainTextbook(architecture, tables, batch,
+                                           [&](const kernels::Window&) { return std::span(targets); });
+        Vector scratch(2 * stride);
+        return architecture == Architecture::SkipGram ? kernels::trainSkipGram(tables, batch)
+                                                      : kernels::trainCbow(tables, batch, scratch.data());
+    }
+
+    Vector weights;
+    std::vector<uint32_t> words;
+    std::vector<kernels::Target> targets;
+    kernels::Window window{};
+};
+
+/// The length of the difference between two updates, as a share of the first.
+double updateGap(const Vector& start, Vector first, Vector second) {
+    addScaled(second, -1, first);
+    addScaled(first, -1, start);
+    return norm(second) / norm(first);
+}
+
+}  // namespace
+
+class KernelsTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void theLoaderHonoursTheProcessor() {
+        const QString hidden = qEnvironmentVariable("GLIBC_TUNABLES");
+        const QString loaded = kernels::instructionSet();
+        QVERIFY(!hidden.contains("-AVX512F") || loaded != "x86-64-v4");
+        QVERIFY(!hidden.contains("-AVX2") || loaded == "baseline");
+#if defined(__x86_64__)
+        QVERIFY(!hidden.isEmpty() || __builtin_cpu_supports("avx2") == 0 || loaded != "baseline");
+#endif
+    }
+
+    void productsEqualPlainSums() {
+        Random random(1);
+        for (const size_t size : {1, 3, 16, 37, 100}) {
+            const Vector a = randomFloats(5 * size, random);
+            const Vector b = randomFloats(7 * size, random);
+            std::vector<int8_t> bytes;
+            for (const float value : b) bytes.push_back(static_cast<int8_t>(250 * value));
+            Vector product(50);
+            Vector byteProduct(7);
+            kernels::multiplyTransposed(a.data(), b.data(), 5, 7, size, product.data(), 10);
+            for (size_t i = 0; i < 5; ++i) {
+                kernels::dotByteRows(&a[i * size], bytes.data(), 7, size, byteProduct.data());
+                for (size_t j = 0; j < 7; ++j) {
+                    double plain = 0;
+                    double plainBytes = 0;
+                    for (size_t k = 0; k < size; ++k) {
+                        plain += a[i * size + k] * b[j * size + k];
+                        plainBytes += a[i * size + k] * static_cast<float>(bytes[j * size + k]);
+                    }
+                    CHECK_NEAR(product[i * 10 + j], plain, 1e-5);
+                    CHECK_NEAR(kernels::dot(&a[i * size], &b[j * size], size), plain, 1e-5);
+                    CHECK_NEAR(byteProduct[j], plainBytes, 1e-3);
+                }
+            }
+        }
+    }
+
+    void theTextbookStepIsTheGradientOfItsLoss() {
+        for (const Architecture architecture : {Architecture::SkipGram, Architecture::Cbow}) {
+            const uint32_t contexts = architecture == Architecture::SkipGram ? 1 : 3;
+            const OneWindow start(contexts, 4, false);
+            OneWindow stepped = start;
+            stepped.step(architecture, false, 1);
+            for (size_t i = 0; i < start.weights.size(); i += 5) {
+                const auto lossAt = [&](float shift) {
+                    OneWindow moved = start;
+                    moved.weights[i] += shift;
+                    return moved.step(architecture, false, 0).total;
+                };
+                // CBOW gives each context word the whole gradient of their mean.
+                const double share = i < OneWindow::rows * OneWindow::stride ? contexts : 1;
+                CHECK_NEAR(start.weights[i] - stepped.weights[i], share * (lossAt(0.01F) - lossAt(-0.01F)) / 0.02,
+                           2e-4);
+            }
+        }
+    }
+
+    void oneFastPredictionEqualsTheTextbook() {
+        for (const Architecture architecture : {Architecture::SkipGram, Architecture::Cbow}) {
+            for (uint32_t targets = 1; targets <= 4; ++targets) {
+                const OneWindow start(architecture == Architecture::SkipGram ? 1 : 40, targets, false);
+                OneWindow slow = start;
+                OneWindow fast = start;
+                CHECK_NEAR(fast.step(architecture, true, 0.5).total, slow.step(architecture, false, 0.5).total, 1e-5);
+                CHECK_NEAR(updateGap(start.weights, slow.weights, fast.weights), 0, 1e-5);
+            }
+        }
+    }
+
+    // Updating pairs together differs from updating them in turn only by terms in the square of the rate.
+    void aFastWindowEqualsTheTextbookToFirstOrder() {
+        for (const Architecture architecture : {Architecture::SkipGram, Architecture::Cbow}) {
+            for (const uint32_t contexts : {1, 2, 5, 10, 33, 45}) {
+                for (uint32_t targets = 1; targets <= 19; ++targets) {
+                    const OneWindow start(contexts, targets, targets % 2 == 0);
+                    OneWindow slow = start;
+                    OneWindow fast = start;
+                    const kernels::Loss expected = slow.step(architecture, false, 0);
+                    const kernels::Loss loss = fast.step(architecture, true, 0);
+                    QCOMPARE(loss.predictions, expected.predictions);
+                    CHECK_NEAR(loss.total / expected.total, 1, 1e-5);
+                    slow.step(architecture, false, 2e-4F);
+                    fast.step(architecture, true, 2e-4F);
+                    CHECK_NEAR(updateGap(start.weights, slow.weights, fast.weights), 0, 0.02);
+                }
+            }
+        }
+    }
+};
+
+LEXISCOPE_SUITE(KernelsTest)
+
+}  // namespace lexiscope::test
+
+#include "kernels_test.moc"

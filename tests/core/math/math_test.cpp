@@ -1,0 +1,75 @@
+#include "core/base/random.h"
+#include "core/math/projection.h"
+#include "core/math/statistics.h"
+#include "tests/support/suite.h"
+
+namespace lexiscope::test {
+
+class MathTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void correlationsMatchWorkedValues() {
+        // Ranks (1, 2.5, 2.5, 4) and (1, 3, 2, 4) give 4.5 / √(4.5 · 5).
+        CHECK_NEAR(spearman({1, 5, 5, 9}, {2, 30, 4, 100}).value_or(9), 4.5 / std::sqrt(22.5), 1e-12);
+        CHECK_NEAR(pearson({1, 2, 3}, {2, 1, 6}).value_or(9), 4 / std::sqrt(28.0), 1e-12);
+        QVERIFY(!pearson({1, 1, 1}, {1, 2, 3}));
+        QVERIFY(!spearman({}, {}));
+    }
+
+    void noDirectionHasMoreVarianceThanThePrincipalOne() {
+        Random random(3);
+        Matrix rows(1500, 6);
+        for (size_t r = 0; r < rows.rows(); ++r) {
+            const float shared = random.uniform();
+            for (size_t c = 0; c < 6; ++c)
+                rows.row(r)[c] = 5 + shared * static_cast<float>(c % 3) + random.uniform() * static_cast<float>(c) / 3;
+        }
+        const PrincipalPlane fit = principalPlane(rows);
+        const auto variance = [&](const Vector& axis) {
+            double total = 0;
+            for (size_t r = 0; r < rows.rows(); ++r)
+                total += std::pow(Plane{fit.plane.origin, axis, axis}.project(rows.row(r)).x, 2);
+            return total;
+        };
+        CHECK_NEAR(dot(fit.plane.xAxis, fit.plane.yAxis), 0, 1e-5);
+        for (int trial = 0; trial < 100; ++trial) {
+            Vector axis(6);
+            for (float& value : axis) value = random.uniform() - 0.5F;
+            normalise(axis);
+            QVERIFY(variance(axis) <= variance(fit.plane.xAxis));
+            addScaled(axis, -dot(axis, fit.plane.xAxis), fit.plane.xAxis);
+            normalise(axis);
+            QVERIFY(variance(axis) <= variance(fit.plane.yAxis));
+        }
+        double total = 0;
+        for (size_t c = 0; c < 6; ++c) {
+            Vector axis(6);
+            axis[c] = 1;
+            total += variance(axis);
+        }
+        CHECK_NEAR(fit.varianceShare, (variance(fit.plane.xAxis) + variance(fit.plane.yAxis)) / total, 1e-4);
+    }
+
+    void aPlaneKeepsTheDistancesOfItsThreePoints() {
+        const Vector a{1, 0, 0};
+        const Vector b{1, 3, 4};
+        const Vector c{3, 1, 2};
+        const Plane plane = planeThrough(a, b, c).value_or(Plane{a, a, a});
+        CHECK_NEAR(std::hypot(plane.project(b).x, plane.project(b).y), 5, 1e-5);
+        CHECK_NEAR(plane.project(c).x, 0, 1e-5);
+        CHECK_NEAR(plane.project(c).y, 3, 1e-5);
+        QVERIFY(!planeThrough(a, b, b));
+    }
+
+    void normsSurviveExtremeValues() {
+        CHECK_NEAR(norm(Vector{3e30F, 4e30F}) / 5e30, 1, 1e-6);
+        CHECK_NEAR(norm(Vector{3e-30F, 4e-30F}) / 5e-30, 1, 1e-6);
+    }
+};
+
+LEXISCOPE_SUITE(MathTest)
+
+}  // namespace lexiscope::test
+
+#include "math_test.moc"

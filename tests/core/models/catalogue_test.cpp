@@ -1,0 +1,73 @@
+#include "core/models/catalogue.h"
+#include "core/analysis/neighbours.h"
+#include "core/jobs/models.h"
+#include "core/store/metrics.h"
+#include "core/store/snapshots.h"
+#include "tests/support/samples.h"
+
+namespace lexiscope::test {
+
+class CatalogueTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void declarationsAgreeWithThemselves() {
+        for (const Family& family : allFamilies()) {
+            for (const Setting& setting : family.declaration) {
+                CHECK_EQUAL(setting.parse(settingText(setting.initial)), setting.initial);
+                QVERIFY(!setting.label.empty() && !setting.help.empty());
+                QCOMPARE(std::ranges::count(family.declaration, setting.name, &Setting::name), 1);
+            }
+            for (const Preset& preset : family.presets)
+                CHECK_EQUAL(refusalOf([&] { Settings(family.declaration, preset.settings); }), "");
+        }
+    }
+
+    // Files are named by their content, so equal names mean weights that are equal to the bit.
+    void everyFamilyTrainsStopsResumesAndAnswers() {
+        for (const Family* family : trainableFamilies()) {
+            Lab lab;
+            const RunRequest request = lab.request(Json::object(), family->name);
+            const Run whole = lab.train(request);
+            QCOMPARE(whole.status, Status::Finished);
+            CHECK_EQUAL(lab.train(request).newestWeights, whole.newestWeights);
+            QVERIFY(lab.train(lab.request({{"seed", 2}}, family->name)).newestWeights != whole.newestWeights);
+
+            int asked = 0;
+            const Run stopped = lab.train(request, {{.stopRequested = [&] { return ++asked > 22; }}});
+            QCOMPARE(stopped.status, Status::Stopped);
+            QVERIFY(stopped.summary.epoch > 1 && stopped.summary.epoch < 2);
+
+            std::filesystem::remove(lab.corpus);
+            Workspace reopened(lab.workspace.folder());
+            const Run resumed = resumeRun(reopened, stopped.id);
+            QCOMPARE(resumed.status, Status::Finished);
+            CHECK_EQUAL(resumed.newestWeights, whole.newestWeights);
+            QCOMPARE(listSnapshots(reopened, resumed.id).size(), listSnapshots(reopened, whole.id).size());
+            CHECK_REFUSED(resumeRun(reopened, resumed.id), "finished");
+
+            QVERIFY(hasCapability(resumed, WordVectors::capability));
+            const auto vectors = loadAs<WordVectors>(reopened, resumed);
+            QVERIFY(vectors->word(search(*vectors, parseWordQuery(*vectors, "Metal3")).best.at(0).word)
+                        .starts_with("metal"));
+        }
+    }
+
+    void everyFamilySaysWhenItDiverges() {
+        for (const Family* family : trainableFamilies()) {
+            Lab lab;
+            const Run run = lab.train(lab.request({{"lr", 50}}, family->name));
+            QCOMPARE(run.status, Status::Failed);
+            CHECK_MENTIONS(run.message, "diverged", "--lr");
+            QVERIFY(!loadMetrics(lab.workspace, run.id).at("train/loss").empty());
+            const auto vectors = loadAs<WordVectors>(lab.workspace, run);
+            QVERIFY(std::isfinite(norm(vectors->vector(0))));
+        }
+    }
+};
+
+LEXISCOPE_SUITE(CatalogueTest)
+
+}  // namespace lexiscope::test
+
+#include "catalogue_test.moc"

@@ -1,0 +1,163 @@
+#include <queue>
+
+#include "core/analysis/neighbours.h"
+#include "core/jobs/models.h"
+#include "core/models/catalogue.h"
+#include "core/models/word2vec/planner.h"
+#include "core/store/metrics.h"
+#include "tests/support/samples.h"
+
+namespace lexiscope::test {
+namespace {
+
+word2vec::Options skipGramOptions(const Json& given) {
+    return {word2vec::Architecture::SkipGram, Settings(familyNamed("skipgram").declaration, given)};
+}
+
+/// How many words of the topic text have only words of their own topic as their nine nearest.
+int wordsAmongTheirTopic(const WordVectors& vectors) {
+    int count = 0;
+    for (WordId word = 0; word < vectors.size(); ++word) {
+        const auto sameTopic = [&](const Neighbour& other) {
+            return vectors.word(other.word)[0] == vectors.word(word)[0];
+        };
+        count += std::ranges::all_of(search(vectors, {{{word, 1}}, {}}, {9}).best, sameTopic) ? 1 : 0;
+    }
+    return count;
+}
+
+}  // namespace
+
+class Word2vecTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void theHuffmanTreeIsOptimalAndSumsToOne() {
+        Random random(1);
+        std::vector<uint64_t> counts(57);
+        for (uint64_t& count : counts) count = 1 + random.below(1U << random.below(12));
+        std::ranges::sort(counts, std::greater());
+        const word2vec::HuffmanTree tree(counts);
+
+        std::priority_queue<uint64_t, std::vector<uint64_t>, std::greater<>> heap(counts.begin(), counts.end());
+        uint64_t optimal = 0;
+        while (heap.size() > 1) {
+            uint64_t merged = 0;
+            for (int i = 0; i < 2; ++i, heap.pop()) merged += heap.top();
+            heap.push(merged);
+            optimal += merged;
+        }
+        uint64_t cost = 0;
+        double total = 0;
+        for (WordId word = 0; word < counts.size(); ++word) {
+            cost += counts[word] * tree.path(word).size();
+            double probability = 1;
+            for (const auto& [node, label] : tree.path(word)) probability *= std::abs(label - Random(node).uniform());
+            total += probability;
+        }
+        QCOMPARE(cost, optimal);
+        CHECK_NEAR(total, 1, 1e-5);
+    }
+
+    void plansFollowThePublishedDistributions() {
+        // Three words in the ratio 81 : 16 : 1, whose counts to the power 0.75 are 27, 8 and 1.
+        Vocabulary vocabulary{.counts = {81, 16, 1}};
+        std::vector<WordId> tokens(2000, 2);
+        const std::vector<uint32_t> ends{2000};
+        const word2vec::Planner planner(vocabulary, skipGramOptions({{"sample", 0}, {"window", 4}}));
+        word2vec::Plan plan;
+        Random random(1);
+        std::array<double, 3> noise{};
+        std::array<double, 5> reaches{};
+        for (int round = 0; round < 100; ++round) {
+            planner.plan({tokens, ends}, 100, 1100, random, plan);
+            for (const kernels::Window& window : plan.windows) {
+                reaches.at(window.centre - window.begin) += 1e-5;
+                for (uint32_t t = window.firstTarget + 1; t < window.endTarget; ++t)
+                    noise.at(plan.targets[t].row) += 2e-6;
+            }
+        }
+        CHECK_NEAR(noise[0], 27 / 36.0, 0.01);
+        CHECK_NEAR(noise[1], 8 / 36.0, 0.01);
+        QCOMPARE(noise[2], 0);  // the centre is never its own noise
+        for (size_t reach = 1; reach <= 4; ++reach) CHECK_NEAR(reaches.at(reach), 0.25, 0.01);
+
+        tokens.assign(2000, 0);
+        const word2vec::Planner thinning(vocabulary, skipGramOptions({{"sample", 81.0 / 98 / 16}}));
+        thinning.plan({tokens, ends}, 0, 2000, random, plan);
+        CHECK_NEAR(static_cast<double>(plan.windows.size()) / 2000, 0.25 + 0.0625, 0.03);
+    }
+
+    void windowsCrossStretchesButNotSentences() {
+        const std::vector<WordId> tokens{0, 1, 9, 2, 3, 4, 5, 6};
+        const std::vector<uint32_t> ends{5, 6, 8};
+        const word2vec::Planner planner({.counts = {1, 1, 1, 1, 1, 1, 1}},
+                                        skipGramOptions({{"sample", 0}, {"window", 1}}));
+        word2vec::Plan plan;
+        Random random(1);
+        std::string seen;
+        for (const auto& [begin, end] : {std::pair{0, 2}, {2, 7}, {7, 8}}) {
+            planner.plan({tokens, ends}, begin, end, random, plan);
+            for (const kernels::Window& window : plan.windows) {
+                for (uint32_t i = window.begin; i < window.end; ++i) seen += std::to_string(plan.words[i]);
+                seen += ' ';
+            }
+        }
+        CHECK_EQUAL(seen, "01 012 123 23 56 56 ");
+    }
+
+    void everyVariantLearnsTheTopics() {
+        Lab lab;
+        for (const char* model : {"skipgram", "cbow"}) {
+            for (const char* objective : {"negative", "hierarchical"}) {
+                std::vector<double> finalLosses;
+                for (const Json& variant :
+                     {Json{{"update", "textbook"}}, Json{{"update", "batched"}}, Json{{"threads", 2}}}) {
+                    RunRequest request = lab.request(variant, model);
+                    request.settings["objective"] = objective;
+                    request.sources["valid"] = lab.scratch.write("valid.txt", topicText(500, 2));
+                    const Run run = lab.train(request);
+                    QCOMPARE(wordsAmongTheirTopic(*loadAs<WordVectors>(lab.workspace, run)), 40);
+                    QCOMPARE(wordsAmongTheirTopic(*loadAs<WordVectors>(lab.workspace, run, 0)), 0);
+                    const Curves curves = loadMetrics(lab.workspace, run.id);
+                    QVERIFY(curves.at("train/loss").back().value < curves.at("train/loss").front().value);
+                    QCOMPARE(curves.at("valid/loss").size(), 3U);
+                    finalLosses.push_back(curves.at("valid/loss").back().value);
+                    CHECK_NEAR(finalLosses.back() / finalLosses.front(), 1, 0.03);
+                }
+            }
+        }
+    }
+
+    void theEndOfALongLineIsTrainedToo() {
+        Lab lab;
+        lab.corpus =
+            lab.scratch.write("line.txt", qString(topicText(3000)).replace('\n', ' ').toStdString() + "oil vinegar");
+        const Run run = lab.train(lab.request({{"min-count", 1}, {"tokenizer", "whitespace"}}));
+        const auto before = loadAs<WordVectors>(lab.workspace, run, 0);
+        const auto after = loadAs<WordVectors>(lab.workspace, run);
+        for (const char* word : {"oil", "vinegar"})
+            QVERIFY(before->vector(requireWord(*before, word)) != after->vector(requireWord(*after, word)));
+    }
+
+    void textWithNothingToLearnIsRefused() {
+        Lab lab;
+        const auto trainOn = [&](const char* text, const Json& settings) {
+            lab.corpus = lab.scratch.write("small.txt", text);
+            lab.train(lab.request(settings));
+        };
+        CHECK_REFUSED(trainOn("old ships sail\nnew ships sink\n", {{"min-count", 5}}), "minimum count of 5",
+                      "--min-count 1");
+        CHECK_REFUSED(trainOn("one\ntwo\nthree\n", Json::object()), "no neighbours");
+        CHECK_REFUSED(trainOn("echo echo\n", Json::object()), "two different words");
+        CHECK_REFUSED(trainOn("... !!!\n", Json::object()), "no words");
+        QVERIFY(listRuns(lab.workspace).empty());
+        QCOMPARE(lab.fileCount(), 0U);
+    }
+};
+
+LEXISCOPE_SUITE(Word2vecTest)
+
+}  // namespace lexiscope::test
+
+#include "word2vec_test.moc"

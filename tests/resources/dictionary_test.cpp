@@ -1,0 +1,56 @@
+#include "core/text/builtin.h"
+#include "core/text/word_list.h"
+#include "resources/derive/gcide.h"
+#include "resources/derive/wordnet.h"
+#include "tests/support/suite.h"
+
+namespace lexiscope::test {
+
+class DictionaryTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void apparatusIsRemovedFromEntries() {
+        derive::GcideCleaner cleaner;
+        CHECK_EQUAL(cleaner.clean(
+                        "Zorb \\Zorb\"\\ (z[^o]rb), n.; pl. {Zorbs}. [OE. zorbe, fr. [root]12.\n   See {Orb}.] "
+                        "(Zool.)\n   1. A round {sea} beast; a caf['e] pet. [R.] --Bp. Hall.\n      [1913 Webster]\n"),
+                    "Zorb: A round sea beast; a cafe pet.");
+        CHECK_EQUAL(cleaner.clean("   2. A ball. See {Globe}.\n      [PJC]\n"), "Zorb: A ball.");
+        CHECK_EQUAL(cleaner.clean("            The zorb rolled home.    --Shak.\n      [1913 Webster]\n"),
+                    "The zorb rolled home.");
+        CHECK_EQUAL(cleaner.clean("   3. a borrowed gloss.\n      [WordNet 1.5]\n"), "");
+    }
+
+    void synsetsAreParsed() {
+        const derive::Synset synset = derive::parseSynset(
+            "00001234 00 s 02 well_made(a) 0 sturdy 1 000 | built to last; \"a sturdy chair\"; \"sturdy shoes\"  ");
+        CHECK_EQUAL(synset.id, "a00001234");
+        CHECK_EQUAL(synset.words, Strings{"well made", "sturdy"});
+        CHECK_EQUAL(synset.definition, "built to last");
+        CHECK_EQUAL(synset.examples, Strings{"a sturdy chair", "sturdy shoes"});
+    }
+
+    void heldOutSynsetsStayOutOfTheDictionary() {
+        const Corpus corpus = readBuiltinCorpus("builtin:dictionary");
+        QVERIFY(corpus.text.find("1913 Webster") == std::string::npos);
+        WordList lines;
+        for (const std::string_view line : split(corpus.text, '\n')) lines.add(line);
+        const std::vector<derive::Synset> synsets = derive::readWordNet(WORDNET_FOLDER);
+        double heldOut = 0;
+        for (const derive::Synset& synset : synsets) {
+            heldOut += synset.isHeldOut() ? 1 : 0;
+            QVERIFY2(lines.find(join(synset.words, ", ") + ": " + synset.definition).has_value() != synset.isHeldOut(),
+                     synset.id.c_str());
+            for (const std::string& example : synset.examples)
+                QVERIFY2(!synset.isHeldOut() || !lines.find(example), example.c_str());
+        }
+        CHECK_NEAR(heldOut / static_cast<double>(synsets.size()), 0.1, 0.005);
+    }
+};
+
+LEXISCOPE_SUITE(DictionaryTest)
+
+}  // namespace lexiscope::test
+
+#include "dictionary_test.moc"

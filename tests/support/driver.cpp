@@ -1,0 +1,83 @@
+#include "tests/support/driver.h"
+
+#include <QApplication>
+#include <QFileDialog>
+#include <QMenu>
+
+namespace lexiscope::test {
+
+Driver::Driver(const Path& workspace) : session(workspace) {
+    window.resize(1280, 720);
+    window.restore();
+    window.goLive();
+    window.show();
+    window.activateWindow();
+    settle();
+}
+
+void Driver::click(const QString& name) {
+    QTest::mouseClick(&find<QPushButton>(name), Qt::LeftButton);
+}
+
+void Driver::type(const QString& field, const QString& text) {
+    auto& edit = find<QLineEdit>(field);
+    edit.setFocus();
+    edit.selectAll();
+    QTest::keyClicks(&edit, text);
+    QTest::keyClick(&edit, Qt::Key_Return);
+    settle();
+}
+
+void Driver::chooseFrom(const QString& button, const QString& item) {
+    for (QAction* action : find<QPushButton>(button).menu()->actions()) {
+        if (action->text().startsWith(item)) return action->trigger();
+    }
+    throw Error("The menu has no {}.", item.toStdString());
+}
+
+void Driver::onNextDialog(std::function<void(QWidget&)> answer) {
+    auto* timer = new QTimer(&window);
+    QObject::connect(timer, &QTimer::timeout, timer, [timer, answer = std::move(answer)] {
+        if (QApplication::activeModalWidget() == nullptr) return;
+        timer->stop();
+        answer(*QApplication::activeModalWidget());
+    });
+    timer->start(10);
+}
+
+void Driver::answerNextDialog(const QString& button) {
+    onNextDialog([button](QWidget& dialog) {
+        for (QPushButton* each : dialog.findChildren<QPushButton*>()) {
+            if (each->text().remove('&') == button) return each->click();
+        }
+    });
+}
+
+void Driver::pickNextFile(const Path& path) {
+    onNextDialog([path](QWidget& dialog) {
+        dialog.findChild<QLineEdit*>("fileNameEdit")->setText(path.c_str());
+        static_cast<QDialog&>(dialog).accept();
+    });
+}
+
+void Driver::waitFor(const std::function<bool()>& condition) {
+    if (!QTest::qWaitFor(condition, 200000)) throw Error("The window never got there.");
+}
+
+void Driver::settle() {
+    int quiet = 0;
+    waitFor([&] {
+        quiet = window.isSettled() ? quiet + 1 : 0;
+        return quiet > 2;
+    });
+}
+
+std::string Driver::labels() {
+    QStringList texts;
+    for (const QLabel* label : window.findChildren<QLabel*>()) {
+        if (label->isVisible()) texts << label->text();
+    }
+    return texts.join('\n').toStdString();
+}
+
+}  // namespace lexiscope::test

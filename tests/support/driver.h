@@ -1,0 +1,44 @@
+#pragma once
+
+#include <QTest>
+
+#include "views/window/main_window.h"
+
+namespace lexiscope::test {
+
+/// The real window on a workspace, worked as a user would: by the names that a screen reader hears.
+class Driver {
+public:
+    explicit Driver(const Path& workspace);
+
+    /// The visible widget of that type, with that accessible name if one is given. Throws if there is none.
+    template <typename Widget>
+    Widget& find(const QString& name = {}) {
+        for (QWidget* child : window.findChildren<QWidget*>()) {
+            auto* widget = dynamic_cast<Widget*>(child);
+            if (widget != nullptr && widget->isVisible() && (name.isEmpty() || widget->accessibleName() == name))
+                return *widget;
+        }
+        throw Error("Nothing on screen is called {}.", name.toStdString());
+    }
+
+    void click(const QString& name);
+    void type(const QString& field, const QString& text);
+    /// Chooses from the menu of a button.
+    void chooseFrom(const QString& button, const QString& item);
+    /// Has `answer` deal with the next dialog that opens.
+    void onNextDialog(std::function<void(QWidget&)> answer);
+    void answerNextDialog(const QString& button);
+    void pickNextFile(const Path& path);
+
+    /// Throws if the condition does not come true.
+    static void waitFor(const std::function<bool()>& condition);
+    void settle();
+    /// The text of all visible labels.
+    std::string labels();
+
+    Session session;
+    MainWindow window{session};
+};
+
+}  // namespace lexiscope::test

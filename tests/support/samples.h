@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "core/jobs/train.h"
+#include "core/models/vectors/dense_vectors.h"
+#include "tests/support/suite.h"
+
+namespace lexiscope::test {
+
+/// Sentences that each draw on one of four topics: fruit0 to fruit9, and likewise metal, river and tool.
+std::string topicText(size_t sentences, uint64_t seed = 1);
+
+std::shared_ptr<DenseVectors> vectorsOf(const std::vector<std::pair<std::string, Vector>>& rows);
+/// Words w0, w1, … with random vectors.
+Tensors randomWeights(size_t words, size_t dimension, uint64_t seed);
+
+/// The same text as other editors and systems would save it.
+Strings savedVariants(const std::string& text);
+std::string zipOf(const std::vector<std::pair<std::string, std::string>>& members);
+
+/// A workspace with a small corpus beside it.
+struct Lab {
+    Scratch scratch;
+    Workspace workspace{scratch / "workspace"};
+    Path corpus = scratch.write("topics.txt", topicText(4000));
+
+    /// A quick and repeatable run on the corpus.
+    RunRequest request(const Json& settings = Json::object(), const std::string& model = "skipgram") const;
+    Run train(const RunRequest& asked, const TrainingWatcher& watcher = {});
+    size_t fileCount() const;
+};
+
+}  // namespace lexiscope::test

@@ -1,0 +1,71 @@
+#include "tests/support/suite.h"
+
+#include <QApplication>
+
+#include <iostream>
+#include <map>
+
+#include "core/base/error.h"
+#include "views/theme/theme.h"
+#include "views/widgets/task.h"
+
+namespace lexiscope::test {
+namespace {
+
+std::map<std::string, QObject* (*)()>& suites() {
+    static std::map<std::string, QObject* (*)()> all;
+    return all;
+}
+
+}  // namespace
+
+bool registerSuite(const char* file, QObject* (*make)()) {
+    return suites().emplace(Path(file).stem(), make).second;
+}
+
+std::string refusalOf(const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const Error& error) {
+        return error.what();
+    }
+    return {};
+}
+
+Path Scratch::write(const std::string& name, std::string_view bytes) const {
+    Path path = *this / name;
+    std::filesystem::create_directories(path.parent_path());
+    writeFile(path, bytes);
+    return path;
+}
+
+std::string contentsOf(const Path& path) {
+    InputFile file(path);
+    std::string bytes;
+    while (file.readSome(bytes)) {
+    }
+    return bytes;
+}
+
+}  // namespace lexiscope::test
+
+int main(int argc, char** argv) try {
+    using namespace lexiscope;
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    const test::Scratch home;
+    qputenv("LEXISCOPE_WORKSPACE", (home / "default").c_str());  // no test may reach the user's own workspace
+    const QApplication application(argc, argv);
+    applyTheme(false, false);
+    if (argc < 2 || !test::suites().contains(argv[1])) {
+        std::cerr << "Usage: lexiscope-tests SUITE [Qt Test options]. The suites are:\n";
+        for (const auto& [name, make] : test::suites()) std::cerr << "  " << name << '\n';
+        return 2;
+    }
+    const std::unique_ptr<QObject> suite(test::suites().at(argv[1])());
+    const int failures = QTest::qExec(suite.get(), argc - 1, argv + 1);
+    Task::waitForThreads();
+    return failures;
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}

@@ -1,0 +1,242 @@
+#include <QApplication>
+#include <QClipboard>
+#include <QDropEvent>
+#include <QInputDialog>
+#include <QMimeData>
+#include <QSlider>
+#include <QXmlStreamReader>
+#include <csignal>
+
+#include "core/jobs/exchange.h"
+#include "core/store/snapshots.h"
+#include "tests/support/driver.h"
+#include "tests/support/samples.h"
+#include "views/plots/bar_columns.h"
+#include "views/plots/scatter_plot.h"
+#include "views/theme/theme.h"
+#include "views/widgets/table_figure.h"
+#include "views/widgets/text_figures.h"
+
+namespace lexiscope::test {
+namespace {
+
+/// The text of an SVG file, or a complaint if it is not well-formed.
+std::string svgText(const Path& path) {
+    QXmlStreamReader xml(QByteArray::fromStdString(contentsOf(path)));
+    xml.readNextStartElement();
+    const QString text = xml.readElementText(QXmlStreamReader::IncludeChildElements);
+    return xml.hasError() ? "not XML" : text.toStdString();
+}
+
+std::string queued(Lab& lab, const Json& settings) {
+    RunPlan plan = planRun(lab.workspace.folder(), lab.request(settings));
+    return addRun(lab.workspace, plan).id;
+}
+
+}  // namespace
+
+class JourneysTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void cleanup() { applyTheme(false, false); }
+
+    void fromAnEmptyWorkspaceToAnExportedAnalogy() {
+        const Scratch scratch;
+        Driver user(scratch / "workspace");
+        user.click("Train word vectors");
+        Driver::waitFor([&] { return !user.session.runs().empty() && !user.session.runs()[0].isActive(); });
+        QCOMPARE(user.session.runs()[0].status, Status::Finished);
+        CHECK_EQUAL(user.window.currentPage().name(), "words");
+
+        user.type("Query", "King - man + woman");
+        // Threads make the exact rank vary; tests/bench measures how often it is in the top three.
+        const std::vector<BarColumn::Bar> bars = user.find<BarColumns>().columns().at(0).bars;
+        QVERIFY(std::ranges::count(bars, "queen", &BarColumn::Bar::word) == 1);
+        CHECK_MENTIONS(user.labels(), "in the corpus", "left out", "plane through");
+
+        for (const auto& [item, name] :
+             {std::pair{"SVG", "map.svg"}, {"PDF", "map.pdf"}, {"PNG", "map.png"}, {"CSV", "map.csv"}}) {
+            user.pickNextFile(scratch / name);
+            user.chooseFrom("Export Map", item);
+        }
+        CHECK_MENTIONS(svgText(scratch / "map.svg"), "king", "woman", "Flat maps distort");
+        QVERIFY(contentsOf(scratch / "map.pdf").starts_with("%PDF"));
+        QVERIFY(QImage((scratch / "map.png").c_str()).width() > 600);
+        CHECK_MENTIONS(contentsOf(scratch / "map.csv"), "Word,x,y", "\nqueen,");
+
+        user.click("Scores");
+        user.settle();
+        const Table scores = user.find<TableFigure>("Scores").table();
+        QVERIFY(scores.rows.size() > 5 && std::stod(scores.rows[0][2].text) > 20);
+        Q_EMIT user.find<TableFigure>("Failures").picked(0);
+        user.settle();
+        QVERIFY(user.find<BarColumns>().columns().at(0).footer.contains("rank"));
+    }
+
+    void aKilledTrainerResumesToTheSameVectors() {
+        Lab lab;
+        const Json settings{{"epochs", 150}, {"update", "textbook"}};
+        const std::string id = queued(lab, settings);
+        Driver user(lab.workspace.folder());
+        user.click("Train page");
+        Driver::waitFor([&] { return listSnapshots(lab.workspace, id).size() > 1; });
+        QVERIFY(user.session.queue().processId() > 0);
+        kill(static_cast<pid_t>(user.session.queue().processId()), SIGKILL);
+        Driver::waitFor([&] { return user.session.run(id)->status == Status::Interrupted; });
+        user.settle();
+        CHECK_MENTIONS(user.labels(), "interrupted in epoch");
+
+        user.click("Resume");
+        Driver::waitFor([&] { return user.session.run(id)->status == Status::Finished; });
+        CHECK_EQUAL(user.session.run(id)->newestWeights, lab.train(lab.request(settings)).newestWeights);
+    }
+
+    void closingStopsAtASnapshotAndKeepsTheQueue() {
+        Lab lab;
+        const std::string first = queued(lab, {{"epochs", 100000}});
+        const std::string second = queued(lab, Json::object());
+        {
+            Driver user(lab.workspace.folder());
+            Driver::waitFor([&] { return user.session.run(first)->summary.epoch > 0; });
+            user.answerNextDialog("Cancel");
+            QVERIFY(!user.window.close());
+            user.answerNextDialog("Stop at a snapshot");
+            user.window.close();
+            Driver::waitFor([&] { return !user.window.isVisible(); });
+        }
+        QCOMPARE(findRun(lab.workspace, first).status, Status::Stopped);
+        QVERIFY(listSnapshots(lab.workspace, first).back().position.epoch > 0);
+        QCOMPARE(findRun(lab.workspace, second).status, Status::Queued);
+        const Driver again(lab.workspace.folder());
+        Driver::waitFor([&] { return again.session.run(second)->status == Status::Finished; });
+    }
+
+    void droppedTextIsTrainedOnThroughTheForm() {
+        Lab lab;
+        Driver user(lab.workspace.folder());
+        user.click("Data page");
+        QMimeData files;
+        files.setUrls({QUrl::fromLocalFile(lab.corpus.c_str())});
+        QDragEnterEvent enter({400, 300}, Qt::CopyAction, &files, Qt::LeftButton, {});
+        QDropEvent drop({400, 300}, Qt::CopyAction, &files, Qt::LeftButton, {});
+        QApplication::sendEvent(&user.window.currentPage(), &enter);
+        QApplication::sendEvent(&user.window.currentPage(), &drop);
+        user.settle();
+        CHECK_EQUAL(user.find<StatTiles>().table().rows.at(0).at(0).text, "32,000");
+        user.type("Search the corpus", "tool1 tool2");
+        CHECK_EQUAL(user.find<ConcordanceFigure>().table().rows.at(0).at(1).text, "tool1 tool2");
+
+        user.click("Train on this");
+        user.type("Dimensions", "0");
+        CHECK_MENTIONS(user.labels(), "--dim must be");
+        user.type("Dimensions", "12");
+        CHECK_MENTIONS(user.labels(), "of memory", "40 words");
+        user.click("Copy as command");
+        CHECK_MENTIONS(QApplication::clipboard()->text().toStdString(), "train skipgram --corpus corpus:", "--dim 12");
+        user.click("Train");
+        Driver::waitFor(
+            [&] { return !user.session.runs().empty() && user.session.runs()[0].status == Status::Finished; });
+        QCOMPARE(user.session.runs()[0].summary.dimension, 12U);
+        user.type("Words to watch", "metal1");
+        QCOMPARE(user.find<TableFigure>("Watched words").table().rows.size(), 11U);
+
+        user.answerNextDialog("Cancel");
+        user.chooseFrom("More…", "Delete");
+        user.settle();
+        QCOMPARE(user.session.runs().size(), 1U);
+        user.answerNextDialog("Delete");
+        user.chooseFrom("More…", "Delete");
+        user.settle();
+        QVERIFY(user.session.runs().empty());
+    }
+
+    void theMapHoldsStillOverEpochsAndTakesClicks() {
+        Lab lab;
+        const Run one = lab.train(lab.request());
+        const Run other = lab.train(lab.request(Json::object(), "cbow"));
+        Driver user(lab.workspace.folder());
+        user.window.open({"words", {one.id, other.id}, "fruit1 - fruit2 + metal1"});
+        user.settle();
+        QCOMPARE(user.find<BarColumns>().columns().size(), 2U);
+        auto& map = user.find<ScatterPlot>();
+        const QRectF axes = map.view();
+        const std::string places = map.table().toCsv();
+        QTest::keyClick(&user.find<QSlider>("Epoch"), Qt::Key_Home);
+        user.settle();
+        QVERIFY(map.table().toCsv() != places);
+        CHECK_NEAR(map.view().left(), axes.left(), 1e-9);
+        CHECK_NEAR(map.view().width(), axes.width(), 1e-9);
+        CHECK_MENTIONS(user.labels(), "untrained");
+
+        user.click("PCA");
+        user.settle();
+        const std::string word = map.table().rows.at(5).at(0).text;
+        QTest::mouseClick(map.findChild<QWidget*>(), Qt::LeftButton, {}, map.pixelOf(5).toPoint());
+        CHECK_EQUAL(user.window.currentPage().state().text, word);
+
+        user.type("Query", "friut1 + tool1");
+        user.click("fruit1");
+        CHECK_EQUAL(user.window.currentPage().state().text, "fruit1 + tool1");
+    }
+
+    void viewsAreSavedAndTheWindowReopensWhereItWas() {
+        Lab lab;
+        const Run run = lab.train(lab.request());
+        ViewState left;
+        {
+            Driver user(lab.workspace.folder());
+            user.click("Words page");
+            user.type("Query", "river1 + tool1");
+            user.click("3CosMul");
+            user.click("Switch between light and dark");
+            user.answerNextDialog("OK");
+            user.chooseFrom("Save view", "Save in");
+            user.settle();
+            left = user.window.currentPage().view();
+            QVERIFY(user.window.close());
+        }
+        applyTheme(false, false);
+        Driver user(lab.workspace.folder());
+        QVERIFY(theme().dark && user.window.currentPage().view() == left && left.runs == Strings{run.id});
+        user.type("Query", "metal1");
+        user.click("Home page");
+        Q_EMIT user.find<TableFigure>("Saved views").picked(0);
+        QVERIFY(user.window.currentPage().view() == left);
+    }
+
+    void markupStaysTextAndEverythingHasAName() {
+        Lab lab;
+        const Run run = importRun(lab.workspace, lab.scratch.write("v", "<b>x</b> 1 2\n=A1&<i> 2 1\n"), "<h1>run</h1>");
+        Driver user(lab.workspace.folder());
+        user.window.open({"words", {run.id}, "<b>x</b>"});
+        user.settle();
+        for (const auto& [item, name] : {std::pair{"SVG", "a.svg"}, {"CSV", "a.csv"}}) {
+            user.pickNextFile(lab.scratch / name);
+            user.chooseFrom("Export Answers", item);
+        }
+        CHECK_MENTIONS(svgText(lab.scratch / "a.svg"), "<h1>run</h1>", "<b>x</b>", "=A1&<i>");
+        CHECK_MENTIONS(contentsOf(lab.scratch / "a.csv"), ",'=A1&<i>,");
+
+        for (const char* page : {"home", "data", "train", "words"}) {
+            user.window.open({page, {}, {}, {{"corpus", lab.corpus}, {"epoch", "not a number"}, {"settings", 7}}});
+            user.settle();
+            QVERIFY2(user.window.currentPage().geometry().right() < 1280 - 232 &&
+                         user.window.currentPage().geometry().bottom() < 720,
+                     page);
+            for (const QWidget* widget : user.window.findChildren<QWidget*>()) {
+                const auto* label = qobject_cast<const QLabel*>(widget);
+                QVERIFY(label == nullptr || label->textFormat() == Qt::PlainText);
+                const bool tabStop = widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus) != 0 &&
+                                     widget->focusProxy() == nullptr;
+                QVERIFY2(!tabStop || !widget->accessibleName().isEmpty(), widget->metaObject()->className());
+            }
+        }
+    }
+};
+
+LEXISCOPE_SUITE(JourneysTest)
+
+}  // namespace lexiscope::test
+
+#include "journeys_test.moc"

@@ -1,0 +1,34 @@
+#include "views/pages/background_action.h"
+
+#include "views/widgets/busy_bar.h"
+
+namespace lexiscope {
+
+BackgroundAction::BackgroundAction(Session& session) : session_(session) {
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    auto* busy = new BusyBar(task_);
+    column->addWidget(busy);
+    column->addWidget(message_);
+    say({});
+    connect(&task_, &Task::failed, this, [this](const QString& message) { say(message, "error"); });
+    connect(&task_, &Task::busyChanged, this, [this](bool isBusy) { setVisible(isBusy || !message_->isHidden()); });
+}
+
+void BackgroundAction::say(const QString& text, const char* role) {
+    showText(message_, text, role);
+    setHidden(text.isEmpty() && !task_.isBusy());
+}
+
+void BackgroundAction::enqueue(RunRequest request, std::shared_ptr<const RunPlan> earlier,
+                               std::function<void(const Run&)> done) {
+    start(
+        [request = std::move(request), earlier = std::move(earlier)](Workspace& workspace, const Progress& progress) {
+            RunPlan plan = planRun(workspace.folder(), request, progress, earlier.get());
+            progress.step("Saving", 1);
+            return addRun(workspace, plan);
+        },
+        std::move(done));
+}
+
+}  // namespace lexiscope

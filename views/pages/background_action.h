@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/jobs/plan.h"
+#include "views/pages/session.h"
+#include "views/widgets/controls.h"
+#include "views/widgets/task.h"
+
+namespace lexiscope {
+
+/// Runs something that the user asked for, such as an import, and shows its progress or its failure in place.
+class BackgroundAction : public QWidget {
+public:
+    explicit BackgroundAction(Session& session);
+
+    /// Calls `done(result)` once the session shows what `work(workspace, progress)` did. Refuses while still busy.
+    template <typename Work, typename Done>
+    void start(Work work, Done done) {
+        if (task_.isBusy()) return say("Wait for this to finish, or cancel it.", "warning");
+        say({});
+        task_.start(
+            [work = std::move(work), folder = session_.folder()](const Progress& progress) {
+                Workspace workspace(folder);
+                return work(workspace, progress);
+            },
+            [this, done = std::move(done)](auto result) { session_.reload([done, result] { done(result); }); });
+    }
+
+    /// Checks the request and puts its run in the queue. `earlier` may hold its text already.
+    void enqueue(RunRequest request, std::shared_ptr<const RunPlan> earlier, std::function<void(const Run&)> done);
+
+    void say(const QString& text, const char* role = "caption");
+    void warn(const Warnings& warnings) { say(qString(join(warnings, "\n")), "warning"); }
+
+private:
+    Session& session_;
+    Task task_{nullptr};
+    QLabel* message_ = makeLabel({}, "error", Wrap::Yes);
+};
+
+}  // namespace lexiscope

@@ -1,0 +1,222 @@
+#include "views/pages/data/data_page.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QInputDialog>
+#include <QMenu>
+#include <QMimeData>
+#include <QShortcut>
+
+#include "core/jobs/command_line.h"
+#include "core/jobs/sources.h"
+#include "core/text/builtin.h"
+#include "views/theme/theme.h"
+
+namespace lexiscope {
+namespace {
+
+using SharedCorpus = std::shared_ptr<const IndexedCorpus>;
+
+CurveData zipfCurve(const Vocabulary& types) {
+    CurveData curve{.xTitle = "rank", .yTitle = "count", .logarithmic = true};
+    if (types.size() == 0) return curve;
+    const auto at = [&](size_t rank) {
+        return QPointF(static_cast<double>(rank), static_cast<double>(types.counts[rank - 1]));
+    };
+    QList<QPointF> counts;
+    for (size_t rank = 1; rank < types.size(); rank += 1 + rank / 200) counts << at(rank);
+    counts << at(types.size());
+    const double top = at(1).y();
+    const double last = std::min(top, at(types.size()).x());
+    curve.series = {{{}, theme().faint, {at(1), {last, top / last}}, true}, {{}, theme().accent, counts}};
+    for (size_t rank = 1; rank <= types.size(); rank *= 10)
+        curve.notes.push_back({at(rank), visibleToken(types.words[rank - 1])});
+    return curve;
+}
+
+std::string creditFor(const Corpus& corpus) {
+    const auto builtin = std::ranges::find(builtinCorpora(), corpus.source, &Builtin::source);
+    return builtin != builtinCorpora().end()
+               ? builtin->credit
+               : fmt::format("{} of text, copied from {}", formatBytes(corpus.text.size()), corpus.source);
+}
+
+}  // namespace
+
+DataPage::DataPage(Session& session)
+    : Page(session, "data", "Data", "What does a model see when it reads this text?"),
+      corpus_(makeCombo("Corpus", [this](const std::string& chosen) { choose("corpus", chosen); })),
+      tokenizer_(chipsFor("tokenizer", "Tokeniser",
+                          {{"words", "Words"}, {"whitespace", "White space"}, {"chars", "Characters"}})),
+      encoding_(makeCombo("Encoding of added files", [](const std::string&) {})),
+      remove_(makeButton("Remove", "link", [this] { removeCorpus(); })),
+      search_(fieldForText("Search the corpus", "Search for a word or phrase", "")),
+      action_(new BackgroundAction(session)) {
+    setAcceptDrops(true);
+    std::vector<Option> encodings;
+    for (const char* name : {"utf-8", "windows-1252", "windows-1251", "windows-1250", "latin1", "utf-16le", "gb18030",
+                             "big5", "shift_jis", "euc-kr"}) {
+        encodings.push_back({name, QString("Files are ") + name});
+    }
+    showOptions(encoding_, encodings, "utf-8");
+    encoding_->setToolTip("The encoding of the files you add, unless they have a byte-order mark");
+    encoding_->setMinimumContentsLength(14);
+
+    QPushButton* addButton = makeButton("Add text…");
+    addButton->setToolTip("You can also drop files on this page, or paste text");
+    auto* menu = new QMenu(this);
+    menu->addAction("Files (text, .gz or .zip)…", this,
+                    [this] { addPaths(QFileDialog::getOpenFileNames(this, "Add text files")); });
+    menu->addAction("A folder…", this,
+                    [this] { addPaths({QFileDialog::getExistingDirectory(this, "Add a folder of text files")}); });
+    menu->addAction("Type or paste…", this, [this] { askForText({}); });
+    addButton->setMenu(menu);
+    new QShortcut(QKeySequence::Paste, this, [this] { askForText(QApplication::clipboard()->text()); });
+
+    QPushButton* train = makeButton("Train on this", "link", [this] {
+        Q_EMIT this->session().navigate(
+            {"train", {}, {}, {{"corpus", source()}, {"settings", {{"tokenizer", tokenizer_->current()}}}}});
+    });
+    corpus_->setMinimumContentsLength(24);
+    countsCard_->addBelow(wrapLayout(makeRow({tokenizer_, nullptr, train})));
+    tokensCard_->setCaption("The start of the text, a sentence at a time");
+    zipfCard_->setCaption("Count against rank, both logarithmic · dashed: count falling as 1 / rank");
+    usesCard_->addAbove(search_);
+
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins({});
+    grid->setSpacing(14);
+    auto* top = new QVBoxLayout;
+    top->addLayout(makeRow({corpus_, remove_, nullptr, encoding_, addButton}));
+    top->addWidget(action_);
+    grid->addLayout(top, 0, 0, 1, 2);
+    grid->addWidget(countsCard_, 1, 0, 1, 2);
+    grid->addWidget(zipfCard_, 2, 0, 2, 1);
+    grid->addWidget(tokensCard_, 2, 1);
+    grid->addWidget(usesCard_, 3, 1);
+    grid->setRowStretch(2, 4);
+    grid->setRowStretch(3, 5);
+    grid->setColumnStretch(0, 4);
+    grid->setColumnStretch(1, 5);
+}
+
+std::string DataPage::source() const {
+    return choice("corpus", builtinCorpora().front().source);
+}
+
+void DataPage::refresh() {
+    showOptions(corpus_, corpusOptions(session(), source()), source());
+    remove_->setVisible(source().starts_with(storedPrefix));
+    const Json settings{{"tokenizer", tokenizer_->current()}};
+    const Json inputs{source(), settings};
+    const auto load = [library = session().library(), from = source(), settings](const Progress& progress) {
+        return library->corpus(from, settings, progress);
+    };
+
+    countsCard_->load(inputs, load, [this](const SharedCorpus& corpus) {
+        counts_->setRow(corpus->counts());
+        countsCard_->setCaption(qString(creditFor(corpus->corpus)));
+        countsCard_->setNote(qString(join(corpus->warnings(), " ")), "warning");
+    });
+    tokensCard_->load(inputs, load,
+                      [this](const SharedCorpus& corpus) { tokens_->setSentences(corpus->preview(400)); });
+    zipfCard_->load({inputs, theme().dark}, load, [this](const SharedCorpus& corpus) {
+        zipf_->setData(zipfCurve(corpus->text.types));
+        zipf_->table = [corpus] { return corpus->frequencies(SIZE_MAX); };
+    });
+    usesCard_->load(
+        {inputs, state().text},
+        [load, typed = state().text](const Progress& progress) {
+            const SharedCorpus corpus = load(progress);
+            const Vocabulary& types = corpus->text.types;
+            const std::string phrase(typed.empty() && types.size() > 0 ? types.words[exampleWord(types)] : typed);
+            return std::pair(phrase, findUses(*corpus, phrase, 200));
+        },
+        [this](const std::pair<std::string, Concordance>& found) {
+            const auto& [phrase, uses] = found;
+            usesCard_->setCaption(qString(uses.total == 0 ? inQuotes(phrase) + " does not occur"
+                                                          : fmt::format("{} of {}, sampled evenly",
+                                                                        countOf(uses.total, "use"), inQuotes(phrase))));
+            uses_->setUses(uses, 0);
+        });
+}
+
+void DataPage::pickRun(const std::string& id) {
+    const Run& run = *session().run(id);
+    open({name(),
+          {},
+          state().text,
+          {{"corpus", listedSource(session(), run.corpora.at("train"))}, {"tokenizer", run.settings.at("tokenizer")}}});
+}
+
+void DataPage::add(std::function<std::vector<Corpus>(const Progress&)> read) {
+    action_->start(
+        [read = std::move(read)](Workspace& workspace, const Progress& progress) {
+            std::pair<std::string, Warnings> added;
+            for (const Corpus& corpus : read(progress)) {
+                added.first = storedSource(storeCorpus(workspace, corpus).id);
+                added.second.insert(added.second.end(), corpus.warnings.begin(), corpus.warnings.end());
+            }
+            return added;
+        },
+        [this](const std::pair<std::string, Warnings>& added) {
+            choose("corpus", added.first);
+            action_->warn(added.second);
+        });
+}
+
+void DataPage::addPaths(const QStringList& paths) {
+    if (paths.isEmpty() || paths.front().isEmpty()) return;
+    add([paths, encoding = encoding_->currentData().toString().toStdString()](const Progress& progress) {
+        std::vector<Corpus> corpora;
+        for (const QString& path : paths) corpora.push_back(readCorpus(path.toStdString(), encoding, progress));
+        return corpora;
+    });
+}
+
+void DataPage::askForText(const QString& initial) {
+    bool accepted = false;
+    const QString text =
+        QInputDialog::getMultiLineText(this, "Add text", "Each line is a sentence.", initial, &accepted);
+    if (!accepted) return;
+    const QString opening = text.left(200).simplified();
+    add([text, title = opening.size() > 24 ? opening.left(24) + "…" : opening](const Progress&) {
+        return std::vector{pastedCorpus(title.toStdString(), text.toStdString())};
+    });
+}
+
+void DataPage::removeCorpus() {
+    if (!confirm(this, "Remove " + corpus_->currentText() + " from the workspace?",
+                 "A file that it was copied from is not touched.", "Remove"))
+        return;
+    action_->start(
+        [reference = source().substr(storedPrefix.size())](Workspace& workspace, const Progress&) {
+            deleteCorpus(workspace, findCorpus(workspace, reference));
+            return true;
+        },
+        [this](bool) { edit([](ViewState& view) { view.choices.erase("corpus"); }); });
+}
+
+void DataPage::dragEnterEvent(QDragEnterEvent* event) {
+    if (event->mimeData()->hasUrls() || event->mimeData()->hasText()) event->acceptProposedAction();
+}
+
+void DataPage::dropEvent(QDropEvent* event) {
+    QStringList paths;
+    for (const QUrl& url : event->mimeData()->urls()) {
+        if (url.isLocalFile()) paths << url.toLocalFile();
+    }
+    if (!paths.isEmpty()) return addPaths(paths);
+    QTimer::singleShot(0, this,
+                       [this, text = event->mimeData()->text()] { askForText(text); });  // once the drag has ended
+}
+
+std::vector<std::string> DataPage::commands() const {
+    Json options{{"tokenizer", tokenizer_->current()}, {"top", 20}, {"preview", 50}};
+    if (!state().text.empty()) options["search"] = state().text;
+    return {commandLine(session().folder(), "corpus", {source()}, options)};
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "views/pages/background_action.h"
+#include "views/pages/page.h"
+#include "views/plots/curve_plot.h"
+#include "views/widgets/card.h"
+#include "views/widgets/text_figures.h"
+
+namespace lexiscope {
+
+class DataPage : public Page {
+public:
+    explicit DataPage(Session& session);
+    std::vector<std::string> commands() const override;
+    void pickRun(const std::string& id) override;
+
+private:
+    bool fits(const Run& run) const override { return !run.corpora.empty(); }
+    void refresh() override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+    std::string source() const;
+    void add(std::function<std::vector<Corpus>(const Progress&)> read);
+    void addPaths(const QStringList& paths);
+    void askForText(const QString& initial);
+    void removeCorpus();
+
+    QComboBox* corpus_;
+    Chips* tokenizer_;
+    QComboBox* encoding_;
+    QPushButton* remove_;
+    QLineEdit* search_;
+    BackgroundAction* action_;
+    StatTiles* counts_ = new StatTiles;
+    TokenStrip* tokens_ = new TokenStrip;
+    CurvePlot* zipf_ = new CurvePlot;
+    ConcordanceFigure* uses_ = new ConcordanceFigure;
+    Card* countsCard_ = new Card("Counts", counts_);
+    Card* tokensCard_ = new Card("First tokens", tokens_);
+    Card* zipfCard_ = new Card("Zipf plot", zipf_);
+    Card* usesCard_ = new Card("Concordance", uses_, Task::Stale::Finish);
+};
+
+}  // namespace lexiscope

@@ -1,0 +1,82 @@
+#include "views/pages/home/home_page.h"
+
+#include <QMenu>
+
+#include "core/jobs/command_line.h"
+#include "core/jobs/run_report.h"
+#include "core/text/builtin.h"
+#include "views/pages/starter.h"
+
+namespace lexiscope {
+
+HomePage::HomePage(Session& session) : Page(session, "home", "Home", "How do machines learn language?") {
+    auto* starter = new Starter(session);
+    setFocusProxy(starter);
+    auto* hero = new Card("Start here");
+    hero->setContentsMargins(14, 14, 14, 14);
+    hero->addBelow(makeLabel(QString("Can a machine work out %1?").arg(exampleAnalogy), "hero", Wrap::Yes));
+    hero->addBelow(makeLabel(
+        "Lexiscope trains small models on your own machine and lets you look inside them. One button reads five "
+        "million words of dictionary definitions, learns a vector for each word in seconds, and asks the question. "
+        "Nothing is downloaded, and every run is kept.",
+        "lead", Wrap::Yes));
+    hero->addBelow(starter);
+    hero->addBelow(makeLabel(qString(builtinCorpora().front().credit), "caption", Wrap::Yes));
+
+    runsCard_->setCaption("Newest first · choose one to open it");
+    viewsCard_->setCaption("Pages as you left them · choose one to open it");
+    viewsCard_->addBelow(wrapLayout(makeRow({nullptr, deleteView_})));
+    deleteView_->setMenu(new QMenu(this));
+    connect(deleteView_->menu(), &QMenu::aboutToShow, this, &HomePage::listViewsToDelete);
+    connect(runs_, &TableFigure::picked, this, [this](int row) { pickRun(this->session().runs().at(row).id); });
+    connect(views_, &TableFigure::picked, this,
+            [this](int row) { Q_EMIT this->session().navigate(this->session().views().at(row).state); });
+
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(14);
+    column->addWidget(hero);
+    QHBoxLayout* lists = makeRow({runsCard_, viewsCard_}, 14);
+    lists->setStretch(0, 1);
+    lists->setStretch(1, 1);
+    column->addLayout(lists, 1);
+}
+
+void HomePage::refresh() {
+    Table runs{{"Name", "Model", "State"}};
+    std::vector<int> colours;
+    for (const Run& run : session().runs()) {
+        runs.rows.push_back({run.name, run.model, runHeadline(run)});
+        colours.push_back(run.colour);
+    }
+    runs_->setTable(runs, colours);
+    runs.rows.empty() ? runsCard_->showMessage("No runs yet. The button above makes the first.")
+                      : runsCard_->showFigure();
+
+    Table views{{"Name", "Page", "Text"}};
+    for (const SavedView& view : session().views()) views.rows.push_back({view.name, view.state.page, view.state.text});
+    views_->setTable(views);
+    views.rows.empty() ? viewsCard_->showMessage("None yet. Save view, at the top of every page, keeps one here.")
+                       : viewsCard_->showFigure();
+    deleteView_->setVisible(!views.rows.empty());
+}
+
+void HomePage::listViewsToDelete() {
+    deleteView_->menu()->clear();
+    for (const SavedView& view : session().views()) {
+        deleteView_->menu()->addAction(qString(view.name).replace('&', "&&"), this, [this, view] {
+            if (!confirm(this, qString(fmt::format("Delete the view {}?", inQuotes(view.name))), "Its runs stay.",
+                         "Delete"))
+                return;
+            session().change([id = view.id](Workspace& workspace) { deleteView(workspace, id); });
+        });
+    }
+}
+
+std::vector<std::string> HomePage::commands() const {
+    const RunRequest first = Starter::firstRequest();
+    return {commandLine(session().folder(), "train", {first.model}, {{"corpus", first.sources.at("train")}}),
+            commandLine(session().folder(), "analogy", {first.model, exampleAnalogy})};
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,117 @@
+#include "views/pages/page.h"
+
+#include "core/api/word_vectors.h"
+#include "core/jobs/sources.h"
+#include "core/text/builtin.h"
+
+namespace lexiscope {
+
+Page::Page(Session& session, std::string name, QString title, QString question)
+    : session_(session), view_{std::move(name)}, title_(std::move(title)), question_(std::move(question)) {
+    setObjectName("plain");
+    setAccessibleName(title_);
+    connect(&session, &Session::changed, this, &Page::sync);
+    typingPause_.setSingleShot(true);
+    typingPause_.setInterval(120);
+}
+
+ViewState Page::view() const {
+    ViewState current = view_;
+    current.runs.clear();
+    for (const Run& run : shownRuns()) current.runs.push_back(run.id);
+    return current;
+}
+
+void Page::open(ViewState view) {
+    for (std::string& reference : view.runs) {
+        const auto named = std::ranges::find(session_.runs(), reference, &Run::name);
+        if (named != session_.runs().end()) reference = named->id;
+        if (session_.run(reference) == nullptr)
+            Q_EMIT session_.notice("This view uses a run that is not in the workspace.");
+    }
+    edit([&](ViewState& state) { state = std::move(view); });
+}
+
+void Page::edit(const std::function<void(ViewState&)>& change) {
+    if (typingPause_.isActive()) view_.text = textField_->text().toStdString();
+    typingPause_.stop();
+    change(view_);
+    if (textField_ != nullptr && textField_->text() != qString(view_.text)) textField_->setText(qString(view_.text));
+    for (const auto& [key, chips] : chips_) chips->setCurrent(choice<std::string>(key, ""));
+    sync();
+    Q_EMIT viewChanged();
+}
+
+void Page::choose(const std::string& key, const Json& value) {
+    edit([&](ViewState& state) { state.choices[key] = value; });
+}
+
+void Page::sync() {
+    if (isVisible()) refresh();
+}
+
+void Page::showEvent(QShowEvent* /*event*/) {
+    refresh();
+}
+
+std::vector<Run> Page::fittingRuns() const {
+    std::vector<Run> runs;
+    std::ranges::copy_if(session_.runs(), std::back_inserter(runs), [this](const Run& run) { return fits(run); });
+    return runs;
+}
+
+std::vector<Run> Page::shownRuns() const {
+    std::vector<Run> runs;
+    for (const std::string& id : view_.runs) {
+        if (const Run* run = session_.run(id); run != nullptr && fits(*run)) runs.push_back(*run);
+    }
+    return runs;
+}
+
+void Page::pickRun(const std::string& id) {
+    if (const Run* run = session_.run(id)) Q_EMIT session_.navigate(viewOfRun(*run));
+}
+
+Chips* Page::chipsFor(const std::string& key, const QString& label, std::vector<Option> options) {
+    auto* chips = new Chips(label, std::move(options), [this, key](const std::string& value) { choose(key, value); });
+    chips_.emplace_back(key, chips);
+    return chips;
+}
+
+QLineEdit* Page::fieldForText(const QString& label, const QString& placeholder, const char* role) {
+    textField_ = makeField(label, placeholder, role);
+    setFocusProxy(textField_);
+    const auto commit = [this] { edit([this](ViewState& state) { state.text = textField_->text().toStdString(); }); };
+    connect(textField_, &QLineEdit::textEdited, &typingPause_, qOverload<>(&QTimer::start));
+    connect(textField_, &QLineEdit::returnPressed, this, commit);
+    connect(&typingPause_, &QTimer::timeout, this, commit);
+    return textField_;
+}
+
+ViewState viewOfRun(const Run& run) {
+    return {run.status == Status::Finished && hasCapability(run, WordVectors::capability) ? "words" : "train",
+            {run.id}};
+}
+
+std::vector<Option> corpusOptions(const Session& session, const std::string& current) {
+    std::vector<Option> options;
+    for (const Builtin& builtin : builtinCorpora())
+        options.push_back({builtin.source, qString(builtin.title + " (built in)")});
+    for (const StoredCorpus& corpus : session.corpora()) {
+        // A run keeps its own copy of a built-in corpus, which need not be offered twice.
+        if (corpus.source.starts_with(builtinPrefix)) continue;
+        options.push_back(
+            {storedSource(corpus.id), qString(fmt::format("{} ({})", corpus.name, formatBytes(corpus.bytes)))});
+    }
+    if (!current.empty() && std::ranges::count(options, current, &Option::value) == 0)
+        options.push_back({current, qString(current)});
+    return options;
+}
+
+std::string listedSource(const Session& session, const std::string& corpusId) {
+    const auto corpus = std::ranges::find(session.corpora(), corpusId, &StoredCorpus::id);
+    return corpus != session.corpora().end() && corpus->source.starts_with(builtinPrefix) ? corpus->source
+                                                                                          : storedSource(corpusId);
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "views/pages/session.h"
+#include "views/widgets/chips.h"
+
+namespace lexiscope {
+
+/// A page asks one question. All that it shows follows from its ViewState and the workspace: controls edit the state,
+/// and refresh() brings the screen into line with it.
+class Page : public QWidget {
+    Q_OBJECT
+
+public:
+    const std::string& name() const { return view_.page; }
+    const QString& title() const { return title_; }
+    const QString& question() const { return question_; }
+
+    const ViewState& state() const { return view_; }
+    /// The state, with the runs that are in fact shown.
+    ViewState view() const;
+    void open(ViewState view);
+
+    /// The runs to list in the side bar, and those of them that the page shows.
+    std::vector<Run> fittingRuns() const;
+    virtual std::vector<Run> shownRuns() const;
+    /// The user picked a run in the side bar. Unless a page knows better, that opens it.
+    virtual void pickRun(const std::string& id);
+
+    /// Commands that give what the page shows.
+    virtual std::vector<std::string> commands() const = 0;
+
+Q_SIGNALS:
+    void viewChanged();
+
+protected:
+    Page(Session& session, std::string name, QString title, QString question);
+
+    virtual bool fits(const Run& /*run*/) const { return true; }
+    virtual void refresh() = 0;
+    void showEvent(QShowEvent* event) override;
+
+    Session& session() const { return session_; }
+    void edit(const std::function<void(ViewState&)>& change);
+    void choose(const std::string& key, const Json& value);
+
+    template <typename T>
+    T choice(const std::string& key, T otherwise) const {
+        return valueOr(view_.choices, key, std::move(otherwise));
+    }
+
+    // Controls that edit the state and follow it.
+    Chips* chipsFor(const std::string& key, const QString& label, std::vector<Option> options);
+    QLineEdit* fieldForText(const QString& label, const QString& placeholder, const char* role);
+
+private:
+    void sync();
+
+    Session& session_;
+    ViewState view_;
+    QString title_;
+    QString question_;
+    std::vector<std::pair<std::string, Chips*>> chips_;
+    QLineEdit* textField_ = nullptr;
+    QTimer typingPause_;
+};
+
+/// The page on which to look at a run first.
+ViewState viewOfRun(const Run& run);
+
+/// The built-in corpora, then the workspace's own, by their sources. `current` is among them whatever it is.
+std::vector<Option> corpusOptions(const Session& session, const std::string& current);
+
+/// The source under which corpusOptions lists a stored corpus.
+std::string listedSource(const Session& session, const std::string& corpusId);
+
+}  // namespace lexiscope

@@ -1,0 +1,64 @@
+#include "views/pages/session.h"
+
+#include "views/widgets/task.h"
+
+namespace lexiscope {
+
+Session::Session(const Path& folder)
+    : library_(std::make_shared<Library>(Workspace(folder).folder())), queue_(library_->workspace()) {
+    Workspace workspace(folder);
+    contents_ = read(workspace);
+    thread_.setMaxThreadCount(1);
+
+    connect(&poll_, &QTimer::timeout, this, [this] {
+        if (!isChanging()) reload();
+    });
+    poll_.start(300);
+    connect(&queue_, &TrainerQueue::ended, this, [this](const std::string& id, const std::string& problem) {
+        change([id, problem](Workspace& opened) {
+            // Left in the queue, it would be started again and again.
+            if (!problem.empty() && findRun(opened, id).status == Status::Queued)
+                setStatus(opened, id, Status::Failed, problem);
+        });
+    });
+}
+
+const Run* Session::run(const std::string& id) const {
+    const auto found = std::ranges::find(runs(), id, &Run::id);
+    return found != runs().end() ? &*found : nullptr;
+}
+
+Session::Contents Session::read(Workspace& workspace) {
+    return {listRuns(workspace), listCorpora(workspace), listViews(workspace)};
+}
+
+void Session::change(std::function<void(Workspace&)> work, std::function<void()> then) {
+    ++changesUnderWay_;
+    thread_.start([this, work = std::move(work), then = std::move(then)] {
+        std::optional<Contents> contents;
+        const auto failure = failureOf([&] {
+            Workspace workspace(folder());
+            work(workspace);
+            contents = read(workspace);
+        });
+        QMetaObject::invokeMethod(
+            this,
+            [this, contents = std::move(contents), failure, then] {
+                --changesUnderWay_;
+                if (!contents) return Q_EMIT notice(qString(failure.value_or("")));
+                adopt(*contents);
+                if (then) then();
+            },
+            Qt::QueuedConnection);
+    });
+}
+
+void Session::adopt(Contents contents) {
+    if (contents != contents_) {
+        contents_ = std::move(contents);
+        Q_EMIT changed();
+    }
+    if (!isChanging()) queue_.advance(runs());
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <QThreadPool>
+#include <QTimer>
+
+#include "core/jobs/library.h"
+#include "core/store/corpora.h"
+#include "core/store/views.h"
+#include "views/pages/trainer_queue.h"
+
+namespace lexiscope {
+
+/// The window's view of a workspace. It watches the database from another thread, so runs that were started in a
+/// terminal appear too, and makes changes there, so the window never waits for a lock.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    /// Throws if the workspace cannot be opened.
+    explicit Session(const Path& folder);
+
+    const Path& folder() const { return library_->workspace(); }
+    const std::shared_ptr<Library>& library() const { return library_; }
+    TrainerQueue& queue() { return queue_; }
+
+    const std::vector<Run>& runs() const { return contents_.runs; }
+    const std::vector<StoredCorpus>& corpora() const { return contents_.corpora; }
+    const std::vector<SavedView>& views() const { return contents_.views; }
+    /// Null if there is none with that id.
+    const Run* run(const std::string& id) const;
+
+    /// Makes a short change to the workspace. Changes happen in order and none is dropped; a failure becomes a notice.
+    /// `then` is called once this session shows the change.
+    void change(std::function<void(Workspace&)> work, std::function<void()> then = {});
+    /// Calls `then` once this session shows all that the workspace now holds.
+    void reload(std::function<void()> then = {}) {
+        change([](Workspace&) {}, std::move(then));
+    }
+    bool isChanging() const { return changesUnderWay_ > 0; }
+
+Q_SIGNALS:
+    void changed();
+    /// A page asks the window to show another view.
+    void navigate(const ViewState& view);
+    /// Something to tell the user in passing.
+    void notice(const QString& text);
+
+private:
+    struct Contents {
+        std::vector<Run> runs;
+        std::vector<StoredCorpus> corpora;
+        std::vector<SavedView> views;
+        bool operator==(const Contents&) const = default;
+    };
+    static Contents read(Workspace& workspace);
+    void adopt(Contents contents);
+
+    std::shared_ptr<Library> library_;
+    Contents contents_;
+    TrainerQueue queue_;
+    QTimer poll_;
+    int changesUnderWay_ = 0;
+    QThreadPool thread_;  ///< Last, so that it finishes its work before the rest goes.
+};
+
+}  // namespace lexiscope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "views/pages/background_action.h"
+#include "views/widgets/card.h"
+#include "views/widgets/chips.h"
+#include "views/widgets/settings_form.h"
+
+namespace lexiscope {
+
+/// The form for a new run, with what the run would take.
+class NewRunCard : public Card {
+    Q_OBJECT
+
+public:
+    explicit NewRunCard(Session& session);
+    void showRequest(const RunRequest& request);
+
+Q_SIGNALS:
+    void edited(const RunRequest& request);
+    void queued(const Run& run);
+
+private:
+    void change(const std::function<void(RunRequest&)>& edit);
+    void estimate();
+
+    Session& session_;
+    RunRequest request_;
+    Json estimated_;  ///< What the estimate on show was made for.
+    std::shared_ptr<const RunPlan> plan_;
+    Task planning_{nullptr, Task::Stale::Finish};
+    SettingsForm* form_;
+    Chips* model_;
+    QComboBox* corpus_;
+    QComboBox* valid_;
+    QComboBox* preset_;
+    QLineEdit* name_ = makeField("Name");
+    QLabel* estimate_ = makeLabel({}, "caption", Wrap::Yes);
+    QLabel* warnings_ = makeLabel({}, "warning", Wrap::Yes);
+    QPushButton* train_ = makeButton("Train", "primary");
+};
+
+// A request as the choices of the Train page, and back.
+Json requestChoices(const RunRequest& request);
+RunRequest requestFromChoices(const Json& choices);
+
+}  // namespace lexiscope

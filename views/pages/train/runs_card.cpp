@@ -1,0 +1,106 @@
+#include "views/pages/train/runs_card.h"
+
+#include <QFileDialog>
+#include <QInputDialog>
+#include <QMenu>
+
+#include "core/formats/vector_file.h"
+#include "core/jobs/exchange.h"
+#include "core/jobs/run_report.h"
+#include "views/pages/starter.h"
+
+namespace lexiscope {
+
+RunsCard::RunsCard(Session& session, TableFigure* table)
+    : Card("Runs", table), session_(session), table_(table), action_(new BackgroundAction(session)) {
+    setCaption("Queued runs train one at a time, oldest first");
+    more_->setMenu(makeMoreMenu());
+    duplicate_->setToolTip("Copy this run's settings into the form, to change and train again");
+    addBelow(action_);
+    addBelow(wrapLayout(makeRow({stop_, resume_, open_, duplicate_, more_, nullptr,
+                                 makeButton("Import vectors…", "link", [this] { importVectors(session_, *action_); })},
+                                6)));
+
+    const auto onChosen = [this](void (*apply)(Workspace&, const std::string&)) {
+        return [this, apply] {
+            session_.change([apply, id = chosen_.id](Workspace& workspace) { apply(workspace, id); });
+        };
+    };
+    connect(stop_, &QPushButton::clicked, this, onChosen(requestStop));
+    connect(resume_, &QPushButton::clicked, this, onChosen(requeueRun));
+    connect(open_, &QPushButton::clicked, this, [this] { Q_EMIT session_.navigate({"words", {chosen_.id}}); });
+    connect(duplicate_, &QPushButton::clicked, this, [this] { Q_EMIT duplicateWanted(Run(chosen_)); });
+    connect(table_, &TableFigure::picked, this, [this](int row) { Q_EMIT picked(session_.runs().at(row).id); });
+}
+
+QMenu* RunsCard::makeMoreMenu() {
+    auto* menu = new QMenu(this);
+    menu->addAction("Rename…", this, [this] { editText("Name", chosen_.name, renameRun); });
+    menu->addAction("Note…", this, [this] { editText("Note", chosen_.note, lexiscope::setNote); });
+    exportMenu_ = menu->addMenu("Export vectors");
+    for (const std::string& format : vectorFormats())
+        exportMenu_->addAction(qString(format + "…"), this, [this, format] { exportChosen(format); });
+    menu->addAction("Delete…", this, &RunsCard::deleteChosen);
+    return menu;
+}
+
+void RunsCard::showRuns(const std::optional<Run>& chosen) {
+    chosen_ = chosen.value_or(Run{.status = Status::Finished});
+    Table table{{"Name", "Model", "State", "Note"}};
+    std::vector<int> colours;
+    for (const Run& run : session_.runs()) {
+        table.rows.push_back({run.name, run.model, runHeadline(run), run.note});
+        colours.push_back(run.colour);
+    }
+    table_->setTable(table, colours);
+    if (chosen) table_->setCurrentRow(static_cast<int>(session_.run(chosen->id) - session_.runs().data()));
+    chosen ? showFigure() : showMessage("No runs yet.");
+
+    const bool hasVectors = !chosen_.newestWeights.empty() && hasCapability(chosen_, WordVectors::capability);
+    stop_->setVisible(chosen_.isActive());
+    resume_->setVisible(chosen_.canResume() && !chosen_.isActive());
+    open_->setEnabled(hasVectors);
+    exportMenu_->setEnabled(hasVectors);
+    duplicate_->setEnabled(!chosen_.corpora.empty());
+    more_->setEnabled(chosen.has_value());
+}
+
+void RunsCard::editText(const QString& title, const std::string& current,
+                        void (*store)(Workspace&, const std::string&, const std::string&)) {
+    const std::string id = chosen_.id;
+    bool accepted = false;
+    const std::string text =
+        QInputDialog::getText(this, title, title + " of the run", QLineEdit::Normal, qString(current), &accepted)
+            .toStdString();
+    if (accepted) session_.change([=](Workspace& workspace) { store(workspace, id, text); });
+}
+
+void RunsCard::deleteChosen() {
+    const std::string id = chosen_.id;
+    if (!confirm(this, qString(fmt::format("Delete {}?", inQuotes(chosen_.name))),
+                 "Its snapshots, curves and scores go with it. This cannot be undone.", "Delete"))
+        return;
+    session_.change([id](Workspace& workspace) { deleteRun(workspace, id); });
+}
+
+void RunsCard::exportChosen(const std::string& format) {
+    const Run run = chosen_;
+    const QString suggestion = qString(run.name).replace('/', '-') + (format == "word2vec-binary" ? ".bin"
+                                                                      : format == "projector"     ? "-projector"
+                                                                                                  : ".txt");
+    const std::string path =
+        QFileDialog::getSaveFileName(
+            this, format == "projector" ? "Name a folder for the Projector files" : "Export vectors", suggestion)
+            .toStdString();
+    if (path.empty()) return;
+    action_->start(
+        [run, format, path](Workspace& workspace, const Progress& progress) {
+            return exportVectors(*loadAs<WordVectors>(workspace, run), format, path, progress);
+        },
+        [this, path](const Warnings& warnings) {
+            action_->warn(warnings);
+            Q_EMIT session_.notice(qString("Exported to " + path));
+        });
+}
+
+}  // namespace lexiscope

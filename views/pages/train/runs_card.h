@@ -1,0 +1,40 @@
+#pragma once
+
+#include "views/pages/background_action.h"
+#include "views/widgets/card.h"
+#include "views/widgets/table_figure.h"
+
+namespace lexiscope {
+
+/// The queue and all other runs, with what can be done to the chosen one.
+class RunsCard : public Card {
+    Q_OBJECT
+
+public:
+    explicit RunsCard(Session& session, TableFigure* table = new TableFigure(3));
+    void showRuns(const std::optional<Run>& chosen);
+
+Q_SIGNALS:
+    void picked(const std::string& id);
+    void duplicateWanted(const Run& run);
+
+private:
+    QMenu* makeMoreMenu();
+    void editText(const QString& title, const std::string& current,
+                  void (*store)(Workspace&, const std::string&, const std::string&));
+    void deleteChosen();
+    void exportChosen(const std::string& format);
+
+    Session& session_;
+    Run chosen_;
+    TableFigure* table_;
+    BackgroundAction* action_;
+    QPushButton* stop_ = makeButton("Stop");
+    QPushButton* resume_ = makeButton("Resume");
+    QPushButton* open_ = makeButton("Open in Words");
+    QPushButton* duplicate_ = makeButton("Duplicate");
+    QPushButton* more_ = makeButton("More…");
+    QMenu* exportMenu_ = nullptr;
+};
+
+}  // namespace lexiscope

@@ -1,0 +1,149 @@
+#include "views/pages/train/train_page.h"
+
+#include <cmath>
+
+#include "core/api/word_vectors.h"
+#include "core/jobs/command_line.h"
+#include "core/jobs/run_report.h"
+#include "core/models/catalogue.h"
+#include "core/store/metrics.h"
+#include "views/theme/theme.h"
+
+namespace lexiscope {
+namespace {
+
+CurveData lossCurves(const Curves& curves, const Run& run) {
+    CurveData data{.xTitle = "epoch", .yTitle = "nats", .xAtLeast = run.settings.value("epochs", 0.0)};
+    for (const auto& [metric, label] : {std::pair{"train/loss", "training"}, {"valid/loss", "validation"}}) {
+        if (!curves.contains(metric)) continue;
+        CurveData::Series series{qString(fmt::format("{} {:.3g}", label, curves.at(metric).back().value)),
+                                 theme().runColour(run.colour),
+                                 {},
+                                 !data.series.empty()};
+        for (const MetricPoint& point : curves.at(metric)) series.points << QPointF(point.position.epoch, point.value);
+        data.series.push_back(std::move(series));
+    }
+    return data;
+}
+
+}  // namespace
+
+TrainPage::TrainPage(Session& session)
+    : Page(session, "train", "Train", "What does a model learn, epoch by epoch?"),
+      newRun_(new NewRunCard(session)),
+      runs_(new RunsCard(session)),
+      watchField_(fieldForText("Words to watch", "Words to watch, separated by commas", "")) {
+    watchedCard_->setCaption("Each word's three nearest at every snapshot · epoch 0 is untrained");
+    watchedCard_->addAbove(watchField_);
+    setFocusProxy(nullptr);
+
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins({});
+    grid->setSpacing(14);
+    grid->addWidget(newRun_, 0, 0, 3, 1);
+    grid->addWidget(lossCard_, 0, 1);
+    grid->addWidget(watchedCard_, 1, 1);
+    grid->addWidget(runs_, 2, 1);
+    grid->setColumnStretch(0, 1);
+    grid->setColumnStretch(1, 2);
+    grid->setRowStretch(0, 6);
+    grid->setRowStretch(1, 5);
+    grid->setRowStretch(2, 4);
+
+    connect(newRun_, &NewRunCard::edited, this, [this](const RunRequest& request) {
+        edit([&](ViewState& view) { view.choices = requestChoices(request); });
+    });
+    connect(newRun_, &NewRunCard::queued, this, [this](const Run& run) { pickRun(run.id); });
+    connect(runs_, &RunsCard::picked, this, &TrainPage::pickRun);
+    connect(runs_, &RunsCard::duplicateWanted, this, &TrainPage::duplicate);
+}
+
+std::vector<Run> TrainPage::shownRuns() const {
+    std::vector<Run> runs = Page::shownRuns();
+    if (runs.empty()) runs = session().runs();
+    runs.resize(std::min<size_t>(1, runs.size()));
+    return runs;
+}
+
+void TrainPage::pickRun(const std::string& id) {
+    edit([&](ViewState& view) { view.runs = {id}; });
+}
+
+void TrainPage::duplicate(const Run& run) {
+    RunRequest request = duplicateRequest(run);
+    for (const auto& [role, corpus] : run.corpora) request.sources[role] = listedSource(session(), corpus);
+    edit([&](ViewState& view) { view.choices = requestChoices(request); });
+    Q_EMIT session().notice(
+        qString(fmt::format("The form now has the settings of {}. Change any, then train.", inQuotes(run.name))));
+}
+
+void TrainPage::refresh() {
+    newRun_->showRequest(requestFromChoices(state().choices));
+    const std::vector<Run> shown = shownRuns();
+    runs_->showRuns(shown.empty() ? std::nullopt : std::optional(shown.front()));
+    if (shown.empty()) {
+        lossCard_->setCaption({});
+        lossCard_->showMessage("Press Train, and the loss is drawn here as it falls.");
+        watchedCard_->showMessage("Neighbours appear here after each epoch.");
+        return;
+    }
+    showLoss(shown.front());
+    showWatched(shown.front());
+}
+
+void TrainPage::showLoss(const Run& run) {
+    std::string caption = "Mean loss of a prediction · " + run.name + " · " + runHeadline(run);
+    if (run.summary.tokensPerSecond > 0)
+        caption += fmt::format(" · {} tokens a second", withCommas(std::llround(run.summary.tokensPerSecond)));
+    lossCard_->setCaption(qString(caption));
+    if (run.corpora.empty())
+        return lossCard_->showMessage("These vectors were trained elsewhere, so they have no curve.");
+    if (run.summary.epoch == 0) {
+        return run.message.empty() ? lossCard_->showMessage("Training has not begun.")
+                                   : lossCard_->showMessage(qString(run.message), "error");
+    }
+    lossCard_->load(
+        {run.id, run.summary.seconds, statusName(run.status), theme().dark},
+        [folder = session().folder(), id = run.id](const Progress&) {
+            Workspace workspace(folder);
+            return loadMetrics(workspace, id);
+        },
+        [this, run](const Curves& curves) {
+            loss_->setData(lossCurves(curves, run));
+            loss_->table = [curves] { return metricsTable(curves); };
+            const bool interrupted = run.status == Status::Interrupted;
+            lossCard_->setNote(
+                qString(interrupted ? "The trainer was killed. Resume goes on from its last snapshot." : run.message),
+                "error");
+        });
+}
+
+void TrainPage::showWatched(const Run& run) {
+    if (run.newestWeights.empty() || !hasCapability(run, WordVectors::capability)) {
+        return watchedCard_->showMessage("This run has no vectors yet.");
+    }
+    watchedCard_->load(
+        {run.id, run.newestWeights, state().text},
+        [watch = watch_, folder = session().folder(), run, words = state().text](const Progress& progress) {
+            Workspace workspace(folder);
+            return watch->follow(workspace, run, words, progress);
+        },
+        [this](Table table) { watched_->setTable(std::move(table)); });
+}
+
+std::vector<std::string> TrainPage::commands() const {
+    const RunRequest request = requestFromChoices(state().choices);
+    const Json choices = requestChoices(request);
+    Json options = Json::object();
+    for (const char* key : {"corpus", "valid", "test", "name", "preset"}) {
+        if (!choices.value(key, "").empty()) options[key] = choices[key];
+    }
+    for (const Setting& setting : familyNamed(request.model).declaration) {
+        if (!request.settings.contains(setting.name)) continue;
+        const Json& value = request.settings[setting.name];
+        options[setting.name] = setting.initial.is_boolean() ? Json(settingText(value) == "true") : value;
+    }
+    return {commandLine(session().folder(), "train", {request.model}, options)};
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/jobs/word_watch.h"
+#include "views/pages/page.h"
+#include "views/pages/train/new_run_card.h"
+#include "views/pages/train/runs_card.h"
+#include "views/plots/curve_plot.h"
+
+namespace lexiscope {
+
+class TrainPage : public Page {
+public:
+    explicit TrainPage(Session& session);
+    std::vector<std::string> commands() const override;
+    /// One run: the chosen one, or else the newest.
+    std::vector<Run> shownRuns() const override;
+    void pickRun(const std::string& id) override;
+
+private:
+    void refresh() override;
+    void showLoss(const Run& run);
+    void showWatched(const Run& run);
+    void duplicate(const Run& run);
+
+    NewRunCard* newRun_;
+    RunsCard* runs_;
+    CurvePlot* loss_ = new CurvePlot;
+    TableFigure* watched_ = new TableFigure(-1);
+    Card* lossCard_ = new Card("Loss", loss_, Task::Stale::Finish);
+    Card* watchedCard_ = new Card("Watched words", watched_, Task::Stale::Finish);
+    QLineEdit* watchField_;
+
+    std::shared_ptr<WordWatch> watch_ = std::make_shared<WordWatch>();
+};
+
+}  // namespace lexiscope

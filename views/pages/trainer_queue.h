@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QProcess>
+
+#include <memory>
+
+#include "core/store/runs.h"
+
+namespace lexiscope {
+
+/// Starts queued runs one at a time, each in a child process, so that a crash in training spares the window.
+class TrainerQueue : public QObject {
+    Q_OBJECT
+
+public:
+    explicit TrainerQueue(Path workspace) : workspace_(std::move(workspace)) {}
+    /// A trainer that is still at work goes on without the window.
+    ~TrainerQueue() override;
+
+    /// Starts the next run, unless paused or something is already training.
+    void advance(const std::vector<Run>& runs);
+    void setPaused(bool paused) { paused_ = paused; }
+
+    /// The run that this window's trainer has, or an empty string.
+    std::string currentRun() const { return process_ ? runId_ : std::string(); }
+    qint64 processId() const { return process_ ? process_->processId() : 0; }
+
+Q_SIGNALS:
+    /// `problem` is what to record if the run turns out never to have started.
+    void ended(const std::string& runId, const std::string& problem);
+
+private:
+    void onEnd();
+
+    Path workspace_;
+    bool paused_ = true;
+    std::string runId_;
+    QProcess* process_ = nullptr;
+};
+
+}  // namespace lexiscope

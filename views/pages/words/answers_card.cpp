@@ -1,0 +1,90 @@
+#include "views/pages/words/answers_card.h"
+
+namespace lexiscope {
+namespace {
+
+/// Collects every run's answers in the forms that the card shows.
+struct AllAnswers {
+    AnswerSummary summary;
+    std::vector<BarColumn> columns;
+    Table table{{"Run", "Rank", "Word", "Score", "Count"}};
+    std::vector<std::string> hiddenWinners;
+    bool isSum = false;
+
+    void add(const Inquiry& inquiry, const Run& run) {
+        BarColumn& column = columns.emplace_back(BarColumn{.title = qString(run.name), .colour = run.colour});
+        try {
+            const Inquiry::Space space = inquiry.spaceOf(run);
+            column.subtitle = qString(space.description);
+            if (summary.text.empty()) summary.text = inquiry.textFor(*space.vectors);
+            fill(column, run, *space.vectors, inquiry.options);
+        } catch (const UnknownWord& unknown) {
+            column.problem = qString(inQuotes(unknown.word) + " is not in this run's vocabulary.");
+            if (!summary.suggestions.empty()) return;
+            summary.unknownWord = unknown.word;
+            summary.suggestions = unknown.suggestions;
+        } catch (const Error& error) {
+            column.problem = error.what();
+        }
+    }
+
+    void fill(BarColumn& column, const Run& run, const WordVectors& vectors, const SearchOptions& options) {
+        const WordQuery query = parseWordQuery(vectors, summary.text);
+        const Answers answers = search(vectors, query, options);
+        isSum = query.terms.size() > 1;
+        for (const Neighbour& answer : answers.best) {
+            const std::string word(vectors.word(answer.word));
+            const auto count = vectors.count(answer.word);
+            const bool strong = query.expected ? answer.word == *query.expected : column.bars.empty();
+            column.bars.push_back({word, answer.score, count ? qString(withCommas(*count) + "×") : "", strong});
+            table.rows.push_back({run.name, Cell::integer(column.bars.size()), word, Cell::real(answer.score, 4),
+                                  count ? Cell::integer(*count) : Cell("")});
+        }
+        if (const auto& expected = answers.expected) {
+            column.footer = qString(fmt::format("{}: rank {} · {:.2f}", vectors.word(expected->found.word),
+                                                withCommas(expected->rank), expected->found.score));
+        }
+        if (answers.hiddenWinner)
+            hiddenWinners.push_back(
+                fmt::format("{} comes first in {}", inQuotes(vectors.word(answers.hiddenWinner->word)), run.name));
+        if (summary.subject.empty() && columns.size() == 1) {
+            summary.subject = vectors.word(query.expected.value_or(
+                isSum && !answers.best.empty() ? answers.best.front().word : query.terms.front().word));
+        }
+    }
+
+    std::string note(const Inquiry& inquiry) const {
+        if (!isSum || inquiry.options.keepQueryWords) return {};
+        return "The query's own words are left out" + (hiddenWinners.empty()
+                                                           ? "; none of them would come first."
+                                                           : ". With them, " + join(hiddenWinners, "; ") + ".");
+    }
+};
+
+}  // namespace
+
+AnswersCard::AnswersCard(BarColumns* bars) : Card("Answers", bars), bars_(bars) {
+    connect(bars_, &BarColumns::picked, this, &AnswersCard::picked);
+}
+
+void AnswersCard::ask(const Inquiry& inquiry) {
+    load(
+        inquiry.key(),
+        [inquiry](const Progress&) {
+            AllAnswers all;
+            for (const Run& run : inquiry.runs) all.add(inquiry, run);
+            return all;
+        },
+        [this, inquiry](const AllAnswers& all) {
+            const bool counted = std::ranges::any_of(inquiry.runs, [](const Run& run) { return !run.corpora.empty(); });
+            setCaption(qString(
+                fmt::format("{} {}{}", inquiry.options.method == Method::CosMul ? "3CosMul score for" : "Cosine to",
+                            inQuotes(all.summary.text), counted ? " · small: count in the corpus" : "")));
+            bars_->setColumns(all.columns);
+            bars_->table = [table = all.table] { return table; };
+            setNote(qString(all.note(inquiry)));
+            Q_EMIT answered(all.summary);
+        });
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "views/pages/words/inquiry.h"
+#include "views/plots/bar_columns.h"
+#include "views/widgets/card.h"
+
+namespace lexiscope {
+
+/// What the answers mean for the rest of the page.
+struct AnswerSummary {
+    std::string text;     ///< The query that was answered, which may be the worked example.
+    std::string subject;  ///< The word to show in its corpus: the first answer of a sum, or the word asked about.
+    std::string unknownWord;
+    std::vector<std::string> suggestions;
+};
+
+/// The best answers of each run, side by side.
+class AnswersCard : public Card {
+    Q_OBJECT
+
+public:
+    explicit AnswersCard(BarColumns* bars = new BarColumns);
+    void ask(const Inquiry& inquiry);
+
+Q_SIGNALS:
+    void answered(const AnswerSummary& summary);
+    void picked(const std::string& word);
+
+private:
+    BarColumns* bars_;
+};
+
+}  // namespace lexiscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QCompleter>
+#include <QLineEdit>
+#include <QStringListModel>
+
+#include "views/pages/words/inquiry.h"
+#include "views/widgets/task.h"
+
+namespace lexiscope {
+
+/// Offers a run's words for the one being typed, wherever in the query that is.
+class WordCompleter : public QCompleter {
+public:
+    explicit WordCompleter(QLineEdit* field);
+    void setInquiry(Inquiry inquiry) { inquiry_ = std::move(inquiry); }
+
+private:
+    qsizetype wordStart() const;
+    void offer();
+    void accept(const QString& word);
+
+    QLineEdit* field_;
+    Inquiry inquiry_;
+    QStringListModel words_;
+    Task task_{nullptr};
+};
+
+}  // namespace lexiscope

@@ -1,0 +1,147 @@
+#include "views/plots/bar_columns.h"
+
+#include <QKeyEvent>
+#include <QPainter>
+
+#include "views/theme/theme.h"
+
+namespace lexiscope {
+namespace {
+
+constexpr int headerHeight = 42;
+constexpr int rowPitch = 31;
+constexpr int footerHeight = 20;
+
+}  // namespace
+
+BarColumns::BarColumns() {
+    setMouseTracking(true);
+    setFocusPolicy(Qt::TabFocus);
+}
+
+void BarColumns::setColumns(std::vector<BarColumn> columns) {
+    columns_ = std::move(columns);
+    current_.reset();
+    QStringList spoken;
+    for (const BarColumn& column : columns_) {
+        spoken << column.title << column.problem;
+        for (const BarColumn::Bar& bar : column.bars) spoken << visibleToken(bar.word);
+    }
+    setAccessibleDescription(spoken.join(", "));
+    updateGeometry();
+    update();
+}
+
+QSize BarColumns::minimumSizeHint() const {
+    return {theme().dp(130) * static_cast<int>(columns_.size()),
+            theme().dp(headerHeight + 3 * rowPitch + footerHeight)};
+}
+
+QRectF BarColumns::boxOf(QPoint cell) const {
+    const double gap = theme().dp(20);
+    const double pitch = (width() + gap) / static_cast<double>(columns_.size());
+    return {cell.x() * pitch, 1.0 * theme().dp(headerHeight + cell.y() * rowPitch), pitch - gap,
+            1.0 * theme().dp(rowPitch - 5)};
+}
+
+int BarColumns::rowsShown(int column) const {
+    const bool footers = std::ranges::any_of(columns_, [](const BarColumn& each) { return !each.footer.isEmpty(); });
+    const int room = (height() - theme().dp(headerHeight - 5 + (footers ? footerHeight : 0))) / theme().dp(rowPitch);
+    return std::min(room, static_cast<int>(columns_[column].bars.size()));
+}
+
+void BarColumns::paintFigure(QPainter& painter, QSize size) {
+    const Theme& look = theme();
+    double fullScale = 1;
+    for (const BarColumn& column : columns_) {
+        if (!column.bars.empty()) fullScale = std::max(fullScale, column.bars.front().value);
+    }
+    for (int x = 0; x < std::ssize(columns_); ++x) {
+        const BarColumn& column = columns_[x];
+        const QRectF first = boxOf({x, 0});
+        const QRectF title(first.left() + look.dp(16), 0, first.width() - look.dp(16), look.dp(18));
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(look.runColour(column.colour));
+        painter.drawEllipse(QPointF(first.left() + look.dp(5), title.center().y()), look.dp(5), look.dp(5));
+        drawLine(painter, title, column.title, look.font(13, QFont::DemiBold), look.text);
+        drawLine(painter, title.translated(0, look.dp(17)), column.subtitle, look.font(11), look.muted);
+        for (int y = 0; y < rowsShown(x); ++y) paintBar(painter, {x, y}, fullScale);
+
+        const QRectF footer(first.left(), boxOf({x, rowsShown(x)}).top() - look.dp(2), first.width(),
+                            look.dp(footerHeight - 3));
+        drawLine(painter, footer, column.footer, look.font(12, QFont::DemiBold), look.text);
+        painter.setFont(look.font(13));
+        painter.setPen(look.danger);
+        painter.drawText(QRectF(first.topLeft(), QPointF(first.right(), size.height())), Qt::TextWordWrap,
+                         column.problem);
+    }
+}
+
+void BarColumns::paintBar(QPainter& painter, QPoint cell, double fullScale) const {
+    const Theme& look = theme();
+    const BarColumn::Bar& bar = columns_[cell.x()].bars[cell.y()];
+    const QRectF row = boxOf(cell);
+    const QRectF track = row.adjusted(0, 0, -look.dp(42), 0);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(look.window);
+    painter.drawRoundedRect(track, 4, 4);
+    painter.setBrush(look.tint(look.runColour(columns_[cell.x()].colour), current_ == cell ? 0.34 : 0.2));
+    painter.drawRoundedRect(
+        QRectF(track.topLeft(), QSizeF(track.width() * std::max(0.0, bar.value) / fullScale, track.height())), 4, 4);
+
+    const QRectF inside = track.adjusted(look.dp(8), 0, -look.dp(8), 0);
+    const QFont font = look.font(14, bar.strong || current_ == cell ? QFont::DemiBold : QFont::Normal);
+    const QString word = visibleToken(bar.word);
+    drawLine(painter, inside, word, font, look.text);
+    if (QFontMetricsF(font).horizontalAdvance(word + "  ") +
+            QFontMetricsF(look.font(11)).horizontalAdvance(bar.detail) <
+        inside.width()) {
+        drawLine(painter, inside, bar.detail, look.font(11), look.muted, Qt::AlignRight);
+    }
+    drawLine(painter, row, QString::number(bar.value, 'f', 2), look.font(12), look.muted, Qt::AlignRight);
+}
+
+std::optional<QPoint> BarColumns::cellAt(QPointF pixel) const {
+    for (int x = 0; x < std::ssize(columns_); ++x) {
+        for (int y = 0; y < rowsShown(x); ++y) {
+            if (boxOf({x, y}).contains(pixel)) return QPoint(x, y);
+        }
+    }
+    return std::nullopt;
+}
+
+void BarColumns::mouseMoveEvent(QMouseEvent* event) {
+    current_ = cellAt(event->position());
+    setCursor(current_ ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    update();
+}
+
+void BarColumns::mouseReleaseEvent(QMouseEvent* event) {
+    if (const auto cell = cellAt(event->position()))
+        Q_EMIT picked(std::string(columns_[cell->x()].bars[cell->y()].word));
+}
+
+void BarColumns::leaveEvent(QEvent* /*event*/) {
+    current_.reset();
+    update();
+}
+
+void BarColumns::keyPressEvent(QKeyEvent* event) {
+    QPoint cell = current_.value_or(QPoint(0, -1));
+    switch (event->key()) {
+        case Qt::Key_Down: ++cell.ry(); break;
+        case Qt::Key_Up: --cell.ry(); break;
+        case Qt::Key_Right: ++cell.rx(); break;
+        case Qt::Key_Left: --cell.rx(); break;
+        case Qt::Key_Return:
+        case Qt::Key_Enter:
+            if (current_) Q_EMIT picked(std::string(columns_[cell.x()].bars[cell.y()].word));
+            return;
+        default: return PaintedFigure::keyPressEvent(event);
+    }
+    if (cell.x() >= 0 && cell.x() < std::ssize(columns_) && cell.y() >= 0 && cell.y() < rowsShown(cell.x()))
+        current_ = cell;
+    update();
+}
+
+}  // namespace lexiscope

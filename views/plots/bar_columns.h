@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "views/plots/figure.h"
+
+namespace lexiscope {
+
+struct BarColumn {
+    struct Bar {
+        std::string word;
+        double value;
+        QString detail;  ///< Shown small, where there is room.
+        bool strong = false;
+    };
+
+    QString title;
+    QString subtitle;
+    int colour = 0;
+    std::vector<Bar> bars;
+    QString problem;  ///< Shown in place of the bars.
+    QString footer;
+};
+
+/// Ranked lists side by side on one scale, with as many rows as fit. The arrow keys and Enter work as the mouse does.
+class BarColumns : public PaintedFigure {
+    Q_OBJECT
+
+public:
+    BarColumns();
+
+    void setColumns(std::vector<BarColumn> columns);
+    const std::vector<BarColumn>& columns() const { return columns_; }
+    void paintFigure(QPainter& painter, QSize size) override;
+    QSize minimumSizeHint() const override;
+
+Q_SIGNALS:
+    void picked(const std::string& word);
+
+protected:
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    // A cell is a column (x) and a row (y).
+    QRectF boxOf(QPoint cell) const;
+    int rowsShown(int column) const;
+    std::optional<QPoint> cellAt(QPointF pixel) const;
+    void paintBar(QPainter& painter, QPoint cell, double fullScale) const;
+
+    std::vector<BarColumn> columns_;
+    std::optional<QPoint> current_;
+};
+
+}  // namespace lexiscope

@@ -1,0 +1,93 @@
+#include "views/plots/figure.h"
+
+#include <QBuffer>
+#include <QPainter>
+#include <QPdfWriter>
+#include <QSvgGenerator>
+
+#include "core/base/error.h"
+#include "core/base/strings.h"
+#include "views/theme/theme.h"
+
+namespace lexiscope {
+
+void PaintedFigure::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    paintFigure(painter, size());
+}
+
+void exportFigure(Figure& figure, const QString& title, const QString& caption, const Path& path) {
+    const QString suffix = qString(path.extension().string()).toLower();
+    if (suffix == ".csv")
+        return writeFile(path, "\xEF\xBB\xBF" + figure.table().toCsv());  // the mark tells Excel it is UTF-8
+
+    const Theme& look = theme();
+    const int margin = look.dp(18);
+    const QSize inner = figure.exportSize();
+    const QRect titleBox(margin, margin, inner.width(), look.dp(22));
+    const QRect captionBox =
+        QFontMetrics(look.font(12)).boundingRect(titleBox.translated(0, titleBox.height()), Qt::TextWordWrap, caption);
+    const QPoint origin(margin, captionBox.bottom() + look.dp(12));
+    const QSize whole(inner.width() + 2 * margin, origin.y() + inner.height() + margin);
+    const auto paintOn = [&](QPaintDevice* device) {
+        QPainter painter(device);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.fillRect(QRect({}, whole), look.surface);
+        drawLine(painter, titleBox, title, look.font(14, QFont::DemiBold), look.text);
+        painter.setFont(look.font(12));
+        painter.setPen(look.muted);
+        painter.drawText(QRect(captionBox.topLeft(), QSize(inner.width(), captionBox.height())), Qt::TextWordWrap,
+                         caption);
+        painter.translate(origin);
+        figure.paintFigure(painter, inner);
+    };
+
+    QBuffer buffer;
+    buffer.open(QIODevice::WriteOnly);
+    if (suffix == ".svg") {
+        QSvgGenerator svg;
+        svg.setOutputDevice(&buffer);
+        svg.setSize(whole);
+        svg.setViewBox(QRect({}, whole));
+        svg.setResolution(96);
+        svg.setTitle("Lexiscope figure");
+        svg.setDescription({});
+        paintOn(&svg);
+    } else if (suffix == ".pdf") {
+        QPdfWriter pdf(&buffer);
+        pdf.setResolution(96);
+        pdf.setPageSize(QPageSize(QSizeF(whole) * 72 / 96, QPageSize::Point, {}, QPageSize::ExactMatch));
+        pdf.setPageMargins({});
+        pdf.setTitle(title);
+        paintOn(&pdf);
+    } else if (suffix == ".png") {
+        QImage image(2 * whole, QImage::Format_RGB32);
+        image.setDevicePixelRatio(2);
+        paintOn(&image);
+        image.save(&buffer, "PNG");
+    } else {
+        throw Error("{} must end in .svg, .pdf, .png or .csv.", path.string());
+    }
+    writeFile(path, buffer.data().toStdString());
+}
+
+void drawLine(QPainter& painter, const QRectF& box, const QString& text, const QFont& font, const QColor& colour,
+              Qt::Alignment alignment, Qt::TextElideMode elide) {
+    painter.setFont(font);
+    painter.setPen(colour);
+    painter.drawText(box, static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextSingleLine | Qt::TextDontClip,
+                     QFontMetricsF(font).elidedText(text, elide, box.width() + 1));
+}
+
+QString visibleToken(std::string_view token) {
+    QString text = qString(token);
+    const bool blank = text.trimmed().isEmpty();
+    for (QChar& character : text) {
+        if (character < u' ') character = QChar(0x2400 + character.unicode());  // Unicode's pictures of control codes
+        if (blank && character.isSpace()) character = u'␣';
+    }
+    return text;
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,247 @@
+#include "views/plots/scatter_plot.h"
+
+#include <qcustomplot.h>
+
+#include "views/plots/label_placer.h"
+#include "views/theme/theme.h"
+
+namespace lexiscope {
+namespace {
+
+/// Blends a small picture of a dot straight into the pixels: a painter call for each of 50,000 would drop frames.
+void stamp(QImage& canvas, const QImage& dot, QPoint corner) {
+    if (!canvas.rect().contains(QRect(corner, dot.size()))) return;
+    for (int y = 0; y < dot.height(); ++y) {
+        const auto* from = reinterpret_cast<const QRgb*>(dot.constScanLine(y));
+        QRgb* to = reinterpret_cast<QRgb*>(canvas.scanLine(corner.y() + y)) + corner.x();
+        for (int x = 0, width = dot.width(); x < width; ++x) {
+            const QRgb keep = 256 - qAlpha(from[x]) - (qAlpha(from[x]) > 0 ? 1 : 0);
+            to[x] = from[x] +
+                    (((to[x] & 0xff00ffU) * keep >> 8 & 0xff00ffU) | ((to[x] >> 8 & 0xff00ffU) * keep & 0xff00ff00U));
+        }
+    }
+}
+
+}  // namespace
+
+ScatterPlot::ScatterPlot() {
+    QCustomPlot& canvas = plot();
+    canvas.xAxis->setVisible(false);
+    canvas.yAxis->setVisible(false);
+    canvas.axisRect()->setAutoMargins(QCP::msNone);
+    canvas.axisRect()->setMargins({});
+    canvas.setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
+    canvas.installEventFilter(this);
+    connect(&canvas, &QCustomPlot::afterLayout, this, &ScatterPlot::applyView);
+    setFocusPolicy(Qt::StrongFocus);
+}
+
+void ScatterPlot::setData(ScatterData cloud, bool keepView) {
+    cloud_ = std::move(cloud);
+    atHome_ = atHome_ || !keepView;
+    hovered_.reset();
+    applyView();
+    replotSoon();
+}
+
+void ScatterPlot::applyView() {
+    const QSizeF size = plot().axisRect()->size();
+    if (size.isEmpty()) return;
+    if (atHome_) {
+        const double perPixel =
+            1.2 * std::max({cloud_.home.width() / size.width(), cloud_.home.height() / size.height(), 1e-6});
+        plot().xAxis->setRange(cloud_.home.center().x(), perPixel * size.width(), Qt::AlignCenter);
+        plot().yAxis->setRange(cloud_.home.center().y(), perPixel * size.height(), Qt::AlignCenter);
+    }
+    plot().yAxis->setScaleRatio(plot().xAxis);
+}
+
+QRectF ScatterPlot::view() const {
+    const QCPRange x = plot().xAxis->range();
+    const QCPRange y = plot().yAxis->range();
+    return {x.lower, y.lower, x.size(), y.size()};
+}
+
+QTransform ScatterPlot::toPixels() const {
+    const double scale = plot().axisRect()->width() / view().width();
+    return {scale, 0, 0, -scale, -view().left() * scale, view().bottom() * scale};
+}
+
+QPointF ScatterPlot::pixelOf(size_t point) const {
+    return toPixels().map(cloud_.points[point]);
+}
+
+std::optional<size_t> ScatterPlot::pointNear(QPointF pixel) const {
+    const QTransform transform = toPixels();
+    double best = theme().dp(10);
+    std::optional<size_t> found;
+    const auto consider = [&](size_t point) {
+        const double distance = (transform.map(cloud_.points[point]) - pixel).manhattanLength();
+        if (distance >= best) return;
+        best = distance;
+        found = point;
+    };
+    for (const ScatterData::Mark& mark : cloud_.marks) consider(mark.point);
+    if (found) return found;
+    for (size_t point = 0; point < cloud_.points.size(); ++point) consider(point);
+    return found;
+}
+
+bool ScatterPlot::eventFilter(QObject* /*watched*/, QEvent* event) {
+    const auto* mouse = dynamic_cast<QMouseEvent*>(event);
+    const bool dragged = mouse != nullptr && (mouse->position() - pressedAt_).manhattanLength() > 3;
+    std::optional<size_t> hovered = hovered_;
+    switch (event->type()) {
+        case QEvent::Wheel: atHome_ = false; break;
+        case QEvent::Leave: hovered.reset(); break;
+        case QEvent::MouseButtonPress: pressedAt_ = mouse->position(); break;
+        case QEvent::MouseButtonDblClick:
+            atHome_ = true;
+            replotSoon();
+            return true;
+        case QEvent::MouseMove:
+            if (mouse->buttons() != Qt::NoButton && dragged) atHome_ = false;
+            hovered = mouse->buttons() == Qt::NoButton ? pointNear(mouse->position()) : std::nullopt;
+            break;
+        case QEvent::MouseButtonRelease:
+            if (const auto point = pointNear(mouse->position()); point && !dragged) Q_EMIT picked(*point);
+            break;
+        default: return false;
+    }
+    if (std::exchange(hovered_, hovered) != hovered) replotSoon();
+    plot().setCursor(hovered_ ? Qt::PointingHandCursor : Qt::OpenHandCursor);
+    return false;
+}
+
+void ScatterPlot::keyPressEvent(QKeyEvent* event) {
+    const int key = event->key();
+    const auto either = [key](Qt::Key up, Qt::Key down) { return key == up ? 1 : key == down ? -1 : 0; };
+    const QPoint pan(either(Qt::Key_Right, Qt::Key_Left), either(Qt::Key_Up, Qt::Key_Down));
+    const int zoom = key == Qt::Key_Equal ? 1 : either(Qt::Key_Plus, Qt::Key_Minus);
+    if (pan.isNull() && zoom == 0 && key != Qt::Key_0) return Plot::keyPressEvent(event);
+    atHome_ = key == Qt::Key_0;
+    plot().xAxis->moveRange(pan.x() * view().width() / 10);
+    plot().yAxis->moveRange(pan.y() * view().height() / 10);
+    plot().xAxis->scaleRange(std::pow(0.8, zoom));
+    replotSoon();
+}
+
+void ScatterPlot::paintOverlay(QPainter& painter, bool exporting) {
+    const Theme& look = theme();
+    const QTransform transform = toPixels();
+    const QRectF shown = view();
+    std::vector<size_t> visible;
+    for (size_t point = 0; point < cloud_.points.size(); ++point) {
+        if (shown.contains(cloud_.points[point])) visible.push_back(point);
+    }
+    paintCloud(painter, visible, exporting);
+
+    const QColor colour = look.runColour(cloud_.colour);
+    for (const ScatterData::Line& line : cloud_.lines) {
+        const bool guide = line.style == Qt::DotLine;
+        painter.setPen(QPen(guide ? look.muted : colour, look.dp(guide ? 1 : 2), line.style));
+        painter.drawLine(transform.map(line.from), transform.map(line.to));
+    }
+    if (cloud_.target) {
+        painter.setPen(QPen(colour, look.dp(2)));
+        painter.setBrush(look.surface);
+        painter.drawEllipse(transform.map(cloud_.target->first), look.dp(5), look.dp(5));
+    }
+    painter.setPen(QPen(look.surface, 1));
+    painter.setBrush(colour);
+    for (const ScatterData::Mark& mark : cloud_.marks) {
+        const double radius = look.dp(mark.strong ? 6 : 4);
+        painter.drawEllipse(pixelOf(mark.point), radius, radius);
+    }
+    paintLabels(painter, visible);
+}
+
+void ScatterPlot::paintCloud(QPainter& painter, const std::vector<size_t>& visible, bool exporting) {
+    const QTransform transform = toPixels();
+    const double crowding = std::log10(std::max<double>(100, static_cast<double>(visible.size()))) - 2;  // 0 to about 3
+    const double radius = theme().scale * std::max(1.0, 2.6 - 0.55 * crowding);
+    QColor grey = theme().muted;
+    grey.setAlphaF(static_cast<float>(std::max(0.07, 0.55 - 0.22 * crowding)));
+    if (exporting) {
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(grey);
+        for (const size_t point : visible) painter.drawEllipse(transform.map(cloud_.points[point]), radius, radius);
+        return;
+    }
+    const double ratio = devicePixelRatioF();
+    const int side = qCeil(2 * radius * ratio);
+    QImage dot(side, side, QImage::Format_ARGB32_Premultiplied);
+    dot.fill(Qt::transparent);
+    QPainter pen(&dot);
+    pen.setRenderHint(QPainter::Antialiasing);
+    pen.setPen(Qt::NoPen);
+    pen.setBrush(grey);
+    pen.drawEllipse(QPointF(side, side) / 2, radius * ratio, radius * ratio);
+    pen.end();
+
+    const QSize size = plot().axisRect()->size() * ratio;
+    if (dots_.size() != size) dots_ = QImage(size, QImage::Format_RGB32);
+    dots_.setDevicePixelRatio(ratio);
+    dots_.fill(theme().surface);
+    for (const size_t point : visible)
+        stamp(dots_, dot, (transform.map(cloud_.points[point]) * ratio - QPointF(side, side) / 2).toPoint());
+    painter.drawImage(0, 0, dots_);
+}
+
+void ScatterPlot::paintLabels(QPainter& painter, const std::vector<size_t>& visible) {
+    const Theme& look = theme();
+    const QRectF frame = plot().axisRect()->rect();
+    LabelPlacer placer(frame);
+    labelBoxes_.clear();
+    const auto label = [&](QPointF anchor, const QString& text, const QFont& font, const QColor& colour, double gap,
+                           int rings, double padding) {
+        if (!frame.contains(anchor)) return;
+        const auto box = placer.place(anchor, QFontMetricsF(font).size(Qt::TextSingleLine, text) + QSizeF(4, 0), gap,
+                                      rings, padding);
+        if (!box) return;
+        const QPointF nearest(std::clamp(anchor.x(), box->left(), box->right()),
+                              std::clamp(anchor.y(), box->top(), box->bottom()));
+        painter.setPen(QPen(look.faint, 1));
+        if (QLineF(anchor, nearest).length() > 1.5 * gap) painter.drawLine(anchor, nearest);
+        QColor veil = look.surface;
+        veil.setAlpha(190);
+        painter.fillRect(box->adjusted(0, 2, 0, -1), veil);
+        drawLine(painter, *box, text, font, colour, Qt::AlignHCenter);
+        labelBoxes_.push_back(*box);
+    };
+
+    for (const ScatterData::Mark& mark : cloud_.marks) {
+        const double radius = look.dp(mark.strong ? 6 : 4);
+        placer.block(QRectF(pixelOf(mark.point) - QPointF(radius, radius), QSizeF(2 * radius, 2 * radius)));
+    }
+    for (const ScatterData::Mark& mark : cloud_.marks) {
+        label(pixelOf(mark.point), cloud_.label(mark.point),
+              mark.strong ? look.font(15, QFont::DemiBold) : look.font(13), look.text, look.dp(mark.strong ? 8 : 6), 5,
+              0.5);
+    }
+    if (cloud_.target)
+        label(toPixels().map(cloud_.target->first), cloud_.target->second, look.font(13), look.muted, look.dp(9), 3,
+              0.5);
+    // Other words get names as zooming makes room for them.
+    const bool crowded = visible.size() > 800;
+    const size_t tries = crowded && !cloud_.marks.empty() ? 0 : std::min<size_t>(visible.size(), 250);
+    for (const size_t point : std::span(visible).first(tries)) {
+        if (std::ranges::count(cloud_.marks, point, &ScatterData::Mark::point) > 0) continue;
+        label(pixelOf(point), cloud_.label(point), look.font(12), look.muted, look.dp(3), 1,
+              look.dp(visible.size() > 100 ? 12 : 1));
+    }
+
+    if (!hovered_) return;
+    const QFont font = look.font(13, QFont::DemiBold);
+    const QString text = cloud_.label(*hovered_);
+    const QSizeF size = QFontMetricsF(font).size(Qt::TextSingleLine, text) + QSizeF(look.dp(14), look.dp(8));
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(look.text);
+    painter.drawEllipse(pixelOf(*hovered_), look.dp(4), look.dp(4));
+    if (const auto box = LabelPlacer(frame).place(pixelOf(*hovered_), size, look.dp(7))) {
+        painter.drawRoundedRect(*box, 5, 5);
+        drawLine(painter, *box, text, font, look.surface, Qt::AlignHCenter);
+    }
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <QImage>
+
+#include <optional>
+#include <vector>
+
+#include "views/plots/plot.h"
+
+namespace lexiscope {
+
+struct ScatterData {
+    struct Mark {
+        size_t point;
+        bool strong;
+    };
+    struct Line {
+        QPointF from;
+        QPointF to;
+        Qt::PenStyle style;
+    };
+
+    std::vector<QPointF> points;  ///< Earlier ones are labelled first.
+    std::function<QString(size_t)> label;
+    std::vector<Mark> marks;
+    std::vector<Line> lines;
+    /// A place that is not one of the points, drawn as a ring with this name.
+    std::optional<std::pair<QPointF, QString>> target;
+    int colour = 0;
+    QRectF home;  ///< What the view shows until the user moves it.
+};
+
+/// A cloud of named points at one scale in both directions. Drag or use the arrow keys to pan, scroll or press + and -
+/// to zoom, and double-click or press 0 to go back.
+class ScatterPlot : public Plot {
+    Q_OBJECT
+
+public:
+    ScatterPlot();
+
+    /// With `keepView`, the axes stay where they are.
+    void setData(ScatterData cloud, bool keepView);
+    QPointF pixelOf(size_t point) const;
+    QRectF view() const;
+    /// The boxes of the labels last drawn.
+    const std::vector<QRectF>& labelBoxes() const { return labelBoxes_; }
+
+Q_SIGNALS:
+    void picked(size_t point);
+
+protected:
+    void paintOverlay(QPainter& painter, bool exporting) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void applyView();
+    QTransform toPixels() const;
+    std::optional<size_t> pointNear(QPointF pixel) const;
+    void paintCloud(QPainter& painter, const std::vector<size_t>& visible, bool exporting);
+    void paintLabels(QPainter& painter, const std::vector<size_t>& visible);
+
+    ScatterData cloud_;
+    bool atHome_ = true;
+    std::optional<size_t> hovered_;
+    QPointF pressedAt_;
+    QImage dots_;
+    std::vector<QRectF> labelBoxes_;
+};
+
+}  // namespace lexiscope

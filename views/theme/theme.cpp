@@ -1,0 +1,111 @@
+#include "views/theme/theme.h"
+
+#include <QApplication>
+#include <QFile>
+#include <QPainter>
+#include <QPalette>
+#include <QRegularExpression>
+#include <QSvgRenderer>
+
+#include <array>
+
+namespace lexiscope {
+namespace {
+
+Theme makeTheme(bool dark, double scale) {
+    if (dark) {
+        return {dark,     scale,    0x14161c, 0x1d2029, 0x30343f, 0xe8eaf0, 0x9ba2b3,
+                0x596072, 0x93a0ff, 0x11142a, 0x2a2f4d, 0xe7b35a, 0xff8f87};
+    }
+    return {dark,     scale,    0xf6f7f9, 0xffffff, 0xe2e5eb, 0x1c2030, 0x656d7e,
+            0xb9bfcb, 0x4353d9, 0xffffff, 0xebedfc, 0x8f5a00, 0xc0322a};
+}
+
+Theme& currentTheme() {
+    static Theme current = makeTheme(false, 1);
+    return current;
+}
+
+QByteArray resource(const QString& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+QString styleSheetFor(const Theme& look) {
+    const QHash<QString, QColor> colours{
+        {"window", look.window}, {"surface", look.surface}, {"border", look.border}, {"text", look.text},
+        {"muted", look.muted},   {"faint", look.faint},     {"accent", look.accent}, {"onAccent", look.onAccent},
+        {"soft", look.soft},     {"warning", look.warning}, {"danger", look.danger}};
+    const QString source = resource(":/theme.qss");
+    QString sheet;
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch& match : QRegularExpression(R"(@(\w+)|(\d+)dp)").globalMatch(source)) {
+        sheet += source.mid(done, match.capturedStart() - done);
+        sheet += match.hasCaptured(1) ? colours.value(match.captured(1)).name()
+                                      : QString("%1px").arg(look.dp(match.captured(2).toInt()));
+        done = match.capturedEnd();
+    }
+    return sheet + source.mid(done);
+}
+
+}  // namespace
+
+QColor Theme::runColour(int place) const {
+    // Okabe and Ito's yellow is too pale on white and their black too dark on black, so each stands in for the other.
+    const std::array<QRgb, 7> palette{dark ? 0x2b93d1U : 0x0072b2U, 0xe69f00, 0x009e73, 0xcc79a7, 0xd55e00, 0x56b4e9,
+                                      dark ? 0xf0e442U : 0x333333U};
+    return palette.at(static_cast<size_t>(place) % palette.size());
+}
+
+QColor Theme::tint(const QColor& colour, double strength) const {
+    const double share = dark ? 1.7 * strength : strength;
+    const auto mix = [share](int over, int under) { return qRound(share * over + (1 - share) * under); };
+    return {mix(colour.red(), surface.red()), mix(colour.green(), surface.green()), mix(colour.blue(), surface.blue())};
+}
+
+QFont Theme::font(int size, QFont::Weight weight) const {
+    QFont result = QApplication::font();
+    result.setPixelSize(dp(size));
+    result.setWeight(weight);
+    return result;
+}
+
+const Theme& theme() {
+    return currentTheme();
+}
+
+void applyTheme(bool dark, bool presenting) {
+    const Theme& look = currentTheme() = makeTheme(dark, presenting ? 1.4 : 1);
+    if (qApp->styleSheet().isEmpty()) {
+        QApplication::setStyle("Fusion");
+        QFont font(QStringList{"Inter", QApplication::font().family()});
+        font.setHintingPreference(QFont::PreferVerticalHinting);
+        QApplication::setFont(font);
+    }
+    QPalette palette(look.surface, look.window);
+    palette.setColor(QPalette::Base, look.surface);
+    for (const auto role : {QPalette::Text, QPalette::WindowText, QPalette::ButtonText})
+        palette.setColor(role, look.text);
+    palette.setColor(QPalette::PlaceholderText, look.muted);
+    palette.setColor(QPalette::Highlight, look.accent);
+    palette.setColor(QPalette::HighlightedText, look.onAccent);
+    QApplication::setPalette(palette);
+    qApp->setStyleSheet(styleSheetFor(look));
+}
+
+QIcon themedIcon(const QString& name) {
+    QIcon icon;
+    for (const QIcon::State state : {QIcon::Off, QIcon::On}) {
+        const QColor colour = state == QIcon::On ? theme().accent : theme().muted;
+        QPixmap pixmap(72, 72);
+        pixmap.fill(Qt::transparent);
+        QPainter painter(&pixmap);
+        QSvgRenderer(resource(":/icons/" + name + ".svg").replace("currentColor", colour.name().toLatin1()))
+            .render(&painter);
+        painter.end();
+        icon.addPixmap(pixmap, QIcon::Normal, state);
+    }
+    return icon;
+}
+
+}  // namespace lexiscope

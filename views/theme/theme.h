@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QColor>
+#include <QFont>
+#include <QIcon>
+
+namespace lexiscope {
+
+/// The colours and sizes of everything on screen. resources/theme.qss applies them to Qt's own widgets.
+struct Theme {
+    bool dark = false;
+    double scale = 1;
+    QColor window, surface, border, text, muted, faint, accent, onAccent, soft, warning, danger;
+
+    /// The Okabe-Ito colour at a run's place in the palette.
+    QColor runColour(int place) const;
+    /// `colour` mixed into the surface, pale enough to put text on.
+    QColor tint(const QColor& colour, double strength = 0.18) const;
+    QFont font(int size, QFont::Weight weight = QFont::Normal) const;
+    /// A length that grows when presenting.
+    int dp(double length) const { return qRound(length * scale); }
+};
+
+const Theme& theme();
+
+/// Restyles the whole application. Widgets that paint themselves get a StyleChange event.
+void applyTheme(bool dark, bool presenting);
+
+/// An icon of resources/icons in the theme's colours.
+QIcon themedIcon(const QString& name);
+
+}  // namespace lexiscope

@@ -1,0 +1,108 @@
+#include "views/widgets/card.h"
+
+#include <QFileDialog>
+#include <QMenu>
+#include <QRegularExpression>
+
+#include "core/base/strings.h"
+#include "views/widgets/busy_bar.h"
+
+namespace lexiscope {
+
+Card::Card(const QString& title, Figure* figure, Task::Stale stale) : figure_(figure), task_(nullptr, stale) {
+    setObjectName("card");
+    column_->setContentsMargins(18, 12, 18, 14);
+    column_->setSpacing(6);
+    title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QHBoxLayout* header = makeRow({title_, retry_, export_});
+    header->setStretch(0, 1);
+    auto* heading = new QVBoxLayout;
+    heading->setContentsMargins(0, 0, 0, 4);
+    heading->setSpacing(0);
+    heading->addLayout(header);
+    heading->addWidget(caption_);
+    column_->addLayout(heading);
+    title_->setMinimumHeight(24);
+    auto* busy = new BusyBar(task_);
+    column_->addWidget(busy);
+    message_->setAlignment(Qt::AlignCenter);
+    column_->addWidget(message_, 1);
+    if (figure_ != nullptr) column_->addWidget(figure_, 1);
+    column_->addWidget(note_);
+    for (QWidget* widget : std::initializer_list<QWidget*>{caption_, note_, message_, retry_}) widget->hide();
+    export_->setHidden(figure_ == nullptr);
+    setTitle(title);
+
+    auto* menu = new QMenu(this);
+    for (const auto& [suffix, description] :
+         {std::pair{"svg", "SVG drawing"}, {"pdf", "PDF document"}, {"png", "PNG image"}, {"csv", "CSV data"}}) {
+        menu->addAction(QString(description) + "…", this,
+                        [this, end = suffix, name = description] { askAndExport(end, name); });
+    }
+    export_->setMenu(menu);
+
+    const auto offerRetry = [this](const QString& message, const char* role) {
+        replaceFigure(message, role);
+        retry_->show();
+    };
+    connect(&task_, &Task::failed, this, [offerRetry](const QString& message) { offerRetry(message, "error"); });
+    connect(busy, &BusyBar::cancelled, this, [offerRetry] { offerRetry("Cancelled.", "muted"); });
+    connect(retry_, &QPushButton::clicked, this, [this] { reload_(); });
+}
+
+void Card::setTitle(const QString& title) {
+    title_->setText(title);
+    setAccessibleName(title);
+    export_->setAccessibleName("Export " + title);
+    if (figure_ != nullptr) figure_->setAccessibleName(title);
+}
+
+void Card::addAbove(QWidget* widget) {
+    column_->insertWidget(column_->indexOf(message_), widget);
+}
+
+void Card::addBelow(QWidget* widget, int stretch) {
+    column_->addWidget(widget, stretch);
+}
+
+void Card::showFigure() {
+    message_->hide();
+    retry_->hide();
+    export_->setEnabled(true);
+    if (figure_ != nullptr) figure_->show();
+}
+
+void Card::showMessage(const QString& message, const char* role) {
+    task_.cancel();
+    inputs_ = {};
+    retry_->hide();
+    replaceFigure(message, role);
+}
+
+void Card::replaceFigure(const QString& message, const char* role) {
+    showText(message_, message, role);
+    note_->hide();
+    export_->setEnabled(false);
+    if (figure_ != nullptr) figure_->hide();
+}
+
+void Card::askAndExport(const QString& suffix, const QString& description) {
+    const QString stem =
+        title_->text().toLower().replace(QRegularExpression(R"([^\p{L}\p{N}]+)"), " ").trimmed().replace(' ', '-');
+    QFileDialog dialog(this, "Export", stem + '.' + suffix, QString("%1 (*.%2)").arg(description, suffix));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(suffix);
+    if (dialog.exec() != QDialog::Accepted) return;
+    if (const auto failure = failureOf([&] { exportTo(dialog.selectedFiles().front().toStdString()); })) {
+        showText(message_, qString(*failure), "error");
+    } else {
+        message_->hide();
+    }
+}
+
+void Card::exportTo(const Path& path) {
+    // The note holds the figure's caveats, so it travels with it.
+    exportFigure(*figure_, title_->text(), caption_->text() + (note_->isHidden() ? "" : '\n' + note_->text()), path);
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <QFrame>
+
+#include "core/base/json.h"
+#include "views/plots/figure.h"
+#include "views/widgets/controls.h"
+#include "views/widgets/task.h"
+
+namespace lexiscope {
+
+/// One answer on a page: a title, a line on what it shows, and a figure that loads in the background and exports.
+class Card : public QFrame {
+public:
+    /// A card without a figure holds only what is added to it, and has no Export.
+    explicit Card(const QString& title, Figure* figure = nullptr, Task::Stale stale = Task::Stale::Abandon);
+
+    void setTitle(const QString& title);
+    void setCaption(const QString& caption) { showText(caption_, caption); }
+    /// A remark under the figure.
+    void setNote(const QString& note, const char* role = "caption") { showText(note_, note, role); }
+    void addAbove(QWidget* widget);
+    void addBelow(QWidget* widget, int stretch = 0);
+
+    /// Runs `work` in the background and then `done`, unless `inputs` are the same as last time.
+    template <typename Work, typename Done>
+    void load(const Json& inputs, Work work, Done done) {
+        if (std::exchange(inputs_, inputs) == inputs) return;
+        reload_ = [this, work = std::move(work), done = std::move(done)] {
+            task_.start(work, [this, done](auto result) {
+                showFigure();
+                done(std::move(result));
+            });
+        };
+        reload_();
+    }
+    bool hasLoaded(const Json& inputs) const { return inputs_ == inputs; }
+    void showFigure();
+    /// Shows text in place of the figure, and drops any answer still on its way.
+    void showMessage(const QString& message, const char* role = "muted");
+
+    void exportTo(const Path& path);
+
+private:
+    void replaceFigure(const QString& message, const char* role);
+    void askAndExport(const QString& suffix, const QString& description);
+
+    Figure* figure_;
+    QVBoxLayout* column_ = new QVBoxLayout(this);
+    QLabel* title_ = makeLabel({}, "heading");
+    QLabel* caption_ = makeLabel({}, "caption", Wrap::Yes);
+    QLabel* message_ = makeLabel({}, "muted", Wrap::Yes);
+    QLabel* note_ = makeLabel({}, "caption", Wrap::Yes);
+    QPushButton* export_ = makeButton("Export", "link");
+    QPushButton* retry_ = makeButton("Try again", "link");
+    Task task_;
+    Json inputs_;
+    std::function<void()> reload_;
+};
+
+}  // namespace lexiscope

@@ -1,0 +1,70 @@
+#include "views/widgets/settings_form.h"
+
+#include "core/base/strings.h"
+
+namespace lexiscope {
+
+SettingsForm::SettingsForm(OnEdit onEdit) : onEdit_(std::move(onEdit)) {
+    setObjectName("plain");
+    rows_->setHorizontalSpacing(14);
+    rows_->setVerticalSpacing(6);
+    rows_->setLabelAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 0, 4, 0);
+    column->addLayout(rows_);
+    column->addWidget(more_, 0, Qt::AlignLeft);
+    column->addStretch();
+    more_->setCheckable(true);
+    connect(more_, &QPushButton::toggled, this, &SettingsForm::applyFolding);
+}
+
+void SettingsForm::addFixedRow(const QString& label, QWidget* field) {
+    rows_->insertRow(fixedRows_++, makeLabel(label, "field"), field);
+}
+
+void SettingsForm::setDeclaration(const Declaration& declaration) {
+    if (std::exchange(declaration_, &declaration) == &declaration) return;
+    for (QWidget* field : std::exchange(fields_, {})) rows_->removeRow(field);
+    QWidget* previous = fixedRows_ > 0 ? rows_->itemAt(fixedRows_ - 1, QFormLayout::FieldRole)->widget() : this;
+    for (const Setting& setting : declaration) {
+        const auto report = [this, &setting](const std::string& text) { onEdit_(setting.name, text); };
+        if (setting.initial.is_boolean() || !setting.choices.empty()) {
+            fields_.push_back(makeCombo(qString(setting.label), report));
+        } else {
+            QLineEdit* field = makeField(qString(setting.label));
+            connect(field, &QLineEdit::textEdited, this, [report](const QString& text) { report(text.toStdString()); });
+            fields_.push_back(field);
+        }
+        QLabel* label = makeLabel(qString(setting.label), "field");
+        const QString help = qString(fmt::format("{} (--{}: {})", setting.help, setting.name, setting.allowed()));
+        label->setToolTip(plainTip(help));
+        fields_.back()->setToolTip(plainTip(help));
+        fields_.back()->setAccessibleDescription(help);
+        rows_->addRow(label, fields_.back());
+        setTabOrder(std::exchange(previous, fields_.back()), fields_.back());
+    }
+    applyFolding();
+}
+
+void SettingsForm::applyFolding() {
+    more_->setText(more_->isChecked() ? "Fewer settings" : "More settings");
+    for (size_t i = 0; i < fields_.size(); ++i)
+        rows_->setRowVisible(fields_[i], more_->isChecked() || !(*declaration_)[i].advanced);
+}
+
+void SettingsForm::setValues(const Json& values) {
+    for (size_t i = 0; i < fields_.size(); ++i) {
+        const Setting& setting = (*declaration_)[i];
+        const std::string text = settingText(values.value(setting.name, setting.initial));
+        if (auto* combo = qobject_cast<QComboBox*>(fields_[i])) {
+            std::vector<Option> options;
+            if (setting.initial.is_boolean()) options = {{"true", "yes"}, {"false", "no"}};
+            for (const std::string& choice : setting.choices) options.push_back({choice, qString(choice)});
+            showOptions(combo, options, text);
+        } else if (!fields_[i]->hasFocus()) {
+            static_cast<QLineEdit*>(fields_[i])->setText(qString(text));
+        }
+    }
+}
+
+}  // namespace lexiscope

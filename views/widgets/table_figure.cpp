@@ -1,0 +1,160 @@
+#include "views/widgets/table_figure.h"
+
+#include <QHeaderView>
+#include <QPainter>
+#include <QShortcut>
+
+#include "core/base/strings.h"
+#include "views/theme/theme.h"
+#include "views/widgets/controls.h"
+
+namespace lexiscope {
+namespace {
+
+int tableRowHeight() {
+    return theme().dp(29);
+}
+
+QIcon colourDot(int colour) {
+    QPixmap dot(QSize(4, 4) * theme().dp(10));
+    dot.fill(Qt::transparent);
+    QPainter painter(&dot);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(theme().runColour(colour));
+    painter.drawEllipse(dot.rect());
+    painter.end();
+    QIcon icon(dot);
+    icon.addPixmap(dot, QIcon::Selected);  // or the selection would tint it
+    return icon;
+}
+
+}  // namespace
+
+class TableFigure::Model : public QAbstractTableModel {
+public:
+    using QAbstractTableModel::QAbstractTableModel;
+
+    void replace(Table contents, std::vector<int> colours) {
+        const bool sameShape = contents.columns == table_.columns && contents.rows.size() == table_.rows.size();
+        if (!sameShape) beginResetModel();
+        table_ = std::move(contents);
+        colours_ = std::move(colours);
+        numeric_.clear();
+        for (size_t column = 0; column < table_.columns.size(); ++column) numeric_.push_back(table_.isNumeric(column));
+        if (!sameShape) return endResetModel();
+        if (!table_.rows.empty()) Q_EMIT dataChanged(index(0, 0), index(rowCount({}) - 1, columnCount({}) - 1));
+    }
+
+    const Table& table() const { return table_; }
+    Qt::Alignment alignment(int column) const { return numeric_[column] ? Qt::AlignRight : Qt::AlignLeft; }
+    int rowCount(const QModelIndex& /*parent*/) const override { return static_cast<int>(table_.rows.size()); }
+    int columnCount(const QModelIndex& /*parent*/) const override { return static_cast<int>(table_.columns.size()); }
+
+    QVariant data(const QModelIndex& index, int role) const override {
+        if (role == Qt::DecorationRole && index.column() == 0 && !colours_.empty())
+            return colourDot(colours_[index.row()]);
+        return describe(table_.rows[index.row()][index.column()].text, index.column(), role);
+    }
+
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
+        if (orientation != Qt::Horizontal || section >= columnCount({})) return {};
+        return describe(table_.columns[section], section, role);
+    }
+
+private:
+    QVariant describe(const std::string& text, int column, int role) const {
+        if (role == Qt::DisplayRole) return qString(text);
+        if (role == Qt::ToolTipRole && text.size() > 20) return plainTip(qString(text));
+        if (role == Qt::TextAlignmentRole) return static_cast<int>(alignment(column) | Qt::AlignVCenter);
+        return {};
+    }
+
+    Table table_;
+    std::vector<int> colours_;
+    std::vector<bool> numeric_;
+};
+
+TableFigure::TableFigure(int wideColumn) : wideColumn_(wideColumn), model_(new Model(this)) {
+    view_->setModel(model_);
+    view_->setShowGrid(false);
+    view_->setMinimumHeight(1);
+    view_->setWordWrap(false);
+    view_->setTabKeyNavigation(false);
+    view_->setSelectionBehavior(QAbstractItemView::SelectRows);
+    view_->setSelectionMode(QAbstractItemView::SingleSelection);
+    view_->verticalHeader()->hide();
+    view_->horizontalHeader()->setHighlightSections(false);
+    view_->horizontalHeader()->setResizeContentsPrecision(60);
+    view_->horizontalHeader()->setTextElideMode(Qt::ElideRight);
+    setLayout(makeRow({view_}));
+    table = [this] { return model_->table(); };
+    connect(view_, &QTableView::clicked, this, [this](const QModelIndex& index) { Q_EMIT picked(index.row()); });
+    auto* enter = new QShortcut(view_);
+    enter->setKeys({Qt::Key_Return, Qt::Key_Enter});
+    enter->setContext(Qt::WidgetShortcut);
+    connect(enter, &QShortcut::activated, this, [this] {
+        if (currentRow() >= 0) Q_EMIT picked(currentRow());
+    });
+}
+
+void TableFigure::setTable(Table contents, std::vector<int> colours) {
+    model_->replace(std::move(contents), std::move(colours));
+    view_->setAccessibleName(accessibleName());
+    fit();
+}
+
+void TableFigure::setCurrentRow(int row) {
+    view_->setCurrentIndex(model_->index(row, 0));
+}
+
+void TableFigure::fit() {
+    view_->setIconSize(QSize(1, 1) * theme().dp(10));
+    view_->verticalHeader()->setDefaultSectionSize(tableRowHeight());
+    QHeaderView& header = *view_->horizontalHeader();
+    header.setMaximumSectionSize(theme().dp(1200));
+    for (int column = 0; column < header.count(); ++column) {
+        const bool wide = column == wideColumn_ ||
+                          (wideColumn_ < 0 && (column > 0 || !model_->table().isNumeric(0) || header.count() == 1));
+        header.setSectionResizeMode(column, wide ? QHeaderView::Stretch : QHeaderView::ResizeToContents);
+    }
+}
+
+void TableFigure::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::StyleChange) fit();
+}
+
+QSize TableFigure::minimumSizeHint() const {
+    return {200, 5 * tableRowHeight() / 2};
+}
+
+int TableFigure::rowsExported() const {
+    return std::min(60, model_->rowCount({}));
+}
+
+QSize TableFigure::exportSize() const {
+    const bool cut = rowsExported() < model_->rowCount({});
+    return {view_->horizontalHeader()->length(), (rowsExported() + (cut ? 2 : 1)) * tableRowHeight()};
+}
+
+void TableFigure::paintFigure(QPainter& painter, QSize size) {
+    const Theme& look = theme();
+    const Table& contents = model_->table();
+    const QHeaderView& header = *view_->horizontalHeader();
+    for (int line = 0; line <= rowsExported(); ++line) {
+        const QRect row(0, line * tableRowHeight(), size.width(), tableRowHeight());
+        for (int column = 0; column < header.count(); ++column) {
+            const QRect box(header.sectionPosition(column) + 6, row.top(), header.sectionSize(column) - 12,
+                            row.height());
+            drawLine(painter, box, qString(line == 0 ? contents.columns[column] : contents.rows[line - 1][column].text),
+                     look.font(line == 0 ? 12 : 13), line == 0 ? look.muted : look.text, model_->alignment(column));
+        }
+        painter.fillRect(QRect(row.bottomLeft(), row.bottomRight()), look.border);
+    }
+    if (const size_t rest = contents.rows.size() - rowsExported(); rest > 0) {
+        drawLine(painter, QRect(6, size.height() - tableRowHeight(), size.width(), tableRowHeight()),
+                 qString(countOf(rest, "more row") + " in the CSV export"), look.font(12), look.muted);
+    }
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QTableView>
+
+#include "views/plots/figure.h"
+
+namespace lexiscope {
+
+/// A table to read and scroll.
+class TableFigure : public Figure {
+    Q_OBJECT
+
+public:
+    /// `wideColumn` takes the spare width; if it is -1, all columns share it.
+    explicit TableFigure(int wideColumn = 0);
+
+    /// `colours` gives rows a dot in a run's colour. Scrolling and the current row stay if the shape does.
+    void setTable(Table contents, std::vector<int> colours = {});
+    void setCurrentRow(int row);
+    int currentRow() const { return view_->currentIndex().row(); }
+    void paintFigure(QPainter& painter, QSize size) override;
+    QSize exportSize() const override;
+    QSize minimumSizeHint() const override;
+
+Q_SIGNALS:
+    /// By a click or Enter.
+    void picked(int row);
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    class Model;
+    void fit();
+    int rowsExported() const;
+
+    int wideColumn_;
+    Model* model_;
+    QTableView* view_ = new QTableView;
+};
+
+}  // namespace lexiscope

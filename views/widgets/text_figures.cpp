@@ -1,0 +1,123 @@
+#include "views/widgets/text_figures.h"
+
+#include <QPainter>
+
+#include "core/base/strings.h"
+#include "views/theme/theme.h"
+
+namespace lexiscope {
+
+namespace {
+
+/// Shortens text by whole words where it has them.
+QString elidedAtWord(const QString& text, Qt::TextElideMode mode, double width) {
+    QString cut = QFontMetricsF(theme().font(13)).elidedText(text, mode, width);
+    if (cut == text || cut.count(' ') < 2) return cut;
+    return mode == Qt::ElideLeft ? "…" + cut.mid(cut.indexOf(' ')) : cut.left(cut.lastIndexOf(' ')) + " …";
+}
+
+}  // namespace
+
+ConcordanceFigure::ConcordanceFigure() {
+    table = [this] { return found_.table(); };
+}
+
+void ConcordanceFigure::setUses(Concordance uses, int colour) {
+    found_ = std::move(uses);
+    colour_ = colour;
+    setAccessibleDescription(qString(table().toText()));
+    update();
+}
+
+QSize ConcordanceFigure::minimumSizeHint() const {
+    return {200, theme().dp(2 * 25)};
+}
+
+void ConcordanceFigure::paintFigure(QPainter& painter, QSize size) {
+    const Theme& look = theme();
+    const double pitch = look.dp(25);
+    const QFont strong = look.font(13, QFont::DemiBold);
+    const size_t rows = std::min(found_.uses.size(), static_cast<size_t>(size.height() / pitch));
+    for (size_t row = 0; row < rows; ++row) {
+        const Use& use = found_.uses[row * found_.uses.size() / rows];
+        const double middle = std::min(size.width() / 2.0, QFontMetricsF(strong).horizontalAdvance(qString(use.match)));
+        const QRectF left(0, static_cast<double>(row) * pitch, (size.width() - middle) / 2, pitch);
+        // The non-breaking space keeps the gap that right alignment would trim.
+        QString before = elidedAtWord(qString(use.left), Qt::ElideLeft, left.width());
+        if (before.endsWith(' ')) before.back() = QChar::Nbsp;
+        drawLine(painter, left, before, look.font(13), look.muted, Qt::AlignRight, Qt::ElideLeft);
+        drawLine(painter, {left.topRight(), QSizeF(middle, pitch)}, qString(use.match), strong,
+                 look.runColour(colour_));
+        drawLine(painter, left.translated(left.width() + middle, 0),
+                 elidedAtWord(qString(use.right), Qt::ElideRight, left.width()), look.font(13), look.muted);
+    }
+}
+
+TokenStrip::TokenStrip() {
+    table = [this] {
+        Table tokens{{"Sentence", "Token"}};
+        for (size_t i = 0; i < sentences_.size(); ++i) {
+            for (const std::string& token : sentences_[i]) tokens.rows.push_back({Cell::integer(i + 1), token});
+        }
+        return tokens;
+    };
+}
+
+void TokenStrip::setSentences(std::vector<std::vector<std::string>> sentences) {
+    sentences_ = std::move(sentences);
+    setAccessibleDescription(sentences_.empty() ? "" : qString(join(sentences_.front(), ", ")));
+    update();
+}
+
+QSize TokenStrip::minimumSizeHint() const {
+    return {200, theme().dp(2 * 28)};
+}
+
+void TokenStrip::paintFigure(QPainter& painter, QSize size) {
+    const Theme& look = theme();
+    const QFont font = look.font(13);
+    const double indent = look.dp(22);
+    QRectF tile(0, 0, 0, look.dp(23));
+    for (size_t i = 0; i < sentences_.size() && tile.bottom() <= size.height(); ++i) {
+        drawLine(painter, {0, tile.top(), indent, tile.height()}, QString::number(i + 1), look.font(11), look.muted);
+        tile.moveLeft(indent);
+        for (const std::string& token : sentences_[i]) {
+            const QString text = visibleToken(token);
+            tile.setWidth(std::min(size.width() - indent, QFontMetricsF(font).horizontalAdvance(text) + look.dp(12)));
+            if (tile.right() > size.width()) tile.moveTo(indent, tile.bottom() + look.dp(4));
+            if (tile.bottom() > size.height()) return;
+            painter.setPen(Qt::NoPen);
+            painter.setBrush(look.soft);
+            painter.drawRoundedRect(tile, 4, 4);
+            drawLine(painter, tile, text, font, look.text, Qt::AlignHCenter);
+            tile.moveLeft(tile.right() + look.dp(4));
+        }
+        tile.moveTop(tile.bottom() + look.dp(9));
+    }
+}
+
+StatTiles::StatTiles() {
+    table = [this] { return row_; };
+}
+
+void StatTiles::setRow(Table row) {
+    row_ = std::move(row);
+    setAccessibleDescription(qString(row_.toText()));
+    update();
+}
+
+QSize StatTiles::minimumSizeHint() const {
+    return {theme().dp(560), theme().dp(50)};
+}
+
+void StatTiles::paintFigure(QPainter& painter, QSize size) {
+    const Theme& look = theme();
+    for (size_t i = 0; i < row_.columns.size(); ++i) {
+        const double pitch = size.width() / static_cast<double>(row_.columns.size());
+        const QRectF box(static_cast<double>(i) * pitch, look.dp(2), pitch, look.dp(28));
+        drawLine(painter, box, qString(row_.rows.front()[i].text), look.font(20, QFont::DemiBold), look.text);
+        drawLine(painter, box.translated(0, look.dp(22)), qString(row_.columns[i]), look.font(12), look.muted);
+    }
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/text/concordance.h"
+#include "views/plots/figure.h"
+
+namespace lexiscope {
+
+/// Uses of a word, lined up on it. It shows as many as fit, spread over those it has.
+class ConcordanceFigure : public PaintedFigure {
+public:
+    ConcordanceFigure();
+    void setUses(Concordance uses, int colour);
+    void paintFigure(QPainter& painter, QSize size) override;
+    QSize minimumSizeHint() const override;
+
+private:
+    Concordance found_;
+    int colour_ = 0;
+};
+
+/// Tokens as tiles that flow like text, with each sentence on a new line.
+class TokenStrip : public PaintedFigure {
+public:
+    TokenStrip();
+    void setSentences(std::vector<std::vector<std::string>> sentences);
+    void paintFigure(QPainter& painter, QSize size) override;
+    QSize minimumSizeHint() const override;
+
+private:
+    std::vector<std::vector<std::string>> sentences_;
+};
+
+/// One row of a table as large numbers over their names.
+class StatTiles : public PaintedFigure {
+public:
+    StatTiles();
+    void setRow(Table row);
+    void paintFigure(QPainter& painter, QSize size) override;
+    QSize minimumSizeHint() const override;
+
+private:
+    Table row_;
+};
+
+}  // namespace lexiscope

@@ -1,0 +1,234 @@
+#include "views/window/main_window.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QCloseEvent>
+#include <QFileDialog>
+#include <QInputDialog>
+#include <QMenu>
+#include <QMessageBox>
+#include <QShortcut>
+
+#include "views/pages/data/data_page.h"
+#include "views/pages/home/home_page.h"
+#include "views/pages/train/train_page.h"
+#include "views/pages/words/words_page.h"
+#include "views/theme/theme.h"
+#include "views/widgets/fitting_scroll_area.h"
+
+namespace lexiscope {
+namespace {
+
+constexpr const char* viewFilter = "Lexiscope views (*.json)";
+
+bool presenting() {
+    return theme().scale > 1;
+}
+
+}  // namespace
+
+MainWindow::MainWindow(Session& session)
+    : session_(session),
+      pages_{new HomePage(session), new DataPage(session), new TrainPage(session), new WordsPage(session)},
+      sideBar_(new SideBar(pages_)) {
+    setWindowTitle("Lexiscope");
+    setWindowIcon(themedIcon("lexiscope"));
+    auto* column = new QVBoxLayout;
+    column->setSpacing(14);
+    column->addWidget(makeHeader());
+    for (Page* each : pages_) {
+        each->hide();
+        column->addWidget(each, 1);
+        new QShortcut(QKeySequence(QString("Ctrl+%1").arg(column->count() - 1)), this,
+                      [this, each] { showPage(each->name()); });
+        connect(each, &Page::viewChanged, this, [this] { sideBar_->showPage(*current_); });
+        connect(each, &Page::viewChanged, &rememberTimer_, qOverload<>(&QTimer::start));
+    }
+    auto* scroll = new FittingScrollArea(wrapLayout(column));
+    column->setContentsMargins(24, 18, 24, 20);
+    setCentralWidget(wrapLayout(makeRow({sideBar_, scroll}, 0)));
+
+    toast_->setParent(this);
+    toast_->hide();
+    toastTimer_.setSingleShot(true);
+    rememberTimer_.setSingleShot(true);
+    rememberTimer_.setInterval(1000);
+    connect(&toastTimer_, &QTimer::timeout, toast_, &QWidget::hide);
+    connect(&rememberTimer_, &QTimer::timeout, this, &MainWindow::remember);
+    connect(&session, &Session::notice, this, &MainWindow::showNotice);
+    connect(&session, &Session::changed, this, [this] { sideBar_->showPage(*current_); });
+    connect(&session, &Session::navigate, this, [this](const ViewState& view) {
+        if (const auto failure = failureOf([&] { open(view); })) showNotice(qString(*failure));
+    });
+    connect(&session.queue(), &TrainerQueue::ended, this, [this] {
+        if (closing_) close();
+    });
+    connect(sideBar_, &SideBar::pageChosen, this, &MainWindow::showPage);
+    connect(sideBar_, &SideBar::runPicked, this, [this](const std::string& id) { current_->pickRun(id); });
+    connect(sideBar_, &SideBar::themeToggled, this, [this] { setLook(!theme().dark, presenting()); });
+    new QShortcut(Qt::Key_Escape, this, [this] {
+        if (presenting()) present_->click();
+    });
+    new QShortcut(QKeySequence::Quit, this, [this] { close(); });
+    showPage("home");
+}
+
+QWidget* MainWindow::makeHeader() {
+    QPushButton* save = makeButton("Save view", "link");
+    auto* menu = new QMenu(this);
+    menu->addAction("Save in the workspace…", QKeySequence::Save, this, [this] { saveView(false); });
+    menu->addAction("Save to a file…", this, [this] { saveView(true); });
+    menu->addAction("Open a view file…", QKeySequence::Open, this, &MainWindow::openViewFile);
+    save->setMenu(menu);
+    QPushButton* copy = makeButton("Copy as command", "link", [this] {
+        const std::vector<std::string> commands = current_->commands();
+        if (commands.empty()) return showNotice("This page shows nothing yet.");
+        QApplication::clipboard()->setText(qString(join(commands, "\n")));
+        showNotice(qString("Copied: " + join(commands, "\n")));
+    });
+    connect(present_, &QPushButton::clicked, this, [this] {
+        setLook(theme().dark, !presenting());
+        setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting()));
+    });
+    new QShortcut(Qt::Key_F5, this, [this] { present_->click(); });
+
+    auto* column = new QVBoxLayout;
+    column->setSpacing(4);
+    column->addLayout(makeRow({title_, nullptr, save, copy, present_}, 4));
+    column->addWidget(question_);
+    return wrapLayout(column);
+}
+
+Page& MainWindow::page(const std::string& name) const {
+    std::vector<std::string> names;
+    for (Page* each : pages_) {
+        if (each->name() == name) return *each;
+        names.push_back(each->name());
+    }
+    throw UsageError("There is no page {}. Choose from {}.", inQuotes(name), join(names, ", "));
+}
+
+void MainWindow::open(const ViewState& view) {
+    page(view.page).open(view);
+    showPage(view.page);
+}
+
+void MainWindow::showPage(const std::string& name) {
+    if (current_ != nullptr && current_->name() != name) current_->hide();
+    current_ = &page(name);
+    title_->setText(current_->title());
+    question_->setText(current_->question());
+    current_->show();
+    current_->setFocus();
+    sideBar_->showPage(*current_);
+    rememberTimer_.start();
+}
+
+void MainWindow::setLook(bool dark, bool present) {
+    applyTheme(dark, present);
+    sideBar_->setHidden(present);
+    present_->setText(present ? "Stop presenting" : "Present");
+    Q_EMIT session_.changed();  // curves carry the theme's colours
+    rememberTimer_.start();
+}
+
+bool MainWindow::isSettled() const {
+    return !Task::anyBusy() && !session_.isChanging();
+}
+
+void MainWindow::showNotice(const QString& text) {
+    toast_->setText(text);
+    toast_->ensurePolished();
+    const int wide =
+        std::min(width() * 2 / 3, toast_->fontMetrics().boundingRect(rect(), 0, text).width() + theme().dp(48));
+    toast_->resize(wide, toast_->heightForWidth(wide));
+    toast_->move((width() - wide) / 2, height() - toast_->height() - 28);
+    toast_->show();
+    toast_->raise();
+    toastTimer_.start(3000 + 30 * static_cast<int>(text.size()));
+}
+
+void MainWindow::saveView(bool toFile) {
+    const ViewState view = current_->view();
+    if (toFile) {
+        const QString path = QFileDialog::getSaveFileName(this, "Save view", "view.json", viewFilter);
+        if (!path.isEmpty())
+            session_.change([view, path](Workspace&) { view.write(path.toStdString()); },
+                            [this] { showNotice("Saved."); });
+        return;
+    }
+    const QString suggestion = view.text.empty() ? current_->title() : qString(view.text);
+    const std::string name =
+        QInputDialog::getText(this, "Save view", "Name of the view", QLineEdit::Normal, suggestion).toStdString();
+    if (name.empty()) return;
+    session_.change([view, name](Workspace& workspace) { lexiscope::saveView(workspace, name, view); },
+                    [this] { showNotice("Saved. You will find it on Home."); });
+}
+
+void MainWindow::openViewFile() {
+    const QString path = QFileDialog::getOpenFileName(this, "Open view", {}, viewFilter);
+    if (path.isEmpty()) return;
+    if (const auto failure = failureOf([&] { open(ViewState::read(path.toStdString())); }))
+        showNotice(qString(*failure));
+}
+
+void MainWindow::restore() {
+    Workspace workspace(session_.folder());
+    const Json left = preference(workspace, "window");
+    if (!left.is_object()) return;
+    if (left.value("dark", false) != theme().dark) setLook(!theme().dark, false);
+    restoreGeometry(QByteArray::fromBase64(qString(left.value("geometry", "")).toLatin1()));
+    // A page that this version lacks is passed over. The one that was in front comes last.
+    for (const Json& stored : left.value("views", Json::array())) {
+        failureOf([&] {
+            ViewState view = ViewState::from(stored);
+            std::erase_if(view.runs, [this](const std::string& id) { return session_.run(id) == nullptr; });
+            open(view);
+        });
+    }
+}
+
+void MainWindow::goLive() {
+    live_ = true;
+    session_.queue().setPaused(false);
+}
+
+void MainWindow::remember() {
+    if (!live_) return;
+    Json left{{"dark", theme().dark}, {"views", Json::array()}};
+    if (!presenting()) left["geometry"] = saveGeometry().toBase64().toStdString();
+    for (const Page* each : pages_) {
+        if (each != current_) left["views"].push_back(each->state().json());
+    }
+    left["views"].push_back(current_->view().json());
+    session_.change([left](Workspace& workspace) { setPreference(workspace, "window", left); });
+}
+
+bool MainWindow::settleTraining() {
+    const std::string id = session_.queue().currentRun();
+    if (id.empty()) return true;
+    QMessageBox box(
+        QMessageBox::NoIcon, "Lexiscope",
+        "A run is still training.\n\nStopping saves a snapshot that you can resume from. The queue is kept either way.",
+        QMessageBox::Cancel, this);
+    QPushButton* stop = box.addButton("Stop at a snapshot", QMessageBox::AcceptRole);
+    const QPushButton* leave = box.addButton("Let it finish", QMessageBox::AcceptRole);
+    box.setDefaultButton(stop);
+    box.exec();
+    if (box.clickedButton() != stop) return box.clickedButton() == leave;
+
+    session_.queue().setPaused(true);
+    const std::string current = session_.queue().currentRun();  // it may have changed while the box was open
+    if (current.empty()) return true;
+    closing_ = true;
+    showNotice("Saving a snapshot…");
+    session_.change([current](Workspace& workspace) { requestStop(workspace, current); });
+    return false;
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    remember();
+    event->setAccepted(settleTraining());
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <QMainWindow>
+
+#include "views/window/side_bar.h"
+
+namespace lexiscope {
+
+/// The frame around the pages: side bar, title, the actions that every page has, and what is remembered on closing.
+class MainWindow : public QMainWindow {
+public:
+    explicit MainWindow(Session& session);
+
+    /// Throws UsageError if there is no such page.
+    void open(const ViewState& view);
+    /// Brings back the theme and every page as they were left.
+    void restore();
+    /// From now on, starts queued runs and remembers what is shown.
+    void goLive();
+
+    Page& page(const std::string& name) const;
+    Page& currentPage() const { return *current_; }
+    void setLook(bool dark, bool presenting);
+    /// Whether every answer that was asked for is on screen.
+    bool isSettled() const;
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    QWidget* makeHeader();
+    void showPage(const std::string& name);
+    void showNotice(const QString& text);
+    void saveView(bool toFile);
+    void openViewFile();
+    void remember();
+    /// Asks what to do with the run in training. False if the window must stay open for now.
+    bool settleTraining();
+
+    Session& session_;
+    std::vector<Page*> pages_;
+    Page* current_ = nullptr;
+    SideBar* sideBar_;
+    QLabel* title_ = makeLabel({}, "title");
+    QLabel* question_ = makeLabel({}, "muted");
+    QPushButton* present_ = makeButton("Present", "link");
+    QLabel* toast_ = makeLabel({}, "toast", Wrap::Yes);
+    QTimer toastTimer_;
+    QTimer rememberTimer_;
+    bool live_ = false;
+    bool closing_ = false;
+};
+
+}  // namespace lexiscope

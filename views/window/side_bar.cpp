@@ -1,0 +1,60 @@
+#include "views/window/side_bar.h"
+
+#include <QEvent>
+
+#include "views/theme/theme.h"
+
+namespace lexiscope {
+
+SideBar::SideBar(const std::vector<Page*>& pages) {
+    setObjectName("sideBar");
+    setFixedWidth(232);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(10, 18, 11, 14);
+    column->setSpacing(2);
+    QLabel* brand = makeLabel("Lexiscope", "brand");
+    brand->setContentsMargins(10, 0, 0, 14);
+    column->addWidget(brand);
+    for (const Page* page : pages) {
+        QPushButton* button = makeButton(" " + page->title(), "nav", [this, page] { Q_EMIT pageChosen(page->name()); });
+        button->setObjectName(qString(page->name()));
+        button->setAccessibleName(page->title() + " page");
+        button->setCheckable(true);
+        button->setToolTip(
+            QKeySequence(QString("Ctrl+%1").arg(pages_.buttons().size() + 1)).toString(QKeySequence::NativeText));
+        pages_.addButton(button);
+        column->addWidget(button);
+    }
+    heading_->setContentsMargins(10, 22, 0, 6);
+    column->addWidget(heading_);
+    column->addWidget(runs_, 1);
+    theme_->setAccessibleName("Switch between light and dark");
+    theme_->setObjectName("theme");
+    column->addWidget(theme_);
+    column->addSpacing(6);
+    column->addWidget(makeButton("Train a model", "primary", [this] { Q_EMIT pageChosen("train"); }));
+    restyle();
+    connect(runs_, &RunList::picked, this, &SideBar::runPicked);
+    connect(theme_, &QPushButton::clicked, this, &SideBar::themeToggled);
+}
+
+void SideBar::showPage(const Page& page) {
+    findChild<QPushButton*>(qString(page.name()))->setChecked(true);
+    const std::vector<Run> runs = page.fittingRuns();
+    heading_->setVisible(!runs.empty());
+    runs_->setRuns(runs, page.view().runs);
+}
+
+void SideBar::restyle() {
+    for (QAbstractButton* button : pages_.buttons() + QList<QAbstractButton*>{theme_}) {
+        button->setIcon(themedIcon(button->objectName()));
+        button->setIconSize({18, 18});
+    }
+    theme_->setText(theme().dark ? " Light theme" : " Dark theme");
+}
+
+void SideBar::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::StyleChange) restyle();
+}
+
+}  // namespace lexiscope

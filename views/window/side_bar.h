@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QButtonGroup>
+#include <QFrame>
+
+#include "views/pages/page.h"
+#include "views/widgets/run_list.h"
+
+namespace lexiscope {
+
+/// The pages, and under them the runs that fit the current one.
+class SideBar : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit SideBar(const std::vector<Page*>& pages);
+    void showPage(const Page& page);
+
+Q_SIGNALS:
+    void pageChosen(const std::string& name);
+    void runPicked(const std::string& id);
+    void themeToggled();
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    void restyle();
+
+    QButtonGroup pages_;
+    QLabel* heading_ = makeLabel("RUNS THAT FIT THIS PAGE", "section");
+    RunList* runs_ = new RunList;
+    QPushButton* theme_ = makeButton({}, "nav");
+};
+
+}  // namespace lexiscope
