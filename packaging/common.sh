@@ -18,11 +18,11 @@ install_missing() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "${missing[@]}"
 }
 
-# Builds the named targets, or all of them, into build/release.
+# Builds the named target into build/release.
 build() {
     local packages
     mapfile -t packages < <(grep -v '^#' packaging/packages.txt)
     install_missing "${packages[@]}"
     [[ -f build/release/build.ninja && -z ${CI:-} ]] || cmake --preset release ${CI:+-DCMAKE_COMPILE_WARNING_AS_ERROR=ON}
-    cmake --build --preset release --parallel "$(nproc)" ${1:+--target "$@"}
+    cmake --build --preset release --parallel "$(nproc)" --target "$1"
 }

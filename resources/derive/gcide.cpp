@@ -39,6 +39,7 @@ void removeApparatus(QString& text) {
         rule(R"(\b(?:pl|sing)\. (?:[A-Z]\. )?\{[^{}]*\}\.?)"),  // plurals
         rule(R"(\\[^\\]{0,80}\\(?: ?\([^()]*\))?)"),            // pronunciations
         rule(R"(\([^()]*(?:[a-z]["`*][a-z)]|[?#])[^()]*\)?)"),  // more of them
+        rule(R"((?:-- )?\S*[A-Za-z]["`*]+-?[a-z]\S*)"),         // derived words, spelled with their stress
         rule(R"(\((?:[A-Z][A-Za-z]*\.?[ ,&]*){1,4}\))"),        // fields, as in (Bot.)
         rule(
             R"(--(?:\d )?[A-Z][\w'-]*\.?(?: (?:[A-Z][\w'-]*\.?|&|of|de|[ivxlc]+\.|\d+[.,]|\([^()]*\)\.?))*)"),  // authors

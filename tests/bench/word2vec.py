@@ -93,7 +93,9 @@ def compare(files: argparse.Namespace, model: str) -> bool:
         with tempfile.TemporaryDirectory() as folder:
             job = Job(files.corpus, files.analogies, files.similarity, files.threads, Path(folder))
             seconds, megabytes, scores = run_lexiscope(job, model, seed)
-            print(f"{model}, seed {seed}: {seconds:.1f} s, {megabytes:.0f} MB, {scores.accuracy:.2%}, {scores.spearman:.4f}")
+            print(
+                f"{model}, seed {seed}: {seconds:.1f} s, {megabytes:.0f} MB, {scores.accuracy:.2%}, {scores.spearman:.4f}"
+            )
             agreed &= agrees_with_gensim(job, model, scores)
     if not files.without_peer:
         seconds, scores = run_gensim(job, model)

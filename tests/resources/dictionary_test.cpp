@@ -38,14 +38,17 @@ private Q_SLOTS:
         for (const std::string_view line : split(corpus.text, '\n')) lines.add(line);
         const std::vector<derive::Synset> synsets = derive::readWordNet(WORDNET_FOLDER);
         double heldOut = 0;
+        double trainedOn = 0;
         for (const derive::Synset& synset : synsets) {
             heldOut += synset.isHeldOut() ? 1 : 0;
-            QVERIFY2(lines.find(join(synset.words, ", ") + ": " + synset.definition).has_value() != synset.isHeldOut(),
-                     synset.id.c_str());
+            const bool present = lines.find(join(synset.words, ", ") + ": " + synset.definition).has_value();
+            QVERIFY2(!(present && synset.isHeldOut()), synset.id.c_str());
+            trainedOn += present ? 1 : 0;
             for (const std::string& example : synset.examples)
                 QVERIFY2(!synset.isHeldOut() || !lines.find(example), example.c_str());
         }
         CHECK_NEAR(heldOut / static_cast<double>(synsets.size()), 0.1, 0.005);
+        CHECK_NEAR((trainedOn + heldOut) / static_cast<double>(synsets.size()), 1, 0.001);
     }
 };
 

@@ -20,7 +20,7 @@ protected:
 void scaleAxis(QCPAxis& axis, bool logarithmic) {
     axis.setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
     axis.setTicker(QSharedPointer<QCPAxisTicker>(logarithmic ? new DecadeTicker : new QCPAxisTicker));
-    axis.ticker()->setTickCount(logarithmic ? 6 : 4);
+    axis.ticker()->setTickCount(logarithmic ? 6 : axis.orientation() == Qt::Vertical ? 3 : 5);
     axis.rescale();
     if (logarithmic) axis.setRange(0.8, std::max(10.0, axis.range().upper * 1.5));
 }

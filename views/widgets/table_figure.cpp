@@ -87,6 +87,8 @@ TableFigure::TableFigure(int wideColumn) : wideColumn_(wideColumn), model_(new M
     view_->horizontalHeader()->setHighlightSections(false);
     view_->horizontalHeader()->setResizeContentsPrecision(60);
     view_->horizontalHeader()->setTextElideMode(Qt::ElideRight);
+    view_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    view_->viewport()->installEventFilter(this);
     setLayout(makeRow({view_}));
     table = [this] { return model_->table(); };
     connect(view_, &QTableView::clicked, this, [this](const QModelIndex& index) { Q_EMIT picked(index.row()); });
@@ -112,12 +114,22 @@ void TableFigure::fit() {
     view_->setIconSize(QSize(1, 1) * theme().dp(10));
     view_->verticalHeader()->setDefaultSectionSize(tableRowHeight());
     QHeaderView& header = *view_->horizontalHeader();
-    header.setMaximumSectionSize(theme().dp(1200));
+    // Every column gets the width of its contents, within reason; if that is too much, the table scrolls.
+    header.resizeSections(QHeaderView::ResizeToContents);
+    std::vector<int> wide;
     for (int column = 0; column < header.count(); ++column) {
-        const bool wide = column == wideColumn_ ||
-                          (wideColumn_ < 0 && (column > 0 || !model_->table().isNumeric(0) || header.count() == 1));
-        header.setSectionResizeMode(column, wide ? QHeaderView::Stretch : QHeaderView::ResizeToContents);
+        const bool widens = wideColumn_ < 0 ? !model_->table().isNumeric(column) : column == wideColumn_;
+        if (widens) wide.push_back(column);
+        header.resizeSection(column, std::min(header.sectionSize(column), theme().dp(240)));
     }
+    const int spare = std::max(0, view_->viewport()->width() - header.length());
+    for (const int column : wide)
+        header.resizeSection(column, header.sectionSize(column) + spare / static_cast<int>(wide.size()));
+}
+
+bool TableFigure::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() == QEvent::Resize) fit();
+    return false;
 }
 
 void TableFigure::changeEvent(QEvent* event) {

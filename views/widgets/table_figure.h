@@ -11,7 +11,7 @@ class TableFigure : public Figure {
     Q_OBJECT
 
 public:
-    /// `wideColumn` takes the spare width; if it is -1, all columns share it.
+    /// `wideColumn` takes the spare width; if it is -1, the columns of text share it.
     explicit TableFigure(int wideColumn = 0);
 
     /// `colours` gives rows a dot in a run's colour. Scrolling and the current row stay if the shape does.
@@ -28,6 +28,7 @@ Q_SIGNALS:
 
 protected:
     void changeEvent(QEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     class Model;

@@ -127,6 +127,7 @@ void MainWindow::showPage(const std::string& name) {
 void MainWindow::setLook(bool dark, bool present) {
     applyTheme(dark, present);
     sideBar_->setHidden(present);
+    question_->setHidden(present);
     present_->setText(present ? "Stop presenting" : "Present");
     Q_EMIT session_.changed();  // curves carry the theme's colours
     rememberTimer_.start();

@@ -116,9 +116,8 @@ void MapCard::ask(const Inquiry& inquiry, MapKind kind, size_t words) {
 
 void MapCard::showDrawing(Drawing drawing, const Json& axes) {
     setCaption(qString(drawing.caption));
-    setNote(qString(fmt::format(
-        "Flat maps distort: this one keeps {:.0f}% of a word's ten true nearest. Trust the answers over the picture.",
-        100 * drawing.preserved)));
+    setNote(qString(fmt::format("Flat maps distort: this one keeps {:.0f}% of a word's ten true nearest.",
+                                100 * drawing.preserved)));
     wordAt_ = [map = drawing.map, vectors = drawing.space.vectors](size_t point) {
         return std::string(vectors->word(map->words[point]));
     };

@@ -26,10 +26,10 @@ Table sideBySide(Kind kind, const std::vector<Run>& runs, const std::vector<Eval
     Table table{{"Section", "Questions"}};
     for (const auto& row : first.rows) table.rows.push_back({row.front(), row.back()});
     for (size_t i = 0; i < runs.size(); ++i) {
-        table.columns.insert(table.columns.end(), {runs[i].name, "of answered"});
+        table.columns.push_back(runs[i].name);
         for (size_t section = 0; section < first.rows.size(); ++section) {
             const std::vector<Cell>& own = evaluations[i].scores.rows.at(section);
-            table.rows[section].insert(table.rows[section].end(), {own[1], own[3]});
+            table.rows[section].push_back(Cell::figure(own[1].text + " of " + own[3].text));
         }
     }
     return table;
@@ -128,6 +128,11 @@ void ScoresPanel::showFailures() {
         if (oneSection && first_.failures.rows[i].front().text != section) continue;
         shown.rows.push_back(first_.failures.rows[i]);
         queries_.push_back(first_.failureQueries[i]);
+    }
+    if (kind_ == Kind::Analogies) {
+        // The section is chosen in the scores, and the question needs the room.
+        shown.columns.erase(shown.columns.begin());
+        for (auto& row : shown.rows) row.erase(row.begin());
     }
     const std::string what = kind_ == Kind::Similarity
                                  ? "pairs, the worst ranked first"

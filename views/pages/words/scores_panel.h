@@ -32,7 +32,7 @@ private:
     QComboBox* source_;
     QComboBox* restriction_;
     TableFigure* scores_ = new TableFigure;
-    TableFigure* failures_ = new TableFigure(1);
+    TableFigure* failures_ = new TableFigure;
     Card* scoresCard_ = new Card("Scores", scores_);
     Card* failuresCard_ = new Card("Failures", failures_);
     Evaluation first_;
