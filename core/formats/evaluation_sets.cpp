@@ -16,16 +16,8 @@ bool isQuestion(const Strings& fields) {
     return fields.size() == 4 && std::ranges::none_of(fields, &std::string::empty);
 }
 
-std::vector<size_t> numberColumns(const Strings& fields) {
-    std::vector<size_t> columns;
-    for (size_t i = 2; i < fields.size(); ++i) {
-        if (NumberReader::isNumber(fields[i])) columns.push_back(i);
-    }
-    return columns;
-}
-
 bool isRatedPair(const Strings& fields) {
-    return !numberColumns(fields).empty();
+    return fields.size() >= 3 && std::ranges::any_of(fields, NumberReader::isNumber);
 }
 
 void warnOfMalformed(const std::vector<size_t>& lines, std::string_view expected, Warnings& warnings) {
@@ -35,24 +27,36 @@ void warnOfMalformed(const std::vector<size_t>& lines, std::string_view expected
     warnings.push_back(fmt::format("Left out as malformed, not being {}: {}.", expected, listSome(names)));
 }
 
-size_t ratingColumn(const Path& path, const std::vector<Row>& rows) {
-    // From the end, since a header such as "Word 1" can pass for a rated pair.
-    const auto example = std::ranges::find_if(rows.rbegin(), rows.rend(), isRatedPair, &Row::fields);
-    if (example == rows.rend()) throw Error("{} has no line of two words and a rating.", path.string());
-    const std::vector<size_t> columns = numberColumns(example->fields);
-    if (columns.size() == 1) return columns.front();
+bool namesRating(const std::string& title) {
+    const QString lower = qString(title).toLower();
+    return std::ranges::any_of(std::array{"sim", "score", "mean", "rating"},
+                               [&](const char* hint) { return lower.contains(hint); });
+}
 
-    const Strings& header = rows.front().fields;
-    for (const size_t column : columns) {
-        const QString title = column < header.size() ? qString(header[column]).toLower() : QString();
-        for (const char* hint : {"sim", "score", "mean", "rating"}) {
-            if (title.contains(hint)) return column;
-        }
+/// The columns of the two words and of the rating, wherever they stand.
+std::array<size_t, 3> pairColumns(const Path& path, const std::vector<Row>& rows) {
+    std::vector<const Row*> rated;
+    for (const Row& row : rows) {
+        if (isRatedPair(row.fields)) rated.push_back(&row);
     }
+    if (rated.empty()) throw Error("{} has no line of two words and a rating.", path.string());
+    const Row& example = *rated[rated.size() / 2];  // not the first, since a header such as "Word 1" can pass for one
+    std::vector<size_t> words;
+    std::vector<size_t> numbers;
+    for (size_t column = 0; column < example.fields.size(); ++column) {
+        const auto numeric = [&](const Row* row) {
+            return column < row->fields.size() && NumberReader::isNumber(row->fields[column]);
+        };
+        (2 * std::ranges::count_if(rated, numeric) > std::ssize(rated) ? numbers : words).push_back(column);
+    }
+    if (const Strings& header = rows.front().fields; numbers.size() > 1) {
+        std::erase_if(numbers, [&](size_t column) { return column >= header.size() || !namesRating(header[column]); });
+    }
+    if (words.size() >= 2 && !numbers.empty()) return {words[0], words[1], numbers[0]};
     throw Error(
-        "{}, line {}: {} has several numbers, and the rating could be any. Add a header that calls one column "
+        "{}, line {}: in {} it is not clear which number is the rating. Add a header that calls one column "
         "“score”, and write fractions with a point.",
-        path.string(), example->line, inQuotes(example->text));
+        path.string(), example.line, inQuotes(example.text));
 }
 
 }  // namespace
@@ -78,18 +82,19 @@ AnalogySet readAnalogies(const Path& path, const std::string& encoding) {
 
 SimilaritySet readSimilarities(const Path& path, const std::string& encoding) {
     const std::vector<Row> rows = readRows(path, encoding, isRatedPair);
-    const size_t column = ratingColumn(path, rows);
+    const auto [first, second, column] = pairColumns(path, rows);
     SimilaritySet set;
     NumberReader numbers;
     for (const Row& row : rows) {
-        const auto rating = column < row.fields.size() ? numbers.read<double>(row.fields[column]) : std::nullopt;
+        const bool whole = std::max(second, column) < row.fields.size();
+        const auto rating = whole ? numbers.read<double>(row.fields[column]) : std::nullopt;
         if (rating && !std::isfinite(*rating)) {
             throw Error("{}, line {}: the rating {} is not a finite number.", path.string(), row.line,
                         inQuotes(row.fields[column]));
         }
-        const bool isHeader = &row == &rows.front() && row.fields.size() > column;
+        const bool isHeader = &row == &rows.front() && whole;
         if (rating) {
-            set.pairs.push_back({row.fields[0], row.fields[1], *rating});
+            set.pairs.push_back({row.fields[first], row.fields[second], *rating});
         } else if (!isHeader) {
             set.malformedLines.push_back(row.line);
         }

@@ -29,8 +29,11 @@ std::vector<std::string> splitRow(std::string_view line, char separator) {
     std::vector<std::string> fields;
     if (isAsciiSpace(separator)) {
         const bool tabbed = separator == '\t' && line.find('\t') != std::string_view::npos;
-        for (const std::string_view field : tabbed ? split(line, '\t') : splitFields(line)) {
-            fields.emplace_back(field);
+        const std::string spaced = qString(line).simplified().toStdString();  // a pasted no-break space separates too
+        for (const std::string_view field : tabbed ? split(line, '\t') : splitFields(spaced)) {
+            // A lone quote is a word here, but a spreadsheet may have quoted whole fields.
+            const bool quoted = field.size() > 2 && field.starts_with('"') && field.ends_with('"');
+            fields.push_back(quoted ? splitQuoted(field, '\t').front() : std::string(field));
         }
     } else {
         fields = splitQuoted(line, separator);

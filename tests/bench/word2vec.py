@@ -34,6 +34,9 @@ class Scores:
     spearman: float
     pearson: float
 
+    def __str__(self) -> str:
+        return f"analogies {self.accuracy:.2%}, Spearman {self.spearman:.4f}"
+
 
 def lexiscope(job: Job, *arguments: object, prefix: tuple[str, ...] = ()) -> Any:
     command = [*prefix, str(CLI), *map(str, arguments), "--workspace", str(job.folder / "workspace"), "--json"]
@@ -83,7 +86,7 @@ def agrees_with_gensim(job: Job, model: str, ours: Scores) -> bool:
     lexiscope(job, "export", model, "--format", "word2vec-binary", "--out", exported)
     theirs = gensim_scores(job, KeyedVectors.load_word2vec_format(str(exported), binary=True))
     gap = max(abs(ours.spearman - theirs.spearman), abs(ours.pearson - theirs.pearson))
-    print(f"  scored by gensim: {theirs.accuracy:.2%}, {theirs.spearman:.4f}; correlations differ by {gap:.0e}")
+    print(f"  scored by gensim: {theirs}; correlations differ by {gap:.0e}")
     return ours.accuracy == theirs.accuracy and gap < 1e-5
 
 
@@ -93,13 +96,11 @@ def compare(files: argparse.Namespace, model: str) -> bool:
         with tempfile.TemporaryDirectory() as folder:
             job = Job(files.corpus, files.analogies, files.similarity, files.threads, Path(folder))
             seconds, megabytes, scores = run_lexiscope(job, model, seed)
-            print(
-                f"{model}, seed {seed}: {seconds:.1f} s, {megabytes:.0f} MB, {scores.accuracy:.2%}, {scores.spearman:.4f}"
-            )
+            print(f"{model}, seed {seed}: {seconds:.1f} s, {megabytes:.0f} MB, {scores}")
             agreed &= agrees_with_gensim(job, model, scores)
     if not files.without_peer:
         seconds, scores = run_gensim(job, model)
-        print(f"{model}, gensim: {seconds:.1f} s, {scores.accuracy:.2%}, {scores.spearman:.4f}")
+        print(f"{model}, gensim: {seconds:.1f} s, {scores}")
     return agreed
 
 

@@ -64,9 +64,11 @@ private Q_SLOTS:
     void similarityFilesReadAlikeInEveryLayout() {
         const Scratch scratch;
         for (const char* text :
-             {"# a comment\nHen chick 9.5\ncow calf 9.5\nhen rock 1\nhen ewe 4\n",
+             {"# a comment\nHen chick 9.5\ncow\u00A0calf 9.5\nhen rock 1\nhen ewe 4\n",
               "Word 1\tWord 2\tHuman (mean)\nHen\tchick\t9.5\ncow\tcalf\t9.5\nhen\trock\t1\nhen\tewe\t4\n",
               "a,b,score,\n\"Hen\",chick,9.5,\ncow, calf, 9.5\nhen,rock,1\nhen,ewe,4\n,,,\n",
+              "\"9.5\"\t\"Hen\"\t\"chick\"\n9.5\tcow\tcalf\n1\then\trock\n4\then\tewe\n",
+              ",a,b,score\n0,Hen,chick,9.5\n1,cow,calf,9.5\n2,hen,rock,1\n3,hen,ewe,4\n",
               "Hen;chick;9,5\ncow;calf;9,5\nhen;rock;1\nhen;ewe;4\n",
               "w1\tw2\tPOS\tconc\tSimLex999\nHen\tchick\tN\t1\t9.5\ncow\tcalf\tN\t2\t9."
               "5\nhen\trock\tN\t3\t1\nhen\tewe\tN\t4\t4\n"}) {
@@ -86,7 +88,8 @@ private Q_SLOTS:
 
     void unclearSetsAreRefused() {
         const Scratch scratch;
-        CHECK_REFUSED(readSimilarities(scratch.write("set", "hen,chick,9,5\n")), "line 1", "several numbers");
+        CHECK_REFUSED(readSimilarities(scratch.write("set", "hen,chick,9,5\n")), "line 1",
+                      "which number is the rating");
         CHECK_REFUSED(readSimilarities(scratch.write("set", "hen chick 1\nhen cow NaN\n")), "line 2", "NaN");
         CHECK_REFUSED(readSimilarities(scratch.write("set", "a b c d\n")), "no line of two words and a rating");
         CHECK_REFUSED(readAnalogies(scratch.write("set", "hen chick 1\n")), "four words");
