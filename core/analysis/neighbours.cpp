@@ -24,10 +24,13 @@ public:
             if (length < 1e-5F) throw Error("These words add up to a zero vector, which has no direction.");
             if (!std::isfinite(length)) throw Error("The weights in this query are too large.");
         }
-        for (Probe& probe : probes_) {
-            probe.cosines.resize(vectors.size());
-            tolerance_ = vectors.roughCosines(probe.unit, probe.cosines);
+        Matrix units(probes_.size(), vectors.dimension());
+        rough_ = Matrix(probes_.size(), vectors.size());
+        for (size_t i = 0; i < probes_.size(); ++i) {
+            std::ranges::copy(probes_[i].unit, units.row(i).begin());
+            probes_[i].cosines = rough_.row(i);
         }
+        tolerance_ = vectors.roughCosines(units, rough_);
     }
 
     float exact(WordId word) const {
@@ -40,7 +43,7 @@ private:
     struct Probe {
         Vector unit;
         float weight;
-        std::vector<float> cosines = {};
+        std::span<const float> cosines = {};
     };
 
     float bound(WordId word, float slack) const {
@@ -63,6 +66,7 @@ private:
     const WordVectors& vectors_;
     Method method_;
     std::vector<Probe> probes_;
+    Matrix rough_;
     float tolerance_ = 0;
 };
 

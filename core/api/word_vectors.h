@@ -26,8 +26,8 @@ public:
     virtual float cosine(std::span<const float> unit, WordId word) const = 0;
     /// Fills row q of `out` with the cosines of unit vector q to the words from `first` on.
     virtual void cosines(const Matrix& units, WordId first, Matrix& out) const = 0;
-    /// Fills `out` with the cosines of a unit vector to every word, and returns how far from the truth any may be.
-    virtual float roughCosines(std::span<const float> unit, std::span<float> out) const = 0;
+    /// As cosines, to every word and on all cores, but perhaps roughly. Returns how far from the truth any may be.
+    virtual float roughCosines(const Matrix& units, Matrix& out) const = 0;
 
     size_t size() const { return vocabulary().size(); }
     std::string_view word(WordId id) const { return vocabulary().words[id]; }

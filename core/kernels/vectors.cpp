@@ -20,13 +20,12 @@ void addScaled(float* y, float scale, const float* x, size_t size) {
     for (size_t i = 0; i < size; ++i) y[i] += scale * x[i];
 }
 
-void dotByteRows(const float* query, const int8_t* rows, size_t count, size_t size, float* out) {
+void dotByteRows(const int16_t* query, const int8_t* rows, size_t count, size_t size, float* out) {
     for (size_t r = 0; r < count; ++r) {
         const int8_t* row = rows + r * size;
-        float total = 0;
-#pragma omp simd reduction(+ : total)
-        for (size_t i = 0; i < size; ++i) total += query[i] * static_cast<float>(row[i]);
-        out[r] = total;
+        int32_t total = 0;
+        for (size_t i = 0; i < size; ++i) total += query[i] * static_cast<int16_t>(row[i]);
+        out[r] = static_cast<float>(total);
     }
 }
 

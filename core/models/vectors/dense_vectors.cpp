@@ -12,6 +12,7 @@ namespace lexiscope {
 namespace {
 
 constexpr size_t rowsPerTask = 4096;
+constexpr float querySteps = 32000;
 
 }  // namespace
 
@@ -32,7 +33,7 @@ DenseVectors::DenseVectors(const Tensors& weights, std::optional<TextSettings> t
 }
 
 void DenseVectors::quantise() {
-    bytes_.resize(values_.size());
+    bytes_.resize(size() * byteStride());
     steps_.resize(size());
     std::vector<float> errors(size());
     parallelFor(size(), rowsPerTask, [&](size_t begin, size_t end) {
@@ -40,7 +41,7 @@ void DenseVectors::quantise() {
             if (inverseNorms_[word] == 0) continue;
             Vector rest = unit(word);
             const float step = std::abs(std::ranges::max(rest, {}, [](float value) { return std::abs(value); })) / 127;
-            int8_t* bytes = bytes_.data() + word * rest.size();
+            int8_t* bytes = bytes_.data() + word * byteStride();
             for (size_t i = 0; i < rest.size(); ++i) {
                 bytes[i] = static_cast<int8_t>(std::rint(rest[i] / step));
                 rest[i] -= step * static_cast<float>(bytes[i]);
@@ -49,8 +50,8 @@ void DenseVectors::quantise() {
             errors[word] = norm(rest);
         }
     });
-    // By Cauchy-Schwarz, a cosine is off by at most the length of what rounding took away.
-    tolerance_ = std::ranges::max(errors) + 1e-5F;
+    // By Cauchy-Schwarz, a cosine is off by at most the length of what rounding took from the row and the query.
+    tolerance_ = std::ranges::max(errors) + std::sqrt(static_cast<float>(dimension())) / querySteps + 1e-5F;
 }
 
 Tensors DenseVectors::store(const Vocabulary& vocabulary, std::vector<float> rows, size_t dimension) {
@@ -78,13 +79,24 @@ void DenseVectors::cosines(const Matrix& units, WordId first, Matrix& out) const
     }
 }
 
-float DenseVectors::roughCosines(std::span<const float> unit, std::span<float> out) const {
-    parallelFor(size(), rowsPerTask, [&](size_t begin, size_t end) {
-        if (!bytes_.empty()) {
-            kernels::dotByteRows(unit.data(), &bytes_[begin * unit.size()], end - begin, unit.size(), &out[begin]);
+float DenseVectors::roughCosines(const Matrix& units, Matrix& out) const {
+    std::vector<int16_t> queries(units.rows() * byteStride());
+    for (size_t q = 0; q < units.rows(); ++q) {
+        std::ranges::transform(units.row(q), &queries[q * byteStride()],
+                               [](float value) { return static_cast<int16_t>(std::rint(value * querySteps)); });
+    }
+    // Blocks small enough to stay in the cache from one query to the next.
+    parallelFor(size(), 1024, [&](size_t begin, size_t end) {
+        for (size_t q = 0; q < units.rows(); ++q) {
+            const std::span<float> scores = out.row(q);
+            if (bytes_.empty()) {
+                for (size_t word = begin; word < end; ++word) scores[word] = cosine(units.row(q), word);
+                continue;
+            }
+            kernels::dotByteRows(&queries[q * byteStride()], &bytes_[begin * byteStride()], end - begin, byteStride(),
+                                 &scores[begin]);
+            for (size_t word = begin; word < end; ++word) scores[word] *= steps_[word] / querySteps;
         }
-        for (size_t word = begin; word < end; ++word)
-            out[word] = bytes_.empty() ? cosine(unit, word) : out[word] * steps_[word];
     });
     return tolerance_;
 }

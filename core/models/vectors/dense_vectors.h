@@ -27,10 +27,11 @@ public:
     bool isZero(WordId word) const override { return inverseNorms_[word] == 0; }
     float cosine(std::span<const float> unit, WordId word) const override;
     void cosines(const Matrix& units, WordId first, Matrix& out) const override;
-    float roughCosines(std::span<const float> unit, std::span<float> out) const override;
+    float roughCosines(const Matrix& units, Matrix& out) const override;
 
 private:
     std::span<const float> row(size_t word) const { return values_.subspan(word * dimension(), dimension()); }
+    size_t byteStride() const { return (dimension() + 63) / 64 * 64; }
     void quantise();
 
     Vocabulary vocabulary_;

@@ -75,21 +75,23 @@ private Q_SLOTS:
             const Vector b = randomFloats(7 * size, random);
             std::vector<int8_t> bytes;
             for (const float value : b) bytes.push_back(static_cast<int8_t>(250 * value));
+            std::vector<int16_t> shorts;
+            for (const float value : a) shorts.push_back(static_cast<int16_t>(2000 * value));
             Vector product(50);
             Vector byteProduct(7);
             kernels::multiplyTransposed(a.data(), b.data(), 5, 7, size, product.data(), 10);
             for (size_t i = 0; i < 5; ++i) {
-                kernels::dotByteRows(&a[i * size], bytes.data(), 7, size, byteProduct.data());
+                kernels::dotByteRows(&shorts[i * size], bytes.data(), 7, size, byteProduct.data());
                 for (size_t j = 0; j < 7; ++j) {
                     double plain = 0;
                     double plainBytes = 0;
                     for (size_t k = 0; k < size; ++k) {
                         plain += a[i * size + k] * b[j * size + k];
-                        plainBytes += a[i * size + k] * static_cast<float>(bytes[j * size + k]);
+                        plainBytes += shorts[i * size + k] * bytes[j * size + k];
                     }
                     CHECK_NEAR(product[i * 10 + j], plain, 1e-5);
                     CHECK_NEAR(kernels::dot(&a[i * size], &b[j * size], size), plain, 1e-5);
-                    CHECK_NEAR(byteProduct[j], plainBytes, 1e-3);
+                    CHECK_NEAR(byteProduct[j], plainBytes, 0);
                 }
             }
         }
