@@ -1,9 +1,11 @@
 #include "core/analysis/neighbours.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "core/base/strings.h"
+#include "core/base/threads.h"
 
 namespace lexiscope {
 namespace {
@@ -99,24 +101,32 @@ Answers search(const WordVectors& vectors, const WordQuery& query, const SearchO
     const auto eligible = [&](WordId word) {
         return (options.keepQueryWords || !query.mentions(word)) && !vectors.isZero(word);
     };
-    const auto words = static_cast<WordId>(vectors.size());
+    if (query.expected) requireDirection(vectors, *query.expected);
+    const Neighbour target{query.expected.value_or(0), query.expected ? scorer.exact(*query.expected) : INFINITY};
 
-    TopScores top(options.count);
-    for (WordId word = 0; word < words; ++word) {
-        if (scorer.atMost(word) > top.threshold() && eligible(word)) top.offer(word, scorer.exact(word));
-    }
-    Answers answers{top.best(), {}, {}};
-
-    if (query.expected) {
-        requireDirection(vectors, *query.expected);
-        const Neighbour target{*query.expected, scorer.exact(*query.expected)};
-        size_t rank = 1;
-        for (WordId word = 0; word < words; ++word) {
-            if (scorer.atMost(word) < target.score || !eligible(word)) continue;
-            if (scorer.atLeast(word) > target.score || ranksBefore({word, scorer.exact(word)}, target)) ++rank;
+    // One share for each core: a longer share raises its threshold sooner, and so scores fewer words exactly.
+    const size_t share = std::max<size_t>(512, vectors.size() / availableThreads() + 1);
+    std::vector<TopScores> tops(vectors.size() / share + 1, TopScores(options.count));
+    std::atomic<size_t> rank = 1;
+    parallelFor(vectors.size(), share, [&](size_t begin, size_t end) {
+        TopScores top(options.count);
+        size_t ahead = 0;
+        for (auto word = static_cast<WordId>(begin); word < end; ++word) {
+            const float most = scorer.atMost(word);
+            if ((most <= top.threshold() && most < target.score) || !eligible(word)) continue;
+            if (most > top.threshold()) top.offer(word, scorer.exact(word));
+            if (most >= target.score &&
+                (scorer.atLeast(word) > target.score || ranksBefore({word, scorer.exact(word)}, target)))
+                ++ahead;
         }
-        answers.expected = {target, rank};
+        tops[begin / share] = top;
+        rank += ahead;
+    });
+    for (const TopScores& later : std::span(tops).subspan(1)) {
+        for (const Neighbour& neighbour : later.best()) tops.front().offer(neighbour.word, neighbour.score);
     }
+    Answers answers{tops.front().best(), {}, {}};
+    if (query.expected) answers.expected = {target, rank};
 
     for (const Term& term : query.terms) {
         const Neighbour own{term.word, scorer.exact(term.word)};

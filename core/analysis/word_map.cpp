@@ -87,10 +87,12 @@ double neighboursPreserved(const WordVectors& vectors, const WordMap& map) {
     std::vector<size_t> shared(std::min<size_t>(100, size));
     parallelFor(shared.size(), 10, [&](size_t begin, size_t end) {
         // Words in the outer loop, so that each row is fetched from memory once for ten probes.
-        std::vector<size_t> probes;
-        for (size_t s = begin; s < end; ++s) probes.push_back(s * size / shared.size());
-        std::vector<Vector> units;
-        for (const size_t probe : probes) units.push_back(vectors.unit(map.words[probe]));
+        std::vector<size_t> probes(end - begin);
+        std::vector<Vector> units(end - begin);
+        for (size_t p = 0; p < probes.size(); ++p) {
+            probes[p] = (begin + p) * size / shared.size();
+            units[p] = vectors.unit(map.words[probes[p]]);
+        }
         std::vector<TopScores> inSpace(probes.size(), TopScores(nearest));
         std::vector<TopScores> onMap = inSpace;
         for (size_t i = 0; i < size; ++i) {

@@ -89,8 +89,7 @@ void queries(const Path& folder) {
     Workspace workspace(folder);
     const Run run = importRun(workspace, folder / "random.bin");
     const auto analogy = [&] {
-        return fmt::format("w{} - w{} + w{} = w{}", random.below(words), random.below(words), random.below(words),
-                           random.below(words));
+        return fmt::format("w{} - w{} + w{}", random.below(words), random.below(words), random.below(words));
     };
 
     Driver user(folder);
@@ -111,9 +110,13 @@ void queries(const Path& folder) {
     });
     const auto vectors = user.session.library()->model<WordVectors>(run, run.newestWeights);
     for (const Method method : {Method::CosAdd, Method::CosMul}) {
-        printTimes(methodName(method), 50, [&] {
-            search(*vectors, parseWordQuery(*vectors, analogy()), {30, method});
-        });
+        for (const std::string expected : {"", " = w1"}) {
+            printTimes(
+                fmt::format("{}{}", methodName(method), expected.empty() ? "" : " with a random word's rank").c_str(),
+                50, [&] {
+                    search(*vectors, parseWordQuery(*vectors, analogy() + expected), {30, method});
+                });
+        }
     }
 }
 

@@ -23,6 +23,12 @@ bool registerSuite(const char* file, QObject* (*make)()) {
     return suites().emplace(Path(file).stem(), make).second;
 }
 
+QString whatIsMissing(const std::string& text, const Strings& parts) {
+    const auto missing =
+        std::ranges::find_if(parts, [&](const std::string& part) { return text.find(part) == std::string::npos; });
+    return missing == parts.end() ? QString() : qString(fmt::format("no <{}> in: {}", *missing, text));
+}
+
 std::string refusalOf(const std::function<void()>& work) {
     try {
         work();

@@ -19,9 +19,13 @@ using Strings = std::vector<std::string>;
 
 bool registerSuite(const char* file, QObject* (*make)());
 
+template <typename Suite>
+QObject* makeSuite() {
+    return new Suite;
+}
+
 /// Makes the class runnable as `lexiscope-tests NAME_test`, after its file.
-#define LEXISCOPE_SUITE(Class) \
-    const bool registered##Class = registerSuite(__FILE__, []() -> QObject* { return new Class; });
+#define LEXISCOPE_SUITE(Class) const bool registered##Class = registerSuite(__FILE__, makeSuite<Class>);
 
 /// Compares anything that JSON can hold, and prints both sides if they differ.
 #define CHECK_EQUAL(actual, ...) QCOMPARE(qString(toText(Json(actual))), qString(toText(Json(__VA_ARGS__))))
@@ -34,17 +38,12 @@ bool registerSuite(const char* file, QObject* (*make)());
     } while (false)
 
 /// The text must contain every one of the parts.
-#define CHECK_MENTIONS(text, ...)                                                                      \
-    do {                                                                                               \
-        const std::string said = (text);                                                               \
-        for (const std::string& part : Strings{__VA_ARGS__}) {                                         \
-            QVERIFY2(said.find(part) != std::string::npos, ("no “" + part + "” in: " + said).c_str()); \
-        }                                                                                              \
-    } while (false)
+#define CHECK_MENTIONS(text, ...) QCOMPARE(whatIsMissing((text), {__VA_ARGS__}), QString())
 
 /// The statement must throw an error whose message contains every one of the parts.
 #define CHECK_REFUSED(statement, ...) CHECK_MENTIONS(refusalOf([&] { statement; }), __VA_ARGS__)
 
+QString whatIsMissing(const std::string& text, const Strings& parts);
 std::string refusalOf(const std::function<void()>& work);
 
 /// A folder that lasts as long as the test.

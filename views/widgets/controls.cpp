@@ -58,6 +58,7 @@ QComboBox* makeCombo(const QString& name, std::function<void(const std::string&)
 
 void showOptions(QComboBox* combo, const std::vector<Option>& options, const std::string& current) {
     std::vector<Option> shown;
+    shown.reserve(combo->count());
     for (int i = 0; i < combo->count(); ++i)
         shown.push_back({combo->itemData(i).toString().toStdString(), combo->itemText(i)});
     if (shown != options) {
