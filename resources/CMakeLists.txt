@@ -11,11 +11,14 @@ target_link_libraries(lexiscope-derive PRIVATE lexiscope-derivers)
 set_target_properties(lexiscope-derive PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 set(data ${CMAKE_BINARY_DIR}/share/lexiscope)
-configure_file(analogies.txt ${data}/analogies.txt COPYONLY)
+foreach(name analogies.txt weather.txt)
+    configure_file(${name} ${data}/${name} COPYONLY)
+endforeach()
 # It depends on the deriver's sources rather than its binary, which is linked again after any change to core.
 add_custom_command(
-    OUTPUT ${data}/dictionary.txt.zst
+    OUTPUT ${data}/dictionary.txt.zst ${data}/sentences.txt.zst ${data}/sentences-valid.txt.zst
+        ${data}/sentences-test.txt.zst
     COMMAND lexiscope-derive ${GCIDE_FILE} ${WORDNET_FOLDER} ${data}
     DEPENDS ${sources} derive/main.cpp ${GCIDE_FILE} ${WORDNET_FOLDER}/data.noun
-    COMMENT "Deriving builtin:dictionary")
+    COMMENT "Deriving the built-in corpora")
 add_custom_target(lexiscope-data ALL DEPENDS ${data}/dictionary.txt.zst)

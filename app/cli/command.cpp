@@ -17,14 +17,23 @@ Setting switchOption(std::string name, std::string help) {
     return {.name = std::move(name), .initial = false, .help = std::move(help)};
 }
 
+Setting countOption() {
+    return {.name = "k", .initial = 10, .help = "How many answers to give.", .min = 1};
+}
+
 Setting epochOption() {
     return {.name = "epoch", .initial = -1.0, .help = "Use the snapshot of this epoch; -1 is the newest.", .min = -1};
 }
 
 std::shared_ptr<const WordVectors> vectorsOf(Invocation& invocation, const Run& run) {
+    return requireCapability<WordVectors>(modelOf(invocation, run), run);
+}
+
+std::shared_ptr<const Model> modelOf(Invocation& invocation, const Run& run) {
+    Workspace& workspace = invocation.workspace();
     const double epoch = invocation.options.real("epoch");
-    if (epoch >= 0) return loadAs<WordVectors>(invocation.workspace(), run, epoch);
-    auto newest = loadAs<WordVectors>(invocation.workspace(), run);
+    if (epoch >= 0) return loadModel(workspace.file(weightsAt(workspace, run, epoch)), run);
+    auto newest = loadModel(workspace.file(weightsAt(workspace, run)), run);
     if (run.status != Status::Finished) {
         invocation.terminal.warn(
             {fmt::format("{} is {}; this is its last snapshot.", inQuotes(run.name), statusName(run.status))});

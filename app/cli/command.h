@@ -17,9 +17,10 @@ namespace lexiscope::cli {
 class Invocation {
 public:
     Path workspaceFolder;
-    std::map<std::string, std::string> arguments;  ///< By name; an optional one that was left out is absent.
-    Json given = Json::object();                   ///< The options that were typed, as checked values.
-    Settings options;                              ///< All options, with defaults for the rest.
+    std::map<std::string, std::string> arguments;           ///< By name; an optional one that was left out is absent.
+    std::map<std::string, std::vector<std::string>> lists;  ///< Every value of each argument and option.
+    Json given = Json::object();                            ///< The options that were typed, as checked values.
+    Settings options;                                       ///< All options, with defaults for the rest.
     Terminal terminal;
 
     /// Opened on first use, so that commands which need none make none.
@@ -45,6 +46,7 @@ struct Argument {
     std::string name;
     std::string help;
     bool required = true;
+    bool repeats = false;
 };
 
 struct Command {
@@ -60,6 +62,7 @@ struct Command {
 std::vector<Command> trainingCommands();
 std::vector<Command> runCommands();
 std::vector<Command> wordCommands();
+std::vector<Command> languageCommands();
 std::vector<Command> textCommands();
 std::vector<Command> viewCommands();
 
@@ -67,8 +70,10 @@ Argument runArgument();
 /// An option that takes any text and has no default.
 Setting textOption(std::string name, std::string help);
 Setting switchOption(std::string name, std::string help);
+Setting countOption();
 Setting epochOption();
-/// The run's word vectors at the epoch that was asked for. It warns if they are those of an unfinished run.
+/// The run's model at the epoch that was asked for. It warns if that is the last snapshot of an unfinished run.
+std::shared_ptr<const Model> modelOf(Invocation& invocation, const Run& run);
 std::shared_ptr<const WordVectors> vectorsOf(Invocation& invocation, const Run& run);
 Reply runReply(Invocation& invocation, const Run& run);
 

@@ -35,13 +35,15 @@ void declareOption(CLI::App& parser, const Setting& setting, bool required) {
                             : setting.initial.is_string() ? "TEXT"
                                                           : "NUMBER");
     }
-    option->required(required)->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+    option->required(required)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 
 void declare(CLI::App& parent, const Command& command) {
     CLI::App& parser = *parent.add_subcommand(command.name, command.help);
-    for (const Argument& argument : command.arguments)
-        parser.add_option(argument.name)->description(argument.help)->required(argument.required);
+    for (const Argument& argument : command.arguments) {
+        CLI::Option* option = parser.add_option(argument.name)->description(argument.help)->required(argument.required);
+        if (argument.repeats) option->expected(1, -1)->allow_extra_args();
+    }
     for (const Setting& setting : command.options)
         declareOption(parser, setting, std::ranges::count(command.requiredOptions, setting.name) > 0);
     for (const Command& subcommand : command.subcommands) declare(parser, subcommand);
@@ -56,11 +58,11 @@ Exit execute(const CLI::App& parent, const std::vector<Command>& commands, const
     Invocation invocation;
     invocation.workspaceFolder = shared.workspace.empty() ? defaultWorkspaceFolder() : Path(shared.workspace);
     for (const Argument& argument : command.arguments) {
-        if (const auto& typed = parser.get_option(argument.name)->results(); !typed.empty())
-            invocation.arguments[argument.name] = typed.back();
+        const auto& typed = invocation.lists[argument.name] = parser.get_option(argument.name)->results();
+        if (!typed.empty()) invocation.arguments[argument.name] = typed.back();
     }
     for (const Setting& setting : command.options) {
-        const auto& typed = parser.get_option(flagOf(setting))->results();
+        const auto& typed = invocation.lists[setting.name] = parser.get_option(flagOf(setting))->results();
         if (!typed.empty()) invocation.given[setting.name] = setting.parse(typed.back());
     }
     invocation.options = Settings(command.options, invocation.given);
@@ -74,11 +76,12 @@ Exit execute(const CLI::App& parent, const std::vector<Command>& commands, const
 
 Exit parseAndExecute(int argc, char** argv) {
     std::vector<Command> commands;
-    for (const auto group : {trainingCommands, runCommands, wordCommands, textCommands, viewCommands}) {
+    for (const auto group :
+         {trainingCommands, runCommands, wordCommands, languageCommands, textCommands, viewCommands}) {
         std::ranges::move(group(), std::back_inserter(commands));
     }
     Shared shared;
-    CLI::App parser("Train word vectors, question them, and keep every run.", "lexiscope-cli");
+    CLI::App parser("Train word vectors and language models, question them, and keep every run.", "lexiscope-cli");
     parser.fallthrough()->require_subcommand(0, 1);
     parser.footer("Every command takes --workspace DIR and --json. Put -- before an argument that starts with a dash.");
     parser.get_formatter()->column_width(34);

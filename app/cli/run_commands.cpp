@@ -1,7 +1,6 @@
 #include <thread>
 
 #include "app/cli/command.h"
-#include "core/formats/vector_file.h"
 #include "core/jobs/exchange.h"
 #include "core/jobs/models.h"
 #include "core/jobs/run_report.h"
@@ -78,8 +77,8 @@ Reply importFile(Invocation& invocation) {
 
 Reply exportFile(Invocation& invocation) {
     const std::string path = invocation.options.text("out");
-    const Warnings warnings = exportVectors(*vectorsOf(invocation, invocation.run()), invocation.options.text("format"),
-                                            path, invocation.terminal.progress());
+    const Warnings warnings = exportModel(modelOf(invocation, invocation.run()), invocation.run(),
+                                          invocation.options.text("format"), path, invocation.terminal.progress());
     invocation.terminal.warn(warnings);
     return {{{"path", path}, {"warnings", warnings}}, path + '\n'};
 }
@@ -113,17 +112,17 @@ std::vector<Command> runCommands() {
          .options = {switchOption("yes", "Do not ask first.")},
          .run = deleteConfirmed},
         {.name = "import",
-         .help = "Import word2vec, GloVe, .vec or Embedding Projector vectors as a run.",
+         .help = "Import word vectors or an ARPA language model as a run.",
          .arguments = {{"PATH", "A file, compressed or not, or a folder of Projector files."}},
          .options = Declaration{textOption("name", "A label for the run.")} + importDeclaration(),
          .run = importFile},
         {.name = "export",
-         .help = "Write a run's vectors for another tool.",
+         .help = "Write a run's vectors or n-grams for another tool.",
          .arguments = {runArgument()},
          .options = {{.name = "format",
-                      .initial = vectorFormats().front(),
+                      .initial = exportFormats().front(),
                       .help = "The format to write.",
-                      .choices = vectorFormats()},
+                      .choices = exportFormats()},
                      textOption("out", "The file to write, gzipped if it ends in .gz; for projector, a folder."),
                      epochOption()},
          .requiredOptions = {"format", "out"},

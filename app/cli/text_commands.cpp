@@ -1,4 +1,6 @@
 #include "app/cli/command.h"
+#include "core/api/causal_lm.h"
+#include "core/jobs/downloads.h"
 #include "core/jobs/models.h"
 #include "core/jobs/sources.h"
 #include "core/text/builtin.h"
@@ -6,6 +8,18 @@
 
 namespace lexiscope::cli {
 namespace {
+
+struct TokenList {
+    Json json{{"tokens", Json::array()}, {"ids", Json::array()}};
+    Table table{{"Token", "Id"}};
+
+    void add(std::string_view token, std::optional<WordId> id) {
+        json["tokens"].push_back(token);
+        json["ids"].push_back(id ? Json(*id) : Json());
+        table.rows.push_back({std::string(token), id ? Cell::integer(*id) : Cell::figure("unknown")});
+    }
+    Reply reply() const { return {json, table.toText()}; }
+};
 
 Reply describeCorpus(Invocation& invocation) {
     const Settings& options = invocation.options;
@@ -61,24 +75,42 @@ Reply listStored(Invocation& invocation) {
     return {table.toJson(), table.toText()};
 }
 
+Reply download(Invocation& invocation) {
+    if (!invocation.arguments.contains("NAME")) return {downloadTable().toJson(), downloadTable().toText()};
+    const Download& chosen = downloadNamed(invocation.arguments.at("NAME"));
+    invocation.terminal.say(fmt::format("{}: {}. {}. Licence: {}.", chosen.title, formatBytes(chosen.bytes()),
+                                        chosen.credit, chosen.licence));
+    const std::vector<std::string> added = installDownload(
+        invocation.workspace(), chosen, qgetenv("LEXISCOPE_MIRROR").toStdString(), invocation.terminal.progress());
+    Table table{{"Name", "Use"}};
+    for (size_t i = 0; i < added.size(); ++i) table.rows.push_back({chosen.parts[i].name, added[i]});
+    return {table.toJson(), table.toText()};
+}
+
+Reply tokenizeForPrediction(Invocation& invocation, const CausalLm& model) {
+    const Lexicon& lexicon = model.lexicon();
+    const LmText text = lexicon.encode(invocation.arguments.at("TEXT"), false);
+    TokenList list;
+    for (size_t i = 0; i < text.tokens.size(); ++i) {
+        if (lexicon.hasStartMark() && text.sentenceBefore(i).empty()) list.add(startSymbol, lexicon.start());
+        list.add(lexicon.name(text.tokens[i]),
+                 text.tokens[i] < lexicon.size() ? std::optional(text.tokens[i]) : std::nullopt);
+    }
+    return list.reply();
+}
+
 Reply tokenizeText(Invocation& invocation) {
     const Run run = invocation.run();
+    if (hasCapability(run, CausalLm::capability))
+        return tokenizeForPrediction(invocation, *loadAs<CausalLm>(invocation.workspace(), run));
     const auto vectors = loadAs<WordVectors>(invocation.workspace(), run);
     // Imported vectors come with no tokeniser, so their words are taken as written.
     const TextSettings settings =
         TextSettings::from(run.corpora.empty() ? Json{{"tokenizer", "whitespace"}} : run.settings);
     const TokenizedText text = tokenize(qString(invocation.arguments.at("TEXT")).toStdString(), settings);
-    Reply reply{{{"tokens", Json::array()}, {"ids", Json::array()}}, {}};
-    Table table{{"Token", "Id"}};
-    for (const WordId type : text.tokens) {
-        const std::string token(text.types.words[type]);
-        const auto id = vectors->find(token);
-        reply.json["tokens"].push_back(token);
-        reply.json["ids"].push_back(id ? Json(*id) : Json());
-        table.rows.push_back({token, id ? Cell::integer(*id) : Cell::figure("unknown")});
-    }
-    reply.text = table.toText();
-    return reply;
+    TokenList list;
+    for (const WordId type : text.tokens) list.add(text.types.words[type], vectors->find(text.types.words[type]));
+    return list.reply();
 }
 
 }  // namespace
@@ -99,6 +131,10 @@ std::vector<Command> textCommands() {
          .help = "List the built-in corpora and those in the workspace.",
          .options = {textOption("delete", "First remove this corpus from the workspace, if no run uses it.")},
          .run = listStored},
+        {.name = "download",
+         .help = "List public data with its size and licence, or fetch one set into the workspace.",
+         .arguments = {{"NAME", "A name from the list.", false}},
+         .run = download},
         {.name = "tokenize",
          .help = "Split a text as a run does.",
          .arguments = {runArgument(), {"TEXT", "The text to split."}},

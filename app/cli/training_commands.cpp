@@ -3,7 +3,9 @@
 
 #include "app/cli/command.h"
 #include "core/base/strings.h"
+#include "core/jobs/comparison.h"
 #include "core/jobs/run_report.h"
+#include "core/jobs/sweep.h"
 #include "core/jobs/train.h"
 #include "core/models/catalogue.h"
 
@@ -19,8 +21,11 @@ Declaration requestOptions() {
              .initial = 0,
              .help = "Refuse a run that needs more megabytes than this; 0 means what is free.",
              .max = 1e9},
-            switchOption("queue", "Add the run to the queue instead of training it now."),
-            switchOption("dry-run", "Only print what the run would take.")};
+            switchOption("queue", "Add the run to the queue instead of training it now.")};
+}
+
+Declaration startOptions() {
+    return requestOptions() + Declaration{switchOption("dry-run", "Only print what the run would take.")};
 }
 
 TrainingWatcher watcherFor(Terminal& terminal) {
@@ -50,15 +55,20 @@ Reply endedReply(Invocation& invocation, const Run& run) {
     return reply;
 }
 
-Reply start(Invocation& invocation, RunRequest request) {
+RunRequest completed(RunRequest request, const Invocation& invocation) {
     const Settings& options = invocation.options;
     for (const auto& [role, option] : {std::pair{"train", "corpus"}, {"valid", "valid"}, {"test", "test"}}) {
         if (invocation.given.contains(option)) request.sources[role] = options.text(option);
     }
     request.name = options.text("name");
+    if (invocation.lists.contains("vary")) request.varied = invocation.lists.at("vary");
     if (options.count("max-memory") > 0) request.memoryLimit = options.count("max-memory") * 1'000'000;
+    return request;
+}
 
-    RunPlan plan = planRun(invocation.workspaceFolder, request, invocation.terminal.progress());
+Reply start(Invocation& invocation, const RunRequest& request) {
+    const Settings& options = invocation.options;
+    RunPlan plan = planRun(invocation.workspaceFolder, completed(request, invocation), invocation.terminal.progress());
     invocation.terminal.warn(plan.warnings);
     const Estimate& estimate = plan.estimate;
     if (options.flag("dry-run")) {
@@ -73,29 +83,65 @@ Reply start(Invocation& invocation, RunRequest request) {
     }
     invocation.terminal.say(describeEstimate(estimate));
     if (options.flag("queue")) return runReply(invocation, addRun(invocation.workspace(), plan));
-    return endedReply(invocation,
-                      trainPlannedRun(invocation.workspace(), std::move(plan), watcherFor(invocation.terminal)));
+    const auto told = static_cast<ptrdiff_t>(plan.warnings.size());
+    const Run run = trainPlannedRun(invocation.workspace(), std::move(plan), watcherFor(invocation.terminal));
+    invocation.terminal.warn({run.warnings.begin() + told, run.warnings.end()});
+    return endedReply(invocation, run);
 }
 
-Command trainCommand() {
-    Command train{.name = "train",
-                  .help = "Train a model and keep the run. See train MODEL --help for its settings.",
-                  .run = [](Invocation&) -> Reply {
-                      throw UsageError("Name the model to train; lexiscope-cli models lists them.");
-                  }};
+/// Trains the runs that `next` gives, until it gives none or the user interrupts.
+Reply trainInTurn(Invocation& invocation, const std::function<std::optional<Run>()>& next, bool onlyIfQueued) {
+    Workspace& workspace = invocation.workspace();
+    Reply reply{Json::array(), {}};
+    std::vector<Run> done;
+    while (const std::optional<Run> run = Terminal::interrupted() ? std::nullopt : next()) {
+        invocation.terminal.say("Training " + inQuotes(run->name));
+        done.push_back(resumeRun(workspace, run->id, watcherFor(invocation.terminal), onlyIfQueued));
+        reply.json.push_back(runJson(workspace, done.back()));
+        reply.exit = std::max(reply.exit, reportEnd(invocation.terminal, done.back()));
+    }
+    Library library(workspace.folder());
+    reply.text = done.empty()   ? "The queue is empty.\n"
+                 : onlyIfQueued ? runsTable(done).toText()
+                                : Comparison(library, done, {}).table().toText();
+    return reply;
+}
+
+Reply sweep(Invocation& invocation, const RunRequest& request) {
+    Workspace& workspace = invocation.workspace();
+    const bool later = invocation.options.flag("queue");
+    // Unless they are for the queue, they wait as stopped, or an open window would start them too.
+    const std::vector<Run> runs = addRuns(workspace, expandSweep(completed(request, invocation)),
+                                          later ? Status::Queued : Status::Stopped, invocation.terminal.progress());
+    auto next = runs.begin();
+    if (!later)
+        return trainInTurn(
+            invocation, [&] { return next != runs.end() ? std::optional(*next++) : std::nullopt; }, false);
+    Reply reply{Json::array(), runsTable(runs).toText()};
+    for (const Run& run : runs) reply.json.push_back(runJson(workspace, run));
+    return reply;
+}
+
+/// Gives the command one subcommand for each model, with its options and the model's own.
+Command forEachModel(Command train, Reply (*perform)(Invocation&, const RunRequest&)) {
+    train.run = [](Invocation&) -> Reply {
+        throw UsageError("Name the model to train; lexiscope-cli models lists them.");
+    };
+    const Declaration options = std::exchange(train.options, {});
+    const std::vector<std::string> required = std::exchange(train.requiredOptions, {});
     for (const Family* family : trainableFamilies()) {
         Setting preset{
             .name = "preset", .initial = family->presets.front().name, .help = "A set of settings to start from."};
         for (const Preset& each : family->presets) preset.choices.push_back(each.name);
         train.subcommands.push_back({.name = family->name,
                                      .help = family->summary,
-                                     .options = requestOptions() + Declaration{preset} + family->declaration,
-                                     .requiredOptions = {"corpus"},
-                                     .run = [family](Invocation& invocation) {
-                                         return start(invocation,
-                                                      {.model = family->name,
-                                                       .preset = invocation.options.text("preset"),
-                                                       .settings = invocation.givenAmong(family->declaration)});
+                                     .options = options + Declaration{preset} + family->declaration,
+                                     .requiredOptions = required,
+                                     .run = [family, perform](Invocation& invocation) {
+                                         return perform(invocation,
+                                                        {.model = family->name,
+                                                         .preset = invocation.options.text("preset"),
+                                                         .settings = invocation.givenAmong(family->declaration)});
                                      }});
     }
     return train;
@@ -113,7 +159,7 @@ Command duplicateCommand() {
     return {.name = "duplicate",
             .help = "Train a new run like an old one, with any settings changed.",
             .arguments = {runArgument()},
-            .options = requestOptions() + changes,
+            .options = startOptions() + changes,
             .run = [changes](Invocation& invocation) {
                 RunRequest request = duplicateRequest(invocation.run());
                 request.change(invocation.givenAmong(changes));
@@ -151,20 +197,12 @@ Reply resume(Invocation& invocation) {
 }
 
 Reply workOffQueue(Invocation& invocation) {
-    Workspace& workspace = invocation.workspace();
-    Reply reply{Json::array(), {}};
-    std::vector<Run> done;
-    while (!Terminal::interrupted()) {
-        const std::vector<Run> runs = listRuns(workspace);
+    const auto oldest = [&] {
+        const std::vector<Run> runs = listRuns(invocation.workspace());
         const Run* next = nextInQueue(runs);
-        if (next == nullptr) break;
-        invocation.terminal.say("Training " + inQuotes(next->name));
-        done.push_back(resumeRun(workspace, next->id, watcherFor(invocation.terminal), true));
-        reply.json.push_back(runJson(workspace, done.back()));
-        reply.exit = std::max(reply.exit, reportEnd(invocation.terminal, done.back()));
-    }
-    reply.text = done.empty() ? "The queue is empty.\n" : runsTable(done).toText();
-    return reply;
+        return next != nullptr ? std::optional(*next) : std::nullopt;
+    };
+    return trainInTurn(invocation, oldest, true);
 }
 
 }  // namespace
@@ -172,7 +210,18 @@ Reply workOffQueue(Invocation& invocation) {
 std::vector<Command> trainingCommands() {
     return {
         {.name = "models", .help = "List the models that can be trained.", .run = listModels},
-        trainCommand(),
+        forEachModel({.name = "train",
+                      .help = "Train a model and keep the run. See train MODEL --help for its settings.",
+                      .options = startOptions(),
+                      .requiredOptions = {"corpus"}},
+                     start),
+        forEachModel({.name = "sweep",
+                      .help = "Train a run for every combination of some settings.",
+                      .options = Declaration{textOption(
+                                     "vary", "A setting and its values, as in order=2,3,4. Give it again for more.")} +
+                                 requestOptions(),
+                      .requiredOptions = {"corpus", "vary"}},
+                     sweep),
         duplicateCommand(),
         {.name = "resume",
          .help = "Go on training a run from its last snapshot.",

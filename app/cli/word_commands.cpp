@@ -4,15 +4,12 @@
 #include "core/base/text_reader.h"
 #include "core/jobs/evaluate.h"
 #include "core/jobs/models.h"
+#include "core/jobs/run_text.h"
 #include "core/jobs/word_watch.h"
 #include "core/store/snapshots.h"
 
 namespace lexiscope::cli {
 namespace {
-
-Setting countOption() {
-    return {.name = "k", .initial = 10, .help = "How many answers to give.", .min = 1};
-}
 
 Declaration methodOptions() {
     return {{.name = "method",
@@ -87,11 +84,28 @@ Reply analogy(Invocation& invocation) {
     return answerReply(*vectors, query, chosenSearch(invocation.options, invocation.options.count("k")));
 }
 
+Reply evaluateOnCorpus(Invocation& invocation) {
+    const Run run = invocation.run();
+    const auto model = requireCapability<CausalLm>(modelOf(invocation, run), run);
+    const Perplexity score = evaluateOnSource(invocation.workspace(), run, *model, invocation.options.text("corpus"),
+                                              invocation.options.text("encoding"), invocation.terminal.progress());
+    if (!score.problem.empty()) invocation.terminal.warn({score.problem});
+    if (!score.normalised)
+        invocation.terminal.warn({"This model gives scores, not probabilities, so it has no perplexity."});
+    Reply reply{score.json(), fmt::format("{}The model sees {}, and chooses among {}.\n", score.table().toText(),
+                                          model->context(), model->lexicon().describe())};
+    reply.json["context"] = model->context();
+    return reply;
+}
+
 Reply evaluate(Invocation& invocation) {
     const Settings& options = invocation.options;
     const bool analogies = invocation.given.contains("analogies");
-    if (analogies == invocation.given.contains("similarity"))
-        throw UsageError("Give either --analogies FILE or --similarity FILE.");
+    if (invocation.given.count("analogies") + invocation.given.count("similarity") + invocation.given.count("corpus") !=
+        1) {
+        throw UsageError("Give one of --analogies FILE, --similarity FILE and --corpus SRC.");
+    }
+    if (invocation.given.contains("corpus")) return evaluateOnCorpus(invocation);
     const size_t restriction = options.count("restrict-vocab");
     const EvaluationRequest request{
         analogies ? EvaluationRequest::Kind::Analogies : EvaluationRequest::Kind::Similarity,
@@ -162,10 +176,11 @@ std::vector<Command> wordCommands() {
                     methodOptions(),
          .run = analogy},
         {.name = "eval",
-         .help = "Score a run on analogies or rated word pairs.",
+         .help = "Score a run on analogies, rated word pairs or a text.",
          .arguments = {runArgument()},
          .options = Declaration{textOption("analogies", "A file of analogy questions, or builtin:analogies."),
                                 textOption("similarity", "A file of word pairs with ratings."),
+                                textOption("corpus", "A text on which to measure a language model's perplexity."),
                                 {.name = "restrict-vocab",
                                  .initial = usualRestriction,
                                  .help = "Use only this many of the most frequent words; 0 uses all."},

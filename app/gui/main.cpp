@@ -19,7 +19,7 @@ void parseArguments(QCommandLineParser& parser) {
         {{"h", "help"}, "Show this help."},
         {"version", "Show the version."},
         {"workspace", "The workspace folder. Default: $LEXISCOPE_WORKSPACE, else your data folder.", "DIR"},
-        {"page", "The page to open: home, data, train or words.", "NAME"},
+        {"page", "The page to open: home, data, train, words, compare or predict.", "NAME"},
         {"run", "A run to show; give it again for more.", "RUN"},
         {"text", "What to type into the page.", "TEXT"},
         {"view", "A saved view file to open.", "FILE"},
@@ -48,16 +48,18 @@ QSize windowSize(const QString& text) {
 /// The view that the arguments ask for, on top of what the window already shows.
 ViewState requestedView(const QCommandLineParser& parser, const MainWindow& window, const Path& folder) {
     const auto value = [&](const char* name) { return parser.value(name).toStdString(); };
+    Workspace workspace(folder);
     ViewState view = window.currentPage().state();
     if (parser.isSet("view")) {
         view = ViewState::read(value("view"));
     } else if (parser.isSet("run") || parser.isSet("text")) {
-        view = {parser.isSet("page") ? value("page") : "words"};
+        const std::string fitting =
+            parser.isSet("run") ? homePageOf(findRun(workspace, parser.values("run").front().toStdString())) : "words";
+        view = {parser.isSet("page") ? value("page") : fitting};
     }
     if (parser.isSet("page") && view.page != value("page")) view = window.page(value("page")).state();
     if (parser.isSet("text")) view.text = value("text");
     if (parser.isSet("run")) view.runs.clear();
-    Workspace workspace(folder);
     for (const QString& reference : parser.values("run"))
         view.runs.push_back(findRun(workspace, reference.toStdString()).id);
     return view;

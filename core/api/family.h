@@ -29,7 +29,11 @@ struct Family {
     Json smallTextDefaults = Json::object();
     /// Settings that need less memory or disk when lowered, in the order in which to suggest them.
     std::vector<std::string> sizeSettings;
+    /// Settings that change what its loss measures, so that runs which differ in them share no axis.
+    std::vector<std::string> lossSettings;
 
+    /// Defaults that depend on the text and need no notice. May be empty.
+    std::function<Json(const TokenizedText&)> defaultsFor;
     /// The sizes of the run, quickly. Throws if the data and settings cannot work together.
     std::function<Estimate(const TrainingData&, const Settings&)> measure;
     /// How long training will take, from a short trial on this machine.

@@ -44,7 +44,8 @@ struct Snapshot {
     Tensors weights;
     Tensors state;
     Json cursor = Json::object();
-    bool keep = true;  ///< If not, it is dropped once a later one is stored.
+    bool keep = true;         ///< If not, it is dropped once a later one is stored.
+    uint64_t parameters = 0;  ///< The model's size, if that was not known before training.
 };
 
 /// Where a trainer sends its news. It is called from the thread that called the trainer.
@@ -54,6 +55,7 @@ public:
     /// Cheap enough to call after every step.
     virtual void advance(const Position& position, double fraction) = 0;
     virtual void record(const std::string& metric, const Position& position, double value) = 0;
+    virtual void warn(const std::string& warning) = 0;
     virtual void save(const Snapshot& snapshot) = 0;
     virtual bool stopRequested() = 0;
 };

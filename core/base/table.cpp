@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
 
 #include "core/base/strings.h"
 
@@ -25,6 +28,25 @@ std::string printable(std::string text) {
     return text;
 }
 
+Cell numberCell(double value, const std::string& text) {
+    Cell cell(std::isnan(value) ? "undefined" : std::isinf(value) ? (value > 0 ? "∞" : "-∞") : text);
+    cell.exact = std::isnan(value) ? "nan" : fmt::format("{:.7g}", value);
+    return cell;
+}
+
+std::string latexField(const std::string& text) {
+    static const std::map<char, std::string> named{{'\\', "textbackslash"},  {'~', "textasciitilde"},
+                                                   {'^', "textasciicircum"}, {'<', "textless"},
+                                                   {'>', "textgreater"},     {'|', "textbar"}};
+    // Braces first, or a leading bracket would be read as an option of the line break before it.
+    std::string escaped = text.starts_with('[') || text.starts_with('*') ? "{}" : "";
+    for (const char c : printable(text)) {
+        if (named.contains(c) || std::string_view("&%$#_{}").find(c) != std::string_view::npos) escaped += '\\';
+        escaped += named.contains(c) ? named.at(c) + "{}" : std::string(1, c);
+    }
+    return qString(escaped).replace("∞", "$\\infty$").replace("±", "$\\pm$").replace("×", "$\\times$").toStdString();
+}
+
 std::vector<std::vector<Cell>> withHeader(const Table& table) {
     std::vector<std::vector<Cell>> lines{{table.columns.begin(), table.columns.end()}};
     lines.insert(lines.end(), table.rows.begin(), table.rows.end());
@@ -40,9 +62,11 @@ Cell Cell::integer(unsigned long long value) {
 }
 
 Cell Cell::real(double value, int decimals) {
-    Cell cell(fmt::format("{:.{}f}", value, decimals));
-    cell.exact = fmt::format("{:.7g}", value);
-    return cell;
+    return numberCell(value, fmt::format("{:.{}f}", value, decimals));
+}
+
+Cell Cell::significant(double value, int digits) {
+    return numberCell(value, fmt::format("{:.{}g}", value, digits));
 }
 
 Cell Cell::figure(std::string value) {
@@ -77,10 +101,30 @@ Json Table::toJson() const {
     Json list = Json::array();
     for (const auto& row : rows) {
         Json& entry = list.emplace_back();
-        for (size_t i = 0; i < keys.size(); ++i)
-            entry[keys[i]] = Json::accept(row[i].exact) ? Json::parse(row[i].exact) : Json(row[i].text);
+        for (size_t i = 0; i < keys.size(); ++i) {
+            const auto number = parseNumber<double>(row[i].exact);
+            entry[keys[i]] = !number ? Json(row[i].text) : std::isfinite(*number) ? Json::parse(row[i].exact) : Json();
+        }
     }
     return list;
+}
+
+void Table::eraseColumn(const std::string& name) {
+    const auto column = std::ranges::find(columns, name) - columns.begin();
+    columns.erase(columns.begin() + column);
+    for (auto& row : rows) row.erase(row.begin() + column);
+}
+
+std::string Table::toLatex() const {
+    std::string latex = "\\begin{tabular}{";
+    for (size_t column = 0; column < columns.size(); ++column) latex += isNumeric(column) ? 'r' : 'l';
+    latex += "}\n\\toprule\n";
+    bool header = true;
+    for (const auto& line : withHeader(*this)) {
+        for (const Cell& cell : line) latex += latexField(cell.text) + (&cell == &line.back() ? " \\\\\n" : " & ");
+        if (std::exchange(header, false)) latex += "\\midrule\n";
+    }
+    return latex + "\\bottomrule\n\\end{tabular}\n";
 }
 
 std::string Table::toCsv() const {

@@ -14,6 +14,7 @@ struct Cell {
 
     static Cell integer(unsigned long long value);
     static Cell real(double value, int decimals);
+    static Cell significant(double value, int digits);
     /// A figure that has a unit or may be missing, such as "38.7%".
     static Cell figure(std::string value);
 
@@ -27,6 +28,9 @@ struct Table {
     std::vector<std::vector<Cell>> rows;
 
     bool isNumeric(size_t column) const;
+    void eraseColumn(const std::string& name);
+    /// A tabular environment that needs the booktabs package.
+    std::string toLatex() const;
     /// Columns padded to line up in a terminal.
     std::string toText() const;
     /// RFC 4180. Text that a spreadsheet would run as a formula gets a leading apostrophe.

@@ -70,6 +70,18 @@ std::optional<std::string_view> TextReader::nextLine() {
     return line;
 }
 
+std::vector<std::string> firstLinesOf(const Path& path, const std::string& encoding) {
+    constexpr size_t enough = 50;
+    InputFile file(path);
+    TextReader reader(file, encoding);
+    std::vector<std::string> lines;
+    while (const auto line = reader.nextUncheckedLine()) {
+        if (!trimmed(*line).empty()) lines.emplace_back(*line);
+        if (lines.size() == enough) break;
+    }
+    return lines;
+}
+
 bool isUtf8(std::string_view text) {
     return QByteArrayView(text).isValidUtf8();
 }

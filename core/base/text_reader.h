@@ -40,6 +40,9 @@ private:
     size_t line_ = 0;
 };
 
+/// The first lines of a file that are not blank.
+std::vector<std::string> firstLinesOf(const Path& path, const std::string& encoding);
+
 bool isUtf8(std::string_view text);
 
 /// Whether text starts like a web page, which a failed download often leaves in place of the data.

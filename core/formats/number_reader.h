@@ -15,6 +15,7 @@ public:
     template <typename Number>
     std::optional<Number> read(std::string_view field) {
         if (const auto number = parseNumber<Number>(field)) return number;
+        if (field.starts_with("−")) return read<Number>(fmt::format("-{}", field.substr(std::string_view("−").size())));
         const auto number = parseDecimalComma<Number>(field);
         if (number && example_.empty()) example_ = field;
         return number;

@@ -26,18 +26,6 @@ bool namedLikeLabels(const Path& path) {
 
 }  // namespace
 
-std::vector<std::string> firstLinesOf(const Path& path, const std::string& encoding) {
-    constexpr size_t enough = 50;
-    InputFile file(path);
-    TextReader reader(file, encoding);
-    std::vector<std::string> lines;
-    while (const auto line = reader.nextUncheckedLine()) {
-        if (!trimmed(*line).empty()) lines.emplace_back(*line);
-        if (lines.size() == enough) break;
-    }
-    return lines;
-}
-
 bool looksLikeProjectorRows(const std::vector<std::string>& firstLines) {
     return !firstLines.empty() && std::ranges::all_of(firstLines, [](const std::string& line) {
         return trimmed(line).find('\t') != std::string::npos &&

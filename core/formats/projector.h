@@ -13,7 +13,4 @@ Path projectorVectorsIn(const Path& folder, const std::string& encoding);
 /// The words for a file of Projector vectors: from `options.labels`, or else from the metadata beside it.
 std::vector<std::string> readProjectorLabels(const Path& vectors, const VectorFileOptions& options);
 
-/// The first lines of a file that are not blank.
-std::vector<std::string> firstLinesOf(const Path& path, const std::string& encoding);
-
 }  // namespace lexiscope

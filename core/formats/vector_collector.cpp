@@ -57,7 +57,7 @@ void VectorCollector::addFields(std::string_view word, std::span<const std::stri
 }
 
 VectorFile VectorCollector::finish() && {
-    if (rows_ == 0) throw Error("{} holds no vectors.", file_.name());
+    if (rows_ == 0) throw Error("{} has no rows, so it holds no vectors or n-grams.", file_.name());
     if (promisedRows_ && *promisedRows_ != rows_ && !full()) {
         warn(fmt::format("The header says {} but the file has {}; all of those were loaded.",
                          countOf(*promisedRows_, "row"), withCommas(rows_)));

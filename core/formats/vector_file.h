@@ -31,6 +31,9 @@ VectorFile readVectorFile(const Path& path, const VectorFileOptions& options = {
 /// The names of the formats that writeVectorFile writes.
 const std::vector<std::string>& vectorFormats();
 
+/// The words as the format can hold them. A separator inside one becomes "_", with more added until it is unique.
+std::vector<std::string> writableWords(const WordList& words, const std::string& format, Warnings& warnings);
+
 /// `row(i)` is the vector of `words[i]`. For "projector", `path` is a folder. Says which words had to be renamed.
 Warnings writeVectorFile(const Path& path, const std::string& format, const WordList& words, size_t dimension,
                          const std::function<std::vector<float>(WordId)>& row, const Progress& progress = {});

@@ -6,9 +6,7 @@
 #include "core/formats/vector_file.h"
 
 namespace lexiscope {
-namespace {
 
-/// The words as the format can hold them. A separator inside one becomes "_", with more added until it is unique.
 std::vector<std::string> writableWords(const WordList& words, const std::string& format, Warnings& warnings) {
     WordList taken = words;
     std::vector<std::string> result;
@@ -16,7 +14,8 @@ std::vector<std::string> writableWords(const WordList& words, const std::string&
     std::vector<std::string> spaced;
     for (size_t id = 0; id < words.size(); ++id) {
         std::string word(words[id]);
-        const bool spaceSurvives = format == "projector" || (format != "word2vec-binary" && trimmed(word) == word);
+        const bool spaceSurvives =
+            format == "projector" || (format != "word2vec-binary" && format != "arpa" && trimmed(word) == word);
         std::ranges::replace_if(
             word, [&](char c) { return isAsciiSpace(c) && (c != ' ' || !spaceSurvives); }, '_');
         if (word != words[id] || word.empty()) {
@@ -35,8 +34,6 @@ std::vector<std::string> writableWords(const WordList& words, const std::string&
         warnings.push_back(fmt::format("Other tools may misread words with spaces: {}.", listSome(spaced)));
     return result;
 }
-
-}  // namespace
 
 const std::vector<std::string>& vectorFormats() {
     static const std::vector<std::string> formats{"word2vec-text", "word2vec-binary", "glove", "projector"};

@@ -22,8 +22,10 @@ std::string commandLine(const Path& workspace, const std::string& command, const
                         const Json& options) {
     std::vector<std::string> flags;
     for (const auto& [name, value] : options.items()) {
-        flags.push_back(fmt::format("{}{}", name.size() == 1 ? "-" : value == false ? "--no-" : "--", name));
-        if (!value.is_boolean()) flags.push_back(settingText(value));
+        for (const Json& each : value) {  // a value that is not a list counts as a list of one
+            flags.push_back(fmt::format("{}{}", name.size() == 1 ? "-" : each == false ? "--no-" : "--", name));
+            if (!each.is_boolean()) flags.push_back(settingText(each));
+        }
     }
     if (workspace != std::filesystem::weakly_canonical(defaultWorkspaceFolder()))
         flags.insert(flags.end(), {"--workspace", workspace});

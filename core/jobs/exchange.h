@@ -1,8 +1,9 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
-#include "core/api/word_vectors.h"
+#include "core/api/model.h"
 #include "core/base/progress.h"
 #include "core/base/settings.h"
 #include "core/store/runs.h"
@@ -12,12 +13,14 @@ namespace lexiscope {
 /// The settings that importRun takes.
 const Declaration& importDeclaration();
 
-/// Copies another tool's vectors in as a finished run. If the file is refused, nothing is added.
+/// Copies another tool's vectors or ARPA model in as a finished run. If the file is refused, nothing is added.
 Run importRun(Workspace& workspace, const Path& path, const std::string& name = {}, const Json& given = Json::object(),
               const Progress& progress = {});
 
-/// `format` is one of vectorFormats().
-Warnings exportVectors(const WordVectors& vectors, const std::string& format, const Path& path,
-                       const Progress& progress = {});
+/// The formats in which the run can be exported; with no run, all there are.
+std::vector<std::string> exportFormats(const Run* run = nullptr);
+
+Warnings exportModel(const std::shared_ptr<const Model>& model, const Run& run, const std::string& format,
+                     const Path& path, const Progress& progress = {});
 
 }  // namespace lexiscope

@@ -24,7 +24,9 @@ std::shared_ptr<const Model> loadModel(const Path& weights, const Run& run);
 template <typename Capability>
 std::shared_ptr<const Capability> requireCapability(const std::shared_ptr<const Model>& model, const Run& run) {
     auto able = std::dynamic_pointer_cast<const Capability>(model);
-    if (!able) throw Error("{} is a {} run, which has no {}.", inQuotes(run.name), run.model, Capability::capability);
+    if (!able)
+        throw Error("{} cannot do this: its model, {}, lacks the capability {}.", inQuotes(run.name), run.model,
+                    Capability::capability);
     return able;
 }
 

@@ -5,8 +5,10 @@
 #include "core/base/machine.h"
 #include "core/base/stopwatch.h"
 #include "core/base/strings.h"
+#include "core/jobs/run_text.h"
 #include "core/jobs/sources.h"
 #include "core/models/catalogue.h"
+#include "core/text/builtin.h"
 #include "core/text/text_settings.h"
 
 namespace lexiscope {
@@ -106,28 +108,39 @@ RunPlan planRun(const Path& workspace, const RunRequest& request, const Progress
     const std::string encoding = Settings(family.declaration, given).text("encoding");  // finds bad settings at once
     const uint64_t memory = request.memoryLimit.value_or(availableMemory());
 
-    const bool sameCorpora = earlier != nullptr && earlier->request.sources == request.sources &&
-                             earlier->settings.text("encoding") == encoding;
-    for (const auto& [role, source] : request.sources) {
+    // Language models validate on a built-in corpus's fixed part, unless they are told to hold some out.
+    const bool holdsOut = std::ranges::count(family.declaration, "holdout", &Setting::name) > 0;
+    const Builtin* builtin = findBuiltinCorpus(request.sources.at("train"));
+    auto& sources = plan.request.sources;
+    if (holdsOut && builtin != nullptr && !builtin->valid.empty() && !given.contains("holdout"))
+        sources.emplace("valid", builtin->valid);
+    if (holdsOut && sources.contains("valid")) given["holdout"] = 0.0;
+
+    const bool sameCorpora =
+        earlier != nullptr && earlier->request.sources == sources && earlier->settings.text("encoding") == encoding;
+    for (const auto& [role, source] : sources) {
         plan.corpora[role] = sameCorpora ? earlier->corpora.at(role)
                                          : std::make_shared<Corpus>(readSource(workspace, source, encoding, progress));
     }
     given = withTextDefaults(given, plan.corpora.at("train")->textDefaults);
-    const TextSettings textSettings = TextSettings::from(given);
+    const TextSettings textSettings(Settings(family.declaration, given));
     const bool sameTokens = sameCorpora && TextSettings(earlier->settings) == textSettings;
     for (const auto& [role, corpus] : plan.corpora) {
         const auto text =
             sameTokens
-                ? earlier->data.at(role)
+                ? earlier->tokenized.at(role)
                 : std::make_shared<const TokenizedText>(tokenize(corpus->text, textSettings, Places::Drop, progress));
         if (text->tokens.empty()) throw Error("{} has no words, only punctuation or marks.", corpus->source);
-        plan.data.at(role) = text;
+        plan.tokenized.at(role) = text;
         for (const Warnings* more : {&corpus->warnings, &text->warnings})
             plan.warnings.insert(plan.warnings.end(), more->begin(), more->end());
     }
-    adaptToSmallText(family, *plan.data.train, given, plan.warnings);
+    adaptToSmallText(family, *plan.tokenized.train, given, plan.warnings);
+    Json resolved = family.defaultsFor ? family.defaultsFor(*plan.tokenized.train) : Json::object();
+    resolved.update(given);
 
-    plan.settings = Settings(family.declaration, given);
+    plan.settings = Settings(family.declaration, resolved);
+    plan.data = withHoldout(plan.tokenized, plan.settings);
     plan.estimate = measured(plan, plan.settings);
     requireRoom(plan, memory, freeDisk(workspace));
     constexpr double savedBytesPerSecond = 4e8;
@@ -151,6 +164,7 @@ Run addRun(Workspace& workspace, RunPlan& plan, Status status) {
             .parents = plan.request.parents};
     for (const auto& [role, corpus] : std::exchange(plan.corpora, {}))
         run.corpora[role] = storeCorpus(workspace, *corpus).id;
+    plan.tokenized = {};
     plan.seconds += watch.seconds();
     return insertRun(workspace, run, plan.family->name);
 }

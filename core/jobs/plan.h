@@ -19,6 +19,7 @@ struct RunRequest {
     std::string preset;
     Json settings = Json::object();  ///< Only those the user gave; they override the preset's.
     std::map<std::string, std::string> parents;
+    std::vector<std::string> varied;      ///< For a sweep, each setting with its values, as in "order=2,3".
     std::optional<uint64_t> memoryLimit;  ///< If not given, what the machine has free.
 
     /// Overrides settings. A new tokeniser brings its own defaults for case, punctuation and sentences.
@@ -37,7 +38,8 @@ struct RunPlan {
     const Family* family = nullptr;
     Settings settings;
     std::map<std::string, std::shared_ptr<const Corpus>> corpora;
-    TrainingData data;
+    TrainingData tokenized;  ///< Each corpus whole.
+    TrainingData data;       ///< The same, with any hold-out moved to validation.
     Estimate estimate;
     Warnings warnings;
     double seconds = 0;  ///< Spent on it so far.

@@ -57,7 +57,8 @@ Json runJson(Workspace& workspace, const Run& run) {
 std::string runHeadline(const Run& run) {
     const RunSummary& summary = run.summary;
     const int epochs = run.settings.value("epochs", 0);
-    const std::string epoch = fmt::format("epoch {} of {}", std::max(1.0, std::ceil(summary.epoch)), epochs);
+    const std::string epoch =
+        epochs > 0 ? fmt::format("epoch {} of {}", std::max(1.0, std::ceil(summary.epoch)), epochs) : "its one pass";
     switch (run.status) {
         case Status::Queued: return fmt::format("queued · will take {}", formatSeconds(summary.secondsLeft));
         case Status::Running: return fmt::format("{} · {} left", epoch, formatSeconds(summary.secondsLeft));
@@ -89,13 +90,13 @@ Table runDetails(Workspace& workspace, const Run& run) {
     add("message", run.message);
     add("note", run.note);
     for (const auto& [role, id] : run.corpora) add(role + " text", findCorpus(workspace, id).name);
-    add("size",
-        fmt::format("{} × {}", countOf(run.summary.vocabulary, "word"), countOf(run.summary.dimension, "dimension")));
+    add("vocabulary", withCommas(run.summary.vocabulary));
+    if (run.summary.dimension > 0) add("dimension", withCommas(run.summary.dimension));
     add("time", formatSeconds(run.summary.seconds));
     if (run.summary.tokensPerSecond > 0)
         add("speed", withCommas(std::llround(run.summary.tokensPerSecond)) + " tokens/s");
     for (const auto& [name, curve] : loadMetrics(workspace, run.id))
-        add(name, fmt::format("{:.4f}", curve.back().value));
+        add(name, Cell::significant(curve.back().value, 7).text);
     for (const auto& [name, value] : run.settings.items()) add("--" + name, settingText(value));
     add("created", localTime(run.created));
     return table;

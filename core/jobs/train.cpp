@@ -2,12 +2,11 @@
 
 #include "core/base/stopwatch.h"
 #include "core/base/strings.h"
+#include "core/jobs/run_text.h"
 #include "core/models/catalogue.h"
-#include "core/store/corpora.h"
 #include "core/store/metrics.h"
 #include "core/store/run_lock.h"
 #include "core/store/snapshots.h"
-#include "core/text/text_settings.h"
 
 namespace lexiscope {
 namespace {
@@ -41,7 +40,10 @@ public:
         if (metric == "train/loss") loss_ = value;
     }
 
+    void warn(const std::string& warning) override { addWarning(workspace_, id_, warning); }
+
     void save(const Snapshot& snapshot) override {
+        if (snapshot.parameters > 0) summary_.parameters = snapshot.parameters;
         reach(snapshot.position);
         flush();
         StagedSnapshot(workspace_, snapshot).commit([this] { return id_; });
@@ -90,23 +92,13 @@ private:
     bool stopStored_ = false;
 };
 
-TrainingData storedData(Workspace& workspace, const Run& run, const Settings& settings, const Progress& progress) {
-    TrainingData data;
-    for (const auto& [role, id] : run.corpora) {
-        const Corpus corpus = loadCorpus(workspace, findCorpus(workspace, id), progress);
-        data.at(role) =
-            std::make_shared<TokenizedText>(tokenize(corpus.text, TextSettings(settings), Places::Drop, progress));
-    }
-    return data;
-}
-
 /// Trains a run that the caller has locked and marked as running, and records how it ends.
 Run trainLocked(Workspace& workspace, const Run& run, TrainingData data, const TrainingWatcher& watcher) {
     WorkspaceSink sink(workspace, run, watcher);
     try {
         const Family& family = familyNamed(run.model);
         const Settings settings(family.declaration, run.settings);
-        if (!data.train) data = storedData(workspace, run, settings, watcher.progress);
+        if (!data.train) data = loadTrainingData(workspace, run, watcher.progress);
         std::optional<Snapshot> from = loadNewestSnapshot(workspace, run.id);
         dropMetricsAfter(workspace, run.id, from ? from->position.step : 0);
         const Outcome outcome = family.train(data, settings, std::move(from), sink);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/strings.h"
+#include "core/models/ngram/ngram.h"
 #include "core/models/vectors/dense_vectors.h"
 #include "core/models/word2vec/word2vec.h"
 
@@ -10,9 +11,8 @@ namespace lexiscope {
 
 const std::vector<Family>& allFamilies() {
     static const std::vector<Family> families{
-        word2vec::skipGramFamily(),
-        word2vec::cbowFamily(),
-        importedVectorsFamily(),
+        word2vec::skipGramFamily(), word2vec::cbowFamily(), ngram::countingFamily(),
+        importedVectorsFamily(),    ngram::arpaFamily(),
     };
     return families;
 }

@@ -29,11 +29,19 @@ void dropMetricsAfter(Workspace& workspace, const std::string& runId, uint64_t s
     workspace.database().query("DELETE FROM metrics WHERE run = ? AND step > ?", {runId, step});
 }
 
+bool lowerIsBetter(const std::string& metric) {
+    return metric.ends_with("loss") || metric.ends_with("perplexity");
+}
+
+MetricPoint bestPoint(const std::string& metric, const std::vector<MetricPoint>& curve) {
+    const auto [lowest, highest] = std::ranges::minmax(curve, {}, &MetricPoint::value);
+    return lowerIsBetter(metric) ? lowest : highest;
+}
+
 Json summariseMetrics(const Curves& curves) {
     Json summary = Json::object();
     for (const auto& [name, curve] : curves) {
-        const auto [lowest, highest] = std::ranges::minmax(curve, {}, &MetricPoint::value);
-        const MetricPoint& best = name.ends_with("loss") || name.ends_with("perplexity") ? lowest : highest;
+        const MetricPoint best = bestPoint(name, curve);
         summary[name] = {{"best", best.value}, {"best_step", best.position.step}, {"last", curve.back().value}};
     }
     return summary;

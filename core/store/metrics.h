@@ -23,7 +23,11 @@ Curves loadMetrics(Workspace& workspace, const std::string& runId);
 /// Forgets what a trainer reported after the snapshot from which the run goes on.
 void dropMetricsAfter(Workspace& workspace, const std::string& runId, uint64_t step);
 
-/// Maps each name to {best, best_step, last}. Losses and perplexities are best when lowest, all else when highest.
+/// True of losses and perplexities.
+bool lowerIsBetter(const std::string& metric);
+MetricPoint bestPoint(const std::string& metric, const std::vector<MetricPoint>& curve);
+
+/// Maps each name to {best, best_step, last}.
 Json summariseMetrics(const Curves& curves);
 Table metricsTable(const Curves& curves);
 

@@ -127,6 +127,12 @@ void setSummary(Workspace& workspace, const std::string& id, const RunSummary& s
     workspace.database().query("UPDATE runs SET summary = ? WHERE id = ?", {summaryJson(summary), id});
 }
 
+void addWarning(Workspace& workspace, const std::string& id, const std::string& warning) {
+    Warnings warnings = findRun(workspace, id).warnings;
+    if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+    workspace.database().query("UPDATE runs SET warnings = ? WHERE id = ?", {warnings, id});
+}
+
 void renameRun(Workspace& workspace, const std::string& id, const std::string& name) {
     workspace.database().query("UPDATE runs SET name = ? WHERE id = ?", {requireName(name), id});
 }

@@ -58,6 +58,8 @@ Run findRun(Workspace& workspace, const std::string& reference);
 
 void setStatus(Workspace& workspace, const std::string& id, Status status, const std::string& message = {});
 void setSummary(Workspace& workspace, const std::string& id, const RunSummary& summary);
+/// A warning that the run already has is not added again.
+void addWarning(Workspace& workspace, const std::string& id, const std::string& warning);
 void renameRun(Workspace& workspace, const std::string& id, const std::string& name);
 void setNote(Workspace& workspace, const std::string& id, const std::string& note);
 

@@ -9,15 +9,27 @@ Path Builtin::path() const {
 }
 
 const std::vector<Builtin>& builtinCorpora() {
+    static const Json byLine{{"sentences", "line"}, {"documents", "line"}};
+    constexpr const char* wordNet = "Definitions and examples from WordNet 3.0 (© 2006 Princeton University).";
     static const std::vector<Builtin> corpora{
         {.source = "builtin:dictionary",
          .title = "Dictionary",
          .credit = "Definitions from GCIDE, the GNU Collaborative International Dictionary of English (GPL; based on "
                    "Webster's of 1913, with the views of its time), and WordNet 3.0 (© 2006 Princeton University).",
          .file = "dictionary.txt.zst",
-         .textDefaults = {{"sentences", "line"}, {"documents", "line"}}},
+         .textDefaults = byLine},
+        {"builtin:sentences", "Sentences", wordNet, "sentences.txt.zst", byLine, "builtin:sentences-valid"},
+        {"builtin:sentences-valid", "Sentences, validation part", wordNet, "sentences-valid.txt.zst", byLine},
+        {"builtin:sentences-test", "Sentences, test part", wordNet, "sentences-test.txt.zst", byLine},
+        {"builtin:weather", "Weather", "Twelve model-written sentences, few enough to count by hand.", "weather.txt",
+         byLine},
     };
     return corpora;
+}
+
+const Builtin* findBuiltinCorpus(std::string_view source) {
+    const auto found = std::ranges::find(builtinCorpora(), source, &Builtin::source);
+    return found != builtinCorpora().end() ? &*found : nullptr;
 }
 
 const Builtin& builtinAnalogies() {

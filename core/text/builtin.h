@@ -16,12 +16,16 @@ struct Builtin {
     std::string file;  ///< Its name in the data folder.
     Json textDefaults = Json::object();
 
+    std::string valid;  ///< The source on which language models validate, if its split is fixed.
+
     Path path() const;
 };
 
 constexpr std::string_view builtinPrefix = "builtin:";
 
 const std::vector<Builtin>& builtinCorpora();
+/// Null if the source is not a built-in corpus.
+const Builtin* findBuiltinCorpus(std::string_view source);
 const Builtin& builtinAnalogies();
 
 /// Throws, naming those there are, if `source` is not a built-in corpus.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 
 #include "core/base/strings.h"
 #include "core/text/sentences.h"
@@ -9,6 +10,22 @@
 
 namespace lexiscope {
 namespace {
+
+/// Gives the text its types, and renumbers its tokens from their places in `types`.
+void numberByCount(TokenizedText& text, const WordList& types) {
+    std::vector<uint64_t> counts(types.size());
+    for (const WordId token : text.tokens) ++counts[token];
+    std::vector<WordId> order(types.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](WordId type) { return counts[type]; });
+    std::vector<WordId> renumbered(order.size());
+    for (const WordId type : order) {
+        if (counts[type] == 0) break;
+        renumbered[type] = text.types.words.add(types[type]);
+        text.types.counts.push_back(counts[type]);
+    }
+    for (WordId& token : text.tokens) token = renumbered[token];
+}
 
 /// Cuts sentences into runs (between spaces, or single characters) and runs into tokens. No word boundary depends on
 /// what lies beyond a space, so each distinct run is analysed once and looked up after that.
@@ -26,7 +43,7 @@ public:
             result_.warnings.push_back(
                 fmt::format("Read {} as marks between documents, not as text.", countOf(tags, "<doc> tag line")));
         }
-        numberByCount();
+        numberByCount(result_, types_);
         return std::move(result_);
     }
 
@@ -97,12 +114,18 @@ private:
             keep(run);
             return;
         }
-        constexpr std::string_view unknown = "<unk>";
         for (std::string_view rest = run; !rest.empty();) {
-            const std::string_view part =
-                rest.substr(0, rest.starts_with(unknown) ? unknown.size() : rest.find(unknown));
+            size_t length = rest.size();
+            bool isSymbol = false;
+            for (const std::string_view symbol : {unknownSymbol, startSymbol, endSymbol}) {
+                if (isSymbol) break;
+                const size_t place = rest.substr(0, length + symbol.size()).find(symbol);
+                isSymbol = place == 0;
+                length = isSymbol ? symbol.size() : std::min(length, place);
+            }
+            const std::string_view part = rest.substr(0, length);
             rest.remove_prefix(part.size());
-            if (part == unknown) {
+            if (isSymbol) {
                 keep(part);
                 continue;
             }
@@ -110,20 +133,6 @@ private:
                 if (hasVisibleCharacter(token)) keep(token);
             });
         }
-    }
-
-    void numberByCount() {
-        std::vector<uint64_t> counts(types_.size());
-        for (const WordId token : result_.tokens) ++counts[token];
-        std::vector<WordId> order(types_.size());
-        std::iota(order.begin(), order.end(), 0);
-        std::ranges::stable_sort(order, std::greater(), [&](WordId type) { return counts[type]; });
-        std::vector<WordId> renumbered(order.size());
-        for (const WordId type : order) {
-            renumbered[type] = result_.types.words.add(types_[type]);
-            result_.types.counts.push_back(counts[type]);
-        }
-        for (WordId& token : result_.tokens) token = renumbered[token];
     }
 
     std::string_view text_;
@@ -149,6 +158,24 @@ std::vector<WordId> TokenizedText::numberedBy(const WordList& words) const {
     std::vector<WordId> result = tokens;
     for (WordId& token : result) token = numbers[token];
     return result;
+}
+
+TokenizedText TokenizedText::slice(size_t begin, size_t end) const {
+    TokenizedText part;
+    const auto own = std::span(tokens).subspan(begin, end - begin);
+    part.tokens.assign(own.begin(), own.end());
+    auto document = documentEnds.begin();
+    for (size_t sentence = 0; sentence < sentenceEnds.size(); ++sentence) {
+        const bool endsDocument = *document == sentence + 1;
+        document += endsDocument ? 1 : 0;
+        if (sentenceEnds[sentence] <= begin) continue;
+        const bool last = sentenceEnds[sentence] >= end;
+        part.sentenceEnds.push_back(std::min<size_t>(sentenceEnds[sentence], end) - begin);
+        if (endsDocument || last) part.documentEnds.push_back(part.sentenceEnds.size());
+        if (last) break;
+    }
+    numberByCount(part, types.words);
+    return part;
 }
 
 TokenizedText tokenize(std::string_view text, const TextSettings& settings, Places places, const Progress& progress) {

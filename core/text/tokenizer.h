@@ -9,6 +9,11 @@
 
 namespace lexiscope {
 
+// Symbols that every tokeniser but `chars` keeps whole.
+constexpr std::string_view unknownSymbol = "<unk>";
+constexpr std::string_view startSymbol = "<s>";
+constexpr std::string_view endSymbol = "</s>";
+
 /// A token's bytes in the original text.
 struct Place {
     uint32_t begin;
@@ -26,6 +31,8 @@ struct TokenizedText {
 
     /// The tokens as `words` numbers them; one it lacks becomes `words.size()`.
     std::vector<WordId> numberedBy(const WordList& words) const;
+    /// The tokens in [begin, end) as a text of their own, with its own types and counts.
+    TokenizedText slice(size_t begin, size_t end) const;
 };
 
 enum class Places { Drop, Keep };

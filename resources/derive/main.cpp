@@ -1,6 +1,7 @@
 // Writes the built-in corpora: lexiscope-derive GCIDE_FILE WORDNET_FOLDER OUTPUT_FOLDER
 
 #include <iostream>
+#include <map>
 #include <set>
 #include <span>
 
@@ -14,17 +15,27 @@ int main(int argc, char** argv) try {
     const std::span arguments(argv, argc);
     if (arguments.size() != 4) throw UsageError("Usage: lexiscope-derive GCIDE_FILE WORDNET_FOLDER OUTPUT_FOLDER");
 
-    std::vector<std::string> lines = derive::readGcide(arguments[1]);
+    std::map<std::string, std::vector<std::string>> corpora{{"dictionary", derive::readGcide(arguments[1])}};
     std::set<std::string> heldOut;
     for (const derive::Synset& synset : derive::readWordNet(arguments[2])) {
-        std::vector<std::string> own = synset.examples;
-        own.insert(own.begin(), fmt::format("{}: {}", join(synset.words, ", "), synset.definition));
-        if (synset.isHeldOut()) heldOut.insert(own.begin(), own.end());
-        lines.insert(lines.end(), own.begin(), own.end());
+        const auto add = [&](const std::string& corpus, const std::string& definition) {
+            std::vector<std::string> own = synset.examples;
+            own.insert(own.begin(), definition);
+            if (synset.isHeldOut()) heldOut.insert(own.begin(), own.end());
+            corpora[corpus].insert(corpora[corpus].end(), own.begin(), own.end());
+        };
+        add("dictionary", fmt::format("{}: {}", join(synset.words, ", "), synset.definition));
+        add(synset.isForTesting() ? "sentences-test"
+            : synset.isHeldOut()  ? "sentences-valid"
+                                  : "sentences",
+            synset.definition);
     }
-    // By their text, since two synsets may share an example.
-    std::erase_if(lines, [&](const std::string& line) { return heldOut.contains(line); });
-    writeFile(Path(arguments[3]) / "dictionary.txt.zst", join(lines, "\n") + '\n');
+    for (auto& [name, lines] : corpora) {
+        // By their text, since two synsets may share a definition or an example.
+        if (!name.starts_with("sentences-"))
+            std::erase_if(lines, [&](const std::string& line) { return heldOut.contains(line); });
+        writeFile(Path(arguments[3]) / (name + ".txt.zst"), join(lines, "\n") + '\n');
+    }
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -12,6 +12,10 @@ bool Synset::isHeldOut() const {
     return stableHash(id) % 10 == 0;
 }
 
+bool Synset::isForTesting() const {
+    return stableHash(id) % 20 == 0;
+}
+
 Synset parseSynset(std::string_view line) {
     // offset, file number, part of speech, hexadecimal word count, (word, sense)..., pointers | gloss
     const size_t bar = line.find('|');

@@ -17,6 +17,8 @@ struct Synset {
 
     /// One synset in ten. Every built-in corpus and task splits WordNet by this rule.
     bool isHeldOut() const;
+    /// Half of the held-out synsets are for testing, and the rest for validation.
+    bool isForTesting() const;
 };
 
 /// One line of a WordNet data file.

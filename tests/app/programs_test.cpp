@@ -73,6 +73,30 @@ private Q_SLOTS:
         CHECK_EQUAL(cliJson(lab, {"neighbors", "again", "fruit1"})["results"][0]["score"], near[0]["score"]);
     }
 
+    void languageCommandsPrintTheirPromisedKeys() {
+        const Lab lab;
+        Json runs = cliJson(lab, {"sweep", "ngram", "--corpus", lab.corpus, "--vary", "order=2,3", "--vary",
+                                  "smoothing=mle,kneser-ney", "--name", "n"});
+        QVERIFY(runs.size() == 4 && runs[3]["status"] == "finished" &&
+                runs[3]["metrics"]["valid/perplexity"]["best"] < 20);
+        const std::string mle = runs[0]["id"];
+        const std::string smooth = runs[3]["id"];
+        Json score = cliJson(lab, {"score", smooth, "tool1 tool2"});
+        QVERIFY(hasKeys(score, {"log10", "perplexity"}) && score["tokens"].size() == 3 &&
+                hasKeys(score["tokens"][0], {"token", "log10"}));
+        QVERIFY(cliJson(lab, {"score", mle, "tool1 fruit2"}).at("perplexity").is_null());
+        QVERIFY(hasKeys(cliJson(lab, {"predict", smooth, "", "-k", "2"})["results"].at(1), {"token", "probability"}));
+        CHECK_EQUAL(cliJson(lab, {"generate", smooth, "tool1", "--tokens", "5", "--decoder", "greedy"})["passes"], 5);
+        Json corpus = cliJson(lab, {"eval", smooth, "--corpus", lab.scratch.write("t", "tool1 zebra\n")});
+        QVERIFY(corpus["kind"] == "causal" && corpus["tokens"] == 3 && corpus["oov"] == 1 && corpus["perplexity"] > 1);
+        CHECK_EQUAL(cliJson(lab, {"tokenize", smooth, "tool1 zebra"})["tokens"],
+                    Strings{"<s>", "tool1", "<unk>", "</s>"});
+        CHECK_EQUAL(cliJson(lab, {"rescore", smooth, "tool1 fruit1", "tool1 tool2 (-0.1)"})["results"][0]["text"],
+                    "tool1 tool2");
+        QCOMPARE(cliJson(lab, {"compare", mle, smooth})["rows"].size(), 2U);
+        QCOMPARE(cli(lab, {"neighbors", smooth, "tool1"}).status, 1);
+    }
+
     void runsAreQueuedEditedAndDeleted() {
         Lab lab;
         lab.train(lab.request());

@@ -64,7 +64,7 @@ void firstRun(const Path& folder) {
     }
     Workspace workspace(folder);
     for (int seed = 1; seed <= 10; ++seed) {
-        RunRequest request = Starter::firstRequest();
+        RunRequest request = vectorsOffer().request;
         request.settings["seed"] = seed;
         const Run run = trainPlannedRun(workspace, planRun(folder, request));
         const auto vectors = loadAs<WordVectors>(workspace, run);

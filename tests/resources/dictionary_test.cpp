@@ -35,6 +35,8 @@ private Q_SLOTS:
         const Corpus corpus = readBuiltinCorpus("builtin:dictionary");
         QVERIFY(corpus.text.find("1913 Webster") == std::string::npos);
         WordList lines;
+        const Corpus sentences = readBuiltinCorpus("builtin:sentences");
+        for (const std::string_view line : split(sentences.text, '\n')) lines.add(line);
         for (const std::string_view line : split(corpus.text, '\n')) lines.add(line);
         const std::vector<derive::Synset> synsets = derive::readWordNet(WORDNET_FOLDER);
         double heldOut = 0;
@@ -43,6 +45,8 @@ private Q_SLOTS:
             heldOut += synset.isHeldOut() ? 1 : 0;
             const bool present = lines.find(join(synset.words, ", ") + ": " + synset.definition).has_value();
             QVERIFY2(!(present && synset.isHeldOut()), synset.id.c_str());
+            QVERIFY2(!synset.isHeldOut() || synset.definition.empty() || !lines.find(synset.definition),
+                     synset.id.c_str());
             trainedOn += present ? 1 : 0;
             for (const std::string& example : synset.examples)
                 QVERIFY2(!synset.isHeldOut() || !lines.find(example), example.c_str());

@@ -5,6 +5,7 @@
 #include <QStringEncoder>
 
 #include "core/base/random.h"
+#include "core/models/catalogue.h"
 
 namespace lexiscope::test {
 
@@ -72,7 +73,8 @@ RunRequest Lab::request(const Json& settings, const std::string& model) const {
     RunRequest asked{.model = model,
                      .sources = {{"train", corpus}},
                      .settings = {{"dim", 16}, {"epochs", 3}, {"threads", 1}, {"sample", 0}}};
-    asked.settings.update(settings);
+    asked.settings = declaredAmong(familyNamed(model).declaration, asked.settings);
+    if (!settings.is_null()) asked.settings.update(settings);
     return asked;
 }
 

@@ -208,6 +208,7 @@ private Q_SLOTS:
     void markupStaysTextAndEverythingHasAName() {
         Lab lab;
         const Run run = importRun(lab.workspace, lab.scratch.write("v", "<b>x</b> 1 2\n=A1&<i> 2 1\n"), "<h1>run</h1>");
+        lab.train(lab.request({}, "ngram"));
         Driver user(lab.workspace.folder());
         user.window.open({"words", {run.id}, "<b>x</b>"});
         user.settle();
@@ -218,7 +219,7 @@ private Q_SLOTS:
         CHECK_MENTIONS(svgText(lab.scratch / "a.svg"), "<h1>run</h1>", "<b>x</b>", "=A1&<i>");
         CHECK_MENTIONS(contentsOf(lab.scratch / "a.csv"), ",'=A1&<i>,");
 
-        for (const char* page : {"home", "data", "train", "words"}) {
+        for (const char* page : {"home", "data", "train", "words", "compare", "predict"}) {
             user.window.open({page, {}, {}, {{"corpus", lab.corpus}, {"epoch", "not a number"}, {"settings", 7}}});
             user.settle();
             QVERIFY2(user.window.currentPage().geometry().right() < 1280 - 232 &&

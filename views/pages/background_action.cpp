@@ -1,5 +1,6 @@
 #include "views/pages/background_action.h"
 
+#include "core/jobs/sweep.h"
 #include "views/widgets/busy_bar.h"
 
 namespace lexiscope {
@@ -21,12 +22,13 @@ void BackgroundAction::say(const QString& text, const char* role) {
 }
 
 void BackgroundAction::enqueue(RunRequest request, std::shared_ptr<const RunPlan> earlier,
-                               std::function<void(const Run&)> done) {
+                               std::function<void(const std::vector<std::string>&)> done) {
     start(
         [request = std::move(request), earlier = std::move(earlier)](Workspace& workspace, const Progress& progress) {
-            RunPlan plan = planRun(workspace.folder(), request, progress, earlier.get());
-            progress.step("Saving", 1);
-            return addRun(workspace, plan);
+            std::vector<std::string> ids;
+            for (const Run& run : addRuns(workspace, expandSweep(request), Status::Queued, progress, earlier.get()))
+                ids.push_back(run.id);
+            return ids;
         },
         std::move(done));
 }

@@ -25,8 +25,10 @@ public:
             [this, done = std::move(done)](auto result) { session_.reload([done, result] { done(result); }); });
     }
 
-    /// Checks the request and puts its run in the queue. `earlier` may hold its text already.
-    void enqueue(RunRequest request, std::shared_ptr<const RunPlan> earlier, std::function<void(const Run&)> done);
+    /// Checks the request and puts its run, or the runs of its sweep, in the queue. `earlier` may hold its text
+    /// already.
+    void enqueue(RunRequest request, std::shared_ptr<const RunPlan> earlier,
+                 std::function<void(const std::vector<std::string>& ids)> done);
 
     void say(const QString& text, const char* role = "caption");
     void warn(const Warnings& warnings) { say(qString(join(warnings, "\n")), "warning"); }

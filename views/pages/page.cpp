@@ -1,6 +1,6 @@
 #include "views/pages/page.h"
 
-#include "core/api/word_vectors.h"
+#include "core/api/causal_lm.h"
 #include "core/jobs/sources.h"
 #include "core/text/builtin.h"
 
@@ -72,6 +72,22 @@ void Page::pickRun(const std::string& id) {
     if (const Run* run = session_.run(id)) Q_EMIT session_.navigate(viewOfRun(*run));
 }
 
+std::vector<Run> Page::chosenOrNewest() const {
+    std::vector<Run> runs = Page::shownRuns();
+    if (!runs.empty()) return runs;
+    runs = fittingRuns();
+    std::ranges::stable_partition(runs, [](const Run& run) { return run.status == Status::Finished; });
+    runs.resize(std::min<size_t>(1, runs.size()));
+    return runs;
+}
+
+void Page::toggleRun(const std::string& id) {
+    edit([&, runs = view().runs](ViewState& view) {
+        view.runs = runs;
+        if (std::erase(view.runs, id) == 0 || view.runs.empty()) view.runs.push_back(id);
+    });
+}
+
 Chips* Page::chipsFor(const std::string& key, const QString& label, std::vector<Option> options) {
     auto* chips = new Chips(label, std::move(options), [this, key](const std::string& value) { choose(key, value); });
     chips_.emplace_back(key, chips);
@@ -88,9 +104,12 @@ QLineEdit* Page::fieldForText(const QString& label, const QString& placeholder, 
     return textField_;
 }
 
+std::string homePageOf(const Run& run) {
+    return hasCapability(run, CausalLm::capability) ? "predict" : "words";
+}
+
 ViewState viewOfRun(const Run& run) {
-    return {run.status == Status::Finished && hasCapability(run, WordVectors::capability) ? "words" : "train",
-            {run.id}};
+    return {run.status == Status::Finished ? homePageOf(run) : "train", {run.id}};
 }
 
 std::vector<Option> corpusOptions(const Session& session, const std::string& current) {

@@ -41,6 +41,10 @@ protected:
 
     Session& session() const { return session_; }
     void edit(const std::function<void(ViewState&)>& change);
+    /// Adds the run to those shown, or takes it away unless it is the last.
+    void toggleRun(const std::string& id);
+    /// The chosen runs, or else the newest that fits, a finished one if there is any.
+    std::vector<Run> chosenOrNewest() const;
     void choose(const std::string& key, const Json& value);
 
     template <typename T>
@@ -64,7 +68,9 @@ private:
     QTimer typingPause_;
 };
 
-/// The page on which to look at a run first.
+/// The page that questions a run's model.
+std::string homePageOf(const Run& run);
+/// Where to look at a run first: that page once it has finished, and Train until then.
 ViewState viewOfRun(const Run& run);
 
 /// The built-in corpora, then the workspace's own, by their sources. `current` is among them whatever it is.

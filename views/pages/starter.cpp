@@ -4,50 +4,55 @@
 #include <QFileDialog>
 
 #include "core/jobs/exchange.h"
-#include "core/text/builtin.h"
 #include "views/pages/page.h"
 #include "views/widgets/settings_form.h"
 
 namespace lexiscope {
 
-RunRequest Starter::firstRequest() {
-    return {.model = "skipgram", .sources = {{"train", builtinCorpora().front().source}}};
+Offer vectorsOffer() {
+    return {"Train word vectors",
+            {.model = "skipgram", .sources = {{"train", "builtin:dictionary"}}},
+            {"words", {}, exampleAnalogy}};
 }
 
-Starter::Starter(Session& session) {
+Offer countingOffer(const std::string& page) {
+    return {"Count n-grams",
+            {.model = "ngram", .sources = {{"train", "builtin:sentences"}}, .varied = {"order=1,2,3,4"}},
+            {page, {}, page == "predict" ? "a small piece of" : ""}};
+}
+
+Starter::Starter(Session& session, const Offer& offer) {
     auto* action = new BackgroundAction(session);
-    QPushButton* train = makeButton("Train word vectors", "primary", [&session, action] {
-        action->enqueue(firstRequest(), nullptr, [&session](const Run& run) {
-            Q_EMIT session.navigate({"words", {run.id}, exampleAnalogy});
+    QPushButton* train = makeButton(offer.label, "primary", [&session, action, offer] {
+        action->enqueue(offer.request, nullptr, [&session, view = offer.view](const std::vector<std::string>& ids) {
+            Q_EMIT session.navigate({view.page, ids, view.text});
         });
     });
     setFocusProxy(train);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 12, 0, 12);
-    column->addLayout(
-        makeRow({train, makeButton("Import vectors…", "link", [&session, action] { importVectors(session, *action); }),
-                 nullptr},
-                14));
+    column->addLayout(makeRow(
+        {train, makeButton("Import a model…", "link", [&session, action] { importModel(session, *action); }), nullptr},
+        14));
     column->addWidget(action);
 }
 
-void importVectors(Session& session, BackgroundAction& action, const QString& file) {
+void importModel(Session& session, BackgroundAction& action) {
     const QString path =
-        !file.isEmpty() ? file
-                        : QFileDialog::getOpenFileName(&action, "Import word2vec, GloVe, .vec or Projector vectors");
+        QFileDialog::getOpenFileName(&action, "Import word2vec, GloVe, .vec or Projector vectors, or an ARPA model");
     if (path.isEmpty()) return;
 
     Json given = Json::object();
     QDialog dialog(&action);
-    dialog.setWindowTitle("Import vectors");
+    dialog.setWindowTitle("Import");
     auto* form = new SettingsForm([&](const std::string& name, const std::string& text) { given[name] = text; });
     form->setDeclaration(importDeclaration());
     form->setValues(given);
     QPushButton* accept = makeButton("Import", "primary", [&] { dialog.accept(); });
     auto* column = new QVBoxLayout(&dialog);
     column->addWidget(makeLabel(QFileInfo(path).fileName(), "heading"));
-    column->addWidget(
-        makeLabel("Files list frequent words first, so the first 100000 are often enough. 0 reads all.", "caption"));
+    column->addWidget(makeLabel(
+        "Vector files list frequent words first, so the first 100000 are often enough. 0 reads all.", "caption"));
     column->addWidget(form);
     column->addLayout(makeRow({nullptr, makeButton("Cancel", "", [&] { dialog.reject(); }), accept}));
     accept->setDefault(true);

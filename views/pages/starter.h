@@ -7,15 +7,23 @@ namespace lexiscope {
 /// The analogy with which a newcomer starts.
 constexpr const char* exampleAnalogy = "king − man + woman";
 
-/// The two quickest ways to have vectors: train them with one button, or import them.
-class Starter : public QWidget {
-public:
-    explicit Starter(Session& session);
-
-    static RunRequest firstRequest();
+/// What one button trains, and where it then goes.
+struct Offer {
+    QString label;
+    RunRequest request;
+    ViewState view;
 };
 
-/// Asks for a file of vectors and how much of it to read, imports it and opens it.
-void importVectors(Session& session, BackgroundAction& action, const QString& file = {});
+Offer vectorsOffer();
+Offer countingOffer(const std::string& page);
+
+/// The two quickest ways to have a model: train it with one button, or import it.
+class Starter : public QWidget {
+public:
+    Starter(Session& session, const Offer& offer);
+};
+
+/// Asks for a file of vectors or n-grams and how to read it, imports it and opens it.
+void importModel(Session& session, BackgroundAction& action);
 
 }  // namespace lexiscope

@@ -14,7 +14,7 @@ constexpr int footerHeight = 20;
 
 }  // namespace
 
-BarColumns::BarColumns() {
+BarColumns::BarColumns(Values values) : values_(values) {
     setMouseTracking(true);
     setFocusPolicy(Qt::TabFocus);
 }
@@ -52,7 +52,7 @@ int BarColumns::rowsShown(int column) const {
 
 void BarColumns::paintFigure(QPainter& painter, QSize size) {
     const Theme& look = theme();
-    double fullScale = 1;
+    double fullScale = values_ == Values::Cosines ? 1 : 1e-300;
     for (const BarColumn& column : columns_) {
         if (!column.bars.empty()) fullScale = std::max(fullScale, column.bars.front().value);
     }
@@ -98,7 +98,11 @@ void BarColumns::paintBar(QPainter& painter, QPoint cell, double fullScale) cons
         inside.width()) {
         drawLine(painter, inside, bar.detail, look.font(11), look.muted, Qt::AlignRight);
     }
-    drawLine(painter, row, QString::number(bar.value, 'f', 2), look.font(12), look.muted, Qt::AlignRight);
+    drawLine(painter, row,
+             values_ == Values::Cosines
+                 ? QString::number(bar.value, 'f', 2)
+                 : QString::number(bar.value, bar.value < 0.001 ? 'e' : 'f', bar.value < 0.001 ? 0 : 3),
+             look.font(12), look.muted, Qt::AlignRight);
 }
 
 std::optional<QPoint> BarColumns::cellAt(QPointF pixel) const {
@@ -118,7 +122,7 @@ void BarColumns::mouseMoveEvent(QMouseEvent* event) {
 
 void BarColumns::mouseReleaseEvent(QMouseEvent* event) {
     if (const auto cell = cellAt(event->position()))
-        Q_EMIT picked(std::string(columns_[cell->x()].bars[cell->y()].word));
+        Q_EMIT picked(std::string(columns_[cell->x()].bars[cell->y()].word), cell->x());
 }
 
 void BarColumns::leaveEvent(QEvent* /*event*/) {
@@ -135,7 +139,7 @@ void BarColumns::keyPressEvent(QKeyEvent* event) {
         case Qt::Key_Left: --cell.rx(); break;
         case Qt::Key_Return:
         case Qt::Key_Enter:
-            if (current_) Q_EMIT picked(std::string(columns_[cell.x()].bars[cell.y()].word));
+            if (current_) Q_EMIT picked(std::string(columns_[cell.x()].bars[cell.y()].word), cell.x());
             return;
         default: return PaintedFigure::keyPressEvent(event);
     }

@@ -28,7 +28,9 @@ class BarColumns : public PaintedFigure {
     Q_OBJECT
 
 public:
-    BarColumns();
+    /// Cosines fill the bar at 1. Probabilities are often tiny, so the largest fills it.
+    enum class Values { Cosines, Probabilities };
+    explicit BarColumns(Values values = Values::Cosines);
 
     void setColumns(std::vector<BarColumn> columns);
     const std::vector<BarColumn>& columns() const { return columns_; }
@@ -36,7 +38,7 @@ public:
     QSize minimumSizeHint() const override;
 
 Q_SIGNALS:
-    void picked(const std::string& word);
+    void picked(const std::string& word, size_t column);
 
 protected:
     void mouseMoveEvent(QMouseEvent* event) override;
@@ -51,6 +53,7 @@ private:
     std::optional<QPoint> cellAt(QPointF pixel) const;
     void paintBar(QPainter& painter, QPoint cell, double fullScale) const;
 
+    Values values_;
     std::vector<BarColumn> columns_;
     std::optional<QPoint> current_;
 };

@@ -9,26 +9,59 @@
 namespace lexiscope {
 namespace {
 
-/// Powers of ten written out, as a class would read them.
-class DecadeTicker : public QCPAxisTickerLog {
+using Style = CurveData::Style;
+
+/// Numbers written out, as a class would read them. A short logarithmic axis gets ticks between the powers of ten.
+class ReadableTicker : public QCPAxisTicker {
+public:
+    explicit ReadableTicker(bool logarithmic) : logarithmic_(logarithmic) {}
+
 protected:
     QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override {
-        return tick >= 1 ? qString(withCommas(qRound64(tick))) : QString::number(tick);
+        if (tick >= 1e6 && tick < 1e12) return QString::number(tick / 1e6) + " M";
+        return tick >= 1000 && tick < 1e6 ? qString(withCommas(qRound64(tick))) : QString::number(tick);
     }
+
+    QVector<double> createTickVector(double step, const QCPRange& range) override {
+        const double decades = logarithmic_ ? std::log10(range.upper / range.lower) : 0;
+        if (decades < 0.7) return QCPAxisTicker::createTickVector(step, range);
+        QVector<double> ticks;
+        for (int power = qFloor(std::log10(range.lower)); power <= std::log10(range.upper);
+             power += 1 + qFloor(decades / 8)) {
+            for (const int multiple : decades < 2.5 ? QList{1, 2, 5} : QList{1})
+                ticks << multiple * std::pow(10, power);
+        }
+        return ticks;
+    }
+
+private:
+    bool logarithmic_;
 };
 
-void scaleAxis(QCPAxis& axis, bool logarithmic) {
-    axis.setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
-    axis.setTicker(QSharedPointer<QCPAxisTicker>(logarithmic ? new DecadeTicker : new QCPAxisTicker));
-    axis.ticker()->setTickCount(logarithmic ? 6 : axis.orientation() == Qt::Vertical ? 3 : 5);
-    axis.rescale();
-    if (logarithmic) axis.setRange(0.8, std::max(10.0, axis.range().upper * 1.5));
+QCPGraph* addCurve(QCustomPlot& canvas, const QList<QPointF>& points, const QPen& pen) {
+    QCPGraph* graph = canvas.addGraph();
+    for (const QPointF point : points) graph->addData(point.x(), point.y());
+    graph->setPen(pen);
+    return graph;
+}
+
+QColor faded(QColor colour, int alpha) {
+    colour.setAlpha(alpha);
+    return colour;
+}
+
+QFont endLabelFont() {
+    return theme().font(12, QFont::DemiBold);
 }
 
 }  // namespace
 
 void CurvePlot::setData(CurveData curves) {
     curves_ = std::move(curves);
+    for (CurveData::Series& series : curves_.series) {
+        series.points.removeIf(
+            [this](QPointF point) { return !std::isfinite(point.y()) || (curves_.logY && point.y() <= 0); });
+    }
     restyle();
 }
 
@@ -37,46 +70,114 @@ void CurvePlot::restyle() {
     const Theme& look = theme();
     QCustomPlot& canvas = plot();
     canvas.clearGraphs();
+    for (const CurveData::Band& band : curves_.bands) {
+        QCPGraph* lower = addCurve(canvas, band.lower, Qt::NoPen);
+        lower->setChannelFillGraph(addCurve(canvas, band.upper, Qt::NoPen));
+        lower->setBrush(faded(band.colour, 45));
+    }
     int labelWidth = 0;
     for (const CurveData::Series& series : curves_.series) {
-        QCPGraph* graph = canvas.addGraph();
-        for (const QPointF point : series.points) graph->addData(point.x(), point.y());
-        graph->setPen(
-            QPen(series.colour, look.dp(2), series.dashed ? Qt::DashLine : Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-        labelWidth = std::max(labelWidth, QFontMetrics(look.font(12, QFont::DemiBold)).horizontalAdvance(series.label));
+        const bool faint = series.style == Style::Faint;
+        const bool dashed = series.style == Style::Dashed;
+        QCPGraph* graph =
+            addCurve(canvas, series.points,
+                     QPen(faded(series.colour, faint ? 90 : 255), look.scale * (faint || dashed ? 1.2 : 2),
+                          dashed ? Qt::DashLine : Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+        if (series.style == Style::Dotted)
+            graph->setScatterStyle({QCPScatterStyle::ssDisc, series.colour, 7 * look.scale});
+        labelWidth = std::max(labelWidth, QFontMetrics(endLabelFont()).horizontalAdvance(series.label));
     }
-    canvas.xAxis->setLabel(curves_.xTitle);
-    canvas.yAxis->setLabel(curves_.yTitle);
-    scaleAxis(*canvas.xAxis, curves_.logarithmic);
-    scaleAxis(*canvas.yAxis, curves_.logarithmic);
-    if (!curves_.logarithmic) {
-        canvas.xAxis->setRange(0, curves_.xAtLeast > 0 ? curves_.xAtLeast : canvas.xAxis->range().upper);
-        canvas.yAxis->scaleRange(1.12);
+    scaleAxes();
+    canvas.axisRect()->setMinimumMargins(
+        {0, look.dp(curves_.title.isEmpty() ? 8 : 38), look.dp(22) + std::min(labelWidth, look.dp(230)), 0});
+}
+
+void CurvePlot::scaleAxes() {
+    QCPAxis& x = *plot().xAxis;
+    QCPAxis& y = *plot().yAxis;
+    for (QCPAxis* axis : {&x, &y}) {
+        const bool logarithmic = axis == &x ? curves_.logX : curves_.logY;
+        axis->setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+        axis->setTicker(QSharedPointer<ReadableTicker>::create(logarithmic));
+        axis->ticker()->setTickCount(axis == &x ? 5 : 4);
+        axis->setRange(logarithmic ? QCPRange(1, 2) : QCPRange(0, 1));
+        axis->rescale();
     }
-    canvas.axisRect()->setMinimumMargins({0, look.dp(8), look.dp(22) + labelWidth, 0});
+    const QCPRange heights = y.range();
+    const double pad = curves_.logY ? std::pow(heights.upper / heights.lower, 0.06) : 0.06 * heights.size();
+    y.setRange(curves_.logY ? QCPRange(heights.lower / pad, heights.upper * pad)
+                            : QCPRange(heights.lower - pad, heights.upper + pad));
+
+    const auto has = [this](Style style) {
+        return std::ranges::count(curves_.series, style, &CurveData::Series::style);
+    };
+    if (curves_.logX) {
+        x.setRange(x.range().lower / 1.25, x.range().upper * 1.25);
+    } else if (has(Style::Dotted) > 0) {
+        // A sweep's own values, so that no tick stands at an order of 2.5.
+        const auto values = QSharedPointer<QCPAxisTickerText>::create();
+        for (const QPointF point : curves_.series.front().points)
+            values->addTick(point.x(), QString::number(point.x()));
+        if (values->ticks().size() <= 8) x.setTicker(values);
+        x.scaleRange(1.06);
+    } else {
+        x.setRange(0, curves_.xAtLeast > 0 ? curves_.xAtLeast : x.range().upper);
+    }
+    // Level lines alone have nothing to measure along the bottom.
+    const bool timeless = has(Style::Level) == std::ssize(curves_.series);
+    x.setTickLabels(!timeless);
+    x.setLabel(timeless ? "" : curves_.xTitle);
+    y.setLabel(curves_.yTitle);
+    for (int i = 0; i < std::ssize(curves_.series); ++i) {
+        const CurveData::Series& series = curves_.series[i];
+        if (series.style != Style::Level || series.points.empty()) continue;
+        const double height = series.points.back().y();
+        plot()
+            .graph(2 * static_cast<int>(curves_.bands.size()) + i)
+            ->setData({x.range().lower, x.range().upper}, {height, height});
+    }
+}
+
+QPointF CurvePlot::pixelOf(QPointF point) const {
+    return {plot().xAxis->coordToPixel(point.x()), plot().yAxis->coordToPixel(point.y())};
+}
+
+void CurvePlot::paintEndLabels(QPainter& painter) const {
+    // In one column right of the plot, moved apart where lines end close together. One with no points goes on top.
+    const QRect frame = plot().axisRect()->rect();
+    std::vector<std::pair<double, const CurveData::Series*>> labels;
+    for (const CurveData::Series& series : curves_.series) {
+        if (!series.label.isEmpty())
+            labels.emplace_back(series.points.empty() ? frame.top() : pixelOf(series.points.back()).y(), &series);
+    }
+    std::ranges::sort(labels);
+    const double pitch = theme().dp(15);
+    labels.resize(std::min(labels.size(), static_cast<size_t>(frame.height() / pitch) + 1));
+    for (size_t i = 1; i < labels.size(); ++i) labels[i].first = std::max(labels[i].first, labels[i - 1].first + pitch);
+    for (size_t i = labels.size(); i-- > 0;) {
+        labels[i].first =
+            std::min(labels[i].first, i + 1 < labels.size() ? labels[i + 1].first - pitch : frame.bottom());
+    }
+    for (const auto& [height, series] : labels) {
+        const double left = frame.right() + theme().dp(10);
+        drawLine(painter, {left, height - pitch / 2, plot().viewport().width() - left, pitch}, series->label,
+                 endLabelFont(), series->colour, Qt::AlignLeft, Qt::ElideMiddle);
+    }
 }
 
 void CurvePlot::paintOverlay(QPainter& painter, bool /*exporting*/) {
     const Theme& look = theme();
-    const QRect frame = plot().axisRect()->rect();
-    LabelPlacer placer(QRectF(frame.left(), 0, plot().viewport().width() - frame.left(), frame.bottom() + look.dp(4)));
-    const auto pixel = [&](QPointF at) {
-        return QPointF(plot().xAxis->coordToPixel(at.x()), plot().yAxis->coordToPixel(at.y()));
-    };
-    const auto label = [&](QPointF at, const QString& text, const QFont& font, const QColor& colour, QPointF offset) {
+    drawLine(painter, QRectF(0, 0, plot().viewport().width(), look.dp(18)), curves_.title, look.font(12), look.text);
+    paintEndLabels(painter);
+    LabelPlacer placer(QRectF(plot().viewport()).adjusted(plot().axisRect()->left(), 0, 0, 0));
+    for (const CurveData::Note& note : curves_.notes) {
         painter.setPen(Qt::NoPen);
-        painter.setBrush(colour);
-        painter.drawEllipse(pixel(at), look.dp(3), look.dp(3));
-        const QSizeF size = QFontMetricsF(font).size(Qt::TextSingleLine, text);
-        if (const auto box = placer.place(pixel(at) + offset, size, look.dp(7)))
-            drawLine(painter, *box, text, font, colour);
-    };
-    for (const CurveData::Series& series : curves_.series) {
-        if (series.points.empty() || series.label.isEmpty()) continue;
-        label(series.points.back(), series.label, look.font(12, QFont::DemiBold), series.colour, {});
+        painter.setBrush(look.text);
+        painter.drawEllipse(pixelOf(note.at), look.dp(3), look.dp(3));
+        const QSizeF size = QFontMetricsF(look.font(12)).size(Qt::TextSingleLine, note.text);
+        if (const auto box = placer.place(pixelOf(note.at) - QPointF(0, look.dp(12)), size, look.dp(7)))
+            drawLine(painter, *box, note.text, look.font(12), look.text);
     }
-    for (const CurveData::Note& note : curves_.notes)
-        label(note.at, note.text, look.font(12), look.text, QPointF(0, -look.dp(7)));
 }
 
 }  // namespace lexiscope

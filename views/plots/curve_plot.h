@@ -7,11 +7,24 @@
 namespace lexiscope {
 
 struct CurveData {
+    enum class Style {
+        Line,
+        Dashed,
+        Faint,   ///< Raw points behind a smoothed line, or one seed behind their mean.
+        Level,   ///< A line across the plot at the height of its one point.
+        Dotted,  ///< A line with a dot at each point.
+    };
     struct Series {
         QString label;  ///< Written beside the line's end.
         QColor colour;
-        QList<QPointF> points;
-        bool dashed = false;
+        QList<QPointF> points;  ///< Those that are not finite are left out.
+        Style style = Style::Line;
+    };
+    /// The area between two curves.
+    struct Band {
+        QColor colour;
+        QList<QPointF> lower;
+        QList<QPointF> upper;
     };
     /// A named point.
     struct Note {
@@ -19,11 +32,14 @@ struct CurveData {
         QString text;
     };
 
+    QString title;
     QString xTitle;
     QString yTitle;
-    bool logarithmic = false;  ///< On both axes.
-    double xAtLeast = 0;       ///< So that a growing curve does not rescale its axis.
+    bool logX = false;
+    bool logY = false;
+    double xAtLeast = 0;  ///< So that a growing curve does not rescale its axis.
     std::vector<Series> series;
+    std::vector<Band> bands;
     std::vector<Note> notes;
 };
 
@@ -37,6 +53,10 @@ protected:
     void paintOverlay(QPainter& painter, bool exporting) override;
 
 private:
+    void scaleAxes();
+    QPointF pixelOf(QPointF point) const;
+    void paintEndLabels(QPainter& painter) const;
+
     CurveData curves_;
 };
 

@@ -22,6 +22,8 @@ void exportFigure(Figure& figure, const QString& title, const QString& caption, 
     if (suffix == ".csv")
         return writeFile(path, "\xEF\xBB\xBF" + figure.table().toCsv());  // the mark tells Excel it is UTF-8
 
+    if (suffix == ".tex") return writeFile(path, figure.table().toLatex());
+
     const Theme& look = theme();
     const int margin = look.dp(18);
     const QSize inner = figure.exportSize();
@@ -67,7 +69,7 @@ void exportFigure(Figure& figure, const QString& title, const QString& caption, 
         paintOn(&image);
         image.save(&buffer, "PNG");
     } else {
-        throw Error("{} must end in .svg, .pdf, .png or .csv.", path.string());
+        throw Error("{} must end in .svg, .pdf, .png, .csv or .tex.", path.string());
     }
     writeFile(path, buffer.data().toStdString());
 }

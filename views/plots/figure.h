@@ -25,7 +25,8 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 };
 
-/// Writes the figure under a title and a caption, as the file's suffix says: svg, pdf, png, or csv for its data.
+/// Writes the figure under a title and a caption, as the file's suffix says: svg, pdf or png, or csv or tex for its
+/// data.
 void exportFigure(Figure& figure, const QString& title, const QString& caption, const Path& path);
 
 /// One line of plain text in the pen and font given, shortened with an ellipsis if it does not fit.

@@ -34,8 +34,11 @@ Card::Card(const QString& title, Figure* figure, Task::Stale stale) : figure_(fi
     setTitle(title);
 
     auto* menu = new QMenu(this);
-    for (const auto& [suffix, description] :
-         {std::pair{"svg", "SVG drawing"}, {"pdf", "PDF document"}, {"png", "PNG image"}, {"csv", "CSV data"}}) {
+    for (const auto& [suffix, description] : {std::pair{"svg", "SVG drawing"},
+                                              {"pdf", "PDF document"},
+                                              {"png", "PNG image"},
+                                              {"csv", "CSV data"},
+                                              {"tex", "LaTeX table"}}) {
         menu->addAction(QString(description) + "…", this,
                         [this, end = suffix, name = description] { askAndExport(end, name); });
     }
@@ -102,7 +105,9 @@ void Card::askAndExport(const QString& suffix, const QString& description) {
 
 void Card::exportTo(const Path& path) {
     // The note holds the figure's caveats, so it travels with it.
-    exportFigure(*figure_, title_->text(), caption_->text() + (note_->isHidden() ? "" : '\n' + note_->text()), path);
+    QStringList lines{caption_->text(), note_->isHidden() ? "" : note_->text(), exportNote_};
+    lines.removeAll("");
+    exportFigure(*figure_, title_->text(), lines.join('\n'), path);
 }
 
 }  // namespace lexiscope

@@ -19,6 +19,8 @@ public:
     void setCaption(const QString& caption) { showText(caption_, caption); }
     /// A remark under the figure.
     void setNote(const QString& note, const char* role = "caption") { showText(note_, note, role); }
+    /// More of a caption, which only an exported figure carries.
+    void setExportNote(const QString& note) { exportNote_ = note; }
     void addAbove(QWidget* widget);
     void addBelow(QWidget* widget, int stretch = 0);
 
@@ -53,6 +55,7 @@ private:
     QLabel* note_ = makeLabel({}, "caption", Wrap::Yes);
     QPushButton* export_ = makeButton("Export", "link");
     QPushButton* retry_ = makeButton("Try again", "link");
+    QString exportNote_;
     Task task_;
     Json inputs_;
     std::function<void()> reload_;

@@ -47,6 +47,7 @@ void SettingsForm::setDeclaration(const Declaration& declaration) {
 }
 
 void SettingsForm::applyFolding() {
+    more_->setVisible(std::ranges::any_of(*declaration_, &Setting::advanced));
     more_->setText(more_->isChecked() ? "Fewer settings" : "More settings");
     for (size_t i = 0; i < fields_.size(); ++i)
         rows_->setRowVisible(fields_[i], more_->isChecked() || !(*declaration_)[i].advanced);

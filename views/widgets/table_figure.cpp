@@ -122,9 +122,12 @@ void TableFigure::fit() {
         if (widens) wide.push_back(column);
         header.resizeSection(column, std::min(header.sectionSize(column), theme().dp(240)));
     }
-    const int spare = std::max(0, view_->viewport()->width() - header.length());
-    for (const int column : wide)
-        header.resizeSection(column, header.sectionSize(column) + spare / static_cast<int>(wide.size()));
+    const int spare = view_->viewport()->width() - header.length();
+    for (const int column : wide) {
+        const int natural = header.sectionSize(column);
+        header.resizeSection(
+            column, std::max(std::min(natural, theme().dp(150)), natural + spare / static_cast<int>(wide.size())));
+    }
 }
 
 bool TableFigure::eventFilter(QObject* /*watched*/, QEvent* event) {

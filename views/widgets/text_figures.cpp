@@ -53,49 +53,6 @@ void ConcordanceFigure::paintFigure(QPainter& painter, QSize size) {
     }
 }
 
-TokenStrip::TokenStrip() {
-    table = [this] {
-        Table tokens{{"Sentence", "Token"}};
-        for (size_t i = 0; i < sentences_.size(); ++i) {
-            for (const std::string& token : sentences_[i]) tokens.rows.push_back({Cell::integer(i + 1), token});
-        }
-        return tokens;
-    };
-}
-
-void TokenStrip::setSentences(std::vector<std::vector<std::string>> sentences) {
-    sentences_ = std::move(sentences);
-    setAccessibleDescription(sentences_.empty() ? "" : qString(join(sentences_.front(), ", ")));
-    update();
-}
-
-QSize TokenStrip::minimumSizeHint() const {
-    return {200, theme().dp(2 * 28)};
-}
-
-void TokenStrip::paintFigure(QPainter& painter, QSize size) {
-    const Theme& look = theme();
-    const QFont font = look.font(13);
-    const double indent = look.dp(22);
-    QRectF tile(0, 0, 0, look.dp(23));
-    for (size_t i = 0; i < sentences_.size() && tile.bottom() <= size.height(); ++i) {
-        drawLine(painter, {0, tile.top(), indent, tile.height()}, QString::number(i + 1), look.font(11), look.muted);
-        tile.moveLeft(indent);
-        for (const std::string& token : sentences_[i]) {
-            const QString text = visibleToken(token);
-            tile.setWidth(std::min(size.width() - indent, QFontMetricsF(font).horizontalAdvance(text) + look.dp(12)));
-            if (tile.right() > size.width()) tile.moveTo(indent, tile.bottom() + look.dp(4));
-            if (tile.bottom() > size.height()) return;
-            painter.setPen(Qt::NoPen);
-            painter.setBrush(look.soft);
-            painter.drawRoundedRect(tile, 4, 4);
-            drawLine(painter, tile, text, font, look.text, Qt::AlignHCenter);
-            tile.moveLeft(tile.right() + look.dp(4));
-        }
-        tile.moveTop(tile.bottom() + look.dp(9));
-    }
-}
-
 StatTiles::StatTiles() {
     table = [this] { return row_; };
 }

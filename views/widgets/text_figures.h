@@ -18,18 +18,6 @@ private:
     int colour_ = 0;
 };
 
-/// Tokens as tiles that flow like text, with each sentence on a new line.
-class TokenStrip : public PaintedFigure {
-public:
-    TokenStrip();
-    void setSentences(std::vector<std::vector<std::string>> sentences);
-    void paintFigure(QPainter& painter, QSize size) override;
-    QSize minimumSizeHint() const override;
-
-private:
-    std::vector<std::vector<std::string>> sentences_;
-};
-
 /// One row of a table as large numbers over their names.
 class StatTiles : public PaintedFigure {
 public:

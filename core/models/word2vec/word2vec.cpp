@@ -84,6 +84,7 @@ Family family(Architecture architecture, Family described) {
     };
     described.smallTextDefaults = {{"min-count", 1}, {"sample", 0.0}};
     described.sizeSettings = {"dim", "snapshots"};
+    described.lossSettings = {"objective", "negative", "window", "sample"};
     described.measure = [=](const TrainingData& data, const Settings& settings) {
         return measure(data, Options(architecture, settings));
     };

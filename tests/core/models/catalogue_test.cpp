@@ -1,5 +1,8 @@
 #include "core/models/catalogue.h"
+#include <numeric>
+
 #include "core/analysis/neighbours.h"
+#include "core/analysis/perplexity.h"
 #include "core/jobs/models.h"
 #include "core/store/metrics.h"
 #include "core/store/snapshots.h"
@@ -31,12 +34,14 @@ private Q_SLOTS:
             const Run whole = lab.train(request);
             QCOMPARE(whole.status, Status::Finished);
             CHECK_EQUAL(lab.train(request).newestWeights, whole.newestWeights);
-            QVERIFY(lab.train(lab.request({{"seed", 2}}, family->name)).newestWeights != whole.newestWeights);
+            const bool stepwise = whole.settings.contains("epochs");
+            QCOMPARE(lab.train(lab.request({{"seed", 2}}, family->name)).newestWeights != whole.newestWeights,
+                     stepwise);
 
             int asked = 0;
-            const Run stopped = lab.train(request, {{.stopRequested = [&] { return ++asked > 22; }}});
+            const Run stopped = lab.train(request, {{.stopRequested = [&] { return ++asked > (stepwise ? 22 : 1); }}});
             QCOMPARE(stopped.status, Status::Stopped);
-            QVERIFY(stopped.summary.epoch > 1 && stopped.summary.epoch < 2);
+            QVERIFY(!stepwise || (stopped.summary.epoch > 1 && stopped.summary.epoch < 2));
 
             std::filesystem::remove(lab.corpus);
             Workspace reopened(lab.workspace.folder());
@@ -46,7 +51,14 @@ private Q_SLOTS:
             QCOMPARE(listSnapshots(reopened, resumed.id).size(), listSnapshots(reopened, whole.id).size());
             CHECK_REFUSED(resumeRun(reopened, resumed.id), "finished");
 
-            QVERIFY(hasCapability(resumed, WordVectors::capability));
+            if (hasCapability(resumed, CausalLm::capability)) {
+                const auto model = loadAs<CausalLm>(reopened, resumed);
+                const std::vector<double> next = model->next(model->lexicon().encode("Metal3 metal1", true));
+                CHECK_NEAR(std::reduce(next.begin(), next.end()), 1, 1e-5);
+                CHECK_NEAR(ScoredText(*model, "Metal3 metal1 metal2 tool4", false).probabilities.at(2),
+                           next.at(model->lexicon().encode("metal2", true).tokens.at(0)), 1e-7);
+                if (!hasCapability(resumed, WordVectors::capability)) continue;
+            }
             const auto vectors = loadAs<WordVectors>(reopened, resumed);
             QVERIFY(vectors->word(search(*vectors, parseWordQuery(*vectors, "Metal3")).best.at(0).word)
                         .starts_with("metal"));
@@ -55,6 +67,7 @@ private Q_SLOTS:
 
     void everyFamilySaysWhenItDiverges() {
         for (const Family* family : trainableFamilies()) {
+            if (std::ranges::count(family->declaration, "lr", &Setting::name) == 0) continue;
             Lab lab;
             const Run run = lab.train(lab.request({{"lr", 50}}, family->name));
             QCOMPARE(run.status, Status::Failed);

@@ -12,6 +12,8 @@
 #include "core/jobs/command_line.h"
 #include "core/jobs/sources.h"
 #include "core/text/builtin.h"
+#include "views/pages/data/download_dialog.h"
+#include "views/pages/starter.h"
 #include "views/theme/theme.h"
 
 namespace lexiscope {
@@ -20,7 +22,7 @@ namespace {
 using SharedCorpus = std::shared_ptr<const IndexedCorpus>;
 
 CurveData zipfCurve(const Vocabulary& types) {
-    CurveData curve{.xTitle = "rank", .yTitle = "count", .logarithmic = true};
+    CurveData curve{.xTitle = "rank", .yTitle = "count", .logX = true, .logY = true};
     if (types.size() == 0) return curve;
     const auto at = [&](size_t rank) {
         return QPointF(static_cast<double>(rank), static_cast<double>(types.counts[rank - 1]));
@@ -30,15 +32,20 @@ CurveData zipfCurve(const Vocabulary& types) {
     counts << at(types.size());
     const double top = at(1).y();
     const double last = std::min(top, at(types.size()).x());
-    curve.series = {{{}, theme().faint, {at(1), {last, top / last}}, true}, {{}, theme().accent, counts}};
+    curve.series = {{{}, theme().faint, {at(1), {last, top / last}}, CurveData::Style::Dashed},
+                    {{}, theme().accent, counts}};
     for (size_t rank = 1; rank <= types.size(); rank *= 10)
         curve.notes.push_back({at(rank), visibleToken(types.words[rank - 1])});
     return curve;
 }
 
+ViewState scoresView(const std::string& set) {
+    return {"words", {}, {}, {{"tab", "scores"}, {"set", set}}};
+}
+
 std::string creditFor(const Corpus& corpus) {
-    const auto builtin = std::ranges::find(builtinCorpora(), corpus.source, &Builtin::source);
-    return builtin != builtinCorpora().end()
+    const Builtin* builtin = findBuiltinCorpus(corpus.source);
+    return builtin != nullptr
                ? builtin->credit
                : fmt::format("{} of text, copied from {}", formatBytes(corpus.text.size()), corpus.source);
 }
@@ -67,8 +74,7 @@ DataPage::DataPage(Session& session)
     QPushButton* addButton = makeButton("Add text…");
     addButton->setToolTip("You can also drop files on this page, or paste text");
     auto* menu = new QMenu(this);
-    menu->addAction("Files (text, .gz or .zip)…", this,
-                    [this] { addPaths(QFileDialog::getOpenFileNames(this, "Add text files")); });
+    menu->addAction("Files (text, .gz or .zip)…", this, &DataPage::askForFiles);
     menu->addAction("A folder…", this,
                     [this] { addPaths({QFileDialog::getExistingDirectory(this, "Add a folder of text files")}); });
     menu->addAction("Type or paste…", this, [this] { askForText({}); });
@@ -89,7 +95,8 @@ DataPage::DataPage(Session& session)
     grid->setContentsMargins({});
     grid->setSpacing(14);
     auto* top = new QVBoxLayout;
-    top->addLayout(makeRow({corpus_, remove_, nullptr, encoding_, addButton}));
+    top->addLayout(makeRow(
+        {corpus_, remove_, nullptr, encoding_, addButton, makeButton("Download…", "", [this] { askForDownload(); })}));
     top->addWidget(action_);
     grid->addLayout(top, 0, 0, 1, 2);
     grid->addWidget(countsCard_, 1, 0, 1, 2);
@@ -109,6 +116,11 @@ std::string DataPage::source() const {
 void DataPage::refresh() {
     showOptions(corpus_, corpusOptions(session(), source()), source());
     remove_->setVisible(source().starts_with(storedPrefix));
+    // Until the user picks a tokeniser, a corpus that names its own is shown with that.
+    const auto stored = std::ranges::find(session().corpora(), source(),
+                                          [](const StoredCorpus& each) { return storedSource(each.id); });
+    if (stored != session().corpora().end())
+        tokenizer_->setCurrent(choice("tokenizer", stored->textDefaults.value("tokenizer", "")));
     const Json settings{{"tokenizer", tokenizer_->current()}};
     const Json inputs{source(), settings};
     const auto load = [library = session().library(), from = source(), settings](const Progress& progress) {
@@ -120,8 +132,14 @@ void DataPage::refresh() {
         countsCard_->setCaption(qString(creditFor(corpus->corpus)));
         countsCard_->setNote(qString(join(corpus->warnings(), " ")), "warning");
     });
-    tokensCard_->load(inputs, load,
-                      [this](const SharedCorpus& corpus) { tokens_->setSentences(corpus->preview(400)); });
+    tokensCard_->load(inputs, load, [this](const SharedCorpus& corpus) {
+        std::vector<TokenRow> rows;
+        for (const std::vector<std::string>& sentence : corpus->preview(400)) {
+            TokenRow& row = rows.emplace_back();
+            for (const std::string& token : sentence) row.tiles.push_back({token});
+        }
+        tokens_->setRows(std::move(rows));
+    });
     zipfCard_->load({inputs, theme().dark}, load, [this](const SharedCorpus& corpus) {
         zipf_->setData(zipfCurve(corpus->text.types));
         zipf_->table = [corpus] { return corpus->frequencies(SIZE_MAX); };
@@ -185,6 +203,32 @@ void DataPage::askForText(const QString& initial) {
     add([text, title = opening.size() > 24 ? opening.left(24) + "…" : opening](const Progress&) {
         return std::vector{pastedCorpus(title.toStdString(), text.toStdString())};
     });
+}
+
+void DataPage::askForFiles() {
+    addPaths(QFileDialog::getOpenFileNames(this, "Add text files"));
+}
+
+void DataPage::askForDownload() {
+    DownloadDialog dialog(this);
+    const int answer = dialog.exec();
+    const Download& download = dialog.chosen();
+    if (answer == DownloadDialog::openInstead) {
+        if (download.kind == Download::Kind::Corpus) return askForFiles();
+        if (download.kind == Download::Kind::Vectors) return importModel(session(), *action_);
+        const QString path = QFileDialog::getOpenFileName(this, "Open analogies or rated word pairs");
+        if (!path.isEmpty()) Q_EMIT session().navigate(scoresView(path.toStdString()));
+    }
+    if (answer != QDialog::Accepted) return;
+    action_->start(
+        [&download](Workspace& workspace, const Progress& progress) {
+            return installDownload(workspace, download, qgetenv("LEXISCOPE_MIRROR").toStdString(), progress);
+        },
+        [this, kind = download.kind](const std::vector<std::string>& added) {
+            if (kind == Download::Kind::Corpus) return open({name(), {}, {}, {{"corpus", added.front()}}});
+            Q_EMIT session().navigate(kind == Download::Kind::Vectors ? ViewState{"words", added}
+                                                                      : scoresView(added.front()));
+        });
 }
 
 void DataPage::removeCorpus() {

@@ -5,6 +5,7 @@
 #include "views/plots/curve_plot.h"
 #include "views/widgets/card.h"
 #include "views/widgets/text_figures.h"
+#include "views/widgets/token_strip.h"
 
 namespace lexiscope {
 
@@ -24,6 +25,8 @@ private:
     void add(std::function<std::vector<Corpus>(const Progress&)> read);
     void addPaths(const QStringList& paths);
     void askForText(const QString& initial);
+    void askForFiles();
+    void askForDownload();
     void removeCorpus();
 
     QComboBox* corpus_;

@@ -10,7 +10,7 @@
 namespace lexiscope {
 
 HomePage::HomePage(Session& session) : Page(session, "home", "Home", "How do machines learn language?") {
-    auto* starter = new Starter(session);
+    auto* starter = new Starter(session, vectorsOffer());
     setFocusProxy(starter);
     auto* hero = new Card("Start here");
     hero->setContentsMargins(14, 14, 14, 14);
@@ -74,7 +74,7 @@ void HomePage::listViewsToDelete() {
 }
 
 std::vector<std::string> HomePage::commands() const {
-    const RunRequest first = Starter::firstRequest();
+    const RunRequest first = vectorsOffer().request;
     return {commandLine(session().folder(), "train", {first.model}, {{"corpus", first.sources.at("train")}}),
             commandLine(session().folder(), "analogy", {first.model, exampleAnalogy})};
 }

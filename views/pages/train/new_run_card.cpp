@@ -22,11 +22,8 @@ std::vector<Option> modelOptions() {
 }  // namespace
 
 Json requestChoices(const RunRequest& request) {
-    Json choices{{"model", request.model},
-                 {"preset", request.preset},
-                 {"name", request.name},
-                 {"settings", request.settings},
-                 {"parents", request.parents}};
+    Json choices{{"model", request.model},       {"preset", request.preset},   {"name", request.name},
+                 {"settings", request.settings}, {"parents", request.parents}, {"vary", request.varied}};
     for (const auto& [role, key] : sourceChoices) {
         if (request.sources.contains(role)) choices[key] = request.sources.at(role);
     }
@@ -41,7 +38,8 @@ RunRequest requestFromChoices(const Json& choices) {
                        .sources = {{"train", builtinCorpora().front().source}},
                        .preset = valueOr<std::string>(choices, "preset", ""),
                        .settings = declaredAmong(family->declaration, choices.value("settings", Json())),
-                       .parents = valueOr(choices, "parents", std::map<std::string, std::string>())};
+                       .parents = valueOr(choices, "parents", std::map<std::string, std::string>()),
+                       .varied = valueOr(choices, "vary", std::vector<std::string>())};
     if (std::ranges::count(family->presets, request.preset, &Preset::name) == 0)
         request.preset = family->presets.front().name;
     for (const auto& [role, key] : sourceChoices) {
@@ -77,6 +75,8 @@ NewRunCard::NewRunCard(Session& session)
     form_->addFixedRow("Validation", valid_);
     form_->addFixedRow("Name", name_);
     form_->addFixedRow("Preset", preset_);
+    form_->addFixedRow("Sweep", vary_);
+    vary_->setToolTip("One run for each value. Separate several settings with “;”.");
     auto* scroll = new QScrollArea;
     scroll->setWidgetResizable(true);
     scroll->setFocusPolicy(Qt::NoFocus);
@@ -91,12 +91,21 @@ NewRunCard::NewRunCard(Session& session)
 
     connect(name_, &QLineEdit::textEdited, this,
             [this](const QString& text) { change([&](RunRequest& request) { request.name = text.toStdString(); }); });
+    connect(vary_, &QLineEdit::textEdited, this, [this](const QString& text) {
+        change([&](RunRequest& request) {
+            request.varied.clear();
+            for (const QString& each : text.split(';')) {
+                if (!each.trimmed().isEmpty()) request.varied.push_back(each.trimmed().toStdString());
+            }
+        });
+    });
     connect(&planning_, &Task::failed, this, [this](const QString& message) {
         showText(estimate_, message, "error");
         warnings_->hide();
     });
-    connect(train_, &QPushButton::clicked, this,
-            [this, action] { action->enqueue(request_, plan_, [this](const Run& run) { Q_EMIT queued(run); }); });
+    connect(train_, &QPushButton::clicked, this, [this, action] {
+        action->enqueue(request_, plan_, [this](const std::vector<std::string>& ids) { Q_EMIT queued(ids); });
+    });
 }
 
 void NewRunCard::change(const std::function<void(RunRequest&)>& edit) {
@@ -113,7 +122,9 @@ void NewRunCard::showRequest(const RunRequest& request) {
     showOptions(corpus_, corpusOptions(session_, request.sources.at("train")), request.sources.at("train"));
     const std::string valid = request.sources.contains("valid") ? request.sources.at("valid") : "";
     std::vector<Option> validOptions = corpusOptions(session_, valid);
-    validOptions.insert(validOptions.begin(), {"", "none"});
+    validOptions.insert(
+        validOptions.begin(),
+        {"", std::ranges::count(family.declaration, "holdout", &Setting::name) > 0 ? "a part of the corpus" : "none"});
     showOptions(valid_, validOptions, valid);
     std::vector<Option> presets;
     for (const Preset& preset : family.presets) presets.push_back({preset.name, qString(preset.name)});
@@ -122,6 +133,7 @@ void NewRunCard::showRequest(const RunRequest& request) {
         preset_->setItemData(i, qString(family.presets[i].help), Qt::ToolTipRole);
     name_->setPlaceholderText(qString(family.name));
     if (name_->text() != qString(request.name)) name_->setText(qString(request.name));
+    if (!vary_->hasFocus()) vary_->setText(qString(join(request.varied, "; ")));
     train_->setText(std::ranges::any_of(session_.runs(), &Run::isActive) ? "Add to the queue" : "Train");
     estimate();
 }
@@ -129,6 +141,7 @@ void NewRunCard::showRequest(const RunRequest& request) {
 void NewRunCard::estimate() {
     Json inputs = requestChoices(request_);
     inputs.erase("name");
+    inputs.erase("vary");
     if (std::exchange(estimated_, inputs) == inputs) return;
     const Family& family = familyNamed(request_.model);
     form_->setDeclaration(family.declaration);

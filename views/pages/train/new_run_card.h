@@ -17,7 +17,7 @@ public:
 
 Q_SIGNALS:
     void edited(const RunRequest& request);
-    void queued(const Run& run);
+    void queued(const std::vector<std::string>& ids);
 
 private:
     void change(const std::function<void(RunRequest&)>& edit);
@@ -34,6 +34,7 @@ private:
     QComboBox* valid_;
     QComboBox* preset_;
     QLineEdit* name_ = makeField("Name");
+    QLineEdit* vary_ = makeField("Sweep", "such as seed=1,2,3");
     QLabel* estimate_ = makeLabel({}, "caption", Wrap::Yes);
     QLabel* warnings_ = makeLabel({}, "warning", Wrap::Yes);
     QPushButton* train_ = makeButton("Train", "primary");

@@ -4,9 +4,9 @@
 #include <QInputDialog>
 #include <QMenu>
 
-#include "core/formats/vector_file.h"
 #include "core/jobs/exchange.h"
 #include "core/jobs/run_report.h"
+#include "views/pages/page.h"
 #include "views/pages/starter.h"
 
 namespace lexiscope {
@@ -18,7 +18,7 @@ RunsCard::RunsCard(Session& session, TableFigure* table)
     duplicate_->setToolTip("Copy this run's settings into the form, to change and train again");
     addBelow(action_);
     addBelow(wrapLayout(makeRow({stop_, resume_, open_, duplicate_, more_, nullptr,
-                                 makeButton("Import vectors…", "link", [this] { importVectors(session_, *action_); })},
+                                 makeButton("Import a model…", "link", [this] { importModel(session_, *action_); })},
                                 6)));
 
     const auto onChosen = [this](void (*apply)(Workspace&, const std::string&)) {
@@ -28,7 +28,9 @@ RunsCard::RunsCard(Session& session, TableFigure* table)
     };
     connect(stop_, &QPushButton::clicked, this, onChosen(requestStop));
     connect(resume_, &QPushButton::clicked, this, onChosen(requeueRun));
-    connect(open_, &QPushButton::clicked, this, [this] { Q_EMIT session_.navigate({"words", {chosen_.id}}); });
+    connect(open_, &QPushButton::clicked, this, [this] {
+        Q_EMIT session_.navigate({homePageOf(chosen_), {chosen_.id}});
+    });
     connect(duplicate_, &QPushButton::clicked, this, [this] { Q_EMIT duplicateWanted(Run(chosen_)); });
     connect(table_, &TableFigure::picked, this, [this](int row) { Q_EMIT picked(session_.runs().at(row).id); });
 }
@@ -37,9 +39,12 @@ QMenu* RunsCard::makeMoreMenu() {
     auto* menu = new QMenu(this);
     menu->addAction("Rename…", this, [this] { editText("Name", chosen_.name, renameRun); });
     menu->addAction("Note…", this, [this] { editText("Note", chosen_.note, lexiscope::setNote); });
-    exportMenu_ = menu->addMenu("Export vectors");
-    for (const std::string& format : vectorFormats())
-        exportMenu_->addAction(qString(format + "…"), this, [this, format] { exportChosen(format); });
+    exportMenu_ = menu->addMenu("Export the model");
+    connect(exportMenu_, &QMenu::aboutToShow, this, [this] {
+        exportMenu_->clear();
+        for (const std::string& format : exportFormats(&chosen_))
+            exportMenu_->addAction(qString(format + "…"), this, [this, format] { exportChosen(format); });
+    });
     menu->addAction("Delete…", this, &RunsCard::deleteChosen);
     return menu;
 }
@@ -56,11 +61,11 @@ void RunsCard::showRuns(const std::optional<Run>& chosen) {
     if (chosen) table_->setCurrentRow(static_cast<int>(session_.run(chosen->id) - session_.runs().data()));
     chosen ? showFigure() : showMessage("No runs yet.");
 
-    const bool hasVectors = !chosen_.newestWeights.empty() && hasCapability(chosen_, WordVectors::capability);
+    const bool hasModel = !chosen_.newestWeights.empty();
     stop_->setVisible(chosen_.isActive());
     resume_->setVisible(chosen_.canResume() && !chosen_.isActive());
-    open_->setEnabled(hasVectors);
-    exportMenu_->setEnabled(hasVectors);
+    open_->setEnabled(hasModel);
+    exportMenu_->setEnabled(hasModel);
     duplicate_->setEnabled(!chosen_.corpora.empty());
     more_->setEnabled(chosen.has_value());
 }
@@ -87,15 +92,16 @@ void RunsCard::exportChosen(const std::string& format) {
     const Run run = chosen_;
     const QString suggestion = qString(run.name).replace('/', '-') + (format == "word2vec-binary" ? ".bin"
                                                                       : format == "projector"     ? "-projector"
+                                                                      : format == "arpa"          ? ".arpa"
                                                                                                   : ".txt");
     const std::string path =
         QFileDialog::getSaveFileName(
-            this, format == "projector" ? "Name a folder for the Projector files" : "Export vectors", suggestion)
+            this, format == "projector" ? "Name a folder for the Projector files" : "Export the model", suggestion)
             .toStdString();
     if (path.empty()) return;
     action_->start(
         [run, format, path](Workspace& workspace, const Progress& progress) {
-            return exportVectors(*loadAs<WordVectors>(workspace, run), format, path, progress);
+            return exportModel(loadModel(workspace.file(weightsAt(workspace, run)), run), run, format, path, progress);
         },
         [this, path](const Warnings& warnings) {
             action_->warn(warnings);

@@ -31,7 +31,7 @@ private:
     BackgroundAction* action_;
     QPushButton* stop_ = makeButton("Stop");
     QPushButton* resume_ = makeButton("Resume");
-    QPushButton* open_ = makeButton("Open in Words");
+    QPushButton* open_ = makeButton("Open");
     QPushButton* duplicate_ = makeButton("Duplicate");
     QPushButton* more_ = makeButton("More…");
     QMenu* exportMenu_ = nullptr;

@@ -4,6 +4,7 @@
 
 #include "core/api/word_vectors.h"
 #include "core/jobs/command_line.h"
+#include "core/jobs/comparison.h"
 #include "core/jobs/run_report.h"
 #include "core/models/catalogue.h"
 #include "core/store/metrics.h"
@@ -13,17 +14,29 @@ namespace lexiscope {
 namespace {
 
 CurveData lossCurves(const Curves& curves, const Run& run) {
-    CurveData data{.xTitle = "epoch", .yTitle = "nats", .xAtLeast = run.settings.value("epochs", 0.0)};
+    CurveData data{.xTitle = "epoch", .yTitle = "nats each", .xAtLeast = run.settings.value("epochs", 0.0)};
     for (const auto& [metric, label] : {std::pair{"train/loss", "training"}, {"valid/loss", "validation"}}) {
         if (!curves.contains(metric)) continue;
         CurveData::Series series{qString(fmt::format("{} {:.3g}", label, curves.at(metric).back().value)),
                                  theme().runColour(run.colour),
                                  {},
-                                 !data.series.empty()};
+                                 data.series.empty() ? CurveData::Style::Line : CurveData::Style::Dashed};
         for (const MetricPoint& point : curves.at(metric)) series.points << QPointF(point.position.epoch, point.value);
         data.series.push_back(std::move(series));
     }
     return data;
+}
+
+/// What to show in place of a curve for a model that takes no steps.
+QString countedSummary(const Curves& curves, const Run& run) {
+    std::vector<std::string> lines{"A counting model takes no steps, so it has no curve."};
+    for (const char* metric : {"valid/perplexity", "test/perplexity"}) {
+        if (curves.contains(metric))
+            lines.push_back(
+                fmt::format("{}: {}", metricTitle(metric), Cell::real(curves.at(metric).back().value, 1).text));
+    }
+    lines.insert(lines.end(), run.warnings.begin(), run.warnings.end());
+    return qString(join(lines, "\n"));
 }
 
 }  // namespace
@@ -40,20 +53,22 @@ TrainPage::TrainPage(Session& session)
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
     grid->setSpacing(14);
-    grid->addWidget(newRun_, 0, 0, 3, 1);
-    grid->addWidget(lossCard_, 0, 1);
-    grid->addWidget(watchedCard_, 1, 1);
-    grid->addWidget(runs_, 2, 1);
+    grid->addWidget(newRun_, 0, 0);
+    auto* column = new QVBoxLayout;
+    column->addWidget(lossCard_, 6);
+    column->addWidget(watchedCard_, 5);
+    column->addWidget(runs_, 5);
+    grid->addLayout(column, 0, 1);
     grid->setColumnStretch(0, 1);
     grid->setColumnStretch(1, 2);
-    grid->setRowStretch(0, 6);
-    grid->setRowStretch(1, 5);
-    grid->setRowStretch(2, 4);
 
     connect(newRun_, &NewRunCard::edited, this, [this](const RunRequest& request) {
         edit([&](ViewState& view) { view.choices = requestChoices(request); });
     });
-    connect(newRun_, &NewRunCard::queued, this, [this](const Run& run) { pickRun(run.id); });
+    connect(newRun_, &NewRunCard::queued, this, [this](const std::vector<std::string>& ids) {
+        if (ids.size() == 1) return pickRun(ids.front());
+        Q_EMIT this->session().navigate({"compare", ids});
+    });
     connect(runs_, &RunsCard::picked, this, &TrainPage::pickRun);
     connect(runs_, &RunsCard::duplicateWanted, this, &TrainPage::duplicate);
 }
@@ -92,12 +107,11 @@ void TrainPage::refresh() {
 }
 
 void TrainPage::showLoss(const Run& run) {
-    std::string caption = "Mean loss of a prediction · " + run.name + " · " + runHeadline(run);
+    std::string caption = run.name + " · " + runHeadline(run);
     if (run.summary.tokensPerSecond > 0)
         caption += fmt::format(" · {} tokens a second", withCommas(std::llround(run.summary.tokensPerSecond)));
     lossCard_->setCaption(qString(caption));
-    if (run.corpora.empty())
-        return lossCard_->showMessage("These vectors were trained elsewhere, so they have no curve.");
+    if (run.corpora.empty()) return lossCard_->showMessage("This model was trained elsewhere, so it has no curve.");
     if (run.summary.epoch == 0) {
         return run.message.empty() ? lossCard_->showMessage("Training has not begun.")
                                    : lossCard_->showMessage(qString(run.message), "error");
@@ -109,6 +123,7 @@ void TrainPage::showLoss(const Run& run) {
             return loadMetrics(workspace, id);
         },
         [this, run](const Curves& curves) {
+            if (!curves.contains("train/loss")) return lossCard_->showMessage(countedSummary(curves, run));
             loss_->setData(lossCurves(curves, run));
             loss_->table = [curves] { return metricsTable(curves); };
             const bool interrupted = run.status == Status::Interrupted;
@@ -119,9 +134,9 @@ void TrainPage::showLoss(const Run& run) {
 }
 
 void TrainPage::showWatched(const Run& run) {
-    if (run.newestWeights.empty() || !hasCapability(run, WordVectors::capability)) {
-        return watchedCard_->showMessage("This run has no vectors yet.");
-    }
+    watchedCard_->setVisible(hasCapability(run, WordVectors::capability));
+    if (watchedCard_->isHidden()) return;
+    if (run.newestWeights.empty()) return watchedCard_->showMessage("This run has no vectors yet.");
     watchedCard_->load(
         {run.id, run.newestWeights, state().text},
         [watch = watch_, folder = session().folder(), run, words = state().text](const Progress& progress) {
@@ -143,7 +158,8 @@ std::vector<std::string> TrainPage::commands() const {
         const Json& value = request.settings[setting.name];
         options[setting.name] = setting.initial.is_boolean() ? Json(settingText(value) == "true") : value;
     }
-    return {commandLine(session().folder(), "train", {request.model}, options)};
+    if (!request.varied.empty()) options["vary"] = request.varied;
+    return {commandLine(session().folder(), request.varied.empty() ? "train" : "sweep", {request.model}, options)};
 }
 
 }  // namespace lexiscope

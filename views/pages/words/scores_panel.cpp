@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "core/jobs/downloads.h"
 #include "core/text/builtin.h"
 
 namespace lexiscope {
@@ -43,11 +44,15 @@ struct ScoresPanel::Scored {
     std::vector<Evaluation> evaluations;
 };
 
-ScoresPanel::ScoresPanel()
+ScoresPanel::ScoresPanel(const Path& workspace)
     : sources_{{builtinAnalogies().source, qString(builtinAnalogies().title)}},
       source_(makeCombo("Evaluation set", [this](const std::string& source) { Q_EMIT sourceChosen(source); })),
       restriction_(makeCombo("Candidate words",
                              [this](const std::string& words) { Q_EMIT restrictionChosen(std::stoul(words)); })) {
+    std::error_code noneDownloaded;
+    for (const auto& entry : std::filesystem::directory_iterator(evaluationSetFolder(workspace), noneDownloaded)) {
+        sources_.push_back({entry.path(), qString(entry.path().filename().string())});
+    }
     source_->setMinimumContentsLength(15);
     restriction_->setMinimumContentsLength(15);
     QPushButton* open = makeButton("Open a file…", "link", [this] {

@@ -12,7 +12,7 @@ class ScoresPanel : public QWidget {
     Q_OBJECT
 
 public:
-    ScoresPanel();
+    explicit ScoresPanel(const Path& workspace);
     void ask(const Inquiry& inquiry, const std::string& source, size_t restriction);
     /// The flag of `eval` that takes the set on show.
     const char* flag() const { return kind_ == EvaluationRequest::Kind::Similarity ? "similarity" : "analogies"; }

@@ -35,7 +35,7 @@ WordsPage::WordsPage(Session& session)
     query_->setToolTip("End with “= queen” to see that word's rank. Put quotes around a word that has a sign in it.");
     empty_->setCaption(
         "Train some on the built-in dictionary in seconds, or import word2vec, GloVe or fastText vectors.");
-    empty_->addBelow(new Starter(session));
+    empty_->addBelow(new Starter(session, vectorsOffer()));
     empty_->addBelow(new QWidget, 1);
 
     auto* top = new QVBoxLayout;
@@ -85,22 +85,6 @@ QWidget* WordsPage::makeExplorer() {
 
 bool WordsPage::fits(const Run& run) const {
     return hasCapability(run, WordVectors::capability) && (run.isActive() || !run.newestWeights.empty());
-}
-
-std::vector<Run> WordsPage::shownRuns() const {
-    std::vector<Run> runs = Page::shownRuns();
-    if (!runs.empty()) return runs;
-    runs = fittingRuns();
-    std::ranges::stable_partition(runs, [](const Run& run) { return run.status == Status::Finished; });
-    runs.resize(std::min<size_t>(1, runs.size()));
-    return runs;
-}
-
-void WordsPage::pickRun(const std::string& id) {
-    edit([&, runs = view().runs](ViewState& view) {
-        view.runs = runs;
-        if (std::erase(view.runs, id) == 0 || view.runs.empty()) view.runs.push_back(id);
-    });
 }
 
 void WordsPage::setQuery(const std::string& text) {

@@ -13,10 +13,9 @@ class WordsPage : public Page {
 public:
     explicit WordsPage(Session& session);
     std::vector<std::string> commands() const override;
-    /// The chosen runs, or else the newest. The map and the corpus lines are of the first.
-    std::vector<Run> shownRuns() const override;
-    /// Adds the run to those shown, or takes it away.
-    void pickRun(const std::string& id) override;
+    /// The map and the corpus lines are of the first.
+    std::vector<Run> shownRuns() const override { return chosenOrNewest(); }
+    void pickRun(const std::string& id) override { toggleRun(id); }
 
 private:
     bool fits(const Run& run) const override;
@@ -43,7 +42,7 @@ private:
     ConcordanceFigure* uses_ = new ConcordanceFigure;
     Card* usesCard_ = new Card("In the corpus", uses_, Task::Stale::Finish);
     MapCard* map_ = new MapCard;
-    ScoresPanel* scores_ = new ScoresPanel;
+    ScoresPanel* scores_ = new ScoresPanel(session().folder());
     Card* empty_ = new Card("There are no word vectors yet");
     QWidget* explorer_;
     QWidget* controls_;

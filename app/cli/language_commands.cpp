@@ -1,0 +1,189 @@
+#include <cmath>
+
+#include "app/cli/command.h"
+#include "core/analysis/disagreement.h"
+#include "core/analysis/generation.h"
+#include "core/analysis/rescoring.h"
+#include "core/jobs/comparison.h"
+#include "core/jobs/run_text.h"
+
+namespace lexiscope::cli {
+namespace {
+
+Setting alphaOption() {
+    return {.name = "alpha", .initial = 0.0, .help = "For an add-α run, use this α instead of its own."};
+}
+
+std::shared_ptr<const CausalLm> languageModelOf(Invocation& invocation) {
+    const Run run = invocation.run();
+    const double alpha = invocation.given.value("alpha", 0.0);
+    if (alpha == 0) return loadAs<CausalLm>(invocation.workspace(), run);
+    if (auto changed = loadAs<NgramLm>(invocation.workspace(), run)->withAlpha(alpha)) return changed;
+    throw Error("--alpha applies only to a run with add-one or add-alpha smoothing.");
+}
+
+Reply scoreText(Invocation& invocation) {
+    const auto model = languageModelOf(invocation);
+    const ScoredText scored(*model, invocation.arguments.at("TEXT"), false);
+    if (scored.written.empty()) throw Error("The text has no tokens to score.");
+    if (!scored.total.problem.empty()) invocation.terminal.warn({scored.total.problem});
+    Reply reply{scored.total.json(), scored.table().toText() + '\n' + scored.total.table().toText()};
+    Json& tokens = reply.json["tokens"] = Json::array();
+    const auto* ngrams = invocation.options.flag("explain") ? dynamic_cast<const NgramLm*>(model.get()) : nullptr;
+    for (size_t i = 0; i < scored.written.size(); ++i) {
+        tokens.push_back({{"token", scored.written[i]},
+                          {"log10", std::log10(scored.probabilities[i])},
+                          {"probability", scored.probabilities[i]},
+                          {"unknown", scored.isUnknown(i)}});
+        if (ngrams == nullptr) continue;
+        const NgramLm::Arithmetic arithmetic = ngrams->explain(scored.text.sentenceBefore(i), scored.text.tokens[i]);
+        tokens.back().update({{"formula", arithmetic.formula}, {"steps", arithmetic.steps.toJson()}});
+        reply.text += fmt::format("\n{}\n{}", arithmetic.formula, arithmetic.steps.toText());
+    }
+    return reply;
+}
+
+Reply predictNext(Invocation& invocation) {
+    const auto model = languageModelOf(invocation);
+    const LmText text = model->lexicon().encode(invocation.arguments.at("TEXT"), true);
+    const std::vector<double> distribution = model->next(text);
+    Reply reply{{{"results", Json::array()}, {"normalised", model->isNormalised()}}, {}};
+    Table table{{"Token", model->isNormalised() ? "Probability" : "Score"}};
+    for (const auto& [token, probability] : likeliest(distribution, invocation.options.count("k"))) {
+        reply.json["results"].push_back({{"token", model->lexicon().name(token)}, {"probability", probability}});
+        table.rows.push_back({std::string(model->lexicon().name(token)), Cell::significant(probability, 4)});
+    }
+    reply.text = table.toText();
+    if (const auto* ngrams = dynamic_cast<const NgramLm*>(model.get()); ngrams != nullptr && model->isNormalised()) {
+        const double share = reply.json["unseen_share"] = unseenShare(*ngrams, text, distribution);
+        reply.text += fmt::format("Words never seen after this history share {}. V is {}.\n", formatPercent(share),
+                                  model->lexicon().describe());
+    }
+    return reply;
+}
+
+Reply generateText(Invocation& invocation) {
+    const auto model = languageModelOf(invocation);
+    const Progress progress = invocation.terminal.progress();
+    Generation made = generate(*model, invocation.arguments.at("TEXT"), invocation.options, progress);
+    const size_t length = copiedLength(model->lexicon());
+    markCopied(made, trainingText(invocation.workspace(), invocation.run(), *model, progress), length);
+    Reply reply{{{"text", made.text}, {"passes", made.tokens.size()}, {"tokens", Json::array()}},
+                invocation.arguments.at("TEXT") + made.text + '\n'};
+    for (size_t i = 0; i < made.tokens.size(); ++i)
+        reply.json["tokens"].push_back(
+            {{"token", model->lexicon().name(made.tokens[i])}, {"copied", static_cast<bool>(made.copied[i])}});
+    if (const auto copied = std::ranges::count(made.copied, true); copied > 0) {
+        invocation.terminal.say(fmt::format(
+            "{} of these tokens lie in spans of {} or more that are copied from the training text.", copied, length));
+    }
+    return reply;
+}
+
+Reply rescore(Invocation& invocation) {
+    const Settings& options = invocation.options;
+    const std::vector<std::string>& typed = invocation.lists["CANDIDATE"];
+    if (typed.empty() != invocation.given.contains("nbest"))
+        throw UsageError("Give either candidates or --nbest PATH.");
+    const Rescoring rescoring(
+        *languageModelOf(invocation),
+        typed.empty() ? readNbest(options.text("nbest"), options.text("references"), options.text("score-parts"))
+                      : typedCandidates(typed),
+        invocation.terminal.progress());
+    invocation.terminal.warn(rescoring.input().warnings);
+    const double weight = options.real("weight");
+    const Table results =
+        rescoring.input().lists.size() == 1 ? rescoring.ranking(0, weight) : rescoring.winners(weight);
+    Reply reply{{{"weight", weight}, {"unknown_rate", rescoring.unknownRate()}, {"results", results.toJson()}},
+                results.toText()};
+    if (!rescoring.hasReferences()) return reply;
+    reply.json.update({{"wer", rescoring.wordErrorRate(weight)},
+                       {"oracle_wer", rescoring.oracleRate()},
+                       {"curve", rescoring.errorTable().toJson()}});
+    reply.text =
+        fmt::format("{}\nWord error rate: {:.2f}% at weight {}, {:.2f}% without the model, and {:.2f}% at best.\n",
+                    rescoring.errorTable().toText(), 100 * rescoring.wordErrorRate(weight), weight,
+                    100 * rescoring.wordErrorRate(0), 100 * rescoring.oracleRate());
+    return reply;
+}
+
+Reply compareRuns(Invocation& invocation) {
+    Workspace& workspace = invocation.workspace();
+    const Settings& options = invocation.options;
+    std::vector<Run> runs;
+    for (const std::string& reference : invocation.lists.at("RUN")) runs.push_back(findRun(workspace, reference));
+    Library library(workspace.folder());
+    const Comparison comparison(library, runs, options.text("metric"), options.text("test"),
+                                invocation.terminal.progress());
+    if (invocation.given.contains("metric") && comparison.metric != options.text("metric")) {
+        throw Error("None of these runs has {}. They have {}.", inQuotes(options.text("metric")),
+                    comparison.metrics.empty() ? "no metrics" : join(comparison.metrics, ", "));
+    }
+    if (comparison.panels.size() > 1) invocation.terminal.warn({comparison.whySplit()});
+    const Table table = comparison.table();
+    const std::string format = options.text("format");
+    Reply reply{{{"metric", comparison.metric},
+                 {"comparable", comparison.panels.size() == 1},
+                 {"reason", comparison.whySplit()},
+                 {"rows", table.toJson()},
+                 {"caption", comparison.caption(workspace)}},
+                format == "csv"     ? table.toCsv()
+                : format == "latex" ? table.toLatex()
+                                    : metricTitle(comparison.metric) + '\n' + table.toText()};
+    if (const size_t count = options.count("disagreements"); count > 0) {
+        if (runs.size() != 2) throw UsageError("--disagreements needs exactly two runs.");
+        const Table found = disagreementTable(disagreementsOf(library, runs[0], runs[1], count));
+        reply.json["disagreements"] = found.toJson();
+        reply.text += '\n' + found.toText();
+    }
+    return reply;
+}
+
+}  // namespace
+
+std::vector<Command> languageCommands() {
+    const Argument prompt{"TEXT", "The text so far; it may be empty."};
+    return {
+        {.name = "score",
+         .help = "Give the probability of each token of a text.",
+         .arguments = {runArgument(), {"TEXT", "The text to score."}},
+         .options = {switchOption("explain", "Show an n-gram model's arithmetic for each token."), alphaOption()},
+         .run = scoreText},
+        {.name = "predict",
+         .help = "List the likeliest next tokens.",
+         .arguments = {runArgument(), prompt},
+         .options = {countOption(), alphaOption()},
+         .run = predictNext},
+        {.name = "generate",
+         .help = "Continue a text.",
+         .arguments = {runArgument(), prompt},
+         .options = generationDeclaration() + Declaration{alphaOption()},
+         .run = generateText},
+        {.name = "rescore",
+         .help = "Rank candidates by their own score plus a weighted language model score.",
+         .arguments = {runArgument(),
+                       {"CANDIDATE", "A text, perhaps with its score in brackets at the end.", false, true}},
+         .options = {textOption("nbest", "A file of id, score and text between tabs, or an ESPnet folder."),
+                     textOption("references", "The right text for each id, for word error rates."),
+                     {.name = "weight", .initial = 0.5, .help = "How much the language model counts.", .max = 1000},
+                     {.name = "score-parts",
+                      .initial = usualScoreParts,
+                      .help = "How to weight the parts of an ESPnet score."}},
+         .run = rescore},
+        {.name = "compare",
+         .help = "Put runs side by side, with only the settings that differ.",
+         .arguments = {{"RUN", "The runs to compare.", true, true}},
+         .options = {textOption("metric", "The metric, such as valid/perplexity."),
+                     textOption("test", "Also score the language models on this text."),
+                     {.name = "format",
+                      .initial = "text",
+                      .help = "How to print the table.",
+                      .choices = {"text", "csv", "latex"}},
+                     {.name = "disagreements",
+                      .initial = 0,
+                      .help = "List this many validation sentences on which two runs differ most."}},
+         .run = compareRuns},
+    };
+}
+
+}  // namespace lexiscope::cli

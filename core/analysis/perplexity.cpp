@@ -1,0 +1,91 @@
+#include "core/analysis/perplexity.h"
+
+#include <cmath>
+
+#include "core/base/strings.h"
+
+namespace lexiscope {
+namespace {
+
+/// A zero makes the whole text impossible, whatever is undefined elsewhere.
+double addLogs(double total, double term) {
+    return std::isinf(total) || std::isinf(term) ? -INFINITY : total + term;
+}
+
+Perplexity summarise(const CausalLm& model, const LmText& text, const std::vector<double>& probabilities,
+                     std::span<const std::string> written) {
+    const Lexicon& lexicon = model.lexicon();
+    Perplexity result{.tokens = text.tokens.size(), .oov = text.unknownAt.size(), .normalised = model.isNormalised()};
+    auto nextUnknown = text.unknownAt.begin();
+    for (size_t i = 0; i < text.tokens.size(); ++i) {
+        const double log10 = std::log10(probabilities[i]);
+        const bool oov = nextUnknown != text.unknownAt.end() && *nextUnknown == i;
+        nextUnknown += oov ? 1 : 0;
+        result.unknown += oov || text.tokens[i] == lexicon.unknown() ? 1 : 0;
+        if (!std::isfinite(log10) && result.problem.empty()) {
+            const auto name = [&](size_t place) {
+                return inQuotes(written.empty() ? lexicon.name(text.tokens[place]) : written[place]);
+            };
+            result.problem = fmt::format(
+                "{} {} has {}.", name(i),
+                text.sentenceBefore(i).empty() ? "at the start of a sentence" : "after " + name(i - 1),
+                std::isnan(log10) ? "an unseen history, so its probability is undefined" : "probability zero");
+        }
+        result.log10 = addLogs(result.log10, log10);
+        if (!oov) result.log10OfKnown = addLogs(result.log10OfKnown, log10);
+    }
+    return result;
+}
+
+}  // namespace
+
+double Perplexity::value() const {
+    return normalised ? std::pow(10, -log10 / static_cast<double>(tokens)) : NAN;
+}
+
+double Perplexity::withoutOov() const {
+    return normalised ? std::pow(10, -log10OfKnown / static_cast<double>(tokens - oov)) : NAN;
+}
+
+Json Perplexity::json() const {
+    return {{"perplexity", value()},
+            {"kind", normalised ? "causal" : "none"},
+            {"tokens", tokens},
+            {"oov", oov},
+            {"log10", log10},
+            {"perplexity_without_oov", withoutOov()},
+            {"unknown_rate", unknownRate()},
+            {"problem", problem}};
+}
+
+Table Perplexity::table() const {
+    const auto cell = [this](double perplexity) {
+        return normalised ? Cell::real(perplexity, 4) : Cell::figure("none");
+    };
+    return {{"Perplexity", "Without new words", "log10", "Tokens", "New words", "As <unk>"},
+            {{cell(value()), cell(withoutOov()), Cell::real(log10, 4), Cell::integer(tokens), Cell::integer(oov),
+              Cell::figure(formatPercent(unknownRate()))}}};
+}
+
+Perplexity measurePerplexity(const CausalLm& model, const LmText& text) {
+    if (text.tokens.empty()) throw Error("The text has no tokens to score.");
+    return summarise(model, text, model.probabilities(text), {});
+}
+
+ScoredText::ScoredText(const CausalLm& model, std::string_view typed, bool open) {
+    text = model.lexicon().encode(typed, open, &written);
+    probabilities = model.probabilities(text);
+    total = summarise(model, text, probabilities, written);
+}
+
+Table ScoredText::table() const {
+    Table result{{"Token", total.normalised ? "Probability" : "Score", "log10", "Bits"}};
+    for (size_t i = 0; i < written.size(); ++i) {
+        result.rows.push_back({written[i] + (isUnknown(i) ? " (unknown)" : ""), Cell::significant(probabilities[i], 4),
+                               Cell::real(std::log10(probabilities[i]), 4),
+                               Cell::real(0 - std::log2(probabilities[i]), 2)});
+    }
+    return result;
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+
+#include "core/api/causal_lm.h"
+#include "core/base/json.h"
+
+namespace lexiscope {
+
+/// How well a model predicted a text.
+struct Perplexity {
+    double log10 = 0;  ///< Summed over all tokens: minus infinity after a zero, else NaN after an undefined one.
+    double log10OfKnown = 0;
+    size_t tokens = 0;
+    size_t oov = 0;      ///< Words that are not in the vocabulary.
+    size_t unknown = 0;  ///< Those, and any <unk> written in the text.
+    bool normalised = true;
+    std::string problem;  ///< Names the first token that was impossible or undefined.
+
+    /// NaN for a model whose scores are not probabilities.
+    double value() const;
+    double withoutOov() const;
+    double unknownRate() const { return static_cast<double>(unknown) / static_cast<double>(tokens); }
+    Json json() const;
+    Table table() const;
+};
+
+Perplexity measurePerplexity(const CausalLm& model, const LmText& text);
+
+/// A typed text, token by token.
+struct ScoredText {
+    ScoredText(const CausalLm& model, std::string_view typed, bool open);
+
+    LmText text;
+    std::vector<std::string> written;
+    std::vector<double> probabilities;
+    Perplexity total;
+
+    bool isUnknown(size_t place) const { return std::ranges::binary_search(text.unknownAt, place); }
+    Table table() const;
+};
+
+}  // namespace lexiscope

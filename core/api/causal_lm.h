@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/api/model.h"
+#include "core/base/table.h"
+#include "core/formats/arpa.h"
+#include "core/text/lexicon.h"
+
+namespace lexiscope {
+
+/// The capability of predicting each token from those before it. A probability that is undefined is NaN.
+class CausalLm : public virtual Model {
+public:
+    static constexpr std::string_view capability = "CausalLm";
+
+    virtual const Lexicon& lexicon() const = 0;
+    /// One for each token of the text.
+    virtual std::vector<double> probabilities(const LmText& text) const = 0;
+    /// One for each symbol of the lexicon, as the token after the text.
+    virtual std::vector<double> next(const LmText& text) const = 0;
+    /// False if it gives scores that do not sum to 1, and so has no perplexity.
+    virtual bool isNormalised() const = 0;
+    /// How much it sees, as in "2 tokens".
+    virtual std::string context() const = 0;
+};
+
+/// A language model that is a table of n-grams, so that each probability has arithmetic to show.
+class NgramLm : public CausalLm {
+public:
+    static constexpr std::string_view capability = "NgramLm";
+
+    struct Arithmetic {
+        std::string formula;
+        Table steps;
+    };
+
+    /// `history` is the sentence so far.
+    virtual Arithmetic explain(std::span<const WordId> history, WordId word) const = 0;
+    /// The words that it has seen after all that it uses of this history.
+    virtual std::span<const WordId> seenAfter(std::span<const WordId> history) const = 0;
+    /// The same counts with add-α smoothing, or null if it is not an add-α model.
+    virtual std::shared_ptr<const NgramLm> withAlpha(double alpha) const = 0;
+    /// Throws if its smoothing cannot be written as back-off weights.
+    virtual Arpa toArpa() const = 0;
+};
+
+}  // namespace lexiscope

@@ -1,0 +1,271 @@
+#include "core/jobs/comparison.h"
+
+#include <QRegularExpression>
+
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "core/jobs/run_text.h"
+#include "core/models/catalogue.h"
+#include "core/store/corpora.h"
+
+namespace lexiscope {
+namespace {
+
+using Entry = Comparison::Entry;
+
+std::string chooseMetric(const std::vector<std::string>& metrics, const std::string& wanted) {
+    for (const std::string& name : std::initializer_list<std::string>{wanted, "valid/perplexity", "test/perplexity",
+                                                                      "valid/loss", "train/loss"}) {
+        if (std::ranges::count(metrics, name) > 0) return name;
+    }
+    return metrics.empty() ? "valid/perplexity" : metrics.front();
+}
+
+/// Fills in what a loss or perplexity of this run depends on.
+void describeBasis(Entry& entry, Workspace& workspace, const CausalLm* model, const std::string& metric) {
+    const Run& run = entry.run;
+    const std::string role = metric.substr(0, metric.find('/'));
+    const bool heldOut = role == "valid" && !run.corpora.contains(role) && run.settings.value("holdout", 0.0) > 0;
+    const auto corpus = run.corpora.find(heldOut ? "train" : role);
+    std::string text = "no such text";
+    if (corpus != run.corpora.end()) {
+        const StoredCorpus stored = findCorpus(workspace, corpus->second);
+        const double share = role == "test" ? 0 : run.settings.value("holdout", 0.0);
+        entry.basis["texts"] = fmt::format("{} {}", stored.hash, share);
+        text = heldOut ? fmt::format("the last {:g}% of {}", 100 * share, stored.name) : stored.name;
+    }
+    if (model != nullptr) {
+        entry.basis["vocabularies or tokens"] = std::to_string(model->lexicon().fingerprint());
+        entry.scale = fmt::format("{} · {}", text, model->lexicon().describe());
+        return;
+    }
+    entry.basis["vocabularies or tokens"] =
+        fmt::format("{} {}", run.summary.vocabulary, toText(declaredAmong(textDeclaration(), run.settings)));
+    entry.basis["objectives"] = run.model;
+    entry.scale = fmt::format("{} · {} · {}", text, countOf(run.summary.vocabulary, "word"), run.model);
+    const Family* family = findFamily(run.model);
+    for (const std::string& name : family != nullptr ? family->lossSettings : std::vector<std::string>()) {
+        const std::string setting = fmt::format(", {} {}", name, settingText(run.settings.value(name, Json())));
+        entry.basis["objectives"] += setting;
+        entry.scale += setting;
+    }
+}
+
+bool differOnlyInSeed(const Run& a, const Run& b) {
+    Json settings = a.settings;
+    if (b.settings.contains("seed")) settings["seed"] = b.settings["seed"];
+    return a.model == b.model && a.corpora == b.corpora && settings == b.settings && a.settings != b.settings;
+}
+
+std::vector<std::string> differingSettings(const std::vector<Run>& runs) {
+    std::vector<std::string> names;
+    for (const Run& run : runs) {
+        for (const auto& item : run.settings.items()) {
+            const auto differs = [&](const Run& other) {
+                return other.settings.value(item.key(), item.value()) != item.value();
+            };
+            if (item.key() != "seed" && std::ranges::count(names, item.key()) == 0 &&
+                std::ranges::any_of(runs, differs))
+                names.push_back(item.key());
+        }
+    }
+    return names;
+}
+
+/// The mean, with half the range if there are several.
+Cell spread(const std::vector<double>& values, int decimals) {
+    if (values.size() < 2) return values.empty() ? Cell::figure("n/a") : Cell::real(values[0], decimals);
+    const auto [lowest, highest] = std::ranges::minmax(values);
+    const double mean = std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
+    if (!std::isfinite(mean)) return Cell::real(mean, decimals);
+    return Cell::figure(fmt::format("{:.{}f} ± {:.{}f}", mean, decimals, (highest - lowest) / 2, decimals));
+}
+
+}  // namespace
+
+std::vector<Disagreement> disagreementsOf(Library& library, const Run& first, const Run& second, size_t count,
+                                          const Progress& progress) {
+    Workspace workspace(library.workspace());
+    const auto modelOf = [&](const Run& run) { return library.model<CausalLm>(run, weightsAt(workspace, run)); };
+    const auto text = first.corpora.empty() ? nullptr : loadTrainingData(workspace, first, progress).valid;
+    if (!text) throw Error("{} has no validation text to compare on.", inQuotes(first.name));
+    return findDisagreements(*modelOf(first), *modelOf(second), *text, count);
+}
+
+std::string metricTitle(const std::string& metric) {
+    QString title = qString(metric)
+                        .replace("valid/", "Validation ")
+                        .replace("train/", "Training ")
+                        .replace("test/", "Test ")
+                        .replace('_', ' ');
+    return (metric.starts_with("ngrams/") ? "Distinct " + title.section('/', 1) + "-grams" : title).toStdString();
+}
+
+Comparison::Comparison(Library& library, const std::vector<Run>& runs, const std::string& wanted,
+                       const std::string& testSource, const Progress& progress)
+    : differing(differingSettings(runs)) {
+    Workspace workspace(library.workspace());
+    std::vector<Curves> curves;
+    std::set<std::string> names;
+    for (const Run& run : runs) {
+        for (const auto& [name, curve] : curves.emplace_back(loadMetrics(workspace, run.id))) names.insert(name);
+    }
+    metrics.assign(names.begin(), names.end());
+    metric = chooseMetric(metrics, wanted);
+    const std::string role = metric.substr(0, metric.find('/'));
+
+    for (size_t i = 0; i < runs.size(); ++i) {
+        progress.step("Loading", static_cast<double>(i) / static_cast<double>(runs.size()));
+        const Run& run = runs[i];
+        const auto last = [&](const std::string& name) {
+            return curves[i][name].empty() ? std::nullopt : std::optional(curves[i][name].back().value);
+        };
+        Entry entry{.run = run,
+                    .curve = curves[i][metric],
+                    .unknownRate = last(role + "/unknown_rate"),
+                    .test = last("test/perplexity")};
+        if (role == "valid") entry.training = curves[i]["train" + metric.substr(role.size())];
+        const bool predicts = hasCapability(run, CausalLm::capability) && !run.newestWeights.empty();
+        const auto model = predicts ? library.model<CausalLm>(run, run.newestWeights) : nullptr;
+        if (lowerIsBetter(metric)) describeBasis(entry, workspace, model.get(), metric);
+        if (model) entry.context = model->context();
+        if (model && !testSource.empty()) {
+            entry.test = evaluateOnSource(workspace, run, *model, testSource, "utf-8", progress).value();
+            if (!model->isNormalised()) entry.test.reset();
+        } else if (entry.test && role != "test") {
+            entry.basis["test texts"] = findCorpus(workspace, run.corpora.at("test")).hash;
+        }
+
+        auto panel = std::ranges::find_if(panels, [&](const Panel& each) { return each.admits(entry); });
+        if (panel == panels.end()) panel = panels.emplace(panel);
+        auto group = std::ranges::find_if(
+            panel->groups, [&](const Group& each) { return differOnlyInSeed(run, each.seeds.front().run); });
+        if (group == panel->groups.end()) group = panel->groups.emplace(group);
+        group->seeds.push_back(std::move(entry));
+        const QString name = qString(group->seeds.front().run.name);
+        group->label =
+            group->seeds.size() == 1
+                ? name.toStdString()
+                : fmt::format("{} × {} seeds", QString(name).remove(QRegularExpression(R"( seed=\d+)")).toStdString(),
+                              group->seeds.size());
+    }
+}
+
+bool Comparison::Panel::admits(const Entry& entry) const {
+    return std::ranges::all_of(groups,
+                               [&](const Group& group) { return conflicts(group.seeds.front(), entry).empty(); });
+}
+
+std::vector<std::string> Comparison::conflicts(const Entry& a, const Entry& b) {
+    std::vector<std::string> names;
+    for (const auto& [name, value] : a.basis) {
+        if (b.basis.contains(name) && b.basis.at(name) != value) names.push_back(name);
+    }
+    return names;
+}
+
+std::string Comparison::whySplit() const {
+    std::set<std::string> reasons;
+    for (const Panel& panel : panels) {
+        for (const Group& group : panels.front().groups) {
+            for (const std::string& name : conflicts(group.seeds.front(), panel.groups.front().seeds.front()))
+                reasons.insert(name);
+        }
+    }
+    if (panels.size() < 2) return {};
+    return fmt::format(
+        "These runs have different {}, so their figures cannot share an axis: each would be guessing a different "
+        "thing, "
+        "and fewer symbols are easier to guess.",
+        join({reasons.begin(), reasons.end()}, " and "));
+}
+
+std::optional<std::string> Comparison::sweptSetting() const {
+    if (differing.size() != 1) return std::nullopt;
+    for (const Panel& panel : panels) {
+        for (const Group& group : panel.groups) {
+            if (!group.seeds.front().run.settings.value(differing[0], Json()).is_number()) return std::nullopt;
+        }
+    }
+    return differing[0];
+}
+
+Table Comparison::table() const {
+    Table result{{"Run", "Axis"}};
+    result.columns.insert(result.columns.end(), {"Best", "At epoch", "Test"});
+    result.columns.insert(result.columns.end(), differing.begin(), differing.end());
+    result.columns.insert(result.columns.end(), {"Unknown", "Size", "Time", "Context"});
+    const int decimals = metric.ends_with("perplexity") ? 1 : metric.starts_with("ngrams/") ? 0 : 3;
+    for (size_t axis = 0; axis < panels.size(); ++axis) {
+        for (const Group& group : panels[axis].groups) {
+            const Entry& first = group.seeds.front();
+            std::vector<Cell>& row = result.rows.emplace_back(std::vector<Cell>{group.label, panelName(axis)});
+            std::vector<double> best;
+            std::vector<double> epochs;
+            std::vector<double> tests;
+            for (const Entry& seed : group.seeds) {
+                if (seed.test) tests.push_back(*seed.test);
+                if (seed.curve.empty()) continue;
+                best.push_back(bestPoint(metric, seed.curve).value);
+                epochs.push_back(bestPoint(metric, seed.curve).position.epoch);
+            }
+            const bool stepwise = first.run.settings.contains("epochs") && !epochs.empty();
+            row.insert(row.end(), {spread(best, decimals), stepwise ? spread(epochs, 1) : Cell(""),
+                                   tests.empty() ? Cell("") : spread(tests, 1)});
+            for (const std::string& name : differing)
+                row.emplace_back(settingText(first.run.settings.value(name, Json(""))));
+            row.insert(row.end(),
+                       {first.unknownRate ? Cell::figure(formatPercent(first.unknownRate)) : Cell(""),
+                        Cell::integer(first.run.summary.parameters),
+                        Cell::figure(first.run.isActive() ? "training" : formatSeconds(first.run.summary.seconds)),
+                        first.context});
+        }
+    }
+    if (panels.size() < 2) result.eraseColumn("Axis");
+    for (const char* name : {"At epoch", "Test", "Unknown", "Context"}) {
+        const size_t column = std::ranges::find(result.columns, name) - result.columns.begin();
+        if (std::ranges::all_of(result.rows, [&](const auto& row) { return row[column].text.empty(); }))
+            result.eraseColumn(name);
+    }
+    return result;
+}
+
+Table Comparison::points() const {
+    Curves curves;
+    for (const Panel& panel : panels) {
+        for (const Group& group : panel.groups) {
+            for (const Entry& seed : group.seeds)
+                curves[fmt::format("{} ({})", seed.run.name, seed.run.id.substr(0, 8))] = seed.curve;
+        }
+    }
+    Table result = metricsTable(curves);
+    result.columns.front() = "Run";
+    return result;
+}
+
+std::string Comparison::caption(Workspace& workspace) const {
+    std::vector<std::string> lines;
+    for (const Panel& panel : panels) {
+        for (const Group& group : panel.groups) {
+            const Run& run = group.seeds.front().run;
+            std::vector<std::string> parts{run.model};
+            for (const auto& [role, id] : run.corpora)
+                parts.push_back(role + " text " + findCorpus(workspace, id).name);
+            const Family* family = findFamily(run.model);
+            for (const Setting& setting : family != nullptr ? family->declaration : Declaration()) {
+                const Json value = run.settings.value(setting.name, setting.initial);
+                if (setting.name != "seed" && (!setting.advanced || value != setting.initial))
+                    parts.push_back(setting.name + ' ' + settingText(value));
+            }
+            std::vector<std::string> seeds;
+            for (const Entry& seed : group.seeds)
+                seeds.push_back(settingText(seed.run.settings.value("seed", Json("unknown"))));
+            lines.push_back(fmt::format("{}: {}; seed {}.", group.label, join(parts, ", "), join(seeds, ", ")));
+        }
+    }
+    return join(lines, "\n");
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/analysis/disagreement.h"
+#include "core/jobs/library.h"
+#include "core/store/metrics.h"
+
+namespace lexiscope {
+
+/// Runs side by side on one metric. Figures share an axis only if they measure the same thing.
+struct Comparison {
+    struct Entry {
+        Run run;
+        std::vector<MetricPoint> curve;     ///< Empty if the run lacks the metric.
+        std::vector<MetricPoint> training;  ///< The same measure on the training text, if that is another curve.
+        std::map<std::string, std::string>
+            basis;          ///< What must be equal for figures to be comparable, by its name in words.
+        std::string scale;  ///< That basis, described.
+        std::string context;
+        std::optional<double> unknownRate;
+        std::optional<double> test;
+    };
+    /// Runs that differ only in their seed.
+    struct Group {
+        std::string label;
+        std::vector<Entry> seeds;
+    };
+    struct Panel {
+        std::vector<Group> groups;
+        bool admits(const Entry& entry) const;
+    };
+
+    /// `wanted` may be empty or one that no run has; the most telling one is then chosen.
+    /// With a `testSource`, the language models are scored on it.
+    Comparison(Library& library, const std::vector<Run>& runs, const std::string& wanted,
+               const std::string& testSource = {}, const Progress& progress = {});
+
+    std::string metric;
+    std::vector<std::string> metrics;  ///< All that any of the runs has.
+    std::vector<Panel> panels;
+    std::vector<std::string> differing;  ///< Settings other than the seed.
+
+    static std::string panelName(size_t index) {
+        return index < 26 ? std::string(1, static_cast<char>('A' + index)) : std::to_string(index + 1);
+    }
+    /// The names of the parts of their bases on which two runs differ.
+    static std::vector<std::string> conflicts(const Entry& a, const Entry& b);
+
+    /// Why there is more than one panel, or nothing.
+    std::string whySplit() const;
+    /// The only setting that differs, if there is just one and it is a number.
+    std::optional<std::string> sweptSetting() const;
+    /// Only the settings that differ, with the best value and where it was reached.
+    Table table() const;
+    /// Every point of every curve.
+    Table points() const;
+    /// The data, settings and seeds, for a figure's caption.
+    std::string caption(Workspace& workspace) const;
+};
+
+/// Where two language models differ most on the first one's validation text.
+std::vector<Disagreement> disagreementsOf(Library& library, const Run& first, const Run& second, size_t count,
+                                          const Progress& progress = {});
+
+/// "Validation perplexity" for "valid/perplexity".
+std::string metricTitle(const std::string& metric);
+
+}  // namespace lexiscope

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/base/table.h"
+#include "core/jobs/fetch.h"
+#include "core/store/workspace.h"
+
+namespace lexiscope {
+
+/// Public data that the program can fetch.
+struct Download {
+    enum class Kind { Corpus, EvaluationSet, Vectors };
+    struct Part {
+        std::string name;  ///< Of the corpus, file or run that it becomes.
+        RemoteFile remote;
+        std::string member;  ///< The file to take out, if it is an archive of several.
+    };
+
+    std::string name;
+    std::string title;
+    std::string credit;
+    std::string licence;
+    Kind kind;
+    std::vector<Part> parts;
+    Json textDefaults = Json::object();
+
+    uint64_t bytes() const;
+};
+
+const std::vector<Download>& downloadCatalogue();
+/// Throws UsageError, naming those there are, for an unknown name.
+const Download& downloadNamed(const std::string& name);
+Table downloadTable();
+
+/// Where a workspace keeps downloaded analogy and similarity sets.
+Path evaluationSetFolder(const Path& workspace);
+
+/// Fetches every part and adds it to the workspace. Returns how to refer to each: a source, a path or a run's id.
+/// With a `mirror`, each file is fetched from that address followed by the file's own name.
+std::vector<std::string> installDownload(Workspace& workspace, const Download& download, const std::string& mirror = {},
+                                         const Progress& progress = {});
+
+}  // namespace lexiscope

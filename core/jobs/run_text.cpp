@@ -1,0 +1,51 @@
+#include "core/jobs/run_text.h"
+
+#include "core/base/strings.h"
+#include "core/jobs/sources.h"
+#include "core/models/catalogue.h"
+#include "core/store/metrics.h"
+
+namespace lexiscope {
+
+TrainingData withHoldout(TrainingData data, const Settings& settings) {
+    const double share = settings.json().value("holdout", 0.0);
+    if (share == 0 || data.valid) return data;
+    const std::shared_ptr<const TokenizedText> whole = data.train;
+    const size_t size = whole->tokens.size();
+    const auto wanted = static_cast<size_t>(static_cast<double>(size) * (1 - share));
+    if (wanted == 0 || wanted == size)
+        throw Error("A text of {} is too short to hold any out. Use --holdout 0.", countOf(size, "token"));
+    // At the end of the sentence, unless that would take most of what is to be held out.
+    const size_t sentenceEnd = *std::ranges::lower_bound(whole->sentenceEnds, wanted);
+    const size_t cut = 2 * (size - sentenceEnd) >= size - wanted ? sentenceEnd : wanted;
+    data.train = std::make_shared<TokenizedText>(whole->slice(0, cut));
+    data.valid = std::make_shared<TokenizedText>(whole->slice(cut, size));
+    return data;
+}
+
+TrainingData loadTrainingData(Workspace& workspace, const Run& run, const Progress& progress) {
+    const Settings settings(familyNamed(run.model).declaration, run.settings);
+    TrainingData data;
+    for (const auto& [role, id] : run.corpora) {
+        const Corpus corpus = loadCorpus(workspace, findCorpus(workspace, id), progress);
+        data.at(role) =
+            std::make_shared<TokenizedText>(tokenize(corpus.text, TextSettings(settings), Places::Drop, progress));
+    }
+    return withHoldout(std::move(data), settings);
+}
+
+Perplexity evaluateOnSource(Workspace& workspace, const Run& run, const CausalLm& model, const std::string& source,
+                            const std::string& encoding, const Progress& progress) {
+    const Corpus corpus = readSource(workspace.folder(), source, encoding, progress);
+    const Lexicon& lexicon = model.lexicon();
+    Perplexity score =
+        measurePerplexity(model, lexicon.encode(tokenize(corpus.text, lexicon.textSettings(), Places::Drop, progress)));
+    storeResult(workspace, run.id, {{"corpus", corpus.name}, {"hash", contentHash(corpus.text)}}, score.json());
+    return score;
+}
+
+LmText trainingText(Workspace& workspace, const Run& run, const CausalLm& model, const Progress& progress) {
+    return run.corpora.empty() ? LmText() : model.lexicon().encode(*loadTrainingData(workspace, run, progress).train);
+}
+
+}  // namespace lexiscope

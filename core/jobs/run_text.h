@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/analysis/perplexity.h"
+#include "core/api/training.h"
+#include "core/store/runs.h"
+
+namespace lexiscope {
+
+/// Moves the end of the training text into validation, if the settings hold some out and there is no validation text.
+/// Where it cuts depends on the text alone.
+TrainingData withHoldout(TrainingData data, const Settings& settings);
+
+/// The texts of a stored run, tokenised and split as it was trained.
+TrainingData loadTrainingData(Workspace& workspace, const Run& run, const Progress& progress = {});
+
+/// Scores a source with a run's model, and keeps the result with the run.
+Perplexity evaluateOnSource(Workspace& workspace, const Run& run, const CausalLm& model, const std::string& source,
+                            const std::string& encoding = "utf-8", const Progress& progress = {});
+
+/// The run's training text as its model numbers it; empty for an imported run.
+LmText trainingText(Workspace& workspace, const Run& run, const CausalLm& model, const Progress& progress = {});
+
+}  // namespace lexiscope

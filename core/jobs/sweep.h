@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "core/jobs/plan.h"
+
+namespace lexiscope {
+
+/// A request for every combination of its varied values; the request itself if it varies none.
+std::vector<RunRequest> expandSweep(const RunRequest& request);
+
+/// Checks every request before it adds any, so that a bad value leaves no half of a sweep behind.
+std::vector<Run> addRuns(Workspace& workspace, const std::vector<RunRequest>& requests, Status status,
+                         const Progress& progress = {}, const RunPlan* earlier = nullptr);
+
+}  // namespace lexiscope

@@ -1,0 +1,67 @@
+// How a CountedModel shows its working.
+
+#include <cmath>
+
+#include "core/base/strings.h"
+#include "core/models/ngram/counted_model.h"
+
+namespace lexiscope::ngram {
+
+std::string CountedModel::formula() const {
+    if (order() == 0) return "Uniform: 1 / V";
+    switch (smoothing_) {
+        case Smoothing::Mle: return "Maximum likelihood: count / total";
+        case Smoothing::AddAlpha: return fmt::format("Add-α with α = {:.3g}: (count + α) / (total + αV)", alpha_);
+        case Smoothing::StupidBackoff:
+            return "Stupid backoff: count / total at the longest n-gram seen, × 0.4 for each step down. These scores "
+                   "do not sum to 1";
+        case Smoothing::Interpolation: return "Interpolation: the sum of weight × count / total";
+        default:
+            return "Kneser-Ney: the sum of weight × (count − discount) / total. Below the top order, the count is of "
+                   "different preceding words";
+    }
+}
+
+NgramLm::Arithmetic CountedModel::explain(std::span<const WordId> history, WordId word) const {
+    const std::vector<WordId> used = usedHistory(lexicon(), order(), history);
+    const bool kneserNey = smoothing_ == Smoothing::KneserNey;
+    Arithmetic result{fmt::format("{}. V is {}.", formula(), lexicon().describe()),
+                      {{"N-gram", "Seen", "Count", "Total", "Discount", "Weight", "Share"}}};
+    if (word >= lexicon().size())
+        return {"The vocabulary is closed and lacks this word, so its probability is 0.", {result.steps.columns}};
+
+    const auto small = [](double value) { return Cell::significant(value, 3); };
+    const double whole = probability(used, word);
+    double reaching = 1;  // the part of the mass that the orders above have passed down
+    for (size_t length = used.size() + 1; length-- > shortestUsed(used) && reaching > 0;) {
+        std::vector<WordId> words(used.end() - static_cast<ptrdiff_t>(length), used.end());
+        const Step part = step(words, word);
+        words.push_back(word);
+        const auto node = trie().find(words);
+        const double weight = smoothing_ == Smoothing::Interpolation ? reaching * (1 - part.passed) : reaching;
+        result.steps.rows.push_back(
+            {spell(lexicon(), words), Cell::integer(node ? trie().values<uint32_t>(length + 1, "counts")[*node] : 0),
+             Cell::integer(part.count), Cell::integer(std::llround(part.total)),
+             small(discounts_[length].of(part.count)), small(weight), small(reaching * part.own)});
+        if (smoothing_ == Smoothing::AddAlpha) {
+            result.formula += fmt::format(" Here ({} + {:.3g}) / ({} + {:.3g} × {}).", part.count, alpha_, part.total,
+                                          alpha_, lexicon().size());
+        }
+        reaching *= part.passed;
+    }
+    if (std::isnan(whole)) result.formula += " This history never occurred, so the probability is 0 / 0: undefined.";
+    if (reaching * base() > 0 && !std::isnan(whole)) {
+        result.steps.rows.push_back({"any word: 1 / V", "", "", "", "",
+                                     smoothing_ == Smoothing::AddAlpha ? Cell("") : small(reaching),
+                                     small(reaching * base())});
+    }
+    result.steps.rows.push_back({isNormalised() ? "probability" : "score", "", "", "", "", "", small(whole)});
+    if (!kneserNey) {
+        result.steps.eraseColumn("Seen");
+        result.steps.eraseColumn("Discount");
+    }
+    if (smoothing_ == Smoothing::Mle || smoothing_ == Smoothing::AddAlpha) result.steps.eraseColumn("Weight");
+    return result;
+}
+
+}  // namespace lexiscope::ngram

@@ -1,0 +1,179 @@
+#include "core/models/ngram/ngram.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "core/analysis/perplexity.h"
+#include "core/base/stopwatch.h"
+#include "core/base/strings.h"
+#include "core/base/text_reader.h"
+#include "core/models/ngram/arpa_model.h"
+#include "core/models/ngram/counted_model.h"
+#include "core/models/ngram/counting.h"
+#include "core/models/stored_vocabulary.h"
+
+namespace lexiscope::ngram {
+namespace {
+
+size_t storedOrder(const Settings& settings) {
+    return std::max<size_t>(1, settings.count("order"));
+}
+
+/// The λs that give each order the weight set by hand, or nothing if they are to be fitted.
+std::optional<std::vector<float>> lambdasByHand(const Settings& settings) {
+    const std::string text = settings.text("weights");
+    if (trimmed(text).empty()) return std::nullopt;
+    const size_t order = settings.count("order");
+    std::vector<double> weights;
+    const std::string spaced = qString(text).replace(',', ' ').toStdString();
+    for (const std::string_view field : splitFields(spaced)) weights.push_back(parseNumber<double>(field).value_or(-1));
+    if (weights.size() == order) weights.insert(weights.begin(), 0);
+    if (weights.size() != order + 1 || std::ranges::min(weights) < 0 ||
+        !(std::abs(std::reduce(weights.begin(), weights.end()) - 1) < 0.011)) {
+        throw UsageError(
+            "--weights must be {} that sum to 1, the unigram's first, as in 0.1,0.3,0.6 for order 3. One more in front "
+            "is for 1 / V.",
+            countOf(order, "number"));
+    }
+    std::vector<float> lambdas;
+    double upTo = weights[0];
+    for (const double weight : std::span(weights).subspan(1)) {
+        upTo += weight;
+        lambdas.push_back(upTo > 0 ? static_cast<float>(weight / upTo) : 1);
+    }
+    return lambdas;
+}
+
+Estimate measureCounts(const TrainingData& data, const Settings& settings) {
+    const bool interpolates = settings.text("smoothing") == "interpolation";
+    if (lambdasByHand(settings) && !interpolates)
+        throw UsageError("--weights applies only to --smoothing interpolation.");
+    if (interpolates && !lambdasByHand(settings) && !data.valid) {
+        throw Error(
+            "Interpolation fits its weights on held-out text, and there is none. Give --valid, --holdout or "
+            "--weights.");
+    }
+    // At most one n-gram of each length for each token, of four stored numbers and two sums.
+    const uint64_t tokens = data.train->tokens.size() + 2 * data.train->sentenceEnds.size();
+    const uint64_t ngrams = tokens * (storedOrder(settings) - 1);
+    return {.vocabulary = Lexicon::build(*data.train, settings).size(),
+            .memoryBytes = 32 * tokens + 24 * ngrams,
+            .diskBytes = 16 * ngrams};
+}
+
+double timeCounting(const TrainingData& data, const Settings& settings) {
+    const TokenizedText sample = data.train->slice(0, std::min<size_t>(data.train->tokens.size(), 50000));
+    const Lexicon lexicon = Lexicon::build(*data.train, settings);
+    const Stopwatch watch;
+    countNgrams(lexicon, lexicon.encode(sample), storedOrder(settings));
+    return watch.seconds() * static_cast<double>(data.train->tokens.size()) / static_cast<double>(sample.tokens.size());
+}
+
+void warnOfFixedDiscounts(const CountedModel& model, TrainingSink& sink) {
+    std::vector<std::string> orders;
+    for (size_t i = 0; i < model.discounts().size(); ++i) {
+        if (!model.discounts()[i].estimated) orders.push_back(std::to_string(i + 1));
+    }
+    if (orders.empty()) return;
+    sink.warn(fmt::format("The counts are too few to estimate Kneser-Ney's discounts, so order{} {} use{} 0.5, 1, 1.5.",
+                          orders.size() > 1 ? "s" : "", join(orders, " and "), orders.size() > 1 ? "" : "s"));
+}
+
+/// Counting takes moments, so a stopped run keeps nothing and starts again.
+Outcome count(const TrainingData& data, const Settings& settings, const std::optional<Snapshot>& /*from*/,
+              TrainingSink& sink) {
+    const Stopwatch watch;
+    const Lexicon lexicon = Lexicon::build(*data.train, settings);
+    const LmText text = lexicon.encode(*data.train);
+    Snapshot snapshot{.weights = countNgrams(lexicon, text, storedOrder(settings),
+                                             {[&](std::string_view, double fraction) { sink.advance({}, fraction); },
+                                              [&] { return sink.stopRequested(); }})};
+    snapshot.weights.merge(storeVocabulary(lexicon.vocabulary()));
+    if (settings.text("smoothing") == "interpolation") {
+        const auto byHand = lambdasByHand(settings);
+        snapshot.weights["lambdas"] = Tensor::of(
+            byHand ? *byHand : CountedModel(snapshot.weights, settings).fitLambdas(lexicon.encode(*data.valid)));
+        if (!byHand)
+            sink.warn("The weights were fitted on the validation text, so its perplexity flatters the model a little.");
+    }
+    const CountedModel model(snapshot.weights, settings);
+    snapshot.position = {text.tokens.size(), 1, watch.seconds()};
+    warnOfFixedDiscounts(model, sink);
+
+    const Trie trie(snapshot.weights);
+    for (size_t length = 1; length <= settings.count("order"); ++length) {
+        snapshot.parameters += trie.size(length);
+        sink.record(fmt::format("ngrams/{}", length), snapshot.position, static_cast<double>(trie.size(length)));
+    }
+    for (const std::string role : {"valid", "test"}) {
+        if (!data.at(role)) continue;
+        const Perplexity score = measurePerplexity(model, lexicon.encode(*data.at(role)));
+        if (model.isNormalised()) sink.record(role + "/perplexity", snapshot.position, score.value());
+        sink.record(role + "/unknown_rate", snapshot.position, score.unknownRate());
+        if (!score.problem.empty())
+            sink.warn(fmt::format("On the {} text, {}", role == "valid" ? "validation" : role, score.problem));
+    }
+    sink.save(snapshot);
+    return Outcome::Finished;
+}
+
+}  // namespace
+
+Family countingFamily() {
+    const Declaration own{
+        {.name = "order",
+         .label = "Order",
+         .initial = 3,
+         .help = "The length of the longest n-gram; 0 gives every word the same probability.",
+         .max = 6},
+        {.name = "smoothing",
+         .label = "Smoothing",
+         .initial = "kneser-ney",
+         .help = "How probability reaches what was never seen.",
+         .choices = {"mle", "add-one", "add-alpha", "stupid-backoff", "interpolation", "kneser-ney"}},
+        {.name = "alpha",
+         .label = "α",
+         .initial = 0.1,
+         .help = "What add-alpha adds to every count.",
+         .min = 1e-9,
+         .max = 1e6,
+         .advanced = true},
+        {.name = "weights",
+         .label = "Weights",
+         .initial = "",
+         .help = "Interpolation's weights from the unigram up, as in 0.1,0.3,0.6. Without them, they are fitted.",
+         .advanced = true},
+    };
+    return {
+        .name = "ngram",
+        .title = "N-gram",
+        .summary = "A language model that predicts the next word by counting what followed the last few.",
+        .capabilities = {CausalLm::capability, NgramLm::capability},
+        .declaration = own + languageModelDeclaration() + runDeclaration(),
+        .presets =
+            {{"default", "A Kneser-Ney trigram."},
+             {"best", "A Kneser-Ney 5-gram, the usual baseline.", {{"order", 5}}},
+             {"textbook",
+              "An add-one bigram over all of a few sentences, with no <unk>.",
+              {{"order", 2}, {"smoothing", "add-one"}, {"vocabulary", "closed"}, {"min-count", 1}, {"holdout", 0.0}}}},
+        .smallTextDefaults = {{"min-count", 1}, {"holdout", 0.0}},
+        .sizeSettings = {"order"},
+        .defaultsFor = languageModelDefaults,
+        .measure = measureCounts,
+        .timeTrial = timeCounting,
+        .train = count,
+        .load = [](const Tensors& weights, const Settings& settings) {
+            return std::make_shared<CountedModel>(weights, settings);
+        }};
+}
+
+Family arpaFamily() {
+    return {.name = "arpa",
+            .title = "Imported n-grams",
+            .summary = "A back-off language model estimated elsewhere.",
+            .capabilities = {CausalLm::capability, NgramLm::capability},
+            .declaration = {encodingSetting()},
+            .load = [](const Tensors& weights, const Settings&) { return std::make_shared<ArpaModel>(weights); }};
+}
+
+}  // namespace lexiscope::ngram

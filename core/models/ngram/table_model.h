@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/api/causal_lm.h"
+#include "core/models/ngram/trie.h"
+
+namespace lexiscope::ngram {
+
+/// What counted and imported n-gram models share: a trie, and scoring a text one history at a time.
+class TableModel : public NgramLm {
+public:
+    const Lexicon& lexicon() const override { return *lexicon_; }
+    std::vector<double> probabilities(const LmText& text) const override;
+    std::vector<double> next(const LmText& text) const override;
+    std::string context() const override;
+    std::span<const WordId> seenAfter(std::span<const WordId> history) const override;
+
+protected:
+    using History = std::span<const WordId>;
+
+    TableModel(Lexicon lexicon, const Tensors& weights, size_t order);
+
+    /// `history` is already cut to what the model uses.
+    virtual double probability(History history, WordId word) const = 0;
+
+    size_t order() const { return order_; }
+    const Trie& trie() const { return trie_; }
+    /// An ARPA model with this one's words, and its sections' words filled in.
+    Arpa arpaSkeleton() const;
+
+private:
+    std::shared_ptr<const Lexicon> lexicon_;
+    Trie trie_;
+    size_t order_;
+};
+
+}  // namespace lexiscope::ngram

@@ -1,0 +1,168 @@
+#include "core/text/lexicon.h"
+
+#include <algorithm>
+
+#include "core/base/random.h"
+#include "core/base/strings.h"
+
+namespace lexiscope {
+namespace {
+
+bool isSentenceMark(std::string_view token) {
+    return token == startSymbol || token == endSymbol;
+}
+
+}  // namespace
+
+Declaration languageModelDeclaration() {
+    Declaration text = textDeclaration();
+    std::ranges::find(text, "punctuation", &Setting::name)->initial = true;
+    std::ranges::find(text, "punctuation", &Setting::name)->help = "Keep tokens with no letter, digit or emoji.";
+    const Declaration own{
+        {.name = "min-count",
+         .label = "Minimum count",
+         .initial = 2,
+         .help = "Rarer words become <unk>. If the text has <unk> already, the default is 1.",
+         .min = 1},
+        {.name = "holdout",
+         .label = "Hold out",
+         .initial = 0.1,
+         .help = "The share at the end of the text that is kept for validation, unless there is a validation text.",
+         .max = 0.9},
+        {.name = "marks",
+         .label = "Sentence marks",
+         .initial = "both",
+         .help = "Whether sentences get <s> and </s>, only </s>, or neither.",
+         .choices = {"both", "end", "none"},
+         .advanced = true},
+        {.name = "vocabulary",
+         .label = "Vocabulary",
+         .initial = "open",
+         .help = "An open vocabulary has <unk>. In a closed one, a new word has probability zero.",
+         .choices = {"open", "closed"},
+         .advanced = true},
+        {.name = "max-vocab",
+         .label = "Most words",
+         .initial = 0,
+         .help = "Keep only this many of the most frequent words; 0 keeps all.",
+         .advanced = true},
+    };
+    return own + text;
+}
+
+Json languageModelDefaults(const TokenizedText& text) {
+    return text.types.words.find(unknownSymbol) ? Json{{"min-count", 1}} : Json::object();
+}
+
+std::span<const WordId> LmText::sentenceBefore(size_t place) const {
+    const auto next = std::ranges::upper_bound(sentenceEnds, place);
+    const size_t begin = next == sentenceEnds.begin() ? 0 : *(next - 1);
+    return std::span(tokens).subspan(begin, place - begin);
+}
+
+Lexicon::Lexicon(Vocabulary symbols, const TextSettings& text, bool startMark)
+    : symbols_(std::move(symbols)),
+      text_(text),
+      startMark_(startMark),
+      unknown_(symbols_.words.find(unknownSymbol)),
+      end_(symbols_.words.find(endSymbol)) {}
+
+Lexicon Lexicon::restore(Vocabulary symbols, const Settings& settings) {
+    return {std::move(symbols), TextSettings(settings), settings.text("marks") == "both"};
+}
+
+Lexicon Lexicon::build(const TokenizedText& train, const Settings& settings) {
+    const size_t limit = settings.count("max-vocab");
+    const uint64_t minCount = settings.count("min-count");
+    Vocabulary symbols;
+    const auto add = [&](std::string_view symbol, uint64_t count) {
+        const WordId id = symbols.words.add(symbol);
+        symbols.counts.resize(symbols.size());
+        symbols.counts[id] += count;
+    };
+    uint64_t dropped = 0;
+    for (size_t type = 0; type < train.types.size(); ++type) {
+        if (isSentenceMark(train.types.words[type])) continue;
+        if (train.types.counts[type] >= minCount && (limit == 0 || symbols.size() < limit)) {
+            add(train.types.words[type], train.types.counts[type]);
+        } else {
+            dropped += train.types.counts[type];
+        }
+    }
+    if (symbols.size() == 0)
+        throw Error("No word reaches the minimum count of {}. Lower it, as with --min-count 1, or add text.", minCount);
+    if (settings.text("vocabulary") == "open") {
+        add(unknownSymbol, dropped);
+    } else if (dropped > 0) {
+        throw Error(
+            "A closed vocabulary has no <unk> for the {} that it would leave out. Use --min-count 1 and --max-vocab 0.",
+            countOf(dropped, "token"));
+    }
+    if (settings.text("marks") != "none") add(endSymbol, train.sentenceEnds.size());
+    return restore(std::move(symbols), settings);
+}
+
+std::string_view Lexicon::name(WordId token) const {
+    return token < size() ? symbols_.words[token] : token == start() ? startSymbol : unknownSymbol;
+}
+
+LmText Lexicon::encode(const TokenizedText& text) const {
+    std::vector<WordId> numbers;
+    for (size_t type = 0; type < text.types.size(); ++type) {
+        const std::string_view word = text.types.words[type];
+        numbers.push_back(isSentenceMark(word) ? start() : symbols_.words.find(word).value_or(outside()));
+    }
+    LmText result;
+    result.tokens.reserve(text.tokens.size() + text.sentenceEnds.size());
+    size_t place = 0;
+    for (const size_t sentenceEnd : text.sentenceEnds) {
+        const size_t before = result.tokens.size();
+        for (; place < sentenceEnd; ++place) {
+            const WordId token = numbers[text.tokens[place]];
+            if (token == outside()) result.unknownAt.push_back(result.tokens.size());
+            if (token != start()) result.tokens.push_back(token == outside() ? unknown_.value_or(token) : token);
+        }
+        if (result.tokens.size() == before) continue;
+        if (end_) result.tokens.push_back(*end_);
+        result.sentenceEnds.push_back(result.tokens.size());
+    }
+    return result;
+}
+
+LmText Lexicon::encode(std::string_view text, bool open, std::vector<std::string>* written) const {
+    const TokenizedText tokenized = tokenize(qString(text).toStdString(), text_);
+    LmText result = encode(tokenized);
+    if (open && !result.sentenceEnds.empty()) {
+        result.sentenceEnds.pop_back();
+        if (end_) result.tokens.pop_back();
+    }
+    for (size_t i = 0, place = 0; written != nullptr && i < result.tokens.size(); ++i) {
+        while (place < tokenized.tokens.size() && isSentenceMark(tokenized.types.words[tokenized.tokens[place]]))
+            ++place;
+        written->emplace_back(result.tokens[i] == end_ ? endSymbol : tokenized.types.words[tokenized.tokens[place++]]);
+    }
+    return result;
+}
+
+std::string_view Lexicon::separatorBefore(WordId token) const {
+    if (text_.tokenizer == TextSettings::Tokenizer::Chars) return "";
+    const bool closing = name(token).size() == 1 && name(token).find_first_of(".,;:!?)") == 0;
+    return text_.tokenizer == TextSettings::Tokenizer::Words && closing ? "" : " ";
+}
+
+uint64_t Lexicon::fingerprint() const {
+    // A sum, so that the order of the symbols does not matter.
+    uint64_t total = stableHash(fmt::format("{} {} {} {}", static_cast<int>(text_.tokenizer), text_.foldCase,
+                                            text_.keepPunctuation, text_.linesAreSentences));
+    for (size_t id = 0; id < size(); ++id) total += stableHash(symbols_.words[id]);
+    return total;
+}
+
+std::string Lexicon::describe() const {
+    std::vector<std::string> extra;
+    if (unknown_) extra.emplace_back(unknownSymbol);
+    if (end_) extra.emplace_back(endSymbol);
+    return countOf(size(), "symbol") + (extra.empty() ? ", all of them words" : ", counting " + join(extra, " and "));
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,188 @@
+#include "views/pages/compare/compare_page.h"
+
+#include "core/jobs/command_line.h"
+#include "views/pages/compare/comparison_curves.h"
+#include "views/pages/starter.h"
+#include "views/theme/theme.h"
+
+namespace lexiscope {
+
+ComparePage::ComparePage(Session& session)
+    : Page(session, "compare", "Compare", "Which model predicts unseen text best, and at what cost?"),
+      metric_(makeCombo("Metric", [this](const std::string& metric) { choose("metric", metric); })),
+      against_(chipsFor("against", "Along the bottom",
+                        {{"epochs", "Epochs"}, {"tokens", "Tokens"}, {"seconds", "Seconds"}, {"setting", "Setting"}})),
+      scale_(chipsFor("scale", "Scale", {{"log", "Log"}, {"linear", "Linear"}})),
+      smoothing_(chipsFor("smoothing", "Smoothing", {{"raw", "Raw"}, {"smooth", "Smoothed"}})),
+      test_(makeCombo("Test text", [this](const std::string& source) { choose("test", source); })) {
+    metric_->setMinimumContentsLength(18);
+    against_->button(3)->setToolTip("The best value against the one numeric setting in which the runs differ");
+    test_->setToolTip("Do this once, after choosing among the runs by their validation figures");
+    resultsCard_->setCaption("Only the settings that differ · ± is half the range over seeds");
+    resultsCard_->addBelow(test_);
+    empty_->setCaption("Count n-grams of four lengths in the built-in sentences, and see which predicts best.");
+    empty_->addBelow(new Starter(session, countingOffer("compare")));
+    empty_->addBelow(new QWidget, 1);
+
+    auto* grid = new QGridLayout;
+    grid->setSpacing(14);
+    grid->addLayout(makeRow({metric_, nullptr, against_, scale_, smoothing_}, 22), 0, 0, 1, 2);
+    grid->addWidget(curvesCard_, 1, 0, 1, 2);
+    grid->addWidget(resultsCard_, 2, 0);
+    grid->addWidget(sentencesCard_, 2, 1);
+    grid->setRowStretch(1, 4);
+    grid->setRowStretch(2, 3);
+    grid->setColumnStretch(0, 3);
+    grid->setColumnStretch(1, 2);
+    body_ = wrapLayout(grid);
+    setLayout(makeRow({body_, empty_}));
+}
+
+bool ComparePage::fits(const Run& run) const {
+    return !run.corpora.empty() || hasCapability(run, CausalLm::capability);
+}
+
+std::vector<Run> ComparePage::shownRuns() const {
+    std::vector<Run> runs = Page::shownRuns();
+    if (!runs.empty() || fittingRuns().empty()) return runs;
+    runs = fittingRuns();
+    std::erase_if(runs, [newest = runs.front()](const Run& run) {
+        return run.model != newest.model || run.corpora != newest.corpora;
+    });
+    runs.resize(std::min<size_t>(6, runs.size()));
+    std::ranges::reverse(runs);
+    return runs;
+}
+
+void ComparePage::refresh() {
+    const std::vector<Run> runs = shownRuns();
+    empty_->setVisible(runs.empty());
+    body_->setVisible(!runs.empty());
+    if (runs.empty()) return;
+
+    const auto metric = choice<std::string>("metric", "");
+    const auto test = choice<std::string>("test", "");
+    std::vector<Option> texts = corpusOptions(session(), test);
+    for (Option& option : texts) option.label.prepend("Test on ");
+    texts.insert(texts.begin(), {"", "Score these runs on a test text…"});
+    showOptions(test_, texts, test);
+    test_->setVisible(
+        std::ranges::any_of(runs, [](const Run& run) { return hasCapability(run, CausalLm::capability); }));
+
+    Json inputs{metric};
+    for (const Run& run : runs) inputs.push_back({run.id, run.name, run.summary.seconds, statusName(run.status)});
+    const auto compare = [library = session().library(), runs, metric](const std::string& source,
+                                                                       const Progress& progress) {
+        return Comparison(*library, runs, metric, source, progress);
+    };
+    curvesCard_->load(
+        {inputs, against_->current(), scale_->current(), smoothing_->current(), theme().dark},
+        [compare, folder = session().folder()](const Progress& progress) {
+            Comparison comparison = compare({}, progress);
+            Workspace workspace(folder);
+            std::string caption = comparison.caption(workspace);
+            return std::pair(std::move(comparison), std::move(caption));
+        },
+        [this](const std::pair<Comparison, std::string>& found) {
+            showCurves(found.first, found.second);
+            showDisagreements(found.first);
+        });
+    resultsCard_->load(
+        {inputs, test}, [compare, test](const Progress& progress) { return compare(test, progress); },
+        [this](const Comparison& comparison) {
+            std::vector<int> colours;
+            for (const Comparison::Panel& panel : comparison.panels) {
+                for (const Comparison::Group& group : panel.groups) colours.push_back(group.seeds.front().run.colour);
+            }
+            results_->setTable(comparison.table(), colours);
+        });
+}
+
+void ComparePage::showCurves(const Comparison& comparison, const std::string& caption) {
+    std::vector<Option> metrics;
+    for (const std::string& metric : comparison.metrics) metrics.push_back({metric, qString(metricTitle(metric))});
+    showOptions(metric_, metrics, comparison.metric);
+    const bool swept = comparison.sweptSetting().has_value();
+    against_->button(3)->setEnabled(swept);
+    // A sweep is best seen against its setting, unless the user has asked for something else.
+    const auto against = choice<std::string>("against", "setting");
+    against_->setCurrent(against == "setting" && !swept ? "epochs" : against);
+
+    std::vector<CurveData> plots = comparisonCurves(
+        comparison, {against_->current(), scale_->current() == "log", smoothing_->current() == "smooth"});
+    QStringList legend{lowerIsBetter(comparison.metric) ? "Lower is better" : "As recorded"};
+    for (const auto& [style, meaning] : {std::pair{CurveData::Style::Level, "level line: measured once"},
+                                         {CurveData::Style::Dashed, "dashed: training"},
+                                         {CurveData::Style::Faint, "faint: each run's raw points"},
+                                         {CurveData::Style::Dotted, "each run's best value"}}) {
+        const auto uses = [wanted = style](const CurveData& plot) {
+            return std::ranges::count(plot.series, wanted, &CurveData::Series::style) > 0;
+        };
+        if (std::ranges::any_of(plots, uses)) legend << meaning;
+    }
+    curvesCard_->setTitle(qString(metricTitle(comparison.metric)));
+    curvesCard_->setCaption(legend.join(" · "));
+    curvesCard_->setExportNote(qString(caption));
+    if (plots.empty())
+        return curvesCard_->showMessage(
+            "None of these runs has this figure. A run needs held-out text to have a perplexity.");
+    curvesCard_->setNote(qString(comparison.whySplit()), "warning");
+    curves_->setPanels(std::move(plots));
+    curves_->table = [comparison] { return comparison.points(); };
+}
+
+void ComparePage::showDisagreements(const Comparison& comparison) {
+    // The best two on the first axis that has two.
+    std::vector<Run> pair;
+    for (size_t axis = 0; axis < comparison.panels.size() && pair.size() < 2; ++axis) {
+        std::multimap<double, Run> ranked;
+        for (const Comparison::Group& group : comparison.panels[axis].groups) {
+            const Comparison::Entry& entry = group.seeds.front();
+            if (entry.curve.empty() || entry.run.newestWeights.empty() ||
+                !hasCapability(entry.run, CausalLm::capability))
+                continue;
+            ranked.emplace(bestPoint(comparison.metric, entry.curve).value, entry.run);
+        }
+        if (ranked.size() > 1) pair = {ranked.begin()->second, std::next(ranked.begin())->second};
+    }
+    if (pair.size() < 2) {
+        sentencesCard_->setCaption({});
+        return sentencesCard_->showMessage("Choose two language models that share an axis.");
+    }
+    sentencesCard_->setCaption("The best two · a token has the colour of the less surprised");
+    sentencesCard_->load(
+        {pair[0].newestWeights, pair[0].id, pair[1].newestWeights, pair[1].id},
+        [library = session().library(), pair](const Progress& progress) {
+            return disagreementsOf(*library, pair[0], pair[1], 12, progress);
+        },
+        [this, pair](const std::vector<Disagreement>& found) {
+            std::vector<TokenRow> rows;
+            for (const Disagreement& sentence : found) {
+                TokenRow& row = rows.emplace_back(
+                    TokenRow{qString(fmt::format("{} by {:.0f} bits", pair[sentence.total > 0 ? 0 : 1].name,
+                                                 std::abs(sentence.total))),
+                             {}});
+                for (size_t i = 0; i < sentence.tokens.size(); ++i) {
+                    row.tiles.push_back({sentence.tokens[i],
+                                         {},
+                                         pair[sentence.bits[i] > 0 ? 0 : 1].colour,
+                                         std::abs(sentence.bits[i]) / 8});
+                }
+            }
+            sentences_->setRows(std::move(rows));
+            sentences_->table = [found] { return disagreementTable(found); };
+            if (found.empty())
+                sentencesCard_->showMessage("They agree on every short sentence that both find possible.");
+        });
+}
+
+std::vector<std::string> ComparePage::commands() const {
+    std::vector<std::string> ids;
+    for (const Run& run : shownRuns()) ids.push_back(run.id.substr(0, 8));
+    Json options = Json::object();
+    if (metric_->count() > 0) options["metric"] = metric_->currentData().toString().toStdString();
+    if (const auto test = choice<std::string>("test", ""); !test.empty()) options["test"] = test;
+    return ids.empty() ? ids : std::vector{commandLine(session().folder(), "compare", ids, options)};
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,129 @@
+#include "views/pages/compare/comparison_curves.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "views/theme/theme.h"
+
+namespace lexiscope {
+namespace {
+
+using Points = QList<QPointF>;
+using LineStyle = CurveData::Style;
+
+Points pointsOf(const std::vector<MetricPoint>& curve, const std::string& against) {
+    Points points;
+    for (const auto& [position, value] : curve) {
+        points << QPointF(against == "tokens"    ? static_cast<double>(position.step)
+                          : against == "seconds" ? position.seconds
+                                                 : position.epoch,
+                          value);
+    }
+    return points;
+}
+
+/// A centred moving mean, which unlike an exponential one does not make a falling curve look late.
+Points smoothedPoints(const Points& raw) {
+    Points result = raw;
+    for (qsizetype i = 0; i < raw.size(); ++i) {
+        const qsizetype reach = std::min({i, raw.size() - 1 - i, 1 + raw.size() / 40});
+        double total = 0;
+        for (qsizetype j = i - reach; j <= i + reach; ++j) total += raw[j].y();
+        result[i].setY(total / static_cast<double>(2 * reach + 1));
+    }
+    return result;
+}
+
+double heightAt(const Points& curve, double x) {
+    const auto after = std::ranges::lower_bound(curve, x, {}, &QPointF::x);
+    if (after == curve.begin() || after == curve.end())
+        return after == curve.begin() ? curve.front().y() : curve.back().y();
+    const QPointF before = *(after - 1);
+    return std::lerp(before.y(), after->y(), (x - before.x()) / (after->x() - before.x()));
+}
+
+/// The mean of the seeds as far as all have come, with the band of their range.
+Points meanOf(const std::vector<Points>& seeds, CurveData::Band& band) {
+    Points mean;
+    for (const QPointF point : std::ranges::min(seeds, {}, [](const Points& each) { return each.back().x(); })) {
+        std::vector<double> heights;
+        heights.reserve(seeds.size());
+        for (const Points& seed : seeds) heights.push_back(heightAt(seed, point.x()));
+        mean << QPointF(point.x(), std::reduce(heights.begin(), heights.end()) / static_cast<double>(heights.size()));
+        band.lower << QPointF(point.x(), std::ranges::min(heights));
+        band.upper << QPointF(point.x(), std::ranges::max(heights));
+    }
+    return mean;
+}
+
+void addGroup(CurveData& data, const Comparison::Group& group, const CurveChoices& choices) {
+    const Comparison::Entry& first = group.seeds.front();
+    const QColor colour = theme().runColour(first.run.colour);
+    std::vector<Points> seeds;
+    for (const Comparison::Entry& seed : group.seeds) {
+        if (!seed.curve.empty()) seeds.push_back(pointsOf(seed.curve, choices.against));
+    }
+    if (seeds.empty()) return;
+    const bool level =
+        std::ranges::all_of(seeds, [](const Points& each) { return each.size() == 1; }) && !first.run.isActive();
+    CurveData::Band band{colour, {}, {}};
+    Points mean = meanOf(seeds, band);
+    const QString label = qString(
+        fmt::format("{}  {}", group.label, Cell::significant(mean.back().y(), mean.back().y() < 1e4 ? 4 : 7).text));
+    if (!level && (seeds.size() > 1 || choices.smoothed)) {
+        for (const Points& seed : seeds) data.series.push_back({{}, colour, seed, LineStyle::Faint});
+        if (seeds.size() > 1) data.bands.push_back(band);
+    }
+    const auto shown = [&](const Points& points) { return choices.smoothed ? smoothedPoints(points) : points; };
+    if (!level && !first.training.empty())
+        data.series.push_back({{}, colour, shown(pointsOf(first.training, choices.against)), LineStyle::Dashed});
+    if (level) mean.back().setX(0);
+    data.series.push_back({label, colour, shown(mean), level ? LineStyle::Level : LineStyle::Line});
+}
+
+/// The best value of each run against the swept setting, with a line through the seeds' mean.
+void addSweep(CurveData& data, const Comparison::Panel& panel, const std::string& metric, const std::string& setting) {
+    Points means;
+    CurveData::Band band{theme().accent, {}, {}};
+    for (const Comparison::Group& group : panel.groups) {
+        const double x = group.seeds.front().run.settings.at(setting);
+        std::vector<Points> seeds;
+        for (const Comparison::Entry& seed : group.seeds) {
+            if (!seed.curve.empty()) seeds.push_back({{x, bestPoint(metric, seed.curve).value}});
+        }
+        if (seeds.empty()) continue;
+        means << meanOf(seeds, band);
+        if (std::isfinite(means.back().y()))
+            data.notes.push_back({means.back(), qString(Cell::significant(means.back().y(), 4).text)});
+    }
+    if (means.empty()) return;
+    const auto [least, most] = std::ranges::minmax(means, {}, &QPointF::x);
+    data.logX = least.x() > 0 && most.x() >= 50 * least.x();
+    data.xTitle = qString(setting);
+    data.bands = {band};
+    data.series = {{{}, theme().accent, means, LineStyle::Dotted}};
+}
+
+}  // namespace
+
+std::vector<CurveData> comparisonCurves(const Comparison& comparison, const CurveChoices& choices) {
+    const auto swept = choices.against == "setting" ? comparison.sweptSetting() : std::nullopt;
+    std::vector<CurveData> plots;
+    for (size_t i = 0; i < comparison.panels.size(); ++i) {
+        const Comparison::Panel& panel = comparison.panels[i];
+        const bool byEpoch = choices.against != "tokens" && choices.against != "seconds";
+        CurveData data{.title = qString((comparison.panels.size() > 1 ? Comparison::panelName(i) + " · " : "") +
+                                        panel.groups.front().seeds.front().scale),
+                       .xTitle = byEpoch ? "epoch" : qString(choices.against),
+                       .logY = choices.logarithmic};
+        if (swept) {
+            addSweep(data, panel, comparison.metric, *swept);
+        } else {
+            for (const Comparison::Group& group : panel.groups) addGroup(data, group, choices);
+        }
+        if (!data.series.empty()) plots.push_back(std::move(data));
+    }
+    return plots;
+}
+
+}  // namespace lexiscope

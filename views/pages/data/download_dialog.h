@@ -1,0 +1,22 @@
+#pragma once
+
+#include <QDialog>
+
+#include "core/jobs/downloads.h"
+#include "views/widgets/table_figure.h"
+
+namespace lexiscope {
+
+/// Shows the catalogue with sizes and licences. It ends as Accepted, Rejected or openInstead.
+class DownloadDialog : public QDialog {
+public:
+    static constexpr int openInstead = 2;
+
+    explicit DownloadDialog(QWidget* parent);
+    const Download& chosen() const;
+
+private:
+    TableFigure* table_ = new TableFigure(-1);
+};
+
+}  // namespace lexiscope

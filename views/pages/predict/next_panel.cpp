@@ -1,0 +1,158 @@
+#include "views/pages/predict/next_panel.h"
+
+#include <cmath>
+
+#include "core/analysis/generation.h"
+#include "core/analysis/perplexity.h"
+
+namespace lexiscope {
+namespace {
+
+constexpr double sliderStepsPerDecade = 10;
+
+BarColumn nextColumn(const Prompt& prompt, const Run& run, Table& table) {
+    BarColumn column{.title = qString(run.name), .colour = run.colour};
+    const auto failure = failureOf([&] {
+        const auto model = prompt.modelOf(run);
+        column.subtitle = qString(model->isNormalised() ? "sees " + model->context() : "scores, not probabilities");
+        const LmText text = model->lexicon().encode(prompt.text, true);
+        const std::vector<double> distribution = model->next(text);
+        for (const auto& [token, probability] : likeliest(distribution, 30)) {
+            column.bars.push_back({std::string(model->lexicon().name(token)), probability, {}, column.bars.empty()});
+            table.rows.push_back({run.name, column.bars.back().word, Cell::significant(probability, 4)});
+        }
+        if (const auto* ngrams = dynamic_cast<const NgramLm*>(model.get());
+            ngrams != nullptr && model->isNormalised()) {
+            column.footer = qString(formatPercent(unseenShare(*ngrams, text, distribution)) + " to unseen n-grams");
+        }
+    });
+    column.problem = qString(failure.value_or(""));
+    return column;
+}
+
+TokenRow surprisalRow(const Run& run, const ScoredText& scored) {
+    const std::string summary = !scored.total.problem.empty() ? scored.total.problem
+                                : scored.total.normalised     ? "perplexity " + Cell::real(scored.total.value(), 1).text
+                                                              : "scores, so no perplexity";
+    TokenRow row{qString(run.name + " · " + summary), {}};
+    for (size_t i = 0; i < scored.written.size(); ++i) {
+        const double bits = 0 - std::log2(scored.probabilities[i]);
+        row.tiles.push_back({scored.written[i],
+                             qString((scored.isUnknown(i) ? "new word, " : "") + Cell::real(bits, 1).text), run.colour,
+                             std::isnan(bits) ? 0 : bits / 16});
+    }
+    return row;
+}
+
+}  // namespace
+
+NextPanel::NextPanel() {
+    nextCard_->setCaption("The likeliest tokens after the text · choose one for its arithmetic");
+    surprisalCard_->setCaption(
+        "Bits for each token, −log₂ p · more colour, more surprise · choose one for its arithmetic");
+    alpha_->setAccessibleName("Alpha");
+    alpha_->setRange(-40, 10);
+    alphaValue_->setMinimumWidth(76);
+    nextCard_->addBelow(alphaRow_);
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins({});
+    grid->setSpacing(14);
+    grid->addWidget(nextCard_, 0, 0, 2, 1);
+    grid->addWidget(surprisalCard_, 0, 1);
+    grid->addWidget(stepsCard_, 1, 1);
+    grid->setColumnStretch(0, 4);
+    grid->setColumnStretch(1, 5);
+    grid->setRowStretch(0, 4);
+    grid->setRowStretch(1, 5);
+    connect(next_, &BarColumns::picked, this, [this](const std::string& word, size_t column) {
+        Q_EMIT focusChosen({column, -1, word});
+    });
+    connect(surprisal_, &TokenStrip::picked, this, [this](size_t row, int tile) {
+        Q_EMIT focusChosen({row, tile, {}});
+    });
+    connect(alpha_, &QSlider::valueChanged, this,
+            [this](int step) { Q_EMIT alphaChosen(std::pow(10, step / sliderStepsPerDecade)); });
+}
+
+void NextPanel::ask(const Prompt& prompt, const Focus& focus) {
+    const Focus valid = focus.run < prompt.runs.size() ? focus : Focus();
+    showAlpha(prompt);
+    showNext(prompt);
+    showSurprisal(prompt, valid);
+    showArithmetic(prompt, valid);
+}
+
+void NextPanel::showAlpha(const Prompt& prompt) {
+    const auto adds = std::ranges::find_if(
+        prompt.runs, [](const Run& run) { return run.settings.value("smoothing", "").starts_with("add-"); });
+    alphaRow_->setVisible(adds != prompt.runs.end());
+    if (adds == prompt.runs.end()) return;
+    const double alpha = prompt.alpha > 0                              ? prompt.alpha
+                         : adds->settings.at("smoothing") == "add-one" ? 1
+                                                                       : adds->settings.value("alpha", 1.0);
+    const QSignalBlocker quiet(alpha_);
+    alpha_->setValue(qRound(std::log10(alpha) * sliderStepsPerDecade));
+    alphaValue_->setText(qString(fmt::format("α = {:.3g}", alpha)));
+}
+
+void NextPanel::showNext(const Prompt& prompt) {
+    nextCard_->load(
+        prompt.key(),
+        [prompt](const Progress&) {
+            std::pair<std::vector<BarColumn>, Table> found{{}, {{"Run", "Token", "Probability"}}};
+            for (const Run& run : prompt.runs) found.first.push_back(nextColumn(prompt, run, found.second));
+            return found;
+        },
+        [this](const std::pair<std::vector<BarColumn>, Table>& found) {
+            next_->setColumns(found.first);
+            next_->table = [table = found.second] { return table; };
+        });
+}
+
+void NextPanel::showSurprisal(const Prompt& prompt, const Focus& focus) {
+    if (trimmed(prompt.text).empty())
+        return surprisalCard_->showMessage("Type a sentence to see how much each token surprises.");
+    surprisalCard_->load(
+        {prompt.key(), focus.run, focus.token},
+        [prompt](const Progress&) {
+            std::pair<std::vector<TokenRow>, Table> found;
+            for (const Run& run : prompt.runs) {
+                const ScoredText scored(*prompt.modelOf(run), prompt.text, true);
+                found.first.push_back(surprisalRow(run, scored));
+                found.second.columns = {"Run", "Token", "Probability", "log10", "Bits"};
+                for (const auto& row : scored.table().rows) {
+                    std::vector<Cell>& own = found.second.rows.emplace_back(row);
+                    own.insert(own.begin(), run.name);
+                }
+            }
+            return found;
+        },
+        [this, focus](const std::pair<std::vector<TokenRow>, Table>& found) {
+            surprisal_->setRows(found.first, TokenStrip::Place(focus.token, static_cast<int>(focus.run)));
+            surprisal_->table = [table = found.second] { return table; };
+        });
+}
+
+void NextPanel::showArithmetic(const Prompt& prompt, const Focus& focus) {
+    stepsCard_->load(
+        {prompt.key(), focus.run, focus.token, focus.word},
+        [prompt, focus](const Progress&) {
+            const Run& run = prompt.runs[focus.run];
+            const auto model = requireCapability<NgramLm>(prompt.modelOf(run), run);
+            const LmText text = model->lexicon().encode(prompt.text, true);
+            const size_t place =
+                focus.token >= 0 ? std::min<size_t>(focus.token, text.tokens.size()) : text.tokens.size();
+            const auto chosen =
+                place < text.tokens.size() ? text.tokens[place] : model->lexicon().vocabulary().words.find(focus.word);
+            const WordId word = chosen ? *chosen : likeliest(model->next(text), 1).at(0).token;
+            return std::pair(fmt::format("Arithmetic for {} in {}", inQuotes(model->lexicon().name(word)), run.name),
+                             model->explain(text.sentenceBefore(place), word));
+        },
+        [this](const std::pair<std::string, NgramLm::Arithmetic>& found) {
+            stepsCard_->setTitle(qString(found.first));
+            stepsCard_->setCaption(qString(found.second.formula));
+            steps_->setTable(found.second.steps);
+        });
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "views/pages/page.h"
+#include "views/pages/predict/generate_panel.h"
+#include "views/pages/predict/next_panel.h"
+#include "views/pages/predict/rescore_panel.h"
+
+namespace lexiscope {
+
+class PredictPage : public Page {
+public:
+    explicit PredictPage(Session& session);
+    std::vector<std::string> commands() const override;
+    std::vector<Run> shownRuns() const override { return chosenOrNewest(); }
+    void pickRun(const std::string& id) override { toggleRun(id); }
+
+private:
+    bool fits(const Run& run) const override;
+    void refresh() override;
+    Prompt prompt() const;
+    Json sampling() const;
+
+    QLineEdit* text_;
+    Chips* tab_;
+    QWidget* controls_;
+    NextPanel* next_ = new NextPanel;
+    GeneratePanel* generate_ = new GeneratePanel;
+    RescorePanel* rescore_ = new RescorePanel;
+    Card* empty_ = new Card("There is no language model yet");
+};
+
+}  // namespace lexiscope

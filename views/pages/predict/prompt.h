@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/api/causal_lm.h"
+#include "core/jobs/library.h"
+
+namespace lexiscope {
+
+/// What the Predict page is asked, as a value that its cards take to another thread.
+struct Prompt {
+    std::shared_ptr<Library> library;
+    std::vector<Run> runs;  ///< Each has a snapshot.
+    std::string text;
+    double alpha = 0;  ///< If not 0, it replaces the α of add-α runs.
+
+    /// Equal for prompts that have the same answers.
+    Json key() const {
+        Json result{text, alpha};
+        for (const Run& run : runs) result.push_back({run.id, run.name, run.newestWeights});
+        return result;
+    }
+
+    std::shared_ptr<const CausalLm> modelOf(const Run& run) const {
+        auto model = library->model<CausalLm>(run, run.newestWeights);
+        const auto* ngrams = dynamic_cast<const NgramLm*>(model.get());
+        const auto changed = ngrams != nullptr && alpha > 0 ? ngrams->withAlpha(alpha) : nullptr;
+        return changed ? changed : model;
+    }
+};
+
+}  // namespace lexiscope

@@ -1,0 +1,117 @@
+#include "views/widgets/token_strip.h"
+
+#include <QKeyEvent>
+#include <QPainter>
+
+#include "core/base/strings.h"
+#include "views/theme/theme.h"
+
+namespace lexiscope {
+
+TokenStrip::TokenStrip() {
+    setFocusPolicy(Qt::TabFocus);
+    table = [this] {
+        Table tokens{{"Row", "Token"}};
+        for (size_t i = 0; i < rows_.size(); ++i) {
+            for (const TokenRow::Tile& tile : rows_[i].tiles) tokens.rows.push_back({Cell::integer(i + 1), tile.token});
+        }
+        return tokens;
+    };
+}
+
+void TokenStrip::setRows(std::vector<TokenRow> rows, std::optional<Place> current) {
+    rows_ = std::move(rows);
+    current_ = current;
+    if (!current_) scroll_ = 0;
+    QStringList spoken;
+    for (const TokenRow& row : rows_) {
+        for (const TokenRow::Tile& tile : row.tiles) spoken << visibleToken(tile.token) + ' ' + tile.detail;
+    }
+    setAccessibleDescription(spoken.join(", "));
+    setCursor(current_ ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    update();
+}
+
+QSize TokenStrip::minimumSizeHint() const {
+    return {200, theme().dp(2 * 28)};
+}
+
+void TokenStrip::paintTile(QPainter& painter, const QRectF& box, const TokenRow::Tile& tile, bool current) const {
+    const Theme& look = theme();
+    painter.setPen(current ? QPen(look.text, 1.5) : QPen(Qt::NoPen));
+    painter.setBrush(tile.colour < 0
+                         ? look.soft
+                         : look.tint(look.runColour(tile.colour),
+                                     0.04 + (look.dark ? 0.36 : 0.52) * std::clamp(tile.strength, 0.0, 1.0)));
+    painter.drawRoundedRect(box.adjusted(1, 0, -1, 0), 4, 4);
+    const QRectF inside = box.adjusted(look.dp(7), 0, -look.dp(7), 0);
+    drawLine(painter, inside, visibleToken(tile.token), look.font(13), look.text);
+    drawLine(painter, inside, tile.detail, look.font(10), look.text, Qt::AlignRight);
+}
+
+void TokenStrip::paintFigure(QPainter& painter, QSize size) {
+    const Theme& look = theme();
+    const double width = size.width() - look.dp(6);
+    const auto fits = [&](const QRectF& box) { return box.top() >= 0 && box.bottom() <= size.height(); };
+    boxes_.clear();
+    QRectF box(0, 1 - scroll_, 0, look.dp(23));
+    for (int y = 0; y < std::ssize(rows_); ++y) {
+        const TokenRow& row = rows_[y];
+        const double indent = row.heading.isEmpty() ? look.dp(22) : 0;
+        const QRectF heading(0, box.top(), indent > 0 ? indent : width, look.dp(indent > 0 ? 23 : 17));
+        if (fits(heading))
+            drawLine(painter, heading, indent > 0 ? QString::number(y + 1) : row.heading,
+                     look.font(indent > 0 ? 11 : 12), look.muted);
+        box.moveTo(indent, indent > 0 ? box.top() : heading.bottom() + look.dp(3));
+        for (int x = 0; x < std::ssize(row.tiles); ++x) {
+            const TokenRow::Tile& tile = row.tiles[x];
+            const double detail =
+                tile.detail.isEmpty() ? 0 : QFontMetricsF(look.font(10)).horizontalAdvance(tile.detail) + look.dp(5);
+            box.setWidth(std::min(
+                width - indent,
+                QFontMetricsF(look.font(13)).horizontalAdvance(visibleToken(tile.token)) + detail + look.dp(14)));
+            if (box.right() > width) box.moveTo(indent, box.bottom() + look.dp(4));
+            if (fits(box)) {
+                paintTile(painter, box, tile, current_ == Place(x, y));
+                boxes_.emplace_back(box, Place(x, y));
+            }
+            box.moveLeft(box.right() + look.dp(2));
+        }
+        box.moveTop(box.bottom() + look.dp(9));
+    }
+    hidden_ = std::max(0.0, box.top() - look.dp(8) + scroll_ - size.height());
+    if (scroll_ > hidden_) scrollBy(0);
+    if (hidden_ == 0) return;
+    const double shrink = size.height() / (size.height() + hidden_);
+    painter.fillRect(QRectF(size.width() - 3, scroll_ * shrink, 3, size.height() * shrink), look.faint);
+}
+
+void TokenStrip::scrollBy(double pixels) {
+    scroll_ = std::clamp(scroll_ + pixels, 0.0, hidden_);
+    update();
+}
+
+void TokenStrip::wheelEvent(QWheelEvent* event) {
+    event->setAccepted(hidden_ > 0);
+    scrollBy(-event->angleDelta().y() / 120.0 * theme().dp(27));
+}
+
+void TokenStrip::mouseReleaseEvent(QMouseEvent* event) {
+    const auto hit =
+        std::ranges::find_if(boxes_, [&](const auto& each) { return each.first.contains(event->position()); });
+    if (current_ && hit != boxes_.end()) Q_EMIT picked(hit->second.y(), hit->second.x());
+}
+
+void TokenStrip::keyPressEvent(QKeyEvent* event) {
+    const auto either = [key = event->key()](Qt::Key more, Qt::Key less) {
+        return key == more ? 1 : key == less ? -1 : 0;
+    };
+    const QPoint step(either(Qt::Key_Right, Qt::Key_Left), either(Qt::Key_Down, Qt::Key_Up));
+    if (const int pages = either(Qt::Key_PageDown, Qt::Key_PageUp); pages != 0) return scrollBy(pages * height() * 0.8);
+    if (step.isNull()) return PaintedFigure::keyPressEvent(event);
+    if (!current_) return scrollBy(step.y() * theme().dp(27));
+    const int row = std::clamp(current_->y() + step.y(), 0, static_cast<int>(rows_.size()) - 1);
+    Q_EMIT picked(row, std::max(0, std::min(current_->x() + step.x(), static_cast<int>(rows_[row].tiles.size()) - 1)));
+}
+
+}  // namespace lexiscope
