@@ -89,7 +89,12 @@ Concordance findUses(const IndexedCorpus& corpus, std::string_view phrase, size_
         const Hit& hit = hits[i * hits.size() / shown];
         const size_t last = hit.position + wanted.size() - 1;
         const size_t from = text.places[hit.position - std::min<size_t>(reach, hit.position - hit.sentenceBegin)].begin;
-        const size_t to = text.places[std::min<size_t>(last + reach, hit.sentenceEnd - 1)].end;
+        const size_t lastShown = std::min<size_t>(last + reach, hit.sentenceEnd - 1);
+        // With the punctuation that clings to the last word, which may be no token.
+        const size_t nextToken =
+            lastShown + 1 < text.places.size() ? text.places[lastShown + 1].begin : corpus.corpus.text.size();
+        size_t to = text.places[lastShown].end;
+        while (to < nextToken && !isAsciiSpace(corpus.corpus.text[to])) ++to;
         const Place match{text.places[hit.position].begin, text.places[last].end};
         const std::string& source = corpus.corpus.text;
         result.uses.push_back({excerpt(source, from, match.begin), excerpt(source, match.begin, match.end),

@@ -178,6 +178,14 @@ private Q_SLOTS:
         user.type("Query", "friut1 + tool1");
         user.click("fruit1");
         CHECK_EQUAL(user.window.currentPage().state().text, "fruit1 + tool1");
+
+        QTest::keyClicks(&user.find<QLineEdit>("Query"), " - riv");
+        user.settle();
+        QWidget* completions = QApplication::activePopupWidget();
+        QVERIFY(completions != nullptr);
+        QTest::keyClick(completions, Qt::Key_Down);
+        QTest::keyClick(completions, Qt::Key_Return);
+        QVERIFY(user.find<QLineEdit>("Query").text().startsWith("fruit1 + tool1 - river"));
     }
 
     void viewsAreSavedAndTheWindowReopensWhereItWas() {
@@ -186,7 +194,7 @@ private Q_SLOTS:
         ViewState left;
         {
             Driver user(lab.workspace.folder());
-            user.click("Words page");
+            QTest::keyClick(&user.window, Qt::Key_4, Qt::ControlModifier);
             user.type("Query", "river1 + tool1");
             user.click("3CosMul");
             user.click("Switch between light and dark");

@@ -52,6 +52,9 @@ private Q_SLOTS:
         user.settle();
         QCOMPARE(user.find<CurvePanels>().count(), 2U);
         CHECK_MENTIONS(user.labels(), "different vocabularies", "cannot share an axis");
+        user.window.open({"predict", {all.id, few.id}, "tool1 tool2"});
+        user.settle();
+        CHECK_MENTIONS(user.labels(), "different vocabularies", "cannot be compared");
     }
 
     void draggingAlphaMovesMassToUnseenWords() {

@@ -34,6 +34,7 @@ public:
                 done(std::move(result));
             });
         };
+        message_->clear();  // it was about earlier inputs
         reload_();
     }
     bool hasLoaded(const Json& inputs) const { return inputs_ == inputs; }

@@ -130,7 +130,12 @@ private:
     }
 
     void recordLoss(const kernels::Loss& loss) {
-        if (loss.predictions == 0) return;
+        if (loss.predictions == 0) {
+            if (!std::exchange(warnedOfSampling_, true) && options_.sample > 0) {
+                sink_.warn("Subsampling left no word pairs in some passes. For a text this small, use --sample 0.");
+            }
+            return;
+        }
         const double mean = loss.total / static_cast<double>(loss.predictions);
         if (std::isfinite(mean)) sink_.record("train/loss", position(done_), mean);
         if (!std::isfinite(mean)) throw diverged("the loss is no longer a number");
@@ -175,6 +180,7 @@ private:
     size_t stretches_;
     size_t done_ = 0;
     double seconds_ = 0;
+    bool warnedOfSampling_ = false;
 };
 
 bool hasNeighbours(const TokenizedText& text, size_t vocabulary) {

@@ -140,6 +140,12 @@ private Q_SLOTS:
             QVERIFY(before->vector(requireWord(*before, word)) != after->vector(requireWord(*after, word)));
     }
 
+    void subsamplingAwayATinyTextIsReported() {
+        Lab lab;
+        lab.corpus = lab.scratch.write("small.txt", "old ships sail\n");
+        CHECK_MENTIONS(join(lab.train(lab.request({{"sample", 1e-9}})).warnings, " "), "no word pairs", "--sample 0");
+    }
+
     void textWithNothingToLearnIsRefused() {
         Lab lab;
         const auto trainOn = [&](const char* text, const Json& settings) {

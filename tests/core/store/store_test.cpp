@@ -1,4 +1,5 @@
 #include "core/analysis/neighbours.h"
+#include "core/analysis/perplexity.h"
 #include "core/jobs/models.h"
 #include "core/store/corpora.h"
 #include "core/store/metrics.h"
@@ -8,6 +9,15 @@
 #include "tests/support/samples.h"
 
 namespace lexiscope::test {
+namespace {
+
+Path copyOfFixture(const std::string& name, const Scratch& scratch) {
+    std::filesystem::copy(Path(SOURCE_FOLDER) / "tests/fixtures" / name, scratch / name,
+                          std::filesystem::copy_options::recursive);
+    return scratch / name;
+}
+
+}  // namespace
 
 class StoreTest : public QObject {
     Q_OBJECT
@@ -96,12 +106,21 @@ private Q_SLOTS:
         CHECK_REFUSED(ViewState::read(lab.scratch.write("view", "{oops")), "not a Lexiscope view");
     }
 
-    // The fixture was written by the first release and is never regenerated.
+    // The fixtures were written by the first release and are never regenerated.
+    void ngramRunsOfFormatOneScoreAsTheyDid() {
+        const Scratch scratch;
+        Workspace workspace(copyOfFixture("workspace-1-ngrams", scratch));
+        for (const auto& [name, log10] :
+             {std::pair{"counted", -2.64888}, {"imported", -2.64888}, {"mixed", -2.22047}}) {
+            CHECK_NEAR(
+                ScoredText(*loadAs<CausalLm>(workspace, findRun(workspace, name)), "the rain falls", false).total.log10,
+                log10, 1e-5);
+        }
+    }
+
     void aWorkspaceOfFormatOneOpensWhole() {
         const Scratch scratch;
-        std::filesystem::copy(Path(SOURCE_FOLDER) / "tests/fixtures/workspace-1", scratch / "copy",
-                              std::filesystem::copy_options::recursive);
-        Workspace workspace(scratch / "copy");
+        Workspace workspace(copyOfFixture("workspace-1", scratch));
         QCOMPARE(listRuns(workspace).size(), 4U);
 
         const Run finished = findRun(workspace, "finished");

@@ -116,7 +116,7 @@ private Q_SLOTS:
         QCOMPARE(findUses(corpus, "RED", 2).total, 3U);
         QCOMPARE(findUses(corpus, "RED", 2).uses.size(), 2U);
         const Use use = findUses(corpus, "red fox", 9).uses.at(0);
-        CHECK_EQUAL(use.left + "[" + use.match + "]" + use.right, "The [Red fox], it ran");
+        CHECK_EQUAL(use.left + "[" + use.match + "]" + use.right, "The [Red fox], it ran.");
         QCOMPARE(findUses(corpus, "ran a", 9).total, 0U);
         QCOMPARE(findUses(corpus, "wolf", 9).total, 0U);
     }

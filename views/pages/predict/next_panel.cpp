@@ -1,6 +1,7 @@
 #include "views/pages/predict/next_panel.h"
 
 #include <cmath>
+#include <set>
 
 #include "core/analysis/generation.h"
 #include "core/analysis/perplexity.h"
@@ -43,6 +44,23 @@ TokenRow surprisalRow(const Run& run, const ScoredText& scored) {
     }
     return row;
 }
+
+struct Surprisals {
+    std::vector<TokenRow> rows;
+    Table table{{"Run", "Token", "Probability", "log10", "Bits"}};
+    std::set<uint64_t> lexicons;
+
+    void add(const Run& run, const CausalLm& model, const std::string& text) {
+        const ScoredText scored(model, text, true);
+        rows.push_back(surprisalRow(run, scored));
+        lexicons.insert(model.lexicon().fingerprint());
+        const Table own = scored.table();
+        for (const std::vector<Cell>& cells : own.rows) {
+            std::vector<Cell>& row = table.rows.emplace_back(cells);
+            row.insert(row.begin(), run.name);
+        }
+    }
+};
 
 }  // namespace
 
@@ -115,21 +133,18 @@ void NextPanel::showSurprisal(const Prompt& prompt, const Focus& focus) {
     surprisalCard_->load(
         {prompt.key(), focus.run, focus.token},
         [prompt](const Progress&) {
-            std::pair<std::vector<TokenRow>, Table> found;
-            for (const Run& run : prompt.runs) {
-                const ScoredText scored(*prompt.modelOf(run), prompt.text, true);
-                found.first.push_back(surprisalRow(run, scored));
-                found.second.columns = {"Run", "Token", "Probability", "log10", "Bits"};
-                for (const auto& row : scored.table().rows) {
-                    std::vector<Cell>& own = found.second.rows.emplace_back(row);
-                    own.insert(own.begin(), run.name);
-                }
-            }
+            Surprisals found;
+            for (const Run& run : prompt.runs) found.add(run, *prompt.modelOf(run), prompt.text);
             return found;
         },
-        [this, focus](const std::pair<std::vector<TokenRow>, Table>& found) {
-            surprisal_->setRows(found.first, TokenStrip::Place(focus.token, static_cast<int>(focus.run)));
-            surprisal_->table = [table = found.second] { return table; };
+        [this, focus](const Surprisals& found) {
+            surprisal_->setRows(found.rows, TokenStrip::Place(focus.token, static_cast<int>(focus.run)));
+            surprisal_->table = [table = found.table] { return table; };
+            surprisalCard_->setNote(
+                found.lexicons.size() > 1
+                    ? "These runs have different vocabularies or tokens, so their figures cannot be compared."
+                    : "",
+                "warning");
         });
 }
 

@@ -2,6 +2,7 @@
 
 #include <QAbstractItemView>
 #include <QRegularExpression>
+#include <QStyledItemDelegate>
 
 #include "core/analysis/spelling.h"
 
@@ -12,6 +13,8 @@ WordCompleter::WordCompleter(QLineEdit* field) : QCompleter(field), field_(field
     setWidget(field);
     setCompletionMode(UnfilteredPopupCompletion);
     popup()->setObjectName("completions");
+    popup()->setItemDelegate(new QStyledItemDelegate(this));  // the usual one ignores the theme
+    popup()->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     connect(field, &QLineEdit::textEdited, this, &WordCompleter::offer);
     connect(field, &QLineEdit::returnPressed, this, [this] {
         task_.cancel();
