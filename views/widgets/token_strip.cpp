@@ -42,7 +42,7 @@ void TokenStrip::paintTile(QPainter& painter, const QRectF& box, const TokenRow:
     painter.setBrush(tile.colour < 0
                          ? look.soft
                          : look.tint(look.runColour(tile.colour),
-                                     0.04 + (look.dark ? 0.36 : 0.52) * std::clamp(tile.strength, 0.0, 1.0)));
+                                     0.04 + (look.dark ? 0.27 : 0.52) * std::clamp(tile.strength, 0.0, 1.0)));
     painter.drawRoundedRect(box.adjusted(1, 0, -1, 0), 4, 4);
     const QRectF inside = box.adjusted(look.dp(7), 0, -look.dp(7), 0);
     drawLine(painter, inside, visibleToken(tile.token), look.font(13), look.text);

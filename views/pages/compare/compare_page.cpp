@@ -26,14 +26,14 @@ ComparePage::ComparePage(Session& session)
 
     auto* grid = new QGridLayout;
     grid->setSpacing(14);
-    grid->addLayout(makeRow({metric_, nullptr, against_, scale_, smoothing_}, 22), 0, 0, 1, 2);
-    grid->addWidget(curvesCard_, 1, 0, 1, 2);
-    grid->addWidget(resultsCard_, 2, 0);
-    grid->addWidget(sentencesCard_, 2, 1);
+    grid->addLayout(makeRow({metric_, nullptr, against_, scale_, smoothing_}, 22), 0, 0);
+    grid->addWidget(curvesCard_, 1, 0);
+    QHBoxLayout* details = makeRow({resultsCard_, sentencesCard_}, 14);
+    details->setStretch(0, 3);
+    details->setStretch(1, 2);
+    grid->addLayout(details, 2, 0);
     grid->setRowStretch(1, 4);
     grid->setRowStretch(2, 3);
-    grid->setColumnStretch(0, 3);
-    grid->setColumnStretch(1, 2);
     body_ = wrapLayout(grid);
     setLayout(makeRow({body_, empty_}));
 }
@@ -68,6 +68,7 @@ void ComparePage::refresh() {
     showOptions(test_, texts, test);
     test_->setVisible(
         std::ranges::any_of(runs, [](const Run& run) { return hasCapability(run, CausalLm::capability); }));
+    sentencesCard_->setHidden(test_->isHidden());
 
     Json inputs{metric};
     for (const Run& run : runs) inputs.push_back({run.id, run.name, run.summary.seconds, statusName(run.status)});
@@ -120,6 +121,7 @@ void ComparePage::showCurves(const Comparison& comparison, const std::string& ca
         };
         if (std::ranges::any_of(plots, uses)) legend << meaning;
     }
+    if (std::ranges::any_of(plots, [](const CurveData& plot) { return !plot.bands.empty(); })) legend << "band: the range over seeds";
     curvesCard_->setTitle(qString(metricTitle(comparison.metric)));
     curvesCard_->setCaption(legend.join(" · "));
     curvesCard_->setExportNote(qString(caption));

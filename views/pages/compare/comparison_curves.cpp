@@ -100,7 +100,7 @@ void addSweep(CurveData& data, const Comparison::Panel& panel, const std::string
     const auto [least, most] = std::ranges::minmax(means, {}, &QPointF::x);
     data.logX = least.x() > 0 && most.x() >= 50 * least.x();
     data.xTitle = qString(setting);
-    data.bands = {band};
+    if (band.lower != band.upper) data.bands = {band};
     data.series = {{{}, theme().accent, means, LineStyle::Dotted}};
 }
 

@@ -34,7 +34,8 @@ CurveData zipfCurve(const Vocabulary& types) {
     const double last = std::min(top, at(types.size()).x());
     curve.series = {{{}, theme().faint, {at(1), {last, top / last}}, CurveData::Style::Dashed},
                     {{}, theme().accent, counts}};
-    for (size_t rank = 1; rank <= types.size(); rank *= 10)
+    // Not at the very end, where a name has no room beside the curve.
+    for (size_t rank = 1; rank == 1 || 4 * rank <= types.size(); rank *= 10)
         curve.notes.push_back({at(rank), visibleToken(types.words[rank - 1])});
     return curve;
 }
