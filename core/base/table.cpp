@@ -97,6 +97,7 @@ std::string Table::toText() const {
 
 Json Table::toJson() const {
     std::vector<std::string> keys;
+    keys.reserve(columns.size());
     for (const std::string& column : columns) keys.push_back(qString(column).toLower().replace(' ', '_').toStdString());
     Json list = Json::array();
     for (const auto& row : rows) {

@@ -101,6 +101,7 @@ void ComparePage::refresh() {
 
 void ComparePage::showCurves(const Comparison& comparison, const std::string& caption) {
     std::vector<Option> metrics;
+    metrics.reserve(comparison.metrics.size());
     for (const std::string& metric : comparison.metrics) metrics.push_back({metric, qString(metricTitle(metric))});
     showOptions(metric_, metrics, comparison.metric);
     const bool swept = comparison.sweptSetting().has_value();
@@ -121,7 +122,8 @@ void ComparePage::showCurves(const Comparison& comparison, const std::string& ca
         };
         if (std::ranges::any_of(plots, uses)) legend << meaning;
     }
-    if (std::ranges::any_of(plots, [](const CurveData& plot) { return !plot.bands.empty(); })) legend << "band: the range over seeds";
+    if (std::ranges::any_of(plots, [](const CurveData& plot) { return !plot.bands.empty(); }))
+        legend << "band: the range over seeds";
     curvesCard_->setTitle(qString(metricTitle(comparison.metric)));
     curvesCard_->setCaption(legend.join(" · "));
     curvesCard_->setExportNote(qString(caption));

@@ -127,6 +127,7 @@ void NewRunCard::showRequest(const RunRequest& request) {
         {"", std::ranges::count(family.declaration, "holdout", &Setting::name) > 0 ? "a part of the corpus" : "none"});
     showOptions(valid_, validOptions, valid);
     std::vector<Option> presets;
+    presets.reserve(family.presets.size());
     for (const Preset& preset : family.presets) presets.push_back({preset.name, qString(preset.name)});
     showOptions(preset_, presets, request.preset);
     for (int i = 0; i < preset_->count(); ++i)

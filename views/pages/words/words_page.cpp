@@ -121,6 +121,7 @@ void WordsPage::refresh() {
     const Inquiry asked = inquiry();
     completer_->setInquiry(asked);
     std::vector<Option> names;
+    names.reserve(asked.runs.size());
     for (const Run& run : asked.runs) names.push_back({run.id, qString(run.name)});
     showOptions(mapRun_, names, {});
     mapRun_->setVisible(names.size() > 1);
