@@ -260,6 +260,7 @@ std::string Comparison::caption(Workspace& workspace) const {
                     parts.push_back(setting.name + ' ' + settingText(value));
             }
             std::vector<std::string> seeds;
+            seeds.reserve(group.seeds.size());
             for (const Entry& seed : group.seeds)
                 seeds.push_back(settingText(seed.run.settings.value("seed", Json("unknown"))));
             lines.push_back(fmt::format("{}: {}; seed {}.", group.label, join(parts, ", "), join(seeds, ", ")));
