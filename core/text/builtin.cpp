@@ -41,16 +41,15 @@ const Builtin& builtinAnalogies() {
 }
 
 Corpus readBuiltinCorpus(std::string_view source, const Progress& progress) {
-    std::vector<std::string> known;
-    for (const Builtin& builtin : builtinCorpora()) {
-        known.push_back(builtin.source);
-        if (builtin.source != source) continue;
-        Corpus corpus = readCorpus(builtin.path(), "utf-8", progress);
-        corpus.name = builtin.title;
-        corpus.source = builtin.source;
-        corpus.textDefaults = builtin.textDefaults;
+    if (const Builtin* builtin = findBuiltinCorpus(source)) {
+        Corpus corpus = readCorpus(builtin->path(), "utf-8", progress);
+        corpus.name = builtin->title;
+        corpus.source = builtin->source;
+        corpus.textDefaults = builtin->textDefaults;
         return corpus;
     }
+    std::vector<std::string> known;
+    std::ranges::transform(builtinCorpora(), std::back_inserter(known), &Builtin::source);
     throw Error("There is no built-in corpus {}. Choose from {}.", inQuotes(source), join(known, ", "));
 }
 
