@@ -78,7 +78,7 @@ NextPanel::NextPanel() {
     grid->addWidget(nextCard_, 0, 0, 2, 1);
     grid->addWidget(surprisalCard_, 0, 1);
     grid->addWidget(stepsCard_, 1, 1);
-    grid->setColumnStretch(0, 4);
+    grid->setColumnStretch(0, 3);
     grid->setColumnStretch(1, 5);
     grid->setRowStretch(0, 4);
     grid->setRowStretch(1, 5);
