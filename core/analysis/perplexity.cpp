@@ -12,13 +12,12 @@ double addLogs(double total, double term) {
     return std::isinf(total) || std::isinf(term) ? -INFINITY : total + term;
 }
 
-Perplexity summarise(const CausalLm& model, const LmText& text, const std::vector<double>& probabilities,
-                     std::span<const std::string> written) {
-    const Lexicon& lexicon = model.lexicon();
+Perplexity summarise(const Lexicon& lexicon, bool normalised, const LmText& text,
+                     const std::vector<double>& probabilities, std::span<const std::string> written) {
     Perplexity result{.tokens = text.tokens.size(),
                       .oov = text.unknownAt.size(),
                       .bytes = lexicon.bytesOf(text),
-                      .normalised = model.isNormalised()};
+                      .normalised = normalised};
     const size_t given = lexicon.startsBare() && !text.tokens.empty() ? 1 : 0;
     result.tokens -= given;
     if (given > 0 && result.bytes > 0) result.bytes -= lexicon.spelling(text.tokens[0]).size();
@@ -105,13 +104,47 @@ Table Perplexity::table() const {
 
 Perplexity measurePerplexity(const CausalLm& model, const LmText& text, const Progress& progress) {
     if (text.tokens.empty()) throw Error("The text has no tokens to score.");
-    return summarise(model, text, model.probabilities(text, progress), {});
+    return summarise(model.lexicon(), model.isNormalised(), text, model.probabilities(text, progress), {});
+}
+
+TwoWayPerplexity::TwoWayPerplexity(const TwoWayLm& model, const TokenizedText& text, const Progress& progress) {
+    const LmText encoded = model.lexicon().encode(text);
+    if (encoded.tokens.empty()) throw Error("The text has no tokens to score.");
+    probabilities = model.probabilities(text, progress);
+    for (size_t way = 0; way < 2; ++way)
+        directions.at(way) = summarise(model.lexicon(), true, encoded, probabilities.at(way), {});
+}
+
+std::map<std::string, double> TwoWayPerplexity::metrics() const {
+    return {{"perplexity", value()},
+            {"forward_perplexity", directions[0].value()},
+            {"backward_perplexity", directions[1].value()},
+            {"unknown_rate", directions[0].unknownRate()}};
+}
+
+Json TwoWayPerplexity::json() const {
+    Perplexity mean = directions[0];
+    mean.log10 = (mean.log10 + directions[1].log10) / 2;
+    mean.log10OfKnown = (mean.log10OfKnown + directions[1].log10OfKnown) / 2;
+    Json result = mean.json();
+    result["kind"] = "two-way";
+    for (size_t way = 0; way < 2; ++way) result[TwoWayLm::directionNames.at(way)] = directions.at(way).value();
+    return result;
+}
+
+Table TwoWayPerplexity::table() const {
+    Table result = directions[0].table();
+    result.rows.push_back(directions[1].table().rows[0]);
+    result.columns.insert(result.columns.begin(), "Direction");
+    for (size_t way = 0; way < 2; ++way)
+        result.rows[way].insert(result.rows[way].begin(), TwoWayLm::directionNames.at(way));
+    return result;
 }
 
 ScoredText::ScoredText(const CausalLm& model, std::string_view typed, bool open) {
     text = model.lexicon().encode(typed, open, &written);
     probabilities = model.probabilities(text, {});
-    total = summarise(model, text, probabilities, written);
+    total = summarise(model.lexicon(), model.isNormalised(), text, probabilities, written);
     if (total.tokens < written.size())
         notice = "This model reads nothing before a text, so the first token is not scored.";
 }

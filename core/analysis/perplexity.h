@@ -1,11 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <optional>
 #include <string>
 
 #include "core/api/causal_lm.h"
+#include "core/api/two_way_lm.h"
 #include "core/base/json.h"
 
 namespace lexiscope {
@@ -38,6 +40,20 @@ struct Perplexity {
 };
 
 Perplexity measurePerplexity(const CausalLm& model, const LmText& text, const Progress& progress = {});
+
+/// How well each direction of a model predicted a text.
+struct TwoWayPerplexity {
+    TwoWayPerplexity(const TwoWayLm& model, const TokenizedText& text, const Progress& progress = {});
+
+    std::array<std::vector<double>, 2> probabilities;
+    std::array<Perplexity, 2> directions;
+
+    /// The geometric mean of the two.
+    double value() const { return std::sqrt(directions[0].value() * directions[1].value()); }
+    std::map<std::string, double> metrics() const;
+    Json json() const;
+    Table table() const;
+};
 
 /// A typed text, token by token.
 struct ScoredText {

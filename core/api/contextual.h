@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/api/model.h"
+#include "core/base/error.h"
+#include "core/base/threads.h"
 #include "core/math/matrix.h"
 #include "core/text/passage.h"
 
@@ -11,12 +13,37 @@ class Contextual : public virtual Model {
 public:
     static constexpr std::string_view capability = "Contextual";
 
+    /// A limit for models that have none of their own.
+    static constexpr size_t longestRecurrence = 2048;
+
+    struct LayerShape {
+        /// What can sway a token's vector.
+        enum class Reach {
+            Token,
+            Forward,
+            Halves,  ///< The first half has read forward, and the second backward.
+            Whole,
+        };
+
+        std::string name;
+        size_t width;
+        Reach reach;
+    };
+
+    /// The input vectors and then each layer.
+    virtual std::vector<LayerShape> outline() const = 0;
     /// The most tokens that it can read, special ones included.
     virtual size_t limit() const = 0;
     /// Cuts the text to this many tokens. `second` may be empty.
     virtual Passage read(std::string_view text, std::string_view second, size_t most) const = 0;
-    /// The input vectors and then each layer's, a row for each token.
-    virtual std::vector<Matrix> layers(const Passage& passage) const = 0;
+    /// As in the outline, with a row for each token of one passage after another. No passage sees the others, and none
+    /// may be empty.
+    virtual std::vector<Matrix> layersOfAll(std::span<const Passage> passages, int threads) const = 0;
+
+    std::vector<Matrix> layers(const Passage& passage) const {
+        if (passage.tokens.empty()) throw Error("The text has no tokens.");
+        return layersOfAll({&passage, 1}, availableThreads());
+    }
 };
 
 }  // namespace lexiscope

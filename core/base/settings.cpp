@@ -56,6 +56,16 @@ Declaration withDefaults(Declaration declaration, const Json& defaults) {
     return declaration;
 }
 
+Declaration only(Declaration declaration, const std::vector<std::string>& names) {
+    std::erase_if(declaration, [&](const Setting& setting) { return std::ranges::count(names, setting.name) == 0; });
+    return declaration;
+}
+
+Declaration withHelp(Declaration declaration, const std::string& name, std::string help) {
+    std::ranges::find(declaration, name, &Setting::name)->help = std::move(help);
+    return declaration;
+}
+
 Json declaredAmong(const Declaration& declaration, const Json& values) {
     Json found = Json::object();
     for (const Setting& setting : declaration) {

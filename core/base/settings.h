@@ -33,6 +33,10 @@ Declaration operator+(Declaration first, const Declaration& second);
 /// The same settings, with other defaults for those that `defaults` names.
 Declaration withDefaults(Declaration declaration, const Json& defaults);
 
+/// The settings that are named, in the declaration's order.
+Declaration only(Declaration declaration, const std::vector<std::string>& names);
+/// The same settings, with one of them explained in other words.
+Declaration withHelp(Declaration declaration, const std::string& name, std::string help);
 /// Those of `values` that the declaration has.
 Json declaredAmong(const Declaration& declaration, const Json& values);
 

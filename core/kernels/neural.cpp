@@ -34,6 +34,7 @@ void activate(Activation kind, const float* x, float* y, size_t size) {
         case Activation::Sigmoid: return apply([](Floats v) { return sigmoid(v); });
         case Activation::Gelu: return apply([](Floats v) { return v * geluGate(v); });
         case Activation::ExactGelu: return apply([](Floats v) { return v * normalBelow(v); });
+        case Activation::Relu: return apply([](Floats v) { return v < 0 ? Floats{} : v; });
         case Activation::Softplus:
             for (size_t i = 0; i < size; ++i) y[i] = std::max(x[i], 0.0F) + std::log1p(std::exp(-std::abs(x[i])));
     }
@@ -47,6 +48,7 @@ void activateBackward(Activation kind, const float* x, float* gradient, size_t s
         case Activation::Tanh: return apply([](Floats v) { return 1.0F - tanh(v) * tanh(v); });
         case Activation::Sigmoid: return apply([](Floats v) { return sigmoid(v) * (1.0F - sigmoid(v)); });
         case Activation::Softplus: return apply([](Floats v) { return sigmoid(v); });
+        case Activation::Relu: return apply([](Floats v) { return v > 0 ? Floats{} + 1.0F : Floats{}; });
         case Activation::ExactGelu:
             return apply([](Floats v) { return normalBelow(v) + 0.398942280F * v * exp(-0.5F * v * v); });
         case Activation::Gelu:
@@ -130,13 +132,14 @@ void softmaxBackward(const float* p, float factor, float* gradient, size_t size)
     sweep(size, [=](auto at) { at.put(gradient, factor * at(p) * (at(gradient) - mean)); });
 }
 
-void lstmStep(float* gates, const float* cellBefore, float* cell, float* hidden, size_t size) {
+void lstmStep(float* gates, const float* cellBefore, float* cell, float* hidden, size_t size, float cellLimit) {
     sweep(size, [=](auto at) {
         const Floats inputGate = sigmoid(at(gates));
         const Floats forgetGate = sigmoid(at(gates + size));
         const Floats candidate = tanh(at(gates + 2 * size));
         const Floats outputGate = sigmoid(at(gates + 3 * size));
-        const Floats memory = forgetGate * at(cellBefore) + inputGate * candidate;
+        Floats memory = forgetGate * at(cellBefore) + inputGate * candidate;
+        memory = memory > cellLimit ? Floats{} + cellLimit : memory < -cellLimit ? Floats{} - cellLimit : memory;
         at.put(gates, inputGate);
         at.put(gates + size, forgetGate);
         at.put(gates + 2 * size, candidate);

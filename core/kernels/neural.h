@@ -12,6 +12,7 @@ enum class Activation {
     Softplus,   ///< ln(1 + eˣ)
     Gelu,       ///< GPT-2's approximation with tanh
     ExactGelu,  ///< x · Φ(x), as in BERT
+    Relu,
 };
 
 LEXISCOPE_KERNEL void activate(Activation kind, const float* x, float* y, size_t size);
@@ -49,7 +50,9 @@ LEXISCOPE_KERNEL Exponentials exponentiate(float* x, float factor, size_t size);
 LEXISCOPE_KERNEL void softmaxBackward(const float* p, float factor, float* gradient, size_t size);
 
 /// `gates` holds the sums for the input gate, forget gate, candidate and output gate, and receives their values.
-LEXISCOPE_KERNEL void lstmStep(float* gates, const float* cellBefore, float* cell, float* hidden, size_t size);
+/// The cell is kept within ± `cellLimit`, of which the way back knows nothing.
+LEXISCOPE_KERNEL void lstmStep(float* gates, const float* cellBefore, float* cell, float* hidden, size_t size,
+                               float cellLimit);
 /// Replaces the gates with the gradients of their sums, and takes the cell's gradient one step back.
 LEXISCOPE_KERNEL void lstmStepBackward(float* gates, const float* cellBefore, const float* cell,
                                        const float* hiddenGradient, float* cellGradient, size_t size);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/strings.h"
+#include "core/models/elmo/elmo.h"
 #include "core/models/feedforward/feedforward.h"
 #include "core/models/ngram/ngram.h"
 #include "core/models/recurrent/recurrent.h"
@@ -16,11 +17,14 @@ namespace lexiscope {
 
 const std::vector<Family>& allFamilies() {
     static const std::vector<Family> families{
-        word2vec::skipGramFamily(),  word2vec::cbowFamily(),       ngram::countingFamily(),
-        neural::nnlmFamily(),        neural::hlblFamily(),         neural::rnnFamily(),
-        neural::lstmFamily(),        neural::convolutionFamily(),  neural::gptFamily(),
-        neural::bertFamily(),        importedVectorsFamily(),      ngram::arpaFamily(),
-        neural::importedGptFamily(), neural::importedBertFamily(), neural::importedEncoderFamily(),
+        word2vec::skipGramFamily(),   word2vec::cbowFamily(),
+        ngram::countingFamily(),      neural::nnlmFamily(),
+        neural::hlblFamily(),         neural::rnnFamily(),
+        neural::lstmFamily(),         neural::convolutionFamily(),
+        neural::gptFamily(),          neural::bertFamily(),
+        neural::elmoFamily(),         importedVectorsFamily(),
+        ngram::arpaFamily(),          neural::importedGptFamily(),
+        neural::importedBertFamily(), neural::importedEncoderFamily(),
     };
     return families;
 }

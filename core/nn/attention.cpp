@@ -118,4 +118,52 @@ Value attention(const Value& projected, const Sequences& sequences, const Attent
     });
 }
 
+Value crossAttention(const Value& queries, const Sequences& sequences, const Attended& texts) {
+    struct Map {
+        size_t query;
+        size_t key;
+        Value weights;
+    };
+    Tape& tape = queries.tape();
+    const Value keys = texts.keys;
+    const Value messages = texts.messages;
+    const float factor = 1 / std::sqrt(static_cast<float>(keys.columns()));
+    const Value result = tape.make(queries.rows(), messages.columns());
+    if (tape.observer) {
+        tape.observer("queries", queries.view());
+        tape.observer("keys", keys.view());
+    }
+    std::vector<Map> maps;
+    for (size_t i = 0, query = 0, key = 0; i < sequences.size(); query = sequences[i], key = texts.sequences[i++]) {
+        if (sequences[i] == query) continue;
+        const size_t count = texts.sequences[i] - key;
+        const Value weights = tape.make(sequences[i] - query, count);
+        kernels::multiply(queries.view().someRows(query, weights.rows()), keys.view().someRows(key, count).transposed(),
+                          {weights.data(), count});
+        for (size_t row = 0; row < weights.rows(); ++row)
+            kernels::scale(weights.row(row), 1 / kernels::exponentiate(weights.row(row), factor, count).sum, count);
+        kernels::multiply(weights.view(), messages.view().someRows(key, count), {result.row(query), result.columns()});
+        if (tape.observer) tape.observer("weights", weights.view());
+        maps.push_back({query, key, weights});
+    }
+    return tape.record(result, [=] {
+        const auto into = [](const Value& x, size_t row, size_t count) {
+            return kernels::Destination::adding(x.gradient(row, count), x.columns());
+        };
+        for (const auto& [query, key, weights] : maps) {
+            const size_t rows = weights.rows();
+            const size_t count = weights.columns();
+            const kernels::View toResult = result.gradientView().someRows(query, rows);
+            const Value toScores = result.tape().make(rows, count);
+            kernels::multiply(weights.view().transposed(), toResult, into(messages, key, count));
+            kernels::multiply(toResult, messages.view().someRows(key, count).transposed(), {toScores.data(), count});
+            for (size_t row = 0; row < rows; ++row)
+                kernels::softmaxBackward(weights.row(row), factor, toScores.row(row), count);
+            kernels::multiply(toScores.view(), keys.view().someRows(key, count), into(queries, query, rows));
+            kernels::multiply(toScores.view().transposed(), queries.view().someRows(query, rows),
+                              into(keys, key, count));
+        }
+    });
+}
+
 }  // namespace lexiscope::nn

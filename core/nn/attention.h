@@ -4,9 +4,6 @@
 
 namespace lexiscope::nn {
 
-/// Where each sequence of a batch ends. They lie one after another without padding, a row for each token.
-using Sequences = std::vector<size_t>;
-
 Sequences evenSequences(size_t rows, size_t count);
 
 /// Which keys a query may see.
@@ -34,5 +31,16 @@ struct AttentionPlan {
 /// softmax(Q · Kᵀ / √d) · V for each head. A row of `projected` is a token's query, key and value side by side.
 /// The tape's observer is shown the "weights" of a single sequence: a row for each head and query.
 Value attention(const Value& projected, const Sequences& sequences, const AttentionPlan& plan);
+
+/// Texts to which others attend.
+struct Attended {
+    Value keys;
+    Value messages;
+    Sequences sequences;
+};
+
+/// The same with one head, from each sequence of queries, which may be empty, to the text in its place. The observer is
+/// shown the "queries" and the "keys", and then each sequence's "weights".
+Value crossAttention(const Value& queries, const Sequences& sequences, const Attended& texts);
 
 }  // namespace lexiscope::nn

@@ -9,16 +9,21 @@
 
 namespace lexiscope::nn {
 
+/// Weights that start so far apart pass on the size of their inputs.
+inline float deviationFor(size_t inputs) {
+    return 1 / std::sqrt(static_cast<float>(inputs));
+}
+
 class Linear {
 public:
     /// Unless a deviation is given, the weights start as PyTorch's do.
     Linear(Parameters& parameters, const std::string& name, size_t inputs, size_t outputs,
-           std::optional<float> deviation = std::nullopt)
+           std::optional<float> deviation = std::nullopt, float firstBias = 0)
         : weights_(parameters.usedAs(
               Parameters::Use::Multiplied,
               parameters.declare(name + ".weight", outputs, inputs,
                                  {deviation.value_or(1 / std::sqrt(3.0F * static_cast<float>(inputs)))}))),
-          bias_(parameters.declareVector(name + ".bias", outputs)) {}
+          bias_(parameters.declareVector(name + ".bias", outputs, firstBias)) {}
 
     Value operator()(const Value& x) const { return linear(x, x.tape()(weights_), x.tape()(bias_)); }
     Parameter weights() const { return weights_; }

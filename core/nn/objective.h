@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 
 #include "core/base/progress.h"
@@ -22,7 +23,7 @@ struct Shard {
 /// A network and the data that it learns from: all that the training loop needs to know.
 class Objective {
 public:
-    /// Figures by name. "loss" chooses the best snapshot.
+    /// Figures by name.
     using Scores = std::map<std::string, double>;
 
     virtual ~Objective() = default;
@@ -46,6 +47,10 @@ public:
     /// The tokens that evaluate() reads for a role: "train", "valid" or "test". 0 if there is no such text.
     virtual size_t evaluationSize(const std::string& role) const = 0;
     virtual Scores evaluate(const std::string& role, const Tensors& weights, const Progress& progress) const = 0;
+    /// The snapshot whose validation gives the least of this is the best. With none, the newest is.
+    virtual std::optional<double> shortfall(const Scores& scores) const { return scores.at("loss"); }
+    /// Figures of the weights themselves, under the full names of their curves.
+    virtual Scores watched() const { return {}; }
 };
 
 }  // namespace lexiscope::nn

@@ -65,6 +65,40 @@ Value stacked(const Value& top, const Value& bottom) {
     return interleave(top, bottom, 1, top.tape().make(top.rows() + bottom.rows(), top.columns()));
 }
 
+Value maxima(const Value& x, const Sequences& sequences) {
+    const size_t width = x.columns();
+    const Value result = x.tape().make(sequences.size(), width);
+    for (size_t i = 0, row = 0; i < sequences.size(); ++i) {
+        float* best = result.row(i);
+        std::copy_n(x.row(row), width, best);
+        for (; row < sequences[i]; ++row)
+            std::transform(best, best + width, x.row(row), best, [](float a, float b) { return std::max(a, b); });
+    }
+    return x.tape().record(result, [=] {
+        for (size_t i = 0, row = 0; i < sequences.size(); ++i) {
+            const float* best = result.row(i);
+            float* owed = result.gradient(i, 1);
+            for (; row < sequences[i]; ++row) {
+                const float* own = x.row(row);
+                float* to = x.gradient(row, 1);
+                for (size_t column = 0; column < width; ++column) {
+                    const float paid = static_cast<float>(own[column] == best[column]) * owed[column];
+                    to[column] += paid;
+                    owed[column] -= paid;  // of equals, the first takes it all
+                }
+            }
+        }
+    });
+}
+
+Value alongside(const Value& shown, const Value& hidden) {
+    const Value result = shown.tape().constant(shown.values(), shown.rows());
+    return shown.tape().record(result, [=] {
+        kernels::addScaled(hidden.gradient(), 1, result.gradient(), hidden.size());
+        shown.takeGradientOf(result);
+    });
+}
+
 Value linear(const Value& x, const Value& weights, const Value& bias) {
     const Value result = x.tape().make(x.rows(), weights.rows());
     const kernels::Destination target{result.data(), result.columns(), bias ? bias.data() : nullptr};
@@ -94,6 +128,10 @@ Value operator*(const Value& a, const Value& b) {
         kernels::addProducts(a.gradient(), result.gradient(), b.data(), a.size());
         kernels::addProducts(b.gradient(), result.gradient(), a.data(), a.size());
     });
+}
+
+Value operator*(float factor, const Value& x) {
+    return combined(x.tape().zeros(x.rows(), x.columns()), factor, x);
 }
 
 Value activate(Activation kind, const Value& x) {
@@ -133,6 +171,12 @@ Value dropout(const Value& x, float rate) {
         kernels::dropOut(result.gradient(), result.gradient(), x.size(), rate, seed);
         x.takeGradientOf(result);
     });
+}
+
+Matrix copyOf(const kernels::View& view) {
+    Matrix copy(view.rows, view.columns);
+    for (size_t row = 0; row < view.rows; ++row) std::copy_n(view.at(row, 0), view.columns, copy.row(row).begin());
+    return copy;
 }
 
 }  // namespace lexiscope::nn

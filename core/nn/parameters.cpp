@@ -8,8 +8,33 @@
 
 namespace lexiscope::nn {
 
+namespace {
+
+void startEntry(const Parameters::Entry& entry, const Random& random, float* values) {
+    Random own = random.fork(stableHash(entry.name));
+    const float range = std::sqrt(12.0F) * entry.start.deviation;
+    std::generate_n(values, entry.rows * entry.columns,
+                    [&] { return entry.start.mean + range * (own.uniform() - 0.5F); });
+}
+
+}  // namespace
+
+Tensors Parameters::untrained(Tensors stored) {
+    stored["untrained"] = {};
+    return stored;
+}
+
+bool Parameters::isUntrained(const Tensors& stored) {
+    return stored.contains("untrained");
+}
+
 Parameters::Source Parameters::sourceOf(const Tensors& stored) {
     return [&stored](const Entry& entry) {
+        if (isUntrained(stored)) {
+            Vector values(entry.rows * entry.columns);
+            startEntry(entry, Random(1), values.data());
+            return Stored{Tensor::of(std::move(values), entry.shape())};
+        }
         const Tensor& tensor = tensorNamed(stored, entry.name, entry.shape().size());
         requireShape(tensor, entry.name, entry.shape());
         return Stored{tensor};
@@ -37,12 +62,7 @@ void Parameters::allocate() {
 
 void Parameters::initialise(const Random& random) {
     allocate();
-    for (const Entry& entry : entries_) {
-        Random own = random.fork(stableHash(entry.name));
-        const float range = std::sqrt(12.0F) * entry.start.deviation;
-        std::generate_n(own_.data() + entry.offset, entry.rows * entry.columns,
-                        [&] { return entry.start.mean + range * (own.uniform() - 0.5F); });
-    }
+    for (const Entry& entry : entries_) startEntry(entry, random, own_.data() + entry.offset);
 }
 
 void Parameters::copy(const Tensors& stored) {

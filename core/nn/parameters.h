@@ -49,6 +49,9 @@ public:
     using Source = std::function<Stored(const Entry&)>;
     /// Tensors under the entries' own names.
     static Source sourceOf(const Tensors& stored);
+    /// Stored weights that load as their network was before any training: the same shape and vocabulary, and no more.
+    static Tensors untrained(Tensors stored);
+    static bool isUntrained(const Tensors& stored);
 
     Parameter declare(std::string name, size_t rows, size_t columns, Start start, Decay decay = Decay::Applied);
     /// A bias or a gain, which weight decay spares.

@@ -1,6 +1,7 @@
 #include "core/nn/recurrence.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace lexiscope::nn {
 namespace {
@@ -8,49 +9,82 @@ namespace {
 /// The right-hand side of one product for each step, packed once if that pays.
 class StepProduct {
 public:
-    StepProduct(Tape& tape, const kernels::View& right, size_t sequences) : right_(right), sequences_(sequences) {
+    StepProduct(Tape& tape, const kernels::View& right, size_t sequences) : right_(right) {
         if (sequences < 4) return;
         packed_ = tape.make(1, kernels::packedSize(right.rows, right.columns));
         kernels::pack(right, packed_.data());
     }
 
-    void operator()(const float* left, const kernels::Destination& out) const {
-        const kernels::View rows{left, sequences_, right_.rows};
+    void operator()(const float* left, size_t count, const kernels::Destination& out) const {
+        const kernels::View rows{left, count, right_.rows};
         packed_ ? kernels::multiplyPacked(rows, packed_.data(), right_.columns, out)
                 : kernels::multiply(rows, right_, out);
     }
 
 private:
     kernels::View right_;
-    size_t sequences_;
     Value packed_;
 };
 
-/// What both kinds of layer share. `hidden` has the state before the first step in its first rows.
-/// `step(row)` turns a row of sums into the hidden row one step on; `stepBack(row, gradient)` replaces it with its
-/// gradient.
-template <typename Step, typename StepBack>
-Value unroll(const Value& inputs, const Value& weights, const Value& sums, const Value& hidden, Step step,
-             StepBack stepBack) {
-    Tape& tape = inputs.tape();
-    const size_t rows = inputs.rows();
-    const size_t sequences = hidden.rows() - rows;
-    const StepProduct forward(tape, weights.view().transposed(), sequences);
-    for (size_t first = 0; first < rows; first += sequences) {
-        forward(hidden.row(first), {sums.row(first), sums.columns(), inputs.row(first), sums.columns()});
-        for (size_t row = first; row < first + sequences; ++row) step(row);
+/// The rows of one step. A history has the states before the first step in its first rows, and then all the others.
+struct Moment {
+    size_t first;
+    size_t count;
+    size_t before;  ///< In a history.
+    size_t after;
+};
+
+std::vector<Moment> momentsOf(const Steps& steps) {
+    std::vector<Moment> moments;
+    for (size_t first = 0; const size_t count : steps) {
+        moments.push_back({first, count, moments.empty() ? 0 : moments.back().after, steps.front() + first});
+        first += count;
     }
-    const Value result = tape.constant({hidden.row(sequences), rows * hidden.columns()}, rows);
+    return moments;
+}
+
+Value historyFrom(const float* state, const Value& inputs, const Steps& steps, size_t size) {
+    Value history = inputs.tape().make(steps.front() + inputs.rows(), size);
+    std::copy_n(state, steps.front() * size, history.data());
+    return history;
+}
+
+/// Copies out the state in which each sequence ends.
+void keepLast(const Value& history, const Steps& steps, float* state) {
+    const std::vector<Moment> moments = momentsOf(steps);
+    for (size_t step = steps.size(), done = 0; step-- > 0; done = steps[step])
+        std::copy(history.row(moments[step].after + done), history.row(moments[step].after + steps[step]),
+                  state + done * history.columns());
+}
+
+/// What both kinds of layer share. `step(moment)` turns rows of sums into the next rows of the `hidden` history.
+/// `wayBack(result)` gives the function that replaces a moment's sums with their gradients.
+template <typename Step, typename WayBack>
+Value unroll(const Value& inputs, const Value& weights, const Steps& steps, const Value& sums, const Value& hidden,
+             Step step, WayBack wayBack) {
+    Tape& tape = inputs.tape();
+    const size_t sequences = steps.front();
+    const size_t width = hidden.columns();
+    const std::vector<Moment> moments = momentsOf(steps);
+    const StepProduct forward(tape, weights.view().transposed(), sequences);
+    for (const Moment& now : moments) {
+        forward(hidden.row(now.before), now.count,
+                {sums.row(now.first), sums.columns(), inputs.row(now.first), sums.columns()});
+        step(now);
+    }
+    const Value result = tape.constant({hidden.row(sequences), inputs.rows() * width}, inputs.rows());
     return tape.record(result, [=] {
         const StepProduct back(inputs.tape(), weights.view(), sequences);
-        for (size_t first = rows; first > 0;) {
-            first -= sequences;
-            for (size_t row = first; row < first + sequences; ++row) stepBack(row, result.gradient(row, 1));
-            if (first > 0)
-                back(sums.row(first),
-                     kernels::Destination::adding(result.gradient(first - sequences, sequences), result.columns()));
+        const auto stepBack = wayBack(result);
+        const Value before = inputs.tape().make(inputs.rows(), width);
+        for (auto now = moments.rbegin(); now != moments.rend(); ++now) {
+            stepBack(*now);
+            std::copy_n(hidden.row(now->before), now->count * width, before.row(now->first));
+            if (now->first > 0)
+                back(sums.row(now->first), now->count,
+                     kernels::Destination::adding(result.gradient(now->before - sequences, now->count), width));
         }
-        kernels::multiply(sums.view().transposed(), hidden.view().someRows(0, rows), weights.gradientDestination());
+        kernels::multiply(sums.view().transposed(), before.view(), weights.gradientDestination());
         kernels::addScaled(inputs.gradient(), 1, sums.data(), sums.size());
     });
 }
@@ -59,50 +93,93 @@ Value unroll(const Value& inputs, const Value& weights, const Value& sums, const
 
 Value elman(const Value& inputs, const Value& weights, size_t sequences, Vector& state) {
     const size_t size = weights.columns();
-    const Value sums = inputs.tape().make(inputs.rows(), size);
-    const Value hidden = inputs.tape().make(sequences + inputs.rows(), size);
+    const Steps steps(inputs.rows() / sequences, sequences);
     state.resize(sequences * size);
-    std::ranges::copy(state, hidden.data());
+    const Value sums = inputs.tape().make(inputs.rows(), size);
+    const Value hidden = historyFrom(state.data(), inputs, steps, size);
     Value result = unroll(
-        inputs, weights, sums, hidden,
-        [&](size_t row) { kernels::activate(Activation::Tanh, sums.row(row), hidden.row(sequences + row), size); },
-        [=](size_t row, float* gradient) {
-            kernels::activateBackward(Activation::Tanh, sums.row(row), gradient, size);
-            std::copy_n(gradient, size, sums.row(row));
+        inputs, weights, steps, sums, hidden,
+        [&](const Moment& now) {
+            kernels::activate(Activation::Tanh, sums.row(now.first), hidden.row(now.after), now.count * size);
+        },
+        [=](const Value& states) {
+            return [=](const Moment& now) {
+                float* gradient = states.gradient(now.first, now.count);
+                kernels::activateBackward(Activation::Tanh, sums.row(now.first), gradient, now.count * size);
+                std::copy_n(gradient, now.count * size, sums.row(now.first));
+            };
         });
-    std::copy_n(hidden.row(inputs.rows()), state.size(), state.data());
+    keepLast(hidden, steps, state.data());
     return result;
 }
 
 Value lstm(const Value& inputs, const Value& weights, size_t sequences, Vector& state) {
+    return lstm(inputs, {weights}, Steps(inputs.rows() / sequences, sequences), state);
+}
+
+Value lstm(const Value& inputs, const LstmWeights& weights, const Steps& steps, Vector& state) {
     Tape& tape = inputs.tape();
-    const size_t size = weights.columns();
-    const size_t half = sequences * size;
-    const Value gates = tape.make(inputs.rows(), 4 * size);
-    const Value hidden = tape.make(sequences + inputs.rows(), size);
-    const Value cell = tape.make(sequences + inputs.rows(), size);
-    const Value cellGradient = tape.zeros(sequences, size);
-    state.resize(2 * half);
-    std::copy_n(state.data(), half, hidden.data());
-    std::copy_n(state.data() + half, half, cell.data());
-    Value result = unroll(
-        inputs, weights, gates, hidden,
-        [&](size_t row) {
-            kernels::lstmStep(gates.row(row), cell.row(row), cell.row(sequences + row), hidden.row(sequences + row),
-                              size);
-        },
-        [=](size_t row, const float* gradient) {
-            kernels::lstmStepBackward(gates.row(row), cell.row(row), cell.row(sequences + row), gradient,
-                                      cellGradient.row(row % sequences), size);
-        });
-    std::copy_n(hidden.row(inputs.rows()), half, state.data());
-    std::copy_n(cell.row(inputs.rows()), half, state.data() + half);
+    const size_t sequences = steps.front();
+    const size_t units = inputs.columns() / 4;
+    const size_t width = weights.recurrent.columns();
+    const Value projection = weights.projection;
+    state.resize(sequences * (width + units));
+    const Value gates = tape.make(inputs.rows(), 4 * units);
+    const Value hidden = historyFrom(state.data(), inputs, steps, width);
+    const Value cell = historyFrom(&state[sequences * width], inputs, steps, units);
+    const Value wide = projection ? tape.make(hidden.rows(), units) : hidden;
+    const StepProduct project(tape, (projection ? projection : wide).view().transposed(), projection ? sequences : 0);
+    const auto step = [&](const Moment& now) {
+        for (size_t i = 0; i < now.count; ++i)
+            kernels::lstmStep(gates.row(now.first + i), cell.row(now.before + i), cell.row(now.after + i),
+                              wide.row(now.after + i), units, weights.cellLimit);
+        if (!projection) return;
+        project(wide.row(now.after), now.count, {hidden.row(now.after), width});
+        if (std::isinf(weights.projectionLimit)) return;
+        for (float& value : std::span(hidden.row(now.after), now.count * width))
+            value = std::clamp(value, -weights.projectionLimit, weights.projectionLimit);
+    };
+    const auto wayBack = [=](const Value& states) {
+        Tape& own = states.tape();
+        return [=, toCell = own.zeros(sequences, units), toWide = own.make(sequences, units),
+                widen = StepProduct(own, (projection ? projection : wide).view(), projection ? sequences : 0)](
+                   const Moment& now) {
+            const float* gradient = states.gradient(now.first, now.count);
+            if (projection) widen(std::exchange(gradient, toWide.data()), now.count, {toWide.data(), units});
+            for (size_t i = 0; i < now.count; ++i)
+                kernels::lstmStepBackward(gates.row(now.first + i), cell.row(now.before + i), cell.row(now.after + i),
+                                          gradient + i * units, toCell.row(i), units);
+            // At the first step, the last one back, every state's gradient is complete.
+            if (projection && now.first == 0)
+                kernels::multiply(states.gradientView().transposed(), wide.view().someRows(sequences, states.rows()),
+                                  projection.gradientDestination());
+        };
+    };
+    Value result = unroll(inputs, weights.recurrent, steps, gates, hidden, step, wayBack);
+    keepLast(hidden, steps, state.data());
+    keepLast(cell, steps, &state[sequences * width]);
     if (tape.observer) {
         tape.observer("gates", gates.view());
         tape.observer("cell", cell.view().someRows(sequences, inputs.rows()));
         tape.observer("hidden", result.view());
     }
     return result;
+}
+
+Timeline::Timeline(const Sequences& sequences, Direction direction) : places_(sequences.back()) {
+    const auto length = [&](size_t i) { return sequences[i] - (i == 0 ? 0 : sequences[i - 1]); };
+    std::vector<size_t> order(sequences.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), length);
+    steps_.resize(length(order.front()));
+    for (size_t step = 0; step < steps_.size(); ++step) {
+        for (size_t& count = steps_[step]; count < order.size() && length(order[count]) > step; ++count) {
+            const size_t end = sequences[order[count]];
+            const size_t row = direction == Forward ? end - length(order[count]) + step : end - 1 - step;
+            places_[row] = rows_.size();
+            rows_.push_back(row);
+        }
+    }
 }
 
 }  // namespace lexiscope::nn

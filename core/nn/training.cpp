@@ -42,6 +42,7 @@ public:
 
     void start() {
         objective_.initialise(Random(settings_.count("seed")));
+        recordWatched();
         sink_.save({.weights = weights(), .cursor = nlohmann::json(cursor_), .keep = settings_.count("snapshots") > 1});
     }
 
@@ -56,6 +57,7 @@ public:
     Outcome run() {
         while (cursor_.progress < 1) {
             if (sink_.stopRequested()) {
+                recordWatched();
                 if (position_.step != savedAt_) save({.keep = false});
                 return Outcome::Stopped;
             }
@@ -94,7 +96,7 @@ private:
         const double mean =
             std::exchange(cursor_.recentLoss, 0) / static_cast<double>(std::exchange(cursor_.recentSteps, 0));
         if (std::isfinite(mean)) sink_.record("train/loss", position_, mean);
-        if (sound) return;
+        if (sound) return recordWatched();
         throw Error(
             "Training diverged at step {}: the loss is {}, where guessing blindly gives {:.1f}. Try a lower --lr, such "
             "as {:g}.",
@@ -107,9 +109,11 @@ private:
     void check(bool keep) {
         const Stopwatch watch;
         bool best = false;
+        recordWatched();
         evaluate("train", weights());
-        if (objective_.evaluationSize("valid") > 0) {
-            const double loss = evaluate("valid", weights()).at("loss");
+        const bool validates = objective_.evaluationSize("valid") > 0;
+        if (const auto shortfall = validates ? objective_.shortfall(evaluate("valid", weights())) : std::nullopt) {
+            const double loss = *shortfall;
             best = loss < cursor_.bestLoss;
             cursor_.bestLoss = best ? loss : cursor_.bestLoss;
             cursor_.sinceBest = best || !std::isfinite(loss) ? 0 : cursor_.sinceBest + 1;
@@ -127,11 +131,16 @@ private:
     }
 
     Objective::Scores evaluate(const std::string& role, const Tensors& chosen) {
+        if (objective_.evaluationSize(role) == 0) return {};
         Objective::Scores scores = objective_.evaluate(role, chosen, {.onReport = [this](std::string_view, double) {
                                                            sink_.advance(position_, cursor_.progress);
                                                        }});
         for (const auto& [name, value] : scores) sink_.record(fmt::format("{}/{}", role, name), position_, value);
         return scores;
+    }
+
+    void recordWatched() {
+        for (const auto& [name, value] : objective_.watched()) sink_.record(name, position_, value);
     }
 
     void save(Snapshot snapshot) {
@@ -152,7 +161,7 @@ private:
     /// The time for the last validation and the test.
     double reserve() const {
         const auto size = [this](const char* role) { return static_cast<double>(objective_.evaluationSize(role)); };
-        return cursor_.lastCheckSeconds * (1 + size("test") / (size("train") + size("valid")));
+        return cursor_.lastCheckSeconds * (1 + size("test") / std::max(1.0, size("train") + size("valid")));
     }
 
     void tick() {

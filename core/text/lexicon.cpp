@@ -195,7 +195,8 @@ LmText Lexicon::encode(std::string_view text, bool open, std::vector<std::string
     return result;
 }
 
-Passage Lexicon::read(std::string_view text, size_t limit) const {
+Passage Lexicon::read(std::string_view first, std::string_view second, size_t limit) const {
+    const std::string text = trimmed(second).empty() ? std::string(first) : fmt::format("{} {}", first, second);
     if (published_) return pieces_->read(text, {}, limit);
     const auto inWord = [](char byte) { return std::isalnum(static_cast<uint8_t>(byte)) != 0 || (byte & 0x80) != 0; };
     Passage passage{{{end_.value_or(start()), std::string(name(end_.value_or(start()))), {}, false, true}}};
@@ -207,8 +208,7 @@ Passage Lexicon::read(std::string_view text, size_t limit) const {
         passage.tokens.push_back(
             {token, std::string(name(token)), spelt, joins || continuesWord(token), token == end_});
     }
-    passage.cut = passage.size() - std::min(passage.size(), limit);
-    passage.tokens.resize(passage.size() - passage.cut);
+    passage.cutTo(limit);
     return passage;
 }
 

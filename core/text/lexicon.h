@@ -60,8 +60,8 @@ public:
     /// With `open`, the last sentence has no end. `written` receives each token as the text has it.
     LmText encode(std::string_view text, bool open, std::vector<std::string>* written = nullptr) const;
     LmText encodeCorpus(std::string_view text, const Progress& progress) const;
-    /// An open text, after any opening mark.
-    Passage read(std::string_view text, size_t limit) const;
+    /// An open text, after any opening mark. A second text simply goes on from the first.
+    Passage read(std::string_view first, std::string_view second, size_t limit) const;
     /// The text that a token stands for.
     std::string spelling(WordId token) const;
     /// The size of the lines that these tokens spell, or 0 if tokenising lost some of them.

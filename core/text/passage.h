@@ -24,6 +24,12 @@ struct Passage {
     size_t size() const { return tokens.size(); }
     bool isPair() const { return !tokens.empty() && tokens.back().segment == 1; }
 
+    /// Keeps the first tokens.
+    void cutTo(size_t most) {
+        cut += size() - std::min(size(), most);
+        tokens.resize(std::min(size(), most));
+    }
+
     template <typename T>
     std::vector<T> each(T Token::*member) const {
         std::vector<T> values;

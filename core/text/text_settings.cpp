@@ -49,6 +49,14 @@ Declaration pieceDeclaration() {
     return declaration;
 }
 
+Declaration wordDeclaration() {
+    Declaration declaration = withDefaults(textDeclaration(), {{"punctuation", true}});
+    std::ranges::find(declaration, "punctuation", &Setting::name)->help = "Keep tokens with no letter, digit or emoji.";
+    declaration.front().choices = {"words", "whitespace"};
+    declaration.front().help = "Unicode word breaks, or tokens exactly as written between spaces.";
+    return declaration;
+}
+
 Json withTextDefaults(Json given, const Json& corpusDefaults) {
     for (const auto& item : corpusDefaults.items()) given.emplace(item.key(), Json(item.value()));
     if (given.value("tokenizer", "") == "wordpiece") {

@@ -12,6 +12,9 @@ Declaration textDeclaration();
 /// The same, for models that can also learn pieces of words.
 Declaration pieceDeclaration();
 
+/// The same, for models that read whole words and keep punctuation.
+Declaration wordDeclaration();
+
 /// `given`, plus the corpus's own defaults and those that the chosen tokeniser implies.
 Json withTextDefaults(Json given, const Json& corpusDefaults);
 

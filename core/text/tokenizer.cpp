@@ -199,4 +199,11 @@ TokenizedText tokenize(std::string_view text, const TextSettings& settings, Plac
     return Scanner(text, settings, places, progress).scan();
 }
 
+std::vector<std::string> tokensOf(std::string_view text, const TextSettings& settings) {
+    const TokenizedText read = tokenize(qString(text).toStdString(), settings);
+    std::vector<std::string> tokens(read.tokens.size());
+    std::ranges::transform(read.tokens, tokens.begin(), [&](WordId type) { return read.types.words[type]; });
+    return tokens;
+}
+
 }  // namespace lexiscope

@@ -45,4 +45,7 @@ enum class Places { Drop, Keep };
 TokenizedText tokenize(std::string_view text, const TextSettings& settings, Places places = Places::Drop,
                        const Progress& progress = {});
 
+/// The tokens of a typed text, in the forms in which they are stored.
+std::vector<std::string> tokensOf(std::string_view text, const TextSettings& settings);
+
 }  // namespace lexiscope

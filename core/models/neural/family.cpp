@@ -64,8 +64,7 @@ Declaration shapeDeclaration(const std::vector<std::string>& names) {
          .help = "Use the input table for the output too.",
          .advanced = true},
     };
-    std::erase_if(all, [&](const Setting& setting) { return std::ranges::count(names, setting.name) == 0; });
-    return all;
+    return only(std::move(all), names);
 }
 
 Family languageModelFamily(Family family, const Architecture& architecture, const Json& defaults) {

@@ -1,5 +1,6 @@
 #include "core/models/recurrent/recurrent.h"
 
+#include "core/api/contextual.h"
 #include "core/api/gates.h"
 #include "core/models/neural/family.h"
 #include "core/models/neural/neural_lm.h"
@@ -10,7 +11,7 @@ namespace lexiscope::neural {
 namespace {
 
 /// `Sums` is how many weighted sums a unit takes at each step.
-template <auto Recur, size_t Sums>
+template <nn::Value (*Recur)(const nn::Value&, const nn::Value&, size_t, Vector&), size_t Sums>
 class RecurrentStack : public Body {
 public:
     RecurrentStack(nn::Parameters& parameters, const Settings& settings)
@@ -53,9 +54,40 @@ private:
     std::optional<nn::Linear> projection_;
 };
 
-class LstmLm : public NeuralLm, public Gates {
+class LstmLm : public NeuralLm, public Gates, public Contextual {
 public:
-    using NeuralLm::NeuralLm;
+    LstmLm(const Architecture& architecture, const Tensors& weights, const Settings& settings)
+        : NeuralLm(architecture, weights, settings), outline_{{"input", dimension(), LayerShape::Reach::Token}} {
+        while (outline_.size() <= settings.count("layers"))
+            outline_.push_back(
+                {fmt::format("LSTM {}", outline_.size()), settings.count("hidden"), LayerShape::Reach::Forward});
+    }
+
+    std::vector<LayerShape> outline() const override { return outline_; }
+    size_t limit() const override { return longestRecurrence; }
+    Passage read(std::string_view text, std::string_view second, size_t most) const override {
+        return lexicon().read(text, second, most);
+    }
+
+    std::vector<Matrix> layersOfAll(std::span<const Passage> passages, int threads) const override {
+        // Shorter passages are padded at their ends, which nothing before can see.
+        nn::Indices tokens(std::ranges::max_element(passages, {}, &Passage::size)->size() * passages.size(),
+                           nn::nothing);
+        nn::Indices rows;
+        for (size_t sequence = 0; sequence < passages.size(); ++sequence) {
+            for (size_t step = 0; step < passages[sequence].size(); ++step)
+                tokens[rows.emplace_back(step * passages.size() + sequence)] = passages[sequence].tokens[step].id;
+        }
+        nn::Tape tape(network().parameters, threads);
+        std::vector<Matrix> layers;
+        const auto keep = [&](const nn::Value& padded) { layers.push_back(nn::copyOf(gather(padded, rows).view())); };
+        keep(gather(tape(network().table), tokens));
+        tape.observer = [&](std::string_view name, const kernels::View& values) {
+            if (name == "hidden") keep(tape.constant({values.data, values.rows * values.columns}, values.rows));
+        };
+        network().states(tape, tokens, passages.size(), nullptr);
+        return layers;
+    }
 
     std::vector<Layer> gates(const LmText& text) const override {
         std::vector<Layer> layers;
@@ -70,6 +102,9 @@ public:
         });
         return layers;
     }
+
+private:
+    std::vector<LayerShape> outline_;
 };
 
 Declaration recurrentDeclaration() {
@@ -138,7 +173,7 @@ Family lstmFamily() {
                        {"max-seconds", 0},
                        {"epochs", 5}}}}},
         architecture, {{"dim", 96}, {"hidden", 192}, {"context", 16}, {"batch", 96}, {"dropout", 0.05}, {"lr", 0.015}});
-    family.capabilities.push_back(Gates::capability);
+    family.capabilities.insert(family.capabilities.end(), {Gates::capability, Contextual::capability});
     family.load = [=](const Tensors& weights, const Settings& settings) {
         return std::make_shared<LstmLm>(architecture, weights, settings);
     };

@@ -1,7 +1,6 @@
 #include "core/models/transformer/gpt.h"
 
 #include "core/api/publishable.h"
-#include "core/base/strings.h"
 #include "core/formats/tokenizer_files.h"
 #include "core/models/neural/family.h"
 #include "core/models/transformer/published.h"
@@ -59,7 +58,7 @@ const Transformer& GptModel::transformer() const {
 }
 
 Passage GptModel::read(std::string_view text, std::string_view second, size_t most) const {
-    return lexicon().read(trimmed(second).empty() ? std::string(text) : fmt::format("{} {}", text, second), most);
+    return lexicon().read(text, second, most);
 }
 
 nn::Value GptModel::inputs(nn::Tape& tape, const Passage& passage) const {

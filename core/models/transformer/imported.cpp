@@ -30,6 +30,7 @@ std::shared_ptr<const Model> loadImported(const Tensors& stored, const Settings&
     Tensors weights = stored;
     weights["vectors"] = theirs({"vectors", shape.vocabulary, shape.transformer.width}).tensor;
     const auto source = [&](const nn::Parameters::Entry& entry) {
+        if (nn::Parameters::isUntrained(stored)) return nn::Parameters::sourceOf(stored)(entry);
         return entry.name == "vectors" ? nn::Parameters::Stored{weights.at("vectors")} : theirs(entry);
     };
     if (published.isCausal()) {

@@ -4,15 +4,8 @@
 #include "core/base/threads.h"
 
 namespace lexiscope::neural {
-namespace {
 
-Matrix copyOf(const kernels::View& view) {
-    Matrix copy(view.rows, view.columns);
-    for (size_t row = 0; row < view.rows; ++row) std::copy_n(view.at(row, 0), view.columns, copy.row(row).begin());
-    return copy;
-}
-
-}  // namespace
+using nn::copyOf;
 
 Attention::Shape TransformerInsides::shape() const {
     const TransformerShape& own = transformer().shape();
@@ -35,14 +28,29 @@ Transformer::Pass TransformerInsides::passHiding(Passage& passage, size_t place,
     return pass;
 }
 
-std::vector<Matrix> TransformerInsides::layers(const Passage& passage) const {
-    const Transformer::Pass pass = passOver(passage, {});
+std::vector<Contextual::LayerShape> TransformerInsides::outline() const {
+    const size_t width = transformer().shape().width;
+    std::vector<LayerShape> result{{"input", width, LayerShape::Reach::Token}};
+    while (result.size() <= shape().layers)
+        result.push_back({fmt::format("layer {}", result.size()), width,
+                          shape().causal ? LayerShape::Reach::Forward : LayerShape::Reach::Whole});
+    return result;
+}
+
+std::vector<Matrix> TransformerInsides::layersOfAll(std::span<const Passage> passages, int threads) const {
+    Transformer::Pass pass;
+    Vector vectors;
+    nn::Tape tape(parameters(), threads);
+    for (const Passage& passage : passages) {
+        const nn::Value own = inputs(tape, passage);
+        vectors.insert(vectors.end(), own.data(), own.row(own.rows()));
+        pass.sequences.push_back(vectors.size() / own.columns());
+    }
     std::vector<Matrix> states;
-    nn::Tape tape(parameters(), availableThreads());
     tape.observer = [&](std::string_view name, const kernels::View& values) {
         if (name == "state") states.push_back(copyOf(values));
     };
-    const nn::Value last = transformer()(inputs(tape, passage), pass);
+    const nn::Value last = transformer()(tape.constant(vectors, pass.sequences.back()), pass);
     states.push_back(copyOf(last.view()));
     return states;
 }

@@ -11,7 +11,8 @@ public:
     static constexpr size_t longestPassage = 512;
 
     Shape shape() const override;
-    std::vector<Matrix> layers(const Passage& passage) const override;
+    std::vector<LayerShape> outline() const override;
+    std::vector<Matrix> layersOfAll(std::span<const Passage> passages, int threads) const override;
     AttentionTrace attend(const Passage& passage, const Heads& off) const override;
     Adjustment adjustment(Head head, size_t query, size_t key) const override;
     std::array<Distribution, 2> guess(const Passage& passage, size_t place, const Heads& off) const override;

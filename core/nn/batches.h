@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+
+#include "core/base/settings.h"
+#include "core/nn/objective.h"
+#include "core/nn/operations.h"
+
+namespace lexiscope::nn {
+
+/// Deals examples of any lengths into steps of --batch, in a new order for each epoch. The last step of an epoch is
+/// filled up with examples from its first.
+class Batches {
+public:
+    Batches() = default;
+    Batches(Indices lengths, const Settings& settings);
+
+    uint64_t stepsPerEpoch() const { return (lengths_.size() + batch_ - 1) / batch_; }
+    size_t tokensPerStep() const { return tokensPerStep_; }
+    void prepare(uint64_t step);
+    /// The shard's examples in the prepared step. Their tokens are counted into it.
+    std::span<const uint32_t> deal(Shard& shard) const;
+
+private:
+    Indices lengths_;
+    size_t batch_ = 1;
+    size_t tokensPerStep_ = 0;
+    Random random_{0};
+    std::optional<uint64_t> epoch_;
+    Indices order_;
+    Indices current_;
+};
+
+/// Calls `work(tape, begin, end)` on all cores for runs of `together` among `count` examples, outside training.
+void inBatches(const Parameters& parameters, size_t count, size_t together, const Progress& progress,
+               const std::function<void(Tape&, size_t begin, size_t end)>& work);
+
+}  // namespace lexiscope::nn
