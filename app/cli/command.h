@@ -66,6 +66,8 @@ std::vector<Command> runCommands();
 std::vector<Command> wordCommands();
 std::vector<Command> languageCommands();
 std::vector<Command> attentionCommands();
+std::vector<Command> taskCommands();
+std::vector<Command> layerCommands();
 std::vector<Command> textCommands();
 std::vector<Command> viewCommands();
 
@@ -80,6 +82,10 @@ std::shared_ptr<const Model> modelOf(Invocation& invocation, const Run& run);
 std::shared_ptr<const WordVectors> vectorsOf(Invocation& invocation, const Run& run);
 /// `eval --corpus`, which is for language models.
 Reply evaluateOnCorpus(Invocation& invocation);
+/// `eval --task`, and the options that it alone has.
+Reply evaluateOnExamples(Invocation& invocation);
+Declaration taskEvaluationOptions();
+
 Reply runReply(Invocation& invocation, const Run& run);
 
 }  // namespace lexiscope::cli

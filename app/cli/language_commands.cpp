@@ -5,8 +5,10 @@
 #include "core/analysis/generation.h"
 #include "core/analysis/rescoring.h"
 #include "core/analysis/units.h"
+#include "core/api/contextual.h"
 #include "core/jobs/comparison.h"
 #include "core/jobs/run_text.h"
+#include "core/jobs/sources.h"
 
 namespace lexiscope::cli {
 namespace {
@@ -29,8 +31,30 @@ std::shared_ptr<const MaskedLm> maskedModelOf(Invocation& invocation) {
     return hasCapability(run, MaskedLm::capability) ? loadAs<MaskedLm>(invocation.workspace(), run) : nullptr;
 }
 
+Reply scoreBothWays(const TwoWayLm& model, const std::string& typed) {
+    const TwoWayPerplexity score(model, tokenize(qString(typed).toStdString(), model.lexicon().textSettings()));
+    Words written;
+    model.lexicon().encode(typed, false, &written);
+    Reply reply{score.json()};
+    Json& tokens = reply.json["tokens"] = Json::array();
+    Table table{{"Token", "Forward", "Backward"}};
+    for (size_t i = 0; i < written.size(); ++i) {
+        const double forward = score.probabilities[0][i];
+        const double backward = score.probabilities[1][i];
+        tokens.push_back({{"token", written[i]},
+                          {"log10", std::log10(forward * backward) / 2},
+                          {"forward", forward},
+                          {"backward", backward}});
+        table.rows.push_back({written[i], Cell::significant(forward, 4), Cell::significant(backward, 4)});
+    }
+    reply.text = table.toText() + '\n' + score.table().toText();
+    return reply;
+}
+
 Reply scoreText(Invocation& invocation) {
     const std::string& typed = invocation.arguments.at("TEXT");
+    if (hasCapability(invocation.run(), TwoWayLm::capability))
+        return scoreBothWays(*loadAs<TwoWayLm>(invocation.workspace(), invocation.run()), typed);
     const auto masked = maskedModelOf(invocation);
     const auto model = masked ? nullptr : languageModelOf(invocation);
     const ScoredText scored =
@@ -190,6 +214,24 @@ Reply evaluateOnCorpus(Invocation& invocation) {
         return {score.json(), score.table().toText() +
                                   "Each token of a fixed sample is masked in turn and seen from both sides, so this "
                                   "cannot be compared with a perplexity.\n"};
+    }
+    if (const auto* twoWay = dynamic_cast<const TwoWayLm*>(loaded.get())) {
+        if (options.count("context") > 0)
+            invocation.terminal.warn({"--context changes nothing: this model reads a sentence at a time."});
+        const TwoWayPerplexity score =
+            evaluateOnSource(workspace, run, *twoWay, source, options.text("encoding"), progress);
+        return {score.json(), fmt::format("{}Each direction sees its own side of the sentence, and chooses among {}.\n",
+                                          score.table().toText(), twoWay->lexicon().describe())};
+    }
+    if (!hasCapability(run, CausalLm::capability) && hasCapability(run, Contextual::capability)) {
+        const std::string reason = "This model has no softmax over words, so it has no perplexity.";
+        Perplexity none{.normalised = false, .problem = reason};
+        none.tokens =
+            dynamic_cast<const Contextual&>(*loaded)
+                .read(readSource(workspace.folder(), source, options.text("encoding"), progress).text, {}, SIZE_MAX)
+                .size();
+        none.log10 = NAN;
+        return {none.json(), reason + '\n'};
     }
     auto model = requireCapability<CausalLm>(loaded, run);
     if (const size_t context = options.count("context"); context > 0) {

@@ -5,6 +5,7 @@
 #include "core/base/strings.h"
 #include "core/jobs/comparison.h"
 #include "core/jobs/run_report.h"
+#include "core/jobs/run_tasks.h"
 #include "core/jobs/sweep.h"
 #include "core/jobs/train.h"
 #include "core/models/catalogue.h"
@@ -12,11 +13,25 @@
 namespace lexiscope::cli {
 namespace {
 
+/// What a family trains on and is built on.
+Declaration dataOptions(const Family& family) {
+    if (family.learnsFrom == Family::Data::Text)
+        return {textOption("corpus", "The text to train on: a file, a folder, builtin:NAME or corpus:NAME."),
+                textOption("valid", "Text on which to measure the loss after each epoch."),
+                textOption("test", "Text on which to measure the loss once, at the end.")};
+    Declaration options{textOption("task", "The examples to train on: a file, a folder, builtin:NAME or corpus:NAME."),
+                        textOption("valid", "Examples on which to score the run as it trains."),
+                        textOption("test", "Examples on which to score it once, at the end.")};
+    for (const Family::BaseRole& role : family.baseRoles) options.push_back(textOption(role.name, role.help));
+    if (family.learnsFrom == Family::Data::Labels) return options;
+    return options + Declaration{textOption("corpus", "In place of --task: sentences, one on each line."),
+                                 textOption("target", "Their translations, line by line."),
+                                 textOption("valid-target", "Likewise for --valid, unless it has two columns."),
+                                 textOption("test-target", "Likewise for --test.")};
+}
+
 Declaration requestOptions() {
-    return {textOption("corpus", "The text to train on: a file, a folder, builtin:NAME or corpus:NAME."),
-            textOption("valid", "Text on which to measure the loss after each epoch."),
-            textOption("test", "Text on which to measure the loss once, at the end."),
-            textOption("name", "A label for the run."),
+    return {textOption("name", "A label for the run."),
             {.name = "max-memory",
              .initial = 0,
              .help = "Refuse a run that needs more megabytes than this; 0 means what is free.",
@@ -57,8 +72,24 @@ Reply endedReply(Invocation& invocation, const Run& run) {
 
 RunRequest completed(RunRequest request, const Invocation& invocation) {
     const Settings& options = invocation.options;
-    for (const auto& [role, option] : {std::pair{"train", "corpus"}, {"valid", "valid"}, {"test", "test"}}) {
-        if (invocation.given.contains(option)) request.sources[role] = options.text(option);
+    if (invocation.given.contains("corpus") && invocation.given.contains("task"))
+        throw UsageError("Give --task or --corpus, not both.");
+    const std::initializer_list<std::pair<std::string, const char*>> roles{{"train", "corpus"},
+                                                                           {"train", "task"},
+                                                                           {"valid", "valid"},
+                                                                           {"test", "test"},
+                                                                           {targetRole("train"), "target"},
+                                                                           {targetRole("valid"), "valid-target"},
+                                                                           {targetRole("test"), "test-target"}};
+    for (const auto& [role, option] : roles) {
+        if (!invocation.given.contains(option)) continue;
+        request.sources[role] = options.text(option);
+        request.sources.erase(targetRole(role));  // a duplicate's old one no longer fits
+    }
+    for (const Family::BaseRole& role : familyNamed(request.model).baseRoles) {
+        if (!invocation.given.contains(role.name)) continue;
+        request.parents[role.name] = options.text(role.name);
+        request.bases.erase(role.name);
     }
     request.name = options.text("name");
     if (invocation.lists.contains("vary")) request.varied = invocation.lists.at("vary");
@@ -78,6 +109,7 @@ Reply start(Invocation& invocation, const RunRequest& request) {
                  {"seconds", estimate.seconds},
                  {"memory_bytes", estimate.memoryBytes},
                  {"disk_bytes", estimate.diskBytes},
+                 {"cache_bytes", estimate.cacheBytes},
                  {"warnings", plan.warnings}},
                 describeEstimate(estimate) + '\n'};
     }
@@ -133,16 +165,16 @@ Command forEachModel(Command train, Reply (*perform)(Invocation&, const RunReque
         Setting preset{
             .name = "preset", .initial = family->presets.front().name, .help = "A set of settings to start from."};
         for (const Preset& each : family->presets) preset.choices.push_back(each.name);
-        train.subcommands.push_back({.name = family->name,
-                                     .help = family->summary,
-                                     .options = options + Declaration{preset} + family->declaration,
-                                     .requiredOptions = required,
-                                     .run = [family, perform](Invocation& invocation) {
-                                         return perform(invocation,
-                                                        {.model = family->name,
-                                                         .preset = invocation.options.text("preset"),
-                                                         .settings = invocation.givenAmong(family->declaration)});
-                                     }});
+        train.subcommands.push_back(
+            {.name = family->name,
+             .help = family->summary,
+             .options = dataOptions(*family) + options + Declaration{preset} + family->declaration,
+             .requiredOptions = required,
+             .run = [family, perform](Invocation& invocation) {
+                 return perform(invocation, {.model = family->name,
+                                             .preset = invocation.options.text("preset"),
+                                             .settings = invocation.givenAmong(family->declaration)});
+             }});
     }
     return train;
 }
@@ -150,7 +182,11 @@ Command forEachModel(Command train, Reply (*perform)(Invocation&, const RunReque
 Command duplicateCommand() {
     // Every model's flags, as plain text: the run's own model checks those that are used.
     Declaration changes;
+    Declaration sources;
     for (const Family* family : trainableFamilies()) {
+        for (const Setting& option : dataOptions(*family)) {
+            if (std::ranges::count(sources, option.name, &Setting::name) == 0) sources.push_back(option);
+        }
         for (const Setting& setting : family->declaration) {
             if (std::ranges::count(changes, setting.name, &Setting::name) > 0) continue;
             changes.push_back(setting.initial.is_boolean() ? setting : textOption(setting.name, setting.help));
@@ -159,7 +195,7 @@ Command duplicateCommand() {
     return {.name = "duplicate",
             .help = "Train a new run like an old one, with any settings changed.",
             .arguments = {runArgument()},
-            .options = startOptions() + changes,
+            .options = sources + startOptions() + changes,
             .run = [changes](Invocation& invocation) {
                 RunRequest request = duplicateRequest(invocation.run());
                 request.change(invocation.givenAmong(changes));
@@ -212,15 +248,14 @@ std::vector<Command> trainingCommands() {
         {.name = "models", .help = "List the models that can be trained.", .run = listModels},
         forEachModel({.name = "train",
                       .help = "Train a model and keep the run. See train MODEL --help for its settings.",
-                      .options = startOptions(),
-                      .requiredOptions = {"corpus"}},
+                      .options = startOptions()},
                      start),
         forEachModel({.name = "sweep",
                       .help = "Train a run for every combination of some settings.",
                       .options = Declaration{textOption(
                                      "vary", "A setting and its values, as in order=2,3,4. Give it again for more.")} +
                                  requestOptions(),
-                      .requiredOptions = {"corpus", "vary"}},
+                      .requiredOptions = {"vary"}},
                      sweep),
         duplicateCommand(),
         {.name = "resume",

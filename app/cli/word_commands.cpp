@@ -4,6 +4,7 @@
 #include "core/base/text_reader.h"
 #include "core/jobs/evaluate.h"
 #include "core/jobs/models.h"
+#include "core/jobs/run_tasks.h"
 #include "core/jobs/run_text.h"
 #include "core/jobs/word_watch.h"
 #include "core/store/snapshots.h"
@@ -87,10 +88,11 @@ Reply analogy(Invocation& invocation) {
 Reply evaluate(Invocation& invocation) {
     const Settings& options = invocation.options;
     const bool analogies = invocation.given.contains("analogies");
-    if (invocation.given.count("analogies") + invocation.given.count("similarity") + invocation.given.count("corpus") !=
-        1) {
-        throw UsageError("Give one of --analogies FILE, --similarity FILE and --corpus SRC.");
-    }
+    const auto given = [&](const char* name) { return invocation.given.contains(name); };
+    if (std::ranges::count_if(std::array{"analogies", "similarity", "corpus", "task"}, given) != 1)
+        throw UsageError("Give one of --analogies FILE, --similarity FILE, --corpus SRC and --task SRC.");
+    if (given("task") || given("target") || (given("corpus") && learnsTask(invocation.run())))
+        return evaluateOnExamples(invocation);
     if (invocation.given.contains("corpus")) return evaluateOnCorpus(invocation);
     const size_t restriction = options.count("restrict-vocab");
     const EvaluationRequest request{
@@ -162,7 +164,7 @@ std::vector<Command> wordCommands() {
                     methodOptions(),
          .run = analogy},
         {.name = "eval",
-         .help = "Score a run on analogies, rated word pairs or a text.",
+         .help = "Score a run on analogies, rated word pairs, a text or a task.",
          .arguments = {runArgument()},
          .options = Declaration{textOption("analogies", "A file of analogy questions, or builtin:analogies."),
                                 textOption("similarity", "A file of word pairs with ratings."),
@@ -183,7 +185,7 @@ std::vector<Command> wordCommands() {
                                 switchOption("failures", "Also list what the run gets wrong."),
                                 epochOption(),
                                 encodingSetting()} +
-                    methodOptions(),
+                    taskEvaluationOptions() + methodOptions(),
          .run = evaluate},
         {.name = "map",
          .help = "Print the places of words on a flat map.",

@@ -55,6 +55,7 @@ public:
         size_t layers;
         size_t heads;
         bool causal;
+        bool across = false;  ///< Its queries are the words of another text than its keys.
     };
     /// What happens to a score between the product and the softmax.
     struct Adjustment {

@@ -1,6 +1,7 @@
 #include "core/api/family.h"
 
 #include "core/base/threads.h"
+#include "core/formats/task_file.h"
 
 namespace lexiscope {
 
@@ -19,6 +20,22 @@ Declaration runDeclaration() {
          .max = 256,
          .advanced = true},
     };
+}
+
+Declaration taskDeclaration() {
+    const Declaration own{
+        {.name = "holdout",
+         .label = "Hold out",
+         .initial = 0.1,
+         .help = "The share of the examples that is kept for validation, unless there is validation data.",
+         .max = 0.9,
+         .advanced = true},
+        {.name = "examples",
+         .label = "Most examples",
+         .initial = 0,
+         .help = "Train on a fixed sample of this many labelled words, sentences or pairs; 0 takes all.",
+         .advanced = true}};
+    return own + taskFileDeclaration();
 }
 
 }  // namespace lexiscope

@@ -19,6 +19,16 @@ struct Preset {
 
 /// All that the rest of the program knows about one kind of model.
 struct Family {
+    enum class Data { Text, Labels, Translations };
+
+    /// A run that it can be built on.
+    struct BaseRole {
+        std::string name;
+        std::string help;
+        std::vector<std::string_view> capabilities;  ///< Any one will do.
+        bool required = false;
+    };
+
     std::string name;
     std::string title;
     std::string summary;
@@ -43,9 +53,18 @@ struct Family {
     /// Starts afresh or goes on from a snapshot, and saves one before it returns. Empty for imported models.
     std::function<Outcome(const TrainingData&, const Settings&, std::optional<Snapshot>, TrainingSink&)> train;
     std::function<std::shared_ptr<const Model>(const Tensors& weights, const Settings&)> load;
+
+    Data learnsFrom = Data::Text;
+    std::vector<BaseRole> baseRoles;
+    /// As defaultsFor, for one that learns from labels or translations.
+    std::function<Json(const Dataset&, const Json& given)> defaultsForTask;
+    /// In place of `load`, for one that has base roles.
+    std::function<std::shared_ptr<const Model>(const Tensors& weights, const Settings&, const Bases&)> loadOn;
 };
 
 /// The settings that every trained model has.
 Declaration runDeclaration();
+/// Those of every model that learns from labels or translations.
+Declaration taskDeclaration();
 
 }  // namespace lexiscope

@@ -5,18 +5,35 @@
 #include <optional>
 #include <string>
 
+#include "core/api/model.h"
 #include "core/base/json.h"
 #include "core/formats/safetensors.h"
-#include "core/text/tokenizer.h"
+#include "core/text/task.h"
 
 namespace lexiscope {
 
+/// A frozen model on which another is built.
+struct Base {
+    std::shared_ptr<const Model> model;
+    std::string key;  ///< Equal for equal models.
+    Path cache;       ///< A folder for what it has worked out.
+    /// A network of its shape that has learned nothing.
+    std::function<std::shared_ptr<const Model>()> untrained;
+};
+
+/// By role: "base" or "vectors".
+using Bases = std::map<std::string, Base>;
+
+/// Either texts or tasks.
 struct TrainingData {
     std::shared_ptr<const TokenizedText> train;
     std::shared_ptr<const TokenizedText> valid;  ///< May be null.
     std::shared_ptr<const TokenizedText> test;   ///< May be null.
 
-    /// The member for a role: "train", "valid" or "test".
+    std::map<std::string, std::shared_ptr<const Dataset>> tasks;  ///< By role.
+    Bases bases;
+
+    /// The text for a role: "train", "valid" or "test".
     auto& at(std::string_view role) { return role == "train" ? train : role == "valid" ? valid : test; }
     const auto& at(std::string_view role) const { return role == "train" ? train : role == "valid" ? valid : test; }
 };
@@ -29,6 +46,8 @@ struct Estimate {
     double seconds = 0;
     uint64_t memoryBytes = 0;
     uint64_t diskBytes = 0;
+    uint64_t cacheBytes = 0;  ///< The part of that which is a base's features.
+    size_t labels = 0;
 };
 
 /// How far training has come.
@@ -53,6 +72,8 @@ struct Snapshot {
 class TrainingSink {
 public:
     virtual ~TrainingSink() = default;
+    /// Reports work that comes before the first step.
+    virtual void prepare(std::string_view /*stage*/, double /*fraction*/) {}
     /// Cheap enough to call after every step.
     virtual void advance(const Position& position, double fraction) = 0;
     virtual void record(const std::string& metric, const Position& position, double value) = 0;

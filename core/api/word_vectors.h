@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/api/model.h"
+#include "core/base/strings.h"
 #include "core/math/matrix.h"
 #include "core/text/word_list.h"
 
@@ -35,6 +36,12 @@ public:
     std::optional<uint64_t> count(WordId id) const {
         return vocabulary().counts.empty() ? std::nullopt : std::optional(vocabulary().counts[id]);
     }
+    /// As find(), or else in lower case: imported vectors do not say whether they were folded.
+    std::optional<WordId> findInAnyCase(std::string_view typed) const {
+        const auto found = find(typed);
+        return found ? found : find(qString(typed).toLower().toStdString());
+    }
+
     Vector unit(WordId id) const {
         Vector result = vector(id);
         normalise(result);

@@ -7,6 +7,7 @@
 #include "core/jobs/hub.h"
 #include "core/jobs/models.h"
 #include "core/models/catalogue.h"
+#include "core/models/elmo/published_elmo.h"
 #include "core/models/ngram/arpa_model.h"
 #include "core/models/vectors/dense_vectors.h"
 #include "core/store/snapshots.h"
@@ -82,6 +83,16 @@ Imported importedCheckpoint(const Path& path, const Settings& settings, const Pr
             Path(origin).filename()};
 }
 
+Imported importedElmo(const Path& path, const Settings& settings, const Progress& progress) {
+    if (settings.count("limit") > 0)
+        throw UsageError("--limit applies to word vectors, and {} is an ELMo.", path.string());
+    progress.step("Reading the weights", 0);
+    auto [family, described, sizes, weights, warnings] = neural::importElmo(path);
+    return {{.model = family, .settings = described, .summary = {sizes.vocabulary, sizes.dimension, sizes.parameters}},
+            "ELMo in HDF5",
+            {.weights = std::move(weights)}};
+}
+
 }  // namespace
 
 const Declaration& importDeclaration() {
@@ -92,7 +103,8 @@ Run importRun(Workspace& workspace, const Path& path, const std::string& name, c
               const Progress& progress) {
     const Stopwatch watch;
     const Settings settings(importDeclaration(), given);
-    Imported imported = (isHubSource(path) || looksLikeCheckpoint(path)   ? importedCheckpoint
+    Imported imported = (neural::looksLikeElmo(path)                      ? importedElmo
+                         : isHubSource(path) || looksLikeCheckpoint(path) ? importedCheckpoint
                          : looksLikeArpa(path, settings.text("encoding")) ? importedArpa
                                                                           : importedVectors)(path, settings, progress);
     if (imported.origin.empty()) {

@@ -2,11 +2,25 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 
 #include "core/models/catalogue.h"
+#include "core/nn/parameters.h"
 #include "core/store/snapshots.h"
 
 namespace lexiscope {
+
+namespace {
+
+std::shared_ptr<const Model> loadTensors(const Tensors& weights, const PinnedBase& kind, const Bases& bases) {
+    const Family* family = findFamily(kind.model);
+    if (family == nullptr)
+        throw Error("{} is a {} run, which needs a newer Lexiscope.", inQuotes(kind.name), kind.model);
+    const Settings settings(family->declaration, kind.settings);
+    return family->loadOn ? family->loadOn(weights, settings, bases) : family->load(weights, settings);
+}
+
+}  // namespace
 
 bool hasCapability(const Run& run, std::string_view capability) {
     const Family* family = findFamily(run.model);
@@ -30,9 +44,26 @@ std::string weightsAt(Workspace& workspace, const Run& run, std::optional<double
 }
 
 std::shared_ptr<const Model> loadModel(const Path& weights, const Run& run) {
-    const Family* family = findFamily(run.model);
-    if (family == nullptr) throw Error("{} is a {} run, which needs a newer Lexiscope.", inQuotes(run.name), run.model);
-    return family->load(readSafetensors(weights), Settings(family->declaration, run.settings));
+    return loadTensors(readSafetensors(weights), {run.name, run.model, run.settings},
+                       loadBases(weights.parent_path().parent_path(), run.bases));
+}
+
+Bases loadBases(const Path& workspace, const std::map<std::string, PinnedBase>& pinned) {
+    static std::mutex mutex;
+    static std::map<std::string, std::weak_ptr<const Model>> loaded;
+    Bases bases;
+    for (const auto& [role, own] : pinned) {
+        const Path file = workspace / "files" / own.weights;
+        Base& base = bases[role] = {.key = own.weights + own.model + toText(own.settings),
+                                    .cache = workspace / "cache",
+                                    .untrained = [file, like = own] {
+                                        return loadTensors(nn::Parameters::untrained(readSafetensors(file)), like, {});
+                                    }};
+        const std::lock_guard lock(mutex);
+        base.model = loaded[base.key].lock();
+        if (!base.model) loaded[base.key] = base.model = loadTensors(readSafetensors(file), own, {});
+    }
+    return bases;
 }
 
 }  // namespace lexiscope

@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "core/api/model.h"
+#include "core/api/training.h"
 #include "core/base/strings.h"
 #include "core/store/runs.h"
 
@@ -20,6 +20,8 @@ std::string epochName(double epoch);
 std::string weightsAt(Workspace& workspace, const Run& run, std::optional<double> epoch = std::nullopt);
 
 std::shared_ptr<const Model> loadModel(const Path& weights, const Run& run);
+/// Runs that are loaded at the same time share a base.
+Bases loadBases(const Path& workspace, const std::map<std::string, PinnedBase>& pinned);
 
 /// Throws if the run's model cannot do that.
 template <typename Capability>

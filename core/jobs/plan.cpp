@@ -5,6 +5,7 @@
 #include "core/base/machine.h"
 #include "core/base/stopwatch.h"
 #include "core/base/strings.h"
+#include "core/jobs/run_tasks.h"
 #include "core/jobs/run_text.h"
 #include "core/jobs/sources.h"
 #include "core/models/catalogue.h"
@@ -14,17 +15,46 @@
 namespace lexiscope {
 namespace {
 
-/// A corpus on one endless line has few sentences too, but is not small.
-void adaptToSmallText(const Family& family, const TokenizedText& text, Json& given, Warnings& warnings) {
-    if (text.sentenceEnds.size() >= 100 || text.tokens.size() >= 100000) return;
-    std::vector<std::string> changed;
-    for (const auto& [name, value] : family.smallTextDefaults.items()) {
-        if (given.emplace(name, Json(value)).second)
-            changed.push_back(fmt::format("--{} {}", name, settingText(value)));
+/// Fills in the settings and the data of a plan whose corpora are read. `earlier`, if given, has the same ones.
+void planTexts(RunPlan& plan, Json given, const RunPlan* earlier, const Progress& progress) {
+    const Family& family = *plan.family;
+    given = withTextDefaults(given, allowedAmong(family.declaration, plan.corpora.at("train")->textDefaults));
+    const TextSettings textSettings(Settings(family.declaration, given));
+    const bool sameTokens =
+        earlier != nullptr && earlier->tokenized.train && TextSettings(earlier->settings) == textSettings;
+    for (const auto& [role, corpus] : plan.corpora) {
+        const auto text =
+            sameTokens
+                ? earlier->tokenized.at(role)
+                : std::make_shared<const TokenizedText>(tokenize(corpus->text, textSettings, Places::Drop, progress));
+        if (text->tokens.empty()) throw Error("{} has no words, only punctuation or marks.", corpus->source);
+        plan.tokenized.at(role) = text;
+        for (const Warnings* more : {&corpus->warnings, &text->warnings})
+            plan.warnings.insert(plan.warnings.end(), more->begin(), more->end());
     }
-    if (changed.empty()) return;
-    warnings.push_back(fmt::format("The text has only {}, so this run uses {}.",
-                                   countOf(text.sentenceEnds.size(), "sentence"), join(changed, " and ")));
+    // A corpus on one endless line has few sentences too, but is not small.
+    const TokenizedText& train = *plan.tokenized.train;
+    const bool small = train.sentenceEnds.size() < 100 && train.tokens.size() < 100000;
+    if (const std::string changes = small ? adoptSmallDefaults(family, given) : ""; !changes.empty())
+        plan.warnings.push_back(fmt::format("The text has only {}, so this run uses {}.",
+                                            countOf(train.sentenceEnds.size(), "sentence"), changes));
+    Json resolved = family.defaultsFor ? family.defaultsFor(train, given) : Json::object();
+    resolved.update(given);
+    plan.settings = Settings(family.declaration, resolved);
+    plan.data = withHoldout(plan.tokenized, plan.settings);
+}
+
+/// Throws if the request has data that its family cannot take.
+void requireRoles(const Family& family, const RunRequest& request) {
+    if (!request.sources.contains("train"))
+        throw UsageError("Name the {} to train on with --{}.",
+                         family.learnsFrom == Family::Data::Text ? "text" : "data",
+                         family.learnsFrom == Family::Data::Text ? "corpus" : "task");
+    for (const char* role : {"train", "valid", "test"}) {
+        if (!request.sources.contains(targetRole(role))) continue;
+        if (family.learnsFrom != Family::Data::Translations) throw UsageError("Only a translator takes a target text.");
+        if (!request.sources.contains(role)) throw UsageError("--{} needs --{} too.", targetRole(role), role);
+    }
 }
 
 /// The family's own needs, and those of the program and the text.
@@ -34,7 +64,8 @@ Estimate measured(const RunPlan& plan, const Settings& settings) {
     uint64_t textBytes = 0;
     for (const auto& [role, corpus] : plan.corpora) textBytes += corpus->text.size();
     // Reading holds the text and a growing list of tokens; training holds only the tokens.
-    const uint64_t tokenBytes = plan.data.train->tokens.size() * sizeof(WordId);
+    // Examples take several times the room of their text.
+    const uint64_t tokenBytes = plan.data.train ? plan.data.train->tokens.size() * sizeof(WordId) : 12 * textBytes;
     estimate.memoryBytes = programBytes + tokenBytes + std::max(estimate.memoryBytes, textBytes + tokenBytes);
     estimate.diskBytes += textBytes / 2;
     return estimate;
@@ -98,9 +129,19 @@ Json withPreset(const Family& family, const RunRequest& request) {
     throw UsageError("{} has no preset {}. Choose from {}.", family.name, inQuotes(request.preset), join(names, ", "));
 }
 
+std::string adoptSmallDefaults(const Family& family, Json& given) {
+    std::vector<std::string> changed;
+    for (const auto& [name, value] : family.smallTextDefaults.items()) {
+        if (given.emplace(name, Json(value)).second)
+            changed.push_back(fmt::format("--{} {}", name, settingText(value)));
+    }
+    return join(changed, " and ");
+}
+
 RunRequest duplicateRequest(const Run& run) {
     if (run.corpora.empty()) throw Error("{} was imported, so it has no training to repeat.", inQuotes(run.name));
-    RunRequest request{.model = run.model, .settings = run.settings, .parents = {{"duplicate of", run.id}}};
+    RunRequest request{.model = run.model, .settings = run.settings, .parents = run.parents, .bases = run.bases};
+    request.parents["duplicate of"] = run.id;
     for (const auto& [role, corpus] : run.corpora) request.sources[role] = storedSource(corpus);
     return request;
 }
@@ -110,7 +151,7 @@ RunPlan planRun(const Path& workspace, const RunRequest& request, const Progress
     RunPlan plan{.request = request, .family = &familyNamed(request.model)};
     const Family& family = *plan.family;
     if (!family.train) throw UsageError("{} is imported, not trained.", inQuotes(family.name));
-    if (!request.sources.contains("train")) throw UsageError("Name the text to train on with --corpus.");
+    requireRoles(family, request);
     Json given = withPreset(family, request);
     const std::string encoding = Settings(family.declaration, given).text("encoding");  // finds bad settings at once
     const uint64_t memory = request.memoryLimit.value_or(availableMemory());
@@ -129,25 +170,11 @@ RunPlan planRun(const Path& workspace, const RunRequest& request, const Progress
         plan.corpora[role] = sameCorpora ? earlier->corpora.at(role)
                                          : std::make_shared<Corpus>(readSource(workspace, source, encoding, progress));
     }
-    given = withTextDefaults(given, allowedAmong(family.declaration, plan.corpora.at("train")->textDefaults));
-    const TextSettings textSettings(Settings(family.declaration, given));
-    const bool sameTokens = sameCorpora && TextSettings(earlier->settings) == textSettings;
-    for (const auto& [role, corpus] : plan.corpora) {
-        const auto text =
-            sameTokens
-                ? earlier->tokenized.at(role)
-                : std::make_shared<const TokenizedText>(tokenize(corpus->text, textSettings, Places::Drop, progress));
-        if (text->tokens.empty()) throw Error("{} has no words, only punctuation or marks.", corpus->source);
-        plan.tokenized.at(role) = text;
-        for (const Warnings* more : {&corpus->warnings, &text->warnings})
-            plan.warnings.insert(plan.warnings.end(), more->begin(), more->end());
+    if (family.learnsFrom == Family::Data::Text) {
+        planTexts(plan, given, sameCorpora ? earlier : nullptr, progress);
+    } else if (!planTasks(workspace, plan, given)) {
+        return plan;  // there is no base to measure yet
     }
-    adaptToSmallText(family, *plan.tokenized.train, given, plan.warnings);
-    Json resolved = family.defaultsFor ? family.defaultsFor(*plan.tokenized.train, given) : Json::object();
-    resolved.update(given);
-
-    plan.settings = Settings(family.declaration, resolved);
-    plan.data = withHoldout(plan.tokenized, plan.settings);
     plan.estimate = measured(plan, plan.settings);
     requireRoom(plan, memory, freeDisk(workspace));
     constexpr double savedBytesPerSecond = 4e8;
@@ -163,12 +190,13 @@ Run addRun(Workspace& workspace, RunPlan& plan, Status status) {
             .model = plan.family->name,
             .status = status,
             .settings = plan.settings.json(),
-            .summary = {.vocabulary = plan.estimate.vocabulary,
+            .summary = {.vocabulary = std::max(plan.estimate.vocabulary, plan.estimate.labels),
                         .dimension = plan.estimate.dimension,
                         .parameters = plan.estimate.parameters,
                         .secondsLeft = plan.estimate.seconds},
             .warnings = plan.warnings,
-            .parents = plan.request.parents};
+            .parents = plan.request.parents,
+            .bases = plan.request.bases};
     for (const auto& [role, corpus] : std::exchange(plan.corpora, {}))
         run.corpora[role] = storeCorpus(workspace, *corpus).id;
     plan.tokenized = {};
@@ -177,10 +205,17 @@ Run addRun(Workspace& workspace, RunPlan& plan, Status status) {
 }
 
 std::string describeEstimate(const Estimate& estimate) {
-    return fmt::format("{}, {} of memory and {} of disk for {}.",
+    if (estimate.memoryBytes == 0) return "Its base has yet to be trained, so there is no telling what it will take.";
+    return fmt::format("{}, {} of memory and {} of disk{}.{}",
                        estimate.seconds < 1 ? "Under a second" : "About " + formatSeconds(estimate.seconds),
                        formatBytes(estimate.memoryBytes), formatBytes(estimate.diskBytes),
-                       countOf(estimate.vocabulary, "word"));
+                       estimate.labels > 0       ? " for " + countOf(estimate.labels, "label")
+                       : estimate.vocabulary > 0 ? " for " + countOf(estimate.vocabulary, "word")
+                                                 : "",
+                       estimate.cacheBytes > 0
+                           ? fmt::format(" The base's features take {} of that, and are kept for the next run.",
+                                         formatBytes(estimate.cacheBytes))
+                           : "");
 }
 
 }  // namespace lexiscope

@@ -15,12 +15,14 @@ namespace lexiscope {
 struct RunRequest {
     std::string model;
     std::string name;
-    std::map<std::string, std::string> sources;  ///< By role: "train", and perhaps "valid" and "test".
+    std::map<std::string, std::string>
+        sources;  ///< By role: "train", and perhaps "valid" and "test", and their targetRole().
     std::string preset;
-    Json settings = Json::object();  ///< Only those the user gave; they override the preset's.
-    std::map<std::string, std::string> parents;
-    std::vector<std::string> varied;      ///< For a sweep, each setting with its values, as in "order=2,3".
-    std::optional<uint64_t> memoryLimit;  ///< If not given, what the machine has free.
+    Json settings = Json::object();              ///< Only those the user gave; they override the preset's.
+    std::map<std::string, std::string> parents;  ///< Runs by role, a family's base roles among them.
+    std::vector<std::string> varied;             ///< For a sweep, each setting with its values, as in "order=2,3".
+    std::optional<uint64_t> memoryLimit;         ///< If not given, what the machine has free.
+    std::map<std::string, PinnedBase> bases;     ///< These stand in for the parents in their roles.
 
     /// Overrides settings. A new tokeniser brings its own defaults for case, punctuation and sentences.
     void change(const Json& changes);
@@ -28,6 +30,9 @@ struct RunRequest {
 
 /// The settings that the user gave, over those of the preset. Throws if there is no such preset.
 Json withPreset(const Family& family, const RunRequest& request);
+
+/// Adds the family's defaults for little data where nothing is given, and returns them as flags.
+std::string adoptSmallDefaults(const Family& family, Json& given);
 
 /// A request for another run with the same data and settings.
 RunRequest duplicateRequest(const Run& run);

@@ -68,6 +68,15 @@ Perplexity evaluateOnSource(Workspace& workspace, const Run& run, const CausalLm
     return score;
 }
 
+TwoWayPerplexity evaluateOnSource(Workspace& workspace, const Run& run, const TwoWayLm& model,
+                                  const std::string& source, const std::string& encoding, const Progress& progress) {
+    const Corpus corpus = readSource(workspace.folder(), source, encoding, progress);
+    TwoWayPerplexity score(model, tokenize(corpus.text, model.lexicon().textSettings(), Places::Drop, progress),
+                           progress);
+    storeResult(workspace, run.id, {{"corpus", corpus.name}, {"hash", contentHash(corpus.text)}}, score.json());
+    return score;
+}
+
 std::vector<std::string> sampleOfSource(Workspace& workspace, const std::string& source, const std::string& encoding,
                                         size_t words, const Progress& progress) {
     return sampleOf(readSource(workspace.folder(), source, encoding, progress), words, progress);

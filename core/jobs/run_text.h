@@ -17,6 +17,9 @@ TrainingData loadTrainingData(Workspace& workspace, const Run& run, const Progre
 Perplexity evaluateOnSource(Workspace& workspace, const Run& run, const CausalLm& model, const std::string& source,
                             const std::string& encoding = "utf-8", const Progress& progress = {});
 
+TwoWayPerplexity evaluateOnSource(Workspace& workspace, const Run& run, const TwoWayLm& model,
+                                  const std::string& source, const std::string& encoding = "utf-8",
+                                  const Progress& progress = {});
 /// The same with a masked model, on a sample of this many words.
 Perplexity evaluateOnSource(Workspace& workspace, const Run& run, const MaskedLm& model, const std::string& source,
                             const std::string& encoding = "utf-8", const Progress& progress = {},

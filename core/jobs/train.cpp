@@ -2,6 +2,7 @@
 
 #include "core/base/stopwatch.h"
 #include "core/base/strings.h"
+#include "core/jobs/run_tasks.h"
 #include "core/jobs/run_text.h"
 #include "core/models/catalogue.h"
 #include "core/store/metrics.h"
@@ -20,6 +21,11 @@ public:
           watcher_(watcher),
           summary_(run.summary),
           earlierSeconds_(run.summary.seconds) {}
+
+    void prepare(std::string_view stage, double fraction) override {
+        watcher_.progress.onReport(stage, fraction);
+        if (sinceFlush_.seconds() >= 0.3) flush();
+    }
 
     void advance(const Position& position, double fraction) override {
         if (!firstFraction_) {
@@ -100,7 +106,9 @@ Run trainLocked(Workspace& workspace, const Run& run, TrainingData data, const T
     try {
         const Family& family = familyNamed(run.model);
         const Settings settings(family.declaration, run.settings);
-        if (!data.train) data = loadTrainingData(workspace, run, watcher.progress);
+        if (!learnsTask(run) && !data.train) data = loadTrainingData(workspace, run, watcher.progress);
+        if (learnsTask(run) && data.tasks.empty()) data.tasks = loadTasks(workspace, run, watcher.progress);
+        data.bases = startBases(workspace, run);
         std::optional<Snapshot> from = loadNewestSnapshot(workspace, run.id);
         dropMetricsAfter(workspace, run.id, from ? from->position.step : 0);
         const Outcome outcome = family.train(data, settings, std::move(from), sink);

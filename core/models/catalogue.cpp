@@ -4,12 +4,15 @@
 
 #include "core/base/strings.h"
 #include "core/models/elmo/elmo.h"
+#include "core/models/elmo/published_elmo.h"
 #include "core/models/feedforward/feedforward.h"
 #include "core/models/ngram/ngram.h"
 #include "core/models/recurrent/recurrent.h"
+#include "core/models/tasks/tasks.h"
 #include "core/models/transformer/bert.h"
 #include "core/models/transformer/gpt.h"
 #include "core/models/transformer/imported.h"
+#include "core/models/translator/translator.h"
 #include "core/models/vectors/dense_vectors.h"
 #include "core/models/word2vec/word2vec.h"
 
@@ -17,14 +20,26 @@ namespace lexiscope {
 
 const std::vector<Family>& allFamilies() {
     static const std::vector<Family> families{
-        word2vec::skipGramFamily(),   word2vec::cbowFamily(),
-        ngram::countingFamily(),      neural::nnlmFamily(),
-        neural::hlblFamily(),         neural::rnnFamily(),
-        neural::lstmFamily(),         neural::convolutionFamily(),
-        neural::gptFamily(),          neural::bertFamily(),
-        neural::elmoFamily(),         importedVectorsFamily(),
-        ngram::arpaFamily(),          neural::importedGptFamily(),
-        neural::importedBertFamily(), neural::importedEncoderFamily(),
+        word2vec::skipGramFamily(),
+        word2vec::cbowFamily(),
+        ngram::countingFamily(),
+        neural::nnlmFamily(),
+        neural::hlblFamily(),
+        neural::rnnFamily(),
+        neural::lstmFamily(),
+        neural::convolutionFamily(),
+        neural::gptFamily(),
+        neural::bertFamily(),
+        neural::elmoFamily(),
+        neural::translatorFamily(),
+        neural::probeFamily(),
+        neural::tagLmFamily(),
+        importedVectorsFamily(),
+        ngram::arpaFamily(),
+        neural::importedGptFamily(),
+        neural::importedBertFamily(),
+        neural::importedEncoderFamily(),
+        neural::importedElmoFamily(),
     };
     return families;
 }

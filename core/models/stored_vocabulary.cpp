@@ -7,8 +7,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PieceRules::Added, text, takesSpaceBefore, ta
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PieceRules, bytes, words, prefixSpace, added, unknown, mask, first, separator,
                                    doubleSeparator)
 
-namespace {
-
 Tensors storeWords(const std::string& name, const WordList& words) {
     std::vector<char> letters;
     std::vector<uint64_t> ends;
@@ -32,8 +30,6 @@ WordList loadWords(const std::string& name, const Tensors& weights) {
     if (words.size() != ends.size()) throw Error("The stored vocabulary is damaged.");
     return words;
 }
-
-}  // namespace
 
 Tensors storeVocabulary(const Vocabulary& vocabulary) {
     Tensors stored = storeWords("vocabulary", vocabulary.words);

@@ -9,6 +9,9 @@ namespace lexiscope {
 Tensors storeVocabulary(const Vocabulary& vocabulary);
 Vocabulary loadVocabulary(const Tensors& weights);
 
+Tensors storeWords(const std::string& name, const WordList& words);
+WordList loadWords(const std::string& name, const Tensors& weights);
+
 // A lexicon is its vocabulary and any merges.
 Tensors storeLexicon(const Lexicon& lexicon);
 Lexicon loadLexicon(const Tensors& weights, const Settings& settings);

@@ -33,6 +33,10 @@ bool lowerIsBetter(const std::string& metric) {
     return metric.ends_with("loss") || metric.ends_with("perplexity") || metric.ends_with("bits_per_byte");
 }
 
+bool isLayerDetail(const std::string& metric) {
+    return metric.starts_with("mix/") || metric.find("/control/") != std::string::npos;
+}
+
 MetricPoint bestPoint(const std::string& metric, const std::vector<MetricPoint>& curve) {
     const auto [lowest, highest] = std::ranges::minmax(curve, {}, &MetricPoint::value);
     return lowerIsBetter(metric) ? lowest : highest;

@@ -25,6 +25,8 @@ void dropMetricsAfter(Workspace& workspace, const std::string& runId, uint64_t s
 
 /// True of losses and perplexities.
 bool lowerIsBetter(const std::string& metric);
+/// True of layer weights and of a probe's controls, which are shown with its layers and not among its curves.
+bool isLayerDetail(const std::string& metric);
 MetricPoint bestPoint(const std::string& metric, const std::vector<MetricPoint>& curve);
 
 /// Maps each name to {best, best_step, last}.

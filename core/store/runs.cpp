@@ -33,6 +33,9 @@ std::vector<Run> selectRuns(Workspace& workspace, const std::string& condition, 
     const auto rows = workspace.database().query(
         "SELECT *, (SELECT json_group_object(role, corpus) FROM run_corpora WHERE run = id) AS corpora, "
         "(SELECT json_group_object(role, parent) FROM run_parents WHERE run = id) AS parents, "
+        "(SELECT json_group_object(role, json_array(run_bases.name, run_bases.model, json(run_bases.settings), "
+        "weights)) "
+        "FROM run_bases WHERE run = id) AS bases, "
         "coalesce((SELECT weights FROM snapshots WHERE run = id ORDER BY best DESC, step DESC LIMIT 1), '') AS weights "
         "FROM runs WHERE " +
             condition + " ORDER BY created DESC, rowid DESC",
@@ -55,6 +58,9 @@ std::vector<Run> selectRuns(Workspace& workspace, const std::string& condition, 
                         .version = row.at("version"),
                         .created = row.at("created"),
                         .weights = row.at("weights")});
+        const Json bases = jsonColumn(row, "bases");
+        for (const auto& [role, base] : bases.items())
+            runs.back().bases[role] = {base.at(0), base.at(1), base.at(2), base.at(3)};
     }
     return runs;
 }
@@ -104,6 +110,7 @@ Run insertRun(Workspace& workspace, Run run, const std::string& fallbackName) {
             database.query("INSERT INTO run_corpora VALUES (?, ?, ?)", {run.id, role, corpus});
         for (const auto& [role, parent] : run.parents)
             database.query("INSERT INTO run_parents VALUES (?, ?, ?)", {run.id, role, parent});
+        for (const auto& [role, base] : run.bases) pinBase(workspace, run.id, role, base);
     });
     return run;
 }
@@ -116,6 +123,15 @@ std::vector<Run> listRuns(Workspace& workspace) {
 Run findRun(Workspace& workspace, const std::string& reference) {
     noticeDeadTrainers(workspace);
     return selectRuns(workspace, "id = ?", {workspace.findRow("runs", "run", reference).at("id")}).at(0);
+}
+
+void pinBase(Workspace& workspace, const std::string& id, const std::string& role, const PinnedBase& base) {
+    workspace.database().transaction([&] {
+        if (!exists(workspace.file(base.weights)))
+            throw Error("The weights of {} are no longer in the workspace.", inQuotes(base.name));
+        workspace.database().query("INSERT INTO run_bases VALUES (?, ?, ?, ?, ?, ?)",
+                                   {id, role, base.name, base.model, base.settings, base.weights});
+    });
 }
 
 void setStatus(Workspace& workspace, const std::string& id, Status status, const std::string& message) {
@@ -169,7 +185,9 @@ void deleteRun(Workspace& workspace, const std::string& id) {
     database.transaction([&] {
         if (RunLock::isHeld(workspace, id))
             throw Error("{} is training. Stop it first.", inQuotes(findRun(workspace, id).name));
-        for (const Json& row : database.query("SELECT weights, state FROM snapshots WHERE run = ?", {id})) {
+        for (const Json& row : database.query("SELECT weights, state FROM snapshots WHERE run = ? UNION SELECT "
+                                              "weights, NULL FROM run_bases WHERE run = ?",
+                                              {id, id})) {
             std::ranges::copy_if(row, std::back_inserter(files), &Json::is_string);
         }
         database.query("DELETE FROM runs WHERE id = ?", {id});

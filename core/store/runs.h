@@ -27,6 +27,16 @@ struct RunSummary {
     bool operator==(const RunSummary&) const = default;
 };
 
+/// All that it takes to load a frozen model, so that a run which is built on it outlives it.
+struct PinnedBase {
+    std::string name;
+    std::string model;
+    Json settings;
+    std::string weights;
+
+    bool operator==(const PinnedBase&) const = default;
+};
+
 struct Run {
     std::string id;
     std::string name;
@@ -43,6 +53,8 @@ struct Run {
     std::string version = LEXISCOPE_VERSION;
     std::string created;
     std::string weights;  ///< The file of its best snapshot, or else its newest; empty while it has none.
+    std::map<std::string, PinnedBase>
+        bases;  ///< By role. A parent that was still training is pinned when this run starts.
 
     bool isActive() const { return status == Status::Queued || status == Status::Running; }
     bool canResume() const { return status != Status::Running && status != Status::Finished; }
@@ -56,6 +68,8 @@ Run insertRun(Workspace& workspace, Run run, const std::string& fallbackName);
 std::vector<Run> listRuns(Workspace& workspace);
 Run findRun(Workspace& workspace, const std::string& reference);
 
+/// Throws if the base's weights are gone.
+void pinBase(Workspace& workspace, const std::string& id, const std::string& role, const PinnedBase& base);
 void setStatus(Workspace& workspace, const std::string& id, Status status, const std::string& message = {});
 void setSummary(Workspace& workspace, const std::string& id, const RunSummary& summary);
 /// A warning that the run already has is not added again.

@@ -36,7 +36,12 @@ CREATE TABLE results (
 CREATE TABLE views (id TEXT PRIMARY KEY, name TEXT NOT NULL, state TEXT NOT NULL, created TEXT NOT NULL);
 CREATE TABLE preferences (name TEXT PRIMARY KEY, value TEXT NOT NULL)
 )sql",
-                                "ALTER TABLE snapshots ADD COLUMN best INTEGER NOT NULL DEFAULT 0"};
+                                "ALTER TABLE snapshots ADD COLUMN best INTEGER NOT NULL DEFAULT 0",
+                                R"sql(
+CREATE TABLE run_bases (
+    run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE, role TEXT NOT NULL, name TEXT NOT NULL, model TEXT NOT NULL,
+    settings TEXT NOT NULL, weights TEXT NOT NULL, PRIMARY KEY (run, role))
+)sql"};
 
 int storedFormat(Database& database) {
     const int format = database.query("PRAGMA user_version").front().at("user_version");

@@ -48,8 +48,9 @@ void Workspace::releaseFiles(const std::vector<std::string>& names) {
     database_.transaction([&] {
         for (const std::string& name : names) {
             const auto users = database_.query(
-                "SELECT 1 FROM snapshots WHERE ? IN (weights, state) UNION SELECT 1 FROM corpora WHERE file = ?",
-                {name, name});
+                "SELECT 1 FROM snapshots WHERE ? IN (weights, state) UNION SELECT 1 FROM corpora WHERE file = ? "
+                "UNION SELECT 1 FROM run_bases WHERE weights = ?",
+                {name, name, name});
             std::error_code alreadyGone;
             if (users.empty()) std::filesystem::remove(file(Path(name).filename()), alreadyGone);
         }

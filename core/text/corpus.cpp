@@ -46,6 +46,8 @@ Corpus readCorpus(const Path& path, const std::string& encoding, const Progress&
             refuseOfficeMember(file.name());
             if (!corpus.text.empty()) corpus.text.append(fileBreak).append("\n");
             const size_t start = corpus.text.size();
+            if (start > 0 || corpus.files.empty()) corpus.files.emplace_back();
+            corpus.files.back() = file.name();
             TextReader reader(file, encoding);
             while (const auto line = reader.nextLine()) {
                 corpus.text.append(*line).append("\n");

@@ -18,6 +18,7 @@ struct Corpus {
     std::string text;                    ///< UTF-8; every line ends in LF.
     Json textDefaults = Json::object();  ///< Text settings that suit it, used where the user gives none.
     Warnings warnings;
+    std::vector<std::string> files;  ///< The name of each, until it is stored.
 };
 
 /// Reads a file, an archive, or every file under a folder in the order of their names.

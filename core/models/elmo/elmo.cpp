@@ -90,13 +90,7 @@ Declaration elmoDeclaration() {
     shape = withHelp(shape, "dim", "Numbers in each direction's vector; a layer has twice as many.");
     shape = withHelp(shape, "hidden", "Cells in each LSTM, before its projection.");
     shape = withHelp(shape, "context", "Training cuts longer sentences into pieces of this many tokens.");
-    const Declaration characters{{.name = "filters",
-                                  .label = "Filters",
-                                  .initial = 192,
-                                  .help = "Convolutions over a word's characters, from 1 to 5 wide.",
-                                  .min = 16,
-                                  .max = 16384,
-                                  .advanced = true},
+    const Declaration characters{filtersSetting(),
                                  {.name = "highways",
                                   .label = "Highway layers",
                                   .initial = 1,

@@ -9,6 +9,16 @@ enum Mark : uint32_t { SentenceStart = 256, SentenceEnd, WordStart, WordEnd, Pad
 
 }  // namespace
 
+Setting filtersSetting() {
+    return {.name = "filters",
+            .label = "Filters",
+            .initial = 192,
+            .help = "Convolutions over a word's characters, from 1 to 5 wide.",
+            .min = 16,
+            .max = 16384,
+            .advanced = true};
+}
+
 CharacterShape CharacterShape::withFilters(size_t count, size_t highways) {
     CharacterShape shape{.highways = highways};
     for (size_t width = 1; width < 5; ++width) shape.filters.emplace_back(width, count * width / 16);

@@ -6,6 +6,7 @@
 // Bytes and marks are numbered as in the published ELMo.
 #pragma once
 
+#include "core/base/settings.h"
 #include "core/nn/layers.h"
 #include "core/text/word_list.h"
 
@@ -39,6 +40,8 @@ struct CharacterShape {
 
     size_t features() const;
 };
+
+Setting filtersSetting();
 
 class CharacterEncoder {
 public:

@@ -1,0 +1,56 @@
+#include "core/analysis/word_states.h"
+
+namespace lexiscope {
+
+WordStates::WordStates(const Contextual& model) : model_(model) {
+    for (const Passage::Token& token : model.read("a", {}, SIZE_MAX).tokens) {
+        if (token.special) (lead_ == 0 ? opening_ : closing_).push_back(token);
+        lead_ += token.special ? 0 : 1;
+    }
+}
+
+const WordStates::Tokens& WordStates::piecesOf(const std::string& word) {
+    const auto [known, fresh] = pieces_.try_emplace(word);
+    Tokens& pieces = known->second;
+    if (!fresh) return pieces;
+    pieces = model_.read("a " + word, {}, SIZE_MAX).tokens;
+    std::erase_if(pieces, std::mem_fn(&Passage::Token::special));
+    pieces.erase(pieces.begin(), pieces.begin() + static_cast<ptrdiff_t>(std::min(lead_, pieces.size())));
+    const size_t room = model_.limit() - std::min(model_.limit(), opening_.size() + closing_.size());
+    pieces.resize(std::min(pieces.size(), room));
+    return pieces;
+}
+
+std::vector<Matrix> WordStates::of(std::span<const Words> sentences, int threads) {
+    std::vector<Passage> passages;
+    std::vector<std::pair<size_t, size_t>> rows;  // each word's first, and how many
+    size_t done = 0;
+    Tokens open = opening_;
+    const auto close = [&] {
+        if (open.size() == opening_.size()) return;
+        open.insert(open.end(), closing_.begin(), closing_.end());
+        done += passages.emplace_back(Passage{std::exchange(open, opening_)}).size();
+    };
+    for (const Words& sentence : sentences) {
+        for (const std::string& word : sentence) {
+            const Tokens& pieces = piecesOf(word);
+            if (open.size() + pieces.size() + closing_.size() > model_.limit()) close();
+            rows.emplace_back(done + open.size(), pieces.size());
+            open.insert(open.end(), pieces.begin(), pieces.end());
+        }
+        close();
+    }
+    const std::vector<Matrix> states = passages.empty() ? std::vector<Matrix>() : model_.layersOfAll(passages, threads);
+    std::vector<Matrix> result;
+    for (const Contextual::LayerShape& shape : model_.outline()) {
+        Matrix& layer = result.emplace_back(rows.size(), shape.width);
+        for (size_t word = 0; word < rows.size(); ++word) {
+            const auto [first, count] = rows[word];
+            for (size_t piece = first; piece < first + count; ++piece)
+                addScaled(layer.row(word), 1 / static_cast<float>(count), states[result.size() - 1].row(piece));
+        }
+    }
+    return result;
+}
+
+}  // namespace lexiscope

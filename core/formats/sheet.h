@@ -1,0 +1,49 @@
+// Files of labelled data as rows and columns, before it is known which columns matter.
+#pragma once
+
+#include "core/base/error.h"
+#include "core/text/corpus.h"
+
+namespace lexiscope {
+
+struct Sheet {
+    struct Row {
+        size_t file;
+        size_t line;
+        std::vector<std::string> fields;
+        bool opens = false;  ///< Whether it is the first word of a sentence.
+    };
+
+    std::string format;
+    bool byWord = false;               ///< A row is a word, or else a whole example.
+    std::vector<std::string> columns;  ///< Their names, or their numbers from 1.
+    bool named = false;
+    std::vector<Row> rows;
+    std::vector<std::string> files;
+    Warnings warnings;
+
+    std::string placeOf(const Row& row) const { return fmt::format("{}, line {}", files[row.file], row.line); }
+    void numberColumns(size_t count);
+    /// Throws unless the row has a field for each column.
+    void requireWidth(const Row& row) const;
+};
+
+/// The text of each of a corpus's files. Their names go into the sheet.
+std::vector<std::string_view> filesOf(const Corpus& corpus, Sheet& sheet);
+/// The name of the format that the text looks like.
+std::string sheetFormatOf(const Corpus& corpus);
+
+// Each throws, naming the line, where the text breaks the format.
+Sheet readConll(const Corpus& corpus);
+Sheet readConllU(const Corpus& corpus);
+Sheet readSemCor(const Corpus& corpus);
+Sheet readJsonLines(const Corpus& corpus);
+/// Each line is a label, a space and a text.
+Sheet readLabelledLines(const Corpus& corpus);
+/// CSV with commas or semicolons, or TSV. The first row is not yet taken for names, and the widths are not yet checked.
+Sheet readDelimited(const Corpus& corpus, bool tabs);
+
+/// WordNet's name for one of its lexicographer files, such as "noun.animal"; empty if there is no such file.
+std::string supersenseName(size_t number);
+
+}  // namespace lexiscope

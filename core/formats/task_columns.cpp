@@ -1,0 +1,155 @@
+// Which column of a sheet is which, where the user has not said.
+
+#include <algorithm>
+
+#include "core/base/strings.h"
+#include "core/formats/task_file.h"
+
+namespace lexiscope {
+namespace {
+
+// Usual names, without case, spaces or signs, the likeliest first.
+constexpr std::string_view textNames =
+    "text sentence sentence1 sentencea text1 texta premise 1string question1 source src form word words token tokens "
+    "review "
+    "tweet question content message";
+constexpr std::string_view secondNames = "sentence2 sentenceb text2 textb hypothesis 2string question2 translation tgt";
+constexpr std::string_view labelNames =
+    "label labels goldlabel upos supersense nertags class category sentiment tag tags entailmentjudgment quality score "
+    "target";
+constexpr std::string_view languageNames =
+    "de en fr es it nl pt ru zh ja german english french spanish deutsch englisch";
+
+std::string plainName(const std::string& name) {
+    return qString(name).toLower().removeIf([](QChar each) { return !each.isLetterOrNumber(); }).toStdString();
+}
+
+bool isAmong(std::string_view names, const std::string& name) {
+    return std::ranges::count(splitFields(names), plainName(name)) > 0;
+}
+
+/// What the first rows of a column hold.
+struct Contents {
+    Contents(const Sheet& sheet, size_t column, size_t firstRow = 0) {
+        for (size_t row = firstRow; row < std::min<size_t>(sheet.rows.size(), 2000); ++row, ++rows) {
+            const std::string field = column < sheet.rows[row].fields.size() ? sheet.rows[row].fields[column] : "";
+            values.add(field);
+            bytes += field.size();
+            phrases += field.find(' ') < field.size() ? 1 : 0;
+            numbers += labelValue(field) ? 1 : 0;
+        }
+    }
+
+    bool repeats() const { return 2 * values.size() <= rows; }
+    bool isProse() const { return 2 * phrases > rows && 8 * values.size() > rows; }
+
+    size_t rows = 0;
+    size_t bytes = 0;
+    size_t phrases = 0;
+    size_t numbers = 0;
+    WordList values;
+};
+
+}  // namespace
+
+bool TaskFile::startsWithNames() const {
+    const Words& first = sheet_.rows.front().fields;
+    if (translations_ &&
+        std::ranges::all_of(first, [](const std::string& name) { return isAmong(languageNames, name); }))
+        return true;
+    for (size_t column = 0; column < first.size(); ++column) {
+        const std::string& name = first[column];
+        const Contents below(sheet_, column, 1);
+        if (name.empty() || labelValue(name) || below.values.find(name)) continue;
+        const auto is = [&](const char* setting) { return settings_.text(setting) == name; };
+        if (is("text-column") || is("second-column") || is("label-column")) return true;
+        if (isAmong(textNames, name) || isAmong(secondNames, name) || isAmong(labelNames, name)) return true;
+        if (below.rows > 1 && below.numbers == below.rows) return true;
+    }
+    // Or each name is unlike what stands below it: one word over prose, or alone over labels that repeat.
+    for (size_t column = 0; column < first.size(); ++column) {
+        const Contents below(sheet_, column, 1);
+        if (below.values.find(first[column]) || (!below.repeats() && splitFields(first[column]).size() > 2))
+            return false;
+        if (!below.repeats() && !below.isProse()) return false;
+    }
+    return !translations_ && sheet_.rows.size() > 4;
+}
+
+std::optional<size_t> TaskFile::asked(const std::string& setting) const {
+    const std::string wanted = settings_.text(setting);
+    const Words& names = sheet_.columns;
+    if (wanted.empty() || (wanted == "0" && setting == "second-column")) return std::nullopt;
+    if (const auto exact = std::ranges::find(names, wanted); exact != names.end()) return exact - names.begin();
+    if (const auto number = parseNumber<int64_t>(wanted); number && *number > 0 && *number <= std::ssize(names))
+        return *number - 1;
+    if (const auto like = std::ranges::find(names, plainName(wanted), plainName); like != names.end())
+        return like - names.begin();
+    if (forgiving_) return std::nullopt;
+    throw Error("{} has no column {} for --{}. Its columns are {}.", name_, inQuotes(wanted), setting,
+                join(names, ", "));
+}
+
+std::optional<size_t> TaskFile::knownAs(std::string_view names, const std::vector<std::optional<size_t>>& taken) const {
+    for (const std::string_view name : splitFields(names)) {
+        for (size_t column = 0; column < sheet_.columns.size(); ++column) {
+            if (plainName(sheet_.columns[column]) == name && std::ranges::count(taken, column) == 0) return column;
+        }
+    }
+    return std::nullopt;
+}
+
+TaskFile::Choice TaskFile::chooseForWords() const {
+    if (translations_) throw Error("{} holds labelled words, not translations.", name_);
+    const Contents first(sheet_, 0);
+    const size_t afterNumbers = first.numbers == first.rows && sheet_.columns.size() > 2 ? 1 : 0;
+    const size_t text = asked("text-column").value_or(knownAs(textNames).value_or(afterNumbers));
+    return {text, {}, asked("label-column").value_or(knownAs(labelNames, {text}).value_or(sheet_.columns.size() - 1))};
+}
+
+TaskFile::Choice TaskFile::choose() const {
+    if (sheet_.byWord) return chooseForWords();
+    std::optional<size_t> text = asked("text-column");
+    std::optional<size_t> second = asked("second-column");
+    std::optional<size_t> label = translations_ ? std::nullopt : asked("label-column");
+    const auto left = [&](const std::function<bool(const Contents&)>& wanted) {
+        std::vector<size_t> columns;
+        for (size_t column = 0; column < sheet_.columns.size(); ++column) {
+            if (column != text && column != second && column != label && wanted({sheet_, column}))
+                columns.push_back(column);
+        }
+        return columns;
+    };
+    const auto theOne = [&](const std::vector<size_t>& columns, const char* what, const char* setting) {
+        if (columns.size() == 1) return columns.front();
+        throw Error("It is not clear which column of {} has {}. Choose one of {} with --{}.", name_, what,
+                    join(sheet_.columns, ", "), setting);
+    };
+    const auto any = [](const Contents&) { return true; };
+    const bool single = settings_.text("second-column") == "0";
+    if (!label && !translations_) label = knownAs(labelNames, {text, second});
+    if (!text) text = knownAs(textNames, {second, label});
+    if (!second && !single) second = knownAs(secondNames, {text, label});
+    if (translations_) {
+        if (!second) second = knownAs("target", {text});
+        if (!text)
+            text = sheet_.columns.size() == 2 ? left(any).front() : theOne(left(any), "the texts", "text-column");
+        return {*text, second ? second : theOne(left(any), "the translations", "second-column")};
+    }
+    if (!text && sheet_.columns.size() == 2) {
+        // The texts are the more varied, or else the longer.
+        text = std::ranges::max(left(any), {}, [this](size_t column) {
+            const Contents contents(sheet_, column);
+            return std::pair(contents.values.size(), contents.bytes);
+        });
+    } else if (!text) {
+        std::vector<size_t> prose = left(&Contents::isProse);
+        if (prose.size() == 2 && !second && !single) second = std::exchange(prose, {prose.front()}).back();
+        text = theOne(prose, "the texts", "text-column");
+    }
+    if (!label)
+        label = theOne(left(any).size() == 1 ? left(any) : left(&Contents::repeats), "the labels", "label-column");
+    return {*text, second, label};
+}
+
+}  // namespace lexiscope

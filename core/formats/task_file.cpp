@@ -1,0 +1,219 @@
+#include "core/formats/task_file.h"
+
+#include <algorithm>
+#include <map>
+
+#include "core/base/strings.h"
+
+namespace lexiscope {
+namespace {
+
+Settings ownSettings(const Json& given, const Corpus& corpus) {
+    const Declaration declaration = taskFileDeclaration();
+    Json values = declaredAmong(declaration, corpus.textDefaults);
+    for (const Setting& setting : declaration) {
+        if (given.value(setting.name, setting.initial) != setting.initial) values[setting.name] = given[setting.name];
+    }
+    return {declaration, values};
+}
+
+Sheet readSheet(const Corpus& corpus, std::string format) {
+    if (format == "auto") format = sheetFormatOf(corpus);
+    if (format == "csv" || format == "tsv") return readDelimited(corpus, format == "tsv");
+    return (format == "conll"    ? readConll
+            : format == "conllu" ? readConllU
+            : format == "xml"    ? readSemCor
+            : format == "jsonl"  ? readJsonLines
+                                 : readLabelledLines)(corpus);
+}
+
+void rewriteAsIob2(Example& example) {
+    const Words written = example.labels;
+    const std::vector<std::string_view> tags(written.begin(), written.end());
+    for (const auto& [type, first, end] : entitiesOf(tags)) {
+        for (size_t i = first; i < end; ++i) {
+            // After a word without a tag, there is no telling whether an I- begins an entity.
+            const bool begins = i == first && (i == 0 || !tags[i - 1].empty() || !tags[i].starts_with('I'));
+            example.labels[i] = fmt::format("{}{}{}", begins ? 'B' : 'I', type.empty() ? "" : "-", type);
+        }
+    }
+}
+
+/// Leaves out the examples that lack a part, and says so.
+void dropIncomplete(Dataset& task) {
+    std::vector<std::string> places;
+    std::erase_if(task.examples, [&](const Example& example) {
+        const bool paired = task.kind == Dataset::Kind::Pairs || task.kind == Dataset::Kind::Translations;
+        const bool lacking = example.text.empty() || (paired && example.second.empty()) ||
+                             (task.kind != Dataset::Kind::Translations && example.labelled() == 0);
+        if (lacking) places.push_back(example.place);
+        return lacking;
+    });
+    const char* part = task.kind == Dataset::Kind::Translations ? "translation" : "label";
+    if (task.examples.empty()) throw Error("{} holds no example with both a text and a {}.", task.name, part);
+    if (!places.empty())
+        task.warnings.push_back(fmt::format("Left out {} without a text or a {}, the first at {}.",
+                                            countOf(places.size(), "example"), part, places.front()));
+}
+
+void noteLookalikes(Dataset& task) {
+    std::map<QString, std::string_view> spellings;
+    WordList seen;
+    for (const Example& example : task.examples) {
+        for (const std::string& label : example.labels) {
+            if (seen.find(label)) continue;
+            seen.add(label);
+            const std::string_view first = spellings.emplace(qString(label).toCaseFolded(), label).first->second;
+            if (first == label) continue;
+            return task.warnings.push_back(
+                fmt::format("{}: {} differs from {} only in case, and counts as another label.", example.place,
+                            inQuotes(label), inQuotes(first)));
+        }
+    }
+}
+
+}  // namespace
+
+Declaration taskFileDeclaration() {
+    const auto column = [](const char* name, const char* label, const char* what) {
+        return Setting{.name = name,
+                       .label = label,
+                       .initial = "",
+                       .help = fmt::format(
+                           "The column with {}, by name or by number from 1. Left out, it is the likeliest.", what),
+                       .advanced = true};
+    };
+    return {{.name = "format",
+             .label = "Format",
+             .initial = "auto",
+             .help = "The kind of file. In “lines”, each line is a label, a space and a text.",
+             .choices = {"auto", "conll", "conllu", "xml", "csv", "tsv", "jsonl", "lines"},
+             .advanced = true},
+            {.name = "header",
+             .label = "Header",
+             .initial = "auto",
+             .help = "Whether the first row of CSV or TSV names the columns.",
+             .choices = {"auto", "yes", "no"},
+             .advanced = true},
+            column("text-column", "Text column", "the text or the words"),
+            column("second-column", "Second column", "a pair's second text or a translation (0 for none)"),
+            column("label-column", "Label column", "the labels")};
+}
+
+TaskFile::TaskFile(const Corpus& corpus, const Json& given, bool translations)
+    : name_(corpus.name),
+      settings_(ownSettings(given, corpus)),
+      translations_(translations),
+      sheet_(readSheet(corpus, settings_.text("format"))) {
+    if (!sheet_.rows.empty() && sheet_.columns.empty()) takeHeader();
+    if (sheet_.rows.empty()) throw Error("{} holds no examples.", name_);
+    if (sheet_.columns.size() < 2)
+        throw Error("{} has only one column, so its texts have no {}.", name_,
+                    translations ? "translations" : "labels");
+}
+
+void TaskFile::takeHeader() {
+    std::vector<Sheet::Row>& rows = sheet_.rows;
+    sheet_.named = settings_.text("header") == "auto" ? startsWithNames() : settings_.text("header") == "yes";
+    std::map<size_t, size_t> widths;
+    for (const Sheet::Row& row : rows) ++widths[row.fields.size()];
+    if (sheet_.named) {
+        const Words header = rows.front().fields;
+        std::erase_if(rows,
+                      [&](const Sheet::Row& row) { return row.fields == header; });  // each file of a folder has one
+        sheet_.columns = header;
+        while (sheet_.columns.back().empty()) sheet_.columns.pop_back();
+        for (size_t i = 0; i < sheet_.columns.size(); ++i) {
+            if (header[i].empty()) sheet_.columns[i] = std::to_string(i + 1);
+        }
+    } else {
+        sheet_.numberColumns(std::ranges::max_element(widths, {}, [](const auto& each) { return each.second; })->first);
+    }
+    // Wide files without names, such as the STS Benchmark, add notes to some rows.
+    const size_t width = sheet_.columns.size();
+    const bool annotated = !sheet_.named && sheet_.format == "tsv" && width > 4;
+    bool told = false;
+    for (Sheet::Row& row : rows) {
+        while (row.fields.size() > width && row.fields.back().empty()) row.fields.pop_back();
+        if (annotated && row.fields.size() > width) {
+            if (!std::exchange(told, true))
+                sheet_.warnings.push_back(
+                    fmt::format("{}: this row has {} fields where most have {}. In such rows, the rest are left out.",
+                                sheet_.placeOf(row), row.fields.size(), width));
+            row.fields.resize(width);
+        }
+        sheet_.requireWidth(row);
+    }
+}
+
+Table TaskFile::preview(size_t rows) const {
+    Table table{sheet_.columns};
+    for (size_t i = 0; i < std::min(rows, sheet_.rows.size()); ++i) {
+        std::vector<Cell>& cells = table.rows.emplace_back();
+        for (const std::string& field : sheet_.rows[i].fields)
+            cells.emplace_back(qString(field).simplified().toStdString());
+    }
+    return table;
+}
+
+Json TaskFile::columns() const {
+    const Choice choice = choose();
+    Json names{{"text-column", sheet_.columns[choice.text]}};
+    if (choice.second) names["second-column"] = sheet_.columns[*choice.second];
+    if (choice.label) names["label-column"] = sheet_.columns[*choice.label];
+    return names;
+}
+
+Dataset TaskFile::task() const {
+    const auto [text, second, label] = choose();
+    using enum Dataset::Kind;
+    Dataset result{name_,
+                   translations_   ? Translations
+                   : sheet_.byWord ? Tokens
+                   : second        ? Pairs
+                                   : Sentences,
+                   {},
+                   sheet_.warnings};
+    for (const Sheet::Row& row : sheet_.rows) {
+        if (!sheet_.byWord || row.opens) result.examples.push_back({.place = sheet_.placeOf(row)});
+        Example& example = result.examples.back();
+        example.text += (example.text.empty() ? "" : " ") + row.fields[text];
+        if (second) example.second = row.fields[*second];
+        if (sheet_.byWord) example.words.push_back(row.fields[text]);
+        if (label) example.labels.push_back(sheet_.byWord && row.fields[*label] == "_" ? "" : row.fields[*label]);
+    }
+    dropIncomplete(result);
+    if (sheet_.byWord && areEntityTags(result.labels())) std::ranges::for_each(result.examples, rewriteAsIob2);
+    if (!sheet_.byWord) noteLookalikes(result);
+    return result;
+}
+
+Dataset alignedLines(const Corpus& source, const Corpus& target) {
+    const auto linesOf = [](const Corpus& corpus) {
+        std::vector<std::string_view> lines = split(corpus.text, '\n');
+        std::erase(lines, fileBreak);
+        return lines;
+    };
+    const auto filled = [](const std::vector<std::string_view>& lines) -> size_t {
+        return lines.rend() -
+               std::find_if(lines.rbegin(), lines.rend(), [](std::string_view line) { return !trimmed(line).empty(); });
+    };
+    const std::vector<std::string_view> texts = linesOf(source);
+    const std::vector<std::string_view> translations = linesOf(target);
+    if (filled(texts) != filled(translations)) {
+        throw Error(
+            "{} has {}, but {} has {}, so line {} has no partner. Parallel files need a sentence on each line, in the "
+            "same order.",
+            source.name, countOf(filled(texts), "line"), target.name, withCommas(filled(translations)),
+            std::min(filled(texts), filled(translations)) + 1);
+    }
+    Dataset task{source.name, Dataset::Kind::Translations};
+    for (size_t i = 0, count = filled(texts); i < count; ++i)
+        task.examples.push_back({.text = std::string(trimmed(texts[i])),
+                                 .second = std::string(trimmed(translations[i])),
+                                 .place = fmt::format("{}, line {}", source.name, i + 1)});
+    dropIncomplete(task);
+    return task;
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,186 @@
+#include "core/jobs/run_tasks.h"
+
+#include <algorithm>
+
+#include "core/formats/task_file.h"
+#include "core/jobs/models.h"
+#include "core/jobs/sources.h"
+#include "core/models/catalogue.h"
+#include "core/store/metrics.h"
+
+namespace lexiscope {
+namespace {
+
+using Corpora = std::map<std::string, std::shared_ptr<const Corpus>>;
+using Tasks = std::map<std::string, std::shared_ptr<const Dataset>>;
+
+/// The columns of the training file serve for the others where they have them. `given` gains their names, and each
+/// corpus its format, which marks it as labelled data.
+Tasks readTasks(const Family& family, Corpora& corpora, Json& given) {
+    Tasks tasks;
+    for (const char* role : {"train", "valid", "test"}) {
+        if (!corpora.contains(role)) continue;
+        if (corpora.contains(targetRole(role))) {
+            tasks[role] = std::make_shared<Dataset>(alignedLines(*corpora[role], *corpora[targetRole(role)]));
+            continue;
+        }
+        TaskFile file(*corpora[role], given, family.learnsFrom == Family::Data::Translations);
+        if (!tasks.empty()) file.forgiveMissingColumns();
+        if (tasks.empty() && file.sheet().named) given.update(file.columns());
+        tasks[role] = std::make_shared<Dataset>(file.task());
+        const auto marked = std::make_shared<Corpus>(*corpora[role]);
+        marked->textDefaults["format"] = file.sheet().format;
+        corpora[role] = marked;
+    }
+    return tasks;
+}
+
+Tasks asTrained(Tasks tasks, double holdout, size_t examples) {
+    if (holdout > 0 && !tasks.contains("valid")) {
+        auto [kept, heldOut] = tasks.at("train")->split(holdout);
+        if (kept.examples.empty() || heldOut.examples.empty())
+            throw Error("{} has too few different examples to hold any out. Use --holdout 0.", kept.name);
+        tasks["train"] = std::make_shared<Dataset>(std::move(kept));
+        tasks["valid"] = std::make_shared<Dataset>(std::move(heldOut));
+    }
+    if (examples > 0) tasks["train"] = std::make_shared<Dataset>(tasks.at("train")->sample(examples));
+    return tasks;
+}
+
+PinnedBase pinned(const Run& base) {
+    if (base.weights.empty())
+        throw Error("{} is {} and has no weights to build on.", inQuotes(base.name), statusName(base.status));
+    return {base.name, base.model, base.settings, base.weights};
+}
+
+std::string unfinishedBase(const Run& base) {
+    return fmt::format("{} was not finished, so this run is built on the snapshot that it had.", inQuotes(base.name));
+}
+
+/// Returns the bases that can be measured already. Those that are at rest are pinned in the request.
+std::map<std::string, PinnedBase> resolveBases(const Path& folder, RunPlan& plan) {
+    RunRequest& request = plan.request;
+    std::map<std::string, PinnedBase> known = request.bases;
+    for (const Family::BaseRole& role : plan.family->baseRoles) {
+        if (request.bases.contains(role.name)) continue;
+        if (!request.parents.contains(role.name)) {
+            if (role.required)
+                throw UsageError("Name the run that this {} is built on with --{}.", plan.family->name, role.name);
+            continue;
+        }
+        Workspace workspace(folder);
+        const Run base = findRun(workspace, request.parents.at(role.name));
+        if (std::ranges::none_of(role.capabilities, [&](std::string_view each) { return hasCapability(base, each); })) {
+            throw Error("{} cannot serve as --{}: its model, {}, lacks the capability {}.", inQuotes(base.name),
+                        role.name, base.model, join({role.capabilities.begin(), role.capabilities.end()}, " or "));
+        }
+        request.parents[role.name] = base.id;
+        if (!base.isActive() || !base.weights.empty()) known[role.name] = pinned(base);
+        if (base.isActive()) continue;
+        request.bases[role.name] = pinned(base);
+        if (base.status != Status::Finished) plan.warnings.push_back(unfinishedBase(base));
+    }
+    return known;
+}
+
+}  // namespace
+
+bool learnsTask(const Run& run) {
+    const Family* family = findFamily(run.model);
+    return family != nullptr && family->learnsFrom != Family::Data::Text;
+}
+
+bool planTasks(const Path& workspace, RunPlan& plan, Json given) {
+    const Family& family = *plan.family;
+    const std::map<std::string, PinnedBase> bases = resolveBases(workspace, plan);
+    if (family.learnsFrom == Family::Data::Translations)
+        given = withTextDefaults(given, declaredAmong(wordDeclaration(), plan.corpora.at("train")->textDefaults));
+    const Tasks whole = readTasks(family, plan.corpora, given);
+    for (const auto& [role, task] : whole)
+        plan.warnings.insert(plan.warnings.end(), task->warnings.begin(), task->warnings.end());
+    if (const size_t count = whole.at("train")->examples.size(); count < 100) {
+        const std::string changes = adoptSmallDefaults(family, given);
+        if (!changes.empty())
+            plan.warnings.push_back(
+                fmt::format("The task has only {}, so this run uses {}.", countOf(count, "example"), changes));
+    }
+    const Settings asked(family.declaration, given);
+    plan.data.tasks = asTrained(whole, asked.real("holdout"), asked.count("examples"));
+    const Dataset& train = *plan.data.tasks.at("train");
+    if (family.learnsFrom == Family::Data::Labels) {
+        const LabelSet labels = LabelSet::of(train);
+        for (const auto& [role, task] : plan.data.tasks)
+            std::ranges::move(labels.admit(*task), std::back_inserter(plan.warnings));
+        plan.estimate.labels = labels.names.size();
+    }
+    Json resolved = family.defaultsForTask(train, given);
+    resolved.update(given);
+    plan.settings = Settings(family.declaration, resolved);
+    plan.data.bases = loadBases(workspace, bases);
+    return std::ranges::all_of(family.baseRoles, [&](const Family::BaseRole& role) {
+        return bases.contains(role.name) || !plan.request.parents.contains(role.name);
+    });
+}
+
+Tasks loadTasks(Workspace& workspace, const Run& run, const Progress& progress) {
+    const Family& family = familyNamed(run.model);
+    const Settings settings(family.declaration, run.settings);
+    Corpora corpora;
+    for (const auto& [role, id] : run.corpora)
+        corpora[role] = std::make_shared<Corpus>(loadCorpus(workspace, findCorpus(workspace, id), progress));
+    Json given = settings.json();
+    return asTrained(readTasks(family, corpora, given), settings.real("holdout"), settings.count("examples"));
+}
+
+Bases startBases(Workspace& workspace, const Run& run) {
+    for (const Family::BaseRole& role : familyNamed(run.model).baseRoles) {
+        if (run.bases.contains(role.name) || !run.parents.contains(role.name)) continue;
+        workspace.database().transaction([&] {
+            const std::vector<Run> runs = listRuns(workspace);
+            const auto base = std::ranges::find(runs, run.parents.at(role.name), &Run::id);
+            if (base == runs.end())
+                throw Error("The run that was to be its --{} was deleted before it had finished.", role.name);
+            pinBase(workspace, run.id, role.name, pinned(*base));
+            if (base->status != Status::Finished) addWarning(workspace, run.id, unfinishedBase(*base));
+        });
+    }
+    return loadBases(workspace.folder(), findRun(workspace, run.id).bases);
+}
+
+TaskScore evaluateOnTask(Workspace& workspace, const Run& run, const std::shared_ptr<const Model>& model,
+                         const TaskRequest& request, Warnings& warnings, const Progress& progress) {
+    const auto* translator = dynamic_cast<const Translator*>(model.get());
+    auto labeller = translator != nullptr ? nullptr : requireCapability<Labeller>(model, run);
+    if (labeller && !request.target.empty())
+        throw UsageError("--target is for a translator, and {} is a {}.", inQuotes(run.name), run.model);
+    const std::string encoding = request.settings.value("encoding", "utf-8");
+    const Corpus corpus = readSource(workspace.folder(), request.source, encoding, progress);
+    Json key{{"task", corpus.name}, {"hash", contentHash(corpus.text)}};
+    key.update(request.settings);
+    Dataset task;
+    if (request.target.empty()) {
+        Json given =
+            declaredAmong(only(taskFileDeclaration(), {"text-column", "second-column", "label-column"}), run.settings);
+        given.update(request.settings);
+        TaskFile file(corpus, given, translator != nullptr);
+        if (!request.settings.contains("label-column") && !request.settings.contains("text-column"))
+            file.forgiveMissingColumns();
+        task = file.task();
+    } else {
+        task = alignedLines(corpus, readSource(workspace.folder(), request.target, encoding, progress));
+        key["target"] = request.target;
+    }
+    warnings = task.warnings;
+    if (request.beam > 0) key["beam"] = request.beam;
+    if (!request.layerWeights.empty()) {
+        labeller = requireCapability<Labeller>(model, run)->remixed(request.layerWeights);
+        key["layer-weights"] = request.layerWeights;
+    }
+    if (labeller) std::ranges::move(labeller->labels().admit(task), std::back_inserter(warnings));
+    TaskScore score = labeller ? scoreLabelling(task, labeller->labels(), labeller->label(task, progress))
+                               : scoreTranslator(*translator, task, request.beam, progress);
+    storeResult(workspace, run.id, key, score.json());
+    return score;
+}
+
+}  // namespace lexiscope

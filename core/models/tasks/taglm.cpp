@@ -1,0 +1,228 @@
+// TagLM (Peters et al. 2017): a BiLSTM-CRF tagger that is also given a frozen language model's states.
+//
+//     x = [word vector; own vector; characters(word)]
+//     h = BiLSTM₂([BiLSTM₁(x); states])       or the states join x, or both x and h
+//     p(tags) = CRF(W · h + b)
+//
+// The word vectors stay frozen, and a small table of its own learns beside them. A word without a tag may have any.
+
+#include "core/api/word_vectors.h"
+#include "core/models/neural/characters.h"
+#include "core/models/neural/family.h"
+#include "core/models/tasks/task_network.h"
+#include "core/models/tasks/tasks.h"
+#include "core/nn/crf.h"
+#include "core/nn/lstm_layers.h"
+
+namespace lexiscope::neural {
+namespace {
+
+/// The states of the base, as the tagger takes them.
+class JoinedStates {
+public:
+    JoinedStates(nn::Parameters& parameters, const TaskPlan& plan) {
+        const Base* base = plan.base("base");
+        if (base == nullptr) return;
+        const std::vector<Contextual::LayerShape> outline = outlineOf(*base);
+        choice.emplace(parameters, "mix", plan.settings.text("layer"), outline.size());
+        width_ = featureWidth(*base);
+        join_ = plan.settings.text("join");
+        normalised_ = plan.settings.flag("layer-norm");
+        if (plan.settings.text("directions") == "both") return;
+        using enum Contextual::LayerShape::Reach;
+        for (size_t layer = 0; layer < outline.size(); ++layer) {
+            if (choice->reads(layer) && outline[layer].reach == Whole)
+                throw Error(
+                    "--directions forward needs a base that keeps its directions apart, and this one's {} sees both "
+                    "sides at once.",
+                    outline[layer].name);
+        }
+        if (std::ranges::count(outline, Halves, &Contextual::LayerShape::reach) > 0) width_ /= 2;
+    }
+
+    /// How many numbers join at "input", "middle" or "output".
+    size_t widthAt(const char* place) const {
+        return choice && join_.find(place) != std::string::npos ? width_ * choice->parts() : 0;
+    }
+
+    nn::Value of(nn::Tape& tape, const Features& features, TaskNetwork::Examples examples, size_t rows) const {
+        std::vector<nn::Value> layers(features.layers());
+        for (size_t layer = 0; layer < layers.size(); ++layer) {
+            if (!choice->reads(layer)) continue;
+            layers[layer] = tape.make(rows, width_);
+            for (size_t done = 0; const uint32_t example : examples) {
+                for (size_t row = features.firstRow(example); row < features.firstRow(example + 1); ++row)
+                    features.read(row, layer, normalised_, {layers[layer].row(done++), width_});
+            }
+        }
+        // Normalised states would drown those of an LSTM, which lie within ±1.
+        return (normalised_ ? 0.3F : 1.0F) * (*choice)(layers);
+    }
+
+    std::optional<LayerChoice> choice;
+
+private:
+    size_t width_ = 0;
+    std::string join_;
+    bool normalised_ = false;
+};
+
+class TagLm : public TaskNetwork {
+public:
+    explicit TagLm(TaskPlan taskPlan)
+        : TaskNetwork(std::move(taskPlan)),
+          vectors_(plan.base("vectors") != nullptr ? dynamic_cast<const WordVectors*>(plan.base("vectors")->model.get())
+                                                   : nullptr),
+          table_(parameters.declare("vectors", plan.words.size() + 1, count("dim"), {0.1F})),
+          characters_(parameters, CharacterShape::withFilters(count("filters"), 0)),
+          states_(parameters, plan),
+          lower_(parameters, "layers.0", inputWidth() + states_.widthAt("input"), count("hidden")),
+          upper_(parameters, "layers.1", 2 * count("hidden") + states_.widthAt("middle"), count("hidden")),
+          emissions_(parameters, "emissions", 2 * count("hidden") + states_.widthAt("output"),
+                     plan.labels.names.size()),
+          transitions_(parameters.declare("transitions", plan.labels.names.size() + 1, plan.labels.names.size() + 1, {},
+                                          nn::Parameters::Decay::Spared)) {
+        if (plan.labels.kind != Dataset::Kind::Tokens)
+            throw Error("taglm tags words, and this task labels whole {}. Use a probe for it.",
+                        Dataset{.kind = plan.labels.kind}.kindName());
+    }
+
+    Features::Rows rowsRead() const override { return Features::Rows::All; }
+    const LayerChoice* layerChoice() const override { return states_.choice ? &*states_.choice : nullptr; }
+    size_t floatsPerRow() const override { return 70 * count("hidden") + 12 * inputWidth() + 16 * states_.widthAt(""); }
+
+    nn::Value losses(nn::Tape& tape, const TaskInputs& inputs, Examples examples) const override {
+        nn::Indices tags;
+        nn::Indices owners;
+        Vector shares;
+        for (size_t i = 0; i < examples.size(); ++i) {
+            const Example& example = inputs.task.examples[examples[i]];
+            for (const std::string& label : example.labels)
+                tags.push_back(plan.labels.names.find(label).value_or(nn::nothing));
+            // A sentence's loss is shared out among its labelled words.
+            owners.insert(owners.end(), example.labelled(), i);
+            shares.resize(owners.size(), 1 / static_cast<float>(example.labelled()));
+        }
+        const WordBatch batch = batchOf(inputs.task, examples);
+        const nn::Value sentences =
+            crfLosses(tagScores(tape, batch, inputs, examples), tape(transitions_), batch.sequences, tags);
+        const nn::Value words = gather(sentences, owners) * tape.constant(shares, shares.size());
+        return states_.choice ? states_.choice->penalised(words, static_cast<float>(plan.settings.real("mix-penalty")))
+                              : words;
+    }
+
+    std::vector<Labelling> answer(nn::Tape& tape, const TaskInputs& inputs, Examples examples) const override {
+        const WordBatch batch = batchOf(inputs.task, examples);
+        const nn::Value emitted = tagScores(tape, batch, inputs, examples);
+        const nn::Indices best = bestTags(emitted, tape(transitions_), batch.sequences);
+        const nn::Value probabilities = tagProbabilities(emitted, tape(transitions_), batch.sequences);
+        Labelling result;
+        for (size_t next = 0; const uint32_t example : examples) {
+            for (const std::string& label : inputs.task.examples[example].labels) {
+                const size_t row = next++;
+                if (label.empty()) continue;
+                result.chosen.push_back(best[row]);
+                result.figures.insert(result.figures.end(), probabilities.row(row), probabilities.row(row + 1));
+            }
+        }
+        return {result};
+    }
+
+private:
+    size_t count(const char* setting) const { return plan.settings.count(setting); }
+    size_t inputWidth() const {
+        return count("dim") + count("filters") + (vectors_ != nullptr ? vectors_->dimension() : 0);
+    }
+
+    static WordBatch batchOf(const Dataset& task, Examples examples) {
+        WordBatch batch;
+        for (const uint32_t example : examples) {
+            for (const std::string& word : task.examples[example].words) batch.add(word);
+            batch.endSequence();
+        }
+        return batch;
+    }
+
+    /// Whatever their own lengths, their numbers get a deviation of a half. An unknown word has zeros.
+    nn::Value frozenVectors(nn::Tape& tape, const WordList& words) const {
+        const size_t size = vectors_->dimension();
+        nn::Value rows = tape.zeros(words.size(), size);
+        for (size_t i = 0; i < words.size(); ++i) {
+            if (const auto word = vectors_->findInAnyCase(words[i]))
+                addScaled({rows.row(i), size}, 0.5F / nn::deviationFor(size), vectors_->unit(*word));
+        }
+        return rows;
+    }
+
+    nn::Value tagScores(nn::Tape& tape, const WordBatch& batch, const TaskInputs& inputs, Examples examples) const {
+        const auto rate = static_cast<float>(plan.settings.real("dropout"));
+        const auto unknown = static_cast<WordId>(plan.words.size());
+        nn::Indices known(batch.types.size());
+        for (size_t i = 0; i < known.size(); ++i) {
+            // Training forgets some words, or it would never learn to do without them.
+            const bool forgotten = tape.isTraining() && tape.random.uniform() < rate / 2;
+            known[i] = forgotten
+                           ? unknown
+                           : plan.words.words.find(qString(batch.types[i]).toLower().toStdString()).value_or(unknown);
+        }
+        nn::Value types = sideBySide(gather(tape(table_), known), 0.5F * characters_(tape, batch.types));
+        if (vectors_ != nullptr) types = sideBySide(frozenVectors(tape, batch.types), types);
+        const nn::Value states =
+            inputs.trained ? states_.of(tape, *inputs.trained, examples, batch.tokens.size()) : nn::Value();
+        const auto joined = [&](const nn::Value& x, const char* place) {
+            return dropout(states_.widthAt(place) > 0 ? sideBySide(x, states) : x, rate);
+        };
+        nn::Value x = gather(types, batch.tokens);  // (words, vectors + dim + filters)
+        x = lower_(joined(x, "input"), batch.sequences);
+        x = upper_(joined(x, "middle"), batch.sequences);
+        return emissions_(joined(x, "output"));
+    }
+
+    const WordVectors* vectors_;
+    nn::Parameter table_;
+    CharacterEncoder characters_;
+    JoinedStates states_;
+    nn::BiLstm lower_;
+    nn::BiLstm upper_;
+    nn::Linear emissions_;
+    nn::Parameter transitions_;
+};
+
+Declaration tagLmDeclaration() {
+    Declaration shape = shapeDeclaration({"dim", "hidden", "dropout"});
+    shape = withHelp(shape, "dim", "Numbers in the word vectors that it learns itself.");
+    shape = withHelp(shape, "hidden", "Cells in each direction of its two LSTM layers.");
+    return shape + Declaration{filtersSetting(),
+                               {.name = "join",
+                                .label = "Join at",
+                                .initial = "middle",
+                                .help = "Where the base's states come in: after the first LSTM as in TagLM, at the "
+                                        "input, or at both input and output.",
+                                .choices = {"middle", "input", "input-output"}},
+                               {.name = "directions",
+                                .label = "Directions",
+                                .initial = "both",
+                                .help = "Take all of the base's states, or only those that have read forward.",
+                                .choices = {"both", "forward"},
+                                .advanced = true}};
+}
+
+}  // namespace
+
+Family tagLmFamily() {
+    return taskFamily(
+        {.name = "taglm",
+         .title = "TagLM",
+         .summary = "A BiLSTM-CRF tagger on word vectors and characters, helped by a frozen language model.",
+         .declaration = tagLmDeclaration(),
+         .presets = {{"default", "Eight passes over the examples."}},
+         .sizeSettings = {"hidden", "dim", "batch"},
+         .baseRoles = {{"base", "A frozen run whose states the tagger is given.", {Contextual::capability}},
+                       {"vectors", "A run whose word vectors the tagger is given.", {WordVectors::capability}}},
+         .defaultsForTask = [](const Dataset& task,
+                               const Json&) { return suitedToTask(task, Features::Rows::All, 640, 8, 200); }},
+        makeTaskNetwork<TagLm>,
+        {{"dim", 32}, {"hidden", 80}, {"filters", 64}, {"dropout", 0.3}, {"epochs", 8}, {"lr", 0.008}});
+}
+
+}  // namespace lexiscope::neural

@@ -1,0 +1,164 @@
+#include "core/text/task.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/base/random.h"
+#include "core/base/strings.h"
+
+namespace lexiscope {
+namespace {
+
+/// The letter before the dash, with L and U as E and S; O for any other tag.
+char positionOf(std::string_view tag) {
+    if (tag.empty() || (tag.size() > 1 && tag[1] != '-')) return 'O';
+    return tag[0] == 'L' ? 'E' : tag[0] == 'U' ? 'S' : std::string_view("BIES").find(tag[0]) < 4 ? tag[0] : 'O';
+}
+
+/// Numbers are a measure, and not the names of classes, if there are many and some have fractions.
+bool areMeasures(const WordList& labels) {
+    bool fractions = false;
+    for (size_t i = 0; i < labels.size(); ++i) {
+        const auto value = labelValue(labels[i]);
+        if (!value) return false;
+        fractions = fractions || *value != std::floor(*value);
+    }
+    return fractions && labels.size() > 10;
+}
+
+}  // namespace
+
+size_t Example::labelled() const {
+    return labels.size() - std::ranges::count(labels, "");
+}
+
+std::vector<std::string_view> Dataset::labels() const {
+    std::vector<std::string_view> all;
+    for (const Example& example : examples) all.insert(all.end(), example.labels.begin(), example.labels.end());
+    std::erase(all, "");
+    return all;
+}
+
+std::pair<Dataset, Dataset> Dataset::split(double share) const {
+    std::pair<Dataset, Dataset> parts{{name, kind}, {name, kind}};
+    for (const Example& example : examples)
+        (Random(stableHash(example.text)).uniform() < share ? parts.second : parts.first).examples.push_back(example);
+    return parts;
+}
+
+Dataset Dataset::sample(size_t count) const {
+    std::vector<size_t> order(examples.size());
+    std::iota(order.begin(), order.end(), 0);
+    Random(stableHash("sample")).shuffle(order);
+    Dataset part{name, kind};
+    for (size_t i = 0, taken = 0; i < order.size() && taken < count; ++i)
+        taken += std::max<size_t>(1, part.examples.emplace_back(examples[order[i]]).labelled());
+    return part;
+}
+
+LabelSet LabelSet::of(const Dataset& train) {
+    const std::vector<std::string_view> all = train.labels();
+    TokenizedText counted;
+    WordList seen;
+    for (const std::string_view label : all) counted.tokens.push_back(seen.add(label));
+    counted.numberByCount(seen);
+    if (seen.size() < 2) {
+        throw Error(
+            "{}: every example to train on has the label {}. With only one class there is nothing to tell apart; "
+            "check --label-column, or add examples of another.",
+            train.name, inQuotes(all.empty() ? "" : all[0]));
+    }
+    if (train.kind == Dataset::Kind::Tokens || !areMeasures(seen))
+        return {train.kind, counted.types.words, train.kind == Dataset::Kind::Tokens && areEntityTags(all)};
+    LabelSet set{.kind = train.kind, .deviation = 0};
+    const auto count = static_cast<double>(all.size());
+    for (const std::string_view label : all) set.mean += labelValue(label).value_or(0) / count;
+    for (const std::string_view label : all)
+        set.deviation += std::pow(labelValue(label).value_or(0) - set.mean, 2) / count;
+    set.deviation = std::sqrt(set.deviation);
+    return set;
+}
+
+LabelSet LabelSet::from(const Json& stored) {
+    const auto kind =
+        std::ranges::find(Dataset::kindNames, stored.at("kind").get<std::string>()) - Dataset::kindNames.begin();
+    LabelSet set{
+        static_cast<Dataset::Kind>(kind), {}, stored.at("entities"), stored.at("mean"), stored.at("deviation")};
+    for (const Json& name : stored.at("names")) set.names.add(name.get<std::string>());
+    return set;
+}
+
+Json LabelSet::json() const {
+    Json all = Json::array();
+    for (size_t i = 0; i < names.size(); ++i) all.push_back(names[i]);
+    return {{"kind", Dataset{.kind = kind}.kindName()},
+            {"names", all},
+            {"entities", entities},
+            {"mean", mean},
+            {"deviation", deviation}};
+}
+
+Warnings LabelSet::admit(const Dataset& other) const {
+    if (other.kind != kind)
+        throw Error("{} holds {}, but the model learns from {}.", other.name, other.kindName(),
+                    Dataset{.kind = kind}.kindName());
+    WordList unseen;
+    std::vector<std::string> places;
+    size_t count = 0;
+    for (const Example& example : other.examples) {
+        for (const std::string& label : example.labels) {
+            if (isNumeric() && !labelValue(label))
+                throw Error("{}: the label {} is not a number, as those in training are.", example.place,
+                            inQuotes(label));
+            if (isNumeric() || label.empty() || names.find(label)) continue;
+            ++count;
+            if (unseen.add(label) == places.size())
+                places.push_back(fmt::format("{} ({})", inQuotes(label), example.place));
+        }
+    }
+    if (count == 0) return {};
+    return {
+        fmt::format("Labels that were not seen in training cannot be predicted, and count as wrong ({} in all): {}.",
+                    withCommas(count), listSome(places))};
+}
+
+std::optional<double> labelValue(std::string_view label) {
+    const auto value = label.find(',') < label.size() ? parseDecimalComma<double>(label) : parseNumber<double>(label);
+    return value && std::isfinite(*value) ? value : std::nullopt;
+}
+
+bool areEntityTags(std::span<const std::string_view> tags) {
+    return std::ranges::all_of(tags, [](std::string_view tag) { return tag == "O" || positionOf(tag) != 'O'; }) &&
+           std::ranges::any_of(tags, [](std::string_view tag) { return tag.size() > 2 || tag == "B"; });
+}
+
+std::vector<Entity> entitiesOf(std::span<const std::string_view> tags) {
+    std::vector<Entity> entities;
+    bool open = false;
+    for (size_t i = 0; i < tags.size(); ++i) {
+        const char position = positionOf(tags[i]);
+        if (position != 'O') {
+            const std::string_view type = tags[i].substr(std::min<size_t>(2, tags[i].size()));
+            if (!open || position == 'B' || position == 'S' || type != entities.back().type)
+                entities.push_back({type, i, i});
+            entities.back().end = i + 1;
+        }
+        open = position == 'B' || position == 'I';
+    }
+    return entities;
+}
+
+std::vector<Place> wordPlaces(std::string_view text) {
+    static const TextSettings asWritten =
+        TextSettings::from({{"fold-case", false}, {"punctuation", true}, {"sentences", "line"}});
+    return tokenize(text, asWritten, Places::Keep).places;
+}
+
+Words wordsOf(std::string_view text) {
+    Words words;
+    for (const auto [begin, end] : wordPlaces(text)) words.emplace_back(text.substr(begin, end - begin));
+    return words;
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,85 @@
+// Labelled data: what a probe, a tagger or a translator learns from.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+
+#include "core/base/json.h"
+#include "core/text/tokenizer.h"
+
+namespace lexiscope {
+
+using Words = std::vector<std::string>;
+
+struct Example {
+    std::string text;
+    std::string second;  ///< The other text of a pair, or the translation.
+    Words words;         ///< Only where words are labelled.
+    Words labels;        ///< One, or one for each word. An empty one is not known.
+    std::string place;   ///< Its file and line.
+
+    /// The labels that are known.
+    size_t labelled() const;
+};
+
+struct Dataset {
+    enum class Kind { Tokens, Sentences, Pairs, Translations };
+    static constexpr std::array<const char*, 4> kindNames{"words", "sentences", "pairs", "translations"};
+
+    std::string name;
+    Kind kind = Kind::Sentences;
+    std::vector<Example> examples;
+    Warnings warnings;
+
+    std::string kindName() const { return kindNames.at(static_cast<size_t>(kind)); }
+    /// Every known label, in order.
+    std::vector<std::string_view> labels() const;
+    /// The examples that are kept, and those that are held out. The text of each decides, so that copies stay together.
+    std::pair<Dataset, Dataset> split(double share) const;
+    /// A fixed sample with at least this many known labels, or of so many translations.
+    Dataset sample(size_t count) const;
+};
+
+/// What a model of a task chooses among.
+struct LabelSet {
+    /// Throws if there is nothing to tell apart.
+    static LabelSet of(const Dataset& train);
+    static LabelSet from(const Json& stored);
+    Json json() const;
+
+    Dataset::Kind kind = Dataset::Kind::Sentences;
+    WordList names;  ///< The most frequent first. For numbers there are none.
+    bool entities = false;
+    // Of the numbers.
+    double mean = 0;
+    double deviation = 1;
+
+    bool isNumeric() const { return names.size() == 0; }
+    /// Throws if the task is of another kind. Returns what to say about labels that a model could never give.
+    Warnings admit(const Dataset& other) const;
+};
+
+/// A label that is a finite number, with a decimal point or comma.
+std::optional<double> labelValue(std::string_view label);
+
+/// Words from `first` up to `end`.
+struct Entity {
+    std::string_view type;
+    size_t first;
+    size_t end;
+
+    bool operator==(const Entity&) const = default;
+};
+
+/// Whether all are O or have a prefix such as B-, and some do.
+bool areEntityTags(std::span<const std::string_view> tags);
+/// As conlleval reads IOB1, IOB2 and BIOES. An empty tag counts as O.
+std::vector<Entity> entitiesOf(std::span<const std::string_view> tags);
+
+/// Where the words and signs of a text lie. The text must be UTF-8.
+std::vector<Place> wordPlaces(std::string_view text);
+/// Those words as they are written.
+Words wordsOf(std::string_view text);
+
+}  // namespace lexiscope
