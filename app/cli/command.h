@@ -9,7 +9,7 @@
 #include "app/cli/terminal.h"
 #include "core/api/word_vectors.h"
 #include "core/base/settings.h"
-#include "core/store/runs.h"
+#include "core/jobs/plan.h"
 
 namespace lexiscope::cli {
 
@@ -85,6 +85,9 @@ Reply evaluateOnCorpus(Invocation& invocation);
 /// `eval --task`, and the options that it alone has.
 Reply evaluateOnExamples(Invocation& invocation);
 Declaration taskEvaluationOptions();
+
+/// Checks and adds the runs, and trains them in turn unless --queue is given.
+Reply trainAll(Invocation& invocation, const std::vector<RunRequest>& requests);
 
 Reply runReply(Invocation& invocation, const Run& run);
 

@@ -75,8 +75,9 @@ Reply listStored(Invocation& invocation) {
     if (invocation.given.contains("delete"))
         deleteCorpus(workspace, findCorpus(workspace, invocation.options.text("delete")));
     Table table{{"Source", "Name", "About"}};
-    for (const Builtin& builtin : builtinCorpora())
-        table.rows.push_back({builtin.source, builtin.title, builtin.credit});
+    for (const std::vector<Builtin>* list : {&builtinCorpora(), &builtinTasks()}) {
+        for (const Builtin& builtin : *list) table.rows.push_back({builtin.source, builtin.title, builtin.credit});
+    }
     for (const StoredCorpus& corpus : listCorpora(workspace)) {
         table.rows.push_back({storedSource(corpus.id), corpus.name,
                               fmt::format("{}, copied from {}", formatBytes(corpus.bytes), corpus.source)});

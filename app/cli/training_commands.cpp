@@ -140,18 +140,7 @@ Reply trainInTurn(Invocation& invocation, const std::function<std::optional<Run>
 }
 
 Reply sweep(Invocation& invocation, const RunRequest& request) {
-    Workspace& workspace = invocation.workspace();
-    const bool later = invocation.options.flag("queue");
-    // Unless they are for the queue, they wait as stopped, or an open window would start them too.
-    const std::vector<Run> runs = addRuns(workspace, expandSweep(completed(request, invocation)),
-                                          later ? Status::Queued : Status::Stopped, invocation.terminal.progress());
-    auto next = runs.begin();
-    if (!later)
-        return trainInTurn(
-            invocation, [&] { return next != runs.end() ? std::optional(*next++) : std::nullopt; }, false);
-    Reply reply{Json::array(), runsTable(runs).toText()};
-    for (const Run& run : runs) reply.json.push_back(runJson(workspace, run));
-    return reply;
+    return trainAll(invocation, expandSweep(completed(request, invocation)));
 }
 
 /// Gives the command one subcommand for each model, with its options and the model's own.
@@ -242,6 +231,21 @@ Reply workOffQueue(Invocation& invocation) {
 }
 
 }  // namespace
+
+Reply trainAll(Invocation& invocation, const std::vector<RunRequest>& requests) {
+    Workspace& workspace = invocation.workspace();
+    const bool later = invocation.options.flag("queue");
+    // Unless they are for the queue, they wait as stopped, or an open window would start them too.
+    const std::vector<Run> runs =
+        addRuns(workspace, requests, later ? Status::Queued : Status::Stopped, invocation.terminal.progress());
+    auto next = runs.begin();
+    if (!later)
+        return trainInTurn(
+            invocation, [&] { return next != runs.end() ? std::optional(*next++) : std::nullopt; }, false);
+    Reply reply{Json::array(), runsTable(runs).toText()};
+    for (const Run& run : runs) reply.json.push_back(runJson(workspace, run));
+    return reply;
+}
 
 std::vector<Command> trainingCommands() {
     return {

@@ -50,7 +50,7 @@ Table TaskScore::table() const {
 
 std::string scoreTitle(const std::string& metric) {
     if (metric == "f1" || metric == "bleu") return metric == "f1" ? "Entity F1" : "BLEU";
-    return qString(metric.substr(0, 1)).toUpper().toStdString() + metric.substr(1);
+    return capitalised(metric);
 }
 
 TaskScore scoreLabelling(const Dataset& task, const LabelSet& labels, const Labelling& labelling) {

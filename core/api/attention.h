@@ -38,6 +38,7 @@ struct AttentionTrace {
     size_t heads = 0;
     std::vector<Layer> layers;
     std::optional<double> follows;  ///< For a pair, how likely the second text is to come next.
+    bool across = false;            ///< The queries are a translation of the keys.
 
     std::span<const float> map(Head head) const { return {row(head, 0).data(), queries.size() * keys.size()}; }
     std::span<const float> row(Head head, size_t query) const {
@@ -55,7 +56,6 @@ public:
         size_t layers;
         size_t heads;
         bool causal;
-        bool across = false;  ///< Its queries are the words of another text than its keys.
     };
     /// What happens to a score between the product and the softmax.
     struct Adjustment {

@@ -68,6 +68,11 @@ template std::optional<int64_t> parseNumber(std::string_view);
 template std::optional<float> parseDecimalComma(std::string_view);
 template std::optional<double> parseDecimalComma(std::string_view);
 
+std::string capitalised(std::string_view text) {
+    const QString whole = qString(text);
+    return (whole.left(1).toUpper() + whole.mid(1)).toStdString();
+}
+
 std::string inQuotes(std::string_view text) {
     constexpr qsizetype longest = 60;
     const QString whole = qString(text.substr(0, 4 * longest + 1));

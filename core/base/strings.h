@@ -40,6 +40,7 @@ std::optional<Number> parseDecimalComma(std::string_view text);
 
 /// “text”, shortened if it is long, for messages.
 std::string inQuotes(std::string_view text);
+std::string capitalised(std::string_view text);
 /// 1,234,567
 std::string withCommas(uint64_t number);
 /// "1 word", "1,200 words"

@@ -103,7 +103,7 @@ Declaration taskFileDeclaration() {
 TaskFile::TaskFile(const Corpus& corpus, const Json& given, bool translations)
     : name_(corpus.name),
       settings_(ownSettings(given, corpus)),
-      translations_(translations),
+      translations_(translations || corpus.textDefaults.value("translations", false)),
       sheet_(readSheet(corpus, settings_.text("format"))) {
     if (!sheet_.rows.empty() && sheet_.columns.empty()) takeHeader();
     if (sheet_.rows.empty()) throw Error("{} holds no examples.", name_);

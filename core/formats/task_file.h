@@ -13,7 +13,8 @@ Declaration taskFileDeclaration();
 /// A file of labelled data, read as far as its rows, and which columns are meant.
 class TaskFile {
 public:
-    /// `given` holds settings of taskFileDeclaration(), among others perhaps. They go before the corpus's own.
+    /// `given` holds settings of taskFileDeclaration(), among others perhaps. They go before the corpus's own,
+    /// which may also say that it holds translations.
     TaskFile(const Corpus& corpus, const Json& given, bool translations = false);
 
     const Sheet& sheet() const { return sheet_; }

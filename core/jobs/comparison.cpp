@@ -6,6 +6,8 @@
 #include <numeric>
 #include <set>
 
+#include "core/formats/task_file.h"
+#include "core/jobs/run_tasks.h"
 #include "core/jobs/run_text.h"
 #include "core/models/catalogue.h"
 #include "core/store/corpora.h"
@@ -17,7 +19,8 @@ using Entry = Comparison::Entry;
 
 std::string chooseMetric(const std::vector<std::string>& metrics, const std::string& wanted) {
     for (const std::string& name : std::initializer_list<std::string>{
-             wanted, "valid/perplexity", "test/perplexity", "valid/masked_loss", "valid/loss", "train/loss"}) {
+             wanted, "valid/perplexity", "test/perplexity", "valid/masked_loss", "valid/bleu", "valid/f1",
+             "valid/pearson", "valid/accuracy", "valid/loss", "train/loss"}) {
         if (std::ranges::count(metrics, name) > 0) return name;
     }
     return metrics.empty() ? "valid/perplexity" : metrics.front();
@@ -35,9 +38,17 @@ void describeBasis(Entry& entry, Workspace& workspace, const CausalLm* model, co
         const StoredCorpus stored = findCorpus(workspace, corpus->second);
         const double share = role == "test" ? 0 : run.settings.value("holdout", 0.0);
         entry.basis["texts"] = fmt::format("{} {}", stored.hash, share);
-        text = heldOut ? fmt::format("the last {:g}% of {}", 100 * share, stored.name) : stored.name;
+        text = heldOut ? fmt::format("{}{:g}% of {}", learnsTask(run) ? "" : "the last ", 100 * share, stored.name)
+                       : stored.name;
     }
-    if (metric.ends_with("bits_per_byte")) {
+    if (hasCapability(run, Labeller::capability)) {
+        entry.basis["labels"] = toText(declaredAmong(only(taskFileDeclaration(), {"label-column"}), run.settings));
+        if (lowerIsBetter(metric)) entry.basis["objectives"] = run.model;
+        entry.scale = text;
+        return;
+    }
+    if (metric.ends_with("bleu")) entry.basis["tokens"] = toText(declaredAmong(textDeclaration(), run.settings));
+    if (metric.ends_with("bits_per_byte") || metric.ends_with("bleu")) {
         entry.scale = text;
         return;
     }
@@ -69,7 +80,8 @@ void describeBasis(Entry& entry, Workspace& workspace, const CausalLm* model, co
 bool differOnlyInSeed(const Run& a, const Run& b) {
     Json settings = a.settings;
     if (b.settings.contains("seed")) settings["seed"] = b.settings["seed"];
-    return a.model == b.model && a.corpora == b.corpora && settings == b.settings && a.settings != b.settings;
+    return a.model == b.model && a.corpora == b.corpora && a.bases == b.bases && settings == b.settings &&
+           a.settings != b.settings;
 }
 
 std::vector<std::string> differingSettings(const std::vector<Run>& runs) {
@@ -113,6 +125,9 @@ std::string metricTitle(const std::string& metric) {
                         .replace("train/", "Training ")
                         .replace("test/", "Test ")
                         .replace("pseudo_", "pseudo-")
+                        .replace(" bleu", " BLEU")
+                        .replace(" f1", " entity F1")
+                        .replace(" pearson", " correlation")
                         .replace("next_sentence", "next-sentence")
                         .replace('_', ' ');
     return (metric.starts_with("ngrams/") ? "Distinct " + title.section('/', 1) + "-grams" : title).toStdString();
@@ -125,7 +140,9 @@ Comparison::Comparison(Library& library, const std::vector<Run>& runs, const std
     std::vector<Curves> curves;
     std::set<std::string> names;
     for (const Run& run : runs) {
-        for (const auto& [name, curve] : curves.emplace_back(loadMetrics(workspace, run.id))) names.insert(name);
+        for (const auto& [name, curve] : curves.emplace_back(loadMetrics(workspace, run.id))) {
+            if (!isLayerDetail(name)) names.insert(name);
+        }
     }
     metrics.assign(names.begin(), names.end());
     metric = chooseMetric(metrics, wanted);
@@ -140,7 +157,7 @@ Comparison::Comparison(Library& library, const std::vector<Run>& runs, const std
         Entry entry{.run = run,
                     .curve = curves[i][metric],
                     .unknownRate = last(role + "/unknown_rate"),
-                    .test = last("test/perplexity"),
+                    .test = last(learnsTask(run) ? "test" + metric.substr(role.size()) : "test/perplexity"),
                     .testPseudo = last("test/pseudo_perplexity"),
                     .testBits = last("test/bits_per_byte")};
         if (role == "valid") entry.training = curves[i]["train" + metric.substr(role.size())];
@@ -148,11 +165,17 @@ Comparison::Comparison(Library& library, const std::vector<Run>& runs, const std
         const auto model = predicts ? library.model<CausalLm>(run, run.weights) : nullptr;
         const bool fills = hasCapability(run, MaskedLm::capability) && !run.weights.empty();
         const auto masked = fills ? library.model<MaskedLm>(run, run.weights) : nullptr;
-        if (lowerIsBetter(metric) || (masked && metric.ends_with("accuracy")))
+        if (lowerIsBetter(metric) || learnsTask(run) || (masked && metric.ends_with("accuracy")))
             describeBasis(entry, workspace, model.get(), masked.get(), metric);
         if (masked) entry.context = fmt::format("up to {} tokens, both sides", masked->limit());
         if (model) entry.context = model->context();
-        if (model && !testSource.empty()) {
+        const bool twoWay = hasCapability(run, TwoWayLm::capability) && !run.weights.empty();
+        if (twoWay) entry.context = "its sentence, each way";
+        if (twoWay && !testSource.empty()) {
+            entry.test = evaluateOnSource(workspace, run, *library.model<TwoWayLm>(run, run.weights), testSource,
+                                          "utf-8", progress)
+                             .value();
+        } else if (model && !testSource.empty()) {
             const Perplexity score = evaluateOnSource(workspace, run, *model, testSource, "utf-8", progress);
             entry.test = score.normalised ? std::optional(score.value()) : std::nullopt;
             entry.testBits = score.bytes > 0 && score.normalised ? std::optional(score.bitsPerByte()) : std::nullopt;
@@ -224,7 +247,9 @@ Table Comparison::table() const {
     result.columns.insert(result.columns.end(), {"Best", "At epoch", "Test", "Test pseudo", "Test bits per byte"});
     result.columns.insert(result.columns.end(), differing.begin(), differing.end());
     result.columns.insert(result.columns.end(), {"Unknown", "Size", "Time", "Context"});
-    const int decimals = metric.ends_with("perplexity") ? 1 : metric.starts_with("ngrams/") ? 0 : 3;
+    const int decimals = metric.ends_with("perplexity") || metric.ends_with("bleu") ? 1
+                         : metric.starts_with("ngrams/")                            ? 0
+                                                                                    : 3;
     for (size_t axis = 0; axis < panels.size(); ++axis) {
         for (const Group& group : panels[axis].groups) {
             const Entry& first = group.seeds.front();
@@ -244,9 +269,9 @@ Table Comparison::table() const {
                 epochs.push_back(bestPoint(metric, seed.curve).position.epoch);
             }
             const bool stepwise = first.run.settings.contains("epochs") && !epochs.empty();
-            row.insert(row.end(),
-                       {spread(best, decimals), stepwise ? spread(epochs, 1) : Cell(""), tested(&Entry::test, 1),
-                        tested(&Entry::testPseudo, 1), tested(&Entry::testBits, 3)});
+            row.insert(row.end(), {spread(best, decimals), stepwise ? spread(epochs, 1) : Cell(""),
+                                   tested(&Entry::test, learnsTask(first.run) ? decimals : 1),
+                                   tested(&Entry::testPseudo, 1), tested(&Entry::testBits, 3)});
             for (const std::string& name : differing)
                 row.emplace_back(settingText(first.run.settings.value(name, Json(""))));
             row.insert(row.end(),

@@ -1,5 +1,7 @@
 #include "core/jobs/downloads.h"
 
+#include <set>
+
 #include "core/jobs/exchange.h"
 #include "core/jobs/sources.h"
 
@@ -24,7 +26,9 @@ std::string installPart(Workspace& workspace, const Download& download, const Do
         return run.id;
     }
     if (download.kind == Download::Kind::Corpus) {
-        Corpus corpus = readCorpus(file, "utf-8", progress);
+        const Path text = part.member.empty() ? file : file.parent_path() / part.member;
+        if (text != file) extractMember(file, part.member, text);
+        Corpus corpus = readCorpus(text, "utf-8", progress);
         corpus.name = part.name;
         corpus.source = part.remote.url;
         corpus.textDefaults = download.textDefaults;
@@ -44,7 +48,8 @@ Path evaluationSetFolder(const Path& workspace) {
 
 uint64_t Download::bytes() const {
     uint64_t total = 0;
-    for (const Part& part : parts) total += part.remote.bytes;
+    std::set<std::string> counted;
+    for (const Part& part : parts) total += counted.insert(part.remote.url).second ? part.remote.bytes : 0;
     return total;
 }
 

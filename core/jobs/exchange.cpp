@@ -99,6 +99,10 @@ const Declaration& importDeclaration() {
     return familyNamed("vectors").declaration;
 }
 
+bool takesImportSettings(const Path& path) {
+    return !neural::looksLikeElmo(path) && !looksLikeCheckpoint(path);
+}
+
 Run importRun(Workspace& workspace, const Path& path, const std::string& name, const Json& given,
               const Progress& progress) {
     const Stopwatch watch;

@@ -13,8 +13,11 @@ namespace lexiscope {
 /// The settings that importRun takes.
 const Declaration& importDeclaration();
 
-/// Adds another tool's vectors, ARPA model or checkpoint as a finished run. The path may be "hf:OWNER/NAME". If it is
-/// refused, nothing is added.
+/// False for a checkpoint or an ELMo, to which they do not apply.
+bool takesImportSettings(const Path& path);
+
+/// Adds another tool's vectors, ARPA model, ELMo or checkpoint as a finished run. The path may be "hf:OWNER/NAME". If
+/// it is refused, nothing is added.
 Run importRun(Workspace& workspace, const Path& path, const std::string& name = {}, const Json& given = Json::object(),
               const Progress& progress = {});
 

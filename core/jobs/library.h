@@ -66,12 +66,18 @@ public:
     /// `given` holds text settings, among others perhaps.
     std::shared_ptr<const IndexedCorpus> corpus(const std::string& source, const Json& given, const Progress& progress);
 
+    /// With the columns that are usual for it.
+    std::shared_ptr<const Dataset> task(const std::string& source, const Progress& progress);
+    /// Those on which a run was validated. Throws if it has none.
+    std::shared_ptr<const Dataset> validationTask(const Run& run, const Progress& progress);
+
 private:
     std::shared_ptr<const Model> anyModel(const Run& run, const std::string& weights);
 
     Path workspace_;
     RecentCache<Model> models_{12};  ///< A dozen small ones, or three of the size of GPT-2.
     RecentCache<IndexedCorpus> corpora_{2};
+    RecentCache<Dataset> tasks_{4};
 };
 
 }  // namespace lexiscope

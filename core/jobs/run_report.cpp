@@ -4,7 +4,9 @@
 
 #include <cmath>
 
+#include "core/api/labeller.h"
 #include "core/base/strings.h"
+#include "core/jobs/layer_report.h"
 #include "core/store/corpora.h"
 #include "core/store/metrics.h"
 #include "core/store/snapshots.h"
@@ -32,27 +34,31 @@ Json runJson(Workspace& workspace, const Run& run) {
         snapshots.push_back(
             {{"epoch", snapshot.position.epoch}, {"step", snapshot.position.step}, {"best", snapshot.best}});
     }
-    return {{"id", run.id},
-            {"name", run.name},
-            {"model", run.model},
-            {"status", statusName(run.status)},
-            {"settings", run.settings},
-            {"vocabulary", run.summary.vocabulary},
-            {"dimension", run.summary.dimension},
-            {"parameters", run.summary.parameters},
-            {"seconds", run.summary.seconds},
-            {"tokens_per_second", run.summary.tokensPerSecond},
-            {"progress", run.summary.fraction},
-            {"metrics", summariseMetrics(loadMetrics(workspace, run.id))},
-            {"warnings", run.warnings},
-            {"message", run.message},
-            {"note", run.note},
-            {"corpora", corpora},
-            {"parents", run.parents},
-            {"snapshots", snapshots},
-            {"results", loadResults(workspace, run.id)},
-            {"created", run.created},
-            {"version", run.version}};
+    const Curves curves = loadMetrics(workspace, run.id);
+    Json result{{"id", run.id},
+                {"name", run.name},
+                {"model", run.model},
+                {"status", statusName(run.status)},
+                {"settings", run.settings},
+                {"vocabulary", run.summary.vocabulary},
+                {"dimension", run.summary.dimension},
+                {"parameters", run.summary.parameters},
+                {"seconds", run.summary.seconds},
+                {"tokens_per_second", run.summary.tokensPerSecond},
+                {"progress", run.summary.fraction},
+                {"metrics", summariseMetrics(curves)},
+                {"warnings", run.warnings},
+                {"message", run.message},
+                {"note", run.note},
+                {"corpora", corpora},
+                {"parents", run.parents},
+                {"snapshots", snapshots},
+                {"results", loadResults(workspace, run.id)},
+                {"created", run.created},
+                {"version", run.version}};
+    if (const auto mix = learnedMix(workspace, run, curves))
+        result.update({{"layer_weights", mix->weights}, {"gamma", mix->gamma}});
+    return result;
 }
 
 std::string runHeadline(const Run& run) {
@@ -66,9 +72,15 @@ std::string runHeadline(const Run& run) {
     const std::string size =
         run.settings.contains("heads")
             ? fmt::format("{} × {}", run.settings.value("layers", 1), countOf(run.settings.value("heads", 1), "head"))
-            : countOf(summary.vocabulary, "word");
+        : hasCapability(run, Labeller::capability)
+            ? (summary.vocabulary > 0 ? countOf(summary.vocabulary, "label") : "numbers")
+        : summary.vocabulary == 0 ? countOf(run.settings.value("layers", 1), "layer")
+                                  : countOf(summary.vocabulary, "word");
     switch (run.status) {
-        case Status::Queued: return fmt::format("queued · will take {}", formatSeconds(summary.secondsLeft));
+        case Status::Queued:
+            return summary.parameters == 0 && run.parents.contains("base")
+                       ? "queued after its base"
+                       : fmt::format("queued · will take {}", formatSeconds(summary.secondsLeft));
         case Status::Running: return fmt::format("{} · {} left", epoch, formatSeconds(summary.secondsLeft));
         case Status::Finished:
             return fmt::format("{} · {}", size, run.corpora.empty() ? "imported" : formatSeconds(summary.seconds));
@@ -97,13 +109,19 @@ Table runDetails(Workspace& workspace, const Run& run) {
     add("message", run.message);
     add("note", run.note);
     for (const auto& [role, id] : run.corpora) add(role + " text", findCorpus(workspace, id).name);
-    add("vocabulary", withCommas(run.summary.vocabulary));
+    for (const auto& [role, base] : run.bases) add(role, base.name);
+    if (run.summary.vocabulary > 0)
+        add(hasCapability(run, Labeller::capability) ? "labels" : "vocabulary", withCommas(run.summary.vocabulary));
     if (run.summary.dimension > 0) add("dimension", withCommas(run.summary.dimension));
     if (run.summary.parameters > 0) add("parameters", withCommas(run.summary.parameters));
     add("time", formatSeconds(run.summary.seconds));
     if (run.summary.tokensPerSecond > 0)
         add("speed", withCommas(std::llround(run.summary.tokensPerSecond)) + " tokens/s");
-    for (const auto& [name, curve] : loadMetrics(workspace, run.id)) {
+    const Curves curves = loadMetrics(workspace, run.id);
+    if (const auto mix = learnedMix(workspace, run, curves))
+        add("layer weights", fmt::format("{:.3f} with γ {:.3f}", fmt::join(mix->weights, " "), mix->gamma));
+    for (const auto& [name, curve] : curves) {
+        if (isLayerDetail(name) && !name.ends_with("/baseline") && !name.ends_with("/untrained")) continue;
         const double best = bestPoint(name, curve).value;
         const bool passed = name.starts_with("valid/") && best != curve.back().value;
         add(name, Cell::significant(curve.back().value, 7).text +

@@ -17,6 +17,7 @@ using Tasks = std::map<std::string, std::shared_ptr<const Dataset>>;
 /// The columns of the training file serve for the others where they have them. `given` gains their names, and each
 /// corpus its format, which marks it as labelled data.
 Tasks readTasks(const Family& family, Corpora& corpora, Json& given) {
+    const bool translations = family.learnsFrom == Family::Data::Translations;
     Tasks tasks;
     for (const char* role : {"train", "valid", "test"}) {
         if (!corpora.contains(role)) continue;
@@ -24,12 +25,15 @@ Tasks readTasks(const Family& family, Corpora& corpora, Json& given) {
             tasks[role] = std::make_shared<Dataset>(alignedLines(*corpora[role], *corpora[targetRole(role)]));
             continue;
         }
-        TaskFile file(*corpora[role], given, family.learnsFrom == Family::Data::Translations);
+        TaskFile file(*corpora[role], given, translations);
         if (!tasks.empty()) file.forgiveMissingColumns();
-        if (tasks.empty() && file.sheet().named) given.update(file.columns());
+        if (tasks.empty() && file.sheet().named) given.update(declaredAmong(family.declaration, file.columns()));
         tasks[role] = std::make_shared<Dataset>(file.task());
         const auto marked = std::make_shared<Corpus>(*corpora[role]);
         marked->textDefaults["format"] = file.sheet().format;
+        if (translations) marked->textDefaults["translations"] = true;
+        if (!translations && tasks[role]->kind == Dataset::Kind::Translations)
+            throw Error("{} holds translations, and a {} needs labels.", marked->name, family.name);
         corpora[role] = marked;
     }
     return tasks;

@@ -46,6 +46,12 @@ public:
         if (metric == "train/loss") loss_ = value;
     }
 
+    /// For a run that was added before its base could be measured.
+    void adoptSizes(const Estimate& estimate) {
+        summary_.dimension = estimate.dimension;
+        summary_.parameters = estimate.parameters;
+    }
+
     void warn(const std::string& warning) override { addWarning(workspace_, id_, warning); }
 
     void save(const Snapshot& snapshot) override {
@@ -109,6 +115,7 @@ Run trainLocked(Workspace& workspace, const Run& run, TrainingData data, const T
         if (!learnsTask(run) && !data.train) data = loadTrainingData(workspace, run, watcher.progress);
         if (learnsTask(run) && data.tasks.empty()) data.tasks = loadTasks(workspace, run, watcher.progress);
         data.bases = startBases(workspace, run);
+        if (data.bases.size() > run.bases.size()) sink.adoptSizes(family.measure(data, settings));
         std::optional<Snapshot> from = loadNewestSnapshot(workspace, run.id);
         dropMetricsAfter(workspace, run.id, from ? from->position.step : 0);
         const Outcome outcome = family.train(data, settings, std::move(from), sink);

@@ -33,9 +33,37 @@ const std::vector<Builtin>& builtinCorpora() {
     return corpora;
 }
 
+const std::vector<Builtin>& builtinTasks() {
+    static const std::vector<Builtin> tasks = [] {
+        std::vector<Builtin> all;
+        const auto add = [&](const std::string& name, const std::string& title, const std::string& credit,
+                             const Json& defaults) {
+            const std::string source = std::string(builtinPrefix) + name;
+            all.push_back({source, title, credit, name + ".txt.zst", defaults, source + "-valid"});
+            all.push_back({source + "-valid", title + ", validation part", credit, name + "-valid.txt.zst", defaults});
+            all.push_back({source + "-test", title + ", test part", credit, name + "-test.txt.zst", defaults});
+        };
+        const std::string wordNet = " From WordNet 3.0 (© 2006 Princeton University), as its lexicographers sorted it.";
+        add("pos", "Part of speech", "The class of the word that an example sentence illustrates." + wordNet,
+            {{"format", "conll"}});
+        add("supersense", "Word sense",
+            "The supersense of the noun or verb that an example sentence illustrates." + wordNet,
+            {{"format", "conll"}});
+        add("category", "Definition category",
+            "The supersense of the noun or verb that a definition defines." + wordNet, {{"format", "tsv"}});
+        add("de-en", "German to English",
+            "Sentence pairs from the Ding dictionary (GPL; © Frank Richter, TU Chemnitz).",
+            {{"format", "tsv"}, {"translations", true}});
+        return all;
+    }();
+    return tasks;
+}
+
 const Builtin* findBuiltinCorpus(std::string_view source) {
-    const auto found = std::ranges::find(builtinCorpora(), source, &Builtin::source);
-    return found != builtinCorpora().end() ? &*found : nullptr;
+    for (const std::vector<Builtin>* list : {&builtinCorpora(), &builtinTasks()}) {
+        if (const auto found = std::ranges::find(*list, source, &Builtin::source); found != list->end()) return &*found;
+    }
+    return nullptr;
 }
 
 const Builtin& builtinAnalogies() {
@@ -56,6 +84,9 @@ Corpus readBuiltinCorpus(std::string_view source, const Progress& progress) {
     }
     std::vector<std::string> known;
     std::ranges::transform(builtinCorpora(), std::back_inserter(known), &Builtin::source);
+    for (const Builtin& task : builtinTasks()) {
+        if (!task.valid.empty()) known.push_back(task.source);
+    }
     throw Error("There is no built-in corpus {}. Choose from {}.", inQuotes(source), join(known, ", "));
 }
 

@@ -24,7 +24,9 @@ struct Builtin {
 constexpr std::string_view builtinPrefix = "builtin:";
 
 const std::vector<Builtin>& builtinCorpora();
-/// Null if the source is not a built-in corpus.
+/// Labelled data and translations. Each has a "-valid" and a "-test" part.
+const std::vector<Builtin>& builtinTasks();
+/// Null if the source is neither a built-in corpus nor a task.
 const Builtin* findBuiltinCorpus(std::string_view source);
 const Builtin& builtinAnalogies();
 

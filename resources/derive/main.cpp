@@ -1,4 +1,4 @@
-// Writes the built-in corpora: lexiscope-derive GCIDE_FILE WORDNET_FOLDER OUTPUT_FOLDER < VERSES
+// Writes the built-in corpora and tasks.
 
 #include <iostream>
 #include <map>
@@ -9,22 +9,27 @@
 #include "core/base/strings.h"
 #include "resources/derive/gcide.h"
 #include "resources/derive/prose.h"
-#include "resources/derive/wordnet.h"
+#include "resources/derive/tasks.h"
 
 int main(int argc, char** argv) try {
     using namespace lexiscope;
     const std::span arguments(argv, argc);
-    if (arguments.size() != 4)
-        throw UsageError("Usage: lexiscope-derive GCIDE_FILE WORDNET_FOLDER OUTPUT_FOLDER < VERSES");
+    if (arguments.size() != 5)
+        throw UsageError("Usage: lexiscope-derive GCIDE_FILE WORDNET_FOLDER OUTPUT_FOLDER DING_FILE < VERSES");
 
     const std::string verses(std::istreambuf_iterator(std::cin), {});
     if (verses.empty()) throw Error("No verses came on standard input.");
-    for (const auto& [name, text] : derive::splitChapters(verses))
+    std::string trainingText;
+    const auto write = [&](const std::string& name, const std::string& text) {
         writeFile(Path(arguments[3]) / (name + ".txt.zst"), text);
+        if (!name.ends_with("-valid") && !name.ends_with("-test")) trainingText += text;
+    };
+    for (const auto& [name, text] : derive::splitChapters(verses)) write(name, text);
 
     std::map<std::string, std::vector<std::string>> corpora{{"dictionary", derive::readGcide(arguments[1])}};
     std::set<std::string> heldOut;
-    for (const derive::Synset& synset : derive::readWordNet(arguments[2])) {
+    const std::vector<derive::Synset> synsets = derive::readWordNet(arguments[2]);
+    for (const derive::Synset& synset : synsets) {
         const auto add = [&](const std::string& corpus, const std::string& definition) {
             std::vector<std::string> own = synset.examples;
             own.insert(own.begin(), definition);
@@ -41,8 +46,12 @@ int main(int argc, char** argv) try {
         // By their text, since two synsets may share a definition or an example.
         if (!name.starts_with("sentences-"))
             std::erase_if(lines, [&](const std::string& line) { return heldOut.contains(line); });
-        writeFile(Path(arguments[3]) / (name + ".txt.zst"), join(lines, "\n") + '\n');
+        write(name, join(lines, "\n") + '\n');
     }
+
+    std::vector<derive::TaskRow> rows = derive::wordNetRows(synsets);
+    std::ranges::move(derive::translationRows(arguments[4]), std::back_inserter(rows));
+    for (const auto& [name, text] : derive::taskFiles(rows, trainingText)) write(name, text);
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

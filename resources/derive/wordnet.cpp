@@ -5,6 +5,7 @@
 #include "core/base/random.h"
 #include "core/base/strings.h"
 #include "core/base/text_reader.h"
+#include "core/formats/sheet.h"
 
 namespace lexiscope::derive {
 
@@ -20,7 +21,8 @@ Synset parseSynset(std::string_view line) {
     // offset, file number, part of speech, hexadecimal word count, (word, sense)..., pointers | gloss
     const size_t bar = line.find('|');
     const std::vector<std::string_view> fields = splitFields(line.substr(0, bar));
-    Synset synset{.id = fmt::format("{}{}", fields.at(2) == "s" ? "a" : fields.at(2), fields.at(0))};
+    Synset synset{.id = fmt::format("{}{}", fields.at(2) == "s" ? "a" : fields.at(2), fields.at(0)),
+                  .supersense = supersenseName(std::stoul(std::string(fields.at(1))))};
     for (size_t i = 0; i < std::stoul(std::string(fields.at(3)), nullptr, 16); ++i) {
         const std::string_view entry = fields.at(4 + 2 * i);
         std::string word(entry.substr(0, entry.find('(')));  // "(a)" and the like say where an adjective may stand

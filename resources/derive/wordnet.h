@@ -10,7 +10,8 @@ namespace lexiscope::derive {
 
 /// A set of synonyms with its gloss.
 struct Synset {
-    std::string id;  ///< Its part of speech and offset, as in "n02122878".
+    std::string id;          ///< Its part of speech and offset, as in "n02122878".
+    std::string supersense;  ///< As in "noun.animal".
     std::vector<std::string> words;
     std::string definition;
     std::vector<std::string> examples;

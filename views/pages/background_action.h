@@ -26,9 +26,9 @@ public:
     }
 
     /// Checks the request and puts its run, or the runs of its sweep, in the queue. `earlier` may hold its text
-    /// already.
+    /// already. With `probed`, the built-in probes of the first run follow it.
     void enqueue(RunRequest request, std::shared_ptr<const RunPlan> earlier,
-                 std::function<void(const std::vector<std::string>& ids)> done);
+                 std::function<void(const std::vector<std::string>& ids)> done, bool probed = false);
 
     void say(const QString& text, const char* role = "caption");
     void warn(const Warnings& warnings) { say(qString(join(warnings, "\n")), "warning"); }

@@ -2,6 +2,7 @@
 
 #include "core/api/attention.h"
 #include "core/api/causal_lm.h"
+#include "core/api/labeller.h"
 #include "core/jobs/sources.h"
 #include "core/text/builtin.h"
 
@@ -38,12 +39,19 @@ void Page::edit(const std::function<void(ViewState&)>& change) {
     change(view_);
     if (textField_ != nullptr && textField_->text() != qString(view_.text)) textField_->setText(qString(view_.text));
     for (const auto& [key, chips] : chips_) chips->setCurrent(choice<std::string>(key, ""));
+    for (const auto& [key, field] : fields_) {
+        if (const QString text = qString(choice<std::string>(key, "")); field->text() != text) field->setText(text);
+    }
     sync();
     Q_EMIT viewChanged();
 }
 
 void Page::choose(const std::string& key, const Json& value) {
     edit([&](ViewState& state) { state.choices[key] = value; });
+}
+
+void Page::patch(const Json& changes) {
+    edit([&](ViewState& state) { state.choices.merge_patch(changes); });
 }
 
 void Page::sync() {
@@ -94,6 +102,12 @@ Chips* Page::chipsFor(const std::string& key, const QString& label, std::vector<
     return chips;
 }
 
+QLineEdit* Page::fieldFor(const std::string& key, const QString& label, const QString& placeholder, const char* role) {
+    QLineEdit* field = makeField(label, placeholder, role);
+    connect(field, &QLineEdit::textEdited, this, [this, key](const QString& text) { choose(key, text.toStdString()); });
+    return fields_.emplace_back(key, field).second;
+}
+
 QLineEdit* Page::fieldForText(const QString& label, const QString& placeholder, const char* role, int pause) {
     typingPause_.setInterval(pause);
     textField_ = makeField(label, placeholder, role);
@@ -108,26 +122,56 @@ QLineEdit* Page::fieldForText(const QString& label, const QString& placeholder, 
 std::string homePageOf(const Run& run) {
     const bool causal = hasCapability(run, CausalLm::capability);
     if (hasCapability(run, Attention::capability) && (!causal || run.corpora.empty())) return "attention";
-    return causal ? "predict" : "words";
+    if (causal) return "predict";
+    return hasCapability(run, Contextual::capability) || hasCapability(run, Labeller::capability) ? "layers" : "words";
 }
 
 ViewState viewOfRun(const Run& run) {
     return {run.status == Status::Finished ? homePageOf(run) : "train", {run.id}};
 }
 
-std::vector<Option> corpusOptions(const Session& session, const std::string& current) {
+namespace {
+
+std::vector<Option> sourceOptions(const Session& session, const std::string& current, bool tasks) {
     std::vector<Option> options;
-    for (const Builtin& builtin : builtinCorpora())
+    for (const Builtin& builtin : tasks ? builtinTasks() : builtinCorpora())
         options.push_back({builtin.source, qString(builtin.title + " (built in)")});
     for (const StoredCorpus& corpus : session.corpora()) {
         // A run keeps its own copy of a built-in corpus, which need not be offered twice.
-        if (corpus.source.starts_with(builtinPrefix)) continue;
+        if (corpus.source.starts_with(builtinPrefix) || corpus.textDefaults.contains("format") != tasks) continue;
         options.push_back(
             {storedSource(corpus.id), qString(fmt::format("{} ({})", corpus.name, formatBytes(corpus.bytes)))});
     }
     if (!current.empty() && std::ranges::count(options, current, &Option::value) == 0)
         options.push_back({current, qString(current)});
     return options;
+}
+
+}  // namespace
+
+std::vector<Option> corpusOptions(const Session& session, const std::string& current) {
+    return sourceOptions(session, current, false);
+}
+
+std::vector<Option> taskOptions(const Session& session, const std::string& current) {
+    return sourceOptions(session, current, true);
+}
+
+std::vector<Option> wordTaskOptions(const Session& session) {
+    std::vector<Option> options = taskOptions(session, {});
+    std::erase_if(options, [&](const Option& option) {
+        const std::string format = defaultsOfSource(session, option.value).value("format", "");
+        const Builtin* builtin = findBuiltinCorpus(option.value);
+        return (!format.starts_with("conll") && format != "xml") || (builtin != nullptr && builtin->valid.empty());
+    });
+    return options;
+}
+
+Json defaultsOfSource(const Session& session, const std::string& source) {
+    if (const Builtin* builtin = findBuiltinCorpus(source)) return builtin->textDefaults;
+    const auto stored =
+        std::ranges::find(session.corpora(), source, [](const StoredCorpus& each) { return storedSource(each.id); });
+    return stored != session.corpora().end() ? stored->textDefaults : Json::object();
 }
 
 std::string listedSource(const Session& session, const std::string& corpusId) {

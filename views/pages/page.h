@@ -47,6 +47,8 @@ protected:
     std::vector<Run> chosenOrNewest() const;
     void choose(const std::string& key, const Json& value);
 
+    /// Merges changes into the choices; a null takes one away.
+    void patch(const Json& changes);
     template <typename T>
     T choice(const std::string& key, T otherwise) const {
         return valueOr(view_.choices, key, std::move(otherwise));
@@ -54,6 +56,8 @@ protected:
 
     // Controls that edit the state and follow it.
     Chips* chipsFor(const std::string& key, const QString& label, std::vector<Option> options);
+    QLineEdit* fieldFor(const std::string& key, const QString& label, const QString& placeholder,
+                        const char* role = "");
     /// The text takes effect once typing has paused for this many milliseconds.
     QLineEdit* fieldForText(const QString& label, const QString& placeholder, const char* role, int pause = 120);
 
@@ -65,6 +69,7 @@ private:
     QString title_;
     QString question_;
     std::vector<std::pair<std::string, Chips*>> chips_;
+    std::vector<std::pair<std::string, QLineEdit*>> fields_;
     QLineEdit* textField_ = nullptr;
     QTimer typingPause_;
 };
@@ -77,6 +82,12 @@ ViewState viewOfRun(const Run& run);
 /// The built-in corpora, then the workspace's own, by their sources. `current` is among them whatever it is.
 std::vector<Option> corpusOptions(const Session& session, const std::string& current);
 
+/// The same for labelled data and translations.
+std::vector<Option> taskOptions(const Session& session, const std::string& current);
+/// Those that label words, without the held-out parts of the built-in ones.
+std::vector<Option> wordTaskOptions(const Session& session);
+/// How a built-in or stored source is read; for a task, that has its "format".
+Json defaultsOfSource(const Session& session, const std::string& source);
 /// The source under which corpusOptions lists a stored corpus.
 std::string listedSource(const Session& session, const std::string& corpusId);
 

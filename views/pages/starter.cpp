@@ -56,12 +56,20 @@ Offer bertOffer() {
             {"attention", {}, "And the king said unto his servants, Go ye into the city."}};
 }
 
+Offer elmoOffer() {
+    return {
+        "Train ELMo and three tasks", {.model = "elmo", .sources = {{"train", "builtin:sentences"}}}, {"layers"}, true};
+}
+
 Starter::Starter(Session& session, const Offer& offer) {
     auto* action = new BackgroundAction(session);
     QPushButton* train = makeButton(offer.label, "primary", [&session, action, offer] {
-        action->enqueue(offer.request, nullptr, [&session, view = offer.view](const std::vector<std::string>& ids) {
-            Q_EMIT session.navigate({view.page, ids, view.text, view.choices});
-        });
+        action->enqueue(
+            offer.request, nullptr,
+            [&session, view = offer.view](const std::vector<std::string>& ids) {
+                Q_EMIT session.navigate({view.page, ids, view.text, view.choices});
+            },
+            offer.probed);
     });
     setFocusProxy(train);
     auto* column = new QVBoxLayout(this);
@@ -75,9 +83,9 @@ Starter::Starter(Session& session, const Offer& offer) {
 
 void importModel(Session& session, BackgroundAction& action) {
     const QString path = QFileDialog::getOpenFileName(
-        &action, "Import word2vec, GloVe, .vec or Projector vectors, an ARPA model or safetensors");
+        &action, "Import word2vec, GloVe, .vec or Projector vectors, an ARPA model, safetensors or ELMo's HDF5");
     if (path.isEmpty()) return;
-    if (looksLikeCheckpoint(path.toStdString())) return importAndOpen(session, action, path.toStdString());
+    if (!takesImportSettings(path.toStdString())) return importAndOpen(session, action, path.toStdString());
 
     Json given = Json::object();
     QDialog dialog(&action);

@@ -12,12 +12,14 @@ struct Offer {
     QString label;
     RunRequest request;
     ViewState view;
+    bool probed = false;  ///< Whether the built-in probes are queued after it.
 };
 
 Offer vectorsOffer();
 Offer lstmOffer();
 Offer piecesOffer();
 Offer bertOffer();
+Offer elmoOffer();
 Offer countingOffer(const std::string& page);
 
 /// The two quickest ways to have a model: train it with one button, or import it.

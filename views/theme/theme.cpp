@@ -73,6 +73,11 @@ QColor Theme::heat(double value) const {
     return {mix(end.red(), zero.red()), mix(end.green(), zero.green()), mix(end.blue(), zero.blue())};
 }
 
+QColor Theme::layerColour(size_t layer, size_t layers) const {
+    if (layer == 0) return dark ? 0x7d8598 : 0xa6adbb;
+    return heat(layers < 3 ? 0.8 : 0.42 + 0.58 * static_cast<double>(layer - 1) / static_cast<double>(layers - 2));
+}
+
 QFont Theme::font(int size, QFont::Weight weight) const {
     QFont result = QApplication::font();
     result.setPixelSize(dp(size));

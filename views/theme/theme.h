@@ -18,6 +18,9 @@ struct Theme {
     QColor tint(const QColor& colour, double strength = 0.18) const;
     /// Blue up to 1 and orange down to −1, with lightness changing evenly from zero.
     QColor heat(double value) const;
+    /// Grey for the input of a model, and then ever deeper blues.
+    QColor layerColour(size_t layer, size_t layers) const;
+
     QFont font(int size, QFont::Weight weight = QFont::Normal) const;
     /// A length that grows when presenting.
     int dp(double length) const { return qRound(length * scale); }

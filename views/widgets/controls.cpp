@@ -82,6 +82,15 @@ QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets, int spacing) {
     return row;
 }
 
+QHBoxLayout* sharedRow(std::initializer_list<QWidget*> widgets, std::initializer_list<int> shares) {
+    QHBoxLayout* row = makeRow(widgets, 14);
+    for (int index = 0; const int share : shares) {
+        row->itemAt(index)->widget()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        row->setStretch(index++, share);
+    }
+    return row;
+}
+
 QWidget* wrapLayout(QLayout* layout) {
     auto* widget = new QWidget;
     widget->setObjectName("plain");

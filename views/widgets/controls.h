@@ -39,6 +39,8 @@ void showOptions(QComboBox* combo, const std::vector<Option>& options, const std
 
 /// Widgets in a line without margins. A null stands for stretching space.
 QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets, int spacing = 8);
+/// Cards in a line, whose widths follow their shares and not their contents.
+QHBoxLayout* sharedRow(std::initializer_list<QWidget*> widgets, std::initializer_list<int> shares);
 /// A widget around a layout, to show and hide it as one.
 QWidget* wrapLayout(QLayout* layout);
 

@@ -22,6 +22,11 @@ void SettingsForm::addFixedRow(const QString& label, QWidget* field) {
     rows_->insertRow(fixedRows_++, makeLabel(label, "field"), field);
 }
 
+void SettingsForm::relabel(QWidget* field, const QString& label) {
+    static_cast<QLabel*>(rows_->labelForField(field))->setText(label);
+    rows_->setRowVisible(field, !label.isEmpty());
+}
+
 void SettingsForm::setDeclaration(const Declaration& declaration) {
     if (std::exchange(declaration_, &declaration) == &declaration) return;
     for (QWidget* field : std::exchange(fields_, {})) rows_->removeRow(field);

@@ -20,6 +20,8 @@ public:
     void setValues(const Json& values);
     /// Adds a row of the owner's, above the settings.
     void addFixedRow(const QString& label, QWidget* field);
+    /// An empty label hides the row.
+    void relabel(QWidget* field, const QString& label);
 
 private:
     void applyFolding();

@@ -61,7 +61,7 @@ Vector inherited(const Vector& state, size_t width, const nn::Indices& parents) 
 }  // namespace
 
 std::vector<Hypothesis> beamSearch(const TranslatorNetwork& network, nn::Tape& tape, const Sentences& texts,
-                                   size_t width) {
+                                   size_t width, const std::vector<size_t>& deaf) {
     const TranslatorNetwork::Source source = network.sourceOf(tape, texts);
     std::vector<Beam> beams;
     for (size_t first = 0; const size_t end : texts.sequences)
@@ -81,9 +81,12 @@ std::vector<Hypothesis> beamSearch(const TranslatorNetwork& network, nn::Tape& t
                 read.tokens.push_back(each.tokens.empty() ? Sentences::end : each.tokens.back());
             read.sequences.push_back(read.tokens.size());
         }
-        const nn::Value top = network.decode(source, read, [&](size_t layer, const nn::Lstm& lstm, const nn::Value& x) {
-            return lstm(x, nn::Steps{x.rows()}, states[layer]);
-        });
+        const nn::Value top = network.decode(
+            source, read,
+            [&](size_t layer, const nn::Lstm& lstm, const nn::Value& x) {
+                return lstm(x, nn::Steps{x.rows()}, states[layer]);
+            },
+            deaf);
         const nn::Value logits = linear(top, network.classes(tape).weights, network.classes(tape).bias);
         nn::Indices parents;
         for (size_t first = 0; Beam & beam : beams) {

@@ -13,6 +13,6 @@ struct Hypothesis {
 /// The best translation of each text that a search of this width finds, by its log probability for each token. A
 /// translation has at least one word, and at most twice as many as its text and ten more.
 std::vector<Hypothesis> beamSearch(const TranslatorNetwork& network, nn::Tape& tape, const Sentences& texts,
-                                   size_t width);
+                                   size_t width, const std::vector<size_t>& deaf = {});
 
 }  // namespace lexiscope::neural

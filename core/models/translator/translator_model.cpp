@@ -100,8 +100,8 @@ AttentionTrace TranslatorModel::attend(const Passage& passage, const Heads& off)
     }
     nn::Tape tape(network_.parameters);
     const Sentences text = sentencesOf({&passage, 1});
-    const Hypothesis best = beamSearch(network_, tape, text, beam_).front();
-    AttentionTrace trace{{}, passage, 1};
+    const Hypothesis best = beamSearch(network_, tape, text, beam_, deaf).front();
+    AttentionTrace trace{.keys = passage, .heads = 1, .across = true};
     for (const std::string& word : wordsOf(best, passage))
         trace.queries.tokens.push_back({best.tokens[trace.queries.size()], word, word});
     trace.queries.tokens.push_back(endToken());

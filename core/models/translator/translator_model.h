@@ -24,7 +24,7 @@ public:
     Passage read(std::string_view text, std::string_view second, size_t most) const override;
     std::vector<Matrix> layersOfAll(std::span<const Passage> passages, int threads) const override;
 
-    Shape shape() const override { return {network_.layers(), 1, false, true}; }
+    Shape shape() const override { return {network_.layers(), 1, false}; }
     AttentionTrace attend(const Passage& passage, const Heads& off) const override;
     Adjustment adjustment(Head /*head*/, size_t /*query*/, size_t /*key*/) const override { return {}; }
     const WordList* symbols() const override { return nullptr; }

@@ -3,6 +3,7 @@
 #include "core/analysis/head_habits.h"
 #include "core/api/causal_lm.h"
 #include "core/api/masked_lm.h"
+#include "core/api/translator.h"
 #include "core/jobs/command_line.h"
 #include "views/pages/starter.h"
 
@@ -11,14 +12,8 @@ namespace {
 
 constexpr const char* exampleSentence = "The dog left the park because it was tired.";
 
-QHBoxLayout* sharedRow(std::initializer_list<QWidget*> widgets, std::initializer_list<int> shares) {
-    QHBoxLayout* row = makeRow(widgets, 14);
-    for (int index = 0; const int share : shares) {
-        // Their shares decide, not the length of a title.
-        row->itemAt(index)->widget()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-        row->setStretch(index++, share);
-    }
-    return row;
+const char* exampleFor(const Run& run) {
+    return hasCapability(run, Translator::capability) ? "ein mann geht mit seinem hund nach hause ." : exampleSentence;
 }
 
 }  // namespace
@@ -50,8 +45,6 @@ AttentionPage::AttentionPage(Session& session)
     connect(heads_, &HeadsCard::sortChosen, this, [this](const std::string& sort) { choose("sort", sort); });
     for (size_t i = 0; i < maps_.size(); ++i)
         connect(maps_.at(i), &WeightsCard::chosen, this, [this, i](const Json& changes) { change(i, changes); });
-    connect(second_, &QLineEdit::textEdited, this,
-            [this](const QString& text) { choose("second", text.toStdString()); });
 }
 
 QWidget* AttentionPage::makeControls() {
@@ -103,7 +96,7 @@ size_t AttentionPage::active() const {
 void AttentionPage::change(size_t scene, const Json& changes) {
     const std::vector<Run> runs = shownRuns();
     if (scene >= runs.size()) return;
-    edit([&](ViewState& view) { view.choices.merge_patch({{"active", scene}, {"of", {{runs[scene].id, changes}}}}); });
+    patch({{"active", scene}, {"of", {{runs[scene].id, changes}}}});
 }
 
 std::vector<Scene> AttentionPage::scenes() const {
@@ -112,7 +105,7 @@ std::vector<Scene> AttentionPage::scenes() const {
     for (const Run& run : shownRuns()) {
         Scene& scene = all.emplace_back(session().library(), passes_.at(all.size()), run,
                                         valueOr(own, run.id, valueOr(own, run.name, Json())));
-        scene.text = trimmed(state().text).empty() ? exampleSentence : state().text;
+        scene.text = trimmed(state().text).empty() ? exampleFor(run) : state().text;
         scene.second = choice<std::string>("second", "");
         scene.map = {scene.map.head, MapChoice::scopeNamed(scope_->current()), unit_->current() == "words",
                      choice("hide-special", false)};
@@ -125,7 +118,7 @@ void AttentionPage::refresh() {
     empty_->setVisible(shown.empty());
     body_->setVisible(!shown.empty());
     if (shown.empty()) return;
-    if (second_->text() != qString(shown[0].second)) second_->setText(qString(shown[0].second));
+    text_->setPlaceholderText(exampleFor(shown[0].run));
     for (const auto& [key, button] : toggles_) button->setChecked(choice(key, false));
     const bool alone = shown.size() == 1;
     maps_[1]->setVisible(!alone);
@@ -154,6 +147,8 @@ std::vector<std::string> AttentionPage::commands() const {
         if (!scene.off.empty()) options["off"] = headsText(scene.off);
         if (isActive && !cell_->cell().empty()) options["cell"] = cell_->cell();
         add("attention", options);
+        if (hasCapability(scene.run, Translator::capability))
+            lines.push_back(commandLine(session().folder(), "translate", {scene.run.id.substr(0, 8), scene.text}));
         if (isActive &&
             (hasCapability(scene.run, CausalLm::capability) || hasCapability(scene.run, MaskedLm::capability)))
             add("guess", guesses_->options(scene));

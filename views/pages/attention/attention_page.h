@@ -33,7 +33,7 @@ private:
     std::array<std::shared_ptr<SharedPasses>, 2> passes_{std::make_shared<SharedPasses>(),
                                                          std::make_shared<SharedPasses>()};
     QLineEdit* text_;
-    QLineEdit* second_ = makeField("Second sentence", "Second sentence", "query");
+    QLineEdit* second_ = fieldFor("second", "Second sentence", "Second sentence", "query");
     Chips* figure_;
     Chips* scope_;
     Chips* unit_;

@@ -1,5 +1,8 @@
 #include "views/pages/attention/guess_card.h"
 
+#include "core/api/translator.h"
+#include "core/store/metrics.h"
+
 #include "core/analysis/guesses.h"
 #include "core/analysis/head_habits.h"
 
@@ -11,6 +14,16 @@ Heads headsTried(const Scene& scene) {
     return scene.off.empty() ? Heads{scene.map.head} : scene.off;
 }
 
+std::string translationIn(const Scene& scene, const AttentionTrace& trace) {
+    std::vector<std::string> words = trace.queries.each(&Passage::Token::name);
+    words.pop_back();
+    Workspace workspace(scene.library->workspace());
+    const std::vector<MetricPoint> scores = loadMetrics(workspace, scene.run.id)["valid/bleu"];
+    const bool asScored = !scores.empty() && scene.off.empty() && scene.epoch < 0;
+    return join(words, " ") +
+           (asScored ? fmt::format("\n(validation BLEU {:.1f})", bestPoint("valid/bleu", scores).value) : "");
+}
+
 }  // namespace
 
 struct GuessCard::Drawing {
@@ -19,6 +32,7 @@ struct GuessCard::Drawing {
     bool causal;
     std::optional<Ablation> ablation;
     Table table;
+    std::string translation;
 };
 
 GuessCard::GuessCard(Chips* tabs, FigureRow* row) : Card("Does it matter?", row), tabs_(tabs), row_(row) {
@@ -43,6 +57,7 @@ GuessCard::Drawing GuessCard::draw(const Scene& scene, bool byLayer, const Progr
     const size_t place =
         scene.place >= 0 && scene.place < std::ssize(passage.tokens) ? scene.place : usualPlace(*seen.model, passage);
     Drawing drawing{passage, std::max<size_t>(place, causal ? 1 : 0), causal};
+    if (seen.trace->across) return {.translation = translationIn(scene, *seen.trace)};
     if (seen.model->symbols() == nullptr) return {};
     const std::lock_guard lock(SharedPasses::turn);
     progress.step("Guessing", 0);
@@ -66,6 +81,7 @@ void GuessCard::showButtons(const Scene& scene) {
 
 void GuessCard::ask(const Scene& scene) {
     showButtons(scene);
+    tabs_->setVisible(!hasCapability(scene.run, Translator::capability));
     const bool byLayer = tabs_->current() == "layers";
     load(
         {scene.traceKey(), scene.place, byLayer ? "" : headsText(headsTried(scene))},
@@ -74,6 +90,12 @@ void GuessCard::ask(const Scene& scene) {
 }
 
 void GuessCard::present(const Drawing& drawing, const Scene& scene) {
+    if (!drawing.translation.empty()) {
+        setTitle(scene.off.empty() ? "Translation"
+                                   : qString("Translation without the context of " + headsText(scene.off)));
+        setCaption({});
+        return showMessage(qString(drawing.translation), "lead");
+    }
     if (drawing.passage.tokens.empty()) {
         setTitle("Does it matter?");
         setCaption({});

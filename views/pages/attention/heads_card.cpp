@@ -50,6 +50,7 @@ void HeadsCard::ask(const Scene& scene, const std::string& sort, bool named) {
     const size_t habit = habitNamed(sort);
     std::vector<Option> orders{{"layer", "By layer"}};
     for (const Habit& each : habits) orders.push_back({each.name, "By " + QString(each.title).toLower()});
+    sort_->setVisible(scene.heads * scene.layers > 2);
     showOptions(sort_, orders, habit < habits.size() ? sort : "layer");
     setTitle(named ? qString("Heads of " + scene.run.name) : "All heads");
     setCaption(habit < habits.size() ? QString("Layer:head · %1").arg(habits.at(habit).meaning)

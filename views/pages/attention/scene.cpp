@@ -62,7 +62,7 @@ Scene::Focus Scene::focusIn(const AttentionMap& shown, const AttentionTrace& tra
     for (size_t y = 0; y < shown.queries.size(); ++y) {
         if (row < shown.queries.size() && y != row) continue;
         for (size_t x = 0; x < shown.keys.size(); ++x) {
-            const bool plain = x != y && !trace.queries.tokens[shown.queries[y].first].special &&
+            const bool plain = (x != y || trace.across) && !trace.queries.tokens[shown.queries[y].first].special &&
                                !trace.keys.tokens[shown.keys[x].first].special;
             const float worth = shown.row(y)[x] - (plain && shown.row(y)[x] > 0 ? 0.0F : 1.0F);
             if (worth > strongest) best = {y, x};

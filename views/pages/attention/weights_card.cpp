@@ -26,6 +26,7 @@ struct WeightsCard::Drawing {
     HeatData heat;
     std::vector<std::string> remarks;
     bool cut;
+    bool across;
 };
 
 WeightsCard::WeightsCard(FigureRow* row) : Card("Attention", row, Task::Stale::Finish), row_(row) {
@@ -46,7 +47,8 @@ WeightsCard::Drawing WeightsCard::draw(const Scene& scene, bool fitted) {
     const AttentionTrace& trace = *seen.trace;
     const AttentionMap map(trace, scene.map);
     if (map.weights.empty()) throw Error("The text has only special tokens, and they are hidden.");
-    Drawing drawing{map, scene.focusIn(map, trace), {.values = map.weights, .square = true}, {}, trace.keys.cut > 0};
+    Drawing drawing{map, scene.focusIn(map, trace), {.values = map.weights, .square = true},
+                    {},  trace.keys.cut > 0,        trace.across};
     if (fitted) drawing.heat.high = std::clamp(std::ceil(100.0 * std::ranges::max(map.weights)) / 100, 0.01, 1.0);
     for (const TokenGroup& group : map.queries) drawing.heat.rows << visibleToken(group.label);
     for (const TokenGroup& group : map.keys) drawing.heat.columns << visibleToken(group.label);
@@ -77,7 +79,9 @@ void WeightsCard::ask(const Scene& scene, const Look& look) {
 
 void WeightsCard::present(const Drawing& drawing, const Scene& scene, const Look& look) {
     using Layout = LinkFigure::Layout;
-    const Layout layout = look.figure == "graph" ? Layout::Graph : look.figure == "lines" ? Layout::Lines : Layout::Fan;
+    const Layout layout = look.figure == "heat"                       ? Layout::Fan
+                          : look.figure == "graph" && !drawing.across ? Layout::Graph
+                                                                      : Layout::Lines;
     queries_ = drawing.map.queries;
     keys_ = drawing.map.keys;
     const QPoint cell(static_cast<int>(drawing.focus.key), static_cast<int>(drawing.focus.query));
@@ -91,6 +95,7 @@ void WeightsCard::present(const Drawing& drawing, const Scene& scene, const Look
                                     ? fmt::format("Arrows: messages from {:.2g} up · dots: weight on itself",
                                                   LinkFigure::faintestArrow * drawing.heat.high)
                                 : layout == Layout::Lines ? "The left looks at the right"
+                                : drawing.across          ? "A word of the translation looks at those of the text"
                                 : scene.map.hideSpecial   ? "A row looks at the columns"
                                                           : "A row looks at the columns, and sums to 1";
     setTitle(qString(look.alone ? scene.map.title() : scene.map.title() + " · " + scene.run.name));

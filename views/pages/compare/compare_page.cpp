@@ -1,6 +1,7 @@
 #include "views/pages/compare/compare_page.h"
 
 #include "core/api/masked_lm.h"
+#include "core/api/two_way_lm.h"
 #include "core/jobs/command_line.h"
 #include "views/pages/compare/comparison_curves.h"
 #include "views/pages/starter.h"
@@ -10,7 +11,8 @@ namespace lexiscope {
 namespace {
 
 bool scoresText(const Run& run) {
-    return hasCapability(run, CausalLm::capability) || hasCapability(run, MaskedLm::capability);
+    return hasCapability(run, CausalLm::capability) || hasCapability(run, MaskedLm::capability) ||
+           hasCapability(run, TwoWayLm::capability);
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <QMimeData>
 #include <QShortcut>
 
+#include "core/formats/task_file.h"
 #include "core/jobs/command_line.h"
 #include "core/jobs/sources.h"
 #include "core/text/builtin.h"
@@ -55,13 +56,18 @@ std::string creditFor(const Corpus& corpus) {
 
 DataPage::DataPage(Session& session)
     : Page(session, "data", "Data", "What does a model see when it reads this text?"),
-      corpus_(makeCombo("Corpus", [this](const std::string& chosen) { choose("corpus", chosen); })),
+      corpus_(makeCombo("Corpus",
+                        [this](const std::string& chosen) {
+                            patch({{"corpus", chosen}, {"columns", nullptr}});
+                        })),
       tokenizer_(chipsFor("tokenizer", "Tokeniser",
                           {{"words", "Words"}, {"whitespace", "White space"}, {"chars", "Characters"}})),
       encoding_(makeCombo("Encoding of added files", [](const std::string&) {})),
       remove_(makeButton("Remove", "link", [this] { removeCorpus(); })),
       search_(fieldForText("Search the corpus", "Search for a word or phrase", "")),
-      action_(new BackgroundAction(session)) {
+      action_(new BackgroundAction(session)),
+      examples_(new ExamplesPanel(session)) {
+    connect(examples_, &ExamplesPanel::chosen, this, [this](const Json& changes) { patch({{"columns", changes}}); });
     setAcceptDrops(true);
     std::vector<Option> encodings;
     for (const char* name : {"utf-8", "windows-1252", "windows-1251", "windows-1250", "latin1", "utf-16le", "gb18030",
@@ -79,6 +85,12 @@ DataPage::DataPage(Session& session)
     menu->addAction("A folder…", this,
                     [this] { addPaths({QFileDialog::getExistingDirectory(this, "Add a folder of text files")}); });
     menu->addAction("Type or paste…", this, [this] { askForText({}); });
+    menu->addAction("Labelled examples or translations…", this, [this] {
+        addPaths(QFileDialog::getOpenFileNames(this, "Add CoNLL, CoNLL-U, SemCor XML, CSV, TSV or JSON lines"), true);
+    });
+    menu->addAction("A folder of labelled examples…", this, [this] {
+        addPaths({QFileDialog::getExistingDirectory(this, "Add a folder of labelled files")}, true);
+    });
     addButton->setMenu(menu);
     new QShortcut(QKeySequence::Paste, this, [this] { askForText(QApplication::clipboard()->text()); });
 
@@ -104,6 +116,7 @@ DataPage::DataPage(Session& session)
     grid->addWidget(zipfCard_, 2, 0, 2, 1);
     grid->addWidget(tokensCard_, 2, 1);
     grid->addWidget(usesCard_, 3, 1);
+    grid->addWidget(examples_, 1, 0, 3, 2);
     grid->setRowStretch(2, 4);
     grid->setRowStretch(3, 5);
     grid->setColumnStretch(0, 4);
@@ -115,13 +128,18 @@ std::string DataPage::source() const {
 }
 
 void DataPage::refresh() {
-    showOptions(corpus_, corpusOptions(session(), source()), source());
+    std::vector<Option> options = corpusOptions(session(), showsTask() ? "" : source());
+    std::ranges::move(taskOptions(session(), showsTask() ? source() : ""), std::back_inserter(options));
+    showOptions(corpus_, options, source());
     remove_->setVisible(source().starts_with(storedPrefix));
+    for (Card* card : {countsCard_, tokensCard_, zipfCard_, usesCard_}) card->setVisible(!showsTask());
+    examples_->setVisible(showsTask());
+    showsTask() ? examples_->ask(source(), choice("columns", Json::object())) : showCorpus();
+}
+
+void DataPage::showCorpus() {
     // Until the user picks a tokeniser, a corpus that names its own is shown with that.
-    const auto stored = std::ranges::find(session().corpora(), source(),
-                                          [](const StoredCorpus& each) { return storedSource(each.id); });
-    if (stored != session().corpora().end())
-        tokenizer_->setCurrent(choice("tokenizer", stored->textDefaults.value("tokenizer", "")));
+    tokenizer_->setCurrent(choice("tokenizer", defaultsOfSource(session(), source()).value("tokenizer", "")));
     const Json settings{{"tokenizer", tokenizer_->current()}};
     const Json inputs{source(), settings};
     const auto load = [library = session().library(), from = source(), settings](const Progress& progress) {
@@ -167,7 +185,9 @@ void DataPage::pickRun(const std::string& id) {
     open({name(),
           {},
           state().text,
-          {{"corpus", listedSource(session(), run.corpora.at("train"))}, {"tokenizer", run.settings.at("tokenizer")}}});
+          {{"corpus", listedSource(session(), run.corpora.at("train"))},
+           {"tokenizer", run.settings.value("tokenizer", "")},
+           {"columns", declaredAmong(taskFileDeclaration(), run.settings)}}});
 }
 
 void DataPage::add(std::function<std::vector<Corpus>(const Progress&)> read) {
@@ -181,16 +201,19 @@ void DataPage::add(std::function<std::vector<Corpus>(const Progress&)> read) {
             return added;
         },
         [this](const std::pair<std::string, Warnings>& added) {
-            choose("corpus", added.first);
+            patch({{"corpus", added.first}, {"columns", nullptr}});
             action_->warn(added.second);
         });
 }
 
-void DataPage::addPaths(const QStringList& paths) {
+void DataPage::addPaths(const QStringList& paths, bool labelled) {
     if (paths.isEmpty() || paths.front().isEmpty()) return;
-    add([paths, encoding = encoding_->currentData().toString().toStdString()](const Progress& progress) {
+    add([paths, labelled, encoding = encoding_->currentData().toString().toStdString()](const Progress& progress) {
         std::vector<Corpus> corpora;
-        for (const QString& path : paths) corpora.push_back(readCorpus(path.toStdString(), encoding, progress));
+        for (const QString& path : paths) {
+            Corpus& corpus = corpora.emplace_back(readCorpus(path.toStdString(), encoding, progress));
+            if (labelled) corpus.textDefaults["format"] = TaskFile(corpus, Json::object()).sheet().format;
+        }
         return corpora;
     });
 }
@@ -215,7 +238,9 @@ void DataPage::askForDownload() {
     const int answer = dialog.exec();
     const Download& download = dialog.chosen();
     if (answer == DownloadDialog::openInstead) {
-        if (download.kind == Download::Kind::Corpus) return askForFiles();
+        if (download.kind == Download::Kind::Corpus)
+            return addPaths(QFileDialog::getOpenFileNames(this, "Add its files"),
+                            download.textDefaults.contains("format"));
         if (download.kind == Download::Kind::Vectors) return importModel(session(), *action_);
         const QString path = QFileDialog::getOpenFileName(this, "Open analogies or rated word pairs");
         if (!path.isEmpty()) Q_EMIT session().navigate(scoresView(path.toStdString()));
@@ -259,6 +284,7 @@ void DataPage::dropEvent(QDropEvent* event) {
 }
 
 std::vector<std::string> DataPage::commands() const {
+    if (showsTask()) return {commandLine(session().folder(), "task", {source()}, choice("columns", Json::object()))};
     Json options{{"tokenizer", tokenizer_->current()}, {"top", 20}, {"preview", 50}};
     if (!state().text.empty()) options["search"] = state().text;
     return {commandLine(session().folder(), "corpus", {source()}, options)};

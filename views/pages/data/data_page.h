@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/pages/background_action.h"
+#include "views/pages/data/examples_panel.h"
 #include "views/pages/page.h"
 #include "views/plots/curve_plot.h"
 #include "views/widgets/card.h"
@@ -22,8 +23,11 @@ private:
     void dropEvent(QDropEvent* event) override;
 
     std::string source() const;
+    bool showsTask() const { return defaultsOfSource(session(), source()).contains("format"); }
+    void showCorpus();
     void add(std::function<std::vector<Corpus>(const Progress&)> read);
-    void addPaths(const QStringList& paths);
+    /// With `labelled`, each is checked and kept as a task.
+    void addPaths(const QStringList& paths, bool labelled = false);
     void askForText(const QString& initial);
     void askForFiles();
     void askForDownload();
@@ -35,6 +39,7 @@ private:
     QPushButton* remove_;
     QLineEdit* search_;
     BackgroundAction* action_;
+    ExamplesPanel* examples_;
     StatTiles* counts_ = new StatTiles;
     TokenStrip* tokens_ = new TokenStrip;
     CurvePlot* zipf_ = new CurvePlot;

@@ -3,7 +3,10 @@
 #include <QScrollArea>
 
 #include "core/api/causal_lm.h"
+#include "core/api/contextual.h"
 #include "core/api/masked_lm.h"
+#include "core/formats/task_file.h"
+#include "core/jobs/run_tasks.h"
 #include "core/models/catalogue.h"
 #include "core/text/builtin.h"
 #include "views/pages/page.h"
@@ -12,8 +15,18 @@
 namespace lexiscope {
 namespace {
 
-constexpr std::array<std::pair<const char*, const char*>, 3> sourceChoices{
-    {{"train", "corpus"}, {"valid", "valid"}, {"test", "test"}}};
+struct SourceChoice {
+    const char* role;
+    const char* key;  ///< Among the choices, and on the command line.
+    const char* name;
+};
+
+constexpr std::array<SourceChoice, 6> sourceChoices{{{"train", "corpus", "Corpus"},
+                                                     {"train-target", "target", "Translations"},
+                                                     {"valid", "valid", "Validation text"},
+                                                     {"valid-target", "valid-target", "Validation translations"},
+                                                     {"test", "test", "Test text"},
+                                                     {"test-target", "test-target", "Test translations"}}};
 
 std::vector<Option> modelOptions() {
     std::vector<Option> options;
@@ -22,6 +35,11 @@ std::vector<Option> modelOptions() {
 }
 
 std::string usualCorpus(const Family& family) {
+    if (family.learnsFrom != Family::Data::Text)
+        return family.learnsFrom == Family::Data::Labels ? "builtin:pos" : "builtin:de-en";
+    if (std::ranges::count(family.capabilities, Contextual::capability) > 0 &&
+        std::ranges::count(family.capabilities, MaskedLm::capability) == 0)
+        return "builtin:sentences";
     if (std::ranges::count(family.capabilities, MaskedLm::capability) > 0) return "builtin:prose";
     return std::ranges::count(family.capabilities, CausalLm::capability) > 0 ? "builtin:sentences"
                                                                              : builtinCorpora().front().source;
@@ -31,9 +49,16 @@ std::string usualCorpus(const Family& family) {
 void switchModel(RunRequest& request, const std::string& model) {
     if (request.sources.at("train") == usualCorpus(familyNamed(request.model)))
         request.sources["train"] = usualCorpus(familyNamed(model));
-    request.model = model;
+    const Family& family = familyNamed(model);
+    const bool sameData = familyNamed(std::exchange(request.model, model)).learnsFrom == family.learnsFrom;
+    if (!sameData) request.sources = {{"train", usualCorpus(family)}};
+    std::erase_if(request.parents, [&](const auto& parent) {
+        return std::ranges::count(family.baseRoles, parent.first, &Family::BaseRole::name) == 0;
+    });
+    const Declaration reading =
+        family.learnsFrom == Family::Data::Text ? languageModelDeclaration() : taskDeclaration();
     request.settings =
-        allowedAmong(familyNamed(model).declaration, declaredAmong(languageModelDeclaration(), request.settings));
+        sameData ? allowedAmong(family.declaration, declaredAmong(reading, request.settings)) : Json::object();
 }
 
 }  // namespace
@@ -41,7 +66,7 @@ void switchModel(RunRequest& request, const std::string& model) {
 Json requestChoices(const RunRequest& request) {
     Json choices{{"model", request.model},       {"preset", request.preset},   {"name", request.name},
                  {"settings", request.settings}, {"parents", request.parents}, {"vary", request.varied}};
-    for (const auto& [role, key] : sourceChoices) {
+    for (const auto& [role, key, name] : sourceChoices) {
         if (request.sources.contains(role)) choices[key] = request.sources.at(role);
     }
     return choices;
@@ -59,7 +84,7 @@ RunRequest requestFromChoices(const Json& choices) {
                        .varied = valueOr(choices, "vary", std::vector<std::string>())};
     if (std::ranges::count(family->presets, request.preset, &Preset::name) == 0)
         request.preset = family->presets.front().name;
-    for (const auto& [role, key] : sourceChoices) {
+    for (const auto& [role, key, name] : sourceChoices) {
         if (const auto source = valueOr<std::string>(choices, key, ""); !source.empty()) request.sources[role] = source;
     }
     return request;
@@ -74,23 +99,34 @@ NewRunCard::NewRunCard(Session& session)
       model_(makeCombo(
           "Model",
           [this](const std::string& model) { change([&](RunRequest& request) { switchModel(request, model); }); })),
-      corpus_(makeCombo("Corpus",
-                        [this](const std::string& source) {
-                            change([&](RunRequest& request) { request.sources["train"] = source; });
-                        })),
-      valid_(makeCombo("Validation text",
-                       [this](const std::string& source) {
-                           change([&](RunRequest& request) { request.sources["valid"] = source; });
-                       })),
       preset_(makeCombo("Preset", [this](const std::string& preset) {
           change([&](RunRequest& request) {
               request.preset = preset;
-              request.settings = declaredAmong(pieceDeclaration(), request.settings);
+              request.settings = declaredAmong(pieceDeclaration() + taskFileDeclaration(), request.settings);
           });
       })) {
     form_->addFixedRow("Model", model_);
-    form_->addFixedRow("Corpus", corpus_);
-    form_->addFixedRow("Validation", valid_);
+    for (const Family* family : trainableFamilies()) {
+        for (const Family::BaseRole& role : family->baseRoles) {
+            if (bases_.contains(role.name)) continue;
+            bases_[role.name] =
+                makeCombo(qString(capitalised(role.name)), [this, name = role.name](const std::string& id) {
+                    change([&](RunRequest& request) {
+                        id.empty() ? void(request.parents.erase(name)) : void(request.parents[name] = id);
+                    });
+                });
+            form_->addFixedRow({}, bases_[role.name]);
+        }
+    }
+    for (const SourceChoice& each : sourceChoices) {
+        sources_[each.role] = makeCombo(each.name, [this, role = std::string(each.role)](const std::string& source) {
+            change([&](RunRequest& request) {
+                request.sources[role] = source;
+                request.sources.erase(targetRole(role));
+            });
+        });
+        form_->addFixedRow({}, sources_[each.role]);
+    }
     form_->addFixedRow("Name", name_);
     form_->addFixedRow("Preset", preset_);
     form_->addFixedRow("Sweep", vary_);
@@ -136,13 +172,8 @@ void NewRunCard::showRequest(const RunRequest& request) {
     const Family& family = familyNamed(request.model);
     setCaption(qString(family.summary));
     showOptions(model_, modelOptions(), request.model);
-    showOptions(corpus_, corpusOptions(session_, request.sources.at("train")), request.sources.at("train"));
-    const std::string valid = request.sources.contains("valid") ? request.sources.at("valid") : "";
-    std::vector<Option> validOptions = corpusOptions(session_, valid);
-    validOptions.insert(
-        validOptions.begin(),
-        {"", std::ranges::count(family.declaration, "holdout", &Setting::name) > 0 ? "a part of the corpus" : "none"});
-    showOptions(valid_, validOptions, valid);
+    showSources(family);
+    showBases(family);
     std::vector<Option> presets;
     presets.reserve(family.presets.size());
     for (const Preset& preset : family.presets) presets.push_back({preset.name, qString(preset.name)});
@@ -154,6 +185,68 @@ void NewRunCard::showRequest(const RunRequest& request) {
     if (!vary_->hasFocus()) vary_->setText(qString(join(request.varied, "; ")));
     train_->setText(std::ranges::any_of(session_.runs(), &Run::isActive) ? "Add to the queue" : "Train");
     estimate();
+}
+
+void NewRunCard::showSources(const Family& family) {
+    const bool text = family.learnsFrom == Family::Data::Text;
+    const auto chosen = [this](const std::string& role) {
+        return request_.sources.contains(role) ? request_.sources.at(role) : "";
+    };
+    for (const auto& [role, label] : {std::pair<std::string, QString>{"train", text ? "Corpus" : "Task"},
+                                      {"valid", "Validation"},
+                                      {"test", "Test"}}) {
+        const std::string source = chosen(role);
+        std::vector<Option> options = text ? corpusOptions(session_, source) : taskOptions(session_, source);
+        const bool translates = family.learnsFrom == Family::Data::Translations;
+        if (!text) {
+            std::erase_if(options, [&](const Option& option) {
+                return option.value != source && option.value.starts_with(builtinPrefix) &&
+                       defaultsOfSource(session_, option.value).contains("translations") != translates;
+            });
+        }
+        // Parallel text may also be two corpora, line by line.
+        std::vector<Option> plain = corpusOptions(session_, {});
+        std::erase_if(plain, [](const Option& option) { return option.value.starts_with(builtinPrefix); });
+        const bool aligned = translates && std::ranges::count(plain, source, &Option::value) > 0;
+        if (aligned) options.pop_back();
+        if (translates) options.insert(options.end(), plain.begin(), plain.end());
+        const bool holdsOut = role == "valid" && std::ranges::count(family.declaration, "holdout", &Setting::name) > 0;
+        if (role != "train")
+            options.insert(options.begin(), {"", !holdsOut ? "none"
+                                                 : text    ? "a part of the corpus"
+                                                           : "a part of the task"});
+        showOptions(sources_.at(role), options, source);
+        form_->relabel(sources_.at(role), label);
+        plain.insert(plain.begin(), {"", "its second column"});
+        showOptions(sources_.at(targetRole(role)), plain, chosen(targetRole(role)));
+        form_->relabel(sources_.at(targetRole(role)), aligned ? "  translated in" : "");
+    }
+}
+
+void NewRunCard::showBases(const Family& family) {
+    for (const auto& [name, combo] : bases_) {
+        const auto role = std::ranges::find(family.baseRoles, name, &Family::BaseRole::name);
+        form_->relabel(combo, role != family.baseRoles.end() ? combo->accessibleName() : QString());
+        if (role == family.baseRoles.end()) continue;
+        std::vector<Option> options;
+        // Those with the capability that is named first come first.
+        for (const std::string_view capability : role->capabilities) {
+            for (const Run& run : session_.runs()) {
+                if (hasCapability(run, capability) && (run.isActive() || !run.weights.empty()) &&
+                    std::ranges::count(options, run.id, &Option::value) == 0)
+                    options.push_back({run.id, qString(run.name)});
+            }
+        }
+        if (!role->required || options.empty())
+            options.insert(options.begin(), {"", role->required ? "no run fits yet" : "none"});
+        const bool known = request_.parents.contains(name) &&
+                           std::ranges::count(options, request_.parents.at(name), &Option::value) > 0;
+        const std::string id = known ? request_.parents.at(name) : options.front().value;
+        request_.parents.erase(name);
+        if (!id.empty()) request_.parents[name] = id;
+        showOptions(combo, options, id);
+        combo->setToolTip(qString(role->help));
+    }
 }
 
 void NewRunCard::estimate() {

@@ -14,6 +14,8 @@ class NewRunCard : public Card {
 public:
     explicit NewRunCard(Session& session);
     void showRequest(const RunRequest& request);
+    /// As shown, with any base that it had to choose.
+    const RunRequest& request() const { return request_; }
 
 Q_SIGNALS:
     void edited(const RunRequest& request);
@@ -21,6 +23,8 @@ Q_SIGNALS:
 
 private:
     void change(const std::function<void(RunRequest&)>& edit);
+    void showSources(const Family& family);
+    void showBases(const Family& family);
     void estimate();
 
     Session& session_;
@@ -30,8 +34,8 @@ private:
     Task planning_{nullptr, Task::Stale::Finish};
     SettingsForm* form_;
     QComboBox* model_;
-    QComboBox* corpus_;
-    QComboBox* valid_;
+    std::map<std::string, QComboBox*> sources_;  ///< By role.
+    std::map<std::string, QComboBox*> bases_;
     QComboBox* preset_;
     QLineEdit* name_ = makeField("Name");
     QLineEdit* vary_ = makeField("Sweep", "such as seed=1,2,3");

@@ -6,6 +6,7 @@
 #include "core/jobs/command_line.h"
 #include "core/jobs/comparison.h"
 #include "core/jobs/run_report.h"
+#include "core/jobs/run_tasks.h"
 #include "core/models/catalogue.h"
 #include "core/store/metrics.h"
 #include "views/theme/theme.h"
@@ -19,18 +20,42 @@ CurveData lossCurves(const Curves& curves, const Run& run) {
     for (const auto& [metric, label] : {std::pair{"train/loss", "training"},
                                         {"valid/loss", "validation"},
                                         {"valid/masked_loss", "masked tokens"},
-                                        {"valid/next_sentence_loss", "next sentence"}}) {
-        // Two objectives are validated apart.
-        if (curves.contains("valid/masked_loss") && std::string_view(metric) == "valid/loss") continue;
+                                        {"valid/next_sentence_loss", "next sentence"},
+                                        {"valid/forward_perplexity", "forward"},
+                                        {"valid/backward_perplexity", "backward"}}) {
+        // Two objectives are validated apart, and so are two directions.
+        if ((curves.contains("valid/masked_loss") || curves.contains("valid/forward_perplexity")) &&
+            std::string_view(metric) == "valid/loss")
+            continue;
+        const auto nats = [perplexity = std::string_view(metric).ends_with("perplexity")](double value) {
+            return perplexity ? std::log(value) : value;
+        };
         if (!curves.contains(metric)) continue;
-        CurveData::Series series{qString(fmt::format("{} {:.3g}", label, curves.at(metric).back().value)),
+        CurveData::Series series{qString(fmt::format("{} {:.3g}", label, nats(curves.at(metric).back().value))),
                                  theme().runColour(run.colour),
                                  {},
                                  data.series.empty() ? CurveData::Style::Line : CurveData::Style::Dashed};
-        for (const MetricPoint& point : curves.at(metric)) series.points << QPointF(point.position.epoch, point.value);
+        for (const MetricPoint& point : curves.at(metric))
+            series.points << QPointF(point.position.epoch, nats(point.value));
         data.series.push_back(std::move(series));
     }
     return data;
+}
+
+/// A task's latest scores, and then the run's warnings.
+QString remarksOn(const Curves& curves, const Run& run) {
+    std::vector<std::string> lines;
+    for (const char* role : {"valid/", "test/"}) {
+        for (const char* name : {"bleu", "f1", "pearson", "accuracy"}) {
+            const std::string metric = std::string(role) + name;
+            if (!learnsTask(run) || !curves.contains(metric)) continue;
+            lines.push_back(
+                fmt::format("{}: {}.", metricTitle(metric), Cell::significant(curves.at(metric).back().value, 3).text));
+            break;
+        }
+    }
+    lines.insert(lines.end(), run.warnings.begin(), run.warnings.end());
+    return qString(join(lines, " "));
 }
 
 /// What to show in place of a curve for a model that takes no steps.
@@ -133,7 +158,7 @@ void TrainPage::showLoss(const Run& run) {
             loss_->setData(lossCurves(curves, run));
             loss_->table = [curves] { return metricsTable(curves); };
             const bool interrupted = run.status == Status::Interrupted;
-            if (!interrupted && run.message.empty()) return lossCard_->setNote(qString(join(run.warnings, " ")));
+            if (!interrupted && run.message.empty()) return lossCard_->setNote(remarksOn(curves, run));
             lossCard_->setNote(
                 qString(interrupted ? "The trainer was killed. Resume goes on from its last snapshot." : run.message),
                 "error");
@@ -154,13 +179,19 @@ void TrainPage::showWatched(const Run& run) {
 }
 
 std::vector<std::string> TrainPage::commands() const {
-    const RunRequest request = requestFromChoices(state().choices);
+    const RunRequest request = isVisible() ? newRun_->request() : requestFromChoices(state().choices);
+    const Family& family = familyNamed(request.model);
     const Json choices = requestChoices(request);
     Json options = Json::object();
-    for (const char* key : {"corpus", "valid", "test", "name", "preset"}) {
-        if (!choices.value(key, "").empty()) options[key] = choices[key];
+    for (const std::string key :
+         {"corpus", "target", "valid", "valid-target", "test", "test-target", "name", "preset"}) {
+        const bool task = key == "corpus" && family.learnsFrom != Family::Data::Text && !choices.contains("target");
+        if (!choices.value(key, "").empty()) options[task ? "task" : key] = choices[key];
     }
-    for (const Setting& setting : familyNamed(request.model).declaration) {
+    for (const Family::BaseRole& role : family.baseRoles) {
+        if (request.parents.contains(role.name)) options[role.name] = request.parents.at(role.name).substr(0, 8);
+    }
+    for (const Setting& setting : family.declaration) {
         if (!request.settings.contains(setting.name)) continue;
         const Json& value = request.settings[setting.name];
         options[setting.name] = setting.initial.is_boolean() ? Json(settingText(value) == "true") : value;

@@ -1,0 +1,142 @@
+#include "core/analysis/word_uses.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/analysis/word_states.h"
+#include "core/base/random.h"
+#include "core/base/strings.h"
+
+namespace lexiscope {
+namespace {
+
+struct Clustering {
+    std::vector<size_t> groups;
+    double closeness = 0;
+};
+
+/// Lloyd's method, from centres among the rows.
+Clustering clusteringFrom(const Matrix& units, size_t count, Random& random) {
+    std::vector<Vector> centres(count);
+    for (Vector& centre : centres) std::ranges::copy(units.row(random.below(units.rows())), std::back_inserter(centre));
+    Clustering result{std::vector<size_t>(units.rows())};
+    for (int round = 0; round < 20; ++round) {
+        std::vector<Vector> sums(count, Vector(units.columns()));
+        for (size_t row = 0; row < units.rows(); ++row) {
+            const auto best = std::ranges::max_element(
+                centres, {}, [&](const Vector& centre) { return dot(centre, units.row(row)); });
+            addScaled(sums[result.groups[row] = best - centres.begin()], 1, units.row(row));
+        }
+        result.closeness = 0;
+        for (Vector& sum : sums) result.closeness += normalise(sum);
+        if (std::exchange(centres, sums) == sums) break;
+    }
+    return result;
+}
+
+}  // namespace
+
+std::string WordUse::text(size_t reach) const {
+    const size_t first = place - std::min(place, reach);
+    const size_t end = place + 1 + std::min(words.size() - place - 1, reach);
+    Words shown(&words[first], &words[end - 1] + 1);
+    shown[place - first] = '[' + words[place] + ']';
+    return (first > 0 ? "… " : "") + join(shown, " ") + (end < words.size() ? " …" : "");
+}
+
+WordUses::WordUses(const Contextual& model, std::vector<WordUse> all) : uses(std::move(all)), outline(model.outline()) {
+    std::vector<Words> sentences;
+    std::vector<size_t> own;
+    std::vector<std::pair<size_t, size_t>> others;  // a row and its sentence
+    for (size_t first = 0; const WordUse& use : uses) {
+        for (size_t word = 0; word < use.words.size(); ++word) {
+            if (word != use.place) others.emplace_back(first + word, own.size());
+        }
+        own.push_back(first + use.place);
+        first += sentences.emplace_back(use.words).size();
+    }
+    for (Matrix& layer : WordStates(model).of(sentences, availableThreads())) {
+        for (size_t row = 0; row < layer.rows(); ++row) normalise(layer.row(row));
+        Matrix& kept = units_.emplace_back(uses.size(), layer.columns());
+        for (size_t use = 0; use < uses.size(); ++use) std::ranges::copy(layer.row(own[use]), kept.row(use).begin());
+        Random random(1);
+        double total = 0;
+        double pairs = 0;
+        for (int draw = 0; draw < 2000 && !others.empty(); ++draw) {
+            const auto [row, sentence] = others[random.below(others.size())];
+            const auto [otherRow, otherSentence] = others[random.below(others.size())];
+            if (sentence == otherSentence) continue;
+            total += dot(layer.row(row), layer.row(otherRow));
+            ++pairs;
+        }
+        random_.push_back(total / pairs);
+    }
+}
+
+bool WordUses::isOnePoint(size_t layer) const {
+    const Matrix& units = units_.at(layer);
+    for (size_t use = 1; use < uses.size(); ++use) {
+        if (dot(units.row(use), units.row(0)) < 1 - 1e-5F && norm(units.row(use)) > 0) return false;
+    }
+    return true;
+}
+
+std::pair<std::vector<Point>, double> WordUses::map(size_t layer) const {
+    std::vector<Point> points(uses.size());
+    if (isOnePoint(layer)) return {points, 1};
+    const auto [plane, share] = principalPlane(units_.at(layer));
+    for (size_t use = 0; use < uses.size(); ++use) points[use] = plane.project(units_[layer].row(use));
+    return {points, share};
+}
+
+Words WordUses::clusters(size_t layer, size_t count) const {
+    Random random(1);
+    Clustering best{std::vector<size_t>(uses.size())};
+    for (int attempt = 0; attempt < 10 && !isOnePoint(layer); ++attempt)
+        best = std::ranges::max(best, clusteringFrom(units_.at(layer), count, random), {}, &Clustering::closeness);
+    std::vector<size_t> order(count);
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(),
+                             [&](size_t group) { return std::ranges::count(best.groups, group); });
+    Words names(uses.size());
+    for (size_t use = 0; use < uses.size(); ++use)
+        names[use] = fmt::format("cluster {}", std::ranges::find(order, best.groups[use]) - order.begin() + 1);
+    return names;
+}
+
+std::vector<WordUses::Neighbour> WordUses::nearest(size_t layer, size_t use, size_t count) const {
+    std::vector<Neighbour> all;
+    for (size_t other = 0; other < uses.size(); ++other) {
+        if (other != use) all.push_back({other, dot(units_.at(layer).row(use), units_[layer].row(other))});
+    }
+    std::ranges::stable_sort(all, std::greater(), &Neighbour::cosine);
+    all.resize(std::min(all.size(), count));
+    return all;
+}
+
+WordUses::Likeness WordUses::likeness(size_t layer, const Words& senses) const {
+    std::array<double, 2> totals{};
+    std::array<double, 2> pairs{};
+    for (size_t a = 0; a < uses.size(); ++a) {
+        for (size_t b = 0; b < a && !senses[a].empty(); ++b) {
+            if (senses[b].empty()) continue;
+            const size_t kind = senses[a] == senses[b] ? 0 : 1;
+            totals.at(kind) += dot(units_.at(layer).row(a), units_[layer].row(b));
+            ++pairs.at(kind);
+        }
+    }
+    return {totals[0] / pairs[0], totals[1] / pairs[1], random_.at(layer)};
+}
+
+Table WordUses::likenessTable(const Words& senses) const {
+    const auto cell = [](double cosine) { return std::isnan(cosine) ? Cell::figure("n/a") : Cell::real(cosine, 3); };
+    Table table{{"Layer", "Within senses", "Between senses", "Random pairs"}};
+    for (size_t layer = 0; layer < outline.size(); ++layer) {
+        const auto [within, between, random] = likeness(layer, senses);
+        table.rows.push_back({outline[layer].name, cell(within), cell(between), cell(random)});
+    }
+    return table;
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "views/pages/session.h"
+#include "views/widgets/card.h"
+#include "views/widgets/table_figure.h"
+
+namespace lexiscope {
+
+/// A file of labelled data: its first rows, the choice of its columns, and its labels.
+class ExamplesPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ExamplesPanel(Session& session);
+
+    /// `given` holds settings of taskFileDeclaration(), and perhaps "translations".
+    void ask(const std::string& source, const Json& given);
+
+Q_SIGNALS:
+    /// A patch to those settings.
+    void chosen(const Json& changes);
+
+private:
+    struct Reading;
+
+    void present(const Reading& reading);
+
+    Session& session_;
+    std::string source_;
+    Json given_;
+    bool translations_ = false;
+    std::map<std::string, QComboBox*> choices_;  ///< By setting.
+    TableFigure* rows_ = new TableFigure(-1);
+    TableFigure* labels_ = new TableFigure;
+    Card* rowsCard_ = new Card("First rows", rows_);
+    Card* labelsCard_ = new Card("Labels", labels_);
+};
+
+}  // namespace lexiscope

@@ -1,0 +1,254 @@
+#include "views/pages/layers/layers_page.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/api/labeller.h"
+#include "core/jobs/command_line.h"
+#include "core/jobs/run_report.h"
+#include "core/jobs/sources.h"
+#include "core/jobs/sweep.h"
+#include "views/pages/starter.h"
+
+namespace lexiscope {
+namespace {
+
+constexpr const char* ambiguousWord = "bank";
+constexpr const char* exampleUse = "He sat on the bank of the river and watched the boats";
+constexpr const char* exampleEdit = "He sat on the board of the river and watched the boats";
+
+std::string orElse(const std::string& typed, const char* example) {
+    return trimmed(typed).empty() ? example : std::string(trimmed(typed));
+}
+
+}  // namespace
+
+LayersPage::LayersPage(Session& session)
+    : Page(session, "layers", "Layers", "What does each layer know, and which one does a task lean on?"),
+      tabs_(chipsFor("tab", "View",
+                     {{"uses", "Meanings"}, {"edit", "Edit a word"}, {"path", "Training"}, {"label", "Label"}})),
+      word_(fieldForText("Word", ambiguousWord, "", 250)),
+      sentence_(fieldFor("sentence", "Sentence", exampleUse)),
+      edited_(fieldFor("edited", "Edited sentence", exampleEdit)),
+      second_(fieldFor("second", "Second text", "A second text, for a task of pairs")),
+      task_(makeCombo("Task",
+                      [this](const std::string& id) {
+                          patch({{"task", id}, {"weights", nullptr}});
+                      })),
+      mix_(new MixCard(session.library())),
+      uses_(new UsesCard(session)),
+      top_(wrapLayout(sharedRow({mix_, alone_}, {4, 3}))) {
+    empty_->setCaption(
+        "One button trains a small ELMo on the built-in sentences, and then lets three tasks learn how much to lean on "
+        "each of its layers. It takes about six minutes, and nothing is downloaded.");
+    empty_->addBelow(new Starter(session, elmoOffer()));
+    empty_->addBelow(new QWidget, 1);
+    buildProbingCard();
+    task_->setMinimumContentsLength(16);
+    QHBoxLayout* controls = makeRow({tabs_, word_, sentence_, edited_, second_, nullptr, waiting_, task_});
+    for (const int field : {1, 2, 3, 4}) controls->setStretch(field, 1);
+    word_->setMaximumWidth(260);
+    auto* column = new QVBoxLayout;
+    column->setSpacing(12);
+    column->addWidget(probing_);
+    column->addWidget(top_, 3);
+    column->addLayout(controls);
+    for (Card* card : std::initializer_list<Card*>{uses_, edit_, path_, answer_}) column->addWidget(card, 5);
+    body_ = wrapLayout(column);
+    setLayout(makeRow({body_, empty_}));
+
+    connect(mix_, &MixCard::chosen, this, [this](const std::string& id, const std::vector<double>& weights) {
+        patch({{"task", id}, {"weights", weights}});
+    });
+    connect(uses_, &UsesCard::chosen, this, [this](const Json& changes) { patch({{"uses", changes}}); });
+    connect(answer_, &AnswerCard::kindKnown, this,
+            [this] { second_->setVisible(tabs_->current() == "label" && answer_->wantsPair()); });
+    // The edited sentence starts as a copy, so that only a word need be changed.
+    connect(sentence_, &QLineEdit::textEdited, this,
+            [this](const QString& text) { choose("edited", text.toStdString()); });
+}
+
+void LayersPage::buildProbingCard() {
+    auto* action = new BackgroundAction(session());
+    QPushButton* probe = makeButton("Probe three tasks", "primary", [this, action] {
+        action->start(
+            [requests = builtinProbes(shownRuns().at(0))](Workspace& workspace, const Progress& progress) {
+                return addRuns(workspace, requests, Status::Queued, progress).size();
+            },
+            [](size_t) {});
+    });
+    QPushButton* own = makeButton("Use a task of your own…", "link", [this] {
+        Q_EMIT session().navigate(
+            {"train", {}, {}, {{"model", "probe"}, {"parents", {{"base", shownRuns().at(0).id}}}}});
+    });
+    offers_ = wrapLayout(makeRow({probe, own, nullptr}, 14));
+    probing_->addBelow(offers_);
+    probing_->addBelow(action);
+}
+
+bool LayersPage::fits(const Run& run) const {
+    const std::vector<Run>& runs = session().runs();
+    if (hasCapability(run, Labeller::capability)) return subjectOf(run, runs).id == run.id;
+    if (hasCapability(run, Contextual::capability)) return run.isActive() || !run.weights.empty();
+    return std::ranges::any_of(
+        runs, [&](const Run& task) { return task.parents.contains("base") && task.parents.at("base") == run.id; });
+}
+
+std::vector<Run> LayersPage::shownRuns() const {
+    // A task's run stands for its base.
+    const Run* named = state().runs.empty() ? nullptr : session().run(state().runs.front());
+    if (named != nullptr && fits(subjectOf(*named, session().runs()))) return {subjectOf(*named, session().runs())};
+    std::vector<Run> runs = fittingRuns();
+    std::ranges::stable_partition(runs, [this](const Run& run) {
+        return hasCapability(run, Contextual::capability) && !tasksOn(run, session().runs()).empty();
+    });
+    runs.resize(std::min<size_t>(1, runs.size()));
+    return runs;
+}
+
+void LayersPage::pickRun(const std::string& id) {
+    edit([&](ViewState& view) {
+        view.runs = {id};
+        view.choices.merge_patch({{"task", nullptr}, {"weights", nullptr}});
+    });
+}
+
+std::string LayersPage::word() const {
+    return orElse(state().text, ambiguousWord);
+}
+
+std::string LayersPage::sentence() const {
+    return orElse(choice<std::string>("sentence", ""), exampleUse);
+}
+
+std::string LayersPage::edited() const {
+    return orElse(choice<std::string>("edited", ""), exampleEdit);
+}
+
+const LayerReport::Entry* LayersPage::currentEntry() const {
+    if (!report_ || report_->entries.empty()) return nullptr;
+    const std::string wanted = choice<std::string>("task", state().runs.empty() ? "" : state().runs.front());
+    const auto found = std::ranges::find_if(report_->entries, [&](const LayerReport::Entry& entry) {
+        return std::ranges::count(entry.seeds, wanted, &Run::id) > 0;
+    });
+    return found != report_->entries.end() ? &*found : report_->entries.data();
+}
+
+std::vector<double> LayersPage::dragged() const {
+    std::vector<double> weights = choice("weights", std::vector<double>());
+    const double total = std::reduce(weights.begin(), weights.end());
+    if (currentEntry() == nullptr || weights.size() != currentEntry()->weights.size() || total <= 0 ||
+        std::ranges::min(weights) < 0)
+        return {};
+    for (double& weight : weights) weight /= total;
+    return weights;
+}
+
+void LayersPage::refresh() {
+    const std::vector<Run> shown = shownRuns();
+    empty_->setVisible(shown.empty());
+    body_->setVisible(!shown.empty());
+    if (shown.empty()) return;
+    const Run& subject = shown.front();
+    const std::vector<Run> tasks = tasksOn(subject, session().runs());
+    if (std::exchange(reported_, subject.id) != subject.id) report_.reset();
+    showProbing(subject, tasks);
+    Json inputs{subject.id};
+    for (const Run& task : tasks) inputs.push_back({task.id, task.name, task.weights, statusName(task.status)});
+    mix_->load(
+        inputs,
+        [library = session().library(), subject, runs = session().runs()](const Progress&) {
+            return std::make_shared<const LayerReport>(*library, subject, runs);
+        },
+        [this](std::shared_ptr<const LayerReport> report) {
+            report_ = std::move(report);
+            showTasks();
+        });
+    showLayers(subject);
+    showTasks();
+}
+
+void LayersPage::showProbing(const Run& subject, const std::vector<Run>& tasks) {
+    const auto left = static_cast<size_t>(std::ranges::count_if(tasks, &Run::isActive));
+    const bool begun = std::ranges::any_of(tasks, [](const Run& task) { return task.summary.epoch > 0; });
+    top_->setVisible(begun);
+    probing_->setVisible(!begun);
+    offers_->setVisible(left == 0);
+    showText(waiting_, begun && left > 0 ? qString(countOf(left, "run") + " to come") : QString());
+    probing_->setTitle(left == 0 ? "No task yet" : "The layer weights are on their way");
+    if (left == 0) {
+        const std::string failure = tasks.empty() ? "" : tasks.back().message + ' ';
+        return probing_->setCaption(
+            qString(failure + "A probe freezes this model, and learns how much of each layer a task needs."));
+    }
+    probing_->setCaption(
+        qString(subject.isActive()
+                    ? fmt::format("{} comes first: {}. Then {} on it.", inQuotes(subject.name), runHeadline(subject),
+                                  countOf(left, "run"))
+                    : fmt::format("{} to come. The first reads its task with the model.", countOf(left, "run"))));
+}
+
+void LayersPage::showLayers(const Run& subject) {
+    const std::string tab = tabs_->current();
+    for (const auto& [widget, visible] :
+         std::initializer_list<std::pair<QWidget*, bool>>{{uses_, tab == "uses"},
+                                                          {edit_, tab == "edit"},
+                                                          {path_, tab == "path"},
+                                                          {answer_, tab == "label"},
+                                                          {word_, tab == "uses"},
+                                                          {sentence_, tab == "edit" || tab == "label"},
+                                                          {edited_, tab == "edit"}})
+        widget->setVisible(visible);
+    Card* card = tab == "uses" ? static_cast<Card*>(uses_) : edit_;
+    if (!hasCapability(subject, Contextual::capability))
+        return card->showMessage("This run has no vectors that depend on their context.");
+    if (subject.weights.empty()) return card->showMessage("Its first snapshot is on its way.");
+    if (tab == "uses") uses_->ask(subject, word(), choice("uses", Json()));
+    if (tab == "edit") edit_->ask(session().library(), subject, sentence(), edited());
+}
+
+void LayersPage::showTasks() {
+    const LayerReport::Entry* entry = currentEntry();
+    second_->setVisible(tabs_->current() == "label" && answer_->wantsPair());
+    task_->setVisible(entry != nullptr && report_->entries.size() > 1);
+    if (entry == nullptr) {
+        for (Card* card : std::initializer_list<Card*>{alone_, path_, answer_})
+            card->showMessage("This needs a task that has been trained on the run.");
+        return;
+    }
+    std::vector<Option> options;
+    for (const LayerReport::Entry& each : report_->entries)
+        options.push_back({each.seeds.front().id, qString(each.name)});
+    showOptions(task_, options, entry->seeds.front().id);
+    mix_->present(*report_, entry - report_->entries.data(), dragged());
+    alone_->present(*report_, *entry);
+    if (tabs_->current() == "path") path_->present(*report_, *entry);
+    if (tabs_->current() == "label")
+        answer_->ask(session().library(), entry->seeds.front(), entry->name,
+                     {sentence(), choice<std::string>("second", "")});
+}
+
+std::vector<std::string> LayersPage::commands() const {
+    const std::vector<Run> shown = shownRuns();
+    if (shown.empty()) return {};
+    const std::string id = shown.front().id.substr(0, 8);
+    const Path& folder = session().folder();
+    std::vector<std::string> lines{commandLine(folder, "layers", {id})};
+    const std::string tab = tabs_->current();
+    if (hasCapability(shown.front(), Contextual::capability)) {
+        if (tab == "uses") lines.push_back(commandLine(folder, "uses", {id, word()}, uses_->options()));
+        if (tab == "edit") lines.push_back(commandLine(folder, "edit", {id, sentence(), edited()}));
+    }
+    if (currentEntry() == nullptr) return lines;
+    const Run& task = currentEntry()->seeds.front();
+    std::vector<std::string> arguments{task.id.substr(0, 8), sentence()};
+    if (answer_->wantsPair()) arguments.push_back(choice<std::string>("second", ""));
+    if (tab == "label") lines.push_back(commandLine(folder, "label", arguments));
+    if (!dragged().empty() && task.corpora.contains("valid"))
+        lines.push_back(commandLine(folder, "eval", {arguments[0]},
+                                    {{"task", storedSource(task.corpora.at("valid"))},
+                                     {"layer-weights", fmt::format("{:.4f}", fmt::join(dragged(), ","))}}));
+    return lines;
+}
+
+}  // namespace lexiscope

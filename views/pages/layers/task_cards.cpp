@@ -1,0 +1,172 @@
+#include "views/pages/layers/task_cards.h"
+
+#include <algorithm>
+
+#include "core/analysis/task_scores.h"
+#include "views/theme/theme.h"
+
+namespace lexiscope {
+
+MixCard::MixCard(std::shared_ptr<Library> library, ShareBars* bars)
+    : Card("Learned layer weights", bars),
+      library_(std::move(library)),
+      bars_(bars),
+      trial_(wrapLayout(
+          makeRow({outcome_, makeButton("Back to the learned", "link", [this] { Q_EMIT chosen(current_, {}); })}))) {
+    static_cast<QBoxLayout*>(trial_->layout())->setStretch(0, 1);
+    addBelow(trial_);
+    trial_->hide();
+    connect(bars, &ShareBars::picked, this, [this](int row) { Q_EMIT chosen(ids_.at(row), {}); });
+    connect(bars, &ShareBars::moved, this,
+            [this](int row, const std::vector<double>& shares) { Q_EMIT chosen(ids_.at(row), shares); });
+    connect(&scoring_, &Task::failed, this, [this](const QString& message) { showText(outcome_, message, "error"); });
+}
+
+void MixCard::present(const LayerReport& report, size_t current, const std::vector<double>& dragged) {
+    const LayerReport::Entry& chosenEntry = report.entries.at(current);
+    current_ = chosenEntry.seeds.front().id;
+    ids_.clear();
+    std::vector<ShareRow> rows;
+    QStringList layers;
+    for (const LayerReport::Entry& entry : report.entries) {
+        if (entry.weights.empty()) continue;
+        ids_.push_back(entry.seeds.front().id);
+        ShareRow& row = rows.emplace_back(
+            ShareRow{.name = qString(entry.name), .remark = qString(fmt::format("γ {:.2f}", entry.gamma.mean))});
+        for (const Spread& weight : entry.weights) {
+            row.shares.push_back(weight.mean);
+            if (entry.seeds.size() > 1) row.spreads.push_back(weight.range() / 2);
+            if (layers.size() < std::ssize(row.shares)) layers << qString(report.layerName(layers.size()));
+        }
+        if (&entry == &chosenEntry && !dragged.empty()) row = {row.name, dragged, {}, "yours", true};
+    }
+    trial_->setVisible(!dragged.empty());
+    if (rows.empty()) return showMessage("No task here has learned a mix of layers.");
+    showFigure();
+    const bool seeds =
+        std::ranges::any_of(report.entries, [](const LayerReport::Entry& entry) { return entry.seeds.size() > 1; });
+    setCaption(
+        QString("softmax(s), the model frozen%1 · drag a border").arg(seeds ? " · ± half the range of seeds" : ""));
+    setNote(dragged.empty() ? qString(report.weightFinding()) : QString());
+    bars_->setRows(std::move(rows), layers, static_cast<int>(std::ranges::find(ids_, current_) - ids_.begin()));
+    bars_->table = [table = report.weightTable()] { return table; };
+    if (!dragged.empty()) scoreDragged(chosenEntry, dragged);
+}
+
+void MixCard::scoreDragged(const LayerReport::Entry& entry, const std::vector<double>& dragged) {
+    const Run& run = entry.seeds.front();
+    const Json inputs{run.id, run.weights, dragged};
+    if (std::exchange(scored_, inputs) == inputs) return;
+    if (outcome_->text().isEmpty()) showText(outcome_, "Scoring…");
+    scoring_.start(
+        [library = library_, run, dragged](const Progress& progress) {
+            const auto model = library->model<Labeller>(run, run.weights);
+            const auto task = library->validationTask(run, progress);
+            const auto scoreOf = [&](const Labeller& each) {
+                return scoreLabelling(*task, each.labels(), each.label(*task, progress)).value();
+            };
+            return std::pair(scoreOf(*model->remixed(dragged)), scoreOf(*model));
+        },
+        [this, kind = LayerReport::Entry{.metric = entry.metric}](std::pair<double, double> scores) {
+            showText(outcome_,
+                     qString(fmt::format(
+                         "Your weights score {} on validation, and the learned ones {}. Nothing was trained again.",
+                         kind.format(scores.first), kind.format(scores.second))),
+                     "field");
+        });
+}
+
+void AloneCard::present(const LayerReport& report, const LayerReport::Entry& entry) {
+    setCaption(qString(entry.name));
+    if (std::isnan(entry.score.mean))
+        return showMessage(entry.seeds.front().isActive()
+                               ? "Its first scores are on their way."
+                               : "This run has no validation or test examples, so it has no score.");
+    DotData dots{.baseline = entry.control("baseline"),
+                 .baselineName = entry.metric == "pearson" ? "the mean" : "most frequent label",
+                 .format = [kind = LayerReport::Entry{.metric = entry.metric}](double value) {
+                     return qString(kind.format(value));
+                 }};
+    for (size_t layer = 0; entry.controls.contains(fmt::format("layer_{}", layer)); ++layer)
+        dots.rows.push_back({qString(report.layerName(layer)),
+                             {},
+                             entry.control(fmt::format("layer_{}", layer)),
+                             entry.control(fmt::format("untrained_layer_{}", layer))});
+    for (size_t layer = 0; layer < dots.rows.size(); ++layer)
+        dots.rows[layer].colour = theme().layerColour(layer, dots.rows.size());
+    dots.rows.push_back({qString(entry.reading()), theme().accent, entry.score.mean, entry.control("untrained")});
+    showFigure();
+    setCaption(qString(fmt::format("{} · {} {}{}", entry.name, entry.role == "test" ? "test" : "validation",
+                                   entry.metric == "f1"        ? "entity F1"
+                                   : entry.metric == "pearson" ? "correlation"
+                                                               : entry.metric,
+                                   entry.controls.contains("untrained") ? " · hollow: untrained" : "")));
+    setNote(qString(report.scoreFinding(entry)));
+    dots_->setDots(std::move(dots));
+    dots_->table = [table = report.scoreTable(entry)] { return table; };
+}
+
+void PathCard::present(const LayerReport& report, const LayerReport::Entry& entry) {
+    if (entry.weights.empty()) {
+        shown_ = {};
+        return showMessage(qString(inQuotes(entry.name) + " has no mix of layers."));
+    }
+    showFigure();
+    const Json inputs{entry.name, entry.seeds.back().id, entry.seeds.back().summary.epoch, theme().dark};
+    if (std::exchange(shown_, inputs) == inputs) return;
+    std::vector<CurveData> plots{{.xTitle = "epoch", .yTitle = "weight"}, {.xTitle = "epoch", .yTitle = "γ"}};
+    Curves exported;
+    const auto add = [&](CurveData& plot, const std::string& metric, const std::string& name, const QColor& colour) {
+        for (size_t seed = entry.curves.size(); seed-- > 0;) {
+            const std::vector<MetricPoint>& curve = exported[entry.seeds[seed].name + ' ' + name] =
+                entry.curves[seed].at(metric);
+            CurveData::Series& series =
+                plot.series.emplace_back(CurveData::Series{.colour = colour, .style = CurveData::Style::Faint});
+            for (const MetricPoint& point : curve) series.points << QPointF(point.position.epoch, point.value);
+        }
+        plot.series.back().label = qString(name);
+        plot.series.back().style = CurveData::Style::Line;
+    };
+    for (size_t layer = 0; layer < entry.weights.size(); ++layer)
+        add(plots[0], fmt::format("mix/layer_{}", layer), report.layerName(layer),
+            theme().layerColour(layer, entry.weights.size()));
+    add(plots[1], "mix/gamma", "γ", theme().accent);
+    setCaption(qString(entry.name + " · they start equal" + (entry.seeds.size() > 1 ? " · faint: other seeds" : "")));
+    panels_->setPanels(std::move(plots));
+    panels_->table = [exported] { return metricsTable(exported); };
+}
+
+void AnswerCard::ask(const std::shared_ptr<Library>& library, const Run& run, const std::string& name,
+                     const std::vector<std::string>& texts) {
+    using Answer = std::pair<bool, std::optional<TypedLabels>>;
+    setTitle(qString("Labels from " + inQuotes(name)));
+    load(
+        {run.id, run.weights, texts},
+        [=](const Progress&) -> Answer {
+            const auto model = library->model<Labeller>(run, run.weights);
+            const bool paired = model->labels().kind == Dataset::Kind::Pairs;
+            if (paired && trimmed(texts.back()).empty()) return {paired, std::nullopt};
+            return {paired, TypedLabels(*model, paired ? texts : Words{texts.front()})};
+        },
+        [this, colour = run.colour](const Answer& given) {
+            paired_ = given.first;
+            Q_EMIT kindKnown();
+            if (!given.second) return showMessage("This task labels pairs. Type a second text too.");
+            const TypedLabels& labels = *given.second;
+            TokenRow row{.bare = true};
+            for (const TypedLabels::Answer& answer : labels.answers) {
+                const bool number = std::isnan(answer.probability);
+                const QString probability = number ? QString() : QString::number(answer.probability, 'f', 2);
+                row.tiles.push_back({labels.byWord ? answer.text : answer.label,
+                                     labels.byWord ? qString(answer.label) + ' ' + probability : probability,
+                                     answer.label == "O" ? -1 : colour, number ? 0.5 : 0.6 * answer.probability});
+            }
+            setCaption(labels.byWord ? "Each word with its label and that label's probability · it can only choose "
+                                       "among the labels that it was taught"
+                                     : "The likeliest first");
+            strip_->setRows({row});
+            strip_->table = [table = labels.table()] { return table; };
+        });
+}
+
+}  // namespace lexiscope

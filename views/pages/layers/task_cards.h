@@ -1,0 +1,85 @@
+// The cards that show what tasks make of a model's layers.
+#pragma once
+
+#include "core/jobs/layer_report.h"
+#include "views/plots/curve_panels.h"
+#include "views/plots/dot_rows.h"
+#include "views/plots/share_bars.h"
+#include "views/widgets/card.h"
+#include "views/widgets/token_strip.h"
+
+namespace lexiscope {
+
+/// The learned weights of every task, which the user can drag.
+class MixCard : public Card {
+    Q_OBJECT
+
+public:
+    explicit MixCard(std::shared_ptr<Library> library, ShareBars* bars = new ShareBars);
+
+    /// `dragged`, if not empty, replaces the weights of the current entry.
+    void present(const LayerReport& report, size_t current, const std::vector<double>& dragged);
+
+Q_SIGNALS:
+    void chosen(const std::string& runId, const std::vector<double>& dragged);
+
+private:
+    void scoreDragged(const LayerReport::Entry& entry, const std::vector<double>& dragged);
+
+    std::shared_ptr<Library> library_;
+    ShareBars* bars_;
+    std::vector<std::string> ids_;  ///< Of each row's first run.
+    std::string current_;
+    QLabel* outcome_ = makeLabel({}, "caption", Wrap::Yes);
+    QWidget* trial_;
+    Json scored_;
+    Task scoring_{nullptr, Task::Stale::Finish};
+};
+
+/// One task's score from each layer alone.
+class AloneCard : public Card {
+public:
+    explicit AloneCard(DotRows* dots = new DotRows) : Card("Each layer alone", dots), dots_(dots) {}
+
+    void present(const LayerReport& report, const LayerReport::Entry& entry);
+
+private:
+    DotRows* dots_;
+};
+
+/// One task's weights and γ during training.
+class PathCard : public Card {
+public:
+    explicit PathCard(CurvePanels* panels = new CurvePanels)
+        : Card("Weights during training", panels), panels_(panels) {}
+
+    void present(const LayerReport& report, const LayerReport::Entry& entry);
+
+private:
+    CurvePanels* panels_;
+    Json shown_;
+};
+
+/// One task's answer for a typed text.
+class AnswerCard : public Card {
+    Q_OBJECT
+
+public:
+    explicit AnswerCard(TokenStrip* strip = new TokenStrip)
+        : Card("Labels", strip, Task::Stale::Finish), strip_(strip) {}
+
+    /// The second text counts only for a task of pairs.
+    void ask(const std::shared_ptr<Library>& library, const Run& run, const std::string& name,
+             const std::vector<std::string>& texts);
+
+    bool wantsPair() const { return paired_; }
+
+Q_SIGNALS:
+    void kindKnown();
+
+private:
+    TokenStrip* strip_;
+    bool paired_ = false;
+};
+
+}  // namespace lexiscope

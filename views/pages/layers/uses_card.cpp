@@ -1,0 +1,231 @@
+#include "views/pages/layers/uses_card.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "views/pages/page.h"
+
+namespace lexiscope {
+namespace {
+
+constexpr std::string_view clusterPrefix = "clusters:";
+
+/// The most frequent first.
+QStringList groupsOf(const Words& senses) {
+    Words names = senses;
+    std::erase(names, "");
+    std::ranges::sort(names);
+    names.erase(std::unique(names.begin(), names.end()), names.end());
+    std::ranges::stable_sort(names, std::greater(),
+                             [&](const std::string& name) { return std::ranges::count(senses, name); });
+    QStringList groups;
+    for (const std::string& name : names) groups << qString(name);
+    return groups;
+}
+
+QString likenessText(const WordUses::Likeness& likeness) {
+    const auto cosine = [](double value) {
+        return std::isnan(value) ? std::string("–") : fmt::format("{:.2f}", value);
+    };
+    return qString(fmt::format("same {} · other {} · random {}", cosine(likeness.within), cosine(likeness.between),
+                               cosine(likeness.random)));
+}
+
+}  // namespace
+
+struct UsesCard::Drawing {
+    explicit Drawing(WordUses all) : found(std::move(all)) {
+        for (size_t layer = 0; layer < found.outline.size(); ++layer) maps.push_back(found.map(layer));
+    }
+
+    WordUses found;
+    std::vector<std::pair<std::vector<Point>, double>> maps;
+};
+
+UsesCard::UsesCard(Session& session, FigureRow* row)
+    : Card("One word, many meanings", row),
+      session_(session),
+      row_(row),
+      colour_(makeCombo("Colour by",
+                        [this](const std::string& value) {
+                            Q_EMIT chosen({{"colour", value}, {"use", 0}, {"selected", nullptr}});
+                        })),
+      layer_(makeCombo("Layer", [this](const std::string& value) {
+          Q_EMIT chosen({{"layer", parseNumber<int64_t>(value).value_or(0)}});
+      })) {
+    row->add(panels_, 7);
+    row->add(nearest_, 3);
+    panels_->setAccessibleName("Uses");
+    nearest_->setAccessibleName("Nearest uses");
+    nearest_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    colour_->setMinimumContentsLength(16);
+    layer_->setToolTip("The layer for clusters and nearest uses");
+    QHBoxLayout* controls = makeRow({colour_, layer_, sentence_, sense_, clear_});
+    controls->setStretch(2, 3);
+    controls->setStretch(3, 2);
+    addBelow(wrapLayout(controls));
+    connect(panels_, &UsePanels::selected, this, [this](const std::set<int>& uses, int use) {
+        Q_EMIT chosen({{"use", use}, {"selected", uses}});
+    });
+    connect(nearest_, &TableFigure::picked, this, [this](int line) {
+        Q_EMIT chosen({{"use", listed_.at(line)}, {"selected", nullptr}});
+    });
+    connect(sentence_, &QLineEdit::returnPressed, this, &UsesCard::addSentence);
+    connect(sense_, &QLineEdit::returnPressed, this, &UsesCard::nameSelection);
+    connect(clear_, &QPushButton::clicked, this, [this] {
+        Q_EMIT chosen(
+            {{"sentences", {{word_, nullptr}}}, {"senses", {{word_, nullptr}}}, {"use", 0}, {"selected", nullptr}});
+    });
+}
+
+std::string UsesCard::colouring() const {
+    return valueOr<std::string>(choices_, "colour", UsesRequest::usualLabels);
+}
+
+size_t UsesCard::clusterCount() const {
+    const std::string value = colouring();
+    return value.starts_with(clusterPrefix)
+               ? std::clamp<int64_t>(parseNumber<int64_t>(value.substr(clusterPrefix.size())).value_or(2), 2, 7)
+               : 0;
+}
+
+Words UsesCard::sentences() const {
+    return valueOr(valueOr(choices_, "sentences", Json()), word_, Words());
+}
+
+size_t UsesCard::layer() const {
+    return std::min(valueOr<size_t>(choices_, "layer", SIZE_MAX), drawing_->maps.size() - 1);
+}
+
+int UsesCard::current() const {
+    return std::clamp(valueOr(choices_, "use", 0), 0, static_cast<int>(drawing_->found.uses.size()) - 1);
+}
+
+std::set<int> UsesCard::selection() const {
+    std::set<int> uses = valueOr(choices_, "selected", std::set<int>());
+    std::erase_if(uses, [this](int use) { return use < 0 || use >= std::ssize(drawing_->found.uses); });
+    return uses.empty() ? std::set{current()} : uses;
+}
+
+Words UsesCard::namedSenses() const {
+    const Json names = valueOr(valueOr(choices_, "senses", Json()), word_, Json());
+    Words senses;
+    for (const WordUse& use : drawing_->found.uses) senses.push_back(valueOr<std::string>(names, use.text(), ""));
+    return senses;
+}
+
+void UsesCard::ask(const Run& run, const std::string& word, const Json& choices) {
+    word_ = word;
+    choices_ = choices;
+    setTitle(qString("One word, many meanings: " + inQuotes(word)));
+    std::vector<Option> colourings = wordTaskOptions(session_);
+    for (const int count : {2, 3, 4})
+        colourings.push_back({fmt::format("{}{}", clusterPrefix, count), QString("%1 clusters").arg(count)});
+    showOptions(colour_, colourings, colouring());
+    clear_->setVisible(!sentences().empty() || valueOr(choices_, "senses", Json()).contains(word_));
+    const UsesRequest request{word, sentences(), clusterCount() > 0 ? UsesRequest::usualLabels : colouring()};
+    const Json inputs{run.id, run.weights, word, request.sentences, request.labels};
+    if (hasLoaded(inputs) && drawing_) return present();
+    drawing_.reset();
+    load(
+        inputs,
+        [library = session_.library(), run, request](const Progress& progress) {
+            return std::make_shared<const Drawing>(findWordUses(*library, run, request, progress));
+        },
+        [this](std::shared_ptr<const Drawing> drawing) {
+            drawing_ = std::move(drawing);
+            present();
+        });
+}
+
+void UsesCard::present() {
+    const WordUses& found = drawing_->found;
+    const size_t top = found.outline.size() - 1;
+    Words senses = namedSenses();
+    const Words clusters = clusterCount() > 0 ? found.clusters(layer(), clusterCount()) : Words();
+    for (size_t use = 0; use < senses.size(); ++use) {
+        if (senses[use].empty()) senses[use] = clusters.empty() ? found.uses[use].sense : clusters[use];
+    }
+    UseData uses{.groups = groupsOf(senses)};
+    for (size_t use = 0; use < senses.size(); ++use)
+        uses.items.push_back({qString(found.uses[use].text(10)),
+                              static_cast<int>(uses.groups.indexOf(qString(senses[use]))), found.uses[use].typed});
+    Table table{{"Layer", "Sense", "X", "Y", "Sentence"}};
+    for (const size_t each : std::set<size_t>{0, layer() % top > 0 ? layer() : (top + 1) / 2, top}) {
+        const auto& [points, share] = drawing_->maps[each];
+        const std::string& name = found.outline[each].name;
+        UseData::Panel& panel = uses.panels.emplace_back(
+            UseData::Panel{qString(found.isOnePoint(each) ? name + ": one point for all"
+                                                          : fmt::format("{} · {:.0f}% shown", name, 100 * share)),
+                           likenessText(found.likeness(each, senses))});
+        for (size_t use = 0; use < points.size(); ++use) {
+            panel.points.emplace_back(points[use].x, points[use].y);
+            table.rows.push_back({name, senses[use], Cell::real(points[use].x, 4), Cell::real(points[use].y, 4),
+                                  found.uses[use].text()});
+        }
+    }
+    row_->table = [table] { return table; };
+    setCaption(
+        qString(fmt::format("{} by PCA · under each, the mean cosine within a {}, between them, and of random words{}",
+                            countOf(senses.size(), "use"), clusters.empty() ? "sense" : "cluster",
+                            clusters.empty() ? "" : " · clustering finds groups even where there are none")));
+    panels_->setUses(std::move(uses));
+    panels_->setSelection(selection(), current());
+    std::vector<Option> layers;
+    for (size_t each = 0; each <= top; ++each)
+        layers.push_back({std::to_string(each), qString(found.outline[each].name)});
+    showOptions(layer_, layers, std::to_string(layer()));
+    sense_->setPlaceholderText(qString("Name the sense of " + countOf(selection().size(), "selected use")));
+    showNearest();
+}
+
+void UsesCard::showNearest() {
+    const WordUses& found = drawing_->found;
+    listed_ = {static_cast<size_t>(current())};
+    Table table{{"Nearest in " + found.outline[layer()].name, "Cosine"},
+                {{found.uses[current()].text(3), Cell::figure("chosen")}}};
+    for (const auto [use, cosine] : found.nearest(layer(), current(), 12)) {
+        listed_.push_back(use);
+        table.rows.push_back({found.uses[use].text(3), Cell::real(cosine, 2)});
+    }
+    nearest_->setTable(std::move(table));
+}
+
+void UsesCard::addSentence() {
+    const QString typed = sentence_->text().trimmed();
+    const auto isWord = [this](const std::string& word) {
+        return qString(word).compare(qString(word_), Qt::CaseInsensitive) == 0;
+    };
+    if (std::ranges::none_of(wordsOf(typed.toStdString()), isWord)) {
+        Q_EMIT session_.notice(qString(fmt::format("The sentence needs the word {} in it.", inQuotes(word_))));
+        return;
+    }
+    Words all = sentences();
+    all.insert(all.begin(), typed.toStdString());
+    sentence_->clear();
+    Q_EMIT chosen({{"sentences", {{word_, all}}}, {"use", 0}, {"selected", nullptr}});
+}
+
+void UsesCard::nameSelection() {
+    if (!drawing_) return;
+    const std::string name = sense_->text().trimmed().toStdString();
+    Json names = Json::object();
+    for (const int use : selection()) names[drawing_->found.uses[use].text()] = name.empty() ? Json() : Json(name);
+    sense_->clear();
+    Q_EMIT chosen({{"senses", {{word_, names}}}, {"selected", nullptr}});
+}
+
+Json UsesCard::options() const {
+    Json given{{"sentence", sentences()}};
+    if (clusterCount() > 0) given["clusters"] = clusterCount();
+    if (clusterCount() == 0 && colouring() != UsesRequest::usualLabels) given["labels"] = colouring();
+    if (!drawing_) return given;
+    given.update({{"layer", layer()}, {"near", current() + 1}});
+    std::map<std::string, std::vector<size_t>> named;
+    for (size_t use = 0; const std::string& sense : namedSenses()) named[sense].push_back(++use);
+    named.erase("");
+    for (const auto& [sense, uses] : named) given["sense"].push_back(fmt::format("{}={}", sense, fmt::join(uses, ",")));
+    return given;
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/jobs/find_uses.h"
+#include "views/pages/session.h"
+#include "views/plots/figure_row.h"
+#include "views/plots/use_panels.h"
+#include "views/widgets/card.h"
+#include "views/widgets/table_figure.h"
+
+namespace lexiscope {
+
+/// One word's uses at several layers. Its choices are "colour", "layer", "use", "selected", and for each word its own
+/// "sentences" and "senses".
+class UsesCard : public Card {
+    Q_OBJECT
+
+public:
+    explicit UsesCard(Session& session, FigureRow* row = new FigureRow);
+
+    void ask(const Run& run, const std::string& word, const Json& choices);
+    /// Those of the `uses` command for what it shows.
+    Json options() const;
+
+Q_SIGNALS:
+    /// A patch to the choices.
+    void chosen(const Json& changes);
+
+private:
+    struct Drawing;
+
+    std::string colouring() const;
+    size_t clusterCount() const;
+    Words sentences() const;
+    size_t layer() const;
+    int current() const;
+    std::set<int> selection() const;
+    Words namedSenses() const;
+    void present();
+    void showNearest();
+    void addSentence();
+    void nameSelection();
+
+    Session& session_;
+    std::string word_;
+    Json choices_;
+    std::shared_ptr<const Drawing> drawing_;
+    FigureRow* row_;
+    UsePanels* panels_ = new UsePanels;
+    TableFigure* nearest_ = new TableFigure(0);
+    std::vector<size_t> listed_;
+    QComboBox* colour_;
+    QComboBox* layer_;
+    QLineEdit* sentence_ = makeField("Add a sentence", "Add a sentence of your own");
+    QLineEdit* sense_ = makeField("Name of the sense");
+    QPushButton* clear_ = makeButton("Clear mine", "link");
+};
+
+}  // namespace lexiscope

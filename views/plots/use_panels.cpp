@@ -1,0 +1,169 @@
+#include "views/plots/use_panels.h"
+
+#include <QKeyEvent>
+#include <QPainter>
+#include <QPolygonF>
+
+#include <algorithm>
+
+#include "views/theme/theme.h"
+
+namespace lexiscope {
+namespace {
+
+constexpr int colouredGroups = 7;
+
+QColor groupColour(int group) {
+    return group < 0 || group >= colouredGroups ? theme().faint : theme().runColour(group);
+}
+
+}  // namespace
+
+UsePanels::UsePanels() {
+    setFocusPolicy(Qt::StrongFocus);
+    setMouseTracking(true);
+}
+
+void UsePanels::setUses(UseData uses) {
+    uses_ = std::move(uses);
+    hovered_.reset();
+    pixels_.clear();
+    update();
+}
+
+void UsePanels::setSelection(std::set<int> selection, int current) {
+    selection_ = std::move(selection);
+    current_ = current;
+    setAccessibleDescription(current < std::ssize(uses_.items) ? uses_.items[current].text : QString());
+    update();
+}
+
+QSize UsePanels::minimumSizeHint() const {
+    return {theme().dp(360), theme().dp(150)};
+}
+
+void UsePanels::paintPanel(QPainter& painter, size_t panel, const QRectF& box) {
+    const Theme& look = theme();
+    const auto& [title, footer, points] = uses_.panels[panel];
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(look.window);
+    painter.drawRoundedRect(box, 8, 8);
+    const QRectF inner = box.adjusted(look.dp(10), look.dp(4), -look.dp(10), -look.dp(3));
+    drawLine(painter, {inner.topLeft(), QSizeF(inner.width(), look.dp(20))}, title, look.font(12, QFont::DemiBold),
+             look.text);
+    drawLine(painter, {inner.left(), inner.bottom() - look.dp(18), inner.width(), 1.0 * look.dp(18)}, footer,
+             look.font(11), look.muted);
+    const QRectF area = inner.adjusted(look.dp(6), look.dp(28), -look.dp(6), -look.dp(24));
+    const QRectF bounds = QPolygonF(QList(points.begin(), points.end())).boundingRect();
+    const double scale =
+        std::min(area.width() / std::max(bounds.width(), 1e-9), area.height() / std::max(bounds.height(), 1e-9));
+    std::vector<QPointF>& pixels = pixels_.emplace_back();
+    for (const QPointF point : points)
+        pixels.push_back(area.center() +
+                         scale * QPointF(point.x() - bounds.center().x(), bounds.center().y() - point.y()));
+    // Those without a group lie underneath, and the selected ones on top.
+    for (const int pass : {0, 1, 2}) {
+        for (int index = 0; index < std::ssize(pixels); ++index) {
+            const UseData::Item& item = uses_.items[index];
+            const bool ringed = selection_.contains(index) || index == current_ || index == hovered_;
+            if (pass != (ringed || item.marked ? 2 : item.group < 0 ? 0 : 1)) continue;
+            const double radius = look.scale * (pass == 0 ? 3.2 : 4.4);
+            painter.setPen(ringed ? QPen(look.text, index == current_ ? 2 : 1.2) : QPen(look.window, 0.8));
+            painter.setBrush(item.marked && item.group < 0 ? look.accent : groupColour(item.group));
+            const QRectF dot(pixels[index] - QPointF(radius, radius), QSizeF(2 * radius, 2 * radius));
+            item.marked ? painter.drawRect(dot) : painter.drawEllipse(dot);
+        }
+    }
+}
+
+void UsePanels::paintLegend(QPainter& painter, const QRectF& box) const {
+    const Theme& look = theme();
+    if (hovered_)
+        return drawLine(painter, box, uses_.items[*hovered_].text, look.font(12), look.text, Qt::AlignLeft,
+                        Qt::ElideMiddle);
+    const bool others =
+        uses_.groups.size() > colouredGroups || std::ranges::count(uses_.items, -1, &UseData::Item::group) > 0;
+    QStringList names = uses_.groups.first(std::min<qsizetype>(colouredGroups, uses_.groups.size()));
+    const qsizetype coloured = names.size();
+    if (others) names << (uses_.groups.size() > colouredGroups ? "other" : "no label");
+    const QFont font = look.font(11);
+    double left = box.left();
+    for (int i = 0; i < names.size() && left + look.dp(50) < box.right(); ++i) {
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(groupColour(i < coloured ? i : -1));
+        painter.drawEllipse(QPointF(left + look.dp(5), box.center().y()), look.dp(4), look.dp(4));
+        left += look.dp(13);
+        drawLine(painter, {left, box.top(), box.right() - left, box.height()}, names[i], font, look.muted);
+        left += QFontMetricsF(font).horizontalAdvance(names[i]) + look.dp(10);
+    }
+}
+
+void UsePanels::paintFigure(QPainter& painter, QSize size) {
+    const Theme& look = theme();
+    pixels_.clear();
+    const double gap = look.dp(8);
+    const double legend = look.dp(22);
+    const double pitch = (size.width() + gap) / static_cast<double>(std::max<size_t>(1, uses_.panels.size()));
+    for (size_t panel = 0; panel < uses_.panels.size(); ++panel)
+        paintPanel(painter, panel, {static_cast<double>(panel) * pitch, 0, pitch - gap, size.height() - legend});
+    paintLegend(painter, {0, size.height() - legend + 3, 1.0 * size.width(), legend - 3});
+    painter.setPen(QPen(look.accent, 1, Qt::DashLine));
+    painter.setBrush(Qt::NoBrush);
+    if (!band_.isNull()) painter.drawRect(band_);
+}
+
+std::optional<int> UsePanels::itemAt(QPointF point) const {
+    std::optional<int> found;
+    double best = theme().dp(9);
+    for (const std::vector<QPointF>& pixels : pixels_) {
+        for (int item = 0; item < std::ssize(pixels); ++item) {
+            const double distance = QLineF(pixels[item], point).length();
+            if (distance < best) found = item;
+            best = std::min(best, distance);
+        }
+    }
+    return found;
+}
+
+void UsePanels::mousePressEvent(QMouseEvent* event) {
+    band_ = {event->position(), QSizeF(0, 0)};
+}
+
+void UsePanels::mouseMoveEvent(QMouseEvent* event) {
+    if (event->buttons() != Qt::NoButton) band_.setBottomRight(event->position());
+    hovered_ = event->buttons() == Qt::NoButton ? itemAt(event->position()) : std::nullopt;
+    setCursor(hovered_ ? Qt::PointingHandCursor : Qt::CrossCursor);
+    update();
+}
+
+void UsePanels::mouseReleaseEvent(QMouseEvent* event) {
+    const QRectF band = QRectF(std::exchange(band_, {}).topLeft(), event->position()).normalized();
+    std::set<int> selection = event->modifiers() == Qt::NoModifier ? std::set<int>() : selection_;
+    const auto clicked = band.width() + band.height() < 6 ? itemAt(event->position()) : std::nullopt;
+    if (clicked && selection.erase(*clicked) == 0) selection.insert(*clicked);
+    for (const std::vector<QPointF>& pixels : pixels_) {
+        for (int item = 0; item < std::ssize(pixels) && !clicked; ++item) {
+            if (band.contains(pixels[item])) selection.insert(item);
+        }
+    }
+    update();
+    Q_EMIT selected(
+        selection, clicked.value_or(selection.empty() || selection.contains(current_) ? current_ : *selection.begin()));
+}
+
+void UsePanels::leaveEvent(QEvent* /*event*/) {
+    hovered_.reset();
+    update();
+}
+
+void UsePanels::keyPressEvent(QKeyEvent* event) {
+    const int step = arrowStep(*event).x();
+    if (step == 0 || uses_.items.empty()) return PaintedFigure::keyPressEvent(event);
+    const int next = std::clamp(current_ + step, 0, static_cast<int>(uses_.items.size()) - 1);
+    std::set<int> selection = event->modifiers().testFlag(Qt::ShiftModifier) ? selection_ : std::set<int>();
+    if (event->modifiers().testFlag(Qt::ShiftModifier)) selection.insert(current_);
+    selection.insert(next);
+    Q_EMIT selected(selection, next);
+}
+
+}  // namespace lexiscope

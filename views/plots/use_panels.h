@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <set>
+
+#include "views/plots/figure.h"
+
+namespace lexiscope {
+
+struct UseData {
+    struct Panel {
+        QString title;
+        QString footer;
+        std::vector<QPointF> points;  ///< One for each item.
+    };
+
+    struct Item {
+        QString text;
+        int group;  ///< Or -1.
+        bool marked = false;
+    };
+
+    std::vector<Panel> panels;
+    std::vector<Item> items;
+    QStringList groups;
+};
+
+/// The same items on several small maps. Hover to read one, click to choose it, and drag or Ctrl-click to select more.
+/// The left and right keys choose, and with Shift they select as they go.
+class UsePanels : public PaintedFigure {
+    Q_OBJECT
+
+public:
+    UsePanels();
+
+    void setUses(UseData uses);
+    void setSelection(std::set<int> selection, int current);
+    /// As last drawn.
+    QPointF pixelOf(size_t panel, size_t item) const { return pixels_.at(panel).at(item); }
+    void paintFigure(QPainter& painter, QSize size) override;
+    QSize minimumSizeHint() const override;
+
+Q_SIGNALS:
+    void selected(const std::set<int>& selection, int current);
+
+protected:
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    std::optional<int> itemAt(QPointF point) const;
+    void paintPanel(QPainter& painter, size_t panel, const QRectF& box);
+    void paintLegend(QPainter& painter, const QRectF& box) const;
+
+    UseData uses_;
+    std::set<int> selection_;
+    int current_ = 0;
+    std::optional<int> hovered_;
+    QRectF band_;
+    std::vector<std::vector<QPointF>> pixels_;
+};
+
+}  // namespace lexiscope
