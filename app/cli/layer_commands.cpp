@@ -67,7 +67,7 @@ Reply showUses(Invocation& invocation) {
                              found.uses[i].text(invocation.wantsJson ? SIZE_MAX : 7)});
     const Table likeness = found.likenessTable(senses);
     Reply reply{
-        {{"layer", layer}, {"variance_share", share}, {"uses", uses.toJson()}, {"similarity", likeness.toJson()}},
+        {{"layer", layer}, {"neighbors_preserved", share}, {"uses", uses.toJson()}, {"similarity", likeness.toJson()}},
         fmt::format("{}\nMean cosines\n{}", uses.toText(), likeness.toText())};
     if (options.count("near") == 0) return reply;
     Table nearest{{"Use", "Cosine", "Sentence"}};

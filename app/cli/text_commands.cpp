@@ -125,7 +125,8 @@ Reply tokenizeText(Invocation& invocation) {
         const Passage passage =
             loadAs<Contextual>(invocation.workspace(), run)->read(invocation.arguments.at("TEXT"), {}, SIZE_MAX);
         TokenList list;
-        for (const Passage::Token& token : passage.tokens) list.add(token.name, token.id);
+        for (const Passage::Token& token : passage.tokens)
+            list.add(token.name, token.id != Passage::Token::unlisted ? std::optional(token.id) : std::nullopt);
         return list.reply();
     }
     const auto vectors = loadAs<WordVectors>(invocation.workspace(), run);

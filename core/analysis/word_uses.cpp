@@ -85,9 +85,21 @@ bool WordUses::isOnePoint(size_t layer) const {
 std::pair<std::vector<Point>, double> WordUses::map(size_t layer) const {
     std::vector<Point> points(uses.size());
     if (isOnePoint(layer)) return {points, 1};
-    const auto [plane, share] = principalPlane(units_.at(layer));
+    const Plane plane = principalPlane(units_.at(layer)).plane;
     for (size_t use = 0; use < uses.size(); ++use) points[use] = plane.project(units_[layer].row(use));
-    return {points, share};
+    const size_t count = std::min<size_t>(5, uses.size() - 1);
+    size_t kept = 0;
+    for (size_t use = 0; use < uses.size(); ++use) {
+        const auto distance = [&](size_t other) {
+            return std::hypot(points[other].x - points[use].x, points[other].y - points[use].y);
+        };
+        std::vector<float> distances(uses.size());
+        for (size_t other = 0; other < uses.size(); ++other) distances[other] = distance(other);
+        std::ranges::sort(distances);
+        kept += std::ranges::count_if(nearest(layer, use, count),
+                                      [&](Neighbour each) { return distance(each.use) <= distances[count]; });
+    }
+    return {points, static_cast<double>(kept) / static_cast<double>(count * uses.size())};
 }
 
 Words WordUses::clusters(size_t layer, size_t count) const {

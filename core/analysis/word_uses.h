@@ -41,7 +41,8 @@ public:
 
     /// Whether the layer has the same vector for all.
     bool isOnePoint(size_t layer) const;
-    /// On the first two principal components of the unit vectors, and how much of their variance those show.
+    /// On the first two principal components of the unit vectors, and the share of each use's five nearest that are
+    /// among its five nearest there.
     std::pair<std::vector<Point>, double> map(size_t layer) const;
     /// "cluster 1" and so on for each use, by k-means on cosines. The largest is the first.
     Words clusters(size_t layer, size_t count) const;

@@ -89,8 +89,9 @@ std::string sheetFormatOf(const Corpus& corpus) {
     if (habits.lines == 0) throw Error("{} holds no examples.", corpus.name);
     const QString name = qString(corpus.name).toLower();
     if (name.contains(".json") || (text.starts_with('{') && Json::accept(habits.first))) return "jsonl";
-    if (name.contains(".conllu") ||
-        (split(habits.first, '\t').size() == 10 && habits.first.starts_with("1") && habits.inColumns()))
+    const std::vector<std::string_view> fields = split(habits.first, '\t');
+    if (name.contains(".conllu") || (fields.size() == 10 && habits.first.starts_with("1") &&
+                                     (habits.inColumns() || std::ranges::count(fields, "_") > 0)))
         return "conllu";
     const bool tabs = 2 * habits.tabbed >= habits.lines || habits.first.find('\t') < habits.first.size();
     if (name.contains(".csv") && !tabs) return "csv";

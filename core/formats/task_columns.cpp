@@ -104,7 +104,14 @@ TaskFile::Choice TaskFile::chooseForWords() const {
     const Contents first(sheet_, 0);
     const size_t afterNumbers = first.numbers == first.rows && sheet_.columns.size() > 2 ? 1 : 0;
     const size_t text = asked("text-column").value_or(knownAs(textNames).value_or(afterNumbers));
-    return {text, {}, asked("label-column").value_or(knownAs(labelNames, {text}).value_or(sheet_.columns.size() - 1))};
+    // A last column that changes just where a sentence begins names the sentence.
+    const std::vector<Sheet::Row>& rows = sheet_.rows;
+    const bool endsInIds = sheet_.columns.size() > text + 2 && !std::ranges::all_of(rows, &Sheet::Row::opens) &&
+                           std::ranges::adjacent_find(rows, [](const Sheet::Row& before, const Sheet::Row& row) {
+                               return (before.fields.back() != row.fields.back()) != row.opens;
+                           }) == rows.end();
+    const size_t last = sheet_.columns.size() - (endsInIds && rows.size() > 50 ? 2 : 1);
+    return {text, {}, asked("label-column").value_or(knownAs(labelNames, {text}).value_or(last))};
 }
 
 TaskFile::Choice TaskFile::choose() const {

@@ -17,8 +17,11 @@ Settings ownSettings(const Json& given, const Corpus& corpus) {
     return {declaration, values};
 }
 
-Sheet readSheet(const Corpus& corpus, std::string format) {
-    if (format == "auto") format = sheetFormatOf(corpus);
+Sheet readSheet(const Corpus& corpus, std::string format, bool translations) {
+    const bool guessed = format == "auto";
+    if (guessed) format = sheetFormatOf(corpus);
+    // Pairs of single words look like words with their tags.
+    if (guessed && translations && format == "conll" && corpus.text.find('\t') != std::string::npos) format = "tsv";
     if (format == "csv" || format == "tsv") return readDelimited(corpus, format == "tsv");
     return (format == "conll"    ? readConll
             : format == "conllu" ? readConllU
@@ -104,7 +107,7 @@ TaskFile::TaskFile(const Corpus& corpus, const Json& given, bool translations)
     : name_(corpus.name),
       settings_(ownSettings(given, corpus)),
       translations_(translations || corpus.textDefaults.value("translations", false)),
-      sheet_(readSheet(corpus, settings_.text("format"))) {
+      sheet_(readSheet(corpus, settings_.text("format"), translations_)) {
     if (!sheet_.rows.empty() && sheet_.columns.empty()) takeHeader();
     if (sheet_.rows.empty()) throw Error("{} holds no examples.", name_);
     if (sheet_.columns.size() < 2)

@@ -10,6 +10,9 @@ namespace lexiscope {
 /// A text, or a pair of them, exactly as a network reads it.
 struct Passage {
     struct Token {
+        /// The id of a token that is read by its spelling alone.
+        static constexpr WordId unlisted = UINT32_MAX;
+
         WordId id;
         std::string name;
         std::string spelling;    ///< What it adds to its word.

@@ -2,7 +2,8 @@
 #include <csignal>
 
 #include "tests/support/program.h"
-#include "tests/support/samples.h"
+#include "tests/support/tasks.h"
+#include "tests/support/tiny_elmo.h"
 
 namespace lexiscope::test {
 namespace {
@@ -46,6 +47,40 @@ private Q_SLOTS:
         QVERIFY(score["kind"] == "pseudo" && hasKeys(score, {"perplexity", "tokens", "oov"}));
         QCOMPARE(cli(lab, {"attention", "bert", "tool1", "--off", "1"}).status, 2);
         QCOMPARE(cli(lab, {"generate", "bert", "tool1"}).status, 1);
+    }
+
+    void taskCommandsPrintTheirPromisedKeys() {
+        const TaskLab lab;
+        const Path tags = lab.scratch.write("tags.conll", "tool1 B-X\ntool2 O\n\nmetal1 O\ntool1 B-X\n");
+        for (const char* model : {"probe", "taglm"}) {
+            Json run = cliJson(lab, {"train", model, "--task", tags, "--base", "elmo", "--test", tags});
+            QVERIFY(run["layer_weights"].size() == 3 && run["gamma"] > 0 && run["metrics"]["test/f1"]["last"] == 1);
+            Json score = cliJson(lab, {"eval", model, "--task", tags});
+            QVERIFY(score["accuracy"] == 1 && score["examples"] == 2 && score["f1"] == 1);
+            QVERIFY(hasKeys(cliJson(lab, {"label", model, "tool1"})["results"][0],
+                            {"label", "probability", "start", "end"}));
+        }
+        Json both = cliJson(lab, {"eval", "elmo", "--corpus", lab.corpus});
+        QVERIFY(both["kind"] == "two-way" && both["tokens"] == 36000 && both["oov"] == 0);
+        CHECK_NEAR(both["perplexity"].get<double>(),
+                   std::sqrt(both["forward"].get<double>() * both["backward"].get<double>()), 1e-6);
+        QCOMPARE(cliJson(lab, {"score", "elmo", "tool1 tool2"})["tokens"].size(), 3U);
+        CHECK_EQUAL(cliJson(lab, {"tokenize", "elmo", "Tool1 ."})["tokens"], Strings{"Tool1", "."});
+        CHECK_EQUAL(cliJson(lab, {"layers", "probe"})["tasks"].size(), 2);
+        CHECK_EQUAL(cliJson(lab, {"compare", "probe", "taglm", "--metric", "test/f1"})["comparable"], true);
+
+        cli(lab, {"import", TinyElmo().write(lab.scratch / "tiny")});
+        Json none = cliJson(lab, {"eval", "tiny", "--corpus", lab.corpus});
+        QVERIFY(none["kind"] == "none" && none["perplexity"].is_null());
+
+        const Path german = lab.scratch.write("a.de", "ja ja\nnein\n");
+        const Path english = lab.scratch.write("a.en", "yes yes\nno\n");
+        cli(lab, {"train", "translator", "--corpus", german, "--target", english, "--dim", "16", "--epochs", "200",
+                  "--validations", "1"});
+        Json translated = cliJson(lab, {"eval", "translator", "--corpus", german, "--target", english});
+        QVERIFY(translated["accuracy"] == 1 && translated["examples"] == 2 && translated.contains("bleu"));
+        CHECK_EQUAL(cli(lab, {"translate", "translator", "nein", "Ja ja"}).out, "no\nyes yes\n");
+        QCOMPARE(cli(lab, {"train", "probe", "--base", "elmo"}).status, 2);
     }
 
     // Scripts depend on these spellings and keys.

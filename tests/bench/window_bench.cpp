@@ -2,9 +2,11 @@
 
 #include <QApplication>
 #include <QTemporaryDir>
+#include <QTest>
 
 #include <sys/resource.h>
 
+#include <fstream>
 #include <iostream>
 
 #include "core/analysis/neighbours.h"
@@ -12,15 +14,18 @@
 #include "core/base/random.h"
 #include "core/base/stopwatch.h"
 #include "core/base/threads.h"
+#include "core/formats/hdf5_file.h"
 #include "core/formats/vector_file.h"
 #include "core/jobs/exchange.h"
 #include "core/jobs/train.h"
 #include "core/kernels/kernels.h"
+#include "core/models/elmo/elmo_model.h"
 #include "tests/support/driver.h"
 #include "views/pages/starter.h"
 #include "views/plots/bar_columns.h"
 #include "views/plots/heat_map.h"
 #include "views/plots/scatter_plot.h"
+#include "views/plots/share_bars.h"
 #include "views/theme/theme.h"
 
 namespace lexiscope::test {
@@ -53,6 +58,55 @@ void printTimes(const char* what, int repeats, const std::function<void()>& work
     }
     std::ranges::sort(times);
     fmt::print("{}: median {:.1f} ms, slowest {:.1f} ms\n", what, times[times.size() / 2], times.back());
+}
+
+void firstLayers(const Path& folder) {
+    Driver user(folder);
+    user.click("Layers page");
+    const Stopwatch watch;
+    user.click("Train ELMo and three tasks");
+
+    for (size_t told = 0; told == 0 || told < user.session.runs().size();) {
+        QTest::qWait(250);
+
+        const std::vector<Run> runs = user.session.runs();
+        for (; told < runs.size() && !runs[runs.size() - 1 - told].isActive(); ++told)
+            fmt::print("{:.0f} s: {} {}\n", watch.seconds(), runs[runs.size() - 1 - told].name,
+                       statusName(runs[runs.size() - 1 - told].status));
+    }
+    user.settle();
+    rusage trainers{};
+    getrusage(RUSAGE_CHILDREN, &trainers);
+    fmt::print("button to last result: {:.0f} s, trainers at most {}\n{}\n", watch.seconds(),
+               formatBytes(1024 * trainers.ru_maxrss), user.find<ShareBars>().accessibleDescription().toStdString());
+}
+
+/// Compares the top layer with the original program's, which carries its states through each list of sentences.
+void elmoReference(const Path& folder, const std::string& reference) {
+    Workspace workspace(folder);
+    const Run run = importRun(workspace, reference);
+    const auto model = std::dynamic_pointer_cast<const neural::ElmoModel>(loadAs<Contextual>(workspace, run));
+    float worst = 0;
+    size_t compared = 0;
+    for (size_t list = 0; const auto& sentences : Json::parse(std::ifstream(Path(reference) / "sentences.json"))) {
+        const Tensors expected = readHdf5(Path(reference) / fmt::format("lm_embeddings_{}.hdf5", list++));
+        nn::Memory memory;
+        for (size_t i = 0; i < sentences.size(); ++i) {
+            const Passage passage = model->read(sentences[i].get<std::string>(), {}, SIZE_MAX);
+            const Matrix top = std::move(model->layersAfter({&passage, 1}, 1, &memory).back());
+            const Tensor& theirs = expected.at(std::to_string(i));
+            const size_t half = top.columns() / 2;
+            requireShape(theirs, "the reference", {2, top.rows(), half});
+            for (size_t place = 0; const float value : theirs.values<float>()) {
+                worst = std::max(
+                    worst, std::abs(value - top.row(place / half %
+                                                    top.rows())[place / half / top.rows() * half + place % half]));
+                ++place;
+                ++compared;
+            }
+        }
+    }
+    fmt::print("largest difference among {} values: {:.1e}\n", compared, worst);
 }
 
 void firstRun(const Path& folder) {
@@ -192,10 +246,16 @@ int main(int argc, char** argv) try {
     const QTemporaryDir folder;
     if (argc == 3 && (which == "forward" || which == "attention")) {
         (which == "forward" ? test::forward : test::attention)(folder.path().toStdString(), argv[2]);
+    } else if (argc == 3 && which == "elmo-reference") {
+        test::elmoReference(folder.path().toStdString(), argv[2]);
+    } else if (argc <= 3 && which == "layers") {
+        test::firstLayers(argc == 3 ? argv[2] : folder.path().toStdString());
     } else if (argc == 2 && (which == "first-run" || which == "queries")) {
         (which == "queries" ? test::queries : test::firstRun)(folder.path().toStdString());
     } else {
-        throw UsageError("Usage: lexiscope-bench first-run | queries | forward MODEL | attention MODEL");
+        throw UsageError(
+            "Usage: lexiscope-bench first-run | queries | forward MODEL | attention MODEL | layers [WORKSPACE] | "
+            "elmo-reference FOLDER");
     }
     Task::waitForThreads();
 } catch (const std::exception& error) {

@@ -72,6 +72,17 @@ void Driver::settle() {
     });
 }
 
+std::vector<Json> Driver::runCommands() {
+    std::vector<Json> answers;
+    for (const std::string& line : window.currentPage().commands()) {
+        QProcess shell;
+        shell.start("sh", {"-c", '\'' + QCoreApplication::applicationDirPath() + "'/" + qString(line) + " --json"});
+        shell.waitForFinished();
+        answers.push_back(Json::parse(shell.readAllStandardOutput().toStdString(), nullptr, false));
+    }
+    return answers;
+}
+
 std::string Driver::labels() {
     QStringList texts;
     for (const QLabel* label : window.findChildren<QLabel*>()) {

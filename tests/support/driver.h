@@ -37,6 +37,9 @@ public:
     /// The text of all visible labels.
     std::string labels();
 
+    /// The JSON of each command that the current page copies.
+    std::vector<Json> runCommands();
+
     Session session;
     MainWindow window{session};
 };

@@ -3,7 +3,6 @@
 
 #include "core/jobs/exchange.h"
 #include "tests/support/driver.h"
-#include "tests/support/program.h"
 #include "tests/support/samples.h"
 #include "tests/support/tiny_checkpoint.h"
 #include "views/plots/bar_columns.h"
@@ -47,14 +46,7 @@ private Q_SLOTS:
         CHECK_MENTIONS(user.labels(), "Without 2 heads", "“5” masked");
         QVERIFY(user.find<PairedBars>().pairs().at(0).after != withoutOne);
 
-        std::vector<Json> answers;
-        for (const std::string& line : user.window.page("attention").commands()) {
-            Strings arguments{"--json"};
-            for (const QString& word : QProcess::splitCommand(qString(line).replace('\'', '"')).mid(1))
-                arguments.push_back(word.toStdString());
-            arguments.resize(arguments.size() - 2);  // the workspace is given again
-            answers.push_back(Program("lexiscope-cli", scratch / "workspace", arguments).wait().json());
-        }
+        const std::vector<Json> answers = user.runCommands();
         CHECK_NEAR(answers.at(0)["map"]["weights"][1][0].get<double>(), map.data().at({0, 1}), 1e-6);
         CHECK_NEAR(answers.at(1)["results"][0]["without"].get<double>(), user.find<PairedBars>().pairs().at(0).after,
                    1e-6);

@@ -62,7 +62,7 @@ void DotRows::paintFigure(QPainter& painter, QSize size) {
             const double room = QFontMetricsF(font).horizontalAdvance(dots_.format(value)) + 6;
             const QRectF box(onRight ? xOf(value) + radius + 1 : xOf(value) - radius - 1 - room, y - radius - 1, room,
                              2 * radius + 2);
-            painter.fillRect(box, look.surface);
+            painter.fillRect(box.adjusted(0, -2, 0, 2), look.surface);
             drawLine(painter, box, dots_.format(value), font, ink, Qt::AlignHCenter);
             painter.setPen(pen);
             painter.setBrush(fill);

@@ -85,7 +85,7 @@ void UsePanels::paintLegend(QPainter& painter, const QRectF& box) const {
         uses_.groups.size() > colouredGroups || std::ranges::count(uses_.items, -1, &UseData::Item::group) > 0;
     QStringList names = uses_.groups.first(std::min<qsizetype>(colouredGroups, uses_.groups.size()));
     const qsizetype coloured = names.size();
-    if (others) names << (uses_.groups.size() > colouredGroups ? "other" : "no label");
+    if (others) names << (uses_.groups.size() > colouredGroups ? "other or none" : "no label");
     const QFont font = look.font(11);
     double left = box.left();
     for (int i = 0; i < names.size() && left + look.dp(50) < box.right(); ++i) {

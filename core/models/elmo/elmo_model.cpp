@@ -22,9 +22,9 @@ std::vector<Contextual::LayerShape> ElmoModel::outline() const {
 
 Passage ElmoModel::read(std::string_view text, std::string_view second, size_t most) const {
     Passage passage;
-    WordList seen;
+
     for (const std::string& word : tokensOf(fmt::format("{} {}", text, second), text_))
-        passage.tokens.push_back({seen.add(word), word, word});
+        passage.tokens.push_back({Passage::Token::unlisted, word, word});
     passage.cutTo(most);
     return passage;
 }

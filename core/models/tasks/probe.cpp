@@ -1,6 +1,8 @@
 // A linear probe (Alain and Bengio 2016) on a frozen model: p(label) = softmax(W · features + b).
 //
 // A pair's features are [u; v; |u − v|; u ⊙ v], as in Conneau et al. (2017). Numbers are fitted by least squares.
+// Each layer is centred on its mean in training. The bias could do that, but only slowly where the vectors all point
+// one way, as an untrained model's do, and a control that has not converged would flatter the model.
 // The controls are more such heads, which see the same batches: one on each layer alone, and all of these again on an
 // untrained model of the base's shape.
 
@@ -20,8 +22,15 @@ public:
         : TaskNetwork(std::move(taskPlan)),
           layers_(outlineOf(plan.bases.at("base")).size()),
           width_(featureWidth(plan.bases.at("base")) * (isPaired() ? 4 : 1)) {
+        const auto addStandard = [this](const std::string& name) {
+            standards_.push_back(
+                {parameters.declare(name + "means", layers_, width_, {}, nn::Parameters::Decay::Spared),
+                 parameters.declareVector(name + "scales", layers_, 1)});
+        };
+        addStandard("");
         addHead("", plan.settings.text("layer"), false);
         if (!plan.settings.flag("controls")) return;
+        addStandard("controls.untrained.");
         addHead("untrained", plan.settings.text("layer"), true);
         for (size_t layer = 0; layer < layers_ && layers_ > 1; ++layer) {
             addHead(fmt::format("layer_{}", layer), std::to_string(layer), false);
@@ -32,6 +41,27 @@ public:
     Features::Rows rowsRead() const override { return Features::Rows::Labelled; }
     const LayerChoice* layerChoice() const override { return &heads_.front().choice; }
     size_t floatsPerRow() const override { return 3 * heads_.size() * width_ + 2 * layers_ * width_; }
+
+    void fit(const TaskInputs& inputs) override {
+        nn::Indices sample;
+        for (size_t i = 0, step = 1 + inputs.trained->firstRow(inputs.task.examples.size()) / 4000;
+             i < inputs.task.examples.size(); i += step)
+            sample.push_back(i);
+        nn::Tape tape(parameters);
+        for (size_t i = 0; i < standards_.size() * layers_; ++i) {
+            const size_t layer = i % layers_;
+            const bool untrained = i >= layers_;
+            const nn::Value x = layerOf(tape, inputs, untrained, sample, layer);
+            const Standard& standard = standards_[i / layers_];
+            const std::span mean(parameters.writable(standard.means) + layer * width_, width_);
+            for (size_t row = 0; row < x.rows(); ++row)
+                addScaled(mean, 1 / static_cast<float>(x.rows()), {x.row(row), width_});
+            const nn::Value centred = layerOf(tape, inputs, untrained, sample, layer);
+            const float deviation = norm(centred.values()) / std::sqrt(static_cast<float>(centred.size()));
+            if (plan.settings.flag("layer-norm"))
+                parameters.writable(standard.scales)[layer] = 1 / std::max(deviation, 0.01F);
+        }
+    }
 
     std::vector<std::string> controls() const override {
         std::vector<std::string> names(heads_.size() - 1);
@@ -94,6 +124,12 @@ private:
         nn::Parameter bias;
     };
 
+    /// Fitted once, and not learned.
+    struct Standard {
+        nn::Parameter means;
+        nn::Parameter scales;
+    };
+
     bool isPaired() const { return plan.labels.kind == Dataset::Kind::Pairs; }
 
     void addHead(const std::string& name, const std::string& layer, bool untrained) {
@@ -105,7 +141,9 @@ private:
                           parameters.declare(prefix + "head.bias", outputs, 1, {}, nn::Parameters::Decay::Spared)});
     }
 
-    nn::Value layerOf(nn::Tape& tape, const Features& features, Examples examples, size_t layer) const {
+    nn::Value layerOf(nn::Tape& tape, const TaskInputs& inputs, bool untrained, Examples examples, size_t layer) const {
+        const Features& features = (untrained ? inputs.untrained : inputs.trained).value();
+        const Standard& standard = standards_[untrained ? 1 : 0];
         const size_t texts = isPaired() ? 2 : 1;
         std::vector<size_t> rows;
         for (const uint32_t example : examples) {
@@ -123,6 +161,8 @@ private:
                 own[2 * size + j] = std::abs(own[j] - own[size + j]);
                 own[3 * size + j] = own[j] * own[size + j];
             }
+            kernels::addScaled(own, -1, parameters[standard.means].values + layer * width_, width_);
+            kernels::scale(own, parameters[standard.scales].values[layer], width_);
         }
         return x;
     }
@@ -136,8 +176,7 @@ private:
             std::vector<nn::Value>& layers = head.untrained ? untrained : trained;
             for (size_t layer = 0; layer < layers_; ++layer) {
                 if (!layers[layer] && head.choice.reads(layer))
-                    layers[layer] =
-                        layerOf(tape, head.untrained ? *inputs.untrained : *inputs.trained, examples, layer);
+                    layers[layer] = layerOf(tape, inputs, head.untrained, examples, layer);
             }
             work(head, head.choice(layers));
         }
@@ -145,6 +184,7 @@ private:
 
     size_t layers_;
     size_t width_;
+    std::vector<Standard> standards_;  ///< For the base, and for its untrained twin.
     std::vector<Head> heads_;
 };
 

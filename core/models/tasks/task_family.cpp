@@ -124,6 +124,11 @@ public:
     nn::Parameters& parameters() override { return network_->parameters; }
     double blindLoss() const override { return labels().isNumeric() ? 10 : std::log(labels().names.size()) + 1; }
 
+    void initialise(const Random& random) override {
+        parameters().initialise(random);
+        network_->fit(inputs_.at("train"));
+    }
+
     Tensors constants() const override {
         Tensors all = storeVocabulary(network_->plan.words);
         all["labels"] = storeJson(labels().json());

@@ -34,6 +34,8 @@ public:
     virtual ~TaskNetwork() = default;
 
     virtual Features::Rows rowsRead() const = 0;
+    /// Before training, takes what it needs to know of the training examples.
+    virtual void fit(const TaskInputs& /*inputs*/) {}
     virtual std::vector<std::string> controls() const { return {}; }
     /// Null without a base.
     virtual const LayerChoice* layerChoice() const = 0;

@@ -3,10 +3,12 @@
 
 #include "core/analysis/neighbours.h"
 #include "core/analysis/perplexity.h"
+#include "core/analysis/task_scores.h"
+#include "core/api/contextual.h"
 #include "core/jobs/models.h"
 #include "core/store/metrics.h"
 #include "core/store/snapshots.h"
-#include "tests/support/samples.h"
+#include "tests/support/tasks.h"
 
 namespace lexiscope::test {
 
@@ -29,21 +31,25 @@ private Q_SLOTS:
     // Files are named by their content, so equal names mean weights that are equal to the bit.
     void everyFamilyTrainsStopsResumesAndAnswers() {
         for (const Family* family : trainableFamilies()) {
-            Lab lab;
-            const RunRequest request = lab.request(Json::object(), family->name);
+            TaskLab lab;
+            const bool text = family->learnsFrom == Family::Data::Text;
+            const auto requestWith = [&](const Json& settings) {
+                return text ? lab.request(settings, family->name) : lab.on(family->name, settings);
+            };
+            const RunRequest request = requestWith(Json::object());
             int asked = 0;
             const Run whole = lab.train(request, {{.stopRequested = [&] { return ++asked < 0; }}});
             QCOMPARE(whole.status, Status::Finished);
             CHECK_EQUAL(lab.train(request).weights, whole.weights);
             const bool stepwise = whole.settings.contains("epochs");
-            QCOMPARE(lab.train(lab.request({{"seed", 2}}, family->name)).weights != whole.weights, stepwise);
+            QCOMPARE(lab.train(requestWith({{"seed", 2}})).weights != whole.weights, stepwise);
 
             asked = stepwise ? asked * 11 / 20 : 1;
             const Run stopped = lab.train(request, {{.stopRequested = [&] { return --asked < 0; }}});
             QCOMPARE(stopped.status, Status::Stopped);
             QVERIFY(!stepwise || (stopped.summary.epoch > 1 && stopped.summary.epoch < 2));
 
-            std::filesystem::remove(lab.corpus);
+            std::filesystem::remove(request.sources.at("train"));
             Workspace reopened(lab.workspace.folder());
             const Run resumed = resumeRun(reopened, stopped.id);
             QCOMPARE(resumed.status, Status::Finished);
@@ -57,8 +63,17 @@ private Q_SLOTS:
                 CHECK_NEAR(std::reduce(next.begin(), next.end()), 1, 1e-5);
                 CHECK_NEAR(ScoredText(*model, "Metal3 metal1 metal2 tool4", false).probabilities.at(2),
                            next.at(model->lexicon().encode("metal2", true).tokens.at(0)), 1e-6);
-                if (!hasCapability(resumed, WordVectors::capability)) continue;
             }
+            if (hasCapability(resumed, Contextual::capability)) {
+                const auto model = loadAs<Contextual>(reopened, resumed);
+                const std::vector<Matrix> layers = model->layers(model->read("metal3 q1", {}, model->limit()));
+                QVERIFY(layers.size() == model->outline().size() &&
+                        layers.back().columns() == model->outline().back().width);
+            }
+            if (hasCapability(resumed, Labeller::capability))
+                CHECK_EQUAL(TypedLabels(*loadAs<Labeller>(reopened, resumed), {"metal3 tool1"}).answers.at(1).label,
+                            "metal");
+            if (!hasCapability(resumed, WordVectors::capability)) continue;
             const auto vectors = loadAs<WordVectors>(reopened, resumed);
             QVERIFY(vectors->word(search(*vectors, parseWordQuery(*vectors, "Metal3")).best.at(0).word)
                         .starts_with("metal"));
@@ -68,11 +83,14 @@ private Q_SLOTS:
     void everyFamilySaysWhenItDiverges() {
         for (const Family* family : trainableFamilies()) {
             if (std::ranges::count(family->declaration, "lr", &Setting::name) == 0) continue;
-            Lab lab;
-            const Run run = lab.train(lab.request({{"lr", 50}}, family->name));
+            TaskLab lab;
+            const Json wild{{"lr", 50}};
+            const Run run = lab.train(family->learnsFrom == Family::Data::Text ? lab.request(wild, family->name)
+                                                                               : lab.on(family->name, wild));
             QCOMPARE(run.status, Status::Failed);
             CHECK_MENTIONS(run.message, "diverged", "--lr");
             QVERIFY(!loadMetrics(lab.workspace, run.id).at("train/loss").empty());
+            if (!hasCapability(run, WordVectors::capability)) continue;
             const auto vectors = loadAs<WordVectors>(lab.workspace, run);
             QVERIFY(std::isfinite(norm(vectors->vector(0))));
         }

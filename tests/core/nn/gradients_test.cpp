@@ -1,8 +1,10 @@
 #include <numeric>
 
 #include "core/nn/attention.h"
+#include "core/nn/crf.h"
 #include "core/nn/logits.h"
 #include "core/nn/recurrence.h"
+#include "core/nn/scalar_mix.h"
 #include "tests/support/differences.h"
 
 namespace lexiscope::test {
@@ -87,11 +89,49 @@ private Q_SLOTS:
                 return layer(in[0], in[1], sequences, state);
             };
             CHECK_GRADIENT(from(nn::elman, in, 9), {4 * sequences, 9}, {9, 9});
-            CHECK_GRADIENT(from(nn::lstm, in, 18), {4 * sequences, 36}, {36, 9});
+            CHECK_GRADIENT(from([](auto&&... all) { return nn::lstm(all...); }, in, 18), {4 * sequences, 36}, {36, 9});
         }
     }
 
+    void sentencesOfUnequalLengthInBothDirections() {
+        for (const nn::Sequences& ends : {nn::Sequences{3, 8}, {1, 5, 7, 12, 14}}) {
+            for (const auto direction : {nn::Timeline::Forward, nn::Timeline::Backward}) {
+                const auto read = [&](const nn::Value& x, const nn::LstmWeights& weights) {
+                    const nn::Timeline timeline(ends, direction);
+                    Vector state;
+                    return timeline.leave(nn::lstm(timeline.enter(x), weights, timeline.steps(), state));
+                };
+                CHECK_GRADIENT(read(in[0], {in[1]}), {ends.back(), 20}, {20, 5});
+                CHECK_GRADIENT(read(in[0], {in[1], in[2]}), {ends.back(), 28}, {28, 3}, {3, 7});
+            }
+        }
+    }
+
+    // Spread far enough apart that no small step passes a corner.
+    void operationsWithCorners() {
+        const auto apart = [](const nn::Value& x) {
+            Vector offsets(x.size());
+            for (size_t i = 0; i < offsets.size(); ++i) offsets[i] = 2 * static_cast<float>(i * 5 % 7) - 7;
+            return x + x.tape().constant(offsets, x.rows());
+        };
+        CHECK_GRADIENT(activate(nn::Activation::Relu, apart(in[0])), {3, 11});
+        CHECK_GRADIENT(maxima(apart(in[0]), {2, 3, 7}), {7, 3});
+        CHECK_GRADIENT(maxima(gather(in[0], {0, 0, 0}), {3}), {1, 4});
+    }
+
+    void mixesAndTagPaths() {
+        const auto mixed = [](const Inputs& in) {
+            const auto layer = [&](const Vector& values) { return in[0].tape().constant(values, 2); };
+            return nn::scalarMix({layer({1, 2, -3, 0}), layer({0, -1, 1, 2}), layer({4, 1, 1, -2})}, in[0], in[1]);
+        };
+        CHECK_GRADIENT(mixed(in), {1, 3}, {1, 1});
+        CHECK_GRADIENT(-2.5F * in[0], {2, 3});
+        CHECK_GRADIENT(nn::crfLosses(in[0], in[1], {1, 5, 8}, {2, 0, nn::nothing, nn::nothing, 1, nn::nothing, 3, 3}),
+                       {8, 4}, {5, 5});
+    }
+
     void attention() {
+        CHECK_GRADIENT(nn::crossAttention(in[0], {2, 2, 7}, {in[1], in[2], {3, 4, 8}}), {7, 5}, {8, 5}, {8, 6});
         for (const nn::Sight sight : {nn::Sight{true}, {false}, {true, 2}, {false, 3}}) {
             CHECK_GRADIENT(nn::attention(in[0], {9, 10, 16}, {3, sight}), {16, 3 * 12});
             CHECK_GRADIENT(nn::attention(in[0], {53}, {2, sight, in[1]}), {53, 3 * 4}, {2, 7});

@@ -1,5 +1,7 @@
 #include "core/analysis/masked_scores.h"
 #include "core/analysis/neighbours.h"
+#include "core/analysis/task_scores.h"
+#include "core/api/translator.h"
 #include "core/jobs/models.h"
 #include "core/store/corpora.h"
 #include "core/store/metrics.h"
@@ -130,6 +132,21 @@ private Q_SLOTS:
                                           : ScoredText(*loadAs<CausalLm>(workspace, run), "the rain falls", false);
             CHECK_NEAR(scored.total.log10, log10.get<double>(), 1e-4);
         }
+        QCOMPARE(resumeRun(workspace, findRun(workspace, "stopped").id).status, Status::Finished);
+    }
+
+    void tasksOfFormatThreeAnswerAsTheyDidAndGoOnTraining() {
+        const Scratch scratch;
+        Workspace workspace(copyOfFixture("workspace-3", scratch));
+        const Json expected = Json::parse(contentsOf(scratch / "workspace-3/answers.json"));
+        // The base of "orphan" has been deleted.
+        for (const char* name : {"probe", "taglm", "orphan"}) {
+            const TypedLabels labels(*loadAs<Labeller>(workspace, findRun(workspace, name)), {"metal3 tool1"});
+            CHECK_EQUAL(labels.answers.at(1).label, expected.at(name).at("label"));
+            CHECK_NEAR(labels.answers.at(1).probability, expected.at(name).at("probability").get<double>(), 2e-3);
+        }
+        const auto translator = loadAs<Translator>(workspace, findRun(workspace, "translator"));
+        CHECK_EQUAL(translator->translate(Words{"q1 q2 q3"}, 0, {}).at(0).words, expected.at("translator"));
         QCOMPARE(resumeRun(workspace, findRun(workspace, "stopped").id).status, Status::Finished);
     }
 

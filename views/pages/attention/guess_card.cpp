@@ -75,7 +75,7 @@ void GuessCard::showButtons(const Scene& scene) {
     head_->setText(qString(fmt::format("Switch {} {}", headsText({scene.map.head}), isOff ? "on" : "off")));
     layer_->setText(QString("Layer %1 off").arg(scene.map.head.layer + 1));
     for (QPushButton* button : {head_, layer_}) button->setAccessibleName(button->text());
-    layer_->setVisible(afterLayer_ != scene.off);
+    layer_->setVisible(afterLayer_ != scene.off && scene.heads > 1);
     allOn_->setVisible(!scene.off.empty());
 }
 

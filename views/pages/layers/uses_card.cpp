@@ -121,6 +121,10 @@ void UsesCard::ask(const Run& run, const std::string& word, const Json& choices)
     std::vector<Option> colourings = wordTaskOptions(session_);
     for (const int count : {2, 3, 4})
         colourings.push_back({fmt::format("{}{}", clusterPrefix, count), QString("%1 clusters").arg(count)});
+    remark_ = run.corpora.empty() ? ""
+              : run.status == Status::Finished
+                  ? fmt::format(" · a small model, trained for {}", formatSeconds(run.summary.seconds))
+                  : " · an early snapshot of an unfinished run";
     showOptions(colour_, colourings, colouring());
     clear_->setVisible(!sentences().empty() || valueOr(choices_, "senses", Json()).contains(word_));
     const UsesRequest request{word, sentences(), clusterCount() > 0 ? UsesRequest::usualLabels : colouring()};
@@ -156,7 +160,9 @@ void UsesCard::present() {
         const std::string& name = found.outline[each].name;
         UseData::Panel& panel = uses.panels.emplace_back(
             UseData::Panel{qString(found.isOnePoint(each) ? name + ": one point for all"
-                                                          : fmt::format("{} · {:.0f}% shown", name, 100 * share)),
+                                   : found.outline[each].reach == Contextual::LayerShape::Reach::Token
+                                       ? name + ": only place and spelling"
+                                       : fmt::format("{} · keeps {:.0f}% of neighbours", name, 100 * share)),
                            likenessText(found.likeness(each, senses))});
         for (size_t use = 0; use < points.size(); ++use) {
             panel.points.emplace_back(points[use].x, points[use].y);
@@ -166,9 +172,9 @@ void UsesCard::present() {
     }
     row_->table = [table] { return table; };
     setCaption(
-        qString(fmt::format("{} by PCA · under each, the mean cosine within a {}, between them, and of random words{}",
+        qString(fmt::format("{} by PCA · mean cosines within a {}, between them and of random words{}",
                             countOf(senses.size(), "use"), clusters.empty() ? "sense" : "cluster",
-                            clusters.empty() ? "" : " · clustering finds groups even where there are none")));
+                            clusters.empty() ? remark_ : " · clustering finds groups even where there are none")));
     panels_->setUses(std::move(uses));
     panels_->setSelection(selection(), current());
     std::vector<Option> layers;

@@ -42,6 +42,7 @@ private:
 
     Session& session_;
     std::string word_;
+    std::string remark_;
     Json choices_;
     std::shared_ptr<const Drawing> drawing_;
     FigureRow* row_;

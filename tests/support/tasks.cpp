@@ -1,0 +1,62 @@
+#include "tests/support/tasks.h"
+
+#include "core/base/random.h"
+#include "core/models/catalogue.h"
+#include "core/store/metrics.h"
+
+namespace lexiscope::test {
+
+std::string previousTopics(size_t sentences, uint64_t seed) {
+    const Strings topics{"fruit", "metal", "river", "tool"};
+    Random random(seed);
+    std::string text;
+    for (size_t sentence = 0; sentence < sentences; ++sentence) {
+        std::string before = "none";
+        for (size_t left = 3 + random.below(5); left > 0; --left) {
+            const std::string& topic = topics[random.below(topics.size())];
+            text += fmt::format("{}{} {}\n", topic, random.below(10), std::exchange(before, topic));
+        }
+        text += '\n';
+    }
+    return text;
+}
+
+std::string labelledTopics(size_t sentences, uint64_t seed) {
+    const std::string plain = topicText(sentences, seed);
+    std::string text = "text\tlabel\n";
+    for (const std::string_view line : split(trimmed(plain), '\n'))
+        text += fmt::format("{}\t{}\n", line, line.substr(0, line.find(' ') - 1));
+    return text;
+}
+
+std::string mirroredPairs(size_t sentences, uint64_t seed) {
+    Random random(seed);
+    std::string text;
+    for (size_t sentence = 0; sentence < sentences; ++sentence) {
+        std::vector<int> numbers{0, 1, 2, 3, 4, 5, 6, 7};
+        random.shuffle(numbers);
+        numbers.resize(3 + random.below(3));
+        text += fmt::format("q{}\tz{}\n", fmt::join(numbers, " q"), fmt::join(numbers.rbegin(), numbers.rend(), " z"));
+    }
+    return text;
+}
+
+Dataset datasetOf(const std::string& name, const std::string& text, const Json& given) {
+    const Scratch scratch;
+    return TaskFile(readCorpus(scratch.write(name, text)), given, given.contains("translations")).task();
+}
+
+RunRequest TaskLab::on(const std::string& model, const Json& settings, const std::string& examples) const {
+    const bool translates = familyNamed(model).learnsFrom == Family::Data::Translations;
+    const std::string text = !examples.empty() ? examples : translates ? mirroredPairs(1000) : previousTopics(600);
+    RunRequest asked = request(settings, model);
+    asked.sources["train"] = scratch.write(fmt::format("task-{:x}.txt", stableHash(text)), text);
+    if (!translates) asked.parents["base"] = base.id;
+    return asked;
+}
+
+double TaskLab::last(const Run& run, const std::string& metric) {
+    return loadMetrics(workspace, run.id).at(metric).back().value;
+}
+
+}  // namespace lexiscope::test

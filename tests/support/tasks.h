@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/formats/task_file.h"
+#include "tests/support/samples.h"
+
+namespace lexiscope::test {
+
+/// In CoNLL columns: words of any topic, each labelled with the topic of the word before it, or "none".
+std::string previousTopics(size_t sentences, uint64_t seed = 1);
+/// As TSV: sentences of topicText, each labelled with its topic.
+std::string labelledTopics(size_t sentences, uint64_t seed = 1);
+/// As TSV: words such as "q3", and the same numbers backwards as "z3".
+std::string mirroredPairs(size_t sentences, uint64_t seed = 1);
+
+/// Reads text as if it were a file of that name.
+Dataset datasetOf(const std::string& name, const std::string& text, const Json& given = Json::object());
+
+/// A workspace with a small ELMo, named "elmo", to build on.
+struct TaskLab : Lab {
+    Run base = train(request({{"epochs", 1}, {"filters", 32}, {"validations", 1}, {"snapshots", 1}}, "elmo"));
+
+    /// A quick and repeatable run on examples that suit the model, unless some are given.
+    RunRequest on(const std::string& model, const Json& settings = Json::object(),
+                  const std::string& examples = {}) const;
+    double last(const Run& run, const std::string& metric);
+};
+
+}  // namespace lexiscope::test
