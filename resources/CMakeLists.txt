@@ -17,7 +17,7 @@ foreach(name analogies.txt weather.txt)
     configure_file(${name} ${data}/${name} COPYONLY)
 endforeach()
 set(derived ${data}/dictionary.txt.zst)
-foreach(name sentences prose pos supersense category de-en)
+foreach(name sentences prose pos supersense category de-en synonyms)
     list(APPEND derived ${data}/${name}.txt.zst ${data}/${name}-valid.txt.zst ${data}/${name}-test.txt.zst)
 endforeach()
 # It depends on the deriver's sources rather than its binary, which is linked again after any change to core.

@@ -3,7 +3,7 @@ add_executable(lexiscope-tests ${sources})
 set_target_properties(lexiscope-tests PROPERTIES AUTOMOC ON)
 target_compile_definitions(lexiscope-tests PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" WORDNET_FOLDER="${WORDNET_FOLDER}")
 target_link_libraries(lexiscope-tests PRIVATE lexiscope-views lexiscope-derivers Qt6::Network Qt6::Test
-    LibArchive::LibArchive PkgConfig::HDF5)
+    Eigen3::Eigen LibArchive::LibArchive PkgConfig::HDF5)
 # Tests spend their time in the product, so optimising them would only slow the build.
 target_compile_options(lexiscope-tests PRIVATE -O0)
 # In a unity build GCC takes every test file for a header, and warns of its private helper types.

@@ -44,6 +44,13 @@ std::shared_ptr<const Model> modelOf(Invocation& invocation, const Run& run) {
     return newest;
 }
 
+Json rowsOf(const Vector& values, size_t width) {
+    Json rows = Json::array();
+    for (size_t first = 0; first < values.size(); first += width)
+        rows.push_back(Vector(&values[first], &values[first] + width));
+    return rows;
+}
+
 Reply runReply(Invocation& invocation, const Run& run) {
     return {runJson(invocation.workspace(), run), runDetails(invocation.workspace(), run).toText()};
 }

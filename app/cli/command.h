@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "app/cli/terminal.h"
-#include "core/api/word_vectors.h"
+#include "core/analysis/neighbours.h"
 #include "core/base/settings.h"
 #include "core/jobs/plan.h"
 
@@ -64,6 +64,8 @@ struct Command {
 std::vector<Command> trainingCommands();
 std::vector<Command> runCommands();
 std::vector<Command> wordCommands();
+std::vector<Command> spaceCommands();
+std::vector<Command> insideCommands();
 std::vector<Command> languageCommands();
 std::vector<Command> attentionCommands();
 std::vector<Command> taskCommands();
@@ -77,6 +79,9 @@ Setting textOption(std::string name, std::string help);
 Setting switchOption(std::string name, std::string help);
 Setting countOption();
 Setting epochOption();
+Setting restrictionOption();
+Declaration methodOptions();
+SearchOptions chosenSearch(const Settings& options, size_t count);
 /// The run's model at the epoch that was asked for. It warns if that is the last snapshot of an unfinished run.
 std::shared_ptr<const Model> modelOf(Invocation& invocation, const Run& run);
 std::shared_ptr<const WordVectors> vectorsOf(Invocation& invocation, const Run& run);
@@ -88,6 +93,9 @@ Declaration taskEvaluationOptions();
 
 /// Checks and adds the runs, and trains them in turn unless --queue is given.
 Reply trainAll(Invocation& invocation, const std::vector<RunRequest>& requests);
+
+/// Values that go row by row, as a list of lists.
+Json rowsOf(const Vector& values, size_t width);
 
 Reply runReply(Invocation& invocation, const Run& run);
 

@@ -7,6 +7,7 @@
 #include "core/jobs/sources.h"
 #include "core/text/builtin.h"
 #include "core/text/concordance.h"
+#include "core/text/corpus_steps.h"
 
 namespace lexiscope::cli {
 namespace {
@@ -32,6 +33,7 @@ Reply describeCorpus(Invocation& invocation) {
     if (options.flag("add")) storeCorpus(invocation.workspace(), read);
     const bool searching = invocation.given.contains("search");
     IndexedCorpus corpus(std::move(read), settings, progress, searching ? Places::Keep : Places::Drop);
+    CorpusSteps(invocation.given).apply(corpus.text);
     const Concordance found = searching ? findUses(corpus, options.text("search"), options.count("k")) : Concordance();
     if (settings.tokenizer == TextSettings::Tokenizer::Bpe)
         corpus.text = BytePairs::learn(corpus.text.types, options.count("merges"), progress).split(corpus.text);
@@ -146,7 +148,7 @@ std::vector<Command> textCommands() {
         {.name = "corpus",
          .help = "Count, preview or search a text.",
          .arguments = {{"SRC", "A file, a folder, builtin:NAME or corpus:NAME."}},
-         .options = pieceDeclaration() +
+         .options = pieceDeclaration() + corpusStepsDeclaration() +
                     Declaration{{.name = "top", .initial = 0, .help = "List this many of the most frequent types."},
                                 {.name = "preview", .initial = 0, .help = "Show this many tokens from the start."},
                                 textOption("search", "Show the uses of a word or phrase."),

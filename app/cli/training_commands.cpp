@@ -23,7 +23,7 @@ Declaration dataOptions(const Family& family) {
                         textOption("valid", "Examples on which to score the run as it trains."),
                         textOption("test", "Examples on which to score it once, at the end.")};
     for (const Family::BaseRole& role : family.baseRoles) options.push_back(textOption(role.name, role.help));
-    if (family.learnsFrom == Family::Data::Labels) return options;
+    if (family.learnsFrom != Family::Data::Translations) return options;
     return options + Declaration{textOption("corpus", "In place of --task: sentences, one on each line."),
                                  textOption("target", "Their translations, line by line."),
                                  textOption("valid-target", "Likewise for --valid, unless it has two columns."),

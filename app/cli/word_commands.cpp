@@ -1,5 +1,4 @@
 #include "app/cli/command.h"
-#include "core/analysis/word_map.h"
 #include "core/base/strings.h"
 #include "core/base/text_reader.h"
 #include "core/jobs/evaluate.h"
@@ -11,18 +10,6 @@
 
 namespace lexiscope::cli {
 namespace {
-
-Declaration methodOptions() {
-    return {{.name = "method",
-             .initial = methodName(Method::CosAdd),
-             .help = "How to score an analogy.",
-             .choices = {methodName(Method::CosAdd), methodName(Method::CosMul)}},
-            switchOption("keep-query-words", "Let the query's own words be answers.")};
-}
-
-SearchOptions chosenSearch(const Settings& options, size_t count) {
-    return {count, methodNamed(options.text("method")), options.flag("keep-query-words")};
-}
 
 Reply answerReply(const WordVectors& vectors, const WordQuery& query, const SearchOptions& options) {
     const Answers answers = search(vectors, query, options);
@@ -44,6 +31,10 @@ Reply answerReply(const WordVectors& vectors, const WordQuery& query, const Sear
                               count ? Cell::integer(*count) : Cell::figure("n/a")});
     }
     reply.text = table.toText();
+    if (const std::vector<std::string> unseen = unseenWords(vectors, query); !unseen.empty()) {
+        reply.json["unseen"] = unseen;
+        reply.text += fmt::format("Not in the vocabulary, and made from n-grams: {}.\n", join(unseen, ", "));
+    }
     if (answers.expected) {
         reply.json["expected"] = entry(answers.expected->found);
         reply.json["expected"]["rank"] = answers.expected->rank;
@@ -120,37 +111,42 @@ Reply evaluate(Invocation& invocation) {
     return reply;
 }
 
-Reply map(Invocation& invocation) {
-    const Run run = invocation.run();
-    const auto vectors = vectorsOf(invocation, run);
-    std::optional<WordQuery> query;
-    std::vector<WordId> extra;
-    if (invocation.arguments.contains("QUERY")) {
-        query = parseWordQuery(*vectors, invocation.arguments.at("QUERY"));
-        extra = wordsToMark(*query, search(*vectors, *query));
-    }
-    // The axes are those of the newest snapshot, so that maps of different epochs can be compared.
-    const size_t words = invocation.options.count("words");
-    const auto newest =
-        invocation.options.real("epoch") < 0 ? vectors : loadAs<WordVectors>(invocation.workspace(), run);
-    const MapAxes axes = fitMapAxes(*newest, query, mapKindNamed(invocation.options.text("projection")), words);
-    const WordMap drawn = drawWordMap(*vectors, axes.plane, words, extra);
-    const double preserved = neighboursPreserved(*vectors, drawn);
-    invocation.terminal.say(
-        fmt::format("This is {}. It keeps {} of each word's ten nearest.", axes.method, formatPercent(preserved)));
-    const Table table = drawn.table(*vectors);
-    return {{{"method", axes.method}, {"neighbors_preserved", preserved}, {"points", table.toJson()}},
-            invocation.options.flag("csv") ? table.toCsv() : table.toText()};
+Reply printVector(Invocation& invocation) {
+    const auto vectors = vectorsOf(invocation, invocation.run());
+    const WordId word = requireWord(*vectors, invocation.arguments.at("WORD"));
+    const Vector vector = vectors->vector(word);
+    return {{{"word", vectors->word(word)}, {"unseen", WordVectors::isComposed(word)}, {"vector", vector}},
+            fmt::format("{}\n", fmt::join(vector, " ")),
+            Exit::Done,
+            -1};
 }
 
 }  // namespace
+
+Declaration methodOptions() {
+    return {{.name = "method",
+             .initial = methodName(Method::CosAdd),
+             .help = "How to score an analogy.",
+             .choices = {methodName(Method::CosAdd), methodName(Method::CosMul)}},
+            switchOption("keep-query-words", "Let the query's own words be answers.")};
+}
+
+SearchOptions chosenSearch(const Settings& options, size_t count) {
+    return {count, methodNamed(options.text("method")), options.flag("keep-query-words")};
+}
+
+Setting restrictionOption() {
+    return {.name = "restrict-vocab",
+            .initial = usualRestriction,
+            .help = "Use only this many of the most frequent words; 0 uses all."};
+}
 
 std::vector<Command> wordCommands() {
     const std::string queryHelp = "A word, a sum such as \"king - man + woman\", or \"man : king :: woman : ?\".";
     return {
         {.name = "neighbors",
          .help = "List the words nearest to a word.",
-         .arguments = {runArgument(), {"WORD", "One word of the run's vocabulary."}},
+         .arguments = {runArgument(), {"WORD", "One word; a model of n-grams also takes one that it has not seen."}},
          .options = {countOption(), epochOption()},
          .run = neighbours},
         {.name = "watch",
@@ -179,26 +175,17 @@ std::vector<Command> wordCommands() {
                                  .help = "The size of the fixed sample for pseudo-perplexity and for first guesses.",
                                  .min = 1},
                                 switchOption("guesses", "Also count how often a causal model's first guess is right."),
-                                {.name = "restrict-vocab",
-                                 .initial = usualRestriction,
-                                 .help = "Use only this many of the most frequent words; 0 uses all."},
+                                restrictionOption(),
                                 switchOption("failures", "Also list what the run gets wrong."),
                                 epochOption(),
                                 encodingSetting()} +
                     taskEvaluationOptions() + methodOptions(),
          .run = evaluate},
-        {.name = "map",
-         .help = "Print the places of words on a flat map.",
-         .arguments = {runArgument(), {"QUERY", queryHelp, false}},
-         .options =
-             {{.name = "projection",
-               .initial = mapKindNames.front(),
-               .help = "The analogy's plane, PCA near the query, or PCA of all.",
-               .choices = mapKindNames},
-              {.name = "words", .initial = 5000, .help = "How many of the most frequent words to place.", .min = 1},
-              epochOption(),
-              switchOption("csv", "Print CSV instead of a table.")},
-         .run = map},
+        {.name = "vector",
+         .help = "Print a word's vector.",
+         .arguments = {runArgument(), {"WORD", "One word."}},
+         .options = {epochOption()},
+         .run = printVector},
     };
 }
 

@@ -3,58 +3,116 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/base/strings.h"
+#include "core/analysis/unit_rows.h"
+#include "core/analysis/word_group.h"
+#include "core/base/random.h"
 #include "core/base/threads.h"
+#include "core/formats/safetensors.h"
+#include "core/math/clusters.h"
 
 namespace lexiscope {
 namespace {
 
-std::vector<WordId> mostFrequent(const WordVectors& vectors, size_t count) {
-    std::vector<WordId> words;
-    for (WordId word = 0; word < std::min(count, vectors.size()); ++word) {
-        if (!vectors.isZero(word)) words.push_back(word);
+void chooseWords(WordMap& map, const WordVectors& vectors, const MapRequest& request) {
+    const WordGroup group(vectors, request.list);
+    map.words = group.words;
+    map.warning = group.warning();
+    for (WordId word = 0; request.list.empty() && word < std::min(request.words, vectors.size()); ++word) {
+        if (!vectors.isZero(word)) map.words.push_back(word);
     }
-    return words;
+    if (map.words.empty()) throw Error("There is no word to show. {}", map.warning);
 }
 
-Matrix unitRows(const WordVectors& vectors, std::span<const WordId> words) {
-    Matrix rows(words.size(), vectors.dimension());
-    for (size_t i = 0; i < words.size(); ++i) std::ranges::copy(vectors.unit(words[i]), rows.row(i).begin());
-    return rows;
+void fitPrincipal(WordMap& map, const WordVectors& vectors, const std::vector<WordId>& words, std::string_view of) {
+    PrincipalPlane fit = UnitRows(vectors, words).principalPlane();
+    map.plane = std::move(fit.plane);
+    map.method = fmt::format("PCA of {} ({:.0f}% of their variance)", of, 100 * fit.varianceShare);
 }
 
-MapAxes principalAxes(const WordVectors& vectors, const std::vector<WordId>& words, MapKind kind, std::string_view of) {
-    PrincipalPlane fit = principalPlane(unitRows(vectors, words));
-    return {kind, std::move(fit.plane),
-            fmt::format("PCA of {} ({:.0f}% of their variance)", of, 100 * fit.varianceShare)};
+Vector axisOf(const WordVectors& vectors, const std::string& formula) {
+    if (trimmed(formula).empty()) throw Error("Give each axis a word, or a sum such as “she - he”.");
+    Vector axis = parseWordQuery(vectors, formula).sum(vectors);
+    if (normalise(axis) < 1e-5F) throw Error("{} is a zero vector, which has no direction.", inQuotes(formula));
+    return axis;
+}
+
+void fitPlane(WordMap& map, const WordVectors& vectors, const MapRequest& request,
+              const std::optional<MapSubject>& subject) {
+    if (map.kind == MapKind::Formulas) {
+        const auto& [x, y] = request.formulas;
+        map.plane = {Vector(vectors.dimension()), axisOf(vectors, x), axisOf(vectors, y)};
+        map.method = fmt::format("the cosines to {} and {}", inQuotes(x), inQuotes(y));
+        return;
+    }
+    if (!subject || map.kind == MapKind::Whole) {
+        map.kind = MapKind::Whole;
+        return fitPrincipal(map, vectors, map.words, "the words shown");
+    }
+    if (const auto analogy = subject->query.analogy(); analogy && map.kind == MapKind::AnalogyPlane) {
+        const auto [a, b, c] = *analogy;
+        map.plane = planeThrough(vectors.unit(a), vectors.unit(b), vectors.unit(c));
+        map.method = "the plane through the analogy's three words";
+        if (map.plane) return;
+    }
+    const Answers nearest = search(vectors, subject->query, {.count = 30});
+    map.kind = MapKind::NearQuery;
+    fitPrincipal(map, vectors, MapSubject(subject->query, nearest).marked,
+                 fmt::format("the query and its {} nearest", nearest.best.size()));
+}
+
+void project(WordMap& map, const WordVectors& vectors, const Plane& plane) {
+    const Point origin = plane.project(Vector(vectors.dimension()));
+    // As cosines, which a sparse vector gives without being written out.
+    for (const WordId word : map.words)
+        map.points.push_back(
+            {origin.x + vectors.cosine(plane.xAxis, word), origin.y + vectors.cosine(plane.yAxis, word)});
+}
+
+void layOut(WordMap& map, const WordVectors& vectors, const MapRequest& request, const Progress& progress,
+            const std::function<void(const WordMap&)>& onFrame) {
+    const bool tsne = map.kind == MapKind::Tsne;
+    const UnitRows rows(vectors, map.words);
+    project(map, vectors, rows.principalPlane().plane);
+    map.method = fmt::format("{}, seed {}", tsne ? "t-SNE" : "UMAP", request.seed);
+
+    // The starting places tell one set of vectors from another.
+    const std::span floats(reinterpret_cast<float*>(map.points.data()), 2 * map.points.size());
+    const Path file = request.cache / fmt::format("map-{:x}.safetensors",
+                                                  stableHash(map.method + std::string(Tensor::over(floats, {}).bytes)));
+    if (!request.cache.empty() && exists(file)) {
+        const Tensor kept = tensorNamed(readSafetensors(file), "points", 2);
+        requireShape(kept, "points", {map.points.size(), 2});
+        std::ranges::copy(kept.values<float>(), floats.begin());
+        return;
+    }
+    const auto watcher = [&](const std::vector<Point>& points, double fraction) {
+        progress.step("Laying out", fraction);
+        std::ranges::copy(points, map.points.begin());
+        if (onFrame) onFrame(map);
+    };
+    const NeighbourGraph graph = rows.nearest(tsne ? tsneDegree : umapDegree, progress);
+    std::ranges::copy((tsne ? tsneLayout : umapLayout)(graph, map.points, request.seed, watcher), map.points.begin());
+    if (request.cache.empty()) return;
+    std::filesystem::create_directories(request.cache);
+    OutputFile out(file);
+    writeSafetensors({{"points", Tensor::over(floats, {map.points.size(), 2})}},
+                     [&](std::string_view bytes) { out.write(bytes); });
+    out.commit();
 }
 
 }  // namespace
 
-MapAxes fitMapAxes(const WordVectors& vectors, const std::optional<WordQuery>& query, MapKind kind, size_t words) {
-    if (!query || kind == MapKind::Whole) {
-        return principalAxes(vectors, mostFrequent(vectors, words), MapKind::Whole, "the words shown");
-    }
-    if (const auto analogy = query->analogy(); analogy && kind == MapKind::AnalogyPlane) {
-        const auto [a, b, c] = *analogy;
-        if (auto plane = planeThrough(vectors.unit(a), vectors.unit(b), vectors.unit(c))) {
-            return {kind, std::move(*plane), "the plane through the analogy's three words"};
-        }
-    }
-    const Answers nearest = search(vectors, *query, {.count = 30});
-    return principalAxes(vectors, wordsToMark(*query, nearest), MapKind::NearQuery,
-                         fmt::format("the query and its {} nearest", nearest.best.size()));
+MapKind mapKindNamed(std::string_view name) {
+    return static_cast<MapKind>((std::ranges::find(mapKindNames, name) - mapKindNames.begin()) % mapKindNames.size());
 }
 
-std::vector<WordId> wordsToMark(const WordQuery& query, const Answers& answers) {
-    std::vector<WordId> words;
+MapSubject::MapSubject(WordQuery asked, const Answers& answers) : query(std::move(asked)) {
     const auto add = [&](WordId word) {
-        if (std::ranges::count(words, word) == 0) words.push_back(word);
+        if (std::ranges::count(marked, word) == 0) marked.push_back(word);
     };
     for (const Term& term : query.terms) add(term.word);
     if (query.expected) add(*query.expected);
     for (const Neighbour& answer : answers.best) add(answer.word);
-    return words;
 }
 
 std::optional<size_t> WordMap::indexOf(WordId word) const {
@@ -67,16 +125,32 @@ Table WordMap::table(const WordVectors& vectors) const {
     for (size_t i = 0; i < words.size(); ++i) {
         result.rows.push_back(
             {std::string(vectors.word(words[i])), Cell::real(points[i].x, 4), Cell::real(points[i].y, 4)});
+        if (!clusters.empty()) result.rows.back().push_back(Cell::integer(clusters[i] + 1));
     }
+    if (!clusters.empty()) result.columns.emplace_back("Cluster");
     return result;
 }
 
-WordMap drawWordMap(const WordVectors& vectors, const Plane& plane, size_t count, const std::vector<WordId>& extra) {
-    WordMap map{mostFrequent(vectors, count), {}};
-    for (const WordId word : extra) {
-        if (!map.indexOf(word) && !vectors.isZero(word)) map.words.push_back(word);
+WordMap drawWordMap(const WordVectors& vectors, const WordVectors& newest, const MapRequest& request,
+                    const std::optional<MapSubject>& subject, const Progress& progress,
+                    const std::function<void(const WordMap&)>& onFrame) {
+    WordMap map{request.kind};
+    chooseWords(map, vectors, request);
+    const bool laidOut = map.kind == MapKind::Tsne || map.kind == MapKind::Umap;
+    if (!laidOut) fitPlane(map, newest, request, subject);
+    std::vector<std::string> absent;
+    for (const WordId word : subject ? subject->marked : std::vector<WordId>()) {
+        if (map.indexOf(word) || vectors.isZero(word)) continue;
+        if (!laidOut) map.words.push_back(word);
+        if (laidOut && subject->query.mentions(word)) absent.push_back(inQuotes(vectors.word(word)));
     }
-    for (const WordId word : map.words) map.points.push_back(plane.project(vectors.unit(word)));
+    if (!absent.empty()) map.warning = fmt::format("Not among the words of this map: {}.", listSome(absent));
+    if (map.plane) {
+        project(map, vectors, *map.plane);
+    } else {
+        layOut(map, vectors, request, progress, onFrame);
+    }
+    if (request.clusters > 0) map.clusters = clustersOf(UnitRows(vectors, map.words).dense(progress), request.clusters);
     return map;
 }
 

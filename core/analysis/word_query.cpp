@@ -129,12 +129,32 @@ UnknownWord::UnknownWord(std::string missing, std::vector<std::string> similar)
 WordId requireWord(const WordVectors& vectors, std::string_view word) {
     if (const auto id = vectors.find(word)) return *id;
     if (const auto id = vectors.find(trimmed(word))) return *id;
+    if (const auto id = vectors.compose(trimmed(word))) return *id;
     throw UnknownWord(std::string(word), spellingSuggestions(vectors.vocabulary().words, word, 3));
 }
 
 WordQuery parseWordQuery(const WordVectors& vectors, std::string_view text) {
     if (const auto word = vectors.find(text)) return {{{*word, 1}}, {}};
     return QueryParser(vectors).parse(qString(text).trimmed());
+}
+
+std::vector<std::string> unseenWords(const WordVectors& vectors, const WordQuery& query) {
+    std::vector<std::string> words;
+    for (const Term& term : query.terms) {
+        if (WordVectors::isComposed(term.word)) words.emplace_back(vectors.word(term.word));
+    }
+    return words;
+}
+
+std::vector<std::string> listedWords(std::string_view text) {
+    static const QRegularExpression separators(R"([,;，、\n\r\t])");
+    static const QRegularExpression spaces(R"(\s)", QRegularExpression::UseUnicodePropertiesOption);
+    const QString typed = qString(text).trimmed();
+    std::vector<std::string> words;
+    for (const QString& word : typed.split(typed.contains(separators) ? separators : spaces)) {
+        if (!word.trimmed().isEmpty()) words.push_back(unquoted(word.trimmed()).toStdString());
+    }
+    return words;
 }
 
 std::string withWordReplaced(std::string_view query, std::string_view word, std::string_view replacement) {

@@ -36,12 +36,18 @@ public:
     std::vector<std::string> suggestions;
 };
 
-/// Throws UnknownWord, with spelling suggestions.
+/// A word of the vocabulary, or else one that the model can compose. Throws UnknownWord, with spelling suggestions.
 WordId requireWord(const WordVectors& vectors, std::string_view word);
 
 /// Reads "king", "king - man + woman", "0.5*a + b", "a : b :: c : ?", "a : b :: c : d" or "a - b + c = d".
 /// A word of the vocabulary is never cut up, so "ice cream", "e-mail" and "c++" need no quotes; they may have them.
 WordQuery parseWordQuery(const WordVectors& vectors, std::string_view text);
+
+/// Those of its words whose vectors were made from their spelling.
+std::vector<std::string> unseenWords(const WordVectors& vectors, const WordQuery& query);
+
+/// The words between commas, semicolons, tabs or line ends; or if there are none of those, between spaces.
+std::vector<std::string> listedWords(std::string_view text);
 
 /// The query with every whole use of one word replaced by another.
 std::string withWordReplaced(std::string_view query, std::string_view word, std::string_view replacement);

@@ -64,7 +64,8 @@ void answerBatch(const WordVectors& vectors, const FoldedIndex& index, const Sea
 
     // gensim looks among the best five for one that is not a query word in another case.
     std::vector<TopScores> tops(batch.size(), TopScores(5));
-    Matrix scores(units.rows(), std::min<size_t>(512, index.size()));
+    // Sparse vectors are long, and laying out the questions for them is worth doing only once.
+    Matrix scores(units.rows(), std::min<size_t>(vectors.sparseRows() != nullptr ? SIZE_MAX : 512, index.size()));
     for (WordId first = 0; first < index.size(); first += scores.columns()) {
         vectors.cosines(units, first, scores);
         const size_t count = std::min(scores.columns(), index.size() - first);
@@ -134,6 +135,10 @@ Table AnalogyScore::failureTable() const {
             {sections[section].name, fmt::format("{} : {} :: {} : ?", words[0], words[1], words[2]), words[3], answer});
     }
     return result;
+}
+
+std::function<bool(std::string_view)> coverageOf(const WordVectors& vectors, size_t restriction) {
+    return [index = FoldedIndex(vectors, restriction)](std::string_view word) { return index.find(word).has_value(); };
 }
 
 AnalogyScore scoreAnalogies(const WordVectors& vectors, const AnalogySet& set, size_t restriction,

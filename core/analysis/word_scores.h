@@ -17,6 +17,9 @@ namespace lexiscope {
 /// Only this many of the most frequent words take part, unless the user says otherwise.
 constexpr size_t usualRestriction = 300000;
 
+/// Whether an item with some word would be scored rather than skipped.
+std::function<bool(std::string_view)> coverageOf(const WordVectors& vectors, size_t restriction);
+
 struct AnalogyScore {
     struct Tally {
         std::string name;

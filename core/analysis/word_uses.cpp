@@ -7,35 +7,9 @@
 #include "core/analysis/word_states.h"
 #include "core/base/random.h"
 #include "core/base/strings.h"
+#include "core/math/clusters.h"
 
 namespace lexiscope {
-namespace {
-
-struct Clustering {
-    std::vector<size_t> groups;
-    double closeness = 0;
-};
-
-/// Lloyd's method, from centres among the rows.
-Clustering clusteringFrom(const Matrix& units, size_t count, Random& random) {
-    std::vector<Vector> centres(count);
-    for (Vector& centre : centres) std::ranges::copy(units.row(random.below(units.rows())), std::back_inserter(centre));
-    Clustering result{std::vector<size_t>(units.rows())};
-    for (int round = 0; round < 20; ++round) {
-        std::vector<Vector> sums(count, Vector(units.columns()));
-        for (size_t row = 0; row < units.rows(); ++row) {
-            const auto best = std::ranges::max_element(
-                centres, {}, [&](const Vector& centre) { return dot(centre, units.row(row)); });
-            addScaled(sums[result.groups[row] = best - centres.begin()], 1, units.row(row));
-        }
-        result.closeness = 0;
-        for (Vector& sum : sums) result.closeness += normalise(sum);
-        if (std::exchange(centres, sums) == sums) break;
-    }
-    return result;
-}
-
-}  // namespace
 
 std::string WordUse::text(size_t reach) const {
     const size_t first = place - std::min(place, reach);
@@ -103,17 +77,10 @@ std::pair<std::vector<Point>, double> WordUses::map(size_t layer) const {
 }
 
 Words WordUses::clusters(size_t layer, size_t count) const {
-    Random random(1);
-    Clustering best{std::vector<size_t>(uses.size())};
-    for (int attempt = 0; attempt < 10 && !isOnePoint(layer); ++attempt)
-        best = std::ranges::max(best, clusteringFrom(units_.at(layer), count, random), {}, &Clustering::closeness);
-    std::vector<size_t> order(count);
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(),
-                             [&](size_t group) { return std::ranges::count(best.groups, group); });
+    const std::vector<size_t> groups =
+        isOnePoint(layer) ? std::vector<size_t>(uses.size()) : clustersOf(units_.at(layer), count);
     Words names(uses.size());
-    for (size_t use = 0; use < uses.size(); ++use)
-        names[use] = fmt::format("cluster {}", std::ranges::find(order, best.groups[use]) - order.begin() + 1);
+    for (size_t use = 0; use < uses.size(); ++use) names[use] = fmt::format("cluster {}", groups[use] + 1);
     return names;
 }
 

@@ -19,7 +19,7 @@ struct Preset {
 
 /// All that the rest of the program knows about one kind of model.
 struct Family {
-    enum class Data { Text, Labels, Translations };
+    enum class Data { Text, Labels, Translations, Paraphrases };
 
     /// A run that it can be built on.
     struct BaseRole {
@@ -60,6 +60,9 @@ struct Family {
     std::function<Json(const Dataset&, const Json& given)> defaultsForTask;
     /// In place of `load`, for one that has base roles.
     std::function<std::shared_ptr<const Model>(const Tensors& weights, const Settings&, const Bases&)> loadOn;
+
+    /// Whether its examples are two texts and no label.
+    bool readsPairs() const { return learnsFrom == Data::Translations || learnsFrom == Data::Paraphrases; }
 };
 
 /// The settings that every trained model has.

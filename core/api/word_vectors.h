@@ -6,7 +6,7 @@
 
 #include "core/api/model.h"
 #include "core/base/strings.h"
-#include "core/math/matrix.h"
+#include "core/math/sparse_matrix.h"
 #include "core/text/word_list.h"
 
 namespace lexiscope {
@@ -20,6 +20,11 @@ public:
     virtual size_t dimension() const = 0;
     /// The word that a user means by typing `word`: for a run that folds case, "King" is "king".
     virtual std::optional<WordId> find(std::string_view word) const = 0;
+    /// A number for a word outside the vocabulary, if the model can make its vector from its spelling. That number
+    /// serves wherever one word is asked about, but such a word is never an answer.
+    virtual std::optional<WordId> compose(std::string_view /*word*/) const { return std::nullopt; }
+    /// The vectors, if most of their numbers are zero.
+    virtual const SparseMatrix* sparseRows() const { return nullptr; }
     virtual Vector vector(WordId word) const = 0;
     virtual bool isZero(WordId word) const = 0;
 
@@ -31,9 +36,11 @@ public:
     virtual float roughCosines(const Matrix& units, Matrix& out) const = 0;
 
     size_t size() const { return vocabulary().size(); }
-    std::string_view word(WordId id) const { return vocabulary().words[id]; }
+    static bool isComposed(WordId id) { return id >= firstComposed; }
+    std::string_view word(WordId id) const { return isComposed(id) ? spellingOf(id) : vocabulary().words[id]; }
     /// How often the word occurred in training, if that is known.
     std::optional<uint64_t> count(WordId id) const {
+        if (isComposed(id)) return 0;
         return vocabulary().counts.empty() ? std::nullopt : std::optional(vocabulary().counts[id]);
     }
     /// As find(), or else in lower case: imported vectors do not say whether they were folded.
@@ -47,6 +54,14 @@ public:
         normalise(result);
         return result;
     }
+
+protected:
+    /// It is the same for every model, so that a query holds at each of a run's snapshots.
+    static WordId composedNumber(std::string_view spelling);
+
+private:
+    static constexpr WordId firstComposed = 1U << 31;
+    static std::string_view spellingOf(WordId composed);
 };
 
 }  // namespace lexiscope

@@ -58,10 +58,10 @@ void dismissHelpers() {
     omp_pause_resource_all(omp_pause_soft);
 }
 
-void parallelFor(size_t count, size_t grain, const std::function<void(size_t, size_t)>& work) {
+void parallelFor(size_t count, size_t grain, const std::function<void(size_t, size_t)>& work, int threads) {
     const size_t pieces = (count + grain - 1) / grain;
     std::atomic<size_t> next = 0;
-    onThreads(static_cast<int>(std::clamp<size_t>(pieces, 1, availableThreads())), [&](int) {
+    onThreads(static_cast<int>(std::clamp<size_t>(pieces, 1, threads)), [&](int) {
         for (size_t piece = next++; piece < pieces; piece = next++) {
             work(piece * grain, std::min(count, (piece + 1) * grain));
         }

@@ -11,8 +11,9 @@ int availableThreads();
 /// Runs `work(thread)` on that many threads at once, with denormal floats flushed, and rethrows a failure.
 void onThreads(int threads, const std::function<void(int thread)>& work);
 
-/// Covers [0, count) with `work(begin, end)` calls of at most `grain` items, on all cores.
-void parallelFor(size_t count, size_t grain, const std::function<void(size_t begin, size_t end)>& work);
+/// Covers [0, count) with `work(begin, end)` calls of at most `grain` items.
+void parallelFor(size_t count, size_t grain, const std::function<void(size_t begin, size_t end)>& work,
+                 int threads = availableThreads());
 
 /// Ends the helpers that this thread has gathered. While more exist than there are cores, OpenMP puts all of them to
 /// sleep between loops, and a network's many short loops then spend their time waking them.

@@ -46,9 +46,6 @@ void refuseOtherKinds(std::string_view start, const std::string& name) {
     const auto refuse = [&](std::string_view what) { throw Error("{} is {}", name, what); };
     if (looksLikeHtml(start)) refuse("a web page (HTML), not vectors. The download probably failed; fetch it again.");
     if (start.starts_with("version https://git-lfs")) refuse("a Git LFS pointer, not vectors. Run git lfs pull first.");
-    if (start.starts_with("\xBA\x16\x4F\x2F")) {
-        refuse("a fastText model (.bin, or quantised .ftz). Import the .vec file that fastText writes beside it.");
-    }
     if (start.starts_with("\x80") || start.starts_with("\x93NUMPY")) {
         refuse("a Python pickle or NumPy array. Save the vectors with gensim's save_word2vec_format first.");
     }

@@ -9,13 +9,6 @@ namespace {
 
 using Kind = EvaluationRequest::Kind;
 
-Path evaluationPath(const std::string& source) {
-    if (source == builtinAnalogies().source) return builtinAnalogies().path();
-    if (source.starts_with(builtinPrefix))
-        throw Error("There is no built-in set {}. There is {}.", inQuotes(source), builtinAnalogies().source);
-    return source;
-}
-
 template <typename Score, typename Set>
 Evaluation evaluationOf(const Score& score, const Set& set) {
     Evaluation evaluation{score.json(), score.table(), score.failureTable(), {}, set.warnings};
@@ -26,8 +19,15 @@ Evaluation evaluationOf(const Score& score, const Set& set) {
 
 }  // namespace
 
-Kind evaluationKind(const std::string& source) {
-    return holdsRatings(evaluationPath(source)) ? Kind::Similarity : Kind::Analogies;
+Path evaluationPath(const std::string& source) {
+    if (source == builtinAnalogies().source) return builtinAnalogies().path();
+    if (source.starts_with(builtinPrefix))
+        throw Error("There is no built-in set {}. There is {}.", inQuotes(source), builtinAnalogies().source);
+    return source;
+}
+
+Kind evaluationKind(const std::string& source, const std::string& encoding) {
+    return holdsRatings(evaluationPath(source), encoding) ? Kind::Similarity : Kind::Analogies;
 }
 
 Evaluation evaluateVectors(const WordVectors& vectors, const EvaluationRequest& request, const Progress& progress) {

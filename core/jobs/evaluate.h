@@ -27,8 +27,9 @@ struct Evaluation {
     Warnings warnings;
 };
 
+Path evaluationPath(const std::string& source);
 /// The kind of set that a source holds.
-EvaluationRequest::Kind evaluationKind(const std::string& source);
+EvaluationRequest::Kind evaluationKind(const std::string& source, const std::string& encoding = "utf-8");
 
 Evaluation evaluateVectors(const WordVectors& vectors, const EvaluationRequest& request, const Progress& progress = {});
 

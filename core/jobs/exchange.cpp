@@ -1,7 +1,10 @@
 #include "core/jobs/exchange.h"
 
+#include <numeric>
+
 #include "core/api/publishable.h"
 #include "core/base/stopwatch.h"
+#include "core/formats/fasttext_file.h"
 #include "core/formats/hub_cache.h"
 #include "core/formats/vector_file.h"
 #include "core/jobs/hub.h"
@@ -9,7 +12,7 @@
 #include "core/models/catalogue.h"
 #include "core/models/elmo/published_elmo.h"
 #include "core/models/ngram/arpa_model.h"
-#include "core/models/vectors/dense_vectors.h"
+#include "core/models/vectors/subword_vectors.h"
 #include "core/store/snapshots.h"
 
 namespace lexiscope {
@@ -44,6 +47,21 @@ Imported importedVectors(const Path& path, const Settings& settings, const Progr
              .warnings = file.warnings},
             file.format,
             {.weights = DenseVectors::store({std::move(file.words), {}}, std::move(file.values), file.dimension)}};
+}
+
+Imported importedFastText(const Path& path, const Settings& settings, const Progress& progress) {
+    FastTextFile file = readFastText(path, settings.count("limit"), progress);
+    std::vector<uint32_t> buckets(file.scheme.buckets);
+    std::iota(buckets.begin(), buckets.end(), 0);
+    const size_t size = file.pieces.size();
+    return {{.model = importedFastTextFamily().name,
+             .settings = {{"limit", settings.count("limit")}},
+             .summary = {file.vocabulary.size(), file.dimension, size},
+             .warnings = file.warnings},
+            "fastText model",
+            {.weights = SubwordVectors::store(
+                 file.vocabulary, {file.scheme, SubwordRows::Lead::Own, std::move(buckets),
+                                   Tensor::of(std::move(file.pieces), {size / file.dimension, file.dimension})})}};
 }
 
 Imported importedArpa(const Path& path, const Settings& settings, const Progress& progress) {
@@ -109,6 +127,7 @@ Run importRun(Workspace& workspace, const Path& path, const std::string& name, c
     const Settings settings(importDeclaration(), given);
     Imported imported = (neural::looksLikeElmo(path)                      ? importedElmo
                          : isHubSource(path) || looksLikeCheckpoint(path) ? importedCheckpoint
+                         : looksLikeFastText(path)                        ? importedFastText
                          : looksLikeArpa(path, settings.text("encoding")) ? importedArpa
                                                                           : importedVectors)(path, settings, progress);
     if (imported.origin.empty()) {
@@ -149,6 +168,12 @@ Warnings exportModel(const std::shared_ptr<const Model>& model, const Run& run, 
         return checkpoint.warnings;
     }
     const auto vectors = requireCapability<WordVectors>(model, run);
+    if (vectors->sparseRows() != nullptr && vectors->size() * vectors->dimension() > 500'000'000) {
+        throw Error(
+            "These formats write out every zero, and {} has {} of {} numbers each. Train lsa for dense "
+            "vectors, or use --max-vocab.",
+            inQuotes(run.name), countOf(vectors->size(), "vector"), withCommas(vectors->dimension()));
+    }
     return writeVectorFile(
         path, format, vectors->vocabulary().words, vectors->dimension(),
         [&](WordId word) { return vectors->vector(word); }, progress);

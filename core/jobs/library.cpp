@@ -3,8 +3,13 @@
 #include "core/formats/task_file.h"
 #include "core/jobs/run_tasks.h"
 #include "core/jobs/sources.h"
+#include "core/text/corpus_steps.h"
 
 namespace lexiscope {
+
+bool hasRunningText(const Run& run) {
+    return !run.corpora.empty() && !learnsTask(run);
+}
 
 std::shared_ptr<const Model> Library::anyModel(const Run& run, const std::string& weights) {
     return models_.get(
@@ -15,10 +20,25 @@ std::shared_ptr<const Model> Library::anyModel(const Run& run, const std::string
 std::shared_ptr<const IndexedCorpus> Library::corpus(const std::string& source, const Json& given,
                                                      const Progress& progress) {
     const Json own = declaredAmong(textDeclaration(), given);
-    return corpora_.get(source + toText(own), [&] {
+    const CorpusSteps steps(given);
+    return corpora_.get(source + toText(own) + steps.key(), [&] {
         Corpus read = readSource(workspace_, source, own.value("encoding", "utf-8"), progress);
         const TextSettings settings = TextSettings::from(own, read.textDefaults);
-        return std::make_shared<const IndexedCorpus>(std::move(read), settings, progress);
+        const auto corpus = std::make_shared<IndexedCorpus>(std::move(read), settings, progress);
+        steps.apply(corpus->text);
+        return corpus;
+    });
+}
+
+std::shared_ptr<const IndexedCorpus> Library::corpusOf(const Run& run, const Progress& progress) {
+    if (!hasRunningText(run)) throw Error("{} comes without a running text.", inQuotes(run.name));
+    return corpus(storedSource(run.corpora.at("train")), run.settings, progress);
+}
+
+std::shared_ptr<const Model> Library::modelWithState(const Run& run) {
+    return models_.get(run.id + run.weights + " with state", [&] {
+        Workspace workspace(workspace_);
+        return loadWithState(workspace, run);
     });
 }
 

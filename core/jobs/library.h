@@ -50,6 +50,9 @@ private:
     std::list<std::shared_ptr<Slot>> slots_;
 };
 
+/// False for an imported run, and for one that learned from examples.
+bool hasRunningText(const Run& run);
+
 /// Keeps a workspace's models and corpora loaded between one query and the next. Any thread may use it.
 class Library {
 public:
@@ -63,8 +66,13 @@ public:
         return requireCapability<Capability>(anyModel(run, weights), run);
     }
 
-    /// `given` holds text settings, among others perhaps.
+    /// The newest snapshot, with its training state.
+    std::shared_ptr<const Model> modelWithState(const Run& run);
+
+    /// `given` holds text settings and corpus steps, among others perhaps.
     std::shared_ptr<const IndexedCorpus> corpus(const std::string& source, const Json& given, const Progress& progress);
+    /// The text that a run was trained on, as it read it. Throws if it has none.
+    std::shared_ptr<const IndexedCorpus> corpusOf(const Run& run, const Progress& progress);
 
     /// With the columns that are usual for it.
     std::shared_ptr<const Dataset> task(const std::string& source, const Progress& progress);

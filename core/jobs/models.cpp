@@ -48,6 +48,13 @@ std::shared_ptr<const Model> loadModel(const Path& weights, const Run& run) {
                        loadBases(weights.parent_path().parent_path(), run.bases));
 }
 
+std::shared_ptr<const Model> loadWithState(Workspace& workspace, const Run& run) {
+    std::optional<Snapshot> newest = loadNewestSnapshot(workspace, run.id);
+    if (!newest) throw Error("{} is {} and has no snapshot yet.", inQuotes(run.name), statusName(run.status));
+    newest->weights.merge(newest->state);
+    return loadTensors(newest->weights, {run.name, run.model, run.settings}, {});
+}
+
 Bases loadBases(const Path& workspace, const std::map<std::string, PinnedBase>& pinned) {
     static std::mutex mutex;
     static std::map<std::string, std::weak_ptr<const Model>> loaded;

@@ -20,6 +20,8 @@ std::string epochName(double epoch);
 std::string weightsAt(Workspace& workspace, const Run& run, std::optional<double> epoch = std::nullopt);
 
 std::shared_ptr<const Model> loadModel(const Path& weights, const Run& run);
+/// The newest snapshot, with its training state among its weights.
+std::shared_ptr<const Model> loadWithState(Workspace& workspace, const Run& run);
 /// Runs that are loaded at the same time share a base.
 Bases loadBases(const Path& workspace, const std::map<std::string, PinnedBase>& pinned);
 

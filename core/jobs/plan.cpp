@@ -41,7 +41,10 @@ void planTexts(RunPlan& plan, Json given, const RunPlan* earlier, const Progress
     Json resolved = family.defaultsFor ? family.defaultsFor(train, given) : Json::object();
     resolved.update(given);
     plan.settings = Settings(family.declaration, resolved);
-    plan.data = withHoldout(plan.tokenized, plan.settings);
+    plan.data = asTrainedOn(plan.tokenized, plan.settings);
+    for (const std::string& warning : plan.data.train->warnings) {
+        if (std::ranges::count(plan.warnings, warning) == 0) plan.warnings.push_back(warning);
+    }
 }
 
 /// Throws if the request has data that its family cannot take.

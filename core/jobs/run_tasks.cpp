@@ -17,7 +17,7 @@ using Tasks = std::map<std::string, std::shared_ptr<const Dataset>>;
 /// The columns of the training file serve for the others where they have them. `given` gains their names, and each
 /// corpus its format, which marks it as labelled data.
 Tasks readTasks(const Family& family, Corpora& corpora, Json& given) {
-    const bool translations = family.learnsFrom == Family::Data::Translations;
+    const bool translations = family.readsPairs();
     Tasks tasks;
     for (const char* role : {"train", "valid", "test"}) {
         if (!corpora.contains(role)) continue;

@@ -4,6 +4,7 @@
 #include "core/jobs/sources.h"
 #include "core/models/catalogue.h"
 #include "core/store/metrics.h"
+#include "core/text/corpus_steps.h"
 #include "core/text/unicode_breaks.h"
 
 namespace lexiscope {
@@ -31,7 +32,17 @@ std::vector<std::string> sampleOf(const Corpus& corpus, size_t words, const Prog
 
 }  // namespace
 
-TrainingData withHoldout(TrainingData data, const Settings& settings) {
+TrainingData asTrainedOn(TrainingData data, const Settings& settings) {
+    if (const CorpusSteps steps(settings.json()); steps.any()) {
+        std::vector<TokenizedText*> copies;
+        for (const char* role : {"train", "valid", "test"}) {
+            if (!data.at(role)) continue;
+            const auto copy = std::make_shared<TokenizedText>(*data.at(role));
+            copies.push_back(copy.get());
+            data.at(role) = copy;
+        }
+        steps.apply(*copies.front(), {copies.begin() + 1, copies.end()});
+    }
     const double share = settings.json().value("holdout", 0.0);
     if (share == 0 || data.valid) return data;
     const std::shared_ptr<const TokenizedText> whole = data.train;
@@ -55,7 +66,7 @@ TrainingData loadTrainingData(Workspace& workspace, const Run& run, const Progre
         data.at(role) =
             std::make_shared<TokenizedText>(tokenize(corpus.text, TextSettings(settings), Places::Drop, progress));
     }
-    return withHoldout(std::move(data), settings);
+    return asTrainedOn(std::move(data), settings);
 }
 
 Perplexity evaluateOnSource(Workspace& workspace, const Run& run, const CausalLm& model, const std::string& source,

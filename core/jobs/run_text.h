@@ -6,9 +6,9 @@
 
 namespace lexiscope {
 
-/// Moves the end of the training text into validation, if the settings hold some out and there is no validation text.
-/// Where it cuts depends on the text alone.
-TrainingData withHoldout(TrainingData data, const Settings& settings);
+/// Applies the corpus steps. Then moves the end of the training text into validation, if the settings hold some out and
+/// there is no validation text. Where it cuts depends on the text alone.
+TrainingData asTrainedOn(TrainingData data, const Settings& settings);
 
 /// The texts of a stored run, tokenised and split as it was trained.
 TrainingData loadTrainingData(Workspace& workspace, const Run& run, const Progress& progress = {});

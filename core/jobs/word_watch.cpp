@@ -9,9 +9,7 @@ namespace {
 
 std::vector<std::string> wordsToWatch(const WordVectors& vectors, const std::string& typed) {
     std::vector<std::string> words;
-    for (const std::string_view word : typed.find(',') != std::string::npos ? split(typed, ',') : splitFields(typed)) {
-        if (!trimmed(word).empty()) words.emplace_back(vectors.word(requireWord(vectors, word)));
-    }
+    for (const std::string& word : listedWords(typed)) words.emplace_back(vectors.word(requireWord(vectors, word)));
     if (!words.empty()) return words;
     for (const char* example : {"king", "river", "red"}) {
         if (vectors.find(example)) words.emplace_back(example);

@@ -56,6 +56,9 @@ void updateBlock(const Tables& tables, const Contexts& contexts, const Target* t
     constexpr size_t together = 2 * N <= lanes ? 2 : 1;
     Floats labels{};
     for (size_t lane = 0; lane < together * N; ++lane) labels[lane] = targets[lane % N].label;
+    Floats offsets{};
+    for (size_t lane = 0; tables.offsets != nullptr && lane < together * N; ++lane)
+        offsets[lane] = tables.offsets[targets[lane % N].row];
 
     float scores[blockContexts * N + lanes];
     float errors[blockContexts * N + lanes];
@@ -66,8 +69,8 @@ void updateBlock(const Tables& tables, const Contexts& contexts, const Target* t
     }
     // A loop of its own, so that the long chains of several sigmoids overlap.
     for (size_t i = 0; i < contexts.count; i += together) {
-        store(scores + i * N, scored[i]);
-        store(errors + i * N, rate * (labels - sigmoid(scored[i])));
+        store(scores + i * N, scored[i] - offsets);
+        store(errors + i * N, rate * (labels - sigmoid(scored[i] - offsets)));
     }
     if (loss != nullptr) loss->total += logisticLoss(scores, contexts.count, targets, N);
 

@@ -36,6 +36,7 @@ struct Tables {
     float* input;
     float* output;
     size_t stride;
+    const float* offsets = nullptr;  ///< If given, each output row's is taken from its scores.
 };
 
 /// Logistic loss before the update, summed over predictions: pairs for skip-gram, windows for CBOW.

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/base/random.h"
+
 namespace lexiscope {
 
 std::optional<double> pearson(const std::vector<double>& x, const std::vector<double>& y) {
@@ -38,6 +40,20 @@ std::vector<double> meanRanks(const std::vector<double>& values) {
         ranks.push_back(static_cast<double>((first - sorted.begin()) + (last - sorted.begin()) + 1) / 2);
     }
     return ranks;
+}
+
+std::optional<Interval> bootstrapInterval(
+    size_t size, const std::function<std::optional<double>(const std::vector<uint32_t>&)>& statistic) {
+    Random random(1);
+    std::vector<uint32_t> drawn(size);
+    std::vector<double> values;
+    for (int round = 0; round < 1000 && size > 0; ++round) {
+        std::ranges::generate(drawn, [&] { return random.below(size); });
+        if (const auto value = statistic(drawn)) values.push_back(*value);
+    }
+    if (values.empty()) return std::nullopt;
+    std::ranges::sort(values);
+    return Interval{values[values.size() / 40], values[values.size() - 1 - values.size() / 40]};
 }
 
 }  // namespace lexiscope

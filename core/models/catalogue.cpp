@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/base/strings.h"
+#include "core/models/charagram/charagram.h"
+#include "core/models/counts/counts.h"
 #include "core/models/elmo/elmo.h"
 #include "core/models/elmo/published_elmo.h"
 #include "core/models/feedforward/feedforward.h"
@@ -13,7 +15,7 @@
 #include "core/models/transformer/gpt.h"
 #include "core/models/transformer/imported.h"
 #include "core/models/translator/translator.h"
-#include "core/models/vectors/dense_vectors.h"
+#include "core/models/vectors/subword_vectors.h"
 #include "core/models/word2vec/word2vec.h"
 
 namespace lexiscope {
@@ -22,6 +24,15 @@ const std::vector<Family>& allFamilies() {
     static const std::vector<Family> families{
         word2vec::skipGramFamily(),
         word2vec::cbowFamily(),
+        word2vec::fastTextFamily(),
+        counts::gloveFamily(),
+        counts::oneHotFamily(),
+        counts::tfIdfFamily(),
+        counts::ppmiFamily(),
+        counts::lsaFamily(),
+        word2vec::collobertWestonFamily(),
+        word2vec::multiSenseFamily(),
+        charagram::charagramFamily(),
         ngram::countingFamily(),
         neural::nnlmFamily(),
         neural::hlblFamily(),
@@ -35,6 +46,7 @@ const std::vector<Family>& allFamilies() {
         neural::probeFamily(),
         neural::tagLmFamily(),
         importedVectorsFamily(),
+        importedFastTextFamily(),
         ngram::arpaFamily(),
         neural::importedGptFamily(),
         neural::importedBertFamily(),

@@ -54,6 +54,8 @@ const std::vector<Builtin>& builtinTasks() {
         add("de-en", "German to English",
             "Sentence pairs from the Ding dictionary (GPL; © Frank Richter, TU Chemnitz).",
             {{"format", "tsv"}, {"translations", true}});
+        add("synonyms", "Synonyms", "Pairs of single words that share a meaning." + wordNet,
+            {{"format", "tsv"}, {"translations", true}, {"paraphrases", true}});
         return all;
     }();
     return tasks;

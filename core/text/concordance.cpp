@@ -16,6 +16,29 @@ std::string excerpt(const std::string& text, size_t begin, size_t end) {
     return line;
 }
 
+Concordance excerptsOf(const IndexedCorpus& corpus, const std::vector<Occurrence>& hits, size_t limit) {
+    const TokenizedText& text = corpus.text;
+    const size_t reach = corpus.settings.tokenizer == TextSettings::Tokenizer::Chars ? 50 : 12;
+    Concordance result{hits.size()};
+    const size_t shown = std::min(limit, hits.size());
+    for (size_t i = 0; i < shown; ++i) {
+        const Occurrence& hit = hits[i * hits.size() / shown];
+        const size_t last = hit.position + hit.length - 1;
+        const size_t from = text.places[hit.position - std::min<size_t>(reach, hit.position - hit.sentenceBegin)].begin;
+        const size_t lastShown = std::min<size_t>(last + reach, hit.sentenceEnd - 1);
+        // With the punctuation that clings to the last word, which may be no token.
+        const size_t nextToken =
+            lastShown + 1 < text.places.size() ? text.places[lastShown + 1].begin : corpus.corpus.text.size();
+        size_t to = text.places[lastShown].end;
+        while (to < nextToken && !isAsciiSpace(corpus.corpus.text[to])) ++to;
+        const Place match{text.places[hit.position].begin, text.places[last].end};
+        const std::string& source = corpus.corpus.text;
+        result.uses.push_back({excerpt(source, from, match.begin), excerpt(source, match.begin, match.end),
+                               excerpt(source, match.end, to)});
+    }
+    return result;
+}
+
 }  // namespace
 
 IndexedCorpus::IndexedCorpus(Corpus source, const TextSettings& textSettings, const Progress& progress, Places places)
@@ -63,44 +86,35 @@ Table Concordance::table() const {
 
 Concordance findUses(const IndexedCorpus& corpus, std::string_view phrase, size_t limit) {
     const TokenizedText& text = corpus.text;
-    const std::vector<WordId> wanted = tokenize(phrase, corpus.settings).numberedBy(text.types.words);
+    std::vector<WordId> wanted = tokenize(phrase, corpus.settings).numberedBy(text.types.words);
+    // A joined phrase is one type, however its spelling would be split.
+    if (const auto whole = text.types.words.find(phrase); whole && wanted.size() > 1) wanted = {*whole};
     if (wanted.empty()) return {};
 
-    struct Hit {
-        uint32_t sentenceBegin;
-        uint32_t position;
-        uint32_t sentenceEnd;
-    };
-    std::vector<Hit> hits;
+    std::vector<Occurrence> hits;
     uint32_t begin = 0;
     for (const uint32_t end : text.sentenceEnds) {
         for (uint32_t i = begin; i + wanted.size() <= end; ++i) {
             if (text.tokens[i] == wanted[0] && std::equal(wanted.begin(), wanted.end(), text.tokens.begin() + i)) {
-                hits.push_back({begin, i, end});
+                hits.push_back({begin, i, end, wanted.size()});
             }
         }
         begin = end;
     }
 
-    const size_t reach = corpus.settings.tokenizer == TextSettings::Tokenizer::Chars ? 50 : 12;
-    Concordance result{hits.size()};
-    const size_t shown = std::min(limit, hits.size());
-    for (size_t i = 0; i < shown; ++i) {
-        const Hit& hit = hits[i * hits.size() / shown];
-        const size_t last = hit.position + wanted.size() - 1;
-        const size_t from = text.places[hit.position - std::min<size_t>(reach, hit.position - hit.sentenceBegin)].begin;
-        const size_t lastShown = std::min<size_t>(last + reach, hit.sentenceEnd - 1);
-        // With the punctuation that clings to the last word, which may be no token.
-        const size_t nextToken =
-            lastShown + 1 < text.places.size() ? text.places[lastShown + 1].begin : corpus.corpus.text.size();
-        size_t to = text.places[lastShown].end;
-        while (to < nextToken && !isAsciiSpace(corpus.corpus.text[to])) ++to;
-        const Place match{text.places[hit.position].begin, text.places[last].end};
-        const std::string& source = corpus.corpus.text;
-        result.uses.push_back({excerpt(source, from, match.begin), excerpt(source, match.begin, match.end),
-                               excerpt(source, match.end, to)});
+    return excerptsOf(corpus, hits, limit);
+}
+
+Concordance findUsesWhere(const IndexedCorpus& corpus, WordId word,
+                          const std::function<bool(const Occurrence&)>& wanted, size_t limit) {
+    std::vector<Occurrence> hits;
+    for (uint32_t begin = 0; const uint32_t end : corpus.text.sentenceEnds) {
+        for (uint32_t i = begin; i < end; ++i) {
+            if (corpus.text.tokens[i] == word && wanted({begin, i, end})) hits.push_back({begin, i, end});
+        }
+        begin = end;
     }
-    return result;
+    return excerptsOf(corpus, hits, limit);
 }
 
 }  // namespace lexiscope

@@ -45,4 +45,16 @@ struct Concordance {
 /// Uses of a word or phrase, at most `limit` of them, spread evenly over the corpus.
 Concordance findUses(const IndexedCorpus& corpus, std::string_view phrase, size_t limit);
 
+/// Places among a text's tokens.
+struct Occurrence {
+    uint32_t sentenceBegin;
+    uint32_t position;
+    uint32_t sentenceEnd;
+    size_t length = 1;
+};
+
+/// Likewise, those uses of one type that are wanted.
+Concordance findUsesWhere(const IndexedCorpus& corpus, WordId word,
+                          const std::function<bool(const Occurrence&)>& wanted, size_t limit);
+
 }  // namespace lexiscope

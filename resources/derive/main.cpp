@@ -52,6 +52,7 @@ int main(int argc, char** argv) try {
     std::vector<derive::TaskRow> rows = derive::wordNetRows(synsets);
     std::ranges::move(derive::translationRows(arguments[4]), std::back_inserter(rows));
     for (const auto& [name, text] : derive::taskFiles(rows, trainingText)) write(name, text);
+    for (const auto& [name, text] : derive::synonymFiles(synsets)) write(name, text);
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -22,6 +22,10 @@ bool isFormOf(std::string_view word, const std::string& lemma) {
                                [&](const char* ending) { return word == lemma + ending || word == changed + ending; });
 }
 
+const char* partOf(const Synset& synset) {
+    return synset.isForTesting() ? "-test" : synset.isHeldOut() ? "-valid" : "";
+}
+
 std::string inColumns(const Words& words, size_t labelled, std::string_view label) {
     std::string rows;
     for (size_t i = 0; i < words.size(); ++i) rows += fmt::format("{}\t{}\n", words[i], i == labelled ? label : "_");
@@ -54,7 +58,7 @@ std::vector<TaskRow> wordNetRows(const std::vector<Synset>& synsets) {
     const std::map<char, std::string> classes{{'n', "noun"}, {'v', "verb"}, {'a', "adjective"}, {'r', "adverb"}};
     std::vector<TaskRow> rows;
     for (const Synset& synset : synsets) {
-        const std::string part = synset.isForTesting() ? "-test" : synset.isHeldOut() ? "-valid" : "";
+        const std::string part = partOf(synset);
         // WordNet sorts only nouns and verbs by their meaning.
         const bool sorted = synset.id[0] == 'n' || synset.id[0] == 'v';
         if (sorted && !synset.definition.empty())
@@ -102,6 +106,27 @@ std::vector<TaskRow> translationRows(const Path& dictionary) {
         }
     }
     return rows;
+}
+
+std::map<std::string, std::string> synonymFiles(const std::vector<Synset>& synsets) {
+    static const QRegularExpression plain("^[a-z]{2,}$");
+    std::map<std::string, std::string> files;
+    std::set<std::pair<std::string, std::string>> seen;
+    for (const std::string part : {"", "-valid", "-test"}) {
+        std::string& file = files["synonyms" + part] = "text1\ttext2\n";
+        for (const Synset& synset : synsets) {
+            if (part != partOf(synset)) continue;
+            Words words = synset.words;
+            std::erase_if(words, [](const std::string& word) { return !qString(word).contains(plain); });
+            for (size_t i = 0; i < words.size(); ++i) {
+                for (size_t j = i + 1; j < words.size(); ++j) {
+                    if (seen.insert(std::minmax(words[i], words[j])).second)
+                        file += fmt::format("{}\t{}\n", words[i], words[j]);
+                }
+            }
+        }
+    }
+    return files;
 }
 
 std::map<std::string, std::string> taskFiles(const std::vector<TaskRow>& rows, std::string trainingText) {

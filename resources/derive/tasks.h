@@ -25,6 +25,9 @@ std::vector<std::pair<std::string, std::string>> sentencePairs(std::string_view 
 /// For "de-en".
 std::vector<TaskRow> translationRows(const Path& dictionary);
 
+/// The files of "synonyms" by name: pairs of words in one synset, without names and phrases. No pair is in two parts.
+std::map<std::string, std::string> synonymFiles(const std::vector<Synset>& synsets);
+
 /// The text of each file by name. A held-out example is dropped if it occurs in `trainingText`, which is every corpus's
 /// training part, or in the training part of a task.
 std::map<std::string, std::string> taskFiles(const std::vector<TaskRow>& rows, std::string trainingText);

@@ -73,6 +73,7 @@ RunRequest Lab::request(const Json& settings, const std::string& model) const {
     RunRequest asked{.model = model,
                      .sources = {{"train", corpus}},
                      .settings = {{"dim", 16}, {"hidden", 24}, {"epochs", 3}, {"threads", 1}, {"sample", 0}}};
+    if (model == "tfidf") asked.settings["documents"] = "line";
     if (std::ranges::count(familyNamed(model).declaration, "optimizer", &Setting::name) > 0)
         asked.settings["lr"] = 0.02;
     asked.settings = declaredAmong(familyNamed(model).declaration, asked.settings);
@@ -82,6 +83,13 @@ RunRequest Lab::request(const Json& settings, const std::string& model) const {
 
 Run Lab::train(const RunRequest& asked, const TrainingWatcher& watcher) {
     return trainPlannedRun(workspace, planRun(workspace.folder(), asked), watcher);
+}
+
+Run Lab::trainOn(const std::string& text, const std::string& model, const Json& settings) {
+    RunRequest asked{
+        .model = model, .sources = {{"train", scratch.write("own.txt", text)}}, .settings = {{"threads", 1}}};
+    asked.settings.update(settings);
+    return train(asked);
 }
 
 size_t Lab::fileCount() const {

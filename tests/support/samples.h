@@ -11,6 +11,11 @@ namespace lexiscope::test {
 /// Sentences that each draw on one of four topics: fruit0 to fruit9, and likewise metal, river and tool.
 std::string topicText(size_t sentences, uint64_t seed = 1);
 
+/// What a lecturer might paste.
+constexpr const char* fiveSentences =
+    "The cat drinks milk.\nThe dog drinks water.\nThe cat chases the dog.\nA king rules the land.\nA queen rules the "
+    "land.\n";
+
 std::shared_ptr<DenseVectors> vectorsOf(const std::vector<std::pair<std::string, Vector>>& rows);
 /// Words w0, w1, … with random vectors.
 Tensors randomWeights(size_t words, size_t dimension, uint64_t seed);
@@ -28,6 +33,8 @@ struct Lab {
     /// A quick and repeatable run on the corpus.
     RunRequest request(const Json& settings = Json::object(), const std::string& model = "skipgram") const;
     Run train(const RunRequest& asked, const TrainingWatcher& watcher = {});
+    /// With the model's own defaults, on one thread.
+    Run trainOn(const std::string& text, const std::string& model, const Json& settings = Json::object());
     size_t fileCount() const;
 };
 

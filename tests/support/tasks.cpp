@@ -41,17 +41,32 @@ std::string mirroredPairs(size_t sentences, uint64_t seed) {
     return text;
 }
 
+std::string topicPairs(size_t pairs) {
+    const std::string plain = topicText(pairs);
+    std::string text = "text1\ttext2\n";
+    for (const std::string_view line : split(trimmed(plain), '\n')) {
+        const std::vector<std::string_view> words = split(line, ' ');
+        text += fmt::format("{}\t{}\n", words[0], words[1]);
+    }
+    return text;
+}
+
 Dataset datasetOf(const std::string& name, const std::string& text, const Json& given) {
     const Scratch scratch;
     return TaskFile(readCorpus(scratch.write(name, text)), given, given.contains("translations")).task();
 }
 
 RunRequest TaskLab::on(const std::string& model, const Json& settings, const std::string& examples) const {
-    const bool translates = familyNamed(model).learnsFrom == Family::Data::Translations;
-    const std::string text = !examples.empty() ? examples : translates ? mirroredPairs(1000) : previousTopics(600);
+    const Family::Data kind = familyNamed(model).learnsFrom;
+    const bool translates = kind == Family::Data::Translations;
+    const bool paraphrases = kind == Family::Data::Paraphrases;
+    const std::string text = !examples.empty() ? examples
+                             : translates      ? mirroredPairs(1000)
+                             : paraphrases     ? topicPairs(2000)
+                                               : previousTopics(600);
     RunRequest asked = request(settings, model);
     asked.sources["train"] = scratch.write(fmt::format("task-{:x}.txt", stableHash(text)), text);
-    if (!translates) asked.parents["base"] = base.id;
+    if (!translates && !paraphrases) asked.parents["base"] = base.id;
     return asked;
 }
 

@@ -11,6 +11,8 @@ std::string previousTopics(size_t sentences, uint64_t seed = 1);
 std::string labelledTopics(size_t sentences, uint64_t seed = 1);
 /// As TSV: words such as "q3", and the same numbers backwards as "z3".
 std::string mirroredPairs(size_t sentences, uint64_t seed = 1);
+/// As TSV: two words of one topic.
+std::string topicPairs(size_t pairs);
 
 /// Reads text as if it were a file of that name.
 Dataset datasetOf(const std::string& name, const std::string& text, const Json& given = Json::object());

@@ -4,7 +4,7 @@
 
 namespace lexiscope {
 
-FigureRow::FigureRow() {
+FigureRow::FigureRow(QBoxLayout::Direction direction) : row_(new QBoxLayout(direction, this)) {
     row_->setContentsMargins({});
     row_->setSpacing(14);
 }

@@ -6,15 +6,15 @@
 
 namespace lexiscope {
 
-/// Figures side by side, which export as one. Those that are hidden are left out.
+/// Figures side by side or one above another, which export as one. Those that are hidden are left out.
 class FigureRow : public Figure {
 public:
-    FigureRow();
+    explicit FigureRow(QBoxLayout::Direction direction = QBoxLayout::LeftToRight);
     void add(Figure* figure, int stretch);
     void paintFigure(QPainter& painter, QSize size) override;
 
 private:
-    QHBoxLayout* row_ = new QHBoxLayout(this);
+    QBoxLayout* row_;
     std::vector<Figure*> figures_;
 };
 

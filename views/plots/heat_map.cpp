@@ -21,6 +21,13 @@ double widestLabel(const QStringList& labels, double most) {
 
 }  // namespace
 
+void HeatData::fitScale() {
+    high = 0;
+    for (const float value : values) high = std::max<double>(high, std::abs(value));
+    if (high == 0) high = 1;
+    low = std::ranges::any_of(values, [](float value) { return value < 0; }) ? -high : 0;
+}
+
 QImage HeatData::image() const {
     constexpr int steps = 255;
     // Thumbnails come by the hundred, all on one scale.
@@ -88,10 +95,18 @@ void HeatMap::arrange(QSize size) {
     const Theme& look = theme();
     const double left = widestLabel(data_.rows, size.width() / 4.0) + look.dp(8);
     const double slanted = data_.columns.empty() ? 0 : 0.72 * widestLabel(data_.columns, look.dp(76)) + look.dp(12);
-    const QRectF room(left, slanted + 2, size.width() - left - look.dp(50), size.height() - slanted - 4);
-    cell_ = {room.width() / image_.width(), std::min<double>(room.height() / image_.height(), look.dp(46))};
-    if (data_.square) cell_.rwidth() = cell_.rheight() = std::min(cell_.width(), cell_.height());
-    cell_ *= zoom_;
+    QRectF room;
+    const auto divide = [&](double margin) {
+        room = {left, slanted + 2, size.width() - left - look.dp(margin), size.height() - slanted - 4};
+        cell_ = {room.width() / image_.width(), std::min<double>(room.height() / image_.height(), look.dp(46))};
+        if (data_.square) cell_.rwidth() = cell_.rheight() = std::min(cell_.width(), cell_.height());
+        cell_ *= zoom_;
+    };
+    divide(data_.columns.empty() ? 2 : 22);
+    const QString longest = QString::number(data_.low < 0 ? data_.low : data_.high, 'f', data_.decimals.value_or(0));
+    numbered_ = data_.decimals && cell_.height() >= look.dp(12) &&
+                cell_.width() >= QFontMetricsF(look.font(10)).horizontalAdvance(longest) + 2;
+    if (!numbered_) divide(50);
     const QSizeF whole(cell_.width() * image_.width(), cell_.height() * image_.height());
     frame_ = {room.topLeft(), whole.boundedTo(room.size())};
     frame_.translate((room.width() - frame_.width()) / 2, 0);
@@ -113,17 +128,19 @@ void HeatMap::paintFigure(QPainter& painter, QSize size) {
     if (image_.isNull()) return;
     arrange(size);
     paintLabels(painter);
-    paintScale(painter);
+    if (!numbered_) paintScale(painter);
     painter.save();
     painter.setClipRect(frame_);
     paintCells(painter);
+    if (numbered_) paintNumbers(painter);
     painter.setClipRect(frame_.adjusted(-2, -2, 2, 2));
     painter.setBrush(Qt::NoBrush);
     if (current_) {
         const QRectF box = boxOf(*current_);
         painter.setPen(QPen(theme().mark, 1.5));
-        painter.drawRect(outline_ == Outline::Row ? QRectF(frame_.left(), box.top(), frame_.width(), box.height())
-                                                  : QRectF(box.left(), frame_.top(), box.width(), frame_.height()));
+        painter.drawRect(outline_ == Outline::Cell  ? box.adjusted(-1, -1, 0, 0)
+                         : outline_ == Outline::Row ? QRectF(frame_.left(), box.top(), frame_.width(), box.height())
+                                                    : QRectF(box.left(), frame_.top(), box.width(), frame_.height()));
         painter.setPen(QPen(theme().text, 1.5));
         if (outline_ == Outline::Row) painter.drawRect(box);
     }
@@ -147,6 +164,25 @@ void HeatMap::paintCells(QPainter& painter) const {
     }
 }
 
+QString HeatMap::numberAt(QPoint cell) const {
+    const float value = data_.at(cell);
+    return value == 0 ? "0" : QString::number(value, 'f', data_.decimals.value_or(0)).replace('-', u'−');
+}
+
+void HeatMap::paintNumbers(QPainter& painter) const {
+    const Theme& look = theme();
+    const QFont font = look.font(cell_.width() > look.dp(44) && cell_.height() > look.dp(17) ? 12 : 10);
+    for (int y = 0; y < image_.height(); ++y) {
+        for (int x = 0; x < image_.width(); ++x) {
+            const QRectF box = boxOf({x, y}).adjusted(0, 0, -1, -1);
+            if (!frame_.intersects(box)) continue;
+            const QColor ink = qGray(image_.pixel(x, y)) < 135 ? Qt::white : Qt::black;
+            drawLine(painter, box, numberAt({x, y}), font, data_.at({x, y}) == 0 ? look.faint : ink, Qt::AlignHCenter,
+                     Qt::ElideNone);
+        }
+    }
+}
+
 void HeatMap::paintLabels(QPainter& painter) const {
     const Theme& look = theme();
     // Where not all fit, evenly spaced ones are shown, the current one among them.
@@ -160,7 +196,7 @@ void HeatMap::paintLabels(QPainter& painter) const {
         if (middle < frame_.top() || middle > frame_.bottom() ||
             !shown(y, current.y(), look.dp(cell_.height() < look.dp(8) ? size + 5 : size - 1), cell_.height()))
             continue;
-        const bool marked = current_ && outline_ == Outline::Row && y == current.y();
+        const bool marked = current_ && outline_ != Outline::Column && y == current.y();
         drawLine(painter, {0, middle - 10, frame_.left() - look.dp(7), 20}, data_.rows[y],
                  look.font(size, marked ? QFont::DemiBold : QFont::Normal), marked ? look.mark : look.text,
                  Qt::AlignRight);

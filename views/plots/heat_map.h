@@ -14,9 +14,12 @@ struct HeatData {
     double low = 0;  ///< If it is negative, the scale has two hues and is pale at zero.
     double high = 1;
     bool square = false;
+    std::optional<int> decimals;  ///< With these, the values are written in cells that have room.
 
     int columnCount() const { return rows.empty() ? 0 : static_cast<int>(values.size() / rows.size()); }
     float at(QPoint cell) const { return values[static_cast<size_t>(cell.y()) * columnCount() + cell.x()]; }
+    /// Sets the scale to reach the value farthest from zero.
+    void fitScale();
     /// A pixel for each value.
     QImage image() const;
     /// Without labels. A cell that stands for several has the one farthest from zero, so that a thin line stays a line.
@@ -28,7 +31,7 @@ class HeatMap : public PaintedFigure {
     Q_OBJECT
 
 public:
-    enum class Outline { Row, Column, None };
+    enum class Outline { Row, Column, Cell, None };
 
     /// `outline` is what to mark of the current cell.
     explicit HeatMap(Outline outline = Outline::None);
@@ -52,6 +55,8 @@ private:
     std::optional<QPoint> cellAt(QPointF point) const;
     void zoomAt(QPointF point, double factor);
     void paintCells(QPainter& painter) const;
+    QString numberAt(QPoint cell) const;
+    void paintNumbers(QPainter& painter) const;
     void paintLabels(QPainter& painter) const;
     void paintScale(QPainter& painter) const;
 
@@ -63,6 +68,7 @@ private:
     QPointF scroll_;
     QRectF frame_;  ///< Where cells are seen, as last drawn.
     QSizeF cell_;
+    bool numbered_ = false;  ///< Numbers fit in the cells, and take the place of the scale.
 };
 
 }  // namespace lexiscope

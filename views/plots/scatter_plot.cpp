@@ -2,34 +2,15 @@
 
 #include <qcustomplot.h>
 
+#include "core/base/strings.h"
 #include "views/plots/label_placer.h"
 #include "views/theme/theme.h"
 
 namespace lexiscope {
-namespace {
-
-/// Blends a small picture of a dot straight into the pixels: a painter call for each of 50,000 would drop frames.
-void stamp(QImage& canvas, const QImage& dot, QPoint corner) {
-    if (!canvas.rect().contains(QRect(corner, dot.size()))) return;
-    for (int y = 0; y < dot.height(); ++y) {
-        const auto* from = reinterpret_cast<const QRgb*>(dot.constScanLine(y));
-        QRgb* to = reinterpret_cast<QRgb*>(canvas.scanLine(corner.y() + y)) + corner.x();
-        for (int x = 0, width = dot.width(); x < width; ++x) {
-            const QRgb keep = 256 - qAlpha(from[x]) - (qAlpha(from[x]) > 0 ? 1 : 0);
-            to[x] = from[x] +
-                    (((to[x] & 0xff00ffU) * keep >> 8 & 0xff00ffU) | ((to[x] >> 8 & 0xff00ffU) * keep & 0xff00ff00U));
-        }
-    }
-}
-
-}  // namespace
 
 ScatterPlot::ScatterPlot() {
     QCustomPlot& canvas = plot();
-    canvas.xAxis->setVisible(false);
-    canvas.yAxis->setVisible(false);
-    canvas.axisRect()->setAutoMargins(QCP::msNone);
-    canvas.axisRect()->setMargins({});
+    showAxes();
     canvas.setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
     canvas.installEventFilter(this);
     connect(&canvas, &QCustomPlot::afterLayout, this, &ScatterPlot::applyView);
@@ -40,13 +21,35 @@ void ScatterPlot::setData(ScatterData cloud, bool keepView) {
     cloud_ = std::move(cloud);
     atHome_ = atHome_ || !keepView;
     hovered_.reset();
+    showAxes();
     applyView();
     replotSoon();
+}
+
+void ScatterPlot::showAxes() {
+    QCustomPlot& canvas = plot();
+    canvas.xAxis->setVisible(cloud_.axes.has_value());
+    canvas.yAxis->setVisible(cloud_.axes.has_value());
+    canvas.axisRect()->setAutoMargins(cloud_.axes ? QCP::msAll : QCP::msNone);
+    canvas.axisRect()->setMinimumMargins({0, 8, 8, 0});
+    if (!cloud_.axes) return canvas.axisRect()->setMargins({});
+    canvas.xAxis->setLabel(cloud_.axes->x);
+    canvas.yAxis->setLabel(cloud_.axes->y);
+    if (!cloud_.axes->powersOfTen) return;
+    const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    for (uint64_t count = 1; count < 1e13; count *= 10) ticker->addTick(std::log10(count), qString(withCommas(count)));
+    canvas.xAxis->setTicker(ticker);
 }
 
 void ScatterPlot::applyView() {
     const QSizeF size = plot().axisRect()->size();
     if (size.isEmpty()) return;
+    if (cloud_.axes) {
+        if (!atHome_) return;
+        plot().xAxis->setRange(cloud_.home.center().x(), 1.15 * std::max(cloud_.home.width(), 0.1), Qt::AlignCenter);
+        plot().yAxis->setRange(cloud_.home.center().y(), 1.15 * std::max(cloud_.home.height(), 0.1), Qt::AlignCenter);
+        return;
+    }
     if (atHome_) {
         const double perPixel =
             1.2 * std::max({cloud_.home.width() / size.width(), cloud_.home.height() / size.height(), 1e-6});
@@ -63,8 +66,10 @@ QRectF ScatterPlot::view() const {
 }
 
 QTransform ScatterPlot::toPixels() const {
-    const double scale = plot().axisRect()->width() / view().width();
-    return {scale, 0, 0, -scale, -view().left() * scale, view().bottom() * scale};
+    const QRectF frame = plot().axisRect()->rect();
+    const double across = frame.width() / view().width();
+    const double up = frame.height() / view().height();
+    return {across, 0, 0, -up, frame.left() - view().left() * across, frame.top() + view().bottom() * up};
 }
 
 QPointF ScatterPlot::pixelOf(size_t point) const {
@@ -87,8 +92,28 @@ std::optional<size_t> ScatterPlot::pointNear(QPointF pixel) const {
     return found;
 }
 
+void ScatterPlot::circle(const QPolygonF& pixels) {
+    const QTransform transform = toPixels();
+    std::vector<size_t> inside;
+    for (size_t point = 0; point < cloud_.points.size(); ++point) {
+        if (pixels.containsPoint(transform.map(cloud_.points[point]), Qt::WindingFill)) inside.push_back(point);
+    }
+    if (!inside.empty()) Q_EMIT circled(inside);
+}
+
+bool ScatterPlot::followLasso(const QMouseEvent& mouse) {
+    const bool starts = mouse.type() == QEvent::MouseButtonPress && mouse.modifiers().testFlag(Qt::ShiftModifier) &&
+                        isSignalConnected(QMetaMethod::fromSignal(&ScatterPlot::circled));
+    if (lasso_.empty() && !starts) return false;
+    lasso_ << mouse.position();
+    replotSoon();
+    if (mouse.type() == QEvent::MouseButtonRelease) circle(std::exchange(lasso_, {}));
+    return true;
+}
+
 bool ScatterPlot::eventFilter(QObject* /*watched*/, QEvent* event) {
     const auto* mouse = dynamic_cast<QMouseEvent*>(event);
+    if (mouse != nullptr && followLasso(*mouse)) return true;
     const bool dragged = mouse != nullptr && (mouse->position() - pressedAt_).manhattanLength() > 3;
     std::optional<size_t> hovered = hovered_;
     switch (event->type()) {
@@ -115,6 +140,7 @@ bool ScatterPlot::eventFilter(QObject* /*watched*/, QEvent* event) {
 
 void ScatterPlot::keyPressEvent(QKeyEvent* event) {
     const int key = event->key();
+    if (key == Qt::Key_Return || key == Qt::Key_Enter) return circle(QRectF(plot().axisRect()->rect()));
     const auto either = [key](Qt::Key up, Qt::Key down) { return key == up ? 1 : key == down ? -1 : 0; };
     const QPoint pan(either(Qt::Key_Right, Qt::Key_Left), either(Qt::Key_Up, Qt::Key_Down));
     const int zoom = key == Qt::Key_Equal ? 1 : either(Qt::Key_Plus, Qt::Key_Minus);
@@ -122,7 +148,7 @@ void ScatterPlot::keyPressEvent(QKeyEvent* event) {
     atHome_ = key == Qt::Key_0;
     plot().xAxis->moveRange(pan.x() * view().width() / 10);
     plot().yAxis->moveRange(pan.y() * view().height() / 10);
-    plot().xAxis->scaleRange(std::pow(0.8, zoom));
+    for (QCPAxis* axis : {plot().xAxis, plot().yAxis}) axis->scaleRange(std::pow(0.8, zoom));
     replotSoon();
 }
 
@@ -130,11 +156,18 @@ void ScatterPlot::paintOverlay(QPainter& painter, bool exporting) {
     const Theme& look = theme();
     const QTransform transform = toPixels();
     const QRectF shown = view();
+    const auto colourOf = [&](size_t point, int otherwise) {
+        return cloud_.colours.empty() ? otherwise : cloud_.colours[point];
+    };
     std::vector<size_t> visible;
+    std::vector<PointCloud::Dot> dots;
     for (size_t point = 0; point < cloud_.points.size(); ++point) {
-        if (shown.contains(cloud_.points[point])) visible.push_back(point);
+        if (!shown.contains(cloud_.points[point])) continue;
+        visible.push_back(point);
+        dots.push_back({transform.map(cloud_.points[point]), colourOf(point, -1)});
     }
-    paintCloud(painter, visible, exporting);
+    painter.setClipRect(plot().axisRect()->rect());
+    dots_.paint(painter, dots, plot().axisRect()->rect(), cloud_.axes ? Qt::transparent : look.surface, exporting);
 
     const QColor colour = look.runColour(cloud_.colour);
     for (const ScatterData::Line& line : cloud_.lines) {
@@ -148,44 +181,15 @@ void ScatterPlot::paintOverlay(QPainter& painter, bool exporting) {
         painter.drawEllipse(transform.map(cloud_.target->first), look.dp(5), look.dp(5));
     }
     painter.setPen(QPen(look.surface, 1));
-    painter.setBrush(colour);
     for (const ScatterData::Mark& mark : cloud_.marks) {
+        painter.setBrush(look.runColour(colourOf(mark.point, cloud_.colour)));
         const double radius = look.dp(mark.strong ? 6 : 4);
         painter.drawEllipse(pixelOf(mark.point), radius, radius);
     }
     paintLabels(painter, visible);
-}
-
-void ScatterPlot::paintCloud(QPainter& painter, const std::vector<size_t>& visible, bool exporting) {
-    const QTransform transform = toPixels();
-    const double crowding = std::log10(std::max<double>(100, static_cast<double>(visible.size()))) - 2;  // 0 to about 3
-    const double radius = theme().scale * std::max(1.0, 2.6 - 0.55 * crowding);
-    QColor grey = theme().muted;
-    grey.setAlphaF(static_cast<float>(std::max(0.07, 0.55 - 0.22 * crowding)));
-    if (exporting) {
-        painter.setPen(Qt::NoPen);
-        painter.setBrush(grey);
-        for (const size_t point : visible) painter.drawEllipse(transform.map(cloud_.points[point]), radius, radius);
-        return;
-    }
-    const double ratio = devicePixelRatioF();
-    const int side = qCeil(2 * radius * ratio);
-    QImage dot(side, side, QImage::Format_ARGB32_Premultiplied);
-    dot.fill(Qt::transparent);
-    QPainter pen(&dot);
-    pen.setRenderHint(QPainter::Antialiasing);
-    pen.setPen(Qt::NoPen);
-    pen.setBrush(grey);
-    pen.drawEllipse(QPointF(side, side) / 2, radius * ratio, radius * ratio);
-    pen.end();
-
-    const QSize size = plot().axisRect()->size() * ratio;
-    if (dots_.size() != size) dots_ = QImage(size, QImage::Format_RGB32);
-    dots_.setDevicePixelRatio(ratio);
-    dots_.fill(theme().surface);
-    for (const size_t point : visible)
-        stamp(dots_, dot, (transform.map(cloud_.points[point]) * ratio - QPointF(side, side) / 2).toPoint());
-    painter.drawImage(0, 0, dots_);
+    painter.setPen(QPen(look.accent, 1.5, Qt::DashLine));
+    painter.setBrush(Qt::NoBrush);
+    if (!lasso_.empty()) painter.drawPolygon(lasso_);
 }
 
 void ScatterPlot::paintLabels(QPainter& painter, const std::vector<size_t>& visible) {

@@ -1,11 +1,12 @@
 #pragma once
 
-#include <QImage>
+#include <QPolygonF>
 
 #include <optional>
 #include <vector>
 
 #include "views/plots/plot.h"
+#include "views/plots/point_cloud.h"
 
 namespace lexiscope {
 
@@ -19,6 +20,11 @@ struct ScatterData {
         QPointF to;
         Qt::PenStyle style;
     };
+    struct Axes {
+        QString x;
+        QString y;
+        bool powersOfTen = false;  ///< Each x is the logarithm of a count.
+    };
 
     std::vector<QPointF> points;  ///< Earlier ones are labelled first.
     std::function<QString(size_t)> label;
@@ -27,11 +33,15 @@ struct ScatterData {
     /// A place that is not one of the points, drawn as a ring with this name.
     std::optional<std::pair<QPointF, QString>> target;
     int colour = 0;
-    QRectF home;  ///< What the view shows until the user moves it.
+    std::vector<int> colours;  ///< One for each point, or none.
+    std::optional<Axes> axes;  ///< Without them, both directions have one scale.
+    QRectF home;               ///< What the view shows until the user moves it.
+
+    QRectF bounds() const { return QPolygonF(QList<QPointF>(points.begin(), points.end())).boundingRect(); }
 };
 
-/// A cloud of named points at one scale in both directions. Drag or use the arrow keys to pan, scroll or press + and -
-/// to zoom, and double-click or press 0 to go back.
+/// A cloud of named points. Drag or use the arrow keys to pan, scroll or press + and - to zoom, and double-click or
+/// press 0 to go back. Shift and a drag circle some points; Enter circles those in view.
 class ScatterPlot : public Plot {
     Q_OBJECT
 
@@ -47,6 +57,7 @@ public:
 
 Q_SIGNALS:
     void picked(size_t point);
+    void circled(const std::vector<size_t>& points);
 
 protected:
     void paintOverlay(QPainter& painter, bool exporting) override;
@@ -54,17 +65,21 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    void showAxes();
     void applyView();
     QTransform toPixels() const;
     std::optional<size_t> pointNear(QPointF pixel) const;
-    void paintCloud(QPainter& painter, const std::vector<size_t>& visible, bool exporting);
+    void circle(const QPolygonF& pixels);
+    /// Whether the event belongs to a lasso.
+    bool followLasso(const QMouseEvent& mouse);
     void paintLabels(QPainter& painter, const std::vector<size_t>& visible);
 
     ScatterData cloud_;
     bool atHome_ = true;
     std::optional<size_t> hovered_;
     QPointF pressedAt_;
-    QImage dots_;
+    QPolygonF lasso_;
+    PointCloud dots_;
     std::vector<QRectF> labelBoxes_;
 };
 

@@ -87,6 +87,7 @@ void Card::showFigure() {
     retry_->hide();
     export_->setEnabled(true);
     if (figure_ != nullptr) figure_->show();
+    for (Card* follower : followers_) follower->showFigure();
 }
 
 void Card::showMessage(const QString& message, const char* role) {
@@ -101,6 +102,10 @@ void Card::replaceFigure(const QString& message, const char* role) {
     note_->hide();
     export_->setEnabled(false);
     if (figure_ != nullptr) figure_->hide();
+    for (Card* follower : followers_) {
+        follower->setCaption({});
+        follower->showMessage(" ");  // which keeps its title at the top
+    }
 }
 
 void Card::askAndExport(const QString& suffix, const QString& description) {

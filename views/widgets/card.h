@@ -23,6 +23,8 @@ public:
     void setExportNote(const QString& note) { exportNote_ = note; }
     void addAbove(QWidget* widget);
     void addBelow(QWidget* widget, int stretch = 0);
+    /// These show parts of this card's answer, so they are blank while it has none.
+    void lead(std::vector<Card*> followers) { followers_ = std::move(followers); }
 
     /// Runs `work` in the background and then `done`, unless `inputs` are the same as last time.
     template <typename Work, typename Done>
@@ -60,6 +62,7 @@ private:
     QLabel* note_ = makeLabel({}, "caption", Wrap::Yes);
     QPushButton* export_ = makeButton("Export", "link");
     QPushButton* retry_ = makeButton("Try again", "link");
+    std::vector<Card*> followers_;
     QString exportNote_;
     Task task_;
     Json inputs_;

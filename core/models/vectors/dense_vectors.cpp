@@ -16,6 +16,16 @@ constexpr float querySteps = 32000;
 
 }  // namespace
 
+std::optional<WordId> findTyped(const WordList& words, std::string_view typed,
+                                const std::optional<TextSettings>& text) {
+    const auto exact = words.find(typed);
+    if (exact || !text) return exact;
+    std::string stored = text->normalise(typed);
+    if (const auto found = words.find(stored)) return found;
+    std::ranges::replace(stored, ' ', '_');
+    return text->keepsSpaces() ? std::nullopt : words.find(stored);
+}
+
 DenseVectors::DenseVectors(const Tensors& weights, std::optional<TextSettings> text, size_t scanLimit)
     : vocabulary_(loadVocabulary(weights)),
       text_(text),
@@ -61,8 +71,7 @@ Tensors DenseVectors::store(const Vocabulary& vocabulary, std::vector<float> row
 }
 
 std::optional<WordId> DenseVectors::find(std::string_view word) const {
-    const auto exact = vocabulary_.words.find(word);
-    return exact || !text_ ? exact : vocabulary_.words.find(text_->normalise(word));
+    return findTyped(vocabulary_.words, word, text_);
 }
 
 float DenseVectors::cosine(std::span<const float> unit, WordId word) const {

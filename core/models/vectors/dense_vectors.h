@@ -8,6 +8,9 @@
 
 namespace lexiscope {
 
+/// A word as it is typed, or as a run with these settings stores it, or with its spaces joined as a phrase's are.
+std::optional<WordId> findTyped(const WordList& words, std::string_view typed, const std::optional<TextSettings>& text);
+
 /// A table with one row of floats for each word, read in place from stored weights.
 class DenseVectors : public WordVectors {
 public:
@@ -29,8 +32,12 @@ public:
     void cosines(const Matrix& units, WordId first, Matrix& out) const override;
     float roughCosines(const Matrix& units, Matrix& out) const override;
 
-private:
+protected:
     std::span<const float> row(size_t word) const { return values_.subspan(word * dimension(), dimension()); }
+    /// The form in which the run would have stored a typed word.
+    std::string asStored(std::string_view word) const { return text_ ? text_->normalise(word) : std::string(word); }
+
+private:
     size_t byteStride() const { return (dimension() + 63) / 64 * 64; }
     void quantise();
 

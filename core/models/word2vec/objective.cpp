@@ -1,13 +1,14 @@
 #include "core/models/word2vec/objective.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace lexiscope::word2vec {
 namespace {
 
-std::vector<double> noiseWeights(std::span<const uint64_t> counts) {
+std::vector<double> noiseWeights(std::span<const uint64_t> counts, double power) {
     std::vector<double> weights;
-    for (const uint64_t count : counts) weights.push_back(std::pow(static_cast<double>(count), 0.75));
+    for (const uint64_t count : counts) weights.push_back(std::pow(static_cast<double>(count), power));
     return weights;
 }
 
@@ -39,14 +40,18 @@ HuffmanTree::HuffmanTree(std::span<const uint64_t> counts) {
     }
 }
 
-Objective::Objective(std::span<const uint64_t> counts, size_t negatives)
-    : negatives_(negatives),
-      mostTargets_(negatives + 1),
-      noise_(noiseWeights(counts)),
-      tree_(negatives == 0 ? counts : std::span<const uint64_t>()) {
-    for (WordId word = 0; negatives == 0 && word < counts.size(); ++word) {
+Objective::Objective(std::span<const uint64_t> counts, const Options& options)
+    : negatives_(options.goal == Options::Goal::Hierarchical ? 0 : options.negatives),
+      mostTargets_(negatives_ + 1),
+      noise_(noiseWeights(counts, options.noisePower)),
+      tree_(negatives_ == 0 ? counts : std::span<const uint64_t>()) {
+    for (WordId word = 0; negatives_ == 0 && word < counts.size(); ++word) {
         mostTargets_ = std::max(mostTargets_, tree_.path(word).size());
     }
+    if (options.goal != Options::Goal::Nce) return;
+    const std::vector<double> weights = noiseWeights(counts, options.noisePower);
+    const double scale = static_cast<double>(negatives_ * counts.size()) / std::reduce(weights.begin(), weights.end());
+    for (const double weight : weights) offsets_.push_back(static_cast<float>(std::log(scale * weight)));
 }
 
 }  // namespace lexiscope::word2vec

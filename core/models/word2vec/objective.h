@@ -6,6 +6,7 @@
 
 #include "core/base/random.h"
 #include "core/kernels/word2vec.h"
+#include "core/models/word2vec/options.h"
 #include "core/text/word_list.h"
 
 namespace lexiscope::word2vec {
@@ -30,13 +31,15 @@ private:
 /// Turns "which word is it?" into a few yes-or-no questions.
 class Objective {
 public:
-    /// Hierarchical softmax if `negatives` is 0, else negative sampling.
-    Objective(std::span<const uint64_t> counts, size_t negatives);
+    Objective(std::span<const uint64_t> counts, const Options& options);
 
     size_t mostTargets() const { return mostTargets_; }
 
     size_t negatives() const { return negatives_; }
     WordId drawNoise(Random& random) const { return noise_.draw(random); }
+
+    /// For noise-contrastive estimation, log(k · P_noise(word)) + log V for each word; otherwise null.
+    const float* offsets() const { return offsets_.empty() ? nullptr : offsets_.data(); }
 
     /// Writes the targets for predicting `word`, at most mostTargets(), and returns their end.
     template <typename NoiseSource>
@@ -46,7 +49,8 @@ public:
         for (size_t i = 0; i < negatives_; ++i) {
             const WordId noise = nextNoise();
             *out = {noise, 0};
-            out += noise != word ? 1 : 0;  // the word itself is never its own noise
+            // Only an estimate of probabilities needs the word itself to be noise sometimes.
+            out += noise != word || !offsets_.empty() ? 1 : 0;
         }
         return out;
     }
@@ -56,6 +60,7 @@ private:
     size_t mostTargets_;
     AliasSampler noise_;
     HuffmanTree tree_;
+    std::vector<float> offsets_;
 };
 
 }  // namespace lexiscope::word2vec

@@ -8,38 +8,33 @@ enum class Architecture { SkipGram, Cbow };
 
 /// The settings as plain values, for the inner loops.
 struct Options {
+    enum class Goal { Negative, Hierarchical, Nce, Softmax };
+
     Options(Architecture chosen, const Settings& settings)
         : architecture(chosen),
           dimension(settings.count("dim")),
           window(settings.count("window")),
-          epochs(settings.count("epochs")),
-          minCount(settings.count("min-count")),
-          maxVocabulary(settings.count("max-vocab")),
           negatives(settings.count("negative")),
-          snapshots(settings.count("snapshots")),
           seed(settings.count("seed")),
           sample(settings.real("sample")),
-          rate(settings.real("lr")),
-          threads(static_cast<int>(settings.integer("threads"))),
-          hierarchical(settings.text("objective") == "hierarchical"),
-          textbook(settings.text("update") == "textbook") {}
-
-    size_t epochsPerSnapshot() const { return std::max<size_t>(1, (epochs + snapshots - 1) / snapshots); }
+          objective(settings.json().value("objective", "negative")),
+          goal(objective == "hierarchical" ? Goal::Hierarchical
+               : objective == "nce"        ? Goal::Nce
+               : objective == "softmax"    ? Goal::Softmax
+                                           : Goal::Negative),
+          textbook(settings.json().value("update", "") == "textbook") {}
 
     Architecture architecture;
     size_t dimension;
     size_t window;
-    size_t epochs;
-    size_t minCount;
-    size_t maxVocabulary;
     size_t negatives;
-    size_t snapshots;
     size_t seed;
     double sample;
-    double rate;
-    int threads;
-    bool hierarchical;
+    std::string objective;
+    Goal goal;
     bool textbook;
+    double noisePower = 0.75;
+    bool wholeWindows = false;  ///< Each has the full reach, not a random one.
 };
 
 }  // namespace lexiscope::word2vec

@@ -6,7 +6,7 @@
 namespace lexiscope::word2vec {
 
 Planner::Planner(const Vocabulary& vocabulary, const Options& options)
-    : objective_(vocabulary.counts, options.hierarchical ? 0 : options.negatives), window_(options.window) {
+    : objective_(vocabulary.counts, options), window_(options.window), wholeWindows_(options.wholeWindows) {
     const auto total = static_cast<double>(std::reduce(vocabulary.counts.begin(), vocabulary.counts.end()));
     for (const uint64_t count : vocabulary.counts) {
         keepChances_.push_back(static_cast<float>(keepChance(static_cast<double>(count) / total, options.sample)));
@@ -61,7 +61,8 @@ void Planner::plan(const Sentences& text, size_t begin, size_t end, Random& rand
         if (kept - first < 2) continue;
 
         for (uint32_t centre = firstCentre; centre < endCentre; ++centre) {
-            const uint32_t reach = 1 + local.below(window_);  // so nearer words are context more often
+            // A random reach makes nearer words context more often.
+            const uint32_t reach = wholeWindows_ ? window_ : 1 + local.below(window_);
             const auto endTarget = static_cast<uint32_t>(
                 objective_.writeTargets(words[centre], nextNoise, targets + targetCount) - targets);
             result.windows[windowCount++] = {centre - std::min(reach, centre - first), centre,

@@ -41,6 +41,7 @@ private:
     Objective objective_;
     std::vector<float> keepChances_;  ///< With a last one of 0 for every token outside the vocabulary.
     uint32_t window_;
+    bool wholeWindows_;
 };
 
 }  // namespace lexiscope::word2vec

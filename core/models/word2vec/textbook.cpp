@@ -19,7 +19,7 @@ double predict(const kernels::Tables& tables, std::span<float* const> contexts,
     std::vector<float> hiddenStep(size);
     for (const kernels::Target& target : targets) {
         float* output = tables.output + target.row * size;
-        double score = 0;
+        double score = tables.offsets != nullptr ? -tables.offsets[target.row] : 0;
         for (size_t i = 0; i < size; ++i) score += hidden[i] * output[i];
         const double probability = 1 / (1 + std::exp(-score));
         loss += std::log1p(std::exp(target.label > 0 ? -score : score));

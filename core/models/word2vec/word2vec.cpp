@@ -1,75 +1,49 @@
 #include "core/models/word2vec/word2vec.h"
 
-#include "core/models/vectors/dense_vectors.h"
-#include "core/models/word2vec/trainer.h"
+#include "core/models/vectors/vector_settings.h"
+#include "core/models/word2vec/network.h"
+#include "core/models/word2vec/worked_update.h"
 
 namespace lexiscope::word2vec {
 namespace {
 
+constexpr size_t mostSoftmaxWords = 10000;
+
 Declaration declaration(double rate) {
-    const Declaration own{
-        {.name = "dim",
-         .label = "Dimensions",
-         .initial = 100,
-         .help = "Numbers in each word's vector.",
-         .min = 1,
-         .max = 100000},
-        {.name = "window",
-         .label = "Window",
-         .initial = 5,
-         .help = "How many words to each side count as context, at most.",
-         .min = 1,
-         .max = 1000},
-        {.name = "epochs", .label = "Epochs", .initial = 10, .help = "Passes over the text.", .min = 0, .max = 100000},
-        {.name = "min-count", .label = "Minimum count", .initial = 5, .help = "Rarer words get no vector.", .min = 1},
+    const Declaration objective{
         {.name = "objective",
          .label = "Objective",
          .initial = "negative",
-         .help = "Negative sampling, or hierarchical softmax over a Huffman tree.",
-         .choices = {"negative", "hierarchical"}},
-        {.name = "negative",
-         .label = "Noise words",
-         .initial = 5,
-         .help = "Drawn for each prediction in negative sampling, by count^0.75.",
-         .min = 1,
-         .max = 1000,
-         .advanced = true},
-        {.name = "sample",
-         .label = "Subsampling",
-         .initial = 1e-4,
-         .help = "Words with a larger share of the text are partly skipped; 0 keeps all.",
-         .max = 1,
-         .advanced = true},
-        {.name = "lr",
-         .label = "Learning rate",
-         .initial = rate,
-         .help = "The first step size; it falls in a line to almost zero.",
-         .max = 1e6,
-         .advanced = true},
-        {.name = "max-vocab",
-         .label = "Most words",
-         .initial = 0,
-         .help = "Keep only this many of the most frequent words; 0 keeps all.",
-         .advanced = true},
+         .help = "Negative sampling, hierarchical softmax over a Huffman tree, noise-contrastive estimation, or the "
+                 "full softmax for a small vocabulary.",
+         .choices = {"negative", "hierarchical", "nce", "softmax"}}};
+    const Declaration update{
         {.name = "update",
          .label = "Update",
          .initial = "batched",
          .help = "Batched shares noise words across a window. Textbook updates pair by pair, far more slowly.",
          .choices = {"batched", "textbook"},
          .advanced = true},
-        {.name = "snapshots",
-         .label = "Snapshots",
-         .initial = 20,
-         .help = "One is kept for each epoch, up to this many, evenly spaced.",
-         .min = 1,
-         .max = 1000,
-         .advanced = true},
     };
-    return own + runDeclaration() + textDeclaration();
+    return withDefaults(vectors::sharedSettings({"dim", "window", "epochs", "min-count"}) + objective +
+                            vectors::sharedSettings({"negative", "sample", "lr", "max-vocab", "snapshots"}) + update,
+                        {{"lr", rate}});
+}
+
+WindowRecipe::Sizes tableSizes(const Vocabulary& words, const Settings& settings) {
+    if (settings.text("objective") == "softmax" && words.size() > mostSoftmaxWords) {
+        throw Error(
+            "The full softmax scores all {} for every prediction, {} times the work of negative sampling, and is "
+            "offered for up to {}. Use --max-vocab {}, or --objective hierarchical, nce or negative.",
+            countOf(words.size(), "word"), withCommas(words.size() / (settings.count("negative") + 1)),
+            withCommas(mostSoftmaxWords), mostSoftmaxWords);
+    }
+    const uint64_t table = words.size() * settings.count("dim");
+    return {2 * table, table, table};
 }
 
 Family family(Architecture architecture, Family described) {
-    described.capabilities = {WordVectors::capability};
+    described.capabilities = {Stepwise::capability};
     described.presets = {
         {"default", "Good vectors from a few million words, in seconds."},
         {"classic",
@@ -78,27 +52,16 @@ Family family(Architecture architecture, Family described) {
         {"thorough",
          "Larger vectors and more passes, for tens of millions of words.",
          {{"dim", 300}, {"epochs", 20}, {"negative", 7}}},
-        {"tiny",
-         "Two dimensions that the map shows whole, for a few pasted sentences.",
-         {{"dim", 2}, {"window", 2}, {"epochs", 500}, {"min-count", 1}, {"sample", 0.0}, {"threads", 1}}},
+        tinyPreset(),
     };
-    described.smallTextDefaults = {{"min-count", 1}, {"sample", 0.0}};
-    described.sizeSettings = {"dim", "snapshots"};
-    described.lossSettings = {"objective", "negative", "window", "sample"};
-    described.measure = [=](const TrainingData& data, const Settings& settings) {
-        return measure(data, Options(architecture, settings));
+    described.lossSettings = {"objective"};
+    described.load = [=](const Tensors& weights, const Settings& settings) {
+        return std::make_shared<TrainedVectors>(weights, architecture, settings);
     };
-    described.timeTrial = [=](const TrainingData& data, const Settings& settings) {
-        return timeTrial(data, Options(architecture, settings));
+    const auto make = [=](Vocabulary words, const Settings& settings) {
+        return std::make_unique<Network>(std::move(words), Options(architecture, settings));
     };
-    described.train = [=](const TrainingData& data, const Settings& settings, std::optional<Snapshot> from,
-                          TrainingSink& sink) {
-        return train(data, Options(architecture, settings), std::move(from), sink);
-    };
-    described.load = [](const Tensors& weights, const Settings& settings) {
-        return std::make_shared<DenseVectors>(weights, TextSettings(settings));
-    };
-    return described;
+    return windowFamily(described, {make, tableSizes});
 }
 
 }  // namespace

@@ -115,7 +115,7 @@ private Q_SLOTS:
         CHECK_NEAR(answers.best[0].score, -0.6, 1e-6);
         CHECK_REFUSED(search(*vectors, parseWordQuery(*vectors, "pad")), "“pad” is a zero vector");
         CHECK_REFUSED(search(*vectors, parseWordQuery(*vectors, "up + down")), "zero vector");
-        const WordMap map = drawWordMap(*vectors, fitMapAxes(*vectors, {}, MapKind::Whole, 9).plane, 9);
+        const WordMap map = drawWordMap(*vectors, *vectors, {});
         CHECK_EQUAL(map.words, std::vector{1, 2, 3});
         QVERIFY(std::ranges::all_of(map.points, [](Point point) { return std::isfinite(point.x + point.y); }));
     }
@@ -123,8 +123,7 @@ private Q_SLOTS:
     void aMapPreservesAllNeighboursOnlyOfAFlatSpace() {
         const auto preserved = [](size_t dimension) {
             const DenseVectors vectors(randomWeights(400, dimension, 1), std::nullopt);
-            return neighboursPreserved(vectors,
-                                       drawWordMap(vectors, fitMapAxes(vectors, {}, MapKind::Whole, 400).plane, 400));
+            return neighboursPreserved(vectors, drawWordMap(vectors, vectors, {}));
         };
         QVERIFY(preserved(2) > 0.99);
         QVERIFY(preserved(50) < 0.2);

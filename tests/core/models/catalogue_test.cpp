@@ -73,7 +73,7 @@ private Q_SLOTS:
             if (hasCapability(resumed, Labeller::capability))
                 CHECK_EQUAL(TypedLabels(*loadAs<Labeller>(reopened, resumed), {"metal3 tool1"}).answers.at(1).label,
                             "metal");
-            if (!hasCapability(resumed, WordVectors::capability)) continue;
+            if (!hasCapability(resumed, WordVectors::capability) || family->name == "one-hot") continue;
             const auto vectors = loadAs<WordVectors>(reopened, resumed);
             QVERIFY(vectors->word(search(*vectors, parseWordQuery(*vectors, "Metal3")).best.at(0).word)
                         .starts_with("metal"));

@@ -1,7 +1,9 @@
+#include <numeric>
 #include <queue>
 
 #include "core/analysis/neighbours.h"
-#include "core/jobs/models.h"
+#include "core/api/word_insides.h"
+#include "core/jobs/library.h"
 #include "core/models/catalogue.h"
 #include "core/models/word2vec/planner.h"
 #include "core/store/metrics.h"
@@ -109,7 +111,7 @@ private Q_SLOTS:
     void everyVariantLearnsTheTopics() {
         Lab lab;
         for (const char* model : {"skipgram", "cbow"}) {
-            for (const char* objective : {"negative", "hierarchical"}) {
+            for (const char* objective : {"negative", "hierarchical", "nce", "softmax"}) {
                 std::vector<double> finalLosses;
                 for (const Json& variant :
                      {Json{{"update", "textbook"}}, Json{{"update", "batched"}}, Json{{"threads", 2}}}) {
@@ -127,6 +129,59 @@ private Q_SLOTS:
                 }
             }
         }
+    }
+
+    // Negative sampling drops the noise probabilities, and its scores are no log probabilities.
+    void noiseContrastiveScoresNormaliseThemselves() {
+        Lab lab;
+        for (const std::string objective : {"nce", "negative"}) {
+            const Run run = lab.train(lab.request({{"objective", objective}, {"epochs", 10}}));
+            const auto model = requireCapability<Stepwise>(Library(lab.workspace.folder()).modelWithState(run), run);
+            double total = 0;
+            for (WordId word = 0; word < 40; ++word)
+                total += std::exp(model->update(std::vector<WordId>{0, word}, 1, 0, 1).questions.at(0).score) / 40;
+            QVERIFY2((std::abs(total - 1) < 0.2) == (objective == "nce"), std::to_string(total).c_str());
+        }
+    }
+
+    void aWordOfTwoTopicsGetsASenseForEach() {
+        Lab lab;
+        lab.corpus = lab.scratch.write(
+            "bank.txt", qString(topicText(4000)).replace("river0", "bank").replace("metal0", "bank").toStdString());
+        for (const bool grow : {false, true}) {
+            const Run run = lab.train(lab.request({{"senses", 2}, {"grow", grow}, {"epochs", 10}}, "multi-sense"));
+            const auto vectors = loadAs<WordVectors>(lab.workspace, run);
+            std::string topics;
+            for (const auto& [share, nearest] :
+                 loadAs<Senses>(lab.workspace, run)->sensesOf(requireWord(*vectors, "bank"), 1)) {
+                CHECK_NEAR(share, 0.5, 0.2);
+                topics += vectors->word(nearest.at(0).word)[0];
+            }
+            std::ranges::sort(topics);
+            CHECK_EQUAL(topics, "mr");
+        }
+    }
+
+    void phrasesGrowWithEachPass() {
+        Lab lab;
+        std::string text = topicText(2000);
+        for (int i = 0; i < 40; ++i) text += fmt::format("tool{} toronto maple leafs river{}\n", i % 10, i / 4);
+        const auto once = loadAs<WordVectors>(lab.workspace, lab.trainOn(text, "one-hot", {{"phrases", 1}}));
+        QVERIFY(once->find("toronto_maple") && once->find("leafs") && once->size() == 42);
+        const auto twice = loadAs<WordVectors>(lab.workspace, lab.trainOn(text, "one-hot", {{"phrases", 2}}));
+        QVERIFY(twice->find("toronto_maple_leafs") && twice->size() == 41);
+    }
+
+    void corporaAreSampledAndRidOfRepeats() {
+        Lab lab;
+        const auto tokens = [&](const Json& settings) {
+            const auto vectors =
+                loadAs<WordVectors>(lab.workspace, lab.trainOn(topicText(50) + topicText(50), "one-hot", settings));
+            return std::reduce(vectors->vocabulary().counts.begin(), vectors->vocabulary().counts.end());
+        };
+        QCOMPARE(tokens({{"min-count", 1}}), 800U);
+        QCOMPARE(tokens({{"min-count", 1}, {"drop-repeats", true}}), 400U);
+        QCOMPARE(tokens({{"min-count", 1}, {"max-tokens", 123}}), 123U);
     }
 
     void theEndOfALongLineIsTrainedToo() {

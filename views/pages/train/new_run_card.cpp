@@ -35,6 +35,7 @@ std::vector<Option> modelOptions() {
 }
 
 std::string usualCorpus(const Family& family) {
+    if (family.learnsFrom == Family::Data::Paraphrases) return "builtin:synonyms";
     if (family.learnsFrom != Family::Data::Text)
         return family.learnsFrom == Family::Data::Labels ? "builtin:pos" : "builtin:de-en";
     if (std::ranges::count(family.capabilities, Contextual::capability) > 0 &&
@@ -200,8 +201,10 @@ void NewRunCard::showSources(const Family& family) {
         const bool translates = family.learnsFrom == Family::Data::Translations;
         if (!text) {
             std::erase_if(options, [&](const Option& option) {
+                const Json own = defaultsOfSource(session_, option.value);
                 return option.value != source && option.value.starts_with(builtinPrefix) &&
-                       defaultsOfSource(session_, option.value).contains("translations") != translates;
+                       (own.contains("translations") != family.readsPairs() ||
+                        own.contains("paraphrases") != (family.learnsFrom == Family::Data::Paraphrases));
             });
         }
         // Parallel text may also be two corpora, line by line.

@@ -9,6 +9,7 @@ struct AllAnswers {
     std::vector<BarColumn> columns;
     Table table{{"Run", "Rank", "Word", "Score", "Count"}};
     std::vector<std::string> hiddenWinners;
+    std::vector<std::string> unseen;
     bool isSum = false;
 
     void add(const Inquiry& inquiry, const Run& run) {
@@ -44,6 +45,9 @@ struct AllAnswers {
             column.footer = qString(fmt::format("{}: rank {} · {:.2f}", vectors.word(expected->found.word),
                                                 withCommas(expected->rank), expected->found.score));
         }
+        for (const std::string& word : unseenWords(vectors, query))
+            unseen.push_back(
+                fmt::format("{} never saw {}, and makes its vector from the spelling.", run.name, inQuotes(word)));
         if (answers.hiddenWinner)
             hiddenWinners.push_back(
                 fmt::format("{} comes first in {}", inQuotes(vectors.word(answers.hiddenWinner->word)), run.name));
@@ -82,7 +86,7 @@ void AnswersCard::ask(const Inquiry& inquiry) {
                             inQuotes(all.summary.text), counted ? " · small: count in the corpus" : "")));
             bars_->setColumns(all.columns);
             bars_->table = [table = all.table] { return table; };
-            setNote(qString(all.note(inquiry)));
+            setNote(qString(join(all.unseen, " ") + ' ' + all.note(inquiry)).trimmed());
             Q_EMIT answered(all.summary);
         });
 }

@@ -2,10 +2,9 @@
 
 #include <QFileDialog>
 
-#include <set>
-
-#include "core/jobs/downloads.h"
+#include "core/jobs/score_table.h"
 #include "core/text/builtin.h"
+#include "views/theme/theme.h"
 
 namespace lexiscope {
 namespace {
@@ -45,42 +44,60 @@ struct ScoresPanel::Scored {
 };
 
 ScoresPanel::ScoresPanel(const Path& workspace)
-    : sources_{{builtinAnalogies().source, qString(builtinAnalogies().title)}},
-      source_(makeCombo("Evaluation set", [this](const std::string& source) { Q_EMIT sourceChosen(source); })),
-      restriction_(makeCombo("Candidate words",
-                             [this](const std::string& words) { Q_EMIT restrictionChosen(std::stoul(words)); })) {
-    std::error_code noneDownloaded;
-    for (const auto& entry : std::filesystem::directory_iterator(evaluationSetFolder(workspace), noneDownloaded)) {
-        sources_.push_back({entry.path(), qString(entry.path().filename().string())});
-    }
+    : sources_(availableSets(workspace)),
+      source_(makeCombo("Evaluation set",
+                        [this](const std::string& source) {
+                            Q_EMIT chosen({{"set", source}});
+                        })),
+      restriction_(comboFor("restrict-vocab", "Candidate words")) {
     source_->setMinimumContentsLength(15);
-    restriction_->setMinimumContentsLength(15);
     QPushButton* open = makeButton("Open a file…", "link", [this] {
         const QString path = QFileDialog::getOpenFileName(this, "Open analogies or rated word pairs");
-        if (!path.isEmpty()) Q_EMIT sourceChosen(path.toStdString());
+        if (!path.isEmpty()) Q_EMIT chosen({{"set", path.toStdString()}});
     });
     scoresCard_->addAbove(wrapLayout(makeRow({source_, restriction_, open, nullptr})));
-    QHBoxLayout* row = makeRow({scoresCard_, failuresCard_}, 14);
-    row->setStretch(0, 1);
-    row->setStretch(1, 1);
-    setLayout(row);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(14);
+    column->addWidget(allCard_);
+    column->addLayout(sharedRow({scoresCard_, failuresCard_}, {1, 1}), 1);
     connect(scores_, &TableFigure::picked, this, &ScoresPanel::showFailures);
     connect(failures_, &TableFigure::picked, this,
             [this](int index) { Q_EMIT queryPicked(std::string(queries_.at(index))); });
 }
 
-void ScoresPanel::ask(const Inquiry& inquiry, const std::string& source, size_t restriction) {
-    if (std::ranges::count(sources_, source, &Option::value) == 0)
-        sources_.push_back({source, qString(Path(source).filename().string())});
-    showOptions(source_, sources_, source);
-    std::vector<Option> limits;
-    for (const size_t words : std::set<size_t>{10000, 30000, usualRestriction, restriction}) {
-        limits.push_back({std::to_string(words), qString("first " + countOf(words, "word"))});
-    }
-    showOptions(restriction_, limits, std::to_string(restriction));
+void ScoresPanel::askForAll(const Inquiry& inquiry, size_t restriction) {
+    all_->setFixedHeight(theme().dp(29) * static_cast<int>(std::min<size_t>(inquiry.runs.size(), 6) + 1) +
+                         theme().dp(16));
+    allCard_->load(
+        {inquiry.key(), sources_, restriction},
+        [inquiry, sources = sources_, restriction](const Progress& progress) {
+            std::vector<ScoreTable::Contestant> runs;
+            runs.reserve(inquiry.runs.size());
+            for (const Run& run : inquiry.runs) runs.push_back({run.name, inquiry.spaceOf(run).vectors});
+            return ScoreTable(runs, sources, {.restriction = restriction, .search = inquiry.options}, progress);
+        },
+        [this, runs = inquiry.runs](const ScoreTable& scores) {
+            std::vector<int> colours(runs.size());
+            std::ranges::transform(runs, colours.begin(), &Run::colour);
+            allCard_->setCaption(qString(scores.caption()));
+            all_->setTable(scores.table(), colours);
+        });
+}
+
+void ScoresPanel::ask(const Inquiry& inquiry) {
+    const std::string source = inquiry.choice("set", builtinAnalogies().source);
+    const size_t restriction = inquiry.count("restrict-vocab", usualRestriction, 1);
+    if (std::ranges::count(sources_, source) == 0) sources_.push_back(source);
+    std::vector<Option> sets;
+    sets.reserve(sources_.size());
+    for (const std::string& each : sources_) sets.push_back({each, qString(setTitle(each))});
+    showOptions(source_, sets, source);
+    showNumbers(restriction_, {10000, 30000, usualRestriction}, restriction, "first %1 words");
 
     Inquiry own = inquiry;
     own.text.clear();
+    askForAll(own, restriction);
     const Json inputs{own.key(), source, restriction};
     if (!scoresCard_->hasLoaded(inputs)) failuresCard_->showMessage("The failures follow from the scores.");
     scoresCard_->load(
@@ -145,6 +162,19 @@ void ScoresPanel::showFailures() {
     failuresCard_->setCaption(qString(fmt::format("{} · {} · choose one to explore it", firstName_, what)));
     shown.rows.empty() ? failuresCard_->showMessage("None.") : failuresCard_->showFigure();
     failures_->setTable(std::move(shown));
+}
+
+std::vector<std::string> ScoresPanel::commands(const Inquiry& inquiry) const {
+    Json flags = inquiry.methodFlags();
+    flags["restrict-vocab"] = inquiry.count("restrict-vocab", usualRestriction, 1);
+    Json one = flags;
+    one[kind_ == Kind::Similarity ? "similarity" : "analogies"] = inquiry.choice("set", builtinAnalogies().source);
+    std::vector<std::string> lines = inquiry.commandForEach("eval", {}, one);
+    std::vector<std::string> others;
+    for (size_t i = 1; i < inquiry.runs.size(); ++i) others.push_back(inquiry.runs[i].id.substr(0, 8));
+    flags["set"] = sources_;
+    lines.push_back(inquiry.command("scores", others, flags));
+    return lines;
 }
 
 }  // namespace lexiscope

@@ -1,36 +1,30 @@
 #pragma once
 
 #include "core/jobs/evaluate.h"
-#include "views/pages/words/inquiry.h"
-#include "views/widgets/card.h"
+#include "views/pages/words/words_panel.h"
 #include "views/widgets/table_figure.h"
 
 namespace lexiscope {
 
-/// Scores of the runs on an analogy or similarity set, and the first run's failures.
-class ScoresPanel : public QWidget {
-    Q_OBJECT
-
+/// Scores of the runs on every set at hand; then on one set in detail, with the first run's failures.
+class ScoresPanel : public WordsPanel {
 public:
     explicit ScoresPanel(const Path& workspace);
-    void ask(const Inquiry& inquiry, const std::string& source, size_t restriction);
-    /// The flag of `eval` that takes the set on show.
-    const char* flag() const { return kind_ == EvaluationRequest::Kind::Similarity ? "similarity" : "analogies"; }
-
-Q_SIGNALS:
-    void sourceChosen(const std::string& source);
-    void restrictionChosen(size_t words);
-    void queryPicked(const std::string& query);
+    void ask(const Inquiry& inquiry) override;
+    std::vector<std::string> commands(const Inquiry& inquiry) const override;
 
 private:
     struct Scored;
+    void askForAll(const Inquiry& inquiry, size_t restriction);
     void showScores(Scored scored);
     void showFailures();
 
     EvaluationRequest::Kind kind_ = EvaluationRequest::Kind::Analogies;
-    std::vector<Option> sources_;
+    std::vector<std::string> sources_;
     QComboBox* source_;
     QComboBox* restriction_;
+    TableFigure* all_ = new TableFigure;
+    Card* allCard_ = new Card("On common items", all_);
     TableFigure* scores_ = new TableFigure;
     TableFigure* failures_ = new TableFigure;
     Card* scoresCard_ = new Card("Scores", scores_);

@@ -1,0 +1,50 @@
+#include "core/jobs/seed_twins.h"
+
+#include <algorithm>
+
+#include "core/base/strings.h"
+#include "core/models/catalogue.h"
+
+namespace lexiscope {
+
+const Run* seedTwinOf(const Run& run, const Run& besides, const std::vector<Run>& runs) {
+    if (!variesWithSeed(run)) return nullptr;
+    const auto unseeded = [](const Run& each) {
+        // With defaults for the settings that came after it.
+        Json settings = Settings(familyNamed(each.model).declaration, each.settings).json();
+        for (const char* name : {"seed", "threads", "snapshots"}) settings.erase(name);
+        return settings;
+    };
+    const auto twin = std::ranges::find_if(runs, [&](const Run& other) {
+        return other.status == Status::Finished && other.id != besides.id && other.model == run.model &&
+               other.corpora == run.corpora && other.settings.at("seed") != run.settings.at("seed") &&
+               unseeded(other) == unseeded(run);
+    });
+    return twin != runs.end() ? &*twin : nullptr;
+}
+
+bool variesWithSeed(const Run& run) {
+    return !run.corpora.empty() &&
+           (run.settings.contains("epochs") || run.settings.value("max-tokens", int64_t{0}) > 0);
+}
+
+RunRequest seedTwinRequest(const Run& run, const Run& besides) {
+    RunRequest request = duplicateRequest(run);
+    uint32_t seed = run.settings.value("seed", 1U) + 1;
+    if (seed == besides.settings.value("seed", 1U)) ++seed;
+    request.change({{"seed", seed}});
+    request.name = fmt::format("{} seed={}", run.name, seed);
+    return request;
+}
+
+std::string missingTwinNote(const Run& run) {
+    if (variesWithSeed(run))
+        return fmt::format("Without a second seed of {}, there is no telling how much of this is chance.",
+                           inQuotes(run.name));
+    if (run.corpora.empty())
+        return "Imported vectors have no second seed, so there is no telling how much of this is chance.";
+    return "Counting needs no seed, but another sample of text would differ too. Train with --max-tokens to see how "
+           "much.";
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,37 @@
+// Flat maps that keep neighbours rather than distances. Each gives the same map for a seed on any number of threads.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "core/math/projection.h"
+
+namespace lexiscope {
+
+/// The nearest others of each item, nearest first.
+struct NeighbourGraph {
+    struct Link {
+        uint32_t to;
+        float distance;  ///< 1 − cosine.
+    };
+
+    size_t degree = 0;
+    std::vector<Link> links;
+
+    std::span<const Link> of(size_t item) const { return std::span(links).subspan(item * degree, degree); }
+};
+
+/// Hears of the map as it settles, and may throw to cancel.
+using LayoutWatcher = std::function<void(const std::vector<Point>& points, double fraction)>;
+
+/// t-SNE with a Barnes-Hut tree (van der Maaten 2014), at a perplexity of a third of the graph's degree.
+std::vector<Point> tsneLayout(const NeighbourGraph& graph, std::vector<Point> start, uint64_t seed,
+                              const LayoutWatcher& watcher);
+constexpr size_t tsneDegree = 90;
+
+/// UMAP (McInnes, Healy and Melville 2018), with a least distance of 0.1.
+std::vector<Point> umapLayout(const NeighbourGraph& graph, std::vector<Point> start, uint64_t seed,
+                              const LayoutWatcher& watcher);
+constexpr size_t umapDegree = 14;
+
+}  // namespace lexiscope

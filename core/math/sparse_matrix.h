@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/base/progress.h"
+#include "core/math/matrix.h"
+
+namespace lexiscope {
+
+/// The cells of a row that are not zero.
+struct SparseRow {
+    std::vector<uint32_t> columns;
+    Vector values;
+
+    void add(size_t column, double value) {
+        columns.push_back(column);
+        values.push_back(static_cast<float>(value));
+    }
+};
+
+/// Such rows, end to end.
+struct SparseMatrix {
+    struct Building {
+        std::string_view stage;
+        int threads;
+        size_t expectedCells = 0;
+        size_t mostCells = SIZE_MAX;  ///< The first row that would pass this is left out, and all after it.
+    };
+
+    size_t width = 0;
+    std::vector<uint64_t> starts{0};
+    SparseRow cells;
+
+    /// `fill(row, cells)` is called from several threads, with no cells yet.
+    static SparseMatrix build(size_t rows, size_t width, const std::function<void(size_t, SparseRow&)>& fill,
+                              const Building& building, const Progress& progress);
+
+    size_t rows() const { return starts.size() - 1; }
+    std::span<const uint32_t> columns(size_t row) const {
+        return std::span(cells.columns).subspan(starts[row], starts[row + 1] - starts[row]);
+    }
+    std::span<const float> values(size_t row) const {
+        return std::span(cells.values).subspan(starts[row], starts[row + 1] - starts[row]);
+    }
+
+    void append(const SparseRow& row);
+    Vector denseRow(size_t row) const;
+    float dot(size_t row, std::span<const float> dense) const;
+    SparseMatrix transposed() const;
+    /// Rows [first, first + out.rows()) times `dense`, whose width is that of `out` and a multiple of 16.
+    void multiply(size_t first, const Matrix& dense, Matrix& out, int threads) const;
+};
+
+/// The next multiple of the kernels' row alignment.
+size_t paddedSize(size_t dimension);
+
+}  // namespace lexiscope

@@ -1,0 +1,144 @@
+#include "core/text/corpus_steps.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <unordered_set>
+
+#include "core/base/random.h"
+#include "core/base/strings.h"
+#include "core/base/threads.h"
+#include "core/text/cooccurrence.h"
+#include "core/text/unicode_breaks.h"
+
+namespace lexiscope {
+namespace {
+
+std::span<const WordId> tokensOfSentence(const TokenizedText& text, size_t sentence) {
+    const size_t begin = sentence == 0 ? 0 : text.sentenceEnds[sentence - 1];
+    return std::span(text.tokens).subspan(begin, text.sentenceEnds[sentence] - begin);
+}
+
+/// Keeps the first `lengths[s]` tokens of each sentence, and joins two where `joins(place)` says so.
+template <typename Joins>
+void rewrite(TokenizedText& text, const std::vector<size_t>& lengths, Joins joins) {
+    TokenizedText result{.warnings = text.warnings};
+    WordList words = text.types.words;
+    for (size_t sentence = 0; const size_t documentEnd : text.documentEnds) {
+        const size_t before = result.sentenceEnds.size();
+        for (; sentence < documentEnd; ++sentence) {
+            const size_t begin = sentence == 0 ? 0 : text.sentenceEnds[sentence - 1];
+            for (size_t first = begin, end = begin + lengths[sentence]; first < end;) {
+                const size_t last = first + (first + 1 < end && joins(first) ? 1 : 0);
+                result.tokens.push_back(last == first ? text.tokens[first]
+                                                      : words.add(fmt::format("{}_{}", words[text.tokens[first]],
+                                                                              words[text.tokens[last]])));
+                if (!text.places.empty()) result.places.push_back({text.places[first].begin, text.places[last].end});
+                first = last + 1;
+            }
+            if (lengths[sentence] > 0) result.sentenceEnds.push_back(result.tokens.size());
+        }
+        if (result.sentenceEnds.size() > before) result.documentEnds.push_back(result.sentenceEnds.size());
+    }
+    result.numberByCount(words);
+    text = std::move(result);
+}
+
+std::vector<size_t> sentenceLengths(const TokenizedText& text) {
+    std::vector<size_t> lengths(text.sentenceEnds.size());
+    std::adjacent_difference(text.sentenceEnds.begin(), text.sentenceEnds.end(), lengths.begin());
+    return lengths;
+}
+
+/// For each type, those that make a phrase after it, by the score of Mikolov et al. (2013).
+SparseMatrix findPhrases(const TokenizedText& text, double discount, double threshold) {
+    const Vocabulary& types = text.types;
+    const Cooccurrences pairs(text, types.size(), {.reach = 1, .rightOnly = true});
+    const auto fill = [&](size_t first, SparseRow& row) {
+        if (static_cast<double>(types.counts[first]) <= discount || !hasWordCharacter(types.words[first])) return;
+        SparseRow after;
+        pairs.count(first, after);
+        for (size_t i = 0; const WordId second : after.columns) {
+            const double score = (after.values[i++] - discount) * static_cast<double>(text.tokens.size()) /
+                                 static_cast<double>(types.counts[first] * types.counts[second]);
+            if (score > threshold && hasWordCharacter(types.words[second])) row.add(second, score);
+        }
+    };
+    return SparseMatrix::build(types.size(), types.size(), fill, {"", availableThreads()}, {});
+}
+
+}  // namespace
+
+Declaration corpusStepsDeclaration() {
+    return {{.name = "phrases",
+             .label = "Phrase passes",
+             .initial = 0,
+             .help = "Each pass joins pairs that keep together: one gives maple_leafs, and two toronto_maple_leafs.",
+             .max = 8,
+             .advanced = true},
+            {.name = "phrase-threshold",
+             .label = "Phrase threshold",
+             .initial = 100.0,
+             .help = "How many times as often as by chance a pair must occur. Each later pass halves it.",
+             .advanced = true},
+            {.name = "drop-repeats",
+             .label = "Drop repeats",
+             .initial = false,
+             .help = "Keep only the first of sentences or lines that have the same tokens.",
+             .advanced = true},
+            {.name = "max-tokens",
+             .label = "Most tokens",
+             .initial = 0,
+             .help = "Use sentences drawn by the seed, this many tokens in all; 0 uses the whole text.",
+             .advanced = true}};
+}
+
+CorpusSteps::CorpusSteps(const Json& settings)
+    : discount(settings.value("min-count", 5.0)), seed(settings.value("seed", uint64_t{1})) {
+    const Settings own(corpusStepsDeclaration(), declaredAmong(corpusStepsDeclaration(), settings));
+    dropRepeats = own.flag("drop-repeats");
+    mostTokens = own.count("max-tokens");
+    phrasePasses = own.count("phrases");
+    threshold = own.real("phrase-threshold");
+}
+
+std::string CorpusSteps::key() const {
+    return fmt::format("{} {} {} {}", dropRepeats, mostTokens, mostTokens > 0 ? seed : 0,
+                       phrasePasses > 0 ? fmt::format("{} {} {}", phrasePasses, threshold, discount) : "");
+}
+
+void CorpusSteps::apply(TokenizedText& text, const std::vector<TokenizedText*>& others) const {
+    std::vector<size_t> lengths = sentenceLengths(text);
+    std::unordered_set<std::string_view> seen;
+    for (size_t sentence = 0; dropRepeats && sentence < lengths.size(); ++sentence) {
+        const std::span<const WordId> own = tokensOfSentence(text, sentence);
+        if (!seen.emplace(reinterpret_cast<const char*>(own.data()), own.size_bytes()).second) lengths[sentence] = 0;
+    }
+    if (mostTokens > 0) {
+        std::vector<size_t> order(lengths.size());
+        std::iota(order.begin(), order.end(), 0);
+        Random(seed).shuffle(order);
+        size_t wanted = mostTokens;
+        for (const size_t sentence : order) wanted -= lengths[sentence] = std::min(lengths[sentence], wanted);
+        if (wanted > 0)
+            text.warnings.push_back(fmt::format("The text has only {}, fewer than the {} of --max-tokens.",
+                                                countOf(mostTokens - wanted, "token"), withCommas(mostTokens)));
+    }
+    if (dropRepeats || mostTokens > 0) rewrite(text, lengths, [](size_t) { return false; });
+
+    for (size_t pass = 0; pass < phrasePasses; ++pass) {
+        const SparseMatrix phrases = findPhrases(text, discount, std::ldexp(threshold, -static_cast<int>(pass)));
+        if (pass == 0 && phrases.starts.back() == 0)
+            text.warnings.push_back("No pair of words is frequent enough to be a phrase. Lower --phrase-threshold.");
+        const auto join = [&](TokenizedText& each, const std::vector<WordId>& numbers) {
+            rewrite(each, sentenceLengths(each), [&](size_t place) {
+                return numbers[place] < phrases.rows() &&
+                       std::ranges::binary_search(phrases.columns(numbers[place]), numbers[place + 1]);
+            });
+        };
+        for (TokenizedText* other : others) join(*other, other->numberedBy(text.types.words));
+        join(text, text.tokens);
+    }
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/analysis/space_comparison.h"
+#include "views/pages/background_action.h"
+#include "views/pages/words/words_panel.h"
+#include "views/plots/figure_row.h"
+#include "views/plots/scatter_plot.h"
+#include "views/widgets/table_figure.h"
+#include "views/widgets/text_figures.h"
+
+namespace lexiscope {
+
+/// The words whose neighbours differ most between the first two runs, beside what a change of seed does.
+class DifferencesPanel : public WordsPanel {
+public:
+    explicit DifferencesPanel(Session& session);
+    void ask(const Inquiry& inquiry) override;
+    std::vector<std::string> commands(const Inquiry& inquiry) const override;
+
+private:
+    void showComparison(bool twinned);
+    void showWord();
+    void plotAgainstCounts(size_t current);
+    void showLines(const std::string& word);
+    void pick(size_t word) { Q_EMIT chosen({{"word", found_->words[word].name}}); }
+
+    Session& session_;
+    BackgroundAction* action_ = new BackgroundAction(session_);
+    QComboBox* neighbours_ = comboFor("neighbors", "Neighbours compared");
+    QComboBox* leastCount_ = comboFor("min-count", "Least count");
+    QPushButton* secondSeed_;
+    TableFigure* ranking_ = new TableFigure;
+    ScatterPlot* cloud_ = new ScatterPlot;
+    TableFigure* lists_ = new TableFigure(-1);
+    std::array<ConcordanceFigure*, 2> lines_{new ConcordanceFigure, new ConcordanceFigure};
+    FigureRow* bothLines_ = new FigureRow(QBoxLayout::TopToBottom);
+    Card* rankingCard_ = new Card("Most changed", ranking_);
+    Card* cloudCard_ = new Card("Change against frequency", cloud_);
+    Card* listsCard_ = new Card("Neighbours", lists_);
+    Card* linesCard_ = new Card("In both corpora", bothLines_, Task::Stale::Finish);
+    Inquiry asked_;
+    std::shared_ptr<const SpaceComparison> found_;  ///< Null while the next is on its way.
+    std::optional<size_t> word_;
+};
+
+}  // namespace lexiscope

@@ -1,0 +1,81 @@
+#include "views/pages/words/explore_panel.h"
+
+namespace lexiscope {
+
+ExplorePanel::ExplorePanel() {
+    auto* grid = new QGridLayout;
+    grid->setSpacing(14);
+    grid->addWidget(answers_, 0, 0);
+    grid->addWidget(usesCard_, 1, 0);
+    grid->addWidget(map_, 0, 1, 2, 1);
+    grid->setColumnStretch(0, 5);
+    grid->setColumnStretch(1, 6);
+    grid->setRowStretch(0, 2);
+    grid->setRowStretch(1, 1);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(10);
+    column->addWidget(suggestions_);
+    column->addLayout(grid, 1);
+    suggestions_->hide();
+    connect(answers_, &AnswersCard::picked, this,
+            [this](const std::string& word) { Q_EMIT queryPicked(asQueryWord(word)); });
+    connect(answers_, &AnswersCard::answered, this, &ExplorePanel::showAnswered);
+}
+
+void ExplorePanel::ask(const Inquiry& inquiry) {
+    asked_ = inquiry;
+    answers_->ask(inquiry);
+    map_->ask(inquiry);
+}
+
+void ExplorePanel::showAnswered(const AnswerSummary& summary) {
+    answeredText_ = summary.text;
+    while (const std::unique_ptr<QLayoutItem> item{suggestions_->layout()->takeAt(0)}) {
+        if (item->widget() != nullptr) item->widget()->deleteLater();
+    }
+    auto* row = static_cast<QHBoxLayout*>(suggestions_->layout());
+    row->addWidget(makeLabel("Did you mean", "muted"));
+    for (const std::string& word : summary.suggestions) {
+        row->addWidget(makeButton(qString(word), "link", [this, word, summary] {
+            Q_EMIT queryPicked(withWordReplaced(summary.text, summary.unknownWord, word));
+        }));
+    }
+    row->addStretch();
+    suggestions_->setVisible(!summary.suggestions.empty());
+    showUses(summary.subject);
+}
+
+void ExplorePanel::showUses(const std::string& word) {
+    const Run& run = asked_.runs.front();
+    if (word.empty() || !hasRunningText(run)) {
+        usesCard_->setTitle("In the corpus");
+        usesCard_->setCaption({});
+        return usesCard_->showMessage(word.empty()          ? "A word's lines appear here."
+                                      : run.corpora.empty() ? "Imported vectors come without their text."
+                                                            : "This run learned from pairs, and has no running text.");
+    }
+    usesCard_->load(
+        {run.id, word},
+        [library = asked_.library, run, word](const Progress& progress) {
+            const auto corpus = library->corpusOf(run, progress);
+            Concordance found = findUses(*corpus, word, 200);
+            const auto rank = corpus->text.types.words.find(word);
+            const std::string caption = fmt::format("{} · {}{}", corpus->corpus.name, countOf(found.total, "time"),
+                                                    rank ? " · rank " + withCommas(*rank + 1) : "");
+            return std::pair(caption, std::move(found));
+        },
+        [this, word, colour = run.colour](std::pair<std::string, Concordance> found) {
+            usesCard_->setTitle(qString(inQuotes(word) + " in the corpus"));
+            usesCard_->setCaption(qString(found.first));
+            uses_->setUses(std::move(found.second), colour);
+        });
+}
+
+std::vector<std::string> ExplorePanel::commands(const Inquiry& inquiry) const {
+    std::vector<std::string> lines = inquiry.commandForEach("analogy", {answeredText_}, inquiry.methodFlags());
+    lines.push_back(map_->command(inquiry));
+    return lines;
+}
+
+}  // namespace lexiscope

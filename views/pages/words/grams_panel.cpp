@@ -1,0 +1,64 @@
+#include "views/pages/words/grams_panel.h"
+
+#include <map>
+
+#include "core/analysis/piece_shares.h"
+
+namespace lexiscope {
+namespace {
+
+/// A row for each length, after one for the pieces that are no n-grams.
+std::vector<TokenRow> gramRows(const PieceShares& found, int colour) {
+    const double most = std::ranges::max(found.shares, {}, &PieceShares::Share::share).share;
+    std::map<qsizetype, TokenRow> byLength;
+    for (const PieceShares::Share& each : found.shares) {
+        const qsizetype length =
+            each.piece.kind == Subwords::Piece::Kind::Gram ? qString(each.piece.text).toUcs4().size() : 0;
+        TokenRow& row = byLength[length];
+        row.heading = length > 0 ? QString("%1-grams").arg(length) : "Besides its n-grams";
+        row.tiles.push_back({each.name(), qString(fmt::format("{:.0f}%", 100 * each.share)).replace('-', u'−'),
+                             each.share > 0 ? colour : -1, each.share / most});
+    }
+    std::vector<TokenRow> rows;
+    rows.reserve(byLength.size());
+    for (auto& [length, row] : byLength) rows.push_back(std::move(row));
+    return rows;
+}
+
+}  // namespace
+
+GramsPanel::GramsPanel() {
+    tilesCard_->lead({sharesCard_});
+    tiles_->table = [this] { return shares_->table(); };
+    setLayout(sharedRow({tilesCard_, sharesCard_}, {1, 1}));
+}
+
+void GramsPanel::ask(const Inquiry& inquiry) {
+    const Inquiry own = inquiry.ofFirstRun(inquiry.choice<std::string>("inside", ""));
+    tilesCard_->load(
+        own.key(),
+        [own](const Progress&) {
+            const Inquiry::Space space = own.spaceOf(own.runs.front());
+            const auto model = own.as<Subwords>(space);
+            return std::pair(PieceShares(*space.vectors, *model, own.text), model->combination());
+        },
+        [this, run = own.runs.front()](const std::pair<PieceShares, std::string>& result) {
+            const auto& [found, combination] = result;
+            shown_ = found.word;
+            tilesCard_->setCaption(
+                qString(fmt::format("{} · the vector of {}{} is {} of these", run.name, inQuotes(found.word),
+                                    found.unseen ? ", which it never saw," : "", combination)));
+            tilesCard_->setNote(
+                "A share is a piece's part of their sum, along that sum. Shares add up to 100%, and one that pulls the "
+                "other way is negative.");
+            tiles_->setRows(gramRows(found, run.colour));
+            sharesCard_->setCaption("The common words nearest to the piece alone");
+            shares_->setTable(found.table());
+        });
+}
+
+std::vector<std::string> GramsPanel::commands(const Inquiry& inquiry) const {
+    return {inquiry.command("ngrams", {shown_})};
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,102 @@
+#include "views/pages/words/update_panel.h"
+
+namespace lexiscope {
+
+UpdatePanel::UpdatePanel()
+    : nextPair_(makeButton("Next context word", "link",
+                           [this] {
+                               Q_EMIT chosen({{"pair", shown_.pair + 1}});
+                           })),
+      redraw_(makeButton("Draw other noise", "link", [this] {
+          Q_EMIT chosen({{"noise", shown_.seed + 1}});
+      })) {
+    sentenceCard_->addBelow(wrapLayout(makeRow({nextPair_, redraw_, nullptr}, 14)));
+    sentenceCard_->lead({questionsCard_, vectorCards_[0], vectorCards_[1], vectorCards_[2]});
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(14);
+    column->addLayout(sharedRow({sentenceCard_, questionsCard_}, {2, 3}), 6);
+    column->addLayout(sharedRow({vectorCards_[0], vectorCards_[1], vectorCards_[2]}, {1, 1, 1}), 5);
+    connect(sentence_, &TokenStrip::picked, this, [this](int /*row*/, int tile) {
+        Q_EMIT chosen({{"place", tile}, {"pair", nullptr}});
+    });
+}
+
+void UpdatePanel::ask(const Inquiry& inquiry) {
+    Inquiry own = inquiry.ofFirstRun(inquiry.choice<std::string>("inside", ""));
+    own.epoch.reset();
+    const int place = inquiry.choice("place", -1);
+    const UpdateSteps::Choice choice{place < 0 ? std::nullopt : std::optional<size_t>(place), inquiry.count("pair", 0),
+                                     inquiry.count("noise", 1)};
+    sentenceCard_->load(
+        {own.key(), place, choice.pair, choice.seed},
+        [own, choice](const Progress& progress) {
+            const Run& run = own.runs.front();
+            const auto model = own.library->modelWithState(run);
+            return UpdateSteps(*own.library->corpusOf(run, progress), *requireCapability<WordVectors>(model, run),
+                               *requireCapability<Stepwise>(model, run), own.text, choice);
+        },
+        [this, seed = choice.seed, colour = own.runs.front().colour](const UpdateSteps& steps) {
+            shown_ = {steps.centre, steps.pair, seed};
+            showSteps(steps, colour);
+            showVectors(steps);
+        });
+}
+
+void UpdatePanel::showSteps(const UpdateSteps& steps, int colour) {
+    TokenRow row{.bare = true};
+    Table roles{{"Word", "Role"}};
+    for (size_t i = 0; i < steps.words.size(); ++i) {
+        const bool predicts = std::ranges::count(steps.update.predictors, i) > 0;
+        const bool near = std::ranges::count(steps.update.window, i) > 0;
+        const char* role = i == steps.centre ? "centre" : predicts ? "predicts" : near ? "in the window" : "";
+        const bool named = i == steps.centre || (predicts && steps.update.predictors.size() == 1);
+        row.tiles.push_back(
+            {steps.words[i], named ? role : "", near || i == steps.centre ? colour : -1, predicts ? 0.8 : 0.25});
+        roles.rows.push_back({steps.words[i], role});
+    }
+    sentence_->setRows({row}, QPoint(static_cast<int>(steps.centre), 0));
+    sentence_->table = [roles] { return roles; };
+    sentenceCard_->setCaption(qString(steps.setting()));
+    sentenceCard_->setNote(
+        "Choose a word to make it the centre. The update is made on a copy, so the run does not change.");
+    nextPair_->setVisible(steps.pairs() > 1);
+    redraw_->setVisible(steps.update.objective != "softmax" && steps.update.objective != "hierarchical");
+    questionsCard_->setCaption(qString(steps.rule()));
+    questionsCard_->setNote(qString(steps.outcome()));
+    questions_->setTable(steps.questionTable());
+}
+
+void UpdatePanel::showVectors(const UpdateSteps& steps) {
+    const size_t dimension = steps.update.inputs.front().before.size();
+    const size_t shown = std::min<size_t>(5, dimension);
+    std::array<HeatData, 3> heat;
+    for (const auto& [name, before, after] : steps.moved()) {
+        const bool input = std::cmp_less(heat[0].rows.size(), steps.update.inputs.size());
+        for (HeatData& each : heat) each.rows << (input ? "in: " : "out: ") + visibleToken(name);
+        for (size_t i = 0; i < shown; ++i) {
+            heat[0].values.push_back(before[i]);
+            heat[1].values.push_back(after[i] - before[i]);
+            heat[2].values.push_back(after[i]);
+        }
+    }
+    for (size_t i = 0; i < heat.size(); ++i) {
+        heat.at(i).decimals = 3;
+        heat.at(i).fitScale();
+        vectors_.at(i)->setData(heat.at(i));
+    }
+    vectorCards_[0]->setCaption(
+        qString(shown < dimension ? fmt::format("The first {} of {} numbers", shown, dimension) : "All their numbers"));
+    vectorCards_[1]->setCaption("Rate × error × partner, on its own colour scale");
+    vectorCards_[2]->setCaption("Before, plus the step");
+}
+
+std::vector<std::string> UpdatePanel::commands(const Inquiry& inquiry) const {
+    Inquiry own = inquiry;
+    own.epoch.reset();
+    const std::string text = inquiry.choice<std::string>("inside", "");
+    return {own.command("step", std::vector(trimmed(text).empty() ? 0 : 1, text),
+                        {{"place", shown_.centre.value_or(0) + 1}, {"pair", shown_.pair + 1}, {"seed", shown_.seed}})};
+}
+
+}  // namespace lexiscope
