@@ -56,6 +56,8 @@ const std::vector<Builtin>& builtinTasks() {
             {{"format", "tsv"}, {"translations", true}});
         add("synonyms", "Synonyms", "Pairs of single words that share a meaning." + wordNet,
             {{"format", "tsv"}, {"translations", true}, {"paraphrases", true}});
+        all.push_back({"builtin:synonyms-new", "Synonyms, new meanings", all.back().credit, "synonyms-new.txt.zst",
+                       all.back().textDefaults});
         return all;
     }();
     return tasks;

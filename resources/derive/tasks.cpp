@@ -112,16 +112,18 @@ std::map<std::string, std::string> synonymFiles(const std::vector<Synset>& synse
     static const QRegularExpression plain("^[a-z]{2,}$");
     std::map<std::string, std::string> files;
     std::set<std::pair<std::string, std::string>> seen;
-    for (const std::string part : {"", "-valid", "-test"}) {
-        std::string& file = files["synonyms" + part] = "text1\ttext2\n";
+    for (const bool heldOut : {false, true}) {
         for (const Synset& synset : synsets) {
-            if (part != partOf(synset)) continue;
+            if (synset.isHeldOut() != heldOut) continue;
             Words words = synset.words;
             std::erase_if(words, [](const std::string& word) { return !qString(word).contains(plain); });
             for (size_t i = 0; i < words.size(); ++i) {
                 for (size_t j = i + 1; j < words.size(); ++j) {
-                    if (seen.insert(std::minmax(words[i], words[j])).second)
-                        file += fmt::format("{}\t{}\n", words[i], words[j]);
+                    if (!seen.insert(std::minmax(words[i], words[j])).second) continue;
+                    const std::string line = fmt::format("{}\t{}\n", words[i], words[j]);
+                    const size_t lot = Random(stableHash(line)).below(25);
+                    const std::string part = heldOut ? "-new" : lot == 0 ? "-valid" : lot == 1 ? "-test" : "";
+                    files.try_emplace("synonyms" + part, "text1\ttext2\n").first->second += line;
                 }
             }
         }

@@ -26,6 +26,7 @@ std::vector<std::pair<std::string, std::string>> sentencePairs(std::string_view 
 std::vector<TaskRow> translationRows(const Path& dictionary);
 
 /// The files of "synonyms" by name: pairs of words in one synset, without names and phrases. No pair is in two parts.
+/// "-valid" and "-test" are single pairs that were taken out, and "-new" has all those of some synsets.
 std::map<std::string, std::string> synonymFiles(const std::vector<Synset>& synsets);
 
 /// The text of each file by name. A held-out example is dropped if it occurs in `trainingText`, which is every corpus's

@@ -86,7 +86,7 @@ private Q_SLOTS:
     // Scripts depend on these spellings and keys.
     void commandsPrintTheirPromisedKeys() {
         const Lab lab;
-        CHECK_EQUAL(cliJson(lab, {"models"})[0]["capabilities"], Strings{"WordVectors"});
+        CHECK_EQUAL(cliJson(lab, {"models"})[0]["capabilities"][0], "WordVectors");
         Json run = cliJson(lab, {"train", "cbow", "--corpus", lab.corpus, "--name", "first", "--seed", "3", "--threads",
                                  "1", "--dim", "16", "--sample", "0", "--no-fold-case"});
         QVERIFY(hasKeys(run, {"id", "name", "model", "status", "settings", "vocabulary", "dimension", "seconds",

@@ -38,6 +38,7 @@ private Q_SLOTS:
             const Dataset task = TaskFile(readBuiltinCorpus(builtin.source), Json::object()).task();
             QVERIFY2(task.examples.size() > (builtin.valid.empty() ? 500 : 10000) && task.warnings.empty(),
                      builtin.source.c_str());
+            if (builtin.textDefaults.contains("paraphrases")) continue;  // single words, which any text has
             for (const Example& example : task.examples) {
                 const std::string& english = example.second.empty() ? example.text : example.second;
                 builtin.valid.empty() ? heldOut.push_back(english) : void(training += english + '\n');

@@ -199,25 +199,26 @@ Estimate measureCharagram(const TrainingData& data, const Settings& settings) {
 }
 
 Declaration charagramDeclaration() {
-    const Declaration own{{.name = "batch",
-                           .label = "Batch",
-                           .initial = 100,
-                           .help = "Pairs in a step; each is told apart from the others.",
-                           .min = 2,
-                           .max = 2000,
-                           .advanced = true},
-                          {.name = "margin",
-                           .label = "Margin",
-                           .initial = 0.4,
-                           .help = "By how much a pair's cosine should beat that to the nearest other text.",
-                           .max = 2,
-                           .advanced = true}};
+    const Declaration own{
+        {.name = "batch",
+         .label = "Batch",
+         .initial = 16,
+         .help = "Pairs in a step; each is told apart from the others. With too many, all vectors become one.",
+         .min = 2,
+         .max = 2000,
+         .advanced = true},
+        {.name = "margin",
+         .label = "Margin",
+         .initial = 0.6,
+         .help = "By how much a pair's cosine should beat that to the nearest other text.",
+         .max = 2,
+         .advanced = true}};
     Declaration data = taskDeclaration();
     std::erase_if(data, [](const Setting& setting) { return setting.name == "label-column"; });
     const Declaration shared =
         withHelp(vectors::sharedSettings({"dim", "epochs", "lr", "snapshots"}), "epochs", "Passes over the pairs.");
-    return withDefaults(shared, {{"dim", 200}, {"epochs", 20}, {"lr", 0.1}, {"snapshots", 1}}) + own +
-           subwordDeclaration(2, 4) + data +
+    return withDefaults(shared, {{"dim", 200}, {"epochs", 15}, {"lr", 0.1}, {"snapshots", 1}}) + own +
+           subwordDeclaration(2, 5) + data +
            withHelp(only(textDeclaration(), {"fold-case", "encoding"}), "fold-case", "Lower-case every text.") +
            runDeclaration();
 }
@@ -231,7 +232,7 @@ Family charagramFamily() {
         .summary = "Vectors made of character n-grams alone, trained to bring paraphrases together.",
         .capabilities = {WordVectors::capability, Subwords::capability},
         .declaration = charagramDeclaration(),
-        .presets = {{"default", "N-grams of two to four characters."}},
+        .presets = {{"default", "N-grams of two to five characters."}},
         .smallTextDefaults = {{"holdout", 0.0}},
         .sizeSettings = {"dim", "snapshots"},
         .lossSettings = {"margin", "batch"},

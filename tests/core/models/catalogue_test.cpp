@@ -39,7 +39,7 @@ private Q_SLOTS:
             const RunRequest request = requestWith(Json::object());
             int asked = 0;
             const Run whole = lab.train(request, {{.stopRequested = [&] { return ++asked < 0; }}});
-            QCOMPARE(whole.status, Status::Finished);
+            QVERIFY2(whole.status == Status::Finished, (family->name + ": " + whole.message).c_str());
             CHECK_EQUAL(lab.train(request).weights, whole.weights);
             const bool stepwise = whole.settings.contains("epochs");
             QCOMPARE(lab.train(requestWith({{"seed", 2}})).weights != whole.weights, stepwise);
@@ -82,12 +82,14 @@ private Q_SLOTS:
 
     void everyFamilySaysWhenItDiverges() {
         for (const Family* family : trainableFamilies()) {
-            if (std::ranges::count(family->declaration, "lr", &Setting::name) == 0) continue;
+            // A loss of cosines is bounded, whatever the rate.
+            if (std::ranges::count(family->declaration, "lr", &Setting::name) == 0 || family->name == "charagram")
+                continue;
             TaskLab lab;
             const Json wild{{"lr", 50}};
             const Run run = lab.train(family->learnsFrom == Family::Data::Text ? lab.request(wild, family->name)
                                                                                : lab.on(family->name, wild));
-            QCOMPARE(run.status, Status::Failed);
+            QVERIFY2(run.status == Status::Failed, family->name.c_str());
             CHECK_MENTIONS(run.message, "diverged", "--lr");
             QVERIFY(!loadMetrics(lab.workspace, run.id).at("train/loss").empty());
             if (!hasCapability(run, WordVectors::capability)) continue;

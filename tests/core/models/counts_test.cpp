@@ -41,7 +41,7 @@ private Q_SLOTS:
         const auto corpus = Library(lab.workspace.folder()).corpusOf(run, {});
         const auto model = loadAs<DocumentSearch>(lab.workspace, run);
         const Table found = searchDocuments(*corpus, *vectors, *model, "B", 5);
-        CHECK_EQUAL(found.toCsv(), "Document,Score,Text\n1,1.0000,a b b b\n3,0.4472,a b d\n");  // 1 / √5
+        CHECK_EQUAL(found.toCsv(), "Document,Score,Text\r\n1,1,a b b b\r\n3,0.4472136,a b d\r\n");  // 1 / √5
         CHECK_REFUSED(searchDocuments(*corpus, *vectors, *model, "a zebra", 5), "tells documents apart");
     }
 

@@ -12,9 +12,16 @@ namespace {
 
 /// The snapshots before and after one pass.
 struct OnePass : TrainingSink {
-    OnePass(const std::string& model, const TrainingData& data, const Json& given)
+    /// `widening` multiplies the vectors with which it starts.
+    OnePass(const std::string& model, const TrainingData& data, const Json& given, float widening = 1)
         : settings(familyNamed(model).declaration, given) {
         familyNamed(model).train(data, settings, std::nullopt, *this);
+        if (widening == 1) return;
+        tensors.resize(1);
+        Vector wider;
+        for (const double value : values(0, {"vectors"})) wider.push_back(widening * static_cast<float>(value));
+        tensors[0]["vectors"] = Tensor::of(wider, tensors[0]["vectors"].shape);
+        familyNamed(model).train(data, settings, Snapshot{{}, tensors[0], tensors[0], {{"stretch", 0}}}, *this);
     }
 
     void advance(const Position& /*position*/, double /*fraction*/) override {}
@@ -127,7 +134,8 @@ private Q_SLOTS:
                             {"negative", 4},
                             {"min-count", 1},
                             {"sample", 0},
-                            {"lr", 0.1}});
+                            {"lr", 0.1}},
+                           15);  // so that some units saturate, without which the context has no say
         const Numbers before = pass.values(0, {"vectors", "edge", "layer"});
         const Numbers after = pass.values(1, {"vectors", "edge", "layer"});
         const auto ranking = [&](size_t left, size_t right, size_t middle) {

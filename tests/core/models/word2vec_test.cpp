@@ -149,7 +149,8 @@ private Q_SLOTS:
         lab.corpus = lab.scratch.write(
             "bank.txt", qString(topicText(4000)).replace("river0", "bank").replace("metal0", "bank").toStdString());
         for (const bool grow : {false, true}) {
-            const Run run = lab.train(lab.request({{"senses", 2}, {"grow", grow}, {"epochs", 10}}, "multi-sense"));
+            const Run run = lab.train(
+                lab.request({{"senses", 2}, {"grow", grow}, {"new-sense", 0.3}, {"epochs", 10}}, "multi-sense"));
             const auto vectors = loadAs<WordVectors>(lab.workspace, run);
             std::string topics;
             for (const auto& [share, nearest] :

@@ -114,6 +114,7 @@ void MapCard::ask(const Inquiry& inquiry, std::vector<std::string> list) {
 void MapCard::showDrawing(MapDrawing drawing, const Json& axes) {
     setCaption(qString(drawing.caption));
     setNote(qString(drawing.note).trimmed());
+    setExportNote(qString(drawing.space.description));
     wordAt_ = [map = drawing.map, vectors = drawing.space.vectors](size_t point) {
         return std::string(vectors->word(map->words[point]));
     };

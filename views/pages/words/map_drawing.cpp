@@ -67,8 +67,8 @@ MapDrawing::MapDrawing(const Inquiry& inquiry, MapRequest asked, const Progress&
         const auto analogy = subject_ ? subject_->query.analogy() : std::nullopt;
         if (analogy && map->kind != MapKind::Formulas) showAnalogy(*analogy, *plane, *newest);
     }
-    caption = fmt::format("{}{} · {} · {}", run.name, newest.get() == &vectors ? "" : ", " + space.description,
-                          map->method, countOf(map->words.size(), "word"));
+    // The slider names the epoch: here it could add a line, and so move the map.
+    caption = fmt::format("{} · {} · {}", run.name, map->method, countOf(map->words.size(), "word"));
     note = fmt::format("Flat maps distort: this one keeps {:.0f}% of a word's ten true nearest.{}{} {}",
                        100 * neighboursPreserved(vectors, *map),
                        map->plane ? "" : " The sizes of groups and the gaps between them mean little.",
