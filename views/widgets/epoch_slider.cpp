@@ -4,16 +4,23 @@
 #include "views/widgets/controls.h"
 
 namespace lexiscope {
+namespace {
+
+QString epochLabel(double epoch) {
+    return epoch == 0 ? "untrained" : qString(epochName(epoch));
+}
+
+}  // namespace
 
 EpochSlider::EpochSlider() : epoch_(makeLabel({}, "caption")) {
     setLayout(makeRow({makeLabel("Epoch", "caption"), slider_, epoch_}, 12));
     slider_->setAccessibleName("Epoch");
     slider_->setPageStep(1);
-    epoch_->setMinimumWidth(36);
+    epoch_->setMinimumWidth(epoch_->fontMetrics().horizontalAdvance(epochLabel(0)));
     hide();
     connect(slider_, &QSlider::valueChanged, this, [this](int index) {
         const double epoch = snapshots_.at(index).position.epoch;
-        epoch_->setText(qString(epochName(epoch)));
+        epoch_->setText(epochLabel(epoch));
         Q_EMIT chosen(&snapshots_.at(index) == &chosenSnapshot(snapshots_) ? std::nullopt : std::optional(epoch));
     });
 }
@@ -25,7 +32,7 @@ void EpochSlider::setSnapshots(std::vector<StoredSnapshot> snapshots, size_t cur
     slider_->setMaximum(static_cast<int>(snapshots_.size()) - 1);
     if (slider_->isSliderDown()) return;
     slider_->setValue(static_cast<int>(current));
-    epoch_->setText(qString(epochName(snapshots_.at(current).position.epoch)));
+    epoch_->setText(epochLabel(snapshots_.at(current).position.epoch));
 }
 
 }  // namespace lexiscope
