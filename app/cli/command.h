@@ -69,6 +69,7 @@ std::vector<Command> insideCommands();
 std::vector<Command> languageCommands();
 std::vector<Command> attentionCommands();
 std::vector<Command> taskCommands();
+std::vector<Command> tuningCommands();
 std::vector<Command> layerCommands();
 std::vector<Command> textCommands();
 std::vector<Command> viewCommands();

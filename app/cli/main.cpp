@@ -79,7 +79,7 @@ Exit parseAndExecute(int argc, char** argv) {
     std::vector<Command> commands;
     for (const auto group :
          {trainingCommands, runCommands, wordCommands, insideCommands, spaceCommands, languageCommands,
-          attentionCommands, taskCommands, layerCommands, textCommands, viewCommands}) {
+          attentionCommands, taskCommands, tuningCommands, layerCommands, textCommands, viewCommands}) {
         std::ranges::move(group(), std::back_inserter(commands));
     }
     Shared shared;

@@ -1,10 +1,12 @@
 #include <cmath>
 
 #include "app/cli/command.h"
+#include "core/analysis/typed_labels.h"
 #include "core/base/text_reader.h"
 #include "core/formats/task_file.h"
+#include "core/jobs/bulk_labels.h"
+#include "core/jobs/evaluate_task.h"
 #include "core/jobs/models.h"
-#include "core/jobs/run_tasks.h"
 #include "core/jobs/sources.h"
 #include "core/jobs/task_summary.h"
 
@@ -20,8 +22,8 @@ Setting beamOption() {
 
 Reply describeTask(Invocation& invocation) {
     const Settings& options = invocation.options;
-    const TaskFile file(readSource(invocation.workspaceFolder, invocation.arguments.at("SRC"), options.text("encoding"),
-                                   invocation.terminal.progress()),
+    const TaskFile file(readTaskSource(invocation.workspaceFolder, invocation.arguments.at("SRC"),
+                                       options.text("encoding"), invocation.terminal.progress()),
                         invocation.given, options.flag("translations"));
     const Table preview = file.preview(options.count("rows"));
     try {
@@ -37,9 +39,30 @@ Reply describeTask(Invocation& invocation) {
     }
 }
 
+Reply labelFile(Invocation& invocation, const Run& run, const Labeller& model) {
+    const Settings& options = invocation.options;
+    const Progress progress = invocation.terminal.progress();
+    const Corpus corpus =
+        readTaskSource(invocation.workspaceFolder, options.text("file"), options.text("encoding"), progress);
+    const Path out = options.text("out");
+    if (exists(out) && exists(Path(corpus.source)) && equivalent(out, corpus.source))
+        throw UsageError("--out would overwrite the file that is being labelled. Give it another name.");
+    const BulkLabels labelled(run, model, corpus, invocation.givenAmong(taskFileDeclaration()), progress);
+    invocation.terminal.warn(labelled.warnings);
+    if (out.empty())
+        return {{{"results", labelled.table.toJson()}, {"warnings", labelled.warnings}}, labelled.table.toCsv()};
+    writeFile(out, labelled.table.toCsv());
+    return {{{"path", out.string()}, {"warnings", labelled.warnings}}, out.string() + '\n'};
+}
+
 Reply labelText(Invocation& invocation) {
+    const Words& texts = invocation.lists.at("TEXT");
+    if (texts.empty() != invocation.given.contains("file")) throw UsageError("Give a text to label, or else --file.");
     const Run run = invocation.run();
-    const TypedLabels labels(*requireCapability<Labeller>(modelOf(invocation, run), run), invocation.lists.at("TEXT"));
+    const auto model = requireCapability<Labeller>(modelOf(invocation, run), run);
+    if (texts.empty()) return labelFile(invocation, run, *model);
+    const TypedLabels labels(*model, texts);
+    if (!labels.notice.empty()) invocation.terminal.warn({labels.notice});
     return {labels.json(), labels.table().toText()};
 }
 
@@ -107,9 +130,15 @@ std::vector<Command> taskCommands() {
                                     {.name = "rows", .initial = 8, .help = "How many rows to show."}},
              .run = describeTask},
             {.name = "label",
-             .help = "Give a probe's or a tagger's labels for a text.",
-             .arguments = {runArgument(), {"TEXT", "The text, or the two of a pair.", true, true}},
-             .options = {epochOption()},
+             .help = "Give a task model's answer for a text, or for each row of a file.",
+             .arguments = {runArgument(),
+                           {"TEXT", "The text; or a pair, a question and its passage, or a text and its choices.",
+                            false, true}},
+             .options = Declaration{epochOption(),
+                                    textOption("file", "A table of texts, or plain text with one on each line."),
+                                    textOption("out", "Write that file's rows and their labels here, as CSV."),
+                                    encodingSetting()} +
+                        taskFileDeclaration(),
              .run = labelText},
             {.name = "translate",
              .help = "Translate sentences.",

@@ -23,6 +23,9 @@ Declaration dataOptions(const Family& family) {
                         textOption("valid", "Examples on which to score the run as it trains."),
                         textOption("test", "Examples on which to score it once, at the end.")};
     for (const Family::BaseRole& role : family.baseRoles) options.push_back(textOption(role.name, role.help));
+    if (family.tunes())
+        options.push_back(textOption(
+            "base-text", "Text whose perplexity shows forgetting. Left out, it is the base's validation text."));
     if (family.learnsFrom != Family::Data::Translations) return options;
     return options + Declaration{textOption("corpus", "In place of --task: sentences, one on each line."),
                                  textOption("target", "Their translations, line by line."),
@@ -78,6 +81,7 @@ RunRequest completed(RunRequest request, const Invocation& invocation) {
                                                                            {"train", "task"},
                                                                            {"valid", "valid"},
                                                                            {"test", "test"},
+                                                                           {"base", "base-text"},
                                                                            {targetRole("train"), "target"},
                                                                            {targetRole("valid"), "valid-target"},
                                                                            {targetRole("test"), "test-target"}};
@@ -90,6 +94,7 @@ RunRequest completed(RunRequest request, const Invocation& invocation) {
         if (!invocation.given.contains(role.name)) continue;
         request.parents[role.name] = options.text(role.name);
         request.bases.erase(role.name);
+        if (!invocation.given.contains("base-text")) request.sources.erase(role.name);
     }
     request.name = options.text("name");
     if (invocation.lists.contains("vary")) request.varied = invocation.lists.at("vary");
@@ -103,15 +108,22 @@ Reply start(Invocation& invocation, const RunRequest& request) {
     invocation.terminal.warn(plan.warnings);
     const Estimate& estimate = plan.estimate;
     if (options.flag("dry-run")) {
-        return {{{"settings", plan.settings.json()},
-                 {"vocabulary", estimate.vocabulary},
-                 {"parameters", estimate.parameters},
-                 {"seconds", estimate.seconds},
-                 {"memory_bytes", estimate.memoryBytes},
-                 {"disk_bytes", estimate.diskBytes},
-                 {"cache_bytes", estimate.cacheBytes},
-                 {"warnings", plan.warnings}},
-                describeEstimate(estimate) + '\n'};
+        Reply reply{{{"settings", plan.settings.json()},
+                     {"vocabulary", estimate.vocabulary},
+                     {"parameters", estimate.parameters},
+                     {"seconds", estimate.seconds},
+                     {"memory_bytes", estimate.memoryBytes},
+                     {"disk_bytes", estimate.diskBytes},
+                     {"cache_bytes", estimate.cacheBytes},
+                     {"warnings", plan.warnings}},
+                    describeEstimate(estimate) + '\n'};
+        for (const Passage& passage : estimate.layout) {
+            reply.json["layout"].push_back(passage.each(&Passage::Token::name));
+            reply.text += join(passage.each(&Passage::Token::name), " ") + '\n';
+        }
+        for (const auto& [part, values] : estimate.rates) reply.json["rates"][part] = values;
+        if (!estimate.rates.empty()) reply.text += rateTable(estimate, 10).toText();
+        return reply;
     }
     invocation.terminal.say(describeEstimate(estimate));
     if (options.flag("queue")) return runReply(invocation, addRun(invocation.workspace(), plan));

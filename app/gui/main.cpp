@@ -19,7 +19,7 @@ void parseArguments(QCommandLineParser& parser) {
         {{"h", "help"}, "Show this help."},
         {"version", "Show the version."},
         {"workspace", "The workspace folder. Default: $LEXISCOPE_WORKSPACE, else your data folder.", "DIR"},
-        {"page", "The page to open: home, data, train, words, compare, predict, attention or layers.", "NAME"},
+        {"page", "The page to open: home, data, train, words, compare, predict, attention, layers or tasks.", "NAME"},
         {"run", "A run to show; give it again for more.", "RUN"},
         {"text", "What to type into the page.", "TEXT"},
         {"view", "A saved view file to open.", "FILE"},

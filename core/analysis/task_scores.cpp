@@ -1,12 +1,13 @@
 #include "core/analysis/task_scores.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "core/base/strings.h"
 #include "core/math/statistics.h"
-#include "core/text/unicode_breaks.h"
 
 namespace lexiscope {
 namespace {
@@ -15,16 +16,43 @@ double shareOf(size_t part, size_t whole) {
     return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }
 
-Json answersJson(const std::vector<TypedLabels::Answer>& answers, bool byWord) {
-    Json all = Json::array();
-    for (const auto& [label, probability, text, start, end] : answers) {
-        all.push_back({{"label", label}, {"probability", probability}});
-        if (byWord) all.back().update({{"text", text}, {"start", start}, {"end", end}});
+QStringList answerWords(std::string_view answer) {
+    static const QRegularExpression signs(R"([!-/:-@\[-`{-~])");
+    static const QRegularExpression articles(R"(\b(a|an|the)\b)", QRegularExpression::UseUnicodePropertiesOption);
+    return qString(answer).toLower().remove(signs).replace(articles, " ").simplified().split(' ', Qt::SkipEmptyParts);
+}
+
+void scoreOpenAnswers(const Dataset& task, const Labelling& labelling, TaskScore& score) {
+    score.answers = task.examples.size();
+    size_t right = 0;
+    double overlaps = 0;
+    for (size_t i = 0; i < score.answers; ++i) {
+        const Example& example = task.examples[i];
+        const AnswerOverlap own =
+            task.kind == Dataset::Kind::Spans
+                ? answerOverlap(spanText(example, labelling.spans[i]), example.answers)
+                : AnswerOverlap{example.labels.front() == std::to_string(labelling.chosen[i] + 1)};
+        right += own.exact ? 1 : 0;
+        overlaps += own.f1;
     }
-    return all;
+    score.figures["accuracy"] = shareOf(right, score.answers);
+    if (task.kind == Dataset::Kind::Spans) score.figures["f1"] = overlaps / static_cast<double>(score.answers);
 }
 
 }  // namespace
+
+AnswerOverlap answerOverlap(std::string_view guess, const Words& answers) {
+    const QStringList guessed = answerWords(guess);
+    AnswerOverlap best;
+    for (const std::string& answer : answers) {
+        const QStringList wanted = answerWords(answer);
+        QStringList left = wanted;
+        for (const QString& word : guessed) left.removeOne(word);
+        best = {best.exact || wanted == guessed,
+                std::max(best.f1, shareOf(2 * (wanted.size() - left.size()), wanted.size() + guessed.size()))};
+    }
+    return best;
+}
 
 std::string TaskScore::metric() const {
     for (const char* name : {"bleu", "f1", "pearson"}) {
@@ -34,7 +62,7 @@ std::string TaskScore::metric() const {
 }
 
 Json TaskScore::json() const {
-    Json result{{"accuracy", nullptr}, {"examples", examples}, {"answers", answers}};
+    Json result{{"accuracy", nullptr}, {"examples", examples}, {"answers", answers}, {"cut", cut}};
     result.update(figures);
     return result;
 }
@@ -49,12 +77,21 @@ Table TaskScore::table() const {
 }
 
 std::string scoreTitle(const std::string& metric) {
-    if (metric == "f1" || metric == "bleu") return metric == "f1" ? "Entity F1" : "BLEU";
+    if (metric == "f1" || metric == "bleu") return metric == "f1" ? "F1" : "BLEU";
     return capitalised(metric);
 }
 
+std::string cutNotice(size_t count) {
+    return fmt::format("{} too long for the model, and cut.",
+                       countOf(count, "example") + (count == 1 ? " was" : " were"));
+}
+
 TaskScore scoreLabelling(const Dataset& task, const LabelSet& labels, const Labelling& labelling) {
-    TaskScore score{task.examples.size()};
+    TaskScore score{.examples = task.examples.size(), .cut = labelling.cut};
+    if (labels.isOpen()) {
+        scoreOpenAnswers(task, labelling, score);
+        return score;
+    }
     if (labels.isNumeric()) {
         std::vector<double> truths;
         for (const std::string_view label : task.labels()) truths.push_back(labelValue(label).value_or(NAN));
@@ -150,55 +187,6 @@ TaskScore scoreTranslator(const Translator& model, const Dataset& task, size_t b
     return {texts.size(),
             texts.size(),
             {{"accuracy", shareOf(equal, texts.size())}, {"bleu", bleu(candidates, references)}}};
-}
-
-TypedLabels::TypedLabels(const Labeller& model, const Words& texts)
-    : byWord(model.labels().kind == Dataset::Kind::Tokens) {
-    const LabelSet& labels = model.labels();
-    const bool paired = labels.kind == Dataset::Kind::Pairs;
-    if (texts.size() != (paired ? 2 : 1))
-        throw UsageError("This model labels {}, and was given {}.", paired ? "a pair of texts" : "one text at a time",
-                         countOf(texts.size(), "text"));
-    Example example{qString(texts.front()).toStdString(), paired ? qString(texts.back()).toStdString() : ""};
-    const std::vector<Place> places = wordPlaces(example.text);
-    if (places.empty()) throw Error("The text has no words to label.");
-    if (byWord) example.words = wordsOf(example.text);
-    example.labels.assign(byWord ? places.size() : 1, "?");
-    const auto [chosen, figures] = model.label({.kind = labels.kind, .examples = {example}}, {});
-    if (labels.isNumeric()) answers.push_back({fmt::format("{:.4g}", figures.at(0)), NAN});
-    if (!byWord) {
-        for (size_t i = 0; i < labels.names.size(); ++i) answers.push_back({std::string(labels.names[i]), figures[i]});
-        std::ranges::stable_sort(answers, std::greater(), &Answer::probability);
-        return;
-    }
-    const auto spanOf = [&, text = std::string_view(example.text)](std::string_view label, size_t first, size_t end) {
-        const std::string_view own = text.substr(places[first].begin, places[end - 1].end - places[first].begin);
-        const size_t start = characterCount(text.substr(0, places[first].begin));
-        double least = 1;
-        for (size_t i = first; i < end; ++i)
-            least = std::min<double>(least, figures[i * labels.names.size() + chosen[i]]);
-        return Answer{std::string(label), least, std::string(own), start, start + characterCount(own)};
-    };
-    std::vector<std::string_view> tags;
-    for (size_t i = 0; i < chosen.size(); ++i)
-        answers.push_back(spanOf(tags.emplace_back(labels.names[chosen[i]]), i, i + 1));
-    if (!labels.entities) return;
-    for (const auto& [type, first, end] : entitiesOf(tags)) entities.push_back(spanOf(type, first, end));
-}
-
-Json TypedLabels::json() const {
-    Json result{{"results", answersJson(answers, byWord)}};
-    if (byWord) result["entities"] = answersJson(entities, true);
-    return result;
-}
-
-Table TypedLabels::table() const {
-    Table result{{"Word", "Label", "Probability"}};
-    for (const Answer& answer : answers)
-        result.rows.push_back({answer.text, answer.label, Cell::real(answer.probability, 3)});
-    if (!byWord) result.eraseColumn("Word");
-    if (std::isnan(answers.front().probability)) result.eraseColumn("Probability");
-    return result;
 }
 
 }  // namespace lexiscope

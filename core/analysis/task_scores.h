@@ -13,6 +13,7 @@ struct TaskScore {
     size_t examples = 0;
     size_t answers = 0;
     std::map<std::string, double> figures;  ///< Of accuracy, f1, precision, recall, pearson and bleu.
+    size_t cut = 0;                         ///< Examples that were too long to read whole.
 
     /// The name of the one by which the task is judged.
     std::string metric() const;
@@ -21,10 +22,23 @@ struct TaskScore {
     Table table() const;
 };
 
-/// "Accuracy", "Entity F1" and so on.
+/// "Accuracy", "F1" and so on.
 std::string scoreTitle(const std::string& metric);
 
-/// Entities are counted as conlleval counts them.
+/// What to say when so many examples were too long.
+std::string cutNotice(size_t count);
+
+struct AnswerOverlap {
+    bool exact = false;
+    double f1 = 0;
+};
+/// With the nearest of the right answers, as SQuAD scores it: by words, without case, punctuation and articles.
+AnswerOverlap answerOverlap(std::string_view guess, const Words& answers);
+inline std::string spanText(const Example& example, Place span) {
+    return example.second.substr(span.begin, span.end - span.begin);
+}
+
+/// Entities are counted as conlleval counts them. For spans, accuracy is the share of exact matches.
 TaskScore scoreLabelling(const Dataset& task, const LabelSet& labels, const Labelling& labelling);
 /// Gives each word the label that it had most often in training, and anything else the most frequent label of all.
 Labelling mostFrequentLabels(const Dataset& train, const LabelSet& labels, const Dataset& task);
@@ -33,26 +47,5 @@ Labelling mostFrequentLabels(const Dataset& train, const LabelSet& labels, const
 double bleu(const std::vector<Words>& candidates, const std::vector<Words>& references);
 /// On the translator's own tokens. Accuracy is the share of sentences that equal their references.
 TaskScore scoreTranslator(const Translator& model, const Dataset& task, size_t beam, const Progress& progress = {});
-
-/// What a model makes of a typed text, or of a pair.
-struct TypedLabels {
-    struct Answer {
-        std::string label;
-        double probability;
-        std::string text;  ///< For a word or an entity, with its place in characters.
-        size_t start = 0;
-        size_t end = 0;
-    };
-
-    /// Throws if the model takes another number of texts.
-    TypedLabels(const Labeller& model, const Words& texts);
-
-    bool byWord;
-    std::vector<Answer> answers;  ///< One for each word; or every label, the likeliest first; or one number.
-    std::vector<Answer> entities;
-
-    Json json() const;
-    Table table() const;
-};
 
 }  // namespace lexiscope

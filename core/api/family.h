@@ -61,6 +61,12 @@ struct Family {
     /// In place of `load`, for one that has base roles.
     std::function<std::shared_ptr<const Model>(const Tensors& weights, const Settings&, const Bases&)> loadOn;
 
+    /// Only one that goes on training its base has these defaults. `width` is that of the base's vectors.
+    std::function<Json(const Dataset&, size_t width, const Json& given)> defaultsForTuning;
+    /// Other changes of settings that need less memory.
+    std::vector<Json> savings;
+
+    bool tunes() const { return defaultsForTuning != nullptr; }
     /// Whether its examples are two texts and no label.
     bool readsPairs() const { return learnsFrom == Data::Translations || learnsFrom == Data::Paraphrases; }
 };

@@ -8,17 +8,23 @@
 #include "core/api/model.h"
 #include "core/base/json.h"
 #include "core/formats/safetensors.h"
+#include "core/text/passage.h"
 #include "core/text/task.h"
 
 namespace lexiscope {
 
-/// A frozen model on which another is built.
+/// A model on which another is built.
 struct Base {
     std::shared_ptr<const Model> model;
     std::string key;  ///< Equal for equal models.
     Path cache;       ///< A folder for what it has worked out.
     /// A network of its shape that has learned nothing.
     std::function<std::shared_ptr<const Model>()> untrained;
+
+    // As it is stored, for a run that goes on training it.
+    std::string family;
+    Json settings;
+    std::function<Tensors()> weights;
 };
 
 /// By role: "base" or "vectors".
@@ -32,6 +38,7 @@ struct TrainingData {
 
     std::map<std::string, std::shared_ptr<const Dataset>> tasks;  ///< By role.
     Bases bases;
+    std::string baseText;  ///< Text like the base's own that it was not trained on. May be empty.
 
     /// The text for a role: "train", "valid" or "test".
     auto& at(std::string_view role) { return role == "train" ? train : role == "valid" ? valid : test; }
@@ -48,6 +55,15 @@ struct Estimate {
     uint64_t diskBytes = 0;
     uint64_t cacheBytes = 0;  ///< The part of that which is a base's features.
     size_t labels = 0;
+    Warnings warnings;
+
+    // For a run that tunes its base.
+    struct Rates {
+        std::string part;
+        std::vector<double> values;  ///< Evenly spaced from the start of the run to its end.
+    };
+    std::vector<Rates> rates;     ///< From the input up.
+    std::vector<Passage> layout;  ///< Each sequence of the first example.
 };
 
 /// How far training has come.

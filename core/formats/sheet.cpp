@@ -85,6 +85,11 @@ std::string sheetFormatOf(const Corpus& corpus) {
     const std::string_view text = trimmed(corpus.text);
     if (looksLikeHtml(text)) throw Error("{} is a web page (HTML), not the data.", corpus.name);
     if (text.find("</wf>") < text.size()) return "xml";
+    const auto opensWith = [start = text.substr(0, 1 << 16)](const char* part) {
+        return start.find(part) < start.size();
+    };
+    if (text.starts_with('<') && opensWith("<copa-corpus")) return "copa";
+    if (text.starts_with('{') && opensWith("\"paragraphs\"") && opensWith("\"qas\"")) return "squad";
     const Habits habits(corpus.text);
     if (habits.lines == 0) throw Error("{} holds no examples.", corpus.name);
     const QString name = qString(corpus.name).toLower();
@@ -120,6 +125,13 @@ Sheet readLabelledLines(const Corpus& corpus) {
         }
         ++file;
     }
+    const auto coarseOf = [](const Sheet::Row& row) { return row.fields[0].substr(0, row.fields[0].find(':')); };
+    const auto isNested = [&](const Sheet::Row& row) {
+        return !coarseOf(row).empty() && coarseOf(row).size() + 1 < row.fields[0].size();
+    };
+    if (!std::ranges::all_of(sheet.rows, isNested)) return sheet;
+    sheet.columns.emplace_back("coarse");
+    for (Sheet::Row& row : sheet.rows) row.fields.push_back(coarseOf(row));
     return sheet;
 }
 
@@ -130,9 +142,13 @@ Sheet readJsonLines(const Corpus& corpus) {
         for (size_t number = 0; const std::string_view line : split(text, '\n')) {
             const Sheet::Row row{file, ++number, {}, true};
             if (trimmed(line).empty()) continue;
-            const Json& object = objects.emplace_back(row, Json::parse(line, nullptr, false)).second;
+            Json& object = objects.emplace_back(row, Json::parse(line, nullptr, false)).second;
             if (!object.is_object())
                 throw Error("{}: this is not one whole JSON object, as each line must be.", sheet.placeOf(row));
+            if (const Json answers = object.value("answers", Json()); answers.contains("text")) {
+                object.erase("answers");
+                object.update(answerColumns(answers));
+            }
         }
         ++file;
     }

@@ -22,7 +22,9 @@ struct Sheet {
     std::vector<std::string> files;
     Warnings warnings;
 
-    std::string placeOf(const Row& row) const { return fmt::format("{}, line {}", files[row.file], row.line); }
+    std::string placeOf(const Row& row) const {
+        return fmt::format("{}, {} {}", files[row.file], format == "squad" ? "question" : "line", row.line);
+    }
     void numberColumns(size_t count);
     /// Throws unless the row has a field for each column.
     void requireWidth(const Row& row) const;
@@ -38,10 +40,17 @@ Sheet readConll(const Corpus& corpus);
 Sheet readConllU(const Corpus& corpus);
 Sheet readSemCor(const Corpus& corpus);
 Sheet readJsonLines(const Corpus& corpus);
-/// Each line is a label, a space and a text.
+Sheet readCopa(const Corpus& corpus);
+Sheet readSquad(const Corpus& corpus);
+/// Each line is a label, a space and a text. If all labels are like TREC's "NUM:dist", the coarse one is a column too.
 Sheet readLabelledLines(const Corpus& corpus);
 /// CSV with commas or semicolons, or TSV. The first row is not yet taken for names, and the widths are not yet checked.
 Sheet readDelimited(const Corpus& corpus, bool tabs);
+
+/// The columns "answer", "answer_start" and "other_answers", from SQuAD's list of answers or Hugging Face's two lists.
+Json answerColumns(const Json& answers);
+/// WiC keeps its labels in a file of their own, beside the data. Any other corpus is returned as it is.
+Corpus withGoldLabels(Corpus data, const std::string& encoding);
 
 /// WordNet's name for one of its lexicographer files, such as "noun.animal"; empty if there is no such file.
 std::string supersenseName(size_t number);

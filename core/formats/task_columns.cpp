@@ -1,5 +1,7 @@
 // Which column of a sheet is which, where the user has not said.
 
+#include <QRegularExpression>
+
 #include <algorithm>
 
 #include "core/base/strings.h"
@@ -15,8 +17,9 @@ constexpr std::string_view textNames =
     "tweet question content message";
 constexpr std::string_view secondNames = "sentence2 sentenceb text2 textb hypothesis 2string question2 translation tgt";
 constexpr std::string_view labelNames =
-    "label labels goldlabel upos supersense nertags class category sentiment tag tags entailmentjudgment quality score "
-    "target";
+    "coarse label labels goldlabel upos supersense nertags class category sentiment tag tags entailmentjudgment "
+    "quality score "
+    "target answer answers answertext";
 constexpr std::string_view languageNames =
     "de en fr es it nl pt ru zh ja german english french spanish deutsch englisch";
 
@@ -37,16 +40,19 @@ struct Contents {
             bytes += field.size();
             phrases += field.find(' ') < field.size() ? 1 : 0;
             numbers += labelValue(field) ? 1 : 0;
+            fractions += labelValue(field) && !parseNumber<int64_t>(field) ? 1 : 0;
         }
     }
 
     bool repeats() const { return 2 * values.size() <= rows; }
+    bool isMeasure() const { return numbers == rows && fractions > 0; }
     bool isProse() const { return 2 * phrases > rows && 8 * values.size() > rows; }
 
     size_t rows = 0;
     size_t bytes = 0;
     size_t phrases = 0;
     size_t numbers = 0;
+    size_t fractions = 0;
     WordList values;
 };
 
@@ -76,8 +82,7 @@ bool TaskFile::startsWithNames() const {
     return !translations_ && sheet_.rows.size() > 4;
 }
 
-std::optional<size_t> TaskFile::asked(const std::string& setting) const {
-    const std::string wanted = settings_.text(setting);
+std::optional<size_t> TaskFile::named(const std::string& setting, const std::string& wanted) const {
     const Words& names = sheet_.columns;
     if (wanted.empty() || (wanted == "0" && setting == "second-column")) return std::nullopt;
     if (const auto exact = std::ranges::find(names, wanted); exact != names.end()) return exact - names.begin();
@@ -97,6 +102,22 @@ std::optional<size_t> TaskFile::knownAs(std::string_view names, const std::vecto
         }
     }
     return std::nullopt;
+}
+
+std::vector<size_t> TaskFile::optionColumns() const {
+    static const QRegularExpression usual("^(choice|option|ending|alternative|answer)[0-9a-e]$");
+    const std::string given = settings_.text("choice-columns");
+    std::vector<size_t> columns;
+    if (given == "0" || translations_) return columns;
+    for (const std::string_view name : split(given, ',')) {
+        if (const auto column = named("choice-columns", std::string(trimmed(name)))) columns.push_back(*column);
+    }
+    if (columns.size() == 1) throw UsageError("--choice-columns needs two columns or more, with commas between them.");
+    if (!columns.empty()) return columns;
+    for (size_t column = 0; column < sheet_.columns.size(); ++column) {
+        if (qString(plainName(sheet_.columns[column])).contains(usual)) columns.push_back(column);
+    }
+    return columns.size() > 1 ? columns : std::vector<size_t>();
 }
 
 TaskFile::Choice TaskFile::chooseForWords() const {
@@ -119,10 +140,12 @@ TaskFile::Choice TaskFile::choose() const {
     std::optional<size_t> text = asked("text-column");
     std::optional<size_t> second = asked("second-column");
     std::optional<size_t> label = translations_ ? std::nullopt : asked("label-column");
+    const std::vector<size_t> options = optionColumns();
     const auto left = [&](const std::function<bool(const Contents&)>& wanted) {
         std::vector<size_t> columns;
         for (size_t column = 0; column < sheet_.columns.size(); ++column) {
-            if (column != text && column != second && column != label && wanted({sheet_, column}))
+            if (column != text && column != second && column != label && std::ranges::count(options, column) == 0 &&
+                wanted({sheet_, column}))
                 columns.push_back(column);
         }
         return columns;
@@ -133,7 +156,11 @@ TaskFile::Choice TaskFile::choose() const {
                     join(sheet_.columns, ", "), setting);
     };
     const auto any = [](const Contents&) { return true; };
-    const bool single = settings_.text("second-column") == "0";
+    const bool single = settings_.text("second-column") == "0" || !options.empty();
+    if (const auto passage = knownAs("context passage paragraph"); passage && !text && !second && !single) {
+        text = knownAs("question");
+        if (text) second = passage;
+    }
     if (!label && !translations_) label = knownAs(labelNames, {text, second});
     if (!text) text = knownAs(textNames, {second, label});
     if (!second && !single) second = knownAs(secondNames, {text, label});
@@ -143,7 +170,9 @@ TaskFile::Choice TaskFile::choose() const {
             text = sheet_.columns.size() == 2 ? left(any).front() : theOne(left(any), "the texts", "text-column");
         return {*text, second ? second : theOne(left(any), "the translations", "second-column")};
     }
-    if (!text && sheet_.columns.size() == 2) {
+    if (!text && left(any).size() == 1) {
+        text = left(any).front();
+    } else if (!text && sheet_.columns.size() == 2 && (labelled_ || single)) {
         // The texts are the more varied, or else the longer.
         text = std::ranges::max(left(any), {}, [this](size_t column) {
             const Contents contents(sheet_, column);
@@ -154,9 +183,12 @@ TaskFile::Choice TaskFile::choose() const {
         if (prose.size() == 2 && !second && !single) second = std::exchange(prose, {prose.front()}).back();
         text = theOne(prose, "the texts", "text-column");
     }
-    if (!label)
-        label = theOne(left(any).size() == 1 ? left(any) : left(&Contents::repeats), "the labels", "label-column");
-    return {*text, second, label};
+    if (!label && labelled_) {
+        std::vector<size_t> likely = left(any).size() == 1 ? left(any) : left(&Contents::repeats);
+        if (likely.size() != 1 && second) likely = left(&Contents::isMeasure);
+        label = theOne(likely, "the labels", "label-column");
+    }
+    return {*text, second, label, options};
 }
 
 }  // namespace lexiscope

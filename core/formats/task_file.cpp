@@ -26,6 +26,8 @@ Sheet readSheet(const Corpus& corpus, std::string format, bool translations) {
     return (format == "conll"    ? readConll
             : format == "conllu" ? readConllU
             : format == "xml"    ? readSemCor
+            : format == "copa"   ? readCopa
+            : format == "squad"  ? readSquad
             : format == "jsonl"  ? readJsonLines
                                  : readLabelledLines)(corpus);
 }
@@ -90,7 +92,7 @@ Declaration taskFileDeclaration() {
              .label = "Format",
              .initial = "auto",
              .help = "The kind of file. In “lines”, each line is a label, a space and a text.",
-             .choices = {"auto", "conll", "conllu", "xml", "csv", "tsv", "jsonl", "lines"},
+             .choices = {"auto", "conll", "conllu", "xml", "csv", "tsv", "jsonl", "lines", "copa", "squad"},
              .advanced = true},
             {.name = "header",
              .label = "Header",
@@ -100,17 +102,23 @@ Declaration taskFileDeclaration() {
              .advanced = true},
             column("text-column", "Text column", "the text or the words"),
             column("second-column", "Second column", "a pair's second text or a translation (0 for none)"),
-            column("label-column", "Label column", "the labels")};
+            column("label-column", "Label column", "the labels"),
+            {.name = "choice-columns",
+             .label = "Choice columns",
+             .initial = "",
+             .help = "The columns with answers to choose among, with commas between them (0 for none).",
+             .advanced = true}};
 }
 
-TaskFile::TaskFile(const Corpus& corpus, const Json& given, bool translations)
+TaskFile::TaskFile(const Corpus& corpus, const Json& given, bool translations, bool labelled)
     : name_(corpus.name),
       settings_(ownSettings(given, corpus)),
       translations_(translations || corpus.textDefaults.value("translations", false)),
+      labelled_(labelled),
       sheet_(readSheet(corpus, settings_.text("format"), translations_)) {
     if (!sheet_.rows.empty() && sheet_.columns.empty()) takeHeader();
     if (sheet_.rows.empty()) throw Error("{} holds no examples.", name_);
-    if (sheet_.columns.size() < 2)
+    if (sheet_.columns.size() < 2 && labelled)
         throw Error("{} has only one column, so its texts have no {}.", name_,
                     translations ? "translations" : "labels");
 }
@@ -168,13 +176,15 @@ Json TaskFile::columns() const {
 }
 
 Dataset TaskFile::task() const {
-    const auto [text, second, label] = choose();
+    const Choice choice = choose();
+    const auto& [text, second, label, options] = choice;
     using enum Dataset::Kind;
     Dataset result{name_,
-                   translations_   ? Translations
-                   : sheet_.byWord ? Tokens
-                   : second        ? Pairs
-                                   : Sentences,
+                   translations_      ? Translations
+                   : sheet_.byWord    ? Tokens
+                   : !options.empty() ? Choices
+                   : second           ? Pairs
+                                      : Sentences,
                    {},
                    sheet_.warnings};
     for (const Sheet::Row& row : sheet_.rows) {
@@ -184,10 +194,14 @@ Dataset TaskFile::task() const {
         if (second) example.second = row.fields[*second];
         if (sheet_.byWord) example.words.push_back(row.fields[text]);
         if (label) example.labels.push_back(sheet_.byWord && row.fields[*label] == "_" ? "" : row.fields[*label]);
+        if (!labelled_) example.labels.assign(std::max<size_t>(1, example.words.size()), "?");
     }
+    if (result.kind == Choices) addOptions(choice, result);
+    if (!labelled_) return result;
+    if (result.kind == Pairs) findAnswers(choice, result);
     dropIncomplete(result);
     if (sheet_.byWord && areEntityTags(result.labels())) std::ranges::for_each(result.examples, rewriteAsIob2);
-    if (!sheet_.byWord) noteLookalikes(result);
+    if (result.kind == Sentences || result.kind == Pairs) noteLookalikes(result);
     return result;
 }
 

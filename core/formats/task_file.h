@@ -15,7 +15,10 @@ class TaskFile {
 public:
     /// `given` holds settings of taskFileDeclaration(), among others perhaps. They go before the corpus's own,
     /// which may also say that it holds translations.
-    TaskFile(const Corpus& corpus, const Json& given, bool translations = false);
+    TaskFile(const Corpus& corpus, const Json& given, bool translations = false)
+        : TaskFile(corpus, given, translations, true) {}
+    /// Texts that are yet to be labelled. Its task has every row, each with a label that means nothing.
+    static TaskFile unlabelled(const Corpus& corpus, const Json& given) { return {corpus, given, false, false}; }
 
     const Sheet& sheet() const { return sheet_; }
     /// The first rows, under the names of their columns.
@@ -33,18 +36,27 @@ private:
         size_t text;
         std::optional<size_t> second;
         std::optional<size_t> label;
+        std::vector<size_t> options;  ///< The answers to choose among.
     };
+
+    TaskFile(const Corpus& corpus, const Json& given, bool translations, bool labelled);
 
     void takeHeader();
     bool startsWithNames() const;
-    std::optional<size_t> asked(const std::string& setting) const;
+    std::optional<size_t> asked(const std::string& setting) const { return named(setting, settings_.text(setting)); }
+    std::optional<size_t> named(const std::string& setting, const std::string& wanted) const;
+    std::vector<size_t> optionColumns() const;
     std::optional<size_t> knownAs(std::string_view names, const std::vector<std::optional<size_t>>& taken = {}) const;
     Choice chooseForWords() const;
     Choice choose() const;
+    // Each completes examples that have been made row by row.
+    void addOptions(const Choice& choice, Dataset& task) const;
+    void findAnswers(const Choice& choice, Dataset& task) const;
 
     std::string name_;
     Settings settings_;
     bool translations_;
+    bool labelled_;
     bool forgiving_ = false;
     Sheet sheet_;
 };

@@ -14,8 +14,10 @@ PieceTokenizer readTokenizer(const Path& folder, const std::string& architecture
 Warnings doubtsAbout(const PieceTokenizer& tokenizer);
 
 /// Each adds its files to the checkpoint.
-void describeTokenizer(const PieceTokenizer& wordPieces, size_t limit, Checkpoint& checkpoint);
-void describeTokenizer(const Lexicon& lexicon, size_t limit, Checkpoint& checkpoint);
+void describeTokenizer(const PieceTokenizer& pieces, size_t limit, Checkpoint& checkpoint);
+/// `marks`, if there are any, are three more tokens: before the text, between two, and at the end.
+void describeTokenizer(const Lexicon& lexicon, size_t limit, Checkpoint& checkpoint,
+                       const std::vector<std::string>& marks = {});
 
 /// Bytes as GPT-2's files write them, with a visible character for each, and back.
 std::string visibleBytes(std::string_view bytes);

@@ -13,9 +13,10 @@ struct TokenizerPlan {
     json normaliser;
     json splitter;
     json decoder;
-    std::vector<std::string> added;
+    std::vector<PieceRules::Added> added;
     std::string first;
-    std::string separator;
+    std::vector<std::string> between;
+    std::string last;
 };
 
 json idsOf(const WordList& symbols, const std::function<std::string(std::string_view)>& written) {
@@ -69,33 +70,32 @@ TokenizerPlan wholeTokenPlan(const WordList& symbols, TextSettings::Tokenizer ki
 
 json framing(const TokenizerPlan& plan) {
     json result{{"type", "TemplateProcessing"}, {"special_tokens", json::object()}};
-    const auto add = [&](const char* kind, const std::string& id, int segment) {
+    const auto add = [&](const char* layout, const char* kind, const std::string& id, int segment) {
         if (id.empty()) return;
-        const json part{{kind, {{"id", id}, {"type_id", segment}}}};
-        if (segment == 0) result["single"].push_back(part);
-        result["pair"].push_back(part);
+        result[layout].push_back({{kind, {{"id", id}, {"type_id", segment}}}});
+        if (const auto number = plan.symbols.find(id); number && kind != std::string_view("Sequence"))
+            result["special_tokens"][id] = {{"id", id}, {"ids", {*number}}, {"tokens", {id}}};
     };
-    add("SpecialToken", plan.first, 0);
-    for (const int segment : {0, 1}) {
-        add("Sequence", segment == 0 ? "A" : "B", segment);
-        add("SpecialToken", plan.separator, segment);
+    for (const char* layout : {"single", "pair"}) {
+        add(layout, "SpecialToken", plan.first, 0);
+        add(layout, "Sequence", "A", 0);
     }
-    for (const std::string& name : {plan.first, plan.separator}) {
-        if (const auto id = plan.symbols.find(name))
-            result["special_tokens"][name] = {{"id", name}, {"ids", {*id}}, {"tokens", {name}}};
-    }
+    add("single", "SpecialToken", plan.last, 0);
+    for (const std::string& name : plan.between) add("pair", "SpecialToken", name, 0);
+    add("pair", "Sequence", "B", 1);
+    add("pair", "SpecialToken", plan.last, 1);
     return result;
 }
 
 void addFiles(const TokenizerPlan& plan, json config, size_t limit, Checkpoint& checkpoint) {
     json added = json::array();
-    for (const std::string& name : plan.added) {
+    for (const auto& [name, spaceBefore, spaceAfter] : plan.added) {
         added.push_back({{"id", plan.symbols.find(name).value_or(0)},
                          {"content", name},
                          {"special", true},
                          {"single_word", false},
-                         {"lstrip", false},
-                         {"rstrip", false},
+                         {"lstrip", spaceBefore},
+                         {"rstrip", spaceAfter},
                          {"normalized", false}});
     }
     const json whole{{"version", "1.0"},
@@ -112,32 +112,48 @@ void addFiles(const TokenizerPlan& plan, json config, size_t limit, Checkpoint& 
 
 }  // namespace
 
-void describeTokenizer(const PieceTokenizer& wordPieces, size_t limit, Checkpoint& checkpoint) {
-    const PieceRules& rules = wordPieces.rules();
-    const WordList& symbols = wordPieces.vocabulary().words;
-    TokenizerPlan plan = wordPiecePlan(symbols, rules.words, rules.unknown);
-    std::ranges::transform(rules.added, std::back_inserter(plan.added), &PieceRules::Added::text);
+void describeTokenizer(const PieceTokenizer& pieces, size_t limit, Checkpoint& checkpoint) {
+    const PieceRules& rules = pieces.rules();
+    const WordList& symbols = pieces.vocabulary().words;
+    TokenizerPlan plan =
+        rules.bytes ? bytePairPlan(symbols, pieces.pairs()) : wordPiecePlan(symbols, rules.words, rules.unknown);
+    plan.added = rules.added;
     plan.first = rules.first;
-    plan.separator = rules.separator;
-    addFiles(plan, {{"tokenizer_class", "BertTokenizer"}, {"do_lower_case", rules.words.lowerCase}}, limit, checkpoint);
+    plan.between.assign(rules.doubleSeparator ? 2 : 1, rules.separator);
+    plan.last = rules.separator;
+    if (rules.bytes)
+        return addFiles(plan, {{"tokenizer_class", "RobertaTokenizer"}, {"add_prefix_space", rules.prefixSpace}}, limit,
+                        checkpoint);
+    const bool distilled = checkpoint.config.value("model_type", "") == "distilbert";
+    addFiles(plan,
+             {{"tokenizer_class", distilled ? "DistilBertTokenizer" : "BertTokenizer"},
+              {"do_lower_case", rules.words.lowerCase}},
+             limit, checkpoint);
     for (size_t id = 0; id < symbols.size(); ++id) checkpoint.tokenizerFiles["vocab.txt"].append(symbols[id]) += '\n';
 }
 
-void describeTokenizer(const Lexicon& lexicon, size_t limit, Checkpoint& checkpoint) {
+void describeTokenizer(const Lexicon& lexicon, size_t limit, Checkpoint& checkpoint,
+                       const std::vector<std::string>& marks) {
     using Kind = TextSettings::Tokenizer;
     const TextSettings& text = lexicon.textSettings();
-    const WordList& symbols = lexicon.vocabulary().words;
+    WordList symbols = lexicon.vocabulary().words;
+    for (const std::string& mark : marks) symbols.add(mark);
     TokenizerPlan plan = lexicon.bytePairs() != nullptr      ? bytePairPlan(symbols, *lexicon.bytePairs())
                          : text.tokenizer == Kind::WordPiece ? wordPiecePlan(symbols, {text.foldCase}, unknownSymbol)
                                                              : wholeTokenPlan(symbols, text.tokenizer);
     if (text.foldCase && plan.normaliser.is_null()) plan.normaliser = {{"type", "Lowercase"}};
-    plan.added = {plan.first = endSymbol};
-    addFiles(plan,
-             {{"tokenizer_class", "PreTrainedTokenizerFast"},
-              {"bos_token", endSymbol},
-              {"eos_token", endSymbol},
-              {"model_input_names", json::array({"input_ids", "attention_mask"})}},
-             limit, checkpoint);
+    json config{{"tokenizer_class", "PreTrainedTokenizerFast"},
+                {"model_input_names", json::array({"input_ids", "attention_mask"})}};
+    if (marks.empty()) {
+        plan.added = {{plan.first = endSymbol}};
+        config["bos_token"] = config["eos_token"] = endSymbol;
+    } else {
+        plan.added = {{marks[0]}, {marks[1]}, {marks[2]}};
+        config["pad_token"] = plan.first = marks[0];
+        plan.between = {marks[1]};
+        plan.last = marks[2];
+    }
+    addFiles(plan, config, limit, checkpoint);
     if (text.tokenizer == Kind::Words || !text.keepPunctuation) {
         checkpoint.warnings.emplace_back(
             "transformers has no equivalent of this run's word breaks, so the exported tokeniser splits some texts "

@@ -124,9 +124,10 @@ std::string metricTitle(const std::string& metric) {
                         .replace("valid/", "Validation ")
                         .replace("train/", "Training ")
                         .replace("test/", "Test ")
+                        .replace("base/", "Base text ")
                         .replace("pseudo_", "pseudo-")
                         .replace(" bleu", " BLEU")
-                        .replace(" f1", " entity F1")
+                        .replace(" f1", " F1")
                         .replace(" pearson", " correlation")
                         .replace("next_sentence", "next-sentence")
                         .replace('_', ' ');

@@ -31,6 +31,9 @@ const std::vector<Download>& downloadCatalogue() {
     const std::string wnut = github + "leondz/emerging_entities_17/master/";
     const RemoteFile sts{"http://ixa2.si.ehu.es/stswiki/images/4/48/Stsbenchmark.tar.gz", 410000, md5,
                          "4eb0065aba063ef77873d3a9c8088811"};
+    const std::string trec = "https://cogcomp.seas.upenn.edu/Data/QA/QC/";
+    const RemoteFile copa{"https://asgordon.github.io/downloads/COPA-resources.tgz", 45000, sha256,
+                          "5145348834d2081ad90da0397d1db3d70fa044e506bd8ce224194d24b04cdbbe"};
     const Json treebank{{"format", "conllu"}};
     const Json asWritten{{"tokenizer", "whitespace"}};
 
@@ -165,6 +168,35 @@ const std::vector<Download>& downloadCatalogue() {
          Kind::Corpus,
          {{"stsb-train", sts, "sts-train.csv"}, {"stsb-valid", sts, "sts-dev.csv"}, {"stsb-test", sts, "sts-test.csv"}},
          {{"format", "tsv"}, {"label-column", "5"}, {"text-column", "6"}, {"second-column", "7"}}},
+        {"trec",
+         "TREC: kinds of question",
+         "Li and Roth",
+         "none stated",
+         Kind::Corpus,
+         {{"trec-train",
+           {trec + "train_5500.label", 335858, sha256,
+            "9e4c8bdcaffb96ed61041bd64b564183d52793a8e91d84fc3a8646885f466ec3"}},
+          {"trec-test",
+           {trec + "TREC_10.label", 23354, sha256,
+            "033f22c028c2bbba9ca682f68ffe204dc1aa6e1cf35dd6207f2d4ca67f0d0e8e"}}},
+         {{"format", "lines"}},
+         "latin1"},
+        {"copa",
+         "COPA: the likelier cause or effect",
+         "Roemmele, Bejan and Gordon",
+         "BSD 2-Clause",
+         Kind::Corpus,
+         {{"copa-train", copa, "copa-dev.xml"}, {"copa-test", copa, "copa-test.xml"}},
+         {{"format", "copa"}}},
+        {"squad",
+         "SQuAD 1.1, without its training part",
+         "Rajpurkar, Zhang, Lopyrev and Liang",
+         "CC BY-SA 4.0",
+         Kind::Corpus,
+         {{"squad-valid",
+           {"https://rajpurkar.github.io/SQuAD-explorer/dataset/dev-v1.1.json", 4854279, sha256,
+            "95aa6a52d5d6a735563366753ca50492a658031da74f301ac5238b03966972c9"}}},
+         {{"format", "squad"}}},
         glove(50, 69182535, "c289bc5d7f2f02c6dc9f2f9b67641813"),
         glove(100, 134300434, "40ec481866001177b8cd4cb0df92924f"),
         glove(300, 394362229, "29e9329ac2241937d55b852e8284e89b"),

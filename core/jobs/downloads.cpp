@@ -28,7 +28,7 @@ std::string installPart(Workspace& workspace, const Download& download, const Do
     if (download.kind == Download::Kind::Corpus) {
         const Path text = part.member.empty() ? file : file.parent_path() / part.member;
         if (text != file) extractMember(file, part.member, text);
-        Corpus corpus = readCorpus(text, "utf-8", progress);
+        Corpus corpus = readCorpus(text, download.encoding, progress);
         corpus.name = part.name;
         corpus.source = part.remote.url;
         corpus.textDefaults = download.textDefaults;

@@ -25,6 +25,7 @@ struct Download {
     Kind kind;
     std::vector<Part> parts;
     Json textDefaults = Json::object();
+    std::string encoding = "utf-8";
 
     uint64_t bytes() const;
 };

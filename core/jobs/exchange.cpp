@@ -161,8 +161,10 @@ Warnings exportModel(const std::shared_ptr<const Model>& model, const Run& run, 
     if (format == "arpa") return writeArpa(path, requireCapability<NgramLm>(model, run)->toArpa(), progress);
     if (format == "huggingface") {
         if (!hasCapability(run, Publishable::capability))
-            throw Error("Only a gpt or bert that was trained here can be exported for transformers, and {} is {}.",
-                        inQuotes(run.name), run.model);
+            throw Error(
+                "Only a gpt or bert that was trained here, or a finetune, can be exported for transformers, and {} is "
+                "{}.",
+                inQuotes(run.name), run.model);
         const Checkpoint checkpoint = requireCapability<Publishable>(model, run)->checkpoint();
         writeCheckpoint(path, checkpoint);
         return checkpoint.warnings;

@@ -212,6 +212,9 @@ Table knownCheckpoints() {
     add("openai-community/gpt2", 548, "MIT", "GPT-2: 12 × 12 heads, left to right");
     add("distilbert/distilgpt2", 353, "Apache 2.0", "GPT-2 distilled to 6 layers");
     add("sentence-transformers/all-MiniLM-L6-v2", 91, "Apache 2.0", "Sentence vectors; it predicts no words");
+    add("distilbert/distilbert-base-uncased-finetuned-sst-2-english", 268, "Apache 2.0", "Tuned for sentiment");
+    add("dslim/bert-base-NER", 433, "MIT", "Tuned for named entities");
+    add("distilbert/distilbert-base-cased-distilled-squad", 261, "Apache 2.0", "Tuned to answer questions");
     return table;
 }
 

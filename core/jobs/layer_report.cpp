@@ -3,7 +3,6 @@
 #include <QRegularExpression>
 
 #include <algorithm>
-#include <numeric>
 
 #include "core/analysis/task_scores.h"
 #include "core/api/contextual.h"
@@ -15,37 +14,12 @@ namespace {
 
 using TaskEntry = LayerReport::Entry;
 
-/// The value at a step, or else the last before it.
-std::optional<double> valueAt(const Curves& curves, const std::string& name, uint64_t step) {
-    if (!curves.contains(name)) return std::nullopt;
-    const std::vector<MetricPoint>& curve = curves.at(name);
-    const auto after =
-        std::ranges::upper_bound(curve, step, {}, [](const MetricPoint& point) { return point.position.step; });
-    return after == curve.begin() ? std::nullopt : std::optional((after - 1)->value);
-}
-
-uint64_t chosenStep(Workspace& workspace, const Run& run) {
-    const std::vector<StoredSnapshot> snapshots = listSnapshots(workspace, run.id);
-    return snapshots.empty() ? 0 : chosenSnapshot(snapshots).position.step;
-}
-
-/// Controls have no sway over a run, so they may differ too.
-bool areSeedsOfOne(const Run& a, const Run& b) {
-    Json settings = b.settings;
-    for (const char* free : {"seed", "controls"}) {
-        if (a.settings.contains(free)) settings[free] = a.settings[free];
-    }
-    return a.model == b.model && a.corpora == b.corpora && a.bases == b.bases && a.settings == settings;
-}
-
 void summariseSeeds(Workspace& workspace, TaskEntry& entry) {
     const auto scored = [](const Curves& curves, const std::string& role) {
         return curves.contains(role + "/control/baseline");
     };
     entry.role = scored(entry.curves.front(), "test") ? "test" : scored(entry.curves.front(), "valid") ? "valid" : "";
-    TaskScore kinds;
-    for (const auto& [name, curve] : entry.curves.front()) kinds.figures[name.substr(name.find('/') + 1)] = 0;
-    entry.metric = kinds.metric();
+    entry.metric = judgingMetric(entry.curves.front());
     std::vector<std::vector<double>> weights;
     std::vector<double> gammas;
     std::vector<double> scores;
@@ -69,11 +43,6 @@ void summariseSeeds(Workspace& workspace, TaskEntry& entry) {
     entry.score = Spread::of(scores);
 }
 
-Cell spreadCell(const Spread& spread) {
-    return spread.range() > 0 ? Cell::figure(fmt::format("{:.3f} ± {:.3f}", spread.mean, spread.range() / 2))
-                              : Cell::real(spread.mean, 3);
-}
-
 }  // namespace
 
 std::optional<LearnedMix> learnedMix(Workspace& workspace, const Run& run, const Curves& curves) {
@@ -84,12 +53,6 @@ std::optional<LearnedMix> learnedMix(Workspace& workspace, const Run& run, const
     while (const auto weight = valueAt(curves, fmt::format("mix/layer_{}", mix.weights.size()), step))
         mix.weights.push_back(*weight);
     return mix;
-}
-
-Spread Spread::of(const std::vector<double>& values) {
-    if (values.empty()) return {};
-    return {std::reduce(values.begin(), values.end()) / static_cast<double>(values.size()), std::ranges::min(values),
-            std::ranges::max(values)};
 }
 
 double TaskEntry::depth() const {
@@ -105,7 +68,7 @@ std::string TaskEntry::reading() const {
 }
 
 std::string TaskEntry::format(double value) const {
-    return metric == "pearson" ? fmt::format("{:.3f}", value) : formatPercent(value);
+    return formatScore(metric, value);
 }
 
 LayerReport::LayerReport(Library& library, const Run& subject, const std::vector<Run>& runs) {
@@ -229,16 +192,16 @@ Json LayerReport::json() const {
 }
 
 const Run& subjectOf(const Run& run, const std::vector<Run>& runs) {
-    const auto base =
-        run.parents.contains("base") ? std::ranges::find(runs, run.parents.at("base"), &Run::id) : runs.end();
+    const auto base = readsFrozenBase(run) && run.parents.contains("base")
+                          ? std::ranges::find(runs, run.parents.at("base"), &Run::id)
+                          : runs.end();
     return base != runs.end() ? *base : run;
 }
 
 std::vector<Run> tasksOn(const Run& subject, const std::vector<Run>& runs) {
     std::vector<Run> tasks;
-    std::copy_if(runs.rbegin(), runs.rend(), std::back_inserter(tasks), [&](const Run& run) {
-        return hasCapability(run, Labeller::capability) && subjectOf(run, runs).id == subject.id;
-    });
+    std::copy_if(runs.rbegin(), runs.rend(), std::back_inserter(tasks),
+                 [&](const Run& run) { return readsFrozenBase(run) && subjectOf(run, runs).id == subject.id; });
     return tasks;
 }
 

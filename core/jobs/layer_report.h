@@ -4,7 +4,7 @@
 
 #include "core/jobs/library.h"
 #include "core/jobs/plan.h"
-#include "core/store/metrics.h"
+#include "core/jobs/seeds.h"
 
 namespace lexiscope {
 
@@ -15,16 +15,6 @@ struct LearnedMix {
 
 /// That of the snapshot with which the run answers, if it has one.
 std::optional<LearnedMix> learnedMix(Workspace& workspace, const Run& run, const Curves& curves);
-
-/// A figure over several seeds.
-struct Spread {
-    double mean = NAN;
-    double least = NAN;
-    double most = NAN;
-
-    static Spread of(const std::vector<double>& values);
-    double range() const { return most - least; }
-};
 
 /// What the tasks that were trained on one frozen run make of its layers.
 struct LayerReport {

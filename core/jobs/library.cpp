@@ -45,7 +45,7 @@ std::shared_ptr<const Model> Library::modelWithState(const Run& run) {
 std::shared_ptr<const Dataset> Library::task(const std::string& source, const Progress& progress) {
     return tasks_.get(source, [&] {
         return std::make_shared<const Dataset>(
-            TaskFile(readSource(workspace_, source, "utf-8", progress), Json::object()).task());
+            TaskFile(readTaskSource(workspace_, source, "utf-8", progress), Json::object()).task());
     });
 }
 

@@ -27,6 +27,16 @@ bool hasCapability(const Run& run, std::string_view capability) {
     return family != nullptr && std::ranges::count(family->capabilities, capability) > 0;
 }
 
+bool readsFrozenBase(const Run& run) {
+    const Family* family = findFamily(run.model);
+    return family != nullptr && family->loadOn;
+}
+
+bool tunesBase(const Run& run) {
+    const Family* family = findFamily(run.model);
+    return family != nullptr && family->tunes();
+}
+
 std::string epochName(double epoch) {
     return fmt::format("{:g}", std::round(100 * epoch) / 100);
 }
@@ -45,7 +55,7 @@ std::string weightsAt(Workspace& workspace, const Run& run, std::optional<double
 
 std::shared_ptr<const Model> loadModel(const Path& weights, const Run& run) {
     return loadTensors(readSafetensors(weights), {run.name, run.model, run.settings},
-                       loadBases(weights.parent_path().parent_path(), run.bases));
+                       readsFrozenBase(run) ? loadBases(weights.parent_path().parent_path(), run.bases) : Bases());
 }
 
 std::shared_ptr<const Model> loadWithState(Workspace& workspace, const Run& run) {
@@ -61,11 +71,14 @@ Bases loadBases(const Path& workspace, const std::map<std::string, PinnedBase>& 
     Bases bases;
     for (const auto& [role, own] : pinned) {
         const Path file = workspace / "files" / own.weights;
-        Base& base = bases[role] = {.key = own.weights + own.model + toText(own.settings),
-                                    .cache = workspace / "cache",
-                                    .untrained = [file, like = own] {
-                                        return loadTensors(nn::Parameters::untrained(readSafetensors(file)), like, {});
-                                    }};
+        Base& base = bases[role] = {
+            .key = own.weights + own.model + toText(own.settings),
+            .cache = workspace / "cache",
+            .untrained =
+                [file, like = own] { return loadTensors(nn::Parameters::untrained(readSafetensors(file)), like, {}); },
+            .family = own.model,
+            .settings = own.settings,
+            .weights = [file] { return readSafetensors(file); }};
         const std::lock_guard lock(mutex);
         base.model = loaded[base.key].lock();
         if (!base.model) loaded[base.key] = base.model = loadTensors(readSafetensors(file), own, {});

@@ -12,6 +12,11 @@ namespace lexiscope {
 /// Whether the run's kind of model has the named capability.
 bool hasCapability(const Run& run, std::string_view capability);
 
+/// Whether it is a probe or a tagger, whose base stays as it is and is needed to answer.
+bool readsFrozenBase(const Run& run);
+/// Whether it goes on training a copy of its base.
+bool tunesBase(const Run& run);
+
 /// "3", or "2.47" for a snapshot that was saved on stopping.
 std::string epochName(double epoch);
 

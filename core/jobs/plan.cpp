@@ -86,21 +86,32 @@ void requireRoom(const RunPlan& plan, uint64_t memory, uint64_t disk) {
     if (fits(plan.estimate)) return;
 
     std::vector<std::string> remedies;
-    for (const std::string& name : plan.family->sizeSettings) {
+    const auto helps = [&](const Json& changes) {
         Json smaller = plan.settings.json();
-        while (smaller[name] > 1) {
-            smaller[name] = smaller[name].get<int64_t>() * 3 / 4;
-            if (!fits(measured(plan, Settings(plan.family->declaration, smaller)))) continue;
-            remedies.push_back(fmt::format("--{} {}", name, settingText(smaller[name])));
-            break;
+        smaller.update(changes);
+        if (!fits(measured(plan, Settings(plan.family->declaration, smaller)))) return false;
+        std::vector<std::string> flags;
+        for (const auto& [name, value] : changes.items())
+            flags.push_back(fmt::format("--{} {}", name, settingText(value)));
+        remedies.push_back(join(flags, " "));
+        return true;
+    };
+    for (const std::string& name : plan.family->sizeSettings) {
+        const double least = std::ranges::find(plan.family->declaration, name, &Setting::name)->min;
+        for (int64_t value = plan.settings.integer(name) * 3 / 4; static_cast<double>(value) >= std::max(1.0, least);
+             value = value * 3 / 4) {
+            if (helps({{name, value}})) break;
         }
     }
+    for (const Json& saving : plan.family->savings) {
+        if (remedies.empty()) helps(saving);
+    }
     const bool shortOfMemory = plan.estimate.memoryBytes > memory;
-    throw Error(
-        "This run needs {} of {}, and {} is free. {}",
-        formatBytes(shortOfMemory ? plan.estimate.memoryBytes : plan.estimate.diskBytes),
-        shortOfMemory ? "memory" : "disk", formatBytes(shortOfMemory ? memory : disk),
-        remedies.empty() ? "Use a smaller corpus." : fmt::format("It would fit with {}.", join(remedies, " or ")));
+    throw Error("This run needs {} of {}, and {} is free. {}",
+                formatBytes(shortOfMemory ? plan.estimate.memoryBytes : plan.estimate.diskBytes),
+                shortOfMemory ? "memory" : "disk", formatBytes(shortOfMemory ? memory : disk),
+                remedies.empty() ? (plan.family->tunes() ? "Use a smaller base." : "Use a smaller corpus.")
+                                 : fmt::format("It would fit with {}.", join(remedies, " or ")));
 }
 
 }  // namespace
@@ -169,9 +180,10 @@ RunPlan planRun(const Path& workspace, const RunRequest& request, const Progress
 
     const bool sameCorpora =
         earlier != nullptr && earlier->request.sources == sources && earlier->settings.text("encoding") == encoding;
+    const auto read = family.learnsFrom == Family::Data::Labels ? readTaskSource : readSource;
     for (const auto& [role, source] : sources) {
         plan.corpora[role] = sameCorpora ? earlier->corpora.at(role)
-                                         : std::make_shared<Corpus>(readSource(workspace, source, encoding, progress));
+                                         : std::make_shared<Corpus>(read(workspace, source, encoding, progress));
     }
     if (family.learnsFrom == Family::Data::Text) {
         planTexts(plan, given, sameCorpora ? earlier : nullptr, progress);
@@ -179,6 +191,7 @@ RunPlan planRun(const Path& workspace, const RunRequest& request, const Progress
         return plan;  // there is no base to measure yet
     }
     plan.estimate = measured(plan, plan.settings);
+    plan.warnings.insert(plan.warnings.end(), plan.estimate.warnings.begin(), plan.estimate.warnings.end());
     requireRoom(plan, memory, freeDisk(workspace));
     constexpr double savedBytesPerSecond = 4e8;
     plan.estimate.seconds =
@@ -205,6 +218,17 @@ Run addRun(Workspace& workspace, RunPlan& plan, Status status) {
     plan.tokenized = {};
     plan.seconds += watch.seconds();
     return insertRun(workspace, run, plan.family->name);
+}
+
+Table rateTable(const Estimate& estimate, size_t every) {
+    Table table{{"Progress"}};
+    for (const Estimate::Rates& part : estimate.rates) table.columns.push_back(part.part);
+    for (size_t i = 0, count = estimate.rates.at(0).values.size(); i < count; i += every) {
+        table.rows.push_back({Cell::real(static_cast<double>(i) / static_cast<double>(count - 1), 3)});
+        for (const Estimate::Rates& part : estimate.rates)
+            table.rows.back().push_back(Cell::significant(part.values[i], 2));
+    }
+    return table;
 }
 
 std::string describeEstimate(const Estimate& estimate) {

@@ -6,6 +6,7 @@
 
 #include "core/api/family.h"
 #include "core/base/progress.h"
+#include "core/base/table.h"
 #include "core/store/runs.h"
 #include "core/text/corpus.h"
 
@@ -16,7 +17,7 @@ struct RunRequest {
     std::string model;
     std::string name;
     std::map<std::string, std::string>
-        sources;  ///< By role: "train", and perhaps "valid" and "test", and their targetRole().
+        sources;  ///< By role: "train", and perhaps "valid" and "test", their targetRole(), and "base".
     std::string preset;
     Json settings = Json::object();              ///< Only those the user gave; they override the preset's.
     std::map<std::string, std::string> parents;  ///< Runs by role, a family's base roles among them.
@@ -60,5 +61,8 @@ Run addRun(Workspace& workspace, RunPlan& plan, Status status = Status::Queued);
 
 /// "About 12 s, 180 MB of memory and 140 MB of disk for 53,213 words."
 std::string describeEstimate(const Estimate& estimate);
+
+/// The rate of each part of a tuned network, at every so many of its points.
+Table rateTable(const Estimate& estimate, size_t every);
 
 }  // namespace lexiscope

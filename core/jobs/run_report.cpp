@@ -72,10 +72,11 @@ std::string runHeadline(const Run& run) {
     const std::string size =
         run.settings.contains("heads")
             ? fmt::format("{} × {}", run.settings.value("layers", 1), countOf(run.settings.value("heads", 1), "head"))
-        : hasCapability(run, Labeller::capability)
-            ? (summary.vocabulary > 0 ? countOf(summary.vocabulary, "label") : "numbers")
-        : summary.vocabulary == 0 ? countOf(run.settings.value("layers", 1), "layer")
-                                  : countOf(summary.vocabulary, "word");
+        : hasCapability(run, Labeller::capability) ? (summary.vocabulary > 0 ? countOf(summary.vocabulary, "label")
+                                                      : tunesBase(run)       ? "tuned"
+                                                                             : "numbers")
+        : summary.vocabulary == 0                  ? countOf(run.settings.value("layers", 1), "layer")
+                                                   : countOf(summary.vocabulary, "word");
     switch (run.status) {
         case Status::Queued:
             return summary.parameters == 0 && run.parents.contains("base")
@@ -111,7 +112,8 @@ Table runDetails(Workspace& workspace, const Run& run) {
     for (const auto& [role, id] : run.corpora) add(role + " text", findCorpus(workspace, id).name);
     for (const auto& [role, base] : run.bases) add(role, base.name);
     if (run.summary.vocabulary > 0)
-        add(hasCapability(run, Labeller::capability) ? "labels" : "vocabulary", withCommas(run.summary.vocabulary));
+        add(hasCapability(run, Labeller::capability) && !run.corpora.empty() ? "labels" : "vocabulary",
+            withCommas(run.summary.vocabulary));
     if (run.summary.dimension > 0) add("dimension", withCommas(run.summary.dimension));
     if (run.summary.parameters > 0) add("parameters", withCommas(run.summary.parameters));
     add("time", formatSeconds(run.summary.seconds));
@@ -121,7 +123,9 @@ Table runDetails(Workspace& workspace, const Run& run) {
     if (const auto mix = learnedMix(workspace, run, curves))
         add("layer weights", fmt::format("{:.3f} with γ {:.3f}", fmt::join(mix->weights, " "), mix->gamma));
     for (const auto& [name, curve] : curves) {
-        if (isLayerDetail(name) && !name.ends_with("/baseline") && !name.ends_with("/untrained")) continue;
+        if (isLayerDetail(name) && !name.ends_with("/baseline") && !name.ends_with("/untrained") &&
+            !name.ends_with("/tfidf"))
+            continue;
         const double best = bestPoint(name, curve).value;
         const bool passed = name.starts_with("valid/") && best != curve.back().value;
         add(name, Cell::significant(curve.back().value, 7).text +

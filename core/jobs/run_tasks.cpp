@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "core/api/contextual.h"
 #include "core/formats/task_file.h"
+#include "core/jobs/base_text.h"
 #include "core/jobs/models.h"
-#include "core/jobs/sources.h"
 #include "core/models/catalogue.h"
+#include "core/store/corpora.h"
 #include "core/store/metrics.h"
 
 namespace lexiscope {
@@ -79,12 +81,23 @@ std::map<std::string, PinnedBase> resolveBases(const Path& folder, RunPlan& plan
                         role.name, base.model, join({role.capabilities.begin(), role.capabilities.end()}, " or "));
         }
         request.parents[role.name] = base.id;
+        plan.estimate.dimension = base.summary.dimension;
+        if (plan.family->tunes() && !plan.corpora.contains("base")) {
+            if (auto text = heldOutText(workspace, base))
+                plan.corpora["base"] = std::make_shared<Corpus>(std::move(*text));
+        }
         if (!base.isActive() || !base.weights.empty()) known[role.name] = pinned(base);
         if (base.isActive()) continue;
         request.bases[role.name] = pinned(base);
         if (base.status != Status::Finished) plan.warnings.push_back(unfinishedBase(base));
     }
     return known;
+}
+
+/// A base that has no weights yet has been measured all the same.
+size_t baseWidth(const RunPlan& plan) {
+    if (!plan.data.bases.contains("base")) return std::max<size_t>(1, plan.estimate.dimension);
+    return dynamic_cast<const Contextual&>(*plan.data.bases.at("base").model).outline().front().width;
 }
 
 }  // namespace
@@ -113,14 +126,20 @@ bool planTasks(const Path& workspace, RunPlan& plan, Json given) {
     const Dataset& train = *plan.data.tasks.at("train");
     if (family.learnsFrom == Family::Data::Labels) {
         const LabelSet labels = LabelSet::of(train);
-        for (const auto& [role, task] : plan.data.tasks)
+        for (const auto& [role, task] : plan.data.tasks) {
             std::ranges::move(labels.admit(*task), std::back_inserter(plan.warnings));
+            // A hold-out keeps copies together.
+            if (role != "train" && whole.contains(role))
+                std::ranges::move(task->repeatsOf(train), std::back_inserter(plan.warnings));
+        }
         plan.estimate.labels = labels.names.size();
     }
-    Json resolved = family.defaultsForTask(train, given);
+    plan.data.bases = loadBases(workspace, bases);
+    if (plan.corpora.contains("base")) plan.data.baseText = endOfText(plan.corpora.at("base")->text);
+    Json resolved =
+        family.tunes() ? family.defaultsForTuning(train, baseWidth(plan), given) : family.defaultsForTask(train, given);
     resolved.update(given);
     plan.settings = Settings(family.declaration, resolved);
-    plan.data.bases = loadBases(workspace, bases);
     return std::ranges::all_of(family.baseRoles, [&](const Family::BaseRole& role) {
         return bases.contains(role.name) || !plan.request.parents.contains(role.name);
     });
@@ -149,42 +168,6 @@ Bases startBases(Workspace& workspace, const Run& run) {
         });
     }
     return loadBases(workspace.folder(), findRun(workspace, run.id).bases);
-}
-
-TaskScore evaluateOnTask(Workspace& workspace, const Run& run, const std::shared_ptr<const Model>& model,
-                         const TaskRequest& request, Warnings& warnings, const Progress& progress) {
-    const auto* translator = dynamic_cast<const Translator*>(model.get());
-    auto labeller = translator != nullptr ? nullptr : requireCapability<Labeller>(model, run);
-    if (labeller && !request.target.empty())
-        throw UsageError("--target is for a translator, and {} is a {}.", inQuotes(run.name), run.model);
-    const std::string encoding = request.settings.value("encoding", "utf-8");
-    const Corpus corpus = readSource(workspace.folder(), request.source, encoding, progress);
-    Json key{{"task", corpus.name}, {"hash", contentHash(corpus.text)}};
-    key.update(request.settings);
-    Dataset task;
-    if (request.target.empty()) {
-        Json given =
-            declaredAmong(only(taskFileDeclaration(), {"text-column", "second-column", "label-column"}), run.settings);
-        given.update(request.settings);
-        TaskFile file(corpus, given, translator != nullptr);
-        if (!request.settings.contains("label-column") && !request.settings.contains("text-column"))
-            file.forgiveMissingColumns();
-        task = file.task();
-    } else {
-        task = alignedLines(corpus, readSource(workspace.folder(), request.target, encoding, progress));
-        key["target"] = request.target;
-    }
-    warnings = task.warnings;
-    if (request.beam > 0) key["beam"] = request.beam;
-    if (!request.layerWeights.empty()) {
-        labeller = requireCapability<Labeller>(model, run)->remixed(request.layerWeights);
-        key["layer-weights"] = request.layerWeights;
-    }
-    if (labeller) std::ranges::move(labeller->labels().admit(task), std::back_inserter(warnings));
-    TaskScore score = labeller ? scoreLabelling(task, labeller->labels(), labeller->label(task, progress))
-                               : scoreTranslator(*translator, task, request.beam, progress);
-    storeResult(workspace, run.id, key, score.json());
-    return score;
 }
 
 }  // namespace lexiscope

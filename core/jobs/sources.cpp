@@ -1,5 +1,6 @@
 #include "core/jobs/sources.h"
 
+#include "core/formats/sheet.h"
 #include "core/text/builtin.h"
 
 namespace lexiscope {
@@ -11,6 +12,12 @@ Corpus readSource(const Path& workspace, const std::string& source, const std::s
     if (!source.starts_with(storedPrefix)) return readCorpus(source, encoding, progress);
     Workspace opened(workspace);
     return loadCorpus(opened, findCorpus(opened, source.substr(storedPrefix.size())), progress);
+}
+
+Corpus readTaskSource(const Path& workspace, const std::string& source, const std::string& encoding,
+                      const Progress& progress) {
+    Corpus corpus = readSource(workspace, source, encoding, progress);
+    return source.starts_with(storedPrefix) ? corpus : withGoldLabels(std::move(corpus), encoding);
 }
 
 }  // namespace lexiscope

@@ -17,4 +17,8 @@ inline std::string storedSource(const std::string& corpusId) {
 Corpus readSource(const Path& workspace, const std::string& source, const std::string& encoding = "utf-8",
                   const Progress& progress = {});
 
+/// The same for labelled data, whose labels may lie in a second file.
+Corpus readTaskSource(const Path& workspace, const std::string& source, const std::string& encoding,
+                      const Progress& progress = {});
+
 }  // namespace lexiscope

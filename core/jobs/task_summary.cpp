@@ -24,7 +24,7 @@ TaskSummary::TaskSummary(const TaskFile& file)
     kind = task.kind;
     examples = task.examples.size();
     warnings = task.warnings;
-    labels = byCount(task.labels());
+    if (kind != Dataset::Kind::Spans) labels = byCount(task.labels());
     const bool tagged = kind == Dataset::Kind::Tokens && areEntityTags(task.labels());
     std::vector<std::string_view> types;
     for (const Example& example : task.examples) {
@@ -38,6 +38,12 @@ TaskSummary::TaskSummary(const TaskFile& file)
 
 std::string TaskSummary::describe() const {
     const auto column = [this](const char* setting) { return inQuotes(chosen.value(setting, "")); };
+    if (kind == Dataset::Kind::Spans)
+        return fmt::format("{} in column {}, each answered by a span of column {}.", countOf(examples, "question"),
+                           column("text-column"), column("second-column"));
+    if (kind == Dataset::Kind::Choices)
+        return fmt::format("{} in column {}, with answers to choose among, and the right one in column {}.",
+                           countOf(examples, "text"), column("text-column"), column("label-column"));
     const std::string texts =
         chosen.contains("second-column")
             ? fmt::format("{} in columns {} and {}", countOf(examples, "pair"), column("text-column"),

@@ -2,9 +2,11 @@
 
 #include "core/base/stopwatch.h"
 #include "core/base/strings.h"
+#include "core/jobs/base_text.h"
 #include "core/jobs/run_tasks.h"
 #include "core/jobs/run_text.h"
 #include "core/models/catalogue.h"
+#include "core/store/corpora.h"
 #include "core/store/metrics.h"
 #include "core/store/run_lock.h"
 #include "core/store/snapshots.h"
@@ -50,6 +52,7 @@ public:
     void adoptSizes(const Estimate& estimate) {
         summary_.dimension = estimate.dimension;
         summary_.parameters = estimate.parameters;
+        for (const std::string& warning : estimate.warnings) warn(warning);
     }
 
     void warn(const std::string& warning) override { addWarning(workspace_, id_, warning); }
@@ -114,6 +117,8 @@ Run trainLocked(Workspace& workspace, const Run& run, TrainingData data, const T
         const Settings settings(family.declaration, run.settings);
         if (!learnsTask(run) && !data.train) data = loadTrainingData(workspace, run, watcher.progress);
         if (learnsTask(run) && data.tasks.empty()) data.tasks = loadTasks(workspace, run, watcher.progress);
+        if (run.corpora.contains("base"))
+            data.baseText = endOfText(loadCorpus(workspace, findCorpus(workspace, run.corpora.at("base"))).text);
         data.bases = startBases(workspace, run);
         if (data.bases.size() > run.bases.size()) sink.adoptSizes(family.measure(data, settings));
         std::optional<Snapshot> from = loadNewestSnapshot(workspace, run.id);

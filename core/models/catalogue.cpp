@@ -9,12 +9,14 @@
 #include "core/models/elmo/published_elmo.h"
 #include "core/models/feedforward/feedforward.h"
 #include "core/models/ngram/ngram.h"
+#include "core/models/recurrent/awd_lstm.h"
 #include "core/models/recurrent/recurrent.h"
 #include "core/models/tasks/tasks.h"
 #include "core/models/transformer/bert.h"
 #include "core/models/transformer/gpt.h"
 #include "core/models/transformer/imported.h"
 #include "core/models/translator/translator.h"
+#include "core/models/tuning/tuning.h"
 #include "core/models/vectors/subword_vectors.h"
 #include "core/models/word2vec/word2vec.h"
 
@@ -38,6 +40,7 @@ const std::vector<Family>& allFamilies() {
         neural::hlblFamily(),
         neural::rnnFamily(),
         neural::lstmFamily(),
+        neural::awdLstmFamily(),
         neural::convolutionFamily(),
         neural::gptFamily(),
         neural::bertFamily(),
@@ -45,12 +48,15 @@ const std::vector<Family>& allFamilies() {
         neural::translatorFamily(),
         neural::probeFamily(),
         neural::tagLmFamily(),
+        neural::ulmFitFamily(),
+        neural::fineTuneFamily(),
         importedVectorsFamily(),
         importedFastTextFamily(),
         ngram::arpaFamily(),
         neural::importedGptFamily(),
         neural::importedBertFamily(),
         neural::importedEncoderFamily(),
+        neural::importedLabellerFamily(),
         neural::importedElmoFamily(),
     };
     return families;

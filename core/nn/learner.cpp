@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/base/threads.h"
+#include "core/kernels/neural.h"
 
 namespace lexiscope::nn {
 namespace {
@@ -54,6 +55,20 @@ double Learner::step(uint64_t index, double rate) {
     return finite ? loss / static_cast<double>(predictions) : NAN;
 }
 
+void Learner::average() {
+    Parameters& parameters = objective_.parameters();
+    if (averaged_++ == 0) mean_ = Matrix(1, parameters.paddedCount());
+    const float share = 1 / static_cast<float>(averaged_);
+    parallelFor(mean_.columns(), 1 << 16, [&](size_t begin, size_t end) {
+        kernels::scale(mean_.data() + begin, 1 - share, end - begin);
+        kernels::addScaled(mean_.data() + begin, share, parameters.writable({0}) + begin, end - begin);
+    });
+}
+
+Tensors Learner::weights() const {
+    return isAveraging() ? objective_.parameters().tensorsIn(mean_.data()) : objective_.parameters().tensors();
+}
+
 size_t Learner::tokens() const {
     size_t total = 0;
     for (const Worker& worker : workers_) total += worker.shard.tokens;
@@ -62,6 +77,10 @@ size_t Learner::tokens() const {
 
 Tensors Learner::state() const {
     Tensors result = optimiser_.state();
+    if (isAveraging()) {
+        result["averaged"] = Tensor::of(std::vector{averaged_});
+        result["latest"] = Tensor::over({objective_.parameters().writable({0}), mean_.columns()}, {mean_.columns()});
+    }
     for (size_t shard = 0; shard < workers_.size(); ++shard) {
         const Memory& memory = workers_[shard].shard.memory;
         for (size_t layer = 0; layer < memory.size(); ++layer)
@@ -72,6 +91,12 @@ Tensors Learner::state() const {
 
 void Learner::restore(const Tensors& state) {
     optimiser_.restore(state);
+    if (state.contains("averaged")) {
+        average();
+        averaged_ = state.at("averaged").values<uint64_t>()[0];
+        requireShape(tensorNamed(state, "latest", 1), "latest", {mean_.columns()});
+        std::ranges::copy(state.at("latest").values<float>(), objective_.parameters().writable({0}));
+    }
     for (size_t shard = 0; shard < workers_.size(); ++shard) {
         Memory& memory = workers_[shard].shard.memory;
         while (state.contains(memoryName(shard, memory.size()))) {

@@ -18,11 +18,18 @@ public:
     /// Returns the mean loss before the update, or NaN if it or its gradient is not finite.
     double step(uint64_t index, double rate);
 
+    /// Adds the present weights to a running mean, which from then on stands for them (Polyak and Juditsky 1992).
+    void average();
+    bool isAveraging() const { return averaged_ > 0; }
+    /// Valid until the next step.
+    Tensors weights() const;
+
     /// How many the latest step read.
     size_t tokens() const;
 
     /// Valid until the next step.
     Tensors state() const;
+    /// The objective must have been given the same snapshot's weights.
     void restore(const Tensors& state);
 
 private:
@@ -41,6 +48,8 @@ private:
     Random random_;
     Optimiser optimiser_;
     std::deque<Worker> workers_;
+    Matrix mean_;
+    uint64_t averaged_ = 0;
 };
 
 }  // namespace lexiscope::nn

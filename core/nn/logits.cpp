@@ -103,6 +103,29 @@ Value crossEntropy(const Value& x, const Classes& classes, const Indices& target
     return logSumExp(x, classes, 0, classes.weights.rows()) - chosenLogits(x, classes, targets);
 }
 
+Value crossEntropyDown(const Value& logits, const Sequences& sequences, const Indices& targets) {
+    const size_t width = logits.columns();
+    const Value result = logits.tape().zeros(sequences.size(), 1);
+    const Value slopes = logits.tape().make(logits.rows(), width);
+    const float share = 1 / static_cast<float>(width);
+    for (size_t i = 0, first = 0; i < sequences.size(); first = sequences[i++]) {
+        Vector column(sequences[i] - first);
+        for (size_t c = 0; c < width; ++c) {
+            for (size_t row = 0; row < column.size(); ++row) column[row] = logits.row(first + row)[c];
+            const size_t target = targets[i * width + c];
+            const auto [shift, sum] = kernels::exponentiate(column.data(), 1, column.size());
+            result.data()[i] += share * (shift + std::log(sum) - logits.row(first + target)[c]);
+            for (size_t row = 0; row < column.size(); ++row)
+                slopes.row(first + row)[c] = share * (column[row] / sum - static_cast<float>(row == target));
+        }
+    }
+    return logits.tape().record(result, [=] {
+        for (size_t i = 0, first = 0; i < sequences.size(); first = sequences[i++])
+            kernels::addScaled(logits.gradient(first, sequences[i] - first), *result.gradient(i, 1), slopes.row(first),
+                               (sequences[i] - first) * width);
+    });
+}
+
 std::vector<double> allLogits(const Value& x, const Classes& classes) {
     const Value logits = linear(x, classes.weights, classes.bias);
     return {logits.data(), logits.row(1)};

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/base/progress.h"
+#include "core/nn/schedule.h"
 #include "core/nn/tape.h"
 
 namespace lexiscope::nn {
@@ -39,6 +40,8 @@ public:
     virtual size_t tokensPerStep() const = 0;
     /// The loss of guessing blindly, against which divergence is judged.
     virtual double blindLoss() const = 0;
+    /// The rate of the next step. It may also change each parameter's share of that.
+    virtual double pace(const Schedule& schedule, double progress) { return schedule.rate(progress); }
     /// Is called before the shards of a step start.
     virtual void prepare(uint64_t step) = 0;
     /// A row for each prediction. Shards call this at the same time.
@@ -51,6 +54,8 @@ public:
     virtual std::optional<double> shortfall(const Scores& scores) const { return scores.at("loss"); }
     /// Figures of the weights themselves, under the full names of their curves.
     virtual Scores watched() const { return {}; }
+    /// Likewise, but too costly to take except before training and at each validation.
+    virtual Scores checked(const Tensors& /*weights*/) const { return {}; }
 };
 
 }  // namespace lexiscope::nn

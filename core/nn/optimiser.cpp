@@ -44,7 +44,9 @@ template <typename Work>
 void Optimiser::forEachPiece(Work work) const {
     std::atomic<size_t> next = 0;
     onThreads(threads_, [&](int) {
-        for (size_t index = next++; index < pieces_.size(); index = next++) work(pieces_[index], index);
+        for (size_t index = next++; index < pieces_.size(); index = next++) {
+            if (parameters_[pieces_[index].parameter].pace != 0) work(pieces_[index], index);
+        }
     });
 }
 
@@ -87,7 +89,9 @@ bool Optimiser::step(std::span<Gradients* const> sums, size_t examples, double r
     forEachPiece([&](const Piece& piece, size_t) {
         const Parameters::Entry& entry = parameters_[piece.parameter];
         kernels::AdamStep own = common;
-        own.weightScale = entry.decay == Parameters::Decay::Spared ? 1 : static_cast<float>(1 - rate * decay_);
+        const double ownRate = rate * entry.pace;
+        own.stepSize *= static_cast<float>(entry.pace);
+        own.weightScale = entry.decay == Parameters::Decay::Spared ? 1 : static_cast<float>(1 - ownRate * decay_);
         forEachStretch(
             entry, piece.first, piece.end, [&](size_t row) { return total.written[row]; },
             [&](size_t offset, size_t size, size_t row) {
@@ -97,7 +101,8 @@ bool Optimiser::step(std::span<Gradients* const> sums, size_t examples, double r
                     return kernels::adamUpdate(own, gradient, first + offset, first + moments_.columns() + offset,
                                                weights, size);
                 if (own.weightScale != 1) kernels::scale(weights, own.weightScale, size);
-                if (gradient != nullptr) kernels::addScaled(weights, static_cast<float>(-rate * scale), gradient, size);
+                if (gradient != nullptr)
+                    kernels::addScaled(weights, static_cast<float>(-ownRate * scale), gradient, size);
             });
     });
     return true;

@@ -29,6 +29,7 @@ private:
         size_t end;
     };
 
+    /// But for those that are frozen.
     template <typename Work>
     void forEachPiece(Work work) const;
     /// Adds all of `sums` into the first, and returns its length.

@@ -67,8 +67,21 @@ void Parameters::initialise(const Random& random) {
 
 void Parameters::copy(const Tensors& stored) {
     allocate();
-    for (const Entry& entry : entries_)
-        std::ranges::copy(sourceOf(stored)(entry).tensor.values<float>(), own_.data() + entry.offset);
+    adopt(sourceOf(stored), [](const Entry&) { return true; });
+}
+
+void Parameters::adopt(const Source& source, const std::function<bool(const Entry&)>& wanted) {
+    for (const Entry& entry : entries_) {
+        if (!wanted(entry)) continue;
+        const auto [tensor, transposed] = source(entry);
+        const std::span<const float> from = tensor.values<float>();
+        float* to = own_.data() + entry.offset;
+        if (!transposed) std::ranges::copy(from, to);
+        for (size_t row = 0; transposed && row < entry.rows; ++row) {
+            for (size_t column = 0; column < entry.columns; ++column) *to++ = from[column * entry.rows + row];
+        }
+        evict(tensor);
+    }
 }
 
 void Parameters::borrow(const Source& source) {
@@ -94,10 +107,10 @@ void Parameters::borrow(const Source& source) {
     });
 }
 
-Tensors Parameters::tensors() const {
+Tensors Parameters::tensorsIn(const float* all) const {
     Tensors result;
     for (const Entry& entry : entries_)
-        result[entry.name] = Tensor::over(std::span(entry.values, entry.rows * entry.columns), entry.shape());
+        result[entry.name] = Tensor::over(std::span(all + entry.offset, entry.rows * entry.columns), entry.shape());
     return result;
 }
 

@@ -36,6 +36,7 @@ public:
         Decay decay = Decay::Applied;
         bool isVector = false;
         Use use = Use::Read;
+        double pace = 1;  ///< Its share of the learning rate. At 0 it is frozen.
         const float* values = nullptr;
         const float* packed = nullptr;  ///< Its transpose as kernels::pack lays it out, if it was borrowed.
 
@@ -60,6 +61,7 @@ public:
         entries_[parameter.index].use = use;
         return parameter;
     }
+    void setPace(Parameter parameter, double pace) { entries_[parameter.index].pace = pace; }
     const std::vector<Entry>& entries() const { return entries_; }
     const Entry& operator[](Parameter parameter) const { return entries_[parameter.index]; }
     size_t count() const { return count_; }
@@ -71,10 +73,14 @@ public:
     void initialise(const Random& random);
     void copy(const Tensors& stored);
     void borrow(const Source& source);
+    /// Overwrites the entries that are wanted.
+    void adopt(const Source& source, const std::function<bool(const Entry&)>& wanted);
 
     float* writable(Parameter parameter) { return own_.data() + (*this)[parameter].offset; }
     /// The weights where they lie, and so valid only until they next change.
-    Tensors tensors() const;
+    Tensors tensors() const { return tensorsIn(own_.data()); }
+    /// The same, from a copy of all paddedCount() floats.
+    Tensors tensorsIn(const float* all) const;
 
 private:
     void allocate();

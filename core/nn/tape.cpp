@@ -22,6 +22,10 @@ float* Value::gradient(size_t first, size_t count) const {
 }
 
 kernels::Destination Value::gradientDestination() const {
+    if (uint8_t* written = node_->written; written != nullptr && std::count(written, written + rows(), 1) == 0) {
+        std::fill_n(written, rows(), 1);
+        return {node_->gradient, columns()};
+    }
     if (hasGradient()) return kernels::Destination::adding(gradient(), columns());
     node_->ownGradient = tape().arena_.lend(size());
     node_->gradient = node_->ownGradient.get();
@@ -40,6 +44,7 @@ Value Tape::operator()(Parameter parameter) {
     if (isTraining()) {
         node.gradient = gradients_->values.data() + entry.offset;
         node.written = gradients_->written.data() + entry.firstRow;
+        learning_ = learning_ || entry.pace != 0;
     }
     return Value(std::move(node));
 }
@@ -62,6 +67,7 @@ Value Tape::constant(std::span<const float> values, size_t rows) {
 }
 
 void Tape::backward(const Value& losses) {
+    learning_ = false;
     std::ranges::fill(gradients_->written, 0);
     std::fill_n(losses.gradient(), losses.size(), 1.0F);
     // Dropping each record at once hands its buffers to the next.

@@ -85,7 +85,7 @@ public:
     /// `backward` adds to the gradients of the inputs, and may overwrite that of the result.
     template <typename Backward>
     Value record(Value result, Backward backward) {
-        if (isTraining()) records_.push_back({result, std::move(backward)});
+        if (learning_) records_.push_back({result, std::move(backward)});
         return result;
     }
     /// Sets the parameters' gradients to those of the sum of `losses`, and empties the tape.
@@ -107,6 +107,7 @@ private:
     const Parameters& parameters_;
     Gradients* gradients_ = nullptr;
     int threads_ = 1;
+    bool learning_ = false;  ///< Until a step reads a parameter that is not frozen, there is nothing to record.
     Arena arena_;
     std::vector<Record> records_;
 };

@@ -43,6 +43,7 @@ public:
     void start() {
         objective_.initialise(Random(settings_.count("seed")));
         recordWatched();
+        recordChecked();
         sink_.save({.weights = weights(), .cursor = nlohmann::json(cursor_), .keep = settings_.count("snapshots") > 1});
     }
 
@@ -77,7 +78,10 @@ public:
 private:
     void step() {
         const Stopwatch watch;
-        const double loss = learner_.step(cursor_.steps, schedule_.rate(cursor_.progress));
+        const double loss = learner_.step(cursor_.steps, objective_.pace(schedule_, cursor_.progress));
+        if (const double share = settings_.json().value("average", 0.0);
+            share > 0 && (learner_.isAveraging() || cursor_.sinceBest > 1 || cursor_.progress >= 1 - share))
+            learner_.average();
         ++cursor_.steps;
         position_ = {position_.step + learner_.tokens(),
                      static_cast<double>(cursor_.steps) / static_cast<double>(objective_.stepsPerEpoch()),
@@ -110,6 +114,7 @@ private:
         const Stopwatch watch;
         bool best = false;
         recordWatched();
+        recordChecked();
         evaluate("train", weights());
         const bool validates = objective_.evaluationSize("valid") > 0;
         if (const auto shortfall = validates ? objective_.shortfall(evaluate("valid", weights())) : std::nullopt) {
@@ -143,6 +148,10 @@ private:
         for (const auto& [name, value] : objective_.watched()) sink_.record(name, position_, value);
     }
 
+    void recordChecked() {
+        for (const auto& [name, value] : objective_.checked(weights())) sink_.record(name, position_, value);
+    }
+
     void save(Snapshot snapshot) {
         snapshot.position = position_;
         snapshot.weights = weights();
@@ -154,7 +163,7 @@ private:
 
     Tensors weights() const {
         Tensors all = objective_.constants();
-        all.merge(objective_.parameters().tensors());
+        all.merge(learner_.weights());
         return all;
     }
 
@@ -193,10 +202,15 @@ Estimate measure(Objective& objective, const Settings& settings, size_t floatsPe
     [[maybe_unused]] const Schedule checked(settings, objective.stepsPerEpoch());
     const uint64_t count = objective.parameters().count();
     const uint64_t moments = settings.text("optimizer") == "adamw" ? 2 : 0;
-    const uint64_t copies = 2 + moments + Learner::shardCount(objective, settings);
+    const uint64_t mean = settings.json().value("average", 0.0) > 0 ? 1 : 0;
+    // What is kept for a frozen weight is never touched, and so takes no memory.
+    uint64_t learned = 0;
+    for (const Parameters::Entry& entry : objective.parameters().entries())
+        learned += entry.pace != 0 ? entry.rows * entry.columns : 0;
+    const uint64_t floats = (2 + mean) * count + (moments + Learner::shardCount(objective, settings)) * learned;
     return {.parameters = count,
-            .memoryBytes = sizeof(float) * (copies * count + objective.tokensPerStep() * floatsPerToken * 3 / 2),
-            .diskBytes = sizeof(float) * count * (settings.count("snapshots") + 2 * (1 + moments))};
+            .memoryBytes = sizeof(float) * (floats + objective.tokensPerStep() * floatsPerToken * 3 / 2),
+            .diskBytes = sizeof(float) * count * (settings.count("snapshots") + 2 * (1 + moments + mean))};
 }
 
 double timeTrial(Objective& objective, const Settings& settings) {
@@ -206,7 +220,7 @@ double timeTrial(Objective& objective, const Settings& settings) {
     // The first step is slow, as it touches all memory for the first time.
     double fastest = INFINITY;
     const Stopwatch trial;
-    for (uint64_t step = 0; step < 4 && trial.seconds() < 1; ++step) {
+    for (uint64_t step = 0; step < 2 || (step < 4 && trial.seconds() < 1); ++step) {
         const Stopwatch watch;
         learner.step(step, 0);
         fastest = std::min(fastest, watch.seconds());

@@ -132,13 +132,27 @@ Passage PieceTokenizer::framed(std::vector<Passage::Token> text, std::vector<Pas
     return passage;
 }
 
-Passage PieceTokenizer::read(std::string_view text, std::string_view second, size_t limit) const {
-    const auto tokensOf = [this](std::string_view part) {
-        std::vector<Passage::Token> tokens;
-        scan(part, [&](WordId piece, bool continues) { tokens.push_back(token(piece, continues)); });
-        return tokens;
+std::vector<Passage::Token> PieceTokenizer::tokens(std::string_view text, std::vector<Place>* places) const {
+    std::vector<Passage::Token> result;
+    const auto keep = [&](WordId piece, bool continues) { result.push_back(token(piece, continues)); };
+    const auto place = [&](std::string_view word) {
+        scanPlain(word, keep);
+        const std::string_view bare = trimmed(word).empty() ? word : trimmed(word);
+        const auto begin = static_cast<uint32_t>(bare.data() - text.data());
+        places->resize(result.size(), {begin, begin + static_cast<uint32_t>(bare.size())});
     };
-    return framed(tokensOf(text), tokensOf(trimmed(second).empty() ? "" : second), limit);
+    if (places == nullptr) {
+        scan(text, keep);
+    } else if (rules_.bytes) {
+        splitBeforeMerging(text, place);
+    } else {
+        std::ranges::for_each(plainWordsAsWritten(text, rules_.words), place);
+    }
+    return result;
+}
+
+Passage PieceTokenizer::read(std::string_view text, std::string_view second, size_t limit) const {
+    return framed(tokens(text), tokens(trimmed(second).empty() ? "" : second), limit);
 }
 
 TokenizedText PieceTokenizer::number(const TokenizedText& words) const {

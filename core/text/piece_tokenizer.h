@@ -46,6 +46,9 @@ public:
     std::vector<WordId> ids(std::string_view text) const;
     /// A second text that is blank is no text. Over the limit, the longer text loses its end.
     Passage read(std::string_view text, std::string_view second = {}, size_t limit = SIZE_MAX) const;
+    // The two stages of that. `places` receives the bytes of each token's word; added tokens are then plain text.
+    std::vector<Passage::Token> tokens(std::string_view text, std::vector<Place>* places = nullptr) const;
+    Passage framed(std::vector<Passage::Token> text, std::vector<Passage::Token> second, size_t limit) const;
     /// A corpus in ids, without types. Added tokens are plain text there, but <unk> is the unknown one.
     TokenizedText number(const TokenizedText& words) const;
     /// A corpus in pieces, under their names.
@@ -59,7 +62,6 @@ private:
     void scan(std::string_view text, const Visit& visit) const;
     void scanPlain(std::string_view text, const Visit& visit) const;
     Passage::Token token(WordId piece, bool continues = false) const;
-    Passage framed(std::vector<Passage::Token> text, std::vector<Passage::Token> second, size_t limit) const;
 
     Vocabulary pieces_;
     PieceRules rules_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "core/base/random.h"
@@ -42,8 +43,10 @@ std::vector<std::string_view> Dataset::labels() const {
 
 std::pair<Dataset, Dataset> Dataset::split(double share) const {
     std::pair<Dataset, Dataset> parts{{name, kind}, {name, kind}};
-    for (const Example& example : examples)
-        (Random(stableHash(example.text)).uniform() < share ? parts.second : parts.first).examples.push_back(example);
+    for (const Example& example : examples) {
+        const uint64_t hash = stableHash(kind == Kind::Spans ? example.second : example.text);
+        (Random(hash).uniform() < share ? parts.second : parts.first).examples.push_back(example);
+    }
     return parts;
 }
 
@@ -57,7 +60,25 @@ Dataset Dataset::sample(size_t count) const {
     return part;
 }
 
+Warnings Dataset::repeatsOf(const Dataset& train) const {
+    const auto keyOf = [](const Example& example) {
+        const std::string all = fmt::format("{} | {} | {}", example.text, example.second,
+                                            example.second.empty() ? join(example.answers, " | ") : "");
+        return qString(all).simplified().toCaseFolded().toStdString();
+    };
+    WordList seen;
+    for (const Example& example : train.examples) seen.add(keyOf(example));
+    std::vector<std::string> places;
+    for (const Example& example : examples) {
+        if (seen.find(keyOf(example))) places.push_back(example.place);
+    }
+    if (places.empty()) return {};
+    return {fmt::format("Training has {} of the {} in {} too, which flatters the score. The first is at {}.",
+                        withCommas(places.size()), countOf(examples.size(), "example"), name, places.front())};
+}
+
 LabelSet LabelSet::of(const Dataset& train) {
+    if (LabelSet open{train.kind}; open.isOpen()) return open;
     const std::vector<std::string_view> all = train.labels();
     TokenizedText counted;
     WordList seen;
@@ -99,10 +120,28 @@ Json LabelSet::json() const {
             {"deviation", deviation}};
 }
 
+bool LabelSet::takes(Dataset::Kind other) const {
+    return other == kind || (imported && kind == Dataset::Kind::Sentences && other == Dataset::Kind::Pairs);
+}
+
+void LabelSet::rename(Dataset& task) const {
+    if (!imported) return;
+    std::map<QString, std::string> meanings;
+    for (size_t i = 0; i < names.size(); ++i) meanings[QString::number(i)] = names[i];
+    for (size_t i = 0; i < names.size(); ++i) meanings[qString(names[i]).toCaseFolded()] = names[i];
+    for (Example& example : task.examples) {
+        for (std::string& label : example.labels) {
+            const auto meant = meanings.find(qString(label).toCaseFolded());
+            if (meant != meanings.end() && !names.find(label)) label = meant->second;
+        }
+    }
+}
+
 Warnings LabelSet::admit(const Dataset& other) const {
-    if (other.kind != kind)
+    if (!takes(other.kind))
         throw Error("{} holds {}, but the model learns from {}.", other.name, other.kindName(),
                     Dataset{.kind = kind}.kindName());
+    if (isOpen()) return {};
     WordList unseen;
     std::vector<std::string> places;
     size_t count = 0;

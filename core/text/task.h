@@ -14,18 +14,21 @@ using Words = std::vector<std::string>;
 
 struct Example {
     std::string text;
-    std::string second;  ///< The other text of a pair, or the translation.
+    std::string second;  ///< The other text of a pair, the translation, or the passage that answers a question.
     Words words;         ///< Only where words are labelled.
     Words labels;        ///< One, or one for each word. An empty one is not known.
     std::string place;   ///< Its file and line.
+    Words answers;       ///< Those to choose among, which the label numbers from 1; or every span that is right.
+    uint32_t start = 0;  ///< The byte of the passage at which the label begins.
 
     /// The labels that are known.
     size_t labelled() const;
 };
 
 struct Dataset {
-    enum class Kind { Tokens, Sentences, Pairs, Translations };
-    static constexpr std::array<const char*, 4> kindNames{"words", "sentences", "pairs", "translations"};
+    enum class Kind { Tokens, Sentences, Pairs, Translations, Choices, Spans };
+    static constexpr std::array<const char*, 6> kindNames{"words",        "sentences", "pairs",
+                                                          "translations", "choices",   "spans"};
 
     std::string name;
     Kind kind = Kind::Sentences;
@@ -39,6 +42,8 @@ struct Dataset {
     std::pair<Dataset, Dataset> split(double share) const;
     /// A fixed sample with at least this many known labels, or of so many translations.
     Dataset sample(size_t count) const;
+    /// What to say about examples that the training data has too.
+    Warnings repeatsOf(const Dataset& train) const;
 };
 
 /// What a model of a task chooses among.
@@ -49,13 +54,21 @@ struct LabelSet {
     Json json() const;
 
     Dataset::Kind kind = Dataset::Kind::Sentences;
-    WordList names;  ///< The most frequent first. For numbers there are none.
+    WordList names;  ///< The most frequent first. For numbers, choices and spans there are none.
     bool entities = false;
     // Of the numbers.
     double mean = 0;
     double deviation = 1;
 
-    bool isNumeric() const { return names.size() == 0; }
+    /// Of a model from elsewhere, which does not say whether it takes one text or two.
+    bool imported = false;
+
+    /// Whether each example brings its own answers, as choices or in a passage.
+    bool isOpen() const { return kind == Dataset::Kind::Choices || kind == Dataset::Kind::Spans; }
+    bool isNumeric() const { return names.size() == 0 && !isOpen(); }
+    bool takes(Dataset::Kind other) const;
+    /// For an imported model, renames a task's labels that are its own in another case, or their places from 0.
+    void rename(Dataset& task) const;
     /// Throws if the task is of another kind. Returns what to say about labels that a model could never give.
     Warnings admit(const Dataset& other) const;
 };

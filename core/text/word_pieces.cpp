@@ -64,6 +64,24 @@ std::vector<std::string> plainWords(std::string_view text, const WordRules& rule
     return words;
 }
 
+std::vector<std::string_view> plainWordsAsWritten(std::string_view text, const WordRules& rules) {
+    std::vector<std::string_view> words;
+    bool open = false;
+    for (size_t end = 0; const char32_t character : wholeQString(text).toStdU32String()) {
+        const size_t begin = end++;
+        while (end < text.size() && continuesCharacter(text[end])) ++end;
+        if (isDropped(character)) continue;
+        const bool alone = standsAlone(character) || (rules.isolateIdeographs && isIdeograph(character));
+        const bool inWord = !QChar::isSpace(character) && !alone;
+        if (std::exchange(open, inWord) && inWord) {
+            words.back() = {words.back().data(), text.data() + end};
+        } else if (inWord || alone) {
+            words.push_back(text.substr(begin, end - begin));
+        }
+    }
+    return words;
+}
+
 std::vector<WordId> longestPieces(std::string_view word, const WordList& vocabulary) {
     if (characterCount(word) > longestPiecedWord) return {};
     std::vector<WordId> pieces;

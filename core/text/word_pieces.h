@@ -23,6 +23,9 @@ struct WordRules {
 /// The words and signs of a text, without control characters.
 std::vector<std::string> plainWords(std::string_view text, const WordRules& rules);
 
+/// Where those lie in the text, which must be UTF-8.
+std::vector<std::string_view> plainWordsAsWritten(std::string_view text, const WordRules& rules);
+
 /// Empty if the vocabulary cannot spell all of the word, or it has over 100 characters.
 std::vector<WordId> longestPieces(std::string_view word, const WordList& vocabulary);
 

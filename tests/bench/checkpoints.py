@@ -114,7 +114,8 @@ class Pairing:
 
 def agree(workspace: Path, sources: list[str], count: int) -> bool:
     results = []
-    for source in sources or [row["source"] for row in lexiscope(workspace, "checkpoints")]:
+    known = [row["source"] for row in lexiscope(workspace, "checkpoints") if not row["about"].startswith("Tuned")]
+    for source in sources or known:
         run = lexiscope(workspace, "import", source)
         results.append(Pairing(workspace, run["id"], source.removeprefix("hf:")).agrees(source, varied_texts(count)))
     return all(results)

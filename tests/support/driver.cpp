@@ -64,6 +64,11 @@ void Driver::waitFor(const std::function<bool()>& condition) {
     if (!QTest::qWaitFor(condition, 200000)) throw Error("The window never got there.");
 }
 
+void Driver::waitForTheQueue(size_t runs) {
+    waitFor([&] { return session.runs().size() == runs && std::ranges::none_of(session.runs(), &Run::isActive); });
+    settle();
+}
+
 void Driver::settle() {
     int quiet = 0;
     waitFor([&] {

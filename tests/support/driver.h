@@ -34,6 +34,8 @@ public:
     /// Throws if the condition does not come true.
     static void waitFor(const std::function<bool()>& condition);
     void settle();
+    /// Until the workspace has so many runs, and none is queued or training.
+    void waitForTheQueue(size_t runs);
     /// The text of all visible labels.
     std::string labels();
 

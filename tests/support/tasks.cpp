@@ -74,4 +74,27 @@ double TaskLab::last(const Run& run, const std::string& metric) {
     return loadMetrics(workspace, run.id).at(metric).back().value;
 }
 
+Run TuningLab::base(const std::string& model) {
+    const std::vector<Run> runs = listRuns(workspace);
+    if (const auto made = std::ranges::find(runs, model, &Run::name); made != runs.end()) return *made;
+    return train(request({{"steps", 150},
+                          {"epochs", 0},
+                          {"batch", 16},
+                          {"context", 24},
+                          {"lr", 0.01},
+                          {"validations", 1},
+                          {"snapshots", 1}},
+                         model));
+}
+
+RunRequest TuningLab::on(const std::string& baseModel, const std::string& examples, const Json& settings) {
+    RunRequest asked{
+        .model = baseModel == "awd-lstm" ? "ulmfit" : "finetune",
+        .sources = {{"train", scratch.write(fmt::format("task-{:x}.txt", stableHash(examples)), examples)}},
+        .settings = {{"threads", 1}, {"validations", 2}},
+        .parents = {{"base", base(baseModel).id}}};
+    asked.settings.update(settings);
+    return asked;
+}
+
 }  // namespace lexiscope::test

@@ -27,4 +27,12 @@ struct TaskLab : Lab {
     double last(const Run& run, const std::string& metric);
 };
 
+/// A workspace in which to tune small models of the topics.
+struct TuningLab : Lab {
+    /// Trains one the first time that it is asked for, and names it after its model.
+    Run base(const std::string& model);
+    /// A quick and repeatable run on one of those.
+    RunRequest on(const std::string& baseModel, const std::string& examples, const Json& settings = Json::object());
+};
+
 }  // namespace lexiscope::test

@@ -227,7 +227,8 @@ private Q_SLOTS:
         CHECK_MENTIONS(svgText(lab.scratch / "a.svg"), "<h1>run</h1>", "<b>x</b>", "=A1&<i>");
         CHECK_MENTIONS(contentsOf(lab.scratch / "a.csv"), ",'=A1&<i>,");
 
-        for (const char* page : {"home", "data", "train", "words", "compare", "predict", "attention", "layers"}) {
+        for (const char* page :
+             {"home", "data", "train", "words", "compare", "predict", "attention", "layers", "tasks"}) {
             user.window.open({page, {}, {}, {{"corpus", lab.corpus}, {"epoch", "not a number"}, {"settings", 7}}});
             user.settle();
             QVERIFY2(user.window.currentPage().geometry().right() < 1280 - 232 &&

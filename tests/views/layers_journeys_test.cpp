@@ -19,13 +19,6 @@ class LayersJourneysTest : public QObject {
         user.settle();
     }
 
-    static void waitForTheQueue(Driver& user, size_t runs) {
-        Driver::waitFor([&] {
-            return user.session.runs().size() == runs && std::ranges::none_of(user.session.runs(), &Run::isActive);
-        });
-        user.settle();
-    }
-
 private Q_SLOTS:
     void oneButtonQueuesAnElmoAndThreeTasksAndThePageFillsIn() {
         const Scratch scratch;
@@ -44,7 +37,7 @@ private Q_SLOTS:
             "'$.\"max-vocab\"', 300, '$.validations', 1, '$.snapshots', 1) WHERE model = 'elmo'");
         workspace.database().query("DELETE FROM runs WHERE model = 'probe' AND name NOT LIKE '%seed=1'");
         user.session.queue().setPaused(false);
-        waitForTheQueue(user, 4);
+        user.waitForTheQueue(4);
         CHECK_MENTIONS(user.find<ShareBars>().accessibleDescription().toStdString(), "Part of speech 0.",
                        "Word sense 0.", "Definition category 0.");
         CHECK_MENTIONS(user.labels(), "Part of speech · test accuracy", "many meanings: “bank”");
@@ -136,7 +129,7 @@ private Q_SLOTS:
         CHECK_MENTIONS(user.window.currentPage().commands().at(0), "train probe", "--task corpus:", "--base",
                        "--label-column topic");
         user.click("Train");
-        waitForTheQueue(user, 2);
+        user.waitForTheQueue(2);
         CHECK_MENTIONS(user.labels(), "Validation accuracy: 1");
     }
 

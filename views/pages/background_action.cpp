@@ -1,6 +1,5 @@
 #include "views/pages/background_action.h"
 
-#include "core/jobs/layer_report.h"
 #include "core/jobs/sweep.h"
 #include "views/widgets/busy_bar.h"
 
@@ -23,14 +22,14 @@ void BackgroundAction::say(const QString& text, const char* role) {
 }
 
 void BackgroundAction::enqueue(RunRequest request, std::shared_ptr<const RunPlan> earlier,
-                               std::function<void(const std::vector<std::string>&)> done, bool probed) {
+                               std::function<void(const std::vector<std::string>&)> done, Sequel sequel) {
     start(
-        [request = std::move(request), earlier = std::move(earlier), probed](Workspace& workspace,
-                                                                             const Progress& progress) {
+        [request = std::move(request), earlier = std::move(earlier), sequel = std::move(sequel)](
+            Workspace& workspace, const Progress& progress) {
             std::vector<std::string> ids;
             for (const Run& run : addRuns(workspace, expandSweep(request), Status::Queued, progress, earlier.get()))
                 ids.push_back(run.id);
-            if (probed) addRuns(workspace, builtinProbes(findRun(workspace, ids.front())), Status::Queued, progress);
+            if (sequel) addRuns(workspace, sequel(findRun(workspace, ids.front())), Status::Queued, progress);
             return ids;
         },
         std::move(done));

@@ -10,6 +10,9 @@ namespace lexiscope {
 /// Runs something that the user asked for, such as an import, and shows its progress or its failure in place.
 class BackgroundAction : public QWidget {
 public:
+    /// The runs that are built on one, and queued after it.
+    using Sequel = std::function<std::vector<RunRequest>(const Run& base)>;
+
     explicit BackgroundAction(Session& session);
 
     /// Calls `done(result)` once the session shows what `work(workspace, progress)` did. Refuses while still busy.
@@ -26,9 +29,9 @@ public:
     }
 
     /// Checks the request and puts its run, or the runs of its sweep, in the queue. `earlier` may hold its text
-    /// already. With `probed`, the built-in probes of the first run follow it.
+    /// already. Any sequel is that of the first run.
     void enqueue(RunRequest request, std::shared_ptr<const RunPlan> earlier,
-                 std::function<void(const std::vector<std::string>& ids)> done, bool probed = false);
+                 std::function<void(const std::vector<std::string>& ids)> done, Sequel sequel = {});
 
     void say(const QString& text, const char* role = "caption");
     void warn(const Warnings& warnings) { say(qString(join(warnings, "\n")), "warning"); }

@@ -120,6 +120,7 @@ QLineEdit* Page::fieldForText(const QString& label, const QString& placeholder, 
 }
 
 std::string homePageOf(const Run& run) {
+    if (hasCapability(run, Labeller::capability) && !readsFrozenBase(run)) return "tasks";
     const bool causal = hasCapability(run, CausalLm::capability);
     if (hasCapability(run, Attention::capability) && (!causal || run.corpora.empty())) return "attention";
     if (causal) return "predict";
@@ -127,7 +128,7 @@ std::string homePageOf(const Run& run) {
 }
 
 ViewState viewOfRun(const Run& run) {
-    return {run.status == Status::Finished ? homePageOf(run) : "train", {run.id}};
+    return {run.status == Status::Finished || tunesBase(run) ? homePageOf(run) : "train", {run.id}};
 }
 
 namespace {

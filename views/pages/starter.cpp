@@ -5,6 +5,7 @@
 
 #include "core/formats/checkpoint.h"
 #include "core/jobs/exchange.h"
+#include "core/jobs/layer_report.h"
 #include "views/pages/checkpoint_dialog.h"
 #include "views/pages/page.h"
 #include "views/widgets/settings_form.h"
@@ -57,8 +58,22 @@ Offer bertOffer() {
 }
 
 Offer elmoOffer() {
-    return {
-        "Train ELMo and three tasks", {.model = "elmo", .sources = {{"train", "builtin:sentences"}}}, {"layers"}, true};
+    return {"Train ELMo and three tasks",
+            {.model = "elmo", .sources = {{"train", "builtin:sentences"}}},
+            {"layers"},
+            builtinProbes};
+}
+
+Offer ulmFitOffer() {
+    return {"Pretrain an LSTM and tune it",
+            {.model = "awd-lstm", .sources = {{"train", "builtin:sentences"}}},
+            {"tasks"},
+            [](const Run& base) {
+                return std::vector<RunRequest>{{.model = "ulmfit",
+                                                .sources = {{"train", "builtin:category"}},
+                                                .settings = {{"examples", 5000}},
+                                                .parents = {{"base", base.id}}}};
+            }};
 }
 
 Starter::Starter(Session& session, const Offer& offer) {
@@ -69,7 +84,7 @@ Starter::Starter(Session& session, const Offer& offer) {
             [&session, view = offer.view](const std::vector<std::string>& ids) {
                 Q_EMIT session.navigate({view.page, ids, view.text, view.choices});
             },
-            offer.probed);
+            offer.sequel);
     });
     setFocusProxy(train);
     auto* column = new QVBoxLayout(this);

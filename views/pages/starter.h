@@ -12,7 +12,7 @@ struct Offer {
     QString label;
     RunRequest request;
     ViewState view;
-    bool probed = false;  ///< Whether the built-in probes are queued after it.
+    BackgroundAction::Sequel sequel;
 };
 
 Offer vectorsOffer();
@@ -20,6 +20,7 @@ Offer lstmOffer();
 Offer piecesOffer();
 Offer bertOffer();
 Offer elmoOffer();
+Offer ulmFitOffer();
 Offer countingOffer(const std::string& page);
 
 /// The two quickest ways to have a model: train it with one button, or import it.

@@ -15,6 +15,7 @@
 #include "views/pages/home/home_page.h"
 #include "views/pages/layers/layers_page.h"
 #include "views/pages/predict/predict_page.h"
+#include "views/pages/tasks/tasks_page.h"
 #include "views/pages/train/train_page.h"
 #include "views/pages/words/words_page.h"
 #include "views/theme/theme.h"
@@ -33,8 +34,9 @@ bool presenting() {
 
 MainWindow::MainWindow(Session& session)
     : session_(session),
-      pages_{new HomePage(session),    new DataPage(session),    new TrainPage(session),     new WordsPage(session),
-             new ComparePage(session), new PredictPage(session), new AttentionPage(session), new LayersPage(session)},
+      pages_{new HomePage(session),      new DataPage(session),    new TrainPage(session),
+             new WordsPage(session),     new ComparePage(session), new PredictPage(session),
+             new AttentionPage(session), new LayersPage(session),  new TasksPage(session)},
       sideBar_(new SideBar(pages_)) {
     setWindowTitle("Lexiscope");
     setWindowIcon(themedIcon("lexiscope"));

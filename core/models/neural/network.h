@@ -23,6 +23,8 @@ public:
     virtual ~Body() = default;
     /// A state for each row of vectors. `memory`, if given, is of what came before, and gains these tokens.
     virtual nn::Value states(const nn::Value& vectors, size_t sequences, nn::Memory* memory) const = 0;
+    /// What becomes of the tokens' vectors before that.
+    virtual nn::Value lookedUp(const nn::Value& vectors, const nn::Indices& /*tokens*/) const { return vectors; }
     virtual size_t width() const = 0;
     /// Roughly what a training step keeps for each token.
     virtual size_t floatsPerToken() const = 0;
@@ -54,7 +56,8 @@ struct Network {
               {parameters, vocabulary.counts, settings, table, body->width(), architecture.outputBias})) {}
 
     nn::Value states(nn::Tape& tape, const nn::Indices& tokens, size_t sequences, nn::Memory* memory) const {
-        return body->states(gather(tape(table), tokens, reading == Reading::Ngram ? context : 1), sequences, memory);
+        const nn::Value vectors = gather(tape(table), tokens, reading == Reading::Ngram ? context : 1);
+        return body->states(body->lookedUp(vectors, tokens), sequences, memory);
     }
 
     Reading reading;

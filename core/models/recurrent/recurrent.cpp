@@ -56,11 +56,12 @@ private:
 
 class LstmLm : public NeuralLm, public Gates, public Contextual {
 public:
-    LstmLm(const Architecture& architecture, const Tensors& weights, const Settings& settings)
+    LstmLm(const Architecture& architecture, const Tensors& weights, const Settings& settings, size_t topWidth)
         : NeuralLm(architecture, weights, settings), outline_{{"input", dimension(), LayerShape::Reach::Token}} {
         while (outline_.size() <= settings.count("layers"))
             outline_.push_back(
                 {fmt::format("LSTM {}", outline_.size()), settings.count("hidden"), LayerShape::Reach::Forward});
+        outline_.back().width = topWidth;
     }
 
     std::vector<LayerShape> outline() const override { return outline_; }
@@ -173,9 +174,13 @@ Family lstmFamily() {
                        {"max-seconds", 0},
                        {"epochs", 5}}}}},
         architecture, {{"dim", 96}, {"hidden", 192}, {"context", 16}, {"batch", 96}, {"dropout", 0.05}, {"lr", 0.015}});
+    return withLstmInsides(std::move(family), architecture, "hidden");
+}
+
+Family withLstmInsides(Family family, const Architecture& architecture, const std::string& topWidth) {
     family.capabilities.insert(family.capabilities.end(), {Gates::capability, Contextual::capability});
     family.load = [=](const Tensors& weights, const Settings& settings) {
-        return std::make_shared<LstmLm>(architecture, weights, settings);
+        return std::make_shared<LstmLm>(architecture, weights, settings, settings.count(topWidth));
     };
     return family;
 }

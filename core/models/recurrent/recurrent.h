@@ -10,10 +10,14 @@
 // recurrent connections. Tying (Press and Wolf 2017) projects the top layer to --dim if it has another width.
 
 #include "core/api/family.h"
+#include "core/models/neural/network.h"
 
 namespace lexiscope::neural {
 
 Family rnnFamily();
 Family lstmFamily();
+
+/// Lets a family of LSTMs show its gates and layers. `topWidth` is the setting that sizes its last layer.
+Family withLstmInsides(Family family, const Architecture& architecture, const std::string& topWidth);
 
 }  // namespace lexiscope::neural

@@ -50,10 +50,7 @@ std::vector<Labelling> answerAll(const TaskNetwork& network, const TaskInputs& i
         });
     std::vector<Labelling> heads(parts.front().size());
     for (const std::vector<Labelling>& part : parts) {
-        for (size_t head = 0; head < heads.size(); ++head) {
-            std::ranges::copy(part[head].chosen, std::back_inserter(heads[head].chosen));
-            std::ranges::copy(part[head].figures, std::back_inserter(heads[head].figures));
-        }
+        for (size_t head = 0; head < heads.size(); ++head) heads[head].append(part[head]);
     }
     return heads;
 }
@@ -74,7 +71,7 @@ public:
 
     std::shared_ptr<const Labeller> remixed(const std::vector<double>& weights) const override {
         const LayerChoice* choice = network_->layerChoice();
-        if (choice == nullptr || choice->mix() == nullptr) throw Error("This run has no mix of layers to change.");
+        if (choice == nullptr || choice->mix() == nullptr) return Labeller::remixed(weights);
         return std::make_shared<TaskModel>(make_, network_->plan,
                                            choice->mix()->reweighted(network_->parameters, weights_, weights));
     }
@@ -87,6 +84,8 @@ private:
 
 TaskPlan planFor(const TrainingData& data, const Settings& settings) {
     const Dataset& train = *data.tasks.at("train");
+    if (LabelSet{train.kind}.isOpen())
+        throw Error("{} holds {}, which only finetune can learn.", train.name, train.kindName());
     TokenizedText counted;
     WordList words;
     for (const Example& example : train.examples) {

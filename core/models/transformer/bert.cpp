@@ -19,7 +19,7 @@ public:
           weights_(weights) {}
 
     Checkpoint checkpoint() const override {
-        Checkpoint result = publish(transformer().shape(), parameters(), weights_);
+        Checkpoint result = publish(transformer().shape(), parameters().entries(), weights_);
         describeTokenizer(tokenizer(), limit(), result);
         return result;
     }
@@ -74,7 +74,7 @@ Family bertFamily() {
         .title = "BERT",
         .summary = "A transformer that restores masked tokens from both sides, and tells the next sentence.",
         .capabilities = {MaskedLm::capability, WordVectors::capability, Contextual::capability, Attention::capability,
-                         Publishable::capability},
+                         Publishable::capability, tunableTransformer},
         .declaration = bertDeclaration(),
         .presets = {{"default", "What it can learn in two minutes."},
                     {"best",

@@ -30,7 +30,7 @@ public:
         if (weights_.contains("clusters.weight")) throw noEquivalent("--softmax adaptive");
         const auto mark = lexicon().end();
         if (!mark) throw noEquivalent("--marks none");
-        Checkpoint result = publish(transformer().shape(), parameters(), weights_);
+        Checkpoint result = publish(transformer().shape(), parameters().entries(), weights_);
         result.config["bos_token_id"] = result.config["eos_token_id"] = *mark;
         describeTokenizer(lexicon(), transformer().shape().context, result);
         return result;
@@ -53,8 +53,8 @@ Architecture gptArchitecture(const std::optional<TransformerShape>& shape) {
             .outputBias = false};
 }
 
-const Transformer& GptModel::transformer() const {
-    return static_cast<const GptBody&>(*network().body).transformer;
+const Transformer& transformerOf(const Network& network) {
+    return static_cast<const GptBody&>(*network.body).transformer;
 }
 
 Passage GptModel::read(std::string_view text, std::string_view second, size_t most) const {
@@ -114,8 +114,8 @@ Family gptFamily() {
                              {"lr", 0.006},
                              {"warmup", 0.1},
                              {"weight-decay", 0.2}});
-    family.capabilities.insert(family.capabilities.end(),
-                               {Contextual::capability, Attention::capability, Publishable::capability});
+    family.capabilities.insert(family.capabilities.end(), {Contextual::capability, Attention::capability,
+                                                           Publishable::capability, tunableTransformer});
     family.load = [](const Tensors& weights, const Settings& settings) {
         return std::make_shared<TrainedGpt>(weights, settings);
     };

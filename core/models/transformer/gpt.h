@@ -14,6 +14,9 @@ namespace lexiscope::neural {
 /// With no shape, it takes one from the run's settings.
 Architecture gptArchitecture(const std::optional<TransformerShape>& shape = std::nullopt);
 
+/// That of a network with such an architecture.
+const Transformer& transformerOf(const Network& network);
+
 class GptModel : public NeuralLm, public TransformerInsides {
 public:
     using NeuralLm::NeuralLm;
@@ -25,7 +28,7 @@ public:
 
 protected:
     const nn::Parameters& parameters() const override { return network().parameters; }
-    const Transformer& transformer() const override;
+    const Transformer& transformer() const override { return transformerOf(network()); }
     nn::Value inputs(nn::Tape& tape, const Passage& passage) const override;
     size_t hide(Passage& passage, size_t place) const override;
     std::vector<double> distribution(const nn::Value& state) const override;

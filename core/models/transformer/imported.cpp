@@ -7,6 +7,8 @@
 #include "core/models/transformer/bert_model.h"
 #include "core/models/transformer/gpt.h"
 #include "core/models/transformer/published.h"
+#include "core/models/tuning/published_heads.h"
+#include "core/models/tuning/tuned_transformer.h"
 
 namespace lexiscope::neural {
 namespace {
@@ -22,9 +24,10 @@ Tensors cachedTensors(const Json& version) {
     return readCheckpointTensors(folder);
 }
 
-std::shared_ptr<const Model> loadImported(const Tensors& stored, const Settings& settings) {
-    const Published published(loadJson(stored, "config"));
-    const Tensors tensors = stored.contains("hub") ? cachedTensors(loadJson(stored, "hub")) : stored;
+std::shared_ptr<const Model> loadImported(const Tensors& stored, const Settings& settings, bool labelling) {
+    const Json config = loadJson(stored, "config");
+    const Published published(config);
+    const Tensors tensors = publishedTensors(stored);
     const BertShape shape = published.shapeWith(tensors);
     const nn::Parameters::Source theirs = published.source(tensors);
     Tensors weights = stored;
@@ -33,6 +36,8 @@ std::shared_ptr<const Model> loadImported(const Tensors& stored, const Settings&
         if (nn::Parameters::isUntrained(stored)) return nn::Parameters::sourceOf(stored)(entry);
         return entry.name == "vectors" ? nn::Parameters::Stored{weights.at("vectors")} : theirs(entry);
     };
+    if (const auto task = labelling ? publishedTask(config, tensors) : std::nullopt)
+        return loadTunedTransformer(Backbone(stored, settings), *task, weights, source);
     if (published.isCausal()) {
         return std::make_shared<GptModel>(gptArchitecture(shape.transformer), weights, settings,
                                           Lexicon(loadTokenizer(stored)), source);
@@ -45,7 +50,9 @@ Family importedFamily(std::string name, std::string title, std::vector<std::stri
     const auto text = [](const char* key, const char* label, const char* help) {
         return Setting{.name = key, .label = label, .initial = "", .help = help};
     };
-    capabilities.insert(capabilities.end(), {WordVectors::capability, Contextual::capability, Attention::capability});
+    capabilities.insert(capabilities.end(),
+                        {WordVectors::capability, Contextual::capability, Attention::capability, tunableTransformer});
+    const bool labelling = capabilities.front() == Labeller::capability;
     return {
         .name = std::move(name),
         .title = std::move(title),
@@ -56,10 +63,16 @@ Family importedFamily(std::string name, std::string title, std::vector<std::stri
                                    text("revision", "Revision", "The commit that was downloaded."),
                                    text("tokenizer", "Tokeniser", "The kind of its own tokeniser.")} +
                        shapeDeclaration({"dim", "layers", "heads", "context", "tie"}),
-        .load = loadImported};
+        .load = [labelling](const Tensors& stored, const Settings& settings) {
+            return loadImported(stored, settings, labelling);
+        }};
 }
 
 }  // namespace
+
+Tensors publishedTensors(const Tensors& stored) {
+    return stored.contains("hub") ? cachedTensors(loadJson(stored, "hub")) : stored;
+}
 
 ImportedCheckpoint importCheckpoint(const Path& folder, const std::optional<HubVersion>& version) {
     const Json config = readCheckpointConfig(folder);
@@ -67,7 +80,9 @@ ImportedCheckpoint importCheckpoint(const Path& folder, const std::optional<HubV
     Tensors tensors = readCheckpointTensors(folder);
     const BertShape shape = published.shapeWith(tensors);
     const PieceTokenizer tokenizer = readTokenizer(folder, published.architecture(), shape.vocabulary);
-    const Family family = published.isCausal()   ? importedGptFamily()
+    const auto task = publishedTask(config, tensors);
+    const Family family = task                   ? importedLabellerFamily()
+                          : published.isCausal() ? importedGptFamily()
                           : shape.predictsTokens ? importedBertFamily()
                                                  : importedEncoderFamily();
     const Settings settings(family.declaration, {{"architecture", published.architecture()},
@@ -90,7 +105,7 @@ ImportedCheckpoint importCheckpoint(const Path& folder, const std::optional<HubV
     } else {
         weights.merge(tensors);
     }
-    loadImported(weights, settings);  // every tensor is checked on the way
+    family.load(weights, settings);  // every tensor is checked on the way
     return {family.name,
             settings.json(),
             {shape.vocabulary, shape.transformer.width, parameters},
@@ -108,6 +123,10 @@ Family importedBertFamily() {
 
 Family importedEncoderFamily() {
     return importedFamily("imported-encoder", "Imported encoder", {});
+}
+
+Family importedLabellerFamily() {
+    return importedFamily("imported-labeller", "Imported task model", {Labeller::capability});
 }
 
 }  // namespace lexiscope::neural

@@ -24,9 +24,14 @@ struct ImportedCheckpoint {
 /// Throws if any part of it cannot be used. With a `version`, the folder is in the cache and its tensors stay there.
 ImportedCheckpoint importCheckpoint(const Path& folder, const std::optional<HubVersion>& version);
 
+/// The checkpoint's tensors, of those that an imported run has stored.
+Tensors publishedTensors(const Tensors& stored);
+
 Family importedGptFamily();
 Family importedBertFamily();
 /// For one with no layer that predicts, such as all-MiniLM.
 Family importedEncoderFamily();
+/// For one that was fine-tuned: a classifier, a tagger or a question answerer.
+Family importedLabellerFamily();
 
 }  // namespace lexiscope::neural

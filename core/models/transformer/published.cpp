@@ -15,7 +15,7 @@ constexpr std::array<std::string_view, 4> architectures{"gpt2", "bert", "roberta
 using Naming = std::array<std::string_view, 1 + architectures.size()>;
 
 // # is a layer's number. | parts tensors that lie one under another in ours.
-constexpr std::array<Naming, 17> tensorNames{{
+constexpr std::array<Naming, 23> tensorNames{{
     {"vectors", "wte.weight", "embeddings.word_embeddings.weight"},
     {"wpe", "", "embeddings.position_embeddings"},
     {"segments", "", "embeddings.token_type_embeddings.weight"},
@@ -36,6 +36,12 @@ constexpr std::array<Naming, 17> tensorNames{{
     {"output.bias", "", "cls.predictions.bias", "lm_head.bias", "vocab_projector.bias"},
     {"pooler", "", "pooler.dense"},
     {"next", "", "cls.seq_relationship"},
+    {"task.dense", "", "pooler.dense", "classifier.dense", "pre_classifier"},
+    {"task.classes", "score", "classifier", "classifier.out_proj", "classifier"},
+    {"task.pooler", "", "pooler.dense", "", "pre_classifier"},
+    {"task.choice", "score", "classifier"},
+    {"task.tags", "classifier"},
+    {"task.span", "qa_outputs"},
 }};
 
 constexpr Naming widthKey{"", "n_embd", "hidden_size", "", "dim"};
@@ -149,16 +155,27 @@ Json configOf(const TransformerShape& shape, const std::string& architecture, co
             {"tie_word_embeddings", !weights.contains("output.weight")}};
 }
 
+/// What stands before the name of a tensor, unless it belongs to an output layer.
+std::string prefixFor(const std::string& name, const std::string& architecture) {
+    static const QRegularExpression output(R"(^(cls|lm_head|(pre_)?classifier|score|qa_outputs)\.)");
+    if (qString(name).contains(output)) return "";
+    if (architecture == "gpt2") return "transformer.";
+    return architecture + (name.starts_with("layer.") ? ".transformer." : ".");
+}
+
 }  // namespace
 
 Published::Published(const Json& config)
     : architecture_(architectureOf(config)), shape_(shapeOf(config, architecture_)) {}
 
+bool Published::has(const Tensors& tensors, const std::string& name) const {
+    return tensors.contains(theirNames(name, architecture_).front());
+}
+
 BertShape Published::shapeWith(const Tensors& tensors) const {
-    const auto has = [&](const char* name) { return tensors.contains(theirNames(name, architecture_).front()); };
     BertShape shape = shape_;
-    shape.predictsTokens = has("head.dense.weight") || has("head.norm.weight");
-    shape.predictsNext = has("next.weight");
+    shape.predictsTokens = has(tensors, "head.dense.weight") || has(tensors, "head.norm.weight");
+    shape.predictsNext = has(tensors, "next.weight");
     return shape;
 }
 
@@ -195,22 +212,25 @@ Error noEquivalent(const std::string& setting) {
     return Error("This run has {}, which has no equivalent in transformers, so it cannot be exported for it.", setting);
 }
 
-Checkpoint publish(const TransformerShape& shape, const nn::Parameters& parameters, const Tensors& weights) {
+Checkpoint publish(const TransformerShape& shape, const std::vector<nn::Parameters::Entry>& entries,
+                   const Tensors& weights, const Json& config) {
     if (shape.positions == TransformerShape::Positions::Relative) throw noEquivalent("--positions relative");
     if (shape.window > 0 && shape.window + 1 < shape.context)
         throw noEquivalent(fmt::format("--window {}", shape.window));
-    const std::string architecture = shape.kind == TransformerShape::Kind::Gpt ? "gpt2" : "bert";
-    Checkpoint result{configOf(shape, architecture, weights)};
+    const std::string architecture = !config.is_null()                           ? architectureOf(config)
+                                     : shape.kind == TransformerShape::Kind::Gpt ? "gpt2"
+                                                                                 : "bert";
+    Checkpoint result{config.is_null() ? configOf(shape, architecture, weights) : config};
     const auto add = [&](const std::string& name, std::vector<float> values, std::vector<size_t> extents) {
-        const bool inBody = !name.starts_with("cls.") && !name.starts_with("lm_head.");
-        result.tensors[(!inBody                  ? ""
-                        : architecture == "gpt2" ? "transformer."
-                                                 : "bert.") +
-                       name] = Tensor::of(std::move(values), std::move(extents));
+        if (name == theirNames("wpe.weight", architecture)[0]) {
+            values.insert(values.begin(), skippedPositions(architecture) * shape.width, 0);
+            extents[0] += skippedPositions(architecture);
+        }
+        result.tensors[prefixFor(name, architecture) + name] = Tensor::of(std::move(values), std::move(extents));
     };
     // Positions that are fixed or absent go into the table, and learned ones then replace them.
     add(theirNames("wpe.weight", architecture)[0], fixedPositions(shape, shape.context), {shape.context, shape.width});
-    for (const nn::Parameters::Entry& entry : parameters.entries()) {
+    for (const nn::Parameters::Entry& entry : entries) {
         const std::vector<std::string> names = theirNames(entry.name, architecture);
         const std::span<const float> ours = weights.at(entry.name).values<float>();
         for (size_t part = 0, size = ours.size() / names.size(); part < names.size(); ++part) {

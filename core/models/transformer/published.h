@@ -18,6 +18,8 @@ public:
     bool readsBytes() const { return isCausal() || architecture_ == "roberta"; }
     /// With the output layers that the tensors have. GPT-2 uses only the part that any transformer has.
     BertShape shapeWith(const Tensors& tensors) const;
+    /// Whether they include the one that has this name here.
+    bool has(const Tensors& tensors, const std::string& name) const;
     /// Reads parameters from tensors under plain names, which must outlive it.
     nn::Parameters::Source source(const Tensors& tensors) const;
 
@@ -26,8 +28,9 @@ private:
     BertShape shape_;
 };
 
-/// A network trained here as GPT-2 or BERT, without its tokeniser.
-Checkpoint publish(const TransformerShape& shape, const nn::Parameters& parameters, const Tensors& weights);
+/// A network without its tokeniser: as the config says that it was imported with, or else as GPT-2 or BERT.
+Checkpoint publish(const TransformerShape& shape, const std::vector<nn::Parameters::Entry>& entries,
+                   const Tensors& weights, const Json& config = {});
 
 Error noEquivalent(const std::string& setting);
 

@@ -16,6 +16,9 @@
 
 namespace lexiscope::neural {
 
+/// The capability of being the base of a `finetune` run.
+constexpr std::string_view tunableTransformer = "TunableTransformer";
+
 struct TransformerShape {
     enum class Kind { Gpt, Bert };
     enum class Positions { Learned, Sinusoidal, Relative, None };

@@ -1,5 +1,6 @@
 #include "core/models/catalogue.h"
 #include <numeric>
+#include "core/analysis/typed_labels.h"
 
 #include "core/analysis/neighbours.h"
 #include "core/analysis/perplexity.h"
@@ -11,6 +12,19 @@
 #include "tests/support/tasks.h"
 
 namespace lexiscope::test {
+
+namespace {
+
+RunRequest requestFor(const Family& family, TaskLab& lab, const Json& settings) {
+    if (family.learnsFrom == Family::Data::Text) return lab.request(settings, family.name);
+    if (!family.tunes()) return lab.on(family.name, settings);
+    RunRequest request = lab.on(family.name, settings, labelledTopics(600));
+    request.parents["base"] =
+        lab.train(lab.request({{"steps", 5}, {"validations", 1}}, family.name == "ulmfit" ? "awd-lstm" : "gpt")).id;
+    return request;
+}
+
+}  // namespace
 
 class CatalogueTest : public QObject {
     Q_OBJECT
@@ -32,10 +46,7 @@ private Q_SLOTS:
     void everyFamilyTrainsStopsResumesAndAnswers() {
         for (const Family* family : trainableFamilies()) {
             TaskLab lab;
-            const bool text = family->learnsFrom == Family::Data::Text;
-            const auto requestWith = [&](const Json& settings) {
-                return text ? lab.request(settings, family->name) : lab.on(family->name, settings);
-            };
+            const auto requestWith = [&](const Json& settings) { return requestFor(*family, lab, settings); };
             const RunRequest request = requestWith(Json::object());
             int asked = 0;
             const Run whole = lab.train(request, {{.stopRequested = [&] { return ++asked < 0; }}});
@@ -70,9 +81,11 @@ private Q_SLOTS:
                 QVERIFY(layers.size() == model->outline().size() &&
                         layers.back().columns() == model->outline().back().width);
             }
-            if (hasCapability(resumed, Labeller::capability))
-                CHECK_EQUAL(TypedLabels(*loadAs<Labeller>(reopened, resumed), {"metal3 tool1"}).answers.at(1).label,
-                            "metal");
+            if (hasCapability(resumed, Labeller::capability)) {
+                const TypedLabels labels(*loadAs<Labeller>(reopened, resumed),
+                                         {family->tunes() ? "metal3 metal1 metal2" : "metal3 tool1"});
+                CHECK_EQUAL(labels.answers.at(labels.byWord ? 1 : 0).label, "metal");
+            }
             // One-hot vectors have no neighbours, and two passes over so few counts are too little for GloVe.
             if (!hasCapability(resumed, WordVectors::capability) || family->name == "one-hot" ||
                 family->name == "glove")
@@ -90,9 +103,7 @@ private Q_SLOTS:
             if (std::ranges::count(family->declaration, "lr", &Setting::name) == 0 || family->name == "charagram")
                 continue;
             TaskLab lab;
-            const Json wild{{"lr", 50}};
-            const Run run = lab.train(family->learnsFrom == Family::Data::Text ? lab.request(wild, family->name)
-                                                                               : lab.on(family->name, wild));
+            const Run run = lab.train(requestFor(*family, lab, {{"lr", 50}}));
             QVERIFY2(run.status == Status::Failed, family->name.c_str());
             CHECK_MENTIONS(run.message, "diverged", "--lr");
             QVERIFY(!loadMetrics(lab.workspace, run.id).at("train/loss").empty());

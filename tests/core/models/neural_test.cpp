@@ -12,7 +12,7 @@
 namespace lexiscope::test {
 namespace {
 
-const Strings neuralModels{"nnlm", "hlbl", "rnn", "lstm", "conv-lm", "gpt"};
+const Strings neuralModels{"nnlm", "hlbl", "rnn", "lstm", "awd-lstm", "conv-lm", "gpt"};
 
 LmText firstTokens(const LmText& text, size_t count) {
     return {{text.tokens.begin(), text.tokens.begin() + static_cast<ptrdiff_t>(count)}};

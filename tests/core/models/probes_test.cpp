@@ -1,4 +1,5 @@
 #include "core/analysis/task_scores.h"
+#include "core/analysis/typed_labels.h"
 #include "core/analysis/word_states.h"
 #include "core/jobs/exchange.h"
 #include "core/jobs/layer_report.h"

@@ -4,6 +4,7 @@
 #include "core/nn/crf.h"
 #include "core/nn/logits.h"
 #include "core/nn/recurrence.h"
+#include "core/nn/regularisers.h"
 #include "core/nn/scalar_mix.h"
 #include "tests/support/differences.h"
 
@@ -52,6 +53,33 @@ private Q_SLOTS:
         CHECK_GRADIENT(scatter(in[0], {2, 0, 2, 2}, 5), {4, 3});
         CHECK_GRADIENT(sideBySide(in[0], in[1]), {3, 2}, {3, 5});
         CHECK_GRADIENT(stacked(in[0], in[1]), {3, 4}, {2, 4});
+    }
+
+    void softmaxesDownColumnsAndSharedDropout() {
+        CHECK_GRADIENT(crossEntropyDown(in[0], {3, 4, 9}, {2, 0, 0, 0, 1, 4}), {9, 2});
+        CHECK_GRADIENT(lockedDropout(in[0], 0.4F, {0, 1, 0, 1}), {4, 9});
+        CHECK_GRADIENT(rowDropout(in[0], 0.4F, {7, 1, 7, 2, 3, 4}), {6, 3});
+    }
+
+    void sharedDropoutFollowsItsOwnersAndAPenaltyOnlyAddsToTheGradient() {
+        nn::Parameters parameters;
+        parameters.declare("x", 400, 50, {.mean = 3});
+        parameters.initialise(Random(1));
+        nn::Gradients gradients(parameters);
+        nn::Tape tape(parameters, gradients);
+        nn::Indices owners(400);
+        for (size_t row = 0; row < owners.size(); ++row) owners[row] = row % 200;
+        for (const auto drop : {nn::lockedDropout, nn::rowDropout}) {
+            const nn::Value y = drop(tape({0}), 0.25F, owners);
+            QVERIFY(std::equal(y.data(), y.row(200), y.row(200)) && !std::equal(y.data(), y.row(100), y.row(100)));
+            CHECK_NEAR(std::reduce(y.data(), y.row(400)) / 20000, 3, 0.3);
+            QCOMPARE(std::ranges::max(y.values()), 4.0F);
+        }
+        const nn::Value x = tape({0});
+        const nn::Value shown = penalising(x, 0.5F, 2 * x);
+        QCOMPARE(*shown.data(), 3.0F);
+        tape.backward(shown);
+        QCOMPARE(*x.gradient(), 13.0F);  // of x + 0.5 · (2x)² at 3
     }
 
     void arithmetic() {

@@ -51,6 +51,24 @@ class TrainingTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void theAverageIsTheMeanOfTheStepsAndSurvivesAStop() {
+        const Settings settings = loopSettings({{"optimizer", "sgd"}, {"batch", 2}, {"clip", 0}, {"weight-decay", 0}});
+        Squares squares;
+        nn::Learner learner(squares, settings);
+        for (int step = 0; step < 2; ++step) {
+            learner.step(step, 0.5);  // halves each weight
+            learner.average();
+        }
+        CHECK_NEAR(learner.weights().at("w").values<float>()[0], (1.5 + 0.75) / 2, 1e-6);
+        Squares again;
+        again.parameters().copy(learner.weights());
+        nn::Learner resumed(again, settings);
+        resumed.restore(learner.state());
+        resumed.step(2, 0.5);
+        resumed.average();
+        CHECK_NEAR(resumed.weights().at("w").values<float>()[0], (1.5 + 0.75 + 0.375) / 3, 1e-6);
+    }
+
     void optimisersTakeTheStepsWorkedOutByHand() {
         for (const int threads : {1, 2}) {
             const auto after = [threads](Json settings, int steps) {

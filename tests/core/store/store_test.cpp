@@ -1,6 +1,7 @@
 #include "core/analysis/masked_scores.h"
 #include "core/analysis/neighbours.h"
 #include "core/analysis/task_scores.h"
+#include "core/analysis/typed_labels.h"
 #include "core/api/translator.h"
 #include "core/jobs/models.h"
 #include "core/store/corpora.h"

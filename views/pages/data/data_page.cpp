@@ -211,7 +211,8 @@ void DataPage::addPaths(const QStringList& paths, bool labelled) {
     add([paths, labelled, encoding = encoding_->currentData().toString().toStdString()](const Progress& progress) {
         std::vector<Corpus> corpora;
         for (const QString& path : paths) {
-            Corpus& corpus = corpora.emplace_back(readCorpus(path.toStdString(), encoding, progress));
+            Corpus& corpus =
+                corpora.emplace_back(withGoldLabels(readCorpus(path.toStdString(), encoding, progress), encoding));
             if (labelled) corpus.textDefaults["format"] = TaskFile(corpus, Json::object()).sheet().format;
         }
         return corpora;

@@ -40,6 +40,11 @@ ExamplesPanel::ExamplesPanel(Session& session) : session_(session) {
              {},
              {{"model", translations_ ? "translator" : "probe"}, {"corpus", source_}, {"settings", given_}}});
     }));
+    controls->addWidget(
+        tune_ = makeButton("Tune on this", "link", [this] {
+            Q_EMIT session_.navigate(
+                {"tasks", {}, {}, {{"tab", "setup"}, {"form", {{"corpus", source_}, {"settings", given_}}}}});
+        }));
     rowsCard_->addBelow(wrapLayout(controls));
     setLayout(sharedRow({rowsCard_, labelsCard_}, {3, 1}));
 }
@@ -51,7 +56,7 @@ void ExamplesPanel::ask(const std::string& source, const Json& given) {
     rowsCard_->load(
         {source, given},
         [folder = session_.folder(), source, given](const Progress& progress) {
-            const TaskFile file(readSource(folder, source, "utf-8", progress), given,
+            const TaskFile file(readTaskSource(folder, source, "utf-8", progress), given,
                                 valueOr(given, "translations", false));
             Reading reading{file.preview(200), file.sheet().byWord};
             reading.problem = failureOf([&] { reading.summary.emplace(file); }).value_or("");
@@ -64,6 +69,7 @@ void ExamplesPanel::present(const Reading& reading) {
     const std::optional<TaskSummary>& summary = reading.summary;
     const Json columns = summary ? summary->chosen : given_;
     translations_ = summary ? summary->kind == Dataset::Kind::Translations : valueOr(given_, "translations", false);
+    tune_->setVisible(!translations_);
     for (const auto& [setting, combo] : choices_) {
         const QString prefix = combo->accessibleName() + ": ";
         std::vector<Option> options{setting == "second-column" ? Option{"0", prefix + "none"}

@@ -30,6 +30,7 @@ private:
     Json given_;
     bool translations_ = false;
     std::map<std::string, QComboBox*> choices_;  ///< By setting.
+    QPushButton* tune_ = nullptr;
     TableFigure* rows_ = new TableFigure(-1);
     TableFigure* labels_ = new TableFigure;
     Card* rowsCard_ = new Card("First rows", rows_);

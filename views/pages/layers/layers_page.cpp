@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/api/labeller.h"
 #include "core/jobs/command_line.h"
 #include "core/jobs/run_report.h"
 #include "core/jobs/sources.h"
@@ -88,10 +87,10 @@ void LayersPage::buildProbingCard() {
 
 bool LayersPage::fits(const Run& run) const {
     const std::vector<Run>& runs = session().runs();
-    if (hasCapability(run, Labeller::capability)) return subjectOf(run, runs).id == run.id;
+    if (readsFrozenBase(run)) return subjectOf(run, runs).id == run.id;
     if (hasCapability(run, Contextual::capability)) return run.isActive() || !run.weights.empty();
     return std::ranges::any_of(
-        runs, [&](const Run& task) { return task.parents.contains("base") && task.parents.at("base") == run.id; });
+        runs, [&](const Run& task) { return task.id != run.id && subjectOf(task, runs).id == run.id; });
 }
 
 std::vector<Run> LayersPage::shownRuns() const {
@@ -224,8 +223,8 @@ void LayersPage::showTasks() {
     alone_->present(*report_, *entry);
     if (tabs_->current() == "path") path_->present(*report_, *entry);
     if (tabs_->current() == "label")
-        answer_->ask(session().library(), entry->seeds.front(), entry->name,
-                     {sentence(), choice<std::string>("second", "")});
+        answer_->ask(session().library(), entry->seeds.front(), entry->name, sentence(),
+                     choice<std::string>("second", ""));
 }
 
 std::vector<std::string> LayersPage::commands() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "views/pages/answer_card.h"
 #include "views/pages/background_action.h"
 #include "views/pages/layers/edit_card.h"
 #include "views/pages/layers/task_cards.h"

@@ -136,37 +136,4 @@ void PathCard::present(const LayerReport& report, const LayerReport::Entry& entr
     panels_->table = [exported] { return metricsTable(exported); };
 }
 
-void AnswerCard::ask(const std::shared_ptr<Library>& library, const Run& run, const std::string& name,
-                     const std::vector<std::string>& texts) {
-    using Answer = std::pair<bool, std::optional<TypedLabels>>;
-    setTitle(qString("Labels from " + inQuotes(name)));
-    load(
-        {run.id, run.weights, texts},
-        [=](const Progress&) -> Answer {
-            const auto model = library->model<Labeller>(run, run.weights);
-            const bool paired = model->labels().kind == Dataset::Kind::Pairs;
-            if (paired && trimmed(texts.back()).empty()) return {paired, std::nullopt};
-            return {paired, TypedLabels(*model, paired ? texts : Words{texts.front()})};
-        },
-        [this, colour = run.colour](const Answer& given) {
-            paired_ = given.first;
-            Q_EMIT kindKnown();
-            if (!given.second) return showMessage("This task labels pairs. Type a second text too.");
-            const TypedLabels& labels = *given.second;
-            TokenRow row{.bare = true};
-            for (const TypedLabels::Answer& answer : labels.answers) {
-                const bool number = std::isnan(answer.probability);
-                const QString probability = number ? QString() : QString::number(answer.probability, 'f', 2);
-                row.tiles.push_back({labels.byWord ? answer.text : answer.label,
-                                     labels.byWord ? qString(answer.label) + ' ' + probability : probability,
-                                     answer.label == "O" ? -1 : colour, number ? 0.5 : 0.6 * answer.probability});
-            }
-            setCaption(labels.byWord ? "Each word with its label and that label's probability · it can only choose "
-                                       "among the labels that it was taught"
-                                     : "The likeliest first");
-            strip_->setRows({row});
-            strip_->table = [table = labels.table()] { return table; };
-        });
-}
-
 }  // namespace lexiscope

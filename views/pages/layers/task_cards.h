@@ -6,7 +6,6 @@
 #include "views/plots/dot_rows.h"
 #include "views/plots/share_bars.h"
 #include "views/widgets/card.h"
-#include "views/widgets/token_strip.h"
 
 namespace lexiscope {
 
@@ -58,28 +57,6 @@ public:
 private:
     CurvePanels* panels_;
     Json shown_;
-};
-
-/// One task's answer for a typed text.
-class AnswerCard : public Card {
-    Q_OBJECT
-
-public:
-    explicit AnswerCard(TokenStrip* strip = new TokenStrip)
-        : Card("Labels", strip, Task::Stale::Finish), strip_(strip) {}
-
-    /// The second text counts only for a task of pairs.
-    void ask(const std::shared_ptr<Library>& library, const Run& run, const std::string& name,
-             const std::vector<std::string>& texts);
-
-    bool wantsPair() const { return paired_; }
-
-Q_SIGNALS:
-    void kindKnown();
-
-private:
-    TokenStrip* strip_;
-    bool paired_ = false;
 };
 
 }  // namespace lexiscope

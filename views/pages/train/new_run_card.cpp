@@ -6,6 +6,7 @@
 #include "core/api/contextual.h"
 #include "core/api/masked_lm.h"
 #include "core/formats/task_file.h"
+#include "core/jobs/command_line.h"
 #include "core/jobs/run_tasks.h"
 #include "core/models/catalogue.h"
 #include "core/text/builtin.h"
@@ -28,13 +29,16 @@ constexpr std::array<SourceChoice, 6> sourceChoices{{{"train", "corpus", "Corpus
                                                      {"test", "test", "Test text"},
                                                      {"test-target", "test-target", "Test translations"}}};
 
-std::vector<Option> modelOptions() {
+std::vector<Option> modelOptions(bool tuning) {
     std::vector<Option> options;
-    for (const Family* family : trainableFamilies()) options.push_back({family->name, qString(family->title)});
+    for (const Family* family : trainableFamilies()) {
+        if (!tuning || family->tunes()) options.push_back({family->name, qString(family->title)});
+    }
     return options;
 }
 
 std::string usualCorpus(const Family& family) {
+    if (family.tunes()) return "builtin:category";
     if (family.learnsFrom == Family::Data::Paraphrases) return "builtin:synonyms";
     if (family.learnsFrom != Family::Data::Text)
         return family.learnsFrom == Family::Data::Labels ? "builtin:pos" : "builtin:de-en";
@@ -91,9 +95,31 @@ RunRequest requestFromChoices(const Json& choices) {
     return request;
 }
 
-NewRunCard::NewRunCard(Session& session)
+std::string trainCommand(const Path& workspace, const RunRequest& request) {
+    const Family& family = familyNamed(request.model);
+    const Json choices = requestChoices(request);
+    Json options = Json::object();
+    for (const std::string key :
+         {"corpus", "target", "valid", "valid-target", "test", "test-target", "name", "preset"}) {
+        const bool task = key == "corpus" && family.learnsFrom != Family::Data::Text && !choices.contains("target");
+        if (!choices.value(key, "").empty()) options[task ? "task" : key] = choices[key];
+    }
+    for (const Family::BaseRole& role : family.baseRoles) {
+        if (request.parents.contains(role.name)) options[role.name] = request.parents.at(role.name).substr(0, 8);
+    }
+    for (const Setting& setting : family.declaration) {
+        if (!request.settings.contains(setting.name)) continue;
+        const Json& value = request.settings[setting.name];
+        options[setting.name] = setting.initial.is_boolean() ? Json(settingText(value) == "true") : value;
+    }
+    if (!request.varied.empty()) options["vary"] = request.varied;
+    return commandLine(workspace, request.varied.empty() ? "train" : "sweep", {request.model}, options);
+}
+
+NewRunCard::NewRunCard(Session& session, bool tuning)
     : Card("New run"),
       session_(session),
+      tuning_(tuning),
       form_(new SettingsForm([this](const std::string& name, const std::string& text) {
           change([&](RunRequest& request) { request.change({{name, text}}); });
       })),
@@ -156,6 +182,7 @@ NewRunCard::NewRunCard(Session& session)
     connect(&planning_, &Task::failed, this, [this](const QString& message) {
         showText(estimate_, message, "error");
         warnings_->hide();
+        Q_EMIT estimated({});
     });
     connect(train_, &QPushButton::clicked, this, [this, action] {
         action->enqueue(request_, plan_, [this](const std::vector<std::string>& ids) { Q_EMIT queued(ids); });
@@ -172,7 +199,7 @@ void NewRunCard::showRequest(const RunRequest& request) {
     request_ = request;
     const Family& family = familyNamed(request.model);
     setCaption(qString(family.summary));
-    showOptions(model_, modelOptions(), request.model);
+    showOptions(model_, modelOptions(tuning_), request.model);
     showSources(family);
     showBases(family);
     std::vector<Option> presets;
@@ -270,6 +297,7 @@ void NewRunCard::estimate() {
             form_->setValues(plan_->settings.json());
             showText(estimate_, qString(describeEstimate(plan_->estimate)), "caption");
             showText(warnings_, qString(join(plan_->warnings, " ")));
+            Q_EMIT estimated(plan_->estimate);
         });
 }
 

@@ -12,7 +12,8 @@ class NewRunCard : public Card {
     Q_OBJECT
 
 public:
-    explicit NewRunCard(Session& session);
+    /// With `tuning`, it offers only the models that tune a base.
+    explicit NewRunCard(Session& session, bool tuning = false);
     void showRequest(const RunRequest& request);
     /// As shown, with any base that it had to choose.
     const RunRequest& request() const { return request_; }
@@ -20,6 +21,8 @@ public:
 Q_SIGNALS:
     void edited(const RunRequest& request);
     void queued(const std::vector<std::string>& ids);
+    /// With no sizes if the request cannot be planned.
+    void estimated(const Estimate& estimate);
 
 private:
     void change(const std::function<void(RunRequest&)>& edit);
@@ -28,6 +31,7 @@ private:
     void estimate();
 
     Session& session_;
+    bool tuning_;
     RunRequest request_;
     Json estimated_;  ///< What the estimate on show was made for.
     std::shared_ptr<const RunPlan> plan_;
@@ -47,5 +51,7 @@ private:
 // A request as the choices of the Train page, and back.
 Json requestChoices(const RunRequest& request);
 RunRequest requestFromChoices(const Json& choices);
+/// The command that makes such a request.
+std::string trainCommand(const Path& workspace, const RunRequest& request);
 
 }  // namespace lexiscope

@@ -3,11 +3,9 @@
 #include <cmath>
 
 #include "core/api/word_vectors.h"
-#include "core/jobs/command_line.h"
 #include "core/jobs/comparison.h"
 #include "core/jobs/run_report.h"
 #include "core/jobs/run_tasks.h"
-#include "core/models/catalogue.h"
 #include "core/store/metrics.h"
 #include "views/theme/theme.h"
 
@@ -180,24 +178,7 @@ void TrainPage::showWatched(const Run& run) {
 
 std::vector<std::string> TrainPage::commands() const {
     const RunRequest request = isVisible() ? newRun_->request() : requestFromChoices(state().choices);
-    const Family& family = familyNamed(request.model);
-    const Json choices = requestChoices(request);
-    Json options = Json::object();
-    for (const std::string key :
-         {"corpus", "target", "valid", "valid-target", "test", "test-target", "name", "preset"}) {
-        const bool task = key == "corpus" && family.learnsFrom != Family::Data::Text && !choices.contains("target");
-        if (!choices.value(key, "").empty()) options[task ? "task" : key] = choices[key];
-    }
-    for (const Family::BaseRole& role : family.baseRoles) {
-        if (request.parents.contains(role.name)) options[role.name] = request.parents.at(role.name).substr(0, 8);
-    }
-    for (const Setting& setting : family.declaration) {
-        if (!request.settings.contains(setting.name)) continue;
-        const Json& value = request.settings[setting.name];
-        options[setting.name] = setting.initial.is_boolean() ? Json(settingText(value) == "true") : value;
-    }
-    if (!request.varied.empty()) options["vary"] = request.varied;
-    return {commandLine(session().folder(), request.varied.empty() ? "train" : "sweep", {request.model}, options)};
+    return {trainCommand(session().folder(), request)};
 }
 
 }  // namespace lexiscope

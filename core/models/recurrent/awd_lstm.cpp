@@ -1,0 +1,140 @@
+#include "core/models/recurrent/awd_lstm.h"
+
+#include "core/models/neural/family.h"
+#include "core/models/recurrent/recurrent.h"
+#include "core/nn/regularisers.h"
+
+namespace lexiscope::neural {
+namespace {
+
+Setting awdShare(const char* name, const char* label, double initial, const char* help, double most = 0.95) {
+    return {.name = name, .label = label, .initial = initial, .help = help, .max = most, .advanced = true};
+}
+
+Declaration awdDeclaration() {
+    Declaration softmax = softmaxDeclaration();
+    std::erase(softmax.front().choices, "adaptive");  // its clusters could not take a task's new words
+    softmax.front().help = "Over every word, or trained on a sample. Perplexity is always exact.";
+    const Declaration own{
+        awdShare("ar", "Activation penalty", 0.5, "α, on the squares of the last layer's states.", 100),
+        awdShare("tar", "Change penalty", 0.5, "β, on the squares of their changes from token to token.", 100),
+        awdShare("average", "Averaging", 0,
+                 "Answer with the mean of the weights over this last share of the run, or from when validation has "
+                 "twice failed to improve; 0 never does.",
+                 1)};
+    return withHelp(shapeDeclaration({"dim", "hidden", "layers", "context", "tie"}), "hidden",
+                    "The width of each layer but the last, which has --dim.") +
+           awdDropoutDeclaration() + own + softmax;
+}
+
+}  // namespace
+
+Declaration awdDropoutDeclaration() {
+    return withHelp(shapeDeclaration({"dropout"}), "dropout", "The share of the last layer's units that is silenced.") +
+           Declaration{
+               awdShare("word-dropout", "Word dropout", 0.01, "The share of the vocabulary that a step does without."),
+               awdShare("input-dropout", "Input dropout", 0.05, "On word vectors, with one mask for each sequence."),
+               awdShare("hidden-dropout", "Hidden dropout", 0.05, "Between layers, with one mask for each sequence."),
+               awdShare("weight-dropout", "Weight dropout", 0.1,
+                        "On the recurrent weights, with one mask for each step.")};
+}
+
+AwdStack::AwdStack(nn::Parameters& parameters, const Settings& settings)
+    : settings_(settings), units_(settings.count("hidden")), width_(settings.count("dim")) {
+    const size_t count = settings.count("layers");
+    layers_.reserve(count);
+    for (size_t i = 0; i < count; ++i)
+        layers_.emplace_back(parameters, fmt::format("layers.{}", i), i == 0 ? width_ : units_,
+                             i + 1 == count ? width_ : units_);
+}
+
+nn::Value AwdStack::lookedUp(const nn::Value& vectors, const nn::Indices& tokens) const {
+    return rowDropout(vectors, rate("word-dropout"), tokens);
+}
+
+nn::Value AwdStack::states(const nn::Value& vectors, size_t sequences, nn::Memory* memory) const {
+    nn::Memory blank;
+    return read(vectors, nn::Steps(vectors.rows() / sequences, sequences), memory != nullptr ? *memory : blank, true);
+}
+
+nn::Value AwdStack::read(const nn::Value& vectors, const nn::Steps& steps, nn::Memory& state, bool predicting) const {
+    nn::Indices owners;
+    nn::Indices earlier;  // the row of the token before, or its own for the first
+    for (size_t before = 0; const size_t count : steps) {
+        for (size_t sequence = 0; sequence < count; ++sequence) {
+            earlier.push_back(owners.size() - before);
+            owners.push_back(sequence);
+        }
+        before = count;
+    }
+    state.resize(layers_.size());
+    nn::Value x = vectors;  // (tokens, dim)
+    for (size_t i = 0; i < layers_.size(); ++i) {
+        const nn::Value sums =
+            layers_[i].sums(lockedDropout(x, rate(i == 0 ? "input-dropout" : "hidden-dropout"), owners));
+        x = lstm(sums, {dropout(layers_[i].weights(x.tape()).recurrent, rate("weight-dropout"))}, steps, state[i]);
+    }
+    if (!predicting || !x.tape().isTraining()) return x;
+    const nn::Value change = x - gather(x, earlier);
+    const nn::Value dropped = lockedDropout(x, rate("dropout"), owners);
+    const auto size = static_cast<float>(width_);
+    return penalising(penalising(dropped, rate("ar") / size, dropped), rate("tar") / size, change);
+}
+
+Architecture awdArchitecture() {
+    return {Reading::Stream, makeBody<AwdStack>};
+}
+
+Family awdLstmFamily() {
+    Family family = languageModelFamily(
+        {.name = "awd-lstm",
+         .title = "AWD-LSTM",
+         .summary = "An LSTM with dropout on its weights and everywhere else: the language model that ULMFiT tunes.",
+         .declaration = awdDeclaration(),
+         .presets = {{"best",
+                      "The paper's recipe at a smaller size: averaged SGD at a constant rate, for some minutes.",
+                      {{"dim", 200},
+                       {"hidden", 400},
+                       {"context", 35},
+                       {"batch", 20},
+                       {"dropout", 0.2},
+                       {"word-dropout", 0.05},
+                       {"input-dropout", 0.2},
+                       {"hidden-dropout", 0.1},
+                       {"weight-dropout", 0.2},
+                       {"ar", 2},
+                       {"tar", 1},
+                       {"optimizer", "sgd"},
+                       {"lr", 30},
+                       {"clip", 0.25},
+                       {"weight-decay", 1.2e-6},
+                       {"schedule", "constant"},
+                       {"warmup", 0},
+                       {"average", 0.3},
+                       {"epochs", 6},
+                       {"max-seconds", 0}}},
+                     {"pretrain",
+                      "A base for ULMFiT, from three passes over a few million words.",
+                      {{"dim", 200},
+                       {"hidden", 400},
+                       {"context", 32},
+                       {"batch", 48},
+                       {"dropout", 0.1},
+                       {"lr", 0.006},
+                       {"validations", 4},
+                       {"epochs", 3},
+                       {"max-seconds", 0}}}}},
+        awdArchitecture(),
+        {{"softmax", "sampled"},
+         {"dim", 96},
+         {"hidden", 192},
+         {"layers", 2},
+         {"context", 16},
+         {"batch", 96},
+         {"dropout", 0.05},
+         {"lr", 0.012}});
+    family.capabilities.push_back(tunableLstm);
+    return withLstmInsides(std::move(family), awdArchitecture(), "dim");
+}
+
+}  // namespace lexiscope::neural

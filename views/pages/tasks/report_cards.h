@@ -1,0 +1,52 @@
+// The cards that set a tuned run beside others of its task.
+#pragma once
+
+#include "core/jobs/tuning_report.h"
+#include "views/pages/background_action.h"
+#include "views/plots/curve_plot.h"
+#include "views/widgets/card.h"
+
+namespace lexiscope {
+
+/// A plot of a TuningReport, with a button that queues the runs which it lacks.
+class ReportCard : public Card {
+public:
+    void ask(const Run& run);
+
+protected:
+    using Requests = std::function<std::vector<RunRequest>(Workspace&, const Run&)>;
+
+    ReportCard(Session& session, const QString& title, CurvePlot* figure = new CurvePlot);
+    void enqueue(Requests requests);
+    virtual void present(const TuningReport& report) = 0;
+
+    CurvePlot* plot;
+    Run subject;
+    BackgroundAction* action;
+
+private:
+    Session& session_;
+};
+
+/// From scratch, frozen and fine-tuned, as the labels grow.
+class PretrainingCard : public ReportCard {
+public:
+    /// The fields hold the counts of labels and the number of seeds.
+    PretrainingCard(Session& session, QLineEdit* counts, QLineEdit* seeds);
+
+private:
+    void present(const TuningReport& report) override;
+};
+
+/// The base text's perplexity during tuning.
+class ForgettingCard : public ReportCard {
+public:
+    explicit ForgettingCard(Session& session);
+
+private:
+    void present(const TuningReport& report) override;
+
+    QPushButton* other_;
+};
+
+}  // namespace lexiscope

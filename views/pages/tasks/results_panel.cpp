@@ -1,0 +1,162 @@
+#include "views/pages/tasks/results_panel.h"
+
+#include "core/jobs/evaluate_task.h"
+#include "core/jobs/run_report.h"
+#include "core/jobs/seeds.h"
+#include "views/theme/theme.h"
+
+namespace lexiscope {
+namespace {
+
+std::vector<CurveData> tuningCurves(const Curves& curves, const Run& run) {
+    using enum CurveData::Style;
+    const double epochs = run.summary.epoch / std::max(0.02, run.summary.fraction);
+    const std::string metric = judgingMetric(curves);
+    std::vector<CurveData> plots{
+        {.xTitle = "epoch", .yTitle = "loss", .xAtLeast = epochs},
+        {.xTitle = "epoch", .yTitle = qString("validation " + (metric == "f1" ? "F1" : metric)), .xAtLeast = epochs}};
+    const auto add = [&](CurveData& plot, const std::string& name, const char* label, CurveData::Style style) {
+        if (!curves.contains(name)) return;
+        CurveData::Series& series = plot.series.emplace_back(
+            CurveData::Series{label, style == Level ? theme().muted : theme().runColour(run.colour), {}, style});
+        for (const MetricPoint& point : curves.at(name)) series.points << QPointF(point.position.epoch, point.value);
+        if (style == Level) series.points.resize(1);
+    };
+    add(plots[0], "train/loss", "training", Line);
+    add(plots[0], "valid/loss", "validation", Dashed);
+    add(plots[1], "valid/" + metric, "this run", Dotted);
+    add(plots[1], "valid/control/tfidf", "TF-IDF", Level);
+    add(plots[1], "valid/control/baseline", "majority", Level);
+    if (plots[1].series.empty()) plots.pop_back();
+    return plots;
+}
+
+QString lossCaption(const Curves& curves, const Run& run) {
+    std::string caption = runHeadline(run);
+    if (const std::string metric = judgingMetric(curves); curves.contains("test/" + metric))
+        caption += " · test " + formatScore(metric, curves.at("test/" + metric).back().value);
+    if (run.settings.value("lm-tuning", 0.0) > 0 && run.settings.value("freeze", 0) >= 0)
+        caption +=
+            fmt::format(" · the first {:g}% predicts words, not labels", 100 * run.settings.value("lm-tuning", 0.0));
+    return qString(caption);
+}
+
+}  // namespace
+
+ResultsPanel::ResultsPanel(Session& session)
+    : session_(session), back_(makeButton("Back to the worst mistakes", "link", [this] {
+          Q_EMIT chosen({{"cell", nullptr}});
+      })) {
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(12);
+    column->addLayout(sharedRow({curvesCard_, confusionCard_}, {3, 2}), 1);
+    column->addLayout(sharedRow({examplesCard_, classesCard_}, {3, 2}), 1);
+    confusion_->setAccessibleName("Confusion matrix");
+    examples_->setAccessibleName("Examples");
+    classes_->setAccessibleName("Classes");
+    examplesCard_->addBelow(back_);
+    examplesCard_->lead({confusionCard_, classesCard_});
+    back_->hide();
+    connect(confusion_, &HeatMap::picked, this, [this](int truth, int guess) {
+        Q_EMIT chosen({{"cell", Json::array({diagnosis_->classes()[truth], diagnosis_->classes()[guess]})}});
+    });
+}
+
+void ResultsPanel::ask(const Run& run, const std::string& source, const std::optional<Diagnosis::Cause>& cell) {
+    showCurves(run);
+    cell_ = cell;
+    const Json inputs{run.id, run.weights, source};
+    if (run.weights.empty() || (!run.corpora.empty() && run.summary.epoch == 0)) {
+        diagnosis_.reset();
+        return examplesCard_->showMessage("Its first answers are on their way.");
+    }
+    if (run.corpora.empty() && source.empty()) {
+        diagnosis_.reset();
+        return examplesCard_->showMessage(
+            "Choose, above, the examples on which to score this model. The Data page adds your own.");
+    }
+    if (examplesCard_->hasLoaded(inputs) && diagnosis_) return showExamples();
+    diagnosis_.reset();
+    examplesCard_->load(
+        inputs,
+        [library = session_.library(), run, source](const Progress& progress) {
+            const auto model = library->model<Labeller>(run, run.weights);
+            Workspace workspace(library->workspace());
+            const auto task =
+                source.empty()
+                    ? library->validationTask(run, progress)
+                    : std::make_shared<const Dataset>(readTaskFor(workspace, run, *model, {source}, progress));
+            return std::pair(std::make_shared<const Diagnosis>(task, *model, progress),
+                             source.empty() ? Warnings() : task->warnings);
+        },
+        [this](std::pair<std::shared_ptr<const Diagnosis>, Warnings> found) {
+            diagnosis_ = std::move(found.first);
+            if (diagnosis_->score.cut > 0) found.second.push_back(cutNotice(diagnosis_->score.cut));
+            examplesCard_->setNote(qString(join(found.second, " ")), "warning");
+            showClasses();
+            showExamples();
+        });
+}
+
+void ResultsPanel::showCurves(const Run& run) {
+    if (run.corpora.empty()) return curvesCard_->showMessage("This model was tuned elsewhere, so it has no curve.");
+    if (run.summary.epoch == 0) {
+        curvesCard_->setCaption(qString(runHeadline(run)));
+        return run.message.empty() ? curvesCard_->showMessage("Training has not begun.")
+                                   : curvesCard_->showMessage(qString(run.message), "error");
+    }
+    curvesCard_->load(
+        {run.id, run.summary.seconds, statusName(run.status), theme().dark},
+        [folder = session_.folder(), id = run.id](const Progress&) {
+            Workspace workspace(folder);
+            return loadMetrics(workspace, id);
+        },
+        [this, run](const Curves& curves) {
+            curves_->setPanels(tuningCurves(curves, run));
+            curves_->table = [curves] { return metricsTable(curves); };
+            curvesCard_->setCaption(lossCaption(curves, run));
+            curvesCard_->setNote(qString(run.message.empty() ? join(run.warnings, " ") : run.message),
+                                 run.message.empty() ? "warning" : "error");
+        });
+}
+
+void ResultsPanel::showClasses() {
+    const WordList& classes = diagnosis_->classes();
+    for (Card* card : {confusionCard_, classesCard_}) card->setVisible(classes.size() > 0);
+    if (classes.size() == 0) return;
+    for (Card* card : {confusionCard_, classesCard_}) card->showFigure();
+    confusionCard_->setCaption("Rows are true and columns guessed · pick a cell");
+    confusion_->table = [diagnosis = diagnosis_] { return diagnosis->confusionTable(); };
+    classes_->setTable(diagnosis_->classTable());
+}
+
+void ResultsPanel::showExamples() {
+    const WordList& classes = diagnosis_->classes();
+    const auto truth = cell_ ? classes.find(cell_->first) : std::nullopt;
+    const auto guess = cell_ ? classes.find(cell_->second) : std::nullopt;
+    if (!truth || !guess) cell_.reset();
+    HeatData heat{.decimals = 0};
+    for (size_t row = 0; row < classes.size(); ++row) {
+        heat.rows << qString(classes[row]);
+        for (size_t column = 0; column < classes.size(); ++column)
+            heat.values.push_back(static_cast<float>(diagnosis_->count(row, column)));
+    }
+    heat.columns = heat.rows;
+    heat.high = heat.values.empty() ? 1 : std::ranges::max(heat.values);
+    confusion_->setData(std::move(heat), truth && guess
+                                             ? std::optional(QPoint(static_cast<int>(*guess), static_cast<int>(*truth)))
+                                             : std::nullopt);
+
+    const TaskScore& score = diagnosis_->score;
+    examples_->setTable(diagnosis_->exampleTable(cell_, 500));
+    examplesCard_->setTitle(qString(
+        cell_ ? fmt::format("{} taken for {}", inQuotes(cell_->first), inQuotes(cell_->second)) : "Worst mistakes"));
+    examplesCard_->setCaption(
+        qString(fmt::format("{} {} on {} of {} · the {} first", scoreTitle(score.metric()),
+                            formatScore(score.metric(), score.value()), countOf(score.examples, "example"),
+                            diagnosis_->taskName(), score.metric() == "pearson" ? "farthest" : "surest")));
+    back_->setVisible(cell_.has_value());
+}
+
+}  // namespace lexiscope

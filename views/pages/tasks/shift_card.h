@@ -1,0 +1,31 @@
+#pragma once
+
+#include "views/pages/session.h"
+#include "views/plots/figure_row.h"
+#include "views/plots/heat_map.h"
+#include "views/widgets/card.h"
+
+namespace lexiscope {
+
+/// One layer's attention in a base, and in the run that tuned it.
+class ShiftCard : public Card {
+    Q_OBJECT
+
+public:
+    explicit ShiftCard(Session& session, FigureRow* row = new FigureRow);
+
+    /// `layer` counts from 0, and may be beyond the top.
+    void ask(const Run& run, const std::string& text, size_t layer);
+
+Q_SIGNALS:
+    void chosen(size_t layer);
+
+private:
+    Session& session_;
+    FigureRow* row_;
+    std::array<HeatMap*, 2> maps_{new HeatMap, new HeatMap};
+    QComboBox* layer_;
+    ViewState everyHead_;
+};
+
+}  // namespace lexiscope
