@@ -60,7 +60,7 @@ def glove(files: argparse.Namespace, folder: Path) -> Path:
     step("vocab_count -min-count 5", files.corpus, "vocab.txt")
     step("cooccur -vocab-file vocab.txt -window-size 10", files.corpus, "counts")
     step("shuffle", folder / "counts", "shuffled")
-    settings = f"-x-max 10 -iter 15 -vector-size 100 -threads {files.threads} -save-file vectors"
+    settings = f"-x-max 10 -iter {files.glove_passes} -vector-size 100 -threads {files.threads} -save-file vectors"
     step(f"glove -vocab-file vocab.txt -input-file shuffled {settings}", files.corpus, "log")
     return folder / "vectors.txt"
 
@@ -83,6 +83,7 @@ def main() -> None:
     parser.add_argument("--models", nargs="*", default=MODELS, help="each with any settings")
     parser.add_argument("--fasttext", type=Path, help="fastText's program")
     parser.add_argument("--glove", type=Path, help="the folder with Stanford's four programs")
+    parser.add_argument("--glove-passes", type=int, default=15)
     parser.add_argument("--threads", type=int, default=2)
     files = parser.parse_args()
     for model in files.models:

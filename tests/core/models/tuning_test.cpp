@@ -187,12 +187,16 @@ private Q_SLOTS:
         exportModel(loadModel(lab.workspace.file(run.weights), run), run, "huggingface", lab.scratch / "out");
         const Run back = importRun(lab.workspace, lab.scratch / "out");
         const auto model = loadAs<Labeller>(lab.workspace, back);
-        const Path task = lab.scratch.write(
-            "numbered.tsv",
-            fmt::format("text\tlabel\ntool1 tool2 tool3 tool4\t{}\nmetal1 metal2 metal3 metal4\tMETAL\n",
-                        model->labels().names.find("tool").value_or(9)));
+        const std::string named = labelledTopics(40, 2);
+        const QString numbered = qString(named)
+                                     .replace("\ttool", qString(fmt::format("\t{}", model->labels().names.find("tool").value_or(9))))
+                                     .replace("\tmetal", "\tMETAL");
         Warnings warnings;
-        CHECK_EQUAL(evaluateOnTask(lab.workspace, back, model, {task}, warnings).value(), 1.0);
+        const auto scoreOn = [&](const std::string& text) {
+            return evaluateOnTask(lab.workspace, back, model, {lab.scratch.write("task.tsv", text)}, warnings).value();
+        };
+        QVERIFY(scoreOn(named) > 0.6);
+        CHECK_EQUAL(scoreOn(numbered.toStdString()), scoreOn(named));
         CHECK_EQUAL(warnings, Strings{});
     }
 

@@ -106,6 +106,7 @@ void ForgettingCard::present(const TuningReport& report) {
             "--base-text.");
     other_->setText(report.forgetting.front().methods.starts_with("all") ? "Train it without ULMFiT's methods"
                                                                          : "Train it with ULMFiT's methods");
+    other_->setAccessibleName(other_->text());
     CurveData curves{.xTitle = "epoch", .yTitle = "perplexity", .logY = true};
     for (const auto& [run, methods, perplexity] : report.forgetting) {
         CurveData::Series& series = curves.series.emplace_back(
