@@ -13,7 +13,7 @@ target_link_libraries(lexiscope-derive PRIVATE lexiscope-derivers)
 set_target_properties(lexiscope-derive PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 set(data ${CMAKE_BINARY_DIR}/share/lexiscope)
-foreach(name analogies.txt weather.txt)
+foreach(name analogies.txt weather.txt wordings.txt)
     configure_file(${name} ${data}/${name} COPYONLY)
 endforeach()
 set(derived ${data}/dictionary.txt.zst ${data}/synonyms-new.txt.zst)

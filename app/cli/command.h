@@ -8,6 +8,7 @@
 
 #include "app/cli/terminal.h"
 #include "core/analysis/neighbours.h"
+#include "core/api/causal_lm.h"
 #include "core/base/settings.h"
 #include "core/jobs/plan.h"
 
@@ -27,6 +28,11 @@ public:
     /// Opened on first use, so that commands which need none make none.
     Workspace& workspace() { return workspace_ ? *workspace_ : workspace_.emplace(workspaceFolder); }
     Run run() { return findRun(workspace(), arguments.at("RUN")); }
+    std::vector<Run> runs() {
+        std::vector<Run> found;
+        for (const std::string& reference : lists.at("RUN")) found.push_back(findRun(workspace(), reference));
+        return found;
+    }
     /// Those of the typed options that `declaration` has.
     Json givenAmong(const Declaration& declaration) const { return declaredAmong(declaration, given); }
 
@@ -67,7 +73,10 @@ std::vector<Command> wordCommands();
 std::vector<Command> spaceCommands();
 std::vector<Command> insideCommands();
 std::vector<Command> languageCommands();
+std::vector<Command> decodingCommands();
+std::vector<Command> costCommands();
 std::vector<Command> attentionCommands();
+std::vector<Command> pictureCommands();
 std::vector<Command> taskCommands();
 std::vector<Command> tuningCommands();
 std::vector<Command> layerCommands();
@@ -80,12 +89,15 @@ Setting textOption(std::string name, std::string help);
 Setting switchOption(std::string name, std::string help);
 Setting countOption();
 Setting epochOption();
+Setting alphaOption();
 Setting restrictionOption();
 Declaration methodOptions();
 SearchOptions chosenSearch(const Settings& options, size_t count);
 /// The run's model at the epoch that was asked for. It warns if that is the last snapshot of an unfinished run.
 std::shared_ptr<const Model> modelOf(Invocation& invocation, const Run& run);
 std::shared_ptr<const WordVectors> vectorsOf(Invocation& invocation, const Run& run);
+/// With any --alpha.
+std::shared_ptr<const CausalLm> languageModelOf(Invocation& invocation);
 /// `eval --corpus`, which is for language models.
 Reply evaluateOnCorpus(Invocation& invocation);
 /// `eval --task`, and the options that it alone has.

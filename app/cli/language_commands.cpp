@@ -5,25 +5,11 @@
 #include "core/analysis/generation.h"
 #include "core/analysis/rescoring.h"
 #include "core/analysis/units.h"
-#include "core/api/contextual.h"
 #include "core/jobs/comparison.h"
 #include "core/jobs/run_text.h"
-#include "core/jobs/sources.h"
 
 namespace lexiscope::cli {
 namespace {
-
-Setting alphaOption() {
-    return {.name = "alpha", .initial = 0.0, .help = "For an add-α run, use this α instead of its own."};
-}
-
-std::shared_ptr<const CausalLm> languageModelOf(Invocation& invocation) {
-    const Run run = invocation.run();
-    const double alpha = invocation.given.value("alpha", 0.0);
-    if (alpha == 0) return loadAs<CausalLm>(invocation.workspace(), run);
-    if (auto changed = loadAs<NgramLm>(invocation.workspace(), run)->withAlpha(alpha)) return changed;
-    throw Error("--alpha applies only to a run with add-one or add-alpha smoothing.");
-}
 
 /// Null if the run is of another kind.
 std::shared_ptr<const MaskedLm> maskedModelOf(Invocation& invocation) {
@@ -105,24 +91,6 @@ Reply predictNext(Invocation& invocation) {
     return reply;
 }
 
-Reply generateText(Invocation& invocation) {
-    const auto model = languageModelOf(invocation);
-    const Progress progress = invocation.terminal.progress();
-    Generation made = generate(*model, invocation.arguments.at("TEXT"), invocation.options, progress);
-    const size_t length = copiedLength(model->lexicon());
-    markCopied(made, trainingText(invocation.workspace(), invocation.run(), *model, progress), length);
-    Reply reply{{{"text", made.text}, {"passes", made.tokens.size()}, {"tokens", Json::array()}},
-                invocation.arguments.at("TEXT") + made.text + '\n'};
-    for (size_t i = 0; i < made.tokens.size(); ++i)
-        reply.json["tokens"].push_back(
-            {{"token", model->lexicon().name(made.tokens[i])}, {"copied", static_cast<bool>(made.copied[i])}});
-    if (const auto copied = std::ranges::count(made.copied, true); copied > 0) {
-        invocation.terminal.say(fmt::format(
-            "{} of these tokens lie in spans of {} or more that are copied from the training text.", copied, length));
-    }
-    return reply;
-}
-
 Reply showGates(Invocation& invocation) {
     const Run run = invocation.run();
     const auto model = loadAs<CausalLm>(invocation.workspace(), run);
@@ -167,8 +135,7 @@ Reply rescore(Invocation& invocation) {
 Reply compareRuns(Invocation& invocation) {
     Workspace& workspace = invocation.workspace();
     const Settings& options = invocation.options;
-    std::vector<Run> runs;
-    for (const std::string& reference : invocation.lists.at("RUN")) runs.push_back(findRun(workspace, reference));
+    const std::vector<Run> runs = invocation.runs();
     Library library(workspace.folder());
     const Comparison comparison(library, runs, options.text("metric"), options.text("test"),
                                 invocation.terminal.progress());
@@ -198,60 +165,16 @@ Reply compareRuns(Invocation& invocation) {
 
 }  // namespace
 
-Reply evaluateOnCorpus(Invocation& invocation) {
-    const Settings& options = invocation.options;
-    Workspace& workspace = invocation.workspace();
-    const Progress progress = invocation.terminal.progress();
+Setting alphaOption() {
+    return {.name = "alpha", .initial = 0.0, .help = "For an add-α run, use this α instead of its own."};
+}
+
+std::shared_ptr<const CausalLm> languageModelOf(Invocation& invocation) {
     const Run run = invocation.run();
-    const std::string source = options.text("corpus");
-    const size_t words = options.count("sample-words");
-    const std::shared_ptr<const Model> loaded = modelOf(invocation, run);
-    if (const auto* masked = dynamic_cast<const MaskedLm*>(loaded.get())) {
-        if (options.count("context") > 0)
-            invocation.terminal.warn({"--context changes nothing: this model reads a sentence at a time."});
-        const Perplexity score =
-            evaluateOnSource(workspace, run, *masked, source, options.text("encoding"), progress, words);
-        return {score.json(), score.table().toText() +
-                                  "Each token of a fixed sample is masked in turn and seen from both sides, so this "
-                                  "cannot be compared with a perplexity.\n"};
-    }
-    if (const auto* twoWay = dynamic_cast<const TwoWayLm*>(loaded.get())) {
-        if (options.count("context") > 0)
-            invocation.terminal.warn({"--context changes nothing: this model reads a sentence at a time."});
-        const TwoWayPerplexity score =
-            evaluateOnSource(workspace, run, *twoWay, source, options.text("encoding"), progress);
-        return {score.json(), fmt::format("{}Each direction sees its own side of the sentence, and chooses among {}.\n",
-                                          score.table().toText(), twoWay->lexicon().describe())};
-    }
-    if (!hasCapability(run, CausalLm::capability) && hasCapability(run, Contextual::capability)) {
-        const std::string reason = "This model has no softmax over words, so it has no perplexity.";
-        Perplexity none{.normalised = false, .problem = reason};
-        none.tokens =
-            dynamic_cast<const Contextual&>(*loaded)
-                .read(readSource(workspace.folder(), source, options.text("encoding"), progress).text, {}, SIZE_MAX)
-                .size();
-        none.log10 = NAN;
-        return {none.json(), reason + '\n'};
-    }
-    auto model = requireCapability<CausalLm>(loaded, run);
-    if (const size_t context = options.count("context"); context > 0) {
-        const auto narrowed = model->withContext(context);
-        if (!narrowed)
-            invocation.terminal.warn(
-                {fmt::format("--context changes nothing: this model always sees {}.", model->context())});
-        if (narrowed) model = narrowed;
-    }
-    Perplexity score = evaluateOnSource(workspace, run, *model, source, options.text("encoding"), progress);
-    if (options.flag("guesses"))
-        score.accuracy =
-            firstGuessAccuracy(*model, sampleOfSource(workspace, source, options.text("encoding"), words), progress);
-    if (!score.problem.empty()) invocation.terminal.warn({score.problem});
-    if (!score.normalised)
-        invocation.terminal.warn({"This model gives scores, not probabilities, so it has no perplexity."});
-    Reply reply{score.json(), fmt::format("{}The model sees {}, and chooses among {}.\n", score.table().toText(),
-                                          model->context(), model->lexicon().describe())};
-    reply.json["context"] = model->context();
-    return reply;
+    const double alpha = invocation.given.value("alpha", 0.0);
+    if (alpha == 0) return loadAs<CausalLm>(invocation.workspace(), run);
+    if (auto changed = loadAs<NgramLm>(invocation.workspace(), run)->withAlpha(alpha)) return changed;
+    throw Error("--alpha applies only to a run with add-one or add-alpha smoothing.");
 }
 
 std::vector<Command> languageCommands() {
@@ -267,11 +190,6 @@ std::vector<Command> languageCommands() {
          .arguments = {runArgument(), prompt},
          .options = {countOption(), alphaOption()},
          .run = predictNext},
-        {.name = "generate",
-         .help = "Continue a text.",
-         .arguments = {runArgument(), prompt},
-         .options = generationDeclaration() + Declaration{alphaOption()},
-         .run = generateText},
         {.name = "gates",
          .help = "Show an LSTM's gates and cells as it reads a text.",
          .arguments = {runArgument(), {"TEXT", "The text to read."}},

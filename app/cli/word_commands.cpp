@@ -167,8 +167,12 @@ std::vector<Command> wordCommands() {
                                 textOption("corpus", "A text on which to measure a language model's perplexity."),
                                 {.name = "context",
                                  .initial = 0,
-                                 .help = "Read the text in windows of this many tokens, each half over the last; 0 "
-                                         "reads as the model usually does.",
+                                 .help = "Show the model at most its last so many tokens; 0 reads as it usually does.",
+                                 .max = 1e6},
+                                {.name = "stride",
+                                 .initial = 0,
+                                 .help = "How far a network's window of --context moves at a time. 1 shows every token "
+                                         "all of it; 0 is half a window.",
                                  .max = 1e6},
                                 {.name = "sample-words",
                                  .initial = usualSampleWords,

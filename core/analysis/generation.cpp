@@ -4,7 +4,6 @@
 #include <cmath>
 #include <set>
 
-#include "core/base/random.h"
 #include "core/base/strings.h"
 
 namespace lexiscope {
@@ -36,17 +35,36 @@ double unseenShare(const NgramLm& model, const LmText& text, const std::vector<d
 
 const Declaration& generationDeclaration() {
     static const Declaration declaration{
-        {.name = "tokens",
-         .label = "Tokens",
-         .initial = 60,
-         .help = "How many tokens to add.",
-         .min = 1,
-         .max = 100000},
         {.name = "decoder",
          .label = "Decoder",
          .initial = "sample",
-         .help = "Draw each token at random, or take the likeliest.",
-         .choices = {"sample", "greedy"}},
+         .help = "Draw each token or take the likeliest; check a block of guesses with a GPT; or, with a masked model, "
+                 "fill a "
+                 "span at once or refine it, as it does by default.",
+         .choices = {"sample", "greedy", "blockwise", "parallel", "mask-predict"}},
+        {.name = "tokens",
+         .label = "Tokens",
+         .initial = 60,
+         .help = "How many tokens to add. A masked model adds 4 by default.",
+         .min = 1,
+         .max = 100000},
+        {.name = "passes",
+         .label = "Passes",
+         .initial = 4,
+         .help = "For mask-predict; at most one for each token.",
+         .min = 1},
+        {.name = "block",
+         .label = "Block",
+         .initial = 8,
+         .help = "For blockwise, the most guesses in a pass.",
+         .min = 1,
+         .max = 256},
+        {.name = "samples",
+         .label = "Samples",
+         .initial = 1,
+         .help = "Draw so many texts, and count how often each comes up.",
+         .min = 1,
+         .max = 100000},
         {.name = "temperature",
          .label = "Temperature",
          .initial = 1.0,
@@ -55,12 +73,14 @@ const Declaration& generationDeclaration() {
         {.name = "top-k",
          .label = "Top-k",
          .initial = 0,
-         .help = "Draw only from this many likeliest tokens; 0 is all."},
+         .help = "Draw only from this many likeliest tokens; 0 is all.",
+         .advanced = true},
         {.name = "top-p",
          .label = "Top-p",
          .initial = 1.0,
          .help = "Draw only from the likeliest tokens that together reach this probability.",
-         .max = 1},
+         .max = 1,
+         .advanced = true},
         {.name = "seed",
          .label = "Seed",
          .initial = 1,
@@ -91,35 +111,74 @@ std::vector<Prediction> samplingChances(const std::vector<double>& distribution,
     return chances;
 }
 
+WordId drawToken(const std::vector<double>& distribution, const Settings& settings, Random& random) {
+    const std::vector<Prediction> chances = samplingChances(distribution, settings);
+    size_t pick = 0;
+    for (double left = random.uniform(); pick + 1 < chances.size() && (left -= chances[pick].probability) >= 0;) ++pick;
+    return chances[pick].token;
+}
+
+std::string_view DecodingPass::nameOf(Fate fate) {
+    constexpr std::array names{"kept", "written", "accepted", "rejected", "masked again", "code"};
+    return names.at(static_cast<size_t>(fate));
+}
+
+std::vector<DecodingPass::Token> Generation::lineAfter(size_t count) const {
+    std::vector<DecodingPass::Token> line;
+    for (size_t i = 0; i < std::min(count, passes.size()); ++i) {
+        line.resize(passes[i].first);
+        line.insert(line.end(), passes[i].tokens.begin(), passes[i].tokens.end());
+    }
+    if (count == 0) return line;
+    for (size_t i = 0; i < (count > passes.size() ? line.size() : passes[count - 1].first); ++i)
+        line[i].fate = DecodingPass::Fate::Earlier;
+    return line;
+}
+
+void appendToken(const Lexicon& lexicon, WordId token, LmText& text) {
+    text.tokens.push_back(token);
+    if (token == lexicon.end()) text.sentenceEnds.push_back(text.tokens.size());
+}
+
+Continuation::Continuation(const Lexicon& lexicon, std::string_view prompt)
+    : lexicon_(lexicon), prompt_(prompt), text_(lexicon.encode(prompt, true)) {
+    if (const auto opening = lexicon.opening(); opening && lexicon.startsBare() && text_.tokens.empty())
+        text_.tokens = {*opening};
+}
+
+void Continuation::add(WordId token, DecodingPass::Fate fate) {
+    const bool opening = text_.sentenceBefore(text_.tokens.size()).empty() || (added() == 0 && prompt_.ends_with(' '));
+    if (!opening && token != lexicon_.end()) made_.text += lexicon_.separatorBefore(token);
+    made_.text += lexicon_.spelling(token);
+    made_.tokens.push_back(token);
+    made_.passes.back().tokens.push_back({made_.names.emplace_back(lexicon_.name(token)), fate});
+    appendToken(lexicon_, token, text_);
+}
+
+void Continuation::reject(WordId token) {
+    made_.passes.back().tokens.push_back({std::string(lexicon_.name(token)), DecodingPass::Fate::Rejected});
+}
+
+Generation Continuation::finish() && {
+    made_.text = qString(made_.text).toStdString();  // pieces may stop in the middle of a character
+    made_.whole = prompt_ + made_.text;
+    made_.copied.resize(added());
+    return std::move(made_);
+}
+
 Generation generate(const CausalLm& model, std::string_view prompt, const Settings& settings,
                     const Progress& progress) {
-    const Lexicon& lexicon = model.lexicon();
-    LmText text = lexicon.encode(prompt, true);
-    if (const auto opening = lexicon.opening(); opening && lexicon.startsBare() && text.tokens.empty())
-        text.tokens = {*opening};
+    Continuation line(model.lexicon(), prompt);
     Random random(settings.count("seed"));
-    Generation result;
     const CausalLm::Follower next = model.follow();
-    const size_t wanted = settings.count("tokens");
-    while (result.tokens.size() < wanted) {
-        progress.step("Generating", static_cast<double>(result.tokens.size()) / static_cast<double>(wanted));
-        const std::vector<Prediction> chances = samplingChances(next(text), settings);
-        size_t pick = 0;
-        for (double left = random.uniform(); pick + 1 < chances.size() && (left -= chances[pick].probability) >= 0;)
-            ++pick;
-        const WordId token = chances[pick].token;
-
-        const bool opening =
-            text.sentenceBefore(text.tokens.size()).empty() || (result.tokens.empty() && prompt.ends_with(' '));
-        if (!opening && token != lexicon.end()) result.text += lexicon.separatorBefore(token);
-        result.text += lexicon.spelling(token);
-        result.tokens.push_back(token);
-        text.tokens.push_back(token);
-        if (token == lexicon.end()) text.sentenceEnds.push_back(text.tokens.size());
+    // Where it can, greedy decoding spares itself the softmax.
+    const CausalLm::Checker best = settings.text("decoder") == "greedy" ? model.checker() : nullptr;
+    for (const size_t wanted = settings.count("tokens"); line.added() < wanted;) {
+        progress.step("Generating", static_cast<double>(line.added()) / static_cast<double>(wanted));
+        line.beginPass();
+        line.add(best ? best(line.text(), {}).front() : drawToken(next(line.text()), settings, random));
     }
-    result.text = qString(result.text).toStdString();  // pieces may stop in the middle of a character
-    result.copied.resize(wanted);
-    return result;
+    return std::move(line).finish();
 }
 
 size_t copiedLength(const Lexicon& lexicon) {

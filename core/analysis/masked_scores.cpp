@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "core/base/random.h"
+#include "core/analysis/generation.h"
 #include "core/base/strings.h"
 
 namespace lexiscope {
@@ -12,15 +12,11 @@ namespace {
 
 const QRegularExpression anyMask(R"(\[MASK\]|<mask>)");
 
-Passage withOwnMasks(const MaskedLm& model, std::string_view typed) {
-    const std::string text =
-        wholeQString(typed).replace(anyMask, qString(model.tokenizer().rules().mask)).toStdString();
-    return model.tokenizer().read(text, {}, model.limit());
-}
-
 void addRecoveries(const MaskedLm& model, const Passage& passage, const Progress& progress, ScoredText& scored) {
     Perplexity& total = scored.total;
     total.pseudo = true;
+    total.normalised = !model.isDemonstration();
+    if (model.isDemonstration()) total.problem = demonstrationNotice;
     double right = total.accuracy.value_or(0) * static_cast<double>(total.tokens);
     for (const auto& [place, probability, firstGuess] : model.recover(passage, progress)) {
         scored.written.push_back(passage.tokens[place].name);
@@ -91,11 +87,16 @@ double firstGuessAccuracy(const CausalLm& model, const std::vector<std::string>&
                 right += *best > 0 && best - distribution.begin() == token ? 1 : 0;
                 ++asked;
             }
-            seen.tokens.push_back(token);
-            if (token == lexicon.end()) seen.sentenceEnds.push_back(seen.tokens.size());
+            appendToken(lexicon, token, seen);
         }
     }
     return right / asked;
+}
+
+Passage withOwnMasks(const MaskedLm& model, std::string_view typed) {
+    const std::string text =
+        wholeQString(typed).replace(anyMask, qString(model.tokenizer().rules().mask)).toStdString();
+    return model.tokenizer().read(text, {}, model.limit());
 }
 
 bool hasMask(std::string_view typed) {

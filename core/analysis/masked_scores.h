@@ -24,6 +24,8 @@ double firstGuessAccuracy(const CausalLm& model, const std::vector<std::string>&
 
 /// Whether a text has "[MASK]" or "<mask>" in it. Every model takes both.
 bool hasMask(std::string_view typed);
+/// As the model reads it, with both kinds as its own mask.
+Passage withOwnMasks(const MaskedLm& model, std::string_view typed);
 /// The distribution at the first of them. Throws if there is none.
 std::vector<double> fillFirstMask(const MaskedLm& model, std::string_view typed);
 

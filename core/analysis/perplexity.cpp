@@ -13,15 +13,14 @@ double addLogs(double total, double term) {
 }
 
 Perplexity summarise(const Lexicon& lexicon, bool normalised, const LmText& text,
-                     const std::vector<double>& probabilities, std::span<const std::string> written) {
-    Perplexity result{.tokens = text.tokens.size(),
-                      .oov = text.unknownAt.size(),
+                     const std::vector<double>& probabilities, std::span<const std::string> written, size_t given = 0) {
+    given = std::max<size_t>(given, lexicon.startsBare() && !text.tokens.empty() ? 1 : 0);
+    auto nextUnknown = std::ranges::lower_bound(text.unknownAt, given);
+    Perplexity result{.tokens = text.tokens.size() - given,
+                      .oov = static_cast<size_t>(text.unknownAt.end() - nextUnknown),
                       .bytes = lexicon.bytesOf(text),
                       .normalised = normalised};
-    const size_t given = lexicon.startsBare() && !text.tokens.empty() ? 1 : 0;
-    result.tokens -= given;
-    if (given > 0 && result.bytes > 0) result.bytes -= lexicon.spelling(text.tokens[0]).size();
-    auto nextUnknown = text.unknownAt.begin();
+    for (size_t i = 0; i < given && result.bytes > 0; ++i) result.bytes -= lexicon.spelling(text.tokens[i]).size();
     for (size_t i = given; i < text.tokens.size(); ++i) {
         const double log10 = std::log10(probabilities[i]);
         const bool oov = nextUnknown != text.unknownAt.end() && *nextUnknown == i;
@@ -66,9 +65,9 @@ std::map<std::string, double> Perplexity::metrics() const {
 
 Json Perplexity::json() const {
     Json result{{"perplexity", value()},
-                {"kind", pseudo       ? "pseudo"
-                         : normalised ? "causal"
-                                      : "none"},
+                {"kind", !normalised ? "none"
+                         : pseudo    ? "pseudo"
+                                     : "causal"},
                 {"tokens", tokens},
                 {"oov", oov},
                 {"log10", log10},
@@ -105,6 +104,15 @@ Table Perplexity::table() const {
 Perplexity measurePerplexity(const CausalLm& model, const LmText& text, const Progress& progress) {
     if (text.tokens.empty()) throw Error("The text has no tokens to score.");
     return summarise(model.lexicon(), model.isNormalised(), text, model.probabilities(text, progress), {});
+}
+
+Perplexity perplexityAfter(const CausalLm& model, std::string_view prompt, std::string_view whole) {
+    const Lexicon& lexicon = model.lexicon();
+    const LmText text = lexicon.encode(whole, true);
+    // A token that the prompt only begins counts as added.
+    const size_t shared =
+        std::ranges::mismatch(text.tokens, lexicon.encode(prompt, true).tokens).in1 - text.tokens.begin();
+    return summarise(lexicon, model.isNormalised(), text, model.probabilities(text, {}), {}, shared);
 }
 
 TwoWayPerplexity::TwoWayPerplexity(const TwoWayLm& model, const TokenizedText& text, const Progress& progress) {

@@ -40,6 +40,8 @@ struct Perplexity {
 };
 
 Perplexity measurePerplexity(const CausalLm& model, const LmText& text, const Progress& progress = {});
+/// Of what a text adds to the prompt with which it begins.
+Perplexity perplexityAfter(const CausalLm& model, std::string_view prompt, std::string_view whole);
 
 /// How well each direction of a model predicted a text.
 struct TwoWayPerplexity {

@@ -31,8 +31,17 @@ public:
     virtual bool isNormalised() const = 0;
     /// How much it sees, as in "2 tokens".
     virtual std::string context() const = 0;
-    /// The same model reading windows of this many tokens, or null if how much it sees is fixed.
-    virtual std::shared_ptr<const CausalLm> withContext(size_t /*tokens*/) const { return nullptr; }
+    /// The most tokens that can sway a prediction.
+    virtual size_t reach() const = 0;
+    /// The same model shown at most the last so many tokens, or null if it never sees more. A network reads them in
+    /// windows that move `stride` tokens at a time; 0 is half a window.
+    virtual std::shared_ptr<const CausalLm> withContext(size_t tokens, size_t stride = 0) const = 0;
+
+    /// In one pass, gives the likeliest token after a text, and after each of some guesses at how it goes on. It may
+    /// leave the later guesses unchecked. What it has read of the text before is not read again.
+    using Checker = std::function<std::vector<WordId>(const LmText&, std::span<const WordId> guesses)>;
+    /// Empty if it must read one token after another.
+    virtual Checker checker() const { return {}; }
 };
 
 /// A language model that is a table of n-grams, so that each probability has arithmetic to show.

@@ -55,6 +55,7 @@ struct Estimate {
     uint64_t diskBytes = 0;
     uint64_t cacheBytes = 0;  ///< The part of that which is a base's features.
     size_t labels = 0;
+    bool demonstration = false;  ///< It shows a mistake, and its name should say so.
     Warnings warnings;
 
     // For a run that tunes its base.

@@ -180,7 +180,7 @@ Comparison::Comparison(Library& library, const std::vector<Run>& runs, const std
             const Perplexity score = evaluateOnSource(workspace, run, *model, testSource, "utf-8", progress);
             entry.test = score.normalised ? std::optional(score.value()) : std::nullopt;
             entry.testBits = score.bytes > 0 && score.normalised ? std::optional(score.bitsPerByte()) : std::nullopt;
-        } else if (masked && !testSource.empty()) {
+        } else if (masked && !masked->isDemonstration() && !testSource.empty()) {
             entry.testPseudo = evaluateOnSource(workspace, run, *masked, testSource, "utf-8", progress).value();
         } else if ((entry.test || entry.testPseudo) && role != "test") {
             entry.basis["test texts"] = findCorpus(workspace, run.corpora.at("test")).hash;

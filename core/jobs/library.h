@@ -66,6 +66,13 @@ public:
         return requireCapability<Capability>(anyModel(run, weights), run);
     }
 
+    /// The one with which the run answers. Throws if it has none yet.
+    template <typename Capability>
+    std::shared_ptr<const Capability> model(const Run& run) {
+        if (run.weights.empty()) throw Error("{} has no snapshot yet.", inQuotes(run.name));
+        return model<Capability>(run, run.weights);
+    }
+
     /// The newest snapshot, with its training state.
     std::shared_ptr<const Model> modelWithState(const Run& run);
 

@@ -217,7 +217,7 @@ Run addRun(Workspace& workspace, RunPlan& plan, Status status) {
         run.corpora[role] = storeCorpus(workspace, *corpus).id;
     plan.tokenized = {};
     plan.seconds += watch.seconds();
-    return insertRun(workspace, run, plan.family->name);
+    return insertRun(workspace, run, plan.family->name + (plan.estimate.demonstration ? " demonstration" : ""));
 }
 
 Table rateTable(const Estimate& estimate, size_t every) {

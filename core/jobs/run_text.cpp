@@ -74,7 +74,7 @@ Perplexity evaluateOnSource(Workspace& workspace, const Run& run, const CausalLm
     const Corpus corpus = readSource(workspace.folder(), source, encoding, progress);
     Perplexity score = measurePerplexity(model, model.lexicon().encodeCorpus(corpus.text, progress), progress);
     Json request{{"corpus", corpus.name}, {"hash", contentHash(corpus.text)}};
-    if (dynamic_cast<const NgramLm*>(&model) == nullptr) request["context"] = model.context();
+    request["context"] = model.context();
     storeResult(workspace, run.id, request, score.json());
     return score;
 }
@@ -101,10 +101,6 @@ Perplexity evaluateOnSource(Workspace& workspace, const Run& run, const MaskedLm
     storeResult(workspace, run.id,
                 {{"corpus", corpus.name}, {"hash", contentHash(corpus.text)}, {"sample-words", words}}, score.json());
     return score;
-}
-
-LmText trainingText(Workspace& workspace, const Run& run, const CausalLm& model, const Progress& progress) {
-    return run.corpora.empty() ? LmText() : model.lexicon().encode(*loadTrainingData(workspace, run, progress).train);
 }
 
 }  // namespace lexiscope

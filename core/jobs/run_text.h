@@ -29,7 +29,4 @@ Perplexity evaluateOnSource(Workspace& workspace, const Run& run, const MaskedLm
 std::vector<std::string> sampleOfSource(Workspace& workspace, const std::string& source, const std::string& encoding,
                                         size_t words, const Progress& progress = {});
 
-/// The run's training text as its model numbers it; empty for an imported run.
-LmText trainingText(Workspace& workspace, const Run& run, const CausalLm& model, const Progress& progress = {});
-
 }  // namespace lexiscope

@@ -16,6 +16,16 @@ float dot(const float* a, const float* b, size_t size) {
     return total;
 }
 
+size_t placeOfLargest(const float* x, size_t size) {
+    Floats highest = Floats{} + x[0];
+    sweep(size, [&](auto at) { highest = at(x, x[0]) > highest ? at(x, x[0]) : highest; });
+    float largest = x[0];
+    for (size_t lane = 0; lane < lanes; ++lane) largest = highest[lane] > largest ? highest[lane] : largest;
+    size_t place = 0;
+    while (x[place] < largest) ++place;
+    return place;
+}
+
 void addScaled(float* y, float scale, const float* x, size_t size) {
     for (size_t i = 0; i < size; ++i) y[i] += scale * x[i];
 }

@@ -8,6 +8,7 @@
 #include "core/models/elmo/elmo.h"
 #include "core/models/elmo/published_elmo.h"
 #include "core/models/feedforward/feedforward.h"
+#include "core/models/latent/latent_gpt.h"
 #include "core/models/ngram/ngram.h"
 #include "core/models/recurrent/awd_lstm.h"
 #include "core/models/recurrent/recurrent.h"
@@ -43,6 +44,7 @@ const std::vector<Family>& allFamilies() {
         neural::awdLstmFamily(),
         neural::convolutionFamily(),
         neural::gptFamily(),
+        neural::latentGptFamily(),
         neural::bertFamily(),
         neural::elmoFamily(),
         neural::translatorFamily(),

@@ -17,6 +17,7 @@ Arena::Buffer Arena::lend(size_t size) {
             used_ = 0;
         }
         shelf.push_back(slabs_.back().data() + std::exchange(used_, used_ + size));
+        taken_ += size;
     }
     Buffer buffer(shelf.back(), {&shelf});
     shelf.pop_back();

@@ -22,9 +22,12 @@ public:
 
     /// The contents are whatever was there before.
     Buffer lend(size_t size);
+    /// The floats of all the buffers that it has had to make.
+    size_t taken() const { return taken_; }
 
 private:
     std::vector<Matrix> slabs_;
+    size_t taken_ = 0;
     size_t used_ = 0;  ///< Of the last slab.
     std::map<size_t, std::vector<float*>> shelves_;
 };

@@ -26,50 +26,71 @@ struct HeadMap {
     size_t output() const { return row * width + head * size; }
 };
 
-/// Queries go a few at a time, so that little is worked out for keys that the mask hides.
-void attend(const HeadMap& map, const float* projected, const AttentionPlan& plan, float* weights, float* result) {
-    constexpr size_t together = 48;
-    const size_t earlier = map.keys - map.queries;
-    for (size_t top = 0; top < map.queries; top += together) {
-        const size_t count = std::min(together, map.queries - top);
-        const size_t left = plan.sight.first(earlier + top);
-        const size_t seen = plan.sight.end(earlier + top + count - 1, map.keys) - left;
-        float* scores = weights + top * map.keys + left;
-        kernels::multiply(map.of(projected, HeadMap::Query).someRows(earlier + top, count),
-                          map.of(projected, HeadMap::Key).someRows(left, seen).transposed(), {scores, map.keys});
-        for (size_t query = earlier + top; query < earlier + top + count; ++query) {
-            float* row = weights + (query - earlier) * map.keys;
-            const size_t first = plan.sight.first(query);
-            const size_t end = plan.sight.end(query, map.keys);
-            for (size_t key = first; plan.biases && key < end; ++key)
-                row[key] += plan.biases.row(map.head)[offsetColumn(query, key, plan.biases.columns())] / map.factor();
-            kernels::scale(row + first, 1 / kernels::exponentiate(row + first, map.factor(), end - first).sum,
-                           end - first);
-            std::fill(row, row + first, 0.0F);
-            std::fill(row + end, row + map.keys, 0.0F);
-        }
-        kernels::multiply({scores, count, seen, map.keys}, map.of(projected, HeadMap::Message).someRows(left, seen),
-                          {result + map.output() + top * map.width, map.width});
+/// A few queries, and the keys that any of them may see. No other weights are worked out or kept, so a local window
+/// costs time and memory in proportion to length.
+struct Band {
+    size_t top;  ///< Its first query, counted among the keys.
+    size_t queries;
+    size_t left;
+    size_t keys;
+
+    size_t size() const { return queries * keys; }
+};
+
+template <typename Work>
+void forEachBand(const HeadMap& map, const Sight& sight, Work work) {
+    // After a cache, queries go singly: a token's state is then the same to the bit however many are read with it.
+    const size_t together = map.keys > map.queries ? 1 : 48;
+    for (size_t top = map.keys - map.queries; top < map.keys; top += together) {
+        const size_t count = std::min(together, map.keys - top);
+        work(Band{top, count, sight.first(top), sight.end(top + count - 1, map.keys) - sight.first(top)});
     }
 }
 
-void attendBackward(const HeadMap& map, const Value& projected, const Value& biases, const float* weights,
-                    const Value& result, const kernels::Destination& toProjected) {
-    const Value toScores = projected.tape().make(map.queries, map.keys);
-    const auto part = [&](HeadMap::Part which) { return map.of(projected.data(), which); };
-    const auto into = [&](HeadMap::Part which) { return toProjected.from(0, map.place(which)); };
-    const kernels::View own{weights, map.queries, map.keys};
-    const kernels::View toOutput{result.gradient() + map.output(), map.queries, map.size, map.width};
-    kernels::multiply(own.transposed(), toOutput, into(HeadMap::Message));
-    kernels::multiply(toOutput, part(HeadMap::Message).transposed(), {toScores.data(), map.keys});
-    float* toBiases = biases ? biases.gradient(map.head, 1) : nullptr;
-    for (size_t query = 0; query < map.queries; ++query) {
-        kernels::softmaxBackward(own.at(query, 0), map.factor(), toScores.row(query), map.keys);
-        for (size_t key = 0; toBiases != nullptr && key < map.keys; ++key)
-            toBiases[offsetColumn(query, key, biases.columns())] += toScores.row(query)[key] / map.factor();
+void attend(const HeadMap& map, const Band& band, const float* projected, const AttentionPlan& plan,
+            const kernels::Destination& weights, float* result) {
+    kernels::multiply(map.of(projected, HeadMap::Query).someRows(band.top, band.queries),
+                      map.of(projected, HeadMap::Key).someRows(band.left, band.keys).transposed(), weights);
+    for (size_t query = band.top; query < band.top + band.queries; ++query) {
+        float* row = weights.from(query - band.top, 0).data;
+        const size_t first = plan.sight.first(query) - band.left;
+        const size_t end = plan.sight.end(query, map.keys) - band.left;
+        for (size_t key = first; plan.biases && key < end; ++key)
+            row[key] +=
+                plan.biases.row(map.head)[offsetColumn(query, band.left + key, plan.biases.columns())] / map.factor();
+        kernels::scale(row + first, 1 / kernels::exponentiate(row + first, map.factor(), end - first).sum, end - first);
+        std::fill(row, row + first, 0.0F);
+        std::fill(row + end, row + band.keys, 0.0F);
     }
-    kernels::multiply(toScores.view(), part(HeadMap::Key), into(HeadMap::Query));
-    kernels::multiply(toScores.view().transposed(), part(HeadMap::Query), into(HeadMap::Key));
+    kernels::multiply({weights.data, band.queries, band.keys, weights.stride},
+                      map.of(projected, HeadMap::Message).someRows(band.left, band.keys),
+                      {result + map.output() + (band.top + map.queries - map.keys) * map.width, map.width});
+}
+
+void attendBackward(const HeadMap& map, const Band& band, const Value& projected, const Value& biases,
+                    const float* weights, const Value& result) {
+    const Value toScores = projected.tape().make(band.queries, band.keys);
+    const auto firstRow = [&](HeadMap::Part part) { return part == HeadMap::Query ? band.top : band.left; };
+    const auto rowsOf = [&](HeadMap::Part part) {
+        return map.of(projected.data(), part)
+            .someRows(firstRow(part), part == HeadMap::Query ? band.queries : band.keys);
+    };
+    const auto into = [&](HeadMap::Part part) {
+        return kernels::Destination::adding(projected.gradient(), 3 * map.width).from(firstRow(part), map.place(part));
+    };
+    const kernels::View own{weights, band.queries, band.keys};
+    const kernels::View toOutput{result.gradient(band.top, 1) + map.output(), band.queries, map.size, map.width};
+    kernels::multiply(own.transposed(), toOutput, into(HeadMap::Message));
+    kernels::multiply(toOutput, rowsOf(HeadMap::Message).transposed(), {toScores.data(), band.keys});
+    float* toBiases = biases ? biases.gradient(map.head, 1) : nullptr;
+    for (size_t query = 0; query < band.queries; ++query) {
+        kernels::softmaxBackward(own.at(query, 0), map.factor(), toScores.row(query), band.keys);
+        for (size_t key = 0; toBiases != nullptr && key < band.keys; ++key)
+            toBiases[offsetColumn(band.top + query, band.left + key, biases.columns())] +=
+                toScores.row(query)[key] / map.factor();
+    }
+    kernels::multiply(toScores.view(), rowsOf(HeadMap::Key), into(HeadMap::Query));
+    kernels::multiply(toScores.view().transposed(), rowsOf(HeadMap::Query), into(HeadMap::Key));
 }
 
 }  // namespace
@@ -91,30 +112,43 @@ Value attention(const Value& projected, const Sequences& sequences, const Attent
     if (plan.cache != nullptr) plan.cache->insert(plan.cache->end(), projected.data(), projected.row(projected.rows()));
     const float* known = plan.cache != nullptr ? plan.cache->data() : projected.data();
 
+    // An observer is shown whole maps, and training keeps only their bands.
+    const bool whole = tape.observer && !tape.isTraining();
     std::vector<HeadMap> maps;
     size_t total = 0;
     for (size_t row = 0; const size_t end : sequences) {
         for (size_t head = 0; head < plan.heads; ++head) {
             maps.push_back({head, width / plan.heads, width, row, end - row, cached + end - row, total});
-            total += maps.back().queries * maps.back().keys;
+            if (whole) total += maps.back().queries * maps.back().keys;
+            if (tape.isTraining())
+                forEachBand(maps.back(), plan.sight, [&](const Band& band) { total += band.size(); });
         }
         row = end;
     }
-    const bool kept = tape.isTraining() || tape.observer;
-    const Value weights = tape.make(1, kept ? total : 0);
+    const Value weights = whole ? tape.zeros(1, total) : tape.make(1, total);
     const Value result = tape.make(projected.rows(), width);
     tape.share(maps.size(), 1, [&](size_t begin, size_t end) {
         Vector passing;
         for (const HeadMap& map : std::span(maps).subspan(begin, end - begin)) {
-            if (!kept) passing.resize(map.queries * map.keys);
-            attend(map, known, plan, kept ? weights.data() + map.offset : passing.data(), result.data());
+            const kernels::Destination kept{weights.data() + map.offset, map.keys};
+            size_t used = 0;
+            forEachBand(map, plan.sight, [&](const Band& band) {
+                if (total == 0) passing.resize(band.size());
+                float* packed = total == 0 ? passing.data() : kept.data + std::exchange(used, used + band.size());
+                attend(map, band, known, plan,
+                       whole ? kept.from(band.top - cached, band.left) : kernels::Destination{packed, band.keys},
+                       result.data());
+            });
         }
     });
-    if (tape.observer) tape.observer("weights", {weights.data(), total / maps.front().keys, maps.front().keys});
-    return tape.record(result, [=, biases = plan.biases] {
-        const kernels::Destination toProjected = projected.gradientDestination();
-        for (const HeadMap& map : maps)
-            attendBackward(map, projected, biases, weights.data() + map.offset, result, toProjected);
+    if (whole) tape.observer("weights", {weights.data(), total / maps.front().keys, maps.front().keys});
+    return tape.record(result, [=, biases = plan.biases, sight = plan.sight] {
+        const float* next = weights.data();
+        for (const HeadMap& map : maps) {
+            forEachBand(map, sight, [&](const Band& band) {
+                attendBackward(map, band, projected, biases, std::exchange(next, next + band.size()), result);
+            });
+        }
     });
 }
 

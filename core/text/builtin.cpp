@@ -1,6 +1,7 @@
 #include "core/text/builtin.h"
 
 #include "core/base/strings.h"
+#include "core/text/sequence_tasks.h"
 
 namespace lexiscope {
 
@@ -14,6 +15,17 @@ const std::vector<Builtin>& builtinCorpora() {
     static const Json byChapter{{"sentences", "line"}, {"documents", "paragraph"}};
     constexpr const char* bible =
         "The King James Bible (1611, out of copyright): a verse is a sentence, and a chapter a document.";
+    const auto madeUp = [](const std::string& task, bool valid) {
+        const std::string source = std::string(builtinPrefix) + task;
+        return Builtin{.source = source + (valid ? "-valid" : ""),
+                       .title = capitalised(task) + (valid ? ", validation part" : ""),
+                       .credit = fmt::format(
+                           "Generated lines of up to {} random letters, an equals sign, and the letters again{}.",
+                           SequenceExample::longestTrained, task == "copy" ? "" : " backwards"),
+                       .textDefaults = {{"tokenizer", "whitespace"}, {"documents", "line"}},
+                       .valid = valid ? "" : source + "-valid",
+                       .make = [=] { return sequenceLines(task, valid ? 500 : 50000, valid ? 2 : 1); }};
+    };
     static const std::vector<Builtin> corpora{
         {.source = "builtin:dictionary",
          .title = "Dictionary",
@@ -29,6 +41,12 @@ const std::vector<Builtin>& builtinCorpora() {
         {"builtin:prose-test", "Prose, test part", bible, "prose-test.txt.zst", byChapter},
         {"builtin:weather", "Weather", "Twelve model-written sentences, few enough to count by hand.", "weather.txt",
          byLine},
+        {"builtin:wordings", "Two wordings", "Model-written lines that give thanks in two ways, equally often.",
+         "wordings.txt", byLine},
+        madeUp("copy", false),
+        madeUp("copy", true),
+        madeUp("reverse", false),
+        madeUp("reverse", true),
     };
     return corpora;
 }
@@ -80,7 +98,8 @@ const Builtin& builtinAnalogies() {
 
 Corpus readBuiltinCorpus(std::string_view source, const Progress& progress) {
     if (const Builtin* builtin = findBuiltinCorpus(source)) {
-        Corpus corpus = readCorpus(builtin->path(), "utf-8", progress);
+        Corpus corpus =
+            builtin->make ? Corpus{.text = builtin->make()} : readCorpus(builtin->path(), "utf-8", progress);
         corpus.name = builtin->title;
         corpus.source = builtin->source;
         corpus.textDefaults = builtin->textDefaults;

@@ -16,7 +16,8 @@ struct Builtin {
     std::string file;  ///< Its name in the data folder.
     Json textDefaults = Json::object();
 
-    std::string valid;  ///< The source on which language models validate, if its split is fixed.
+    std::string valid;                  ///< The source on which language models validate, if its split is fixed.
+    std::function<std::string()> make;  ///< In place of a file.
 
     Path path() const;
 };

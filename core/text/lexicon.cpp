@@ -230,10 +230,13 @@ size_t Lexicon::bytesOf(const LmText& text) const {
     return bytes;
 }
 
+bool closesPhrase(std::string_view token) {
+    return token.size() == 1 && token.find_first_of(".,;:!?)") == 0;
+}
+
 std::string_view Lexicon::separatorBefore(WordId token) const {
     if (text_.keepsSpaces() || continuesWord(token)) return "";
-    const bool closing = name(token).size() == 1 && name(token).find_first_of(".,;:!?)") == 0;
-    return text_.tokenizer != TextSettings::Tokenizer::Whitespace && closing ? "" : " ";
+    return text_.tokenizer != TextSettings::Tokenizer::Whitespace && closesPhrase(name(token)) ? "" : " ";
 }
 
 uint64_t Lexicon::fingerprint() const {

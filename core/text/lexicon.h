@@ -26,6 +26,9 @@ struct LmText {
     std::span<const WordId> sentenceBefore(size_t place) const;
 };
 
+/// Whether a token is punctuation that takes no space before it.
+bool closesPhrase(std::string_view token);
+
 /// The symbols that a language model predicts, and how text becomes them.
 class Lexicon {
 public:

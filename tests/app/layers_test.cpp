@@ -6,17 +6,18 @@ namespace lexiscope::test {
 namespace {
 
 /// A folder may use only those before it.
-const QStringList layers{"core/base",   "core/kernels",     "core/math",     "core/text",   "core/formats",
-                         "core/api",    "core/nn",          "core/analysis", "core/models", "core/store",
-                         "core/jobs",   "resources/derive", "views/theme",   "views/plots", "views/widgets",
-                         "views/pages", "views/window",     "app/cli",       "app/gui"};
+const QStringList layers{"core/base",     "core/kernels",     "core/math",      "core/text",   "core/formats",
+                         "core/api",      "core/nn",          "core/analysis",  "core/models", "core/store",
+                         "core/jobs",     "resources/derive", "views/pictures", "views/theme", "views/plots",
+                         "views/widgets", "views/pages",      "views/window",   "app/cli",     "app/gui"};
 
 /// Why a file may not include that, or nothing if it may.
 QString objection(const QString& file, const QString& included) {
     const qsizetype own = layers.indexOf(file.section('/', 0, 1));
     if (own < 0) return "its folder is not a known layer";
     if (layers.indexOf(included.section('/', 0, 1)) > own) return "that is a later layer";
-    if (file.startsWith("app/cli") && included.startsWith("views/")) return "the command line needs no display";
+    if (file.startsWith("app/cli") && included.startsWith("views/") && !included.startsWith("views/pictures/"))
+        return "the command line needs no display";
     if (file.startsWith("views/") && included.startsWith("core/models/") && included != "core/models/catalogue.h")
         return "pages see capabilities, not models";
     if (file.endsWith(".h") && (included.startsWith("Eigen/") || included == "qcustomplot.h"))

@@ -46,7 +46,9 @@ private Q_SLOTS:
         Json score = cliJson(lab, {"eval", "bert", "--corpus", lab.corpus, "--sample-words", "50"});
         QVERIFY(score["kind"] == "pseudo" && hasKeys(score, {"perplexity", "tokens", "oov"}));
         QCOMPARE(cli(lab, {"attention", "bert", "tool1", "--off", "1"}).status, 2);
-        QCOMPARE(cli(lab, {"generate", "bert", "tool1"}).status, 1);
+        QCOMPARE(cli(lab, {"generate", "bert", "tool1", "--decoder", "greedy"}).status, 1);
+        Json filled = cliJson(lab, {"generate", "bert", "tool1", "--decoder", "parallel", "--tokens", "3"});
+        QVERIFY(filled["text"].is_string() && filled["passes"] == 1 && filled["tokens"].size() == 3);
     }
 
     void taskCommandsPrintTheirPromisedKeys() {

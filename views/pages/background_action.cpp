@@ -29,7 +29,9 @@ void BackgroundAction::enqueue(RunRequest request, std::shared_ptr<const RunPlan
             std::vector<std::string> ids;
             for (const Run& run : addRuns(workspace, expandSweep(request), Status::Queued, progress, earlier.get()))
                 ids.push_back(run.id);
-            if (sequel) addRuns(workspace, sequel(findRun(workspace, ids.front())), Status::Queued, progress);
+            if (!sequel) return ids;
+            for (const Run& run : addRuns(workspace, sequel(findRun(workspace, ids.front())), Status::Queued, progress))
+                ids.push_back(run.id);
             return ids;
         },
         std::move(done));

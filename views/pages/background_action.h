@@ -29,7 +29,7 @@ public:
     }
 
     /// Checks the request and puts its run, or the runs of its sweep, in the queue. `earlier` may hold its text
-    /// already. Any sequel is that of the first run.
+    /// already. Any sequel is that of the first run, and its ids come last.
     void enqueue(RunRequest request, std::shared_ptr<const RunPlan> earlier,
                  std::function<void(const std::vector<std::string>& ids)> done, Sequel sequel = {});
 

@@ -3,6 +3,7 @@
 #include "core/api/attention.h"
 #include "core/api/causal_lm.h"
 #include "core/api/labeller.h"
+#include "core/api/latent_lm.h"
 #include "core/jobs/sources.h"
 #include "core/text/builtin.h"
 
@@ -123,12 +124,16 @@ std::string homePageOf(const Run& run) {
     if (hasCapability(run, Labeller::capability) && !readsFrozenBase(run)) return "tasks";
     const bool causal = hasCapability(run, CausalLm::capability);
     if (hasCapability(run, Attention::capability) && (!causal || run.corpora.empty())) return "attention";
-    if (causal) return "predict";
+    if (causal || hasCapability(run, LatentLm::capability)) return "predict";
     return hasCapability(run, Contextual::capability) || hasCapability(run, Labeller::capability) ? "layers" : "words";
 }
 
 ViewState viewOfRun(const Run& run) {
-    return {run.status == Status::Finished || tunesBase(run) ? homePageOf(run) : "train", {run.id}};
+    if (run.status != Status::Finished && !tunesBase(run)) return {"train", {run.id}};
+    return {homePageOf(run),
+            {run.id},
+            {},
+            hasCapability(run, LatentLm::capability) ? Json{{"tab", "generate"}} : Json::object()};
 }
 
 namespace {

@@ -6,6 +6,7 @@
 #include "core/formats/checkpoint.h"
 #include "core/jobs/exchange.h"
 #include "core/jobs/layer_report.h"
+#include "core/jobs/length_report.h"
 #include "views/pages/checkpoint_dialog.h"
 #include "views/pages/page.h"
 #include "views/widgets/settings_form.h"
@@ -57,6 +58,26 @@ Offer bertOffer() {
             {"attention", {}, "And the king said unto his servants, Go ye into the city."}};
 }
 
+Offer wordingsOffer() {
+    const std::map<std::string, std::string> sources{{"train", "builtin:wordings"}};
+    return {
+        "Train on two wordings",
+        {.model = "bert", .name = "wordings, masked", .sources = sources, .preset = "spans"},
+        {"predict", {}, "she said", {{"tab", "generate"}, {"decoder", "parallel"}, {"tokens", 4}, {"samples", 200}}},
+        [sources](const Run&) {
+            return std::vector<RunRequest>{{.model = "gpt",
+                                            .name = "wordings, causal",
+                                            .sources = sources,
+                                            .preset = "lengths",
+                                            .settings = {{"steps", 300}}}};
+        },
+        true};
+}
+
+Offer positionsOffer(const std::string& task) {
+    return {qString("Train four GPTs to " + task), positionsRequest(task), {"compare", {}, {}, {{"tab", "lengths"}}}};
+}
+
 Offer elmoOffer() {
     return {"Train ELMo and three tasks",
             {.model = "elmo", .sources = {{"train", "builtin:sentences"}}},
@@ -76,16 +97,20 @@ Offer ulmFitOffer() {
             }};
 }
 
+void acceptOffer(Session& session, BackgroundAction& action, const Offer& offer) {
+    action.enqueue(
+        offer.request, nullptr,
+        [&session, offer](std::vector<std::string> ids) {
+            if (offer.sequel && !offer.showsSequel) ids.resize(1);
+            Q_EMIT session.navigate({offer.view.page, ids, offer.view.text, offer.view.choices});
+        },
+        offer.sequel);
+}
+
 Starter::Starter(Session& session, const Offer& offer) {
     auto* action = new BackgroundAction(session);
-    QPushButton* train = makeButton(offer.label, "primary", [&session, action, offer] {
-        action->enqueue(
-            offer.request, nullptr,
-            [&session, view = offer.view](const std::vector<std::string>& ids) {
-                Q_EMIT session.navigate({view.page, ids, view.text, view.choices});
-            },
-            offer.sequel);
-    });
+    QPushButton* train =
+        makeButton(offer.label, "primary", [&session, action, offer] { acceptOffer(session, *action, offer); });
     setFocusProxy(train);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 12, 0, 12);

@@ -13,15 +13,21 @@ struct Offer {
     RunRequest request;
     ViewState view;
     BackgroundAction::Sequel sequel;
+    bool showsSequel = false;
 };
 
 Offer vectorsOffer();
 Offer lstmOffer();
 Offer piecesOffer();
 Offer bertOffer();
+Offer wordingsOffer();
+Offer positionsOffer(const std::string& task);
 Offer elmoOffer();
 Offer ulmFitOffer();
 Offer countingOffer(const std::string& page);
+
+/// Queues the offer, and opens its view.
+void acceptOffer(Session& session, BackgroundAction& action, const Offer& offer);
 
 /// The two quickest ways to have a model: train it with one button, or import it.
 class Starter : public QWidget {

@@ -118,7 +118,8 @@ void CurvePlot::scaleAxes() {
         const auto values = QSharedPointer<QCPAxisTickerText>::create();
         for (const QPointF point : curves_.series.front().points)
             values->addTick(point.x(), QString::number(point.x()));
-        if (values->ticks().size() <= 8) x.setTicker(values);
+        const bool whole = !QStringList(values->ticks().values()).join("").contains('.');
+        if (values->ticks().size() <= (whole ? 8 : 5)) x.setTicker(values);
         x.scaleRange(1.06);
     } else {
         x.setRange(0, curves_.xAtLeast > 0 ? curves_.xAtLeast : x.range().upper);

@@ -14,7 +14,8 @@ namespace lexiscope::neural {
 /// How a body takes its text.
 enum class Reading {
     Stream,  ///< Without end, carrying its memory. Row t · sequences + s is token t of sequence s.
-    Window,  ///< Up to --context tokens. Row s · length + t is token t of sequence s.
+    Window,  ///< Up to --context tokens. Row s · length + t is token t of sequence s. Its memory is a row for each
+             ///< token.
     Ngram,   ///< Exactly --context tokens, side by side in one row, for one prediction.
 };
 
@@ -50,6 +51,7 @@ struct Network {
     Network(const Architecture& architecture, const Vocabulary& vocabulary, const Settings& settings)
         : reading(architecture.reading),
           context(settings.count("context")),
+          bySentence(settings.json().value("reads", "") == "sentences"),
           table(parameters.declare("vectors", vocabulary.size(), settings.count("dim"), {architecture.tableDeviation})),
           body(architecture.makeBody(parameters, settings)),
           output(architecture.makeOutput(
@@ -62,6 +64,7 @@ struct Network {
 
     Reading reading;
     size_t context;
+    bool bySentence;  ///< If so, its window starts afresh after each end mark.
     nn::Parameters parameters;
     nn::Parameter table;
     std::unique_ptr<Body> body;

@@ -31,6 +31,13 @@ NeuralLm::Stream NeuralLm::streamOf(const LmText& text) const {
     return {lexicon_.opening().value_or(nn::nothing), text.tokens};
 }
 
+NeuralLm::Stream NeuralLm::openPartOf(const LmText& text) const {
+    Stream all = streamOf(text);
+    if (network_->bySentence)
+        all.tokens = {std::find(all.tokens.rbegin(), all.tokens.rend(), all.opening).base(), all.tokens.end()};
+    return all;
+}
+
 nn::Indices NeuralLm::Stream::inputs(ptrdiff_t begin, ptrdiff_t end) const {
     nn::Indices result;
     for (ptrdiff_t place = begin - 1; place < end - 1; ++place)
@@ -39,8 +46,14 @@ nn::Indices NeuralLm::Stream::inputs(ptrdiff_t begin, ptrdiff_t end) const {
 }
 
 size_t NeuralLm::windowStart(size_t place) const {
-    const size_t stride = (window_ + 1) / 2;
-    return window_ == 0 || place < window_ ? 0 : ((place - window_) / stride + 1) * stride;
+    return window_ == 0 || place < window_ ? 0 : ((place - window_) / stride_ + 1) * stride_;
+}
+
+nn::Indices NeuralLm::ngramBefore(const Stream& text, size_t place) const {
+    // What it is not shown looks as the start of a text does.
+    nn::Indices inputs = text.inputs(static_cast<ptrdiff_t>(place + 1 - window_), static_cast<ptrdiff_t>(place + 1));
+    inputs.insert(inputs.begin(), network_->context - window_, text.opening);
+    return inputs;
 }
 
 void NeuralLm::score(const nn::Value& states, const Stream& text, size_t begin, double* out) const {
@@ -51,12 +64,12 @@ void NeuralLm::score(const nn::Value& states, const Stream& text, size_t begin, 
         out[begin + i] = text.tokens[begin + i] < lexicon_.size() ? std::exp(-double{losses.data()[i]}) : 0;
 }
 
-void NeuralLm::scoreWindows(const Stream& text, size_t begin, size_t end, double* out) const {
-    nn::Tape tape(network_->parameters, text.tokens.size() <= tokensPerPass ? availableThreads() : 1);
+void NeuralLm::scoreWindows(const Stream& text, size_t begin, size_t end, int threads, double* out) const {
+    nn::Tape tape(network_->parameters, threads);
     nn::Indices inputs;
     if (network_->reading == Reading::Ngram) {
-        const nn::Indices span = text.inputs(static_cast<ptrdiff_t>(begin + 1 - window_), static_cast<ptrdiff_t>(end));
-        for (size_t i = 0; i < end - begin; ++i) inputs.insert(inputs.end(), &span[i], &span[i] + window_);
+        for (size_t place = begin; place < end; ++place)
+            std::ranges::copy(ngramBefore(text, place), std::back_inserter(inputs));
         return score(network_->states(tape, inputs, end - begin, nullptr), text, begin, out);
     }
     std::vector<size_t> starts;
@@ -79,11 +92,35 @@ void NeuralLm::scoreWindows(const Stream& text, size_t begin, size_t end, double
     score(gather(network_->states(tape, inputs, starts.size(), nullptr), scored), text, begin, out);
 }
 
+void NeuralLm::scoreSentences(const Stream& text, const Progress& progress, double* out) const {
+    std::vector<size_t> bounds{0};
+    for (size_t place = 1; place <= text.tokens.size(); ++place) {
+        if (place == text.tokens.size() || text.tokens[place - 1] == text.opening) bounds.push_back(place);
+    }
+    constexpr size_t round = 256;
+    for (size_t first = 0; first + 1 < bounds.size(); first += round) {
+        progress.step("Scoring", static_cast<double>(first) / static_cast<double>(bounds.size()));
+        parallelFor(std::min(round, bounds.size() - 1 - first), 1, [&](size_t i, size_t) {
+            const size_t start = bounds[first + i];
+            const size_t length = bounds[first + i + 1] - start;
+            scoreWindows({text.opening, text.tokens.subspan(start, length)}, 0, length, 1, out + start);
+        });
+    }
+}
+
 std::vector<double> NeuralLm::probabilities(const LmText& whole, const Progress& progress) const {
     const Stream text = streamOf(whole);
     std::vector<double> all(whole.tokens.size(), NAN);
     const std::span result = std::span(all).last(text.tokens.size());
-    const size_t pass = std::max(tokensPerPass, 2 * window_);
+    if (network_->bySentence) {
+        scoreSentences(text, progress, result.data());
+        return all;
+    }
+    // Windows that overlap more predict fewer tokens for what they read.
+    const bool overlaps = network_->reading != Reading::Ngram && 2 * stride_ < window_;
+    const size_t pass =
+        overlaps ? std::max(stride_, 2 * tokensPerPass * stride_ / window_) : std::max(tokensPerPass, 2 * window_);
+    const int threads = result.size() <= pass ? availableThreads() : 1;
     const size_t round = pass * availableThreads();
     nn::Tape tape(network_->parameters, availableThreads());
     nn::Memory memory;
@@ -97,7 +134,7 @@ std::vector<double> NeuralLm::probabilities(const LmText& whole, const Progress&
                               tape, text.inputs(static_cast<ptrdiff_t>(first), static_cast<ptrdiff_t>(first + count)),
                               1, &memory);
         parallelFor(count, pass, [&](size_t begin, size_t end) {
-            if (!states) return scoreWindows(text, first + begin, first + end, result.data());
+            if (!states) return scoreWindows(text, first + begin, first + end, threads, result.data());
             nn::Tape own(network_->parameters);
             score(own.constant({states.row(begin), states.row(end)}, end - begin), text, first + begin, result.data());
         });
@@ -107,17 +144,49 @@ std::vector<double> NeuralLm::probabilities(const LmText& whole, const Progress&
 
 CausalLm::Follower NeuralLm::follow() const {
     return [this, memory = nn::Memory(), start = size_t{0}, read = size_t{0}](const LmText& whole) mutable {
-        const Stream text = streamOf(whole);
+        const Stream text = openPartOf(whole);
         const size_t end = text.tokens.size() + 1;
-        if (windowStart(end - 1) != start || read >= end || network_->reading == Reading::Ngram) {
+        const size_t skipped = whole.tokens.size() - text.tokens.size();
+        if (std::exchange(start, skipped + windowStart(end - 1)) != skipped + windowStart(end - 1) || read >= end) {
             memory.clear();
-            read = start = windowStart(end - 1);
+            read = windowStart(end - 1);
         }
-        const size_t begin = network_->reading == Reading::Ngram ? end - window_ : std::exchange(read, end);
+        const nn::Indices inputs =
+            network_->reading == Reading::Ngram
+                ? ngramBefore(text, end - 1)
+                : text.inputs(static_cast<ptrdiff_t>(std::exchange(read, end)), static_cast<ptrdiff_t>(end));
         nn::Tape tape(network_->parameters, availableThreads());
-        const nn::Value states =
-            network_->states(tape, text.inputs(static_cast<ptrdiff_t>(begin), static_cast<ptrdiff_t>(end)), 1, &memory);
+        const nn::Value states = network_->states(tape, inputs, 1, &memory);
         return network_->output->distribution(gather(states, {static_cast<uint32_t>(states.rows() - 1)}));
+    };
+}
+
+CausalLm::Checker NeuralLm::checker() const {
+    if (network_->reading != Reading::Window) return {};
+    return [this, memory = nn::Memory(), read = nn::Indices(), start = size_t{0}](
+               const LmText& whole, std::span<const WordId> guesses) mutable {
+        const Stream text = openPartOf(whole);
+        const size_t place = text.tokens.size();
+        const size_t first = windowStart(place);
+        nn::Indices inputs = text.inputs(static_cast<ptrdiff_t>(first), static_cast<ptrdiff_t>(place + 1));
+        const bool moved =
+            std::exchange(start, whole.tokens.size() - place + first) != whole.tokens.size() - place + first;
+        const size_t kept =
+            moved ? 0 : std::ranges::mismatch(read, std::span(inputs).first(inputs.size() - 1)).in1 - read.begin();
+        for (Vector& layer : memory) layer.resize(layer.size() / read.size() * kept);
+        // A new window is read alone, as greedy decoding reads it, so that the two agree to the bit.
+        nn::Indices asked{static_cast<uint32_t>(inputs.size() - 1 - kept)};
+        for (const WordId guess : guesses) {
+            if (kept == 0 || windowStart(place + asked.size()) != first ||
+                (network_->bySentence && guess == text.opening))
+                break;
+            inputs.push_back(guess);
+            asked.push_back(asked.back() + 1);
+        }
+        read = std::move(inputs);
+        nn::Tape tape(network_->parameters, availableThreads());
+        const nn::Indices fresh(read.begin() + static_cast<ptrdiff_t>(kept), read.end());
+        return network_->output->likeliest(gather(network_->states(tape, fresh, 1, &memory), asked));
     };
 }
 
@@ -127,19 +196,25 @@ void NeuralLm::observe(const LmText& text, const nn::Tape::Observer& observer) c
     network_->states(tape, streamOf(text).inputs(0, std::ssize(text.tokens) + 1), 1, nullptr);
 }
 
-std::string NeuralLm::context() const {
-    const size_t reach = network_->body->reach();
-    if (window_ == 0 || network_->reading == Reading::Ngram) return reach == 0 ? "all so far" : countOf(reach, "token");
-    const size_t least = window_ / 2 + 1;
-    return least < window_ ? fmt::format("{} to {} tokens", least, window_) : countOf(window_, "token");
+size_t NeuralLm::reach() const {
+    return window_ > 0 ? window_ : network_->body->reach() > 0 ? network_->body->reach() : SIZE_MAX;
 }
 
-std::shared_ptr<const CausalLm> NeuralLm::withContext(size_t tokens) const {
-    if (network_->reading == Reading::Ngram) return nullptr;
-    if (const size_t reach = network_->body->reach(); reach > 0 && tokens > reach)
-        throw Error("This model can see at most {}, so --context must be {} or less.", countOf(reach, "token"), reach);
+std::string NeuralLm::context() const {
+    if (reach() == SIZE_MAX) return "all so far";
+    if (network_->bySentence) return fmt::format("up to {} of its sentence", countOf(window_, "token"));
+    const bool varies = stride_ > 1 && network_->reading != Reading::Ngram;
+    return varies ? fmt::format("{} to {} tokens", window_ + 1 - stride_, window_) : countOf(reach(), "token");
+}
+
+std::shared_ptr<const CausalLm> NeuralLm::withContext(size_t tokens, size_t stride) const {
+    if (network_->reading == Reading::Ngram && tokens >= window_) return nullptr;
+    if (const size_t most = network_->body->reach(); most > 0 && tokens > most)
+        throw Error("This model can see at most {}, so --context must be {} or less.", countOf(most, "token"), most);
+    if (stride > tokens) throw UsageError("--stride {} would skip tokens. It can be {} at most.", stride, tokens);
     const auto narrowed = std::make_shared<NeuralLm>(*this);
     narrowed->window_ = tokens;
+    narrowed->stride_ = stride > 0 ? stride : (tokens + 1) / 2;
     return narrowed;
 }
 

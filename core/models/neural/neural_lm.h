@@ -21,7 +21,9 @@ public:
     Follower follow() const override;
     bool isNormalised() const override { return true; }
     std::string context() const override;
-    std::shared_ptr<const CausalLm> withContext(size_t tokens) const override;
+    size_t reach() const override;
+    std::shared_ptr<const CausalLm> withContext(size_t tokens, size_t stride) const override;
+    Checker checker() const override;
 
     std::optional<WordId> find(std::string_view word) const override;
 
@@ -40,16 +42,23 @@ private:
         nn::Indices inputs(ptrdiff_t begin, ptrdiff_t end) const;
     };
     Stream streamOf(const LmText& text) const;
-    /// Windows move half their length at a time. This is where the one that predicts a token begins.
+    /// The part of that which bears on the next token.
+    Stream openPartOf(const LmText& text) const;
+    /// Where the window that predicts a token begins.
     size_t windowStart(size_t place) const;
 
+    /// What a network of a fixed context reads to predict one token.
+    nn::Indices ngramBefore(const Stream& text, size_t place) const;
+
+    void scoreSentences(const Stream& text, const Progress& progress, double* out) const;
     // Each fills in the probabilities of the tokens in [begin, end).
-    void scoreWindows(const Stream& text, size_t begin, size_t end, double* out) const;
+    void scoreWindows(const Stream& text, size_t begin, size_t end, int threads, double* out) const;
     void score(const nn::Value& states, const Stream& text, size_t begin, double* out) const;
 
     Lexicon lexicon_;
     std::shared_ptr<Network> network_;
     size_t window_;  ///< 0 for a stream.
+    size_t stride_ = (window_ + 1) / 2;
 };
 
 }  // namespace lexiscope::neural

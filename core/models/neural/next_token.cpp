@@ -36,7 +36,15 @@ NextToken::NextToken(const Architecture& architecture, const TrainingData& data,
       network_(architecture, lexicon_.vocabulary(), settings),
       batch_(settings.count("batch")),
       length_(architecture.reading == Reading::Ngram ? 1 : network_.context) {
-    if (text().size() < std::max(tokensPerStep(), network_.context + 1)) {
+    if (network_.bySentence) {
+        if (!lexicon_.end())
+            throw UsageError("--reads sentences needs an end mark, so it cannot go with --marks none.");
+        for (size_t begin = 0; const size_t end : train_.sentenceEnds) {
+            for (; begin < end; begin += sentences_.back().size())
+                sentences_.push_back(std::span(text()).subspan(begin, std::min(network_.context, end - begin)));
+        }
+        length_ = text().size() / sentences_.size() + 1;
+    } else if (text().size() < std::max(tokensPerStep(), network_.context + 1)) {
         throw Error(
             "The training text has only {}, too few for a step of --batch {} and --context {}. Lower those, or add "
             "text.",
@@ -78,11 +86,32 @@ void NextToken::prepare(uint64_t step) {
     if (network_.reading != Reading::Stream) random.shuffle(order_);
 }
 
+nn::Value NextToken::sentenceLosses(nn::Tape& tape, size_t first, nn::Shard& shard) const {
+    std::vector<std::span<const WordId>> own;
+    while (own.size() < shard.end - shard.first)
+        own.push_back(sentences_[order_[first + own.size()] % sentences_.size()]);
+    // Shorter ones are padded at their ends, which nothing before can see.
+    const size_t longest = std::ranges::max(own, {}, std::ranges::size).size();
+    nn::Indices inputs(own.size() * longest, lexicon_.end().value_or(0));
+    nn::Indices rows;
+    nn::Indices targets;
+    for (size_t sentence = 0; sentence < own.size(); ++sentence) {
+        for (size_t i = 0; const WordId& token : own[sentence]) {
+            rows.push_back(sentence * longest + i++);
+            if (&token != text().data()) inputs[rows.back()] = *(&token - 1);
+            targets.push_back(token);
+        }
+    }
+    shard.tokens = targets.size();
+    return network_.output->losses(gather(network_.states(tape, inputs, own.size(), nullptr), rows), targets);
+}
+
 nn::Value NextToken::losses(nn::Tape& tape, uint64_t step, nn::Shard& shard) const {
     const bool stream = network_.reading == Reading::Stream;
     const size_t sequences = shard.end - shard.first;
     const size_t context = network_.context;
     const size_t first = step % stepsPerEpoch() * batch_ + shard.first;
+    if (network_.bySentence) return sentenceLosses(tape, first, shard);
     nn::Indices inputs(sequences * context);
     nn::Indices targets(sequences * length_);
     for (size_t sequence = 0; sequence < sequences; ++sequence) {

@@ -19,7 +19,9 @@ public:
     void restore(const Tensors& weights) override;
     Tensors constants() const override;
 
-    uint64_t stepsPerEpoch() const override { return (text().size() - 1) / tokensPerStep() + 1; }
+    uint64_t stepsPerEpoch() const override {
+        return sentences_.empty() ? (text().size() - 1) / tokensPerStep() + 1 : (sentences_.size() - 1) / batch_ + 1;
+    }
     size_t tokensPerStep() const override { return batch_ * length_; }
     double blindLoss() const override;
     void prepare(uint64_t step) override;
@@ -30,6 +32,7 @@ public:
 
 private:
     const std::vector<WordId>& text() const { return train_.tokens; }
+    nn::Value sentenceLosses(nn::Tape& tape, size_t first, nn::Shard& shard) const;
 
     const Architecture& architecture_;
     Settings settings_;
@@ -38,7 +41,8 @@ private:
     std::map<std::string, LmText> evaluated_;  ///< By role. That for "train" is a sample.
     Network network_;
     size_t batch_;
-    size_t length_;  ///< Predictions in each sequence.
+    size_t length_;                                   ///< Predictions in each sequence; for sentences, on average.
+    std::vector<std::span<const WordId>> sentences_;  ///< If it reads by them. A long one is several.
 
     std::optional<uint64_t> epoch_;
     size_t offset_ = 0;

@@ -22,6 +22,15 @@ public:
     virtual nn::Value losses(const nn::Value& states, const nn::Indices& targets) const = 0;
     /// For a single state.
     virtual std::vector<double> distribution(const nn::Value& state) const = 0;
+    /// The likeliest token for each state; of equals, the first.
+    virtual nn::Indices likeliest(const nn::Value& states) const {
+        nn::Indices found;
+        for (uint32_t row = 0; row < states.rows(); ++row) {
+            const std::vector<double> all = distribution(gather(states, {row}));
+            found.push_back(std::ranges::max_element(all) - all.begin());
+        }
+        return found;
+    }
     virtual size_t floatsPerToken() const = 0;
 };
 

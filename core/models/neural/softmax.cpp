@@ -58,6 +58,15 @@ public:
         return result;
     }
 
+    Indices likeliest(const Value& states) const override {
+        const Classes all = words.on(states.tape());
+        const Value logits = linear(states, all.weights, all.bias);
+        Indices found(states.rows());
+        for (size_t row = 0; row < found.size(); ++row)
+            found[row] = kernels::placeOfLargest(logits.row(row), logits.columns());
+        return found;
+    }
+
     size_t floatsPerToken() const override { return counts.size(); }
 
 protected:
@@ -170,6 +179,9 @@ public:
             nn::softmax({&result[bounds_[i]], &result[bounds_[i + 1]]}, first[head_.size() + i]);
         return result;
     }
+
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call): the words' logits alone do not rank them here.
+    Indices likeliest(const Value& states) const override { return Output::likeliest(states); }
 
     size_t floatsPerToken() const override { return 3 * headSize; }
 

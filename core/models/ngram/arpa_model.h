@@ -20,6 +20,7 @@ public:
 
 private:
     double probability(History history, WordId word) const override;
+    std::shared_ptr<TableModel> copy() const override { return std::make_shared<ArpaModel>(*this); }
     /// `steps`, if not null, gains a row for each term of the sum.
     double log10Of(History history, WordId word, Table* steps) const;
 

@@ -47,6 +47,7 @@ private:
     };
 
     double probability(History history, WordId word) const override;
+    std::shared_ptr<TableModel> copy() const override { return std::make_shared<CountedModel>(*this); }
     Step step(History history, WordId word) const;
     /// The same for a history of that length, and its continuation, that have been looked up.
     Step step(size_t length, std::optional<Node> history, std::optional<Node> whole) const;

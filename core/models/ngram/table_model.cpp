@@ -16,15 +16,16 @@ std::vector<double> TableModel::probabilities(const LmText& text, const Progress
     parallelFor(result.size(), 4096, [&](size_t begin, size_t end) {
         for (size_t i = begin; i < end; ++i) {
             const WordId word = text.tokens[i];
-            result[i] =
-                word < lexicon().size() ? probability(usedHistory(lexicon(), order_, text.sentenceBefore(i)), word) : 0;
+            result[i] = word < lexicon().size()
+                            ? probability(usedHistory(lexicon(), usedOrder_, text.sentenceBefore(i)), word)
+                            : 0;
         }
     });
     return result;
 }
 
 std::vector<double> TableModel::next(const LmText& text) const {
-    const std::vector<WordId> history = usedHistory(lexicon(), order_, text.sentenceBefore(text.tokens.size()));
+    const std::vector<WordId> history = usedHistory(lexicon(), usedOrder_, text.sentenceBefore(text.tokens.size()));
     std::vector<double> result(lexicon().size());
     parallelFor(result.size(), 4096, [&](size_t begin, size_t end) {
         for (size_t word = begin; word < end; ++word) result[word] = probability(history, word);
@@ -33,11 +34,18 @@ std::vector<double> TableModel::next(const LmText& text) const {
 }
 
 std::string TableModel::context() const {
-    return order_ < 2 ? "nothing" : countOf(order_ - 1, "token");
+    return reach() == 0 ? "nothing" : countOf(reach(), "token");
+}
+
+std::shared_ptr<const CausalLm> TableModel::withContext(size_t tokens, size_t /*stride*/) const {
+    if (tokens >= reach()) return nullptr;
+    const std::shared_ptr<TableModel> narrowed = copy();
+    narrowed->usedOrder_ = tokens + 1;
+    return narrowed;
 }
 
 std::span<const WordId> TableModel::seenAfter(std::span<const WordId> history) const {
-    const std::vector<WordId> used = usedHistory(lexicon(), order_, history);
+    const std::vector<WordId> used = usedHistory(lexicon(), usedOrder_, history);
     const auto node = trie_.find(used);
     return node ? trie_.words(used.size() + 1, trie_.continuations(used.size(), *node)) : std::span<const WordId>();
 }

@@ -12,6 +12,8 @@ public:
     std::vector<double> probabilities(const LmText& text, const Progress& progress) const override;
     std::vector<double> next(const LmText& text) const override;
     std::string context() const override;
+    size_t reach() const override { return std::max<size_t>(usedOrder_, 1) - 1; }
+    std::shared_ptr<const CausalLm> withContext(size_t tokens, size_t stride) const override;
     std::span<const WordId> seenAfter(std::span<const WordId> history) const override;
 
 protected:
@@ -21,6 +23,7 @@ protected:
 
     /// `history` is already cut to what the model uses.
     virtual double probability(History history, WordId word) const = 0;
+    virtual std::shared_ptr<TableModel> copy() const = 0;
 
     size_t order() const { return order_; }
     const Trie& trie() const { return trie_; }
@@ -31,6 +34,7 @@ private:
     std::shared_ptr<const Lexicon> lexicon_;
     Trie trie_;
     size_t order_;
+    size_t usedOrder_ = order_;
 };
 
 }  // namespace lexiscope::ngram

@@ -16,7 +16,10 @@ public:
     TrainedBert(const Tensors& weights, const Settings& settings)
         : BertModel(trainedBertShape(settings, tensorNamed(weights, "vectors", 2).shape[0]), weights,
                     nn::Parameters::sourceOf(weights)),
-          weights_(weights) {}
+          weights_(weights),
+          demonstration_(hidesNothing(settings)) {}
+
+    bool isDemonstration() const override { return demonstration_; }
 
     Checkpoint checkpoint() const override {
         Checkpoint result = publish(transformer().shape(), parameters().entries(), weights_);
@@ -26,6 +29,7 @@ public:
 
 private:
     Tensors weights_;
+    bool demonstration_;
 };
 
 Declaration bertDeclaration() {
@@ -79,7 +83,20 @@ Family bertFamily() {
         .presets = {{"default", "What it can learn in two minutes."},
                     {"best",
                      "Wider and deeper, for ten minutes.",
-                     {{"dim", 128}, {"layers", 4}, {"lr", 0.002}, {"max-seconds", 600}}}},
+                     {{"dim", 128}, {"layers", 4}, {"lr", 0.002}, {"max-seconds", 600}}},
+                    {"spans",
+                     "For builtin:wordings: small, quick, and used to many masks at once.",
+                     {{"dim", 32},
+                      {"objective", "masked"},
+                      {"mask-rate", 0.6},
+                      {"mask-share", 1},
+                      {"random-share", 0},
+                      {"batch", 32},
+                      {"epochs", 0},
+                      {"max-seconds", 0},
+                      {"steps", 1000},
+                      {"validations", 2},
+                      {"snapshots", 1}}}},
         .smallTextDefaults = {{"holdout", 0.0}},
         .sizeSettings = {"dim", "layers", "batch", "context"},
         .lossSettings = {"objective", "mask-rate", "mask-share", "random-share", "context"},
@@ -89,11 +106,14 @@ Family bertFamily() {
             [](const TrainingData& data, const Settings& settings) {
                 Pretraining objective(data, settings);
                 const BertShape& shape = objective.shape();
-                const double logits = settings.real("mask-rate") * static_cast<double>(shape.vocabulary);
+                const double logits =
+                    (hidesNothing(settings) ? 1 : settings.real("mask-rate")) * static_cast<double>(shape.vocabulary);
                 Estimate estimate =
                     nn::measure(objective, settings, shape.transformer.floatsPerToken() + static_cast<size_t>(logits));
                 estimate.vocabulary = shape.vocabulary;
                 estimate.dimension = shape.transformer.width;
+                estimate.demonstration = hidesNothing(settings);
+                if (estimate.demonstration) estimate.warnings.emplace_back(demonstrationNotice);
                 return estimate;
             },
         .timeTrial =

@@ -41,8 +41,20 @@ std::optional<double> EncoderModel::follows(const nn::Value& states) const {
         .probability;
 }
 
-std::vector<double> BertModel::fill(const Passage& passage, size_t place) const {
-    return guess(passage, place, {}).front();
+std::vector<std::vector<double>> BertModel::fillAll(const Passage& passage, const std::vector<size_t>& places) const {
+    Passage hidden = passage;
+    nn::Indices rows(places.size());
+    std::ranges::transform(places, rows.begin(), [&](size_t place) { return hide(hidden, place); });
+    BertBatch batch;
+    batch.add(hidden);
+    nn::Tape tape(parameters(), availableThreads());
+    const nn::Classes classes = network().tokenClasses(tape);
+    const nn::Value logits =
+        linear(network().tokenFeatures(network().states(tape, batch, rows)), classes.weights, classes.bias);
+    std::vector<std::vector<double>> distributions;
+    for (size_t row = 0; row < rows.size(); ++row)
+        nn::softmax(distributions.emplace_back(logits.row(row), logits.row(row + 1)));
+    return distributions;
 }
 
 std::vector<MaskedLm::Recovery> BertModel::recover(const Passage& passage, const Progress& progress) const {

@@ -44,7 +44,7 @@ public:
     const WordList* symbols() const override { return &vocabulary().words; }
     const PieceTokenizer& tokenizer() const override { return pieces(); }
     size_t limit() const override { return EncoderModel::limit(); }
-    std::vector<double> fill(const Passage& passage, size_t place) const override;
+    std::vector<std::vector<double>> fillAll(const Passage& passage, const std::vector<size_t>& places) const override;
     std::vector<Recovery> recover(const Passage& passage, const Progress& progress) const override;
 };
 

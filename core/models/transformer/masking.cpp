@@ -3,30 +3,34 @@
 namespace lexiscope::neural {
 
 Declaration maskingDeclaration() {
-    return {
-        {.name = "objective",
-         .label = "Objective",
-         .initial = "both",
-         .help = "Masked tokens and the next sentence, or masked tokens alone, as where each sentence is a document.",
-         .choices = {"both", "masked"}},
-        {.name = "mask-rate",
-         .label = "Tokens chosen",
-         .initial = 0.15,
-         .help = "The share of ordinary tokens that must be predicted.",
-         .min = 0.001,
-         .max = 1},
-        {.name = "mask-share",
-         .label = "Of those, masked",
-         .initial = 0.8,
-         .help = "The share of chosen tokens that become [MASK].",
-         .max = 1,
-         .advanced = true},
-        {.name = "random-share",
-         .label = "Of those, replaced",
-         .initial = 0.1,
-         .help = "The share of chosen tokens that become a random one. The rest stay as they are.",
-         .max = 1,
-         .advanced = true}};
+    return {{.name = "objective",
+             .label = "Objective",
+             .initial = "both",
+             .help = "Masked tokens and the next sentence; masked tokens alone, as where each sentence is a document; "
+                     "or, as a demonstration, every token with none masked.",
+             .choices = {"both", "masked", "unmasked"}},
+            {.name = "mask-rate",
+             .label = "Tokens chosen",
+             .initial = 0.15,
+             .help = "The share of ordinary tokens that must be predicted.",
+             .min = 0.001,
+             .max = 1},
+            {.name = "mask-share",
+             .label = "Of those, masked",
+             .initial = 0.8,
+             .help = "The share of chosen tokens that become [MASK].",
+             .max = 1,
+             .advanced = true},
+            {.name = "random-share",
+             .label = "Of those, replaced",
+             .initial = 0.1,
+             .help = "The share of chosen tokens that become a random one. The rest stay as they are.",
+             .max = 1,
+             .advanced = true}};
+}
+
+bool hidesNothing(const Settings& settings) {
+    return settings.text("objective") == "unmasked" || settings.real("mask-share") + settings.real("random-share") == 0;
 }
 
 Masker::Masker(const PieceTokenizer& tokenizer, const TokenizedText& words, const Settings& settings)
@@ -37,9 +41,9 @@ Masker::Masker(const PieceTokenizer& tokenizer, const TokenizedText& words, cons
       vocabulary_(tokenizer.vocabulary().size()),
       context_(settings.count("context")),
       pairs_(settings.text("objective") == "both"),
-      rate_(settings.real("mask-rate")),
-      maskShare_(settings.real("mask-share")),
-      randomShare_(settings.real("random-share")) {
+      rate_(settings.text("objective") == "unmasked" ? 1 : settings.real("mask-rate")),
+      maskShare_(hidesNothing(settings) ? 0 : settings.real("mask-share")),
+      randomShare_(hidesNothing(settings) ? 0 : settings.real("random-share")) {
     if (maskShare_ + randomShare_ > 1 + 1e-9)
         throw UsageError("--mask-share {} and --random-share {} add up to more than 1.", maskShare_, randomShare_);
     TokenizedText text = tokenizer.number(words);

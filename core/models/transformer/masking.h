@@ -8,6 +8,8 @@ namespace lexiscope::neural {
 
 /// --objective, --mask-rate, --mask-share and --random-share
 Declaration maskingDeclaration();
+/// Whether every token that it is to predict stays in sight.
+bool hidesNothing(const Settings& settings);
 
 /// Passages with some tokens hidden, and the answers.
 struct MaskedBatch : BertBatch {

@@ -138,8 +138,15 @@ nn::Objective::Scores Pretraining::evaluate(const std::string& role, const Tenso
     Tally next;
     for (const JudgedBatch& each : batches) {
         for (size_t i = 0; i < each.tokens.size(); ++i)
-            tokens.add(each.tokens[i], each.batch.tokens[each.batch.places[i]] == mask);
+            tokens.add(each.tokens[i], hidesNothing(settings_) || each.batch.tokens[each.batch.places[i]] == mask);
         for (const Verdict& verdict : each.next) next.add(verdict);
+    }
+    if (hidesNothing(settings_)) {
+        const Perplexity hidden = measurePseudoPerplexity(model, sampleSentences(*data_.at(role)), progress);
+        Scores scores{{"unmasked_accuracy", tokens.right / tokens.guessed},
+                      {"masked_accuracy", hidden.accuracy.value_or(0)}};
+        if (role != "train") scores["loss"] = tokens.loss / tokens.count;
+        return scores;
     }
     Scores scores{{"masked_loss", tokens.loss / tokens.count}};
     if (tokens.guessed > 0) scores["masked_accuracy"] = tokens.right / tokens.guessed;

@@ -40,7 +40,9 @@ struct TransformerShape {
 
     nn::Sight sight() const { return {kind == Kind::Gpt, window}; }
     /// Roughly what a training step keeps for each token.
-    size_t floatsPerToken() const { return layers * (12 * width + 2 * hidden + heads * context); }
+    size_t floatsPerToken() const {
+        return layers * (12 * width + 2 * hidden + heads * (window > 0 ? std::min(context, 2 * window + 48) : context));
+    }
 };
 
 /// The settings that TransformerShape::of reads.

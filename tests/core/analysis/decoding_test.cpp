@@ -51,7 +51,7 @@ private Q_SLOTS:
         const auto model = loadAs<CausalLm>(lab.workspace, run);
         Generation made = generate(*model, "One two", Settings(generationDeclaration(), {{"tokens", 9}}));
         CHECK_EQUAL(made.text, " three four, five six seven\none two");
-        markCopied(made, trainingText(lab.workspace, run, *model), 6);
+        markCopied(made, model->lexicon().encode(*loadTrainingData(lab.workspace, run).train), 6);
         CHECK_EQUAL(made.copied, std::vector{true, true, true, true, true, true, true, false, false});
     }
 

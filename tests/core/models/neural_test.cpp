@@ -66,7 +66,8 @@ private Q_SLOTS:
         for (const std::string& name : neuralModels) {
             const auto trained =
                 loadAs<CausalLm>(lab.workspace, lab.train(lab.request({{"steps", 20}, {"context", 7}}, name)));
-            for (const auto& model : {trained, trained->withContext(1), trained->withContext(4)}) {
+            for (const auto& model :
+                 {trained, trained->withContext(1), trained->withContext(4), trained->withContext(3, 1)}) {
                 if (!model) continue;
                 const LmText text = model->lexicon().encode(topicText(model == trained ? 930 : 240, 7), false);
                 const std::vector<double> all = model->probabilities(text, {});

@@ -163,6 +163,7 @@ private Q_SLOTS:
         for (const nn::Sight sight : {nn::Sight{true}, {false}, {true, 2}, {false, 3}}) {
             CHECK_GRADIENT(nn::attention(in[0], {9, 10, 16}, {3, sight}), {16, 3 * 12});
             CHECK_GRADIENT(nn::attention(in[0], {53}, {2, sight, in[1]}), {53, 3 * 4}, {2, 7});
+            CHECK_GRADIENT(nn::attention(in[0], {101, 110}, {1, sight}), {110, 3 * 4});
         }
     }
 

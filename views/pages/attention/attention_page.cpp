@@ -1,5 +1,8 @@
 #include "views/pages/attention/attention_page.h"
 
+#include <QDropEvent>
+#include <QMimeData>
+
 #include "core/analysis/head_habits.h"
 #include "core/api/causal_lm.h"
 #include "core/api/masked_lm.h"
@@ -37,7 +40,16 @@ AttentionPage::AttentionPage(Session& session)
     column->addLayout(sharedRow({heads_, maps_[0], maps_[1]}, {1, 2, 2}), 7);
     column->addLayout(sharedRow({cell_, guesses_}, {4, 5}), 3);
     body_ = wrapLayout(column);
-    setLayout(makeRow({body_, empty_}));
+    texts_ = wrapLayout(sharedRow({text_, second_}, {2, 1}));
+    QHBoxLayout* top = makeRow({tab_, texts_, nullptr}, 0);
+    top->insertSpacing(1, 14);
+    top->setStretch(2, 1000);
+    auto* whole = new QVBoxLayout(this);
+    whole->setContentsMargins({});
+    whole->setSpacing(10);
+    whole->addLayout(top);
+    for (QWidget* part : std::initializer_list<QWidget*>{body_, picture_, empty_}) whole->addWidget(part, 1);
+    setAcceptDrops(true);
 
     const auto changeActive = [this](const Json& changes) { change(active(), changes); };
     connect(heads_, &HeadsCard::chosen, this, changeActive);
@@ -52,15 +64,21 @@ QWidget* AttentionPage::makeControls() {
     scope_->button(2)->setToolTip(
         "Weights multiplied through the layers up to the chosen one, each half mean and half itself");
     unit_->button(1)->setToolTip("A word's pieces are summed as keys, and averaged as queries");
-    auto* column = new QVBoxLayout;
-    column->setSpacing(10);
-    column->addLayout(sharedRow({text_, second_}, {2, 1}));
     QWidget* toggles = wrapLayout(
         makeRow({toggleFor("hide-special", "Hide specials", "Leave out tokens such as [CLS], and give their share"),
                  toggleFor("fit", "Fit colours", "End the scale at the greatest weight instead of at 1")},
                 6));
-    column->addLayout(makeRow({figure_, scope_, nullptr, unit_, toggles}, 20));
-    return wrapLayout(column);
+    return wrapLayout(makeRow({figure_, scope_, nullptr, unit_, toggles}, 20));
+}
+
+void AttentionPage::dragEnterEvent(QDragEnterEvent* event) {
+    if (event->mimeData()->urls().value(0).isLocalFile()) event->acceptProposedAction();
+}
+
+void AttentionPage::dropEvent(QDropEvent* event) {
+    patch({{"tab", "picture"},
+           {"picture", event->mimeData()->urls().value(0).toLocalFile().toStdString()},
+           {"at", nullptr}});
 }
 
 QPushButton* AttentionPage::toggleFor(const std::string& key, const QString& label, const QString& help) {
@@ -71,7 +89,7 @@ QPushButton* AttentionPage::toggleFor(const std::string& key, const QString& lab
 }
 
 bool AttentionPage::fits(const Run& run) const {
-    return hasCapability(run, Attention::capability) && !run.weights.empty();
+    return tab_->current() == "text" && hasCapability(run, Attention::capability) && !run.weights.empty();
 }
 
 std::vector<Run> AttentionPage::shownRuns() const {
@@ -115,8 +133,11 @@ std::vector<Scene> AttentionPage::scenes() const {
 
 void AttentionPage::refresh() {
     const std::vector<Scene> shown = scenes();
-    empty_->setVisible(shown.empty());
-    body_->setVisible(!shown.empty());
+    const bool pictured = tab_->current() == "picture";
+    empty_->setVisible(shown.empty() && !pictured);
+    for (QWidget* part : {body_, texts_}) part->setVisible(!shown.empty());
+    picture_->setVisible(pictured);
+    if (pictured) picture_->ask(state().choices);
     if (shown.empty()) return;
     text_->setPlaceholderText(exampleFor(shown[0].run));
     for (const auto& [key, button] : toggles_) button->setChecked(choice(key, false));
@@ -131,6 +152,7 @@ void AttentionPage::refresh() {
 }
 
 std::vector<std::string> AttentionPage::commands() const {
+    if (tab_->current() == "picture") return {picture_->command(session().folder())};
     std::vector<std::string> lines;
     for (size_t index = 0; const Scene& scene : scenes()) {
         const bool isActive = index++ == active();

@@ -3,6 +3,7 @@
 #include "views/pages/attention/cell_card.h"
 #include "views/pages/attention/guess_card.h"
 #include "views/pages/attention/heads_card.h"
+#include "views/pages/attention/picture_panel.h"
 #include "views/pages/attention/weights_card.h"
 #include "views/pages/page.h"
 
@@ -22,6 +23,8 @@ public:
 protected:
     bool fits(const Run& run) const override;
     void refresh() override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
 
 private:
     QWidget* makeControls();
@@ -32,6 +35,9 @@ private:
 
     std::array<std::shared_ptr<SharedPasses>, 2> passes_{std::make_shared<SharedPasses>(),
                                                          std::make_shared<SharedPasses>()};
+    Chips* tab_ = chipsFor("tab", "Attention on", {{"text", "Text"}, {"picture", "Picture"}});
+    PicturePanel* picture_ = new PicturePanel([this](const Json& changes) { patch(changes); });
+    QWidget* texts_;
     QLineEdit* text_;
     QLineEdit* second_ = fieldFor("second", "Second sentence", "Second sentence", "query");
     Chips* figure_;

@@ -36,28 +36,37 @@ ComparePage::ComparePage(Session& session)
 
     auto* grid = new QGridLayout;
     grid->setSpacing(14);
-    grid->addLayout(makeRow({metric_, nullptr, against_, scale_, smoothing_}, 22), 0, 0);
-    grid->addWidget(curvesCard_, 1, 0);
+    grid->setContentsMargins({});
+    grid->addWidget(curvesCard_, 0, 0);
     QHBoxLayout* details = makeRow({resultsCard_, sentencesCard_}, 14);
     details->setStretch(0, 3);
     details->setStretch(1, 2);
-    grid->addLayout(details, 2, 0);
-    grid->setRowStretch(1, 4);
-    grid->setRowStretch(2, 3);
+    grid->addLayout(details, 1, 0);
+    grid->setRowStretch(0, 4);
+    grid->setRowStretch(1, 3);
     body_ = wrapLayout(grid);
-    setLayout(makeRow({body_, empty_}));
+    curveControls_ = wrapLayout(makeRow({metric_, nullptr, against_, scale_, smoothing_}, 22));
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(12);
+    column->addWidget(tab_);
+    column->addWidget(curveControls_);
+    for (QWidget* part : std::initializer_list<QWidget*>{body_, context_, lengths_, costs_, empty_})
+        column->addWidget(part, 1);
 }
 
 bool ComparePage::fits(const Run& run) const {
-    return !run.corpora.empty() || scoresText(run);
+    if (tab_->current() == "context") return hasCapability(run, CausalLm::capability) && !run.weights.empty();
+    if (tab_->current() == "lengths") return !sequenceTaskOf(run, session().corpora()).empty();
+    return tab_->current() == "curves" && (!run.corpora.empty() || scoresText(run));
 }
 
 std::vector<Run> ComparePage::shownRuns() const {
     std::vector<Run> runs = Page::shownRuns();
     if (!runs.empty() || fittingRuns().empty()) return runs;
     runs = fittingRuns();
-    std::erase_if(runs, [newest = runs.front()](const Run& run) {
-        return run.model != newest.model || run.corpora != newest.corpora;
+    std::erase_if(runs, [newest = runs.front(), anyKind = tab_->current() != "curves"](const Run& run) {
+        return (!anyKind && run.model != newest.model) || run.corpora != newest.corpora;
     });
     runs.resize(std::min<size_t>(6, runs.size()));
     std::ranges::reverse(runs);
@@ -66,10 +75,21 @@ std::vector<Run> ComparePage::shownRuns() const {
 
 void ComparePage::refresh() {
     const std::vector<Run> runs = shownRuns();
-    empty_->setVisible(runs.empty());
-    body_->setVisible(!runs.empty());
-    if (runs.empty()) return;
+    const std::string tab = tab_->current();
+    const bool bare = runs.empty() && (tab == "curves" || tab == "context");
+    empty_->setVisible(bare);
+    for (QWidget* part : {curveControls_, body_}) part->setVisible(!bare && tab == "curves");
+    context_->setVisible(!bare && tab == "context");
+    lengths_->setVisible(tab == "lengths");
+    costs_->setVisible(tab == "costs");
+    if (bare) return;
+    if (tab == "curves") refreshCurves(runs);
+    if (tab == "context") context_->ask(runs, choice<std::string>("corpus", ""));
+    if (tab == "lengths") lengths_->ask(runs);
+    if (tab == "costs") costs_->ask(declaredAmong(costDeclaration(), state().choices));
+}
 
+void ComparePage::refreshCurves(const std::vector<Run>& runs) {
     const auto metric = choice<std::string>("metric", "");
     const auto test = choice<std::string>("test", "");
     std::vector<Option> texts = corpusOptions(session(), test);
@@ -193,10 +213,19 @@ void ComparePage::showDisagreements(const Comparison& comparison) {
 std::vector<std::string> ComparePage::commands() const {
     std::vector<std::string> ids;
     for (const Run& run : shownRuns()) ids.push_back(run.id.substr(0, 8));
+    const Path& folder = session().folder();
+    if (tab_->current() == "costs")
+        return {commandLine(folder, "costs", {}, declaredAmong(costDeclaration(), state().choices))};
+    if (ids.empty()) return {};
+    if (tab_->current() == "lengths") return {commandLine(folder, "lengths", ids)};
     Json options = Json::object();
+    if (tab_->current() == "context") {
+        if (const auto source = choice<std::string>("corpus", ""); !source.empty()) options["corpus"] = source;
+        return {commandLine(folder, "reach", ids, options)};
+    }
     if (metric_->count() > 0) options["metric"] = metric_->currentData().toString().toStdString();
     if (const auto test = choice<std::string>("test", ""); !test.empty()) options["test"] = test;
-    return ids.empty() ? ids : std::vector{commandLine(session().folder(), "compare", ids, options)};
+    return {commandLine(folder, "compare", ids, options)};
 }
 
 }  // namespace lexiscope

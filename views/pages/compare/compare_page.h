@@ -1,6 +1,9 @@
 #pragma once
 
 #include "core/jobs/comparison.h"
+#include "views/pages/compare/context_panel.h"
+#include "views/pages/compare/costs_panel.h"
+#include "views/pages/compare/lengths_panel.h"
 #include "views/pages/page.h"
 #include "views/plots/curve_panels.h"
 #include "views/widgets/card.h"
@@ -20,9 +23,18 @@ public:
 private:
     bool fits(const Run& run) const override;
     void refresh() override;
+    void refreshCurves(const std::vector<Run>& runs);
     void showCurves(const Comparison& comparison, const std::string& caption);
     void showDisagreements(const Comparison& comparison);
 
+    Chips* tab_ = chipsFor("tab", "Show",
+                           {{"curves", "Curves"}, {"context", "Context"}, {"lengths", "Lengths"}, {"costs", "Costs"}});
+    ContextPanel* context_ =
+        new ContextPanel(session(), [this](const std::string& source) { choose("corpus", source); });
+    LengthsPanel* lengths_ = new LengthsPanel(session());
+    CostsPanel* costs_ =
+        new CostsPanel([this](const std::string& name, const std::string& text) { choose(name, text); });
+    QWidget* curveControls_;
     QComboBox* metric_;
     Chips* against_;
     Chips* scale_;

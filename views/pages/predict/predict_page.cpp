@@ -1,6 +1,5 @@
 #include "views/pages/predict/predict_page.h"
 
-#include "core/analysis/generation.h"
 #include "core/jobs/command_line.h"
 #include "views/pages/starter.h"
 
@@ -58,6 +57,7 @@ PredictPage::PredictPage(Session& session)
 bool PredictPage::fits(const Run& run) const {
     if (tab_->current() == "gates" && !hasCapability(run, Gates::capability)) return false;
     if (tab_->current() == "pieces" && run.settings.value("tokenizer", "") != "bpe") return false;
+    if (tab_->current() == "generate") return canGenerate(run) && !run.weights.empty();
     const bool fills = tab_->current() == "next" && hasCapability(run, MaskedLm::capability);
     return (fills || hasCapability(run, CausalLm::capability)) && !run.weights.empty();
 }
@@ -78,10 +78,6 @@ void PredictPage::pickRun(const std::string& id) {
 
 Prompt PredictPage::prompt() const {
     return {session().library(), shownRuns(), state().text, choice("alpha", 0.0)};
-}
-
-Json PredictPage::sampling() const {
-    return declaredAmong(generationDeclaration(), state().choices);
 }
 
 void PredictPage::refresh() {
@@ -105,7 +101,7 @@ void PredictPage::refresh() {
                            valueOr<std::string>(focus, "word", "")});
     if (tab == "gates") gates_->ask(asked, state().choices);
     if (tab == "pieces") pieces_->ask(asked, choice("word", -1));
-    if (tab == "generate") generate_->ask(asked, sampling());
+    if (tab == "generate") generate_->ask(asked, state().choices);
     if (tab == "rescore")
         rescore_->ask(asked, choice<std::string>("nbest", ""), choice<std::string>("references", ""),
                       choice("weight", 0.5));
@@ -134,7 +130,13 @@ std::vector<std::string> PredictPage::commands() const {
             return {commandLine(session().folder(), "rescore", arguments, options)};
         }
         if (asked.alpha > 0 && run.settings.value("smoothing", "").starts_with("add-")) options["alpha"] = asked.alpha;
-        if (tab_->current() == "generate") options.update(sampling());
+        if (tab_->current() == "generate") {
+            const DecodeRequest request = generate_->requestFor(asked, run, state().choices);
+            arguments.back() = asked.text;
+            options.update(request.given);
+            if (request.draft) options["draft"] = request.draft->id.substr(0, 8);
+            if (request.judge) options["judge"] = request.judge->id.substr(0, 8);
+        }
         lines.push_back(commandLine(session().folder(), tab_->current() == "generate" ? "generate" : "predict",
                                     arguments, options));
     }

@@ -22,13 +22,12 @@ private:
     /// Whether the tab looks inside a single run.
     bool looksInside() const;
     Prompt prompt() const;
-    Json sampling() const;
 
     QLineEdit* text_;
     Chips* tab_;
     QWidget* controls_;
     NextPanel* next_ = new NextPanel;
-    GeneratePanel* generate_ = new GeneratePanel;
+    GeneratePanel* generate_ = new GeneratePanel(session());
     RescorePanel* rescore_ = new RescorePanel;
     GatesPanel* gates_ = new GatesPanel;
     PiecesPanel* pieces_ = new PiecesPanel;

@@ -4,6 +4,7 @@
 
 #include "core/api/causal_lm.h"
 #include "core/api/contextual.h"
+#include "core/api/latent_lm.h"
 #include "core/api/masked_lm.h"
 #include "core/formats/task_file.h"
 #include "core/jobs/command_line.h"
@@ -45,7 +46,9 @@ std::string usualCorpus(const Family& family) {
     if (std::ranges::count(family.capabilities, Contextual::capability) > 0 &&
         std::ranges::count(family.capabilities, MaskedLm::capability) == 0)
         return "builtin:sentences";
-    if (std::ranges::count(family.capabilities, MaskedLm::capability) > 0) return "builtin:prose";
+    if (std::ranges::count(family.capabilities, MaskedLm::capability) > 0 ||
+        std::ranges::count(family.capabilities, LatentLm::capability) > 0)
+        return "builtin:prose";
     return std::ranges::count(family.capabilities, CausalLm::capability) > 0 ? "builtin:sentences"
                                                                              : builtinCorpora().front().source;
 }

@@ -1,0 +1,71 @@
+#include "views/pages/compare/context_panel.h"
+
+#include "core/jobs/context_report.h"
+#include "views/pages/page.h"
+#include "views/theme/theme.h"
+
+namespace lexiscope {
+namespace {
+
+std::vector<CurveData> contextCurves(const ContextReport& report) {
+    std::vector<uint64_t> axes;
+    std::vector<CurveData> panels;
+    for (const ContextReport::Row& row : report.rows) {
+        const size_t axis = std::ranges::find(axes, row.fingerprint) - axes.begin();
+        if (axis == axes.size()) {
+            axes.push_back(row.fingerprint);
+            panels.push_back({.title = qString(row.symbols),
+                              .xTitle = "tokens of context",
+                              .yTitle = "perplexity",
+                              .logX = true,
+                              .logY = true});
+        }
+        CurveData::Series series{
+            qString(row.run.name), theme().runColour(row.run.colour), {}, CurveData::Style::Dotted};
+        for (const auto& [context, perplexity] : row.points)
+            series.points << QPointF(static_cast<double>(context), perplexity);
+        panels[axis].series.push_back(std::move(series));
+    }
+    return panels;
+}
+
+}  // namespace
+
+ContextPanel::ContextPanel(Session& session, std::function<void(const std::string&)> onTextChosen)
+    : session_(session), text_(makeCombo("Text to score", std::move(onTextChosen))) {
+    tableCard_->setCaption("Enough is the shortest context within 2% of the run's best");
+    tableCard_->addBelow(text_);
+    curvesCard_->lead({tableCard_});
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(14);
+    column->addWidget(curvesCard_, 4);
+    column->addWidget(tableCard_, 3);
+}
+
+void ContextPanel::ask(const std::vector<Run>& runs, const std::string& source) {
+    std::vector<Option> texts = corpusOptions(session_, source);
+    texts.insert(texts.begin(), {"", "The first run's held-out text"});
+    showOptions(text_, texts, source);
+    Json inputs{source, theme().dark};
+    std::vector<int> colours;
+    for (const Run& run : runs) {
+        inputs.push_back({run.id, run.name, run.isActive() ? "" : run.weights});
+        colours.push_back(run.colour);
+    }
+    curvesCard_->load(
+        inputs,
+        [library = session_.library(), runs, source](const Progress& progress) {
+            return ContextReport(*library, runs, {source}, progress);
+        },
+        [this, colours](const ContextReport& report) {
+            curves_->setPanels(contextCurves(report));
+            curves_->table = [table = report.table()] { return table; };
+            table_->setTable(report.table(), colours);
+            curvesCard_->setCaption(qString("On " + report.text + " · a line ends where its model can see no further"));
+            curvesCard_->setNote(curves_->count() > 1 ? "Runs with different tokens cannot share an axis." : "",
+                                 "warning");
+        });
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,78 @@
+#include "views/pages/compare/lengths_panel.h"
+
+#include "core/text/sequence_tasks.h"
+#include "views/pages/starter.h"
+#include "views/theme/theme.h"
+
+namespace lexiscope {
+namespace {
+
+std::vector<CurveData> lengthCurves(const LengthReport& report) {
+    std::vector<CurveData> panels;
+    for (const auto& [run, task, right] : report.rows) {
+        auto panel = std::ranges::find(panels, qString(capitalised(task)), &CurveData::title);
+        if (panel == panels.end()) {
+            panel = panels.insert(
+                panel, {.title = qString(capitalised(task)), .xTitle = "letters", .yTitle = "% wholly right"});
+            panel->notes.push_back({{SequenceExample::longestTrained, 100}, "longest in training"});
+        }
+        CurveData::Series series{qString(run.name).remove(qString(task + " positions=")),
+                                 theme().runColour(run.colour),
+                                 {},
+                                 CurveData::Style::Dotted};
+        for (const double share : right)
+            series.points << QPointF(static_cast<double>(series.points.size() + 1), 100 * share);
+        panel->series.push_back(std::move(series));
+    }
+    return panels;
+}
+
+}  // namespace
+
+LengthsPanel::LengthsPanel(Session& session) : session_(session) {
+    auto* action = new BackgroundAction(session);
+    const auto offer = [&](const std::string& task) {
+        return makeButton(positionsOffer(task).label, "",
+                          [&session, action, task] { acceptOffer(session, *action, positionsOffer(task)); });
+    };
+    curvesCard_->setCaption("Each model reads “k c f =” and must write the letters again, or backwards");
+    curvesCard_->addBelow(wrapLayout(makeRow({offer("copy"), offer("reverse"), nullptr})));
+    curvesCard_->addBelow(action);
+    tableCard_->setCaption("Each run has one seed, and other seeds may differ a good deal");
+    curvesCard_->lead({tableCard_});
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(14);
+    column->addWidget(curvesCard_, 5);
+    column->addWidget(tableCard_, 3);
+}
+
+void LengthsPanel::ask(std::vector<Run> runs) {
+    const size_t pending = std::erase_if(runs, [](const Run& run) { return run.isActive(); });
+    std::erase_if(runs, [](const Run& run) { return run.weights.empty(); });
+    tableCard_->setVisible(!runs.empty());
+    curvesCard_->setNote(qString(pending > 0 ? countOf(pending, "run") + " to come" : ""));
+    if (runs.empty()) {
+        return curvesCard_->showMessage(pending > 0 ? "The first of these runs is still training."
+                                                    : "Train a small GPT with each kind of positions: learned, "
+                                                      "sinusoidal, relative and none. It takes about a minute.");
+    }
+    Json inputs{theme().dark};
+    std::vector<int> colours;
+    for (const Run& run : runs) {
+        inputs.push_back({run.id, run.name, run.weights});
+        colours.push_back(run.colour);
+    }
+    curvesCard_->load(
+        inputs,
+        [library = session_.library(), runs](const Progress& progress) {
+            return LengthReport(*library, runs, LengthReport::usualLongest, LengthReport::usualExamples, progress);
+        },
+        [this, colours](const LengthReport& report) {
+            curves_->setPanels(lengthCurves(report));
+            curves_->table = [report] { return report.points(); };
+            table_->setTable(report.table(), colours);
+        });
+}
+
+}  // namespace lexiscope
