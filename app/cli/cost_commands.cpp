@@ -9,10 +9,9 @@ namespace {
 
 Reply measureCosts(Invocation& invocation) {
     const LayerCosts costs(invocation.options, invocation.terminal.progress());
-    return {costs.json(),
-            costs.table().toText() +
-                "One layer, forward and backward, over n tokens on one thread. Powers are fitted where n is "
-                "beyond the width d.\n"};
+    return {costs.json(), costs.table().toText() +
+                              "One layer, forward and backward, over n tokens on one thread. Powers are fitted to the "
+                              "three longest n.\n"};
 }
 
 Reply measureReach(Invocation& invocation) {

@@ -106,7 +106,8 @@ LayerCosts::LayerCosts(const Settings& settings, const Progress& progress)
 }
 
 double LayerCosts::growth(const std::vector<double>& costs) const {
-    const auto first = static_cast<size_t>(std::ranges::upper_bound(lengths, width) - lengths.begin());
+    const auto first = static_cast<size_t>(
+        std::max(std::ranges::upper_bound(lengths, width) - lengths.begin(), std::ssize(lengths) - 3));
     // Lengths double, so their logarithms are evenly spaced about the middle.
     double rise = 0;
     double spread = 0;

@@ -27,7 +27,7 @@ struct LayerCosts {
     std::vector<size_t> lengths;
     std::vector<Layer> layers;
 
-    /// The power of length that best fits a cost, over the lengths beyond the width. NaN if there are not two.
+    /// The power of length that best fits a cost, over the three longest beyond the width. NaN if there are not two.
     double growth(const std::vector<double>& costs) const;
     Table table() const;
     Table points() const;

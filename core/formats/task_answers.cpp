@@ -79,6 +79,9 @@ void TaskFile::findAnswers(const Choice& choice, Dataset& task) const {
     task.warnings.push_back(fmt::format("Left out {} whose answer is not in its passage, the first at {} ({}).",
                                         countOf(lost.size(), "question"), lost.front().place,
                                         inQuotes(lost.front().labels.front())));
+    if (lost.size() == task.examples.size())
+        throw Error("No answer of {} is in its passage. The first is {}, at {}.", task.name,
+                    inQuotes(lost.front().labels.front()), lost.front().place);
     task.examples.erase(lost.begin(), lost.end());
 }
 

@@ -32,7 +32,9 @@ def main() -> int:
             blockwise: list[Any] = []
             for prompt in prompts:
                 for decoder, results in (("greedy", greedy), ("blockwise", blockwise)):
-                    results.append(lexiscope(Path(name), "generate", run, prompt, *flags(decoder=decoder, tokens=given.tokens)))
+                    results.append(
+                        lexiscope(Path(name), "generate", run, prompt, *flags(decoder=decoder, tokens=given.tokens))
+                    )
             equal = equal and [each["text"] for each in greedy] == [each["text"] for each in blockwise]
             speed = ratio_text([each["seconds"] for each in greedy], [each["seconds"] for each in blockwise])
             print(f"{kind}: {speed}; passes {[each['passes'] for each in blockwise]} of {given.tokens}", flush=True)

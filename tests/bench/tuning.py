@@ -25,7 +25,8 @@ from torch.nn.functional import cross_entropy, mse_loss
 
 Rows = list[dict[str, Any]]
 Loss = Callable[[Any, Any, dict[str, Any]], Tensor]
-WORDS = "the unbelievably small dog chased a heron across Wolverhampton before it finally rained".split()
+SENTENCE = "the unbelievably small dog chased a heron across Wolverhampton before it finally rained"
+WORDS = SENTENCE.split()
 LANGUAGE_WEIGHT = 0.5
 
 
@@ -86,7 +87,9 @@ def gpt_loss(model: Any, tokenizer: Any, row: dict[str, Any]) -> Tensor:
         output = model(ids, output_hidden_states=True)
         words = ids[0, 1:] < len(table)
         scores.append(output.logits)
-        surprises.append(cross_entropy(output.hidden_states[-1][0, :-1][words] @ table.T, ids[0, 1:][words], reduction="none"))
+        surprises.append(
+            cross_entropy(output.hidden_states[-1][0, :-1][words] @ table.T, ids[0, 1:][words], reduction="none")
+        )
     label = torch.tensor([row["label"]])
     task = mse_loss(torch.cat(scores).sum()[None], label) if numeric else cross_entropy(torch.cat(scores, 1), label)
     return task + LANGUAGE_WEIGHT * torch.cat(surprises).mean()
@@ -115,7 +118,8 @@ def gradient_error(workspace: Path, base: str, kind: str, loss: Loss) -> float:
     torch.autograd.backward(torch.stack([loss(model, tokenizer, row) for row in rows]).mean())
     pairs = zip(model.parameters(), after.parameters(), strict=True)
     error = max((before - stepped - before.grad).abs().max().item() for before, stepped in pairs)
-    print(f"{base}, {kind}: {error:.1e} in gradients up to {max(each.grad.abs().max() for each in model.parameters()):.1f}")
+    largest = max(each.grad.abs().max() for each in model.parameters())
+    print(f"{base}, {kind}: {error:.1e} in gradients up to {largest:.2f}", flush=True)
     return float(error)
 
 
@@ -150,10 +154,14 @@ def span(model: Any, tokenizer: Any, row: dict[str, Any]) -> tuple[str, float]:
     for window in given.encodings:
         output = model(torch.tensor([window.ids]))
         outside = torch.tensor([i > 0 and part != 1 for i, part in enumerate(window.sequence_ids)])
-        starts, ends = (each[0].masked_fill(outside, -math.inf).softmax(0) for each in (output.start_logits, output.end_logits))
+        starts, ends = (
+            each[0].masked_fill(outside, -math.inf).softmax(0) for each in (output.start_logits, output.end_logits)
+        )
         both = starts[1:].outer(ends[1:]).triu().tril(29)
         first, last = (window.word_ids[1 + each] for each in divmod(int(both.argmax()), len(both)))
-        found.append((row["context"][window.word_to_chars(first, 1)[0] : window.word_to_chars(last, 1)[1]], both.max().item()))
+        found.append(
+            (row["context"][window.word_to_chars(first, 1)[0] : window.word_to_chars(last, 1)[1]], both.max().item())
+        )
     return max(found, key=lambda each: each[1])
 
 
@@ -168,17 +176,25 @@ def plain_text(path: Path) -> str:
 def agree(workspace: Path, sst2: Path, conll: Path, squad: Path, count: int = 300) -> bool:
     tagged = [[line.split()[0] for line in part.splitlines()] for part in plain_text(conll).strip().split("\n\n")]
     passages = [each for article in json.loads(plain_text(squad))["data"] for each in article["paragraphs"]]
-    questions = [{"question": each["question"].strip(), "context": part["context"]} for part in passages for each in part["qas"]]
+    questions = [
+        {"question": each["question"].strip(), "context": part["context"]} for part in passages for each in part["qas"]
+    ]
     right = True
     for name, rows, answer in (
         ("distilbert/distilbert-base-uncased-finetuned-sst-2-english", sentences(sst2), sentiment),
-        ("dslim/bert-base-NER", [{"tokens": each, "tags": each} for each in tagged if each != ["-DOCSTART-"]], entities),
+        (
+            "dslim/bert-base-NER",
+            [{"tokens": each, "tags": each} for each in tagged if each != ["-DOCSTART-"]],
+            entities,
+        ),
         ("distilbert/distilbert-base-cased-distilled-squad", questions, span),
     ):
         some = rows[:: len(rows) // count][:count]
         run = lexiscope(workspace, "import", f"hf:{name}")["id"]
         ours = lexiscope(workspace, "label", run, "--file", write_rows(workspace / "rows.jsonl", some))["results"]
-        model = getattr(transformers, transformers.AutoConfig.from_pretrained(name).architectures[0]).from_pretrained(name)
+        model = getattr(transformers, transformers.AutoConfig.from_pretrained(name).architectures[0]).from_pretrained(
+            name
+        )
         tokenizer = transformers.AutoTokenizer.from_pretrained(name)
         with torch.inference_mode():
             pairs = list(zip(ours, (answer(model, tokenizer, row) for row in some), strict=True))
@@ -213,7 +229,9 @@ def speed(workspace: Path, sst2: Path, turns: int = 3, batch: int = 32, steps: i
             times.append(time.perf_counter() - start)
         theirs.append(tokens / statistics.fmean(times[1:]))
         print(f"{tokens / given['attention_mask'].numel():.0%} of PyTorch's batch is not padding")
-    print(f"{statistics.median(ours):.0f} tokens/s, PyTorch {statistics.median(theirs):.0f}: {ratio_text(ours, theirs)}")
+    print(
+        f"{statistics.median(ours):.0f} tokens/s, PyTorch {statistics.median(theirs):.0f}: {ratio_text(ours, theirs)}"
+    )
     return True
 
 
@@ -229,7 +247,11 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         if given.job == "gradients":
             return int(not gradients(Path(name), given.sources))
-        return int(not (agree(Path(name), files[0], files[1], files[2]) if given.job == "agree" else speed(Path(name), files[0])))
+        return int(
+            not (
+                agree(Path(name), files[0], files[1], files[2]) if given.job == "agree" else speed(Path(name), files[0])
+            )
+        )
 
 
 if __name__ == "__main__":

@@ -116,10 +116,12 @@ void CurvePlot::scaleAxes() {
     } else if (has(Style::Dotted) > 0) {
         // A sweep's own values, so that no tick stands at an order of 2.5.
         const auto values = QSharedPointer<QCPAxisTickerText>::create();
-        for (const QPointF point : curves_.series.front().points)
-            values->addTick(point.x(), QString::number(point.x()));
-        const bool whole = !QStringList(values->ticks().values()).join("").contains('.');
-        if (values->ticks().size() <= (whole ? 8 : 5)) x.setTicker(values);
+        const QList<QPointF>& points = curves_.series.front().points;
+        const bool whole =
+            std::ranges::all_of(points, [](QPointF point) { return point.x() == std::round(point.x()); });
+        for (qsizetype i = 0; i < points.size(); i += (points.size() + 7) / 8)
+            values->addTick(points[i].x(), QString::number(points[i].x()));
+        if (whole || points.size() <= 5) x.setTicker(values);
         x.scaleRange(1.06);
     } else {
         x.setRange(0, curves_.xAtLeast > 0 ? curves_.xAtLeast : x.range().upper);

@@ -76,6 +76,8 @@ private:
 };
 
 TableFigure::TableFigure(int wideColumn) : wideColumn_(wideColumn), model_(new Model(this)) {
+    // A table scrolls, so its card's share of the page decides its height.
+    view_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     view_->setModel(model_);
     view_->setShowGrid(false);
     view_->setMinimumHeight(1);

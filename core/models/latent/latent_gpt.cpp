@@ -173,6 +173,8 @@ Declaration latentDeclaration() {
     std::ranges::find(shape, "context", &Setting::name)->min = 2;
     return withDefaults(own + shape + softmaxDeclaration() + nn::trainingDeclaration() + languageModelDeclaration(),
                         {{"tokenizer", "chars"},
+                         {"fold-case", false},
+                         {"sentences", "line"},
                          {"dim", 96},
                          {"layers", 2},
                          {"batch", 24},

@@ -73,7 +73,9 @@ std::string TaskHead::outputName(Dataset::Kind kind) {
 TaskHead::TaskHead(nn::Parameters& parameters, LabelSet labels, const Shape& shape)
     : labels_(std::move(labels)), shape_(shape) {
     const auto dense = [&](const std::string& name, size_t inputs, size_t outputs) {
-        const float deviation = std::max(0.02F, 0.5F / std::sqrt(static_cast<float>(inputs)));
+        // A few of GPT-2's features are in the hundreds, and a squared error would start as if training had diverged.
+        const float unit = 1 / std::sqrt(static_cast<float>(inputs));
+        const float deviation = labels_.isNumeric() && shape.hidden == 0 ? 0.05F * unit : std::max(0.02F, 0.5F * unit);
         Dense result{parameters.declare(name + ".weight", outputs, inputs, {deviation})};
         if (shape.bias) result.bias = parameters.declare(name + ".bias", outputs, 1, {}, nn::Parameters::Decay::Spared);
         return result;

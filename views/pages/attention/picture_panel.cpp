@@ -41,17 +41,17 @@ PicturePanel::PicturePanel(const OnChange& onChange)
         const QString path = QFileDialog::getOpenFileName(this, "Open a picture");
         if (!path.isEmpty()) onChange({{"picture", path.toStdString()}, {"at", nullptr}});
     });
+    settings->addBelow(scope_);
+    for (QPushButton* link : {drawn_, open}) settings->addBelow(wrapLayout(makeRow({link, nullptr})));
     picturesCard_->setCaption(
-        "Click a patch to see where it looks · each pixel becomes the weighted mean of those · drop in a picture of "
-        "your own");
-    picturesCard_->addBelow(wrapLayout(makeRow({scope_, nullptr, drawn_, open}, 14)));
+        "Each pixel becomes a weighted mean of others · click a patch, or drop in a picture of your own");
     picturesCard_->lead({tableCard_});
     tableCard_->setCaption("PSNR is against the picture without the noise; higher is better");
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
+    auto* column = new QVBoxLayout;
     column->setSpacing(14);
-    column->addWidget(picturesCard_, 5);
-    column->addLayout(sharedRow({settings, tableCard_}, {2, 5}), 2);
+    column->addWidget(picturesCard_, 2);
+    column->addWidget(tableCard_, 1);
+    setLayout(sharedRow({settings, wrapLayout(column)}, {2, 7}));
     connect(pictures_, &PictureRow::picked, this, [onChange](QPoint at) { onChange({{"at", {at.x(), at.y()}}}); });
 }
 
@@ -98,7 +98,7 @@ void PicturePanel::ask(const Json& choices) {
 QPoint PicturePanel::pixel() const {
     const Picture& picture = study_.attention->noisy();
     const auto at =
-        valueOr(choices_, "at", std::array<size_t, 2>{picture.width * 69 / 256, picture.height * 134 / 256});
+        valueOr(choices_, "at", std::array<size_t, 2>{picture.width * 108 / 256, picture.height * 231 / 256});
     return {static_cast<int>(std::min(at[0], picture.width - 1)),
             static_cast<int>(std::min(at[1], picture.height - 1))};
 }
@@ -114,8 +114,7 @@ void PicturePanel::present() {
     pictures_->setPanels(
         {{qString(std::isfinite(before) ? fmt::format("With noise · {:.1f} dB", before) : "As it is"),
           imageOf(attention.noisy()), study_.patch},
-         {qString(fmt::format("Where it looks · brightest is {}",
-                              probabilityText(std::ranges::max(weights)).toStdString())),
+         {qString(fmt::format("Where it looks · at most {}", probabilityText(std::ranges::max(weights)).toStdString())),
           litByWeights(attention.original(), weights), local ? study_.window : study_.patch},
          {qString(fmt::format("After {} attention · {:.1f} dB", local ? "local" : "global", shown.psnr)),
           imageOf(shown.picture)}},

@@ -34,7 +34,8 @@ std::vector<CurveData> contextCurves(const ContextReport& report) {
 ContextPanel::ContextPanel(Session& session, std::function<void(const std::string&)> onTextChosen)
     : session_(session), text_(makeCombo("Text to score", std::move(onTextChosen))) {
     tableCard_->setCaption("Enough is the shortest context within 2% of the run's best");
-    tableCard_->addBelow(text_);
+    text_->setMinimumContentsLength(30);
+    tableCard_->addBelow(wrapLayout(makeRow({text_, nullptr})));
     curvesCard_->lead({tableCard_});
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});

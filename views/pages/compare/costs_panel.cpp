@@ -28,7 +28,7 @@ CostsPanel::CostsPanel(SettingsForm::OnEdit onEdit) : form_(new SettingsForm(std
     auto* settings = new Card("One layer");
     settings->addBelow(form_, 1);
     curvesCard_->setCaption("Forward and backward on one thread, measured now · a steeper line is a higher power of n");
-    tableCard_->setCaption("Powers are fitted where n is beyond the width d · a path is counted in layers or steps");
+    tableCard_->setCaption("Powers are fitted to the three longest n · a path is counted in layers or steps");
     curvesCard_->lead({tableCard_});
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});

@@ -46,7 +46,7 @@ ExamplesPanel::ExamplesPanel(Session& session) : session_(session) {
                 {"tasks", {}, {}, {{"tab", "setup"}, {"form", {{"corpus", source_}, {"settings", given_}}}}});
         }));
     rowsCard_->addBelow(wrapLayout(controls));
-    setLayout(sharedRow({rowsCard_, labelsCard_}, {3, 1}));
+    setLayout(sharedRow({rowsCard_, labelsCard_}, {5, 2}));
 }
 
 void ExamplesPanel::ask(const std::string& source, const Json& given) {

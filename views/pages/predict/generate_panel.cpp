@@ -56,8 +56,7 @@ GeneratePanel::GeneratePanel(Session& session)
     replay_->lead({costsCard_, samplesCard_});
     auto* column = new QVBoxLayout;
     column->setSpacing(14);
-    column->addWidget(replay_, 5);
-    column->addWidget(samplesCard_, 5);
+    column->addLayout(sharedRow({replay_, samplesCard_}, {2, 3}), 5);
     column->addWidget(costsCard_, 3);
     setLayout(sharedRow({settings, wrapLayout(column)}, {2, 5}));
 }
@@ -135,7 +134,7 @@ void GeneratePanel::ask(const Prompt& prompt, const Json& choices) {
 
 void GeneratePanel::present(const std::vector<DecodeRequest>& requests, const std::vector<Decoded>& results) {
     Table costs{{"Run", "Decoder", "Tokens", "Passes", "ms", "Perplexity", "As <unk>"}};
-    Table samples{{"Run", "Text", "Draws", "In the training text"}};
+    Table samples{{"Run", "Text", "Draws", "In training"}};
     std::vector<ReplayCard::Line> lines;
     std::vector<int> colours;
     std::vector<int> sampleColours;

@@ -62,9 +62,11 @@ void ReplayCard::showPass(int pass) {
     for (const Line& line : lines_) rows.push_back(finished ? finishedRow(line) : rowAfterPass(line, pass));
     strip_->setRows(std::move(rows));
     position_->setText(finished ? "The result" : qString(fmt::format("Pass {} of {}", pass, slider_->maximum() - 1)));
-    setCaption(
-        finished ? "Coloured tokens lie in 6 words (or 30 characters) copied from one training sentence"
-                 : "Coloured: new in this pass · ✓ a guess that was kept · ✗ one that was not · ↺ to be masked again");
+    const bool copies = std::ranges::any_of(lines_, &Line::knowsCopies);
+    setCaption(!finished
+                   ? "Coloured: new in this pass · ✓ a guess that was kept · ✗ one that was not · ↺ to be masked again"
+               : copies ? "Coloured tokens lie in 6 words (or 30 characters) copied from one training sentence"
+                        : "Replay it to see what each pass wrote");
 }
 
 void ReplayCard::setPlaying(bool playing) {
