@@ -9,6 +9,7 @@
 #include "core/store/run_lock.h"
 #include "core/store/snapshots.h"
 #include "core/store/views.h"
+#include "tests/support/program.h"
 #include "tests/support/samples.h"
 
 namespace lexiscope::test {
@@ -134,6 +135,20 @@ private Q_SLOTS:
             CHECK_NEAR(scored.total.log10, log10.get<double>(), 1e-4);
         }
         QCOMPARE(resumeRun(workspace, findRun(workspace, "stopped").id).status, Status::Finished);
+    }
+
+    // Each entry has a command's arguments, a place in its JSON, and what stood there.
+    void modelsOfFormatThreeAnswerAsTheyDid() {
+        const Scratch scratch;
+        const Path folder = copyOfFixture("workspace-3-models", scratch);
+        const Json entries = Json::parse(contentsOf(folder / "answers.json"));
+        QVERIFY(entries.size() > 10);
+        for (const Json& entry : entries) {
+            const Json answer = Program("lexiscope-cli", folder, entry.at(0).get<Strings>()).wait().json();
+            const Json& found = answer.at(Json::json_pointer(entry.at(1).get<std::string>()));
+            if (found.is_number()) CHECK_NEAR(found.get<double>(), entry.at(2).get<double>(), 1e-3);
+            if (!found.is_number()) CHECK_EQUAL(found, entry.at(2));
+        }
     }
 
     void tasksOfFormatThreeAnswerAsTheyDidAndGoOnTraining() {

@@ -49,8 +49,8 @@ PicturePanel::PicturePanel(const OnChange& onChange)
     tableCard_->setCaption("PSNR is against the picture without the noise; higher is better");
     auto* column = new QVBoxLayout;
     column->setSpacing(14);
-    column->addWidget(picturesCard_, 2);
-    column->addWidget(tableCard_, 1);
+    column->addWidget(picturesCard_, 9);
+    column->addWidget(tableCard_, 5);
     setLayout(sharedRow({settings, wrapLayout(column)}, {2, 7}));
     connect(pictures_, &PictureRow::picked, this, [onChange](QPoint at) { onChange({{"at", {at.x(), at.y()}}}); });
 }

@@ -56,7 +56,7 @@ GeneratePanel::GeneratePanel(Session& session)
     replay_->lead({costsCard_, samplesCard_});
     auto* column = new QVBoxLayout;
     column->setSpacing(14);
-    column->addLayout(sharedRow({replay_, samplesCard_}, {2, 3}), 5);
+    column->addLayout(sharedRow({replay_, samplesCard_}, {3, 5}), 5);
     column->addWidget(costsCard_, 3);
     setLayout(sharedRow({settings, wrapLayout(column)}, {2, 5}));
 }
