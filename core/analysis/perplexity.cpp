@@ -108,7 +108,7 @@ Perplexity measurePerplexity(const CausalLm& model, const LmText& text, const Pr
 
 Perplexity perplexityAfter(const CausalLm& model, std::string_view prompt, std::string_view whole) {
     const Lexicon& lexicon = model.lexicon();
-    const LmText text = lexicon.encode(whole, true);
+    const LmText text = lexicon.encode(whole, !whole.ends_with('\n'));
     // A token that the prompt only begins counts as added.
     const size_t shared =
         std::ranges::mismatch(text.tokens, lexicon.encode(prompt, true).tokens).in1 - text.tokens.begin();

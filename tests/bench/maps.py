@@ -5,6 +5,7 @@ import statistics
 import tempfile
 import time
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from sklearn.manifold import TSNE
 from sklearn.neighbors import NearestNeighbors
 from umap import UMAP
 
-Rows = NDArray[np.float32]
+Rows: TypeAlias = NDArray[np.float32]
 
 
 def kept(vectors: Rows, points: Rows) -> float:

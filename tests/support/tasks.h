@@ -19,7 +19,12 @@ Dataset datasetOf(const std::string& name, const std::string& text, const Json& 
 
 /// A workspace with a small ELMo, named "elmo", to build on.
 struct TaskLab : Lab {
-    Run base = train(request({{"epochs", 1}, {"filters", 32}, {"validations", 1}, {"snapshots", 1}}, "elmo"));
+    explicit TaskLab(bool needsBase = true) {
+        if (needsBase)
+            base = train(request({{"epochs", 1}, {"filters", 32}, {"validations", 1}, {"snapshots", 1}}, "elmo"));
+    }
+
+    Run base;
 
     /// A quick and repeatable run on examples that suit the model, unless some are given.
     RunRequest on(const std::string& model, const Json& settings = Json::object(),

@@ -53,16 +53,19 @@ private Q_SLOTS:
             {"tasks",
              {},
              {},
-             {{"form", {{"corpus", request.sources.at("train")}, {"settings", {{"steps", 150}, {"lr", 0.005}}}}}}});
+             {{"form", {{"corpus", request.sources.at("train")}, {"settings", {{"steps", 400}, {"lr", 0.005}}}}}}});
         user.settle();
         CHECK_MENTIONS(user.find<TokenStrip>().table().toCsv(), "[CLS]", "[SEP]");
-        CHECK_MENTIONS(user.window.currentPage().commands().at(0), "train finetune", "--base", "--steps 150");
+        CHECK_MENTIONS(user.window.currentPage().commands().at(0), "train finetune", "--base", "--steps 400");
         user.click("Train");
         user.waitForTheQueue(2);
         auto& matrix = user.find<HeatMap>("Confusion matrix");
         Q_EMIT matrix.picked(1, 1);
         user.settle();
-        const size_t count = user.find<TableFigure>("Examples").table().rows.size();
+        const size_t count =
+            user.find<TableFigure>(qString(inQuotes(matrix.data().rows.at(1).toStdString()) + " guessed rightly"))
+                .table()
+                .rows.size();
         QVERIFY(count > 0 && count == static_cast<size_t>(matrix.data().at({1, 1})));
         CHECK_EQUAL(user.runCommands().at(0)["confusion"][1][1], count);
 

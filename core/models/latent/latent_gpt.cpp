@@ -23,7 +23,8 @@ public:
           length_(settings.count("context") * network_.group) {
         for (const char* role : {"train", "valid", "test"}) {
             if (!data.at(role)) continue;
-            if ((texts_[role] = lexicon_.encode(*data.at(role))).tokens.size() < network_.group) texts_.erase(role);
+            LmText encoded = lexicon_.encode(*data.at(role));
+            if (encoded.tokens.size() >= network_.group) texts_[role] = std::move(encoded);
         }
         if (evaluationSize("train") == 0 || text().size() < length_) {
             throw Error("The training text is too short for --context {} codes of {}. Lower those, or add text.",

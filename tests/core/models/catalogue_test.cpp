@@ -45,7 +45,7 @@ private Q_SLOTS:
     // Files are named by their content, so equal names mean weights that are equal to the bit.
     void everyFamilyTrainsStopsResumesAndAnswers() {
         for (const Family* family : trainableFamilies()) {
-            TaskLab lab;
+            TaskLab lab(!family->baseRoles.empty() && !family->tunes());
             const auto requestWith = [&](const Json& settings) { return requestFor(*family, lab, settings); };
             const RunRequest request = requestWith(Json::object());
             int asked = 0;
@@ -102,7 +102,7 @@ private Q_SLOTS:
             // A loss of cosines is bounded, whatever the rate.
             if (std::ranges::count(family->declaration, "lr", &Setting::name) == 0 || family->name == "charagram")
                 continue;
-            TaskLab lab;
+            TaskLab lab(!family->baseRoles.empty() && !family->tunes());
             const Run run = lab.train(requestFor(*family, lab, {{"lr", 50}}));
             QVERIFY2(run.status == Status::Failed, family->name.c_str());
             CHECK_MENTIONS(run.message, "diverged", "--lr");

@@ -188,9 +188,10 @@ private Q_SLOTS:
         const Run back = importRun(lab.workspace, lab.scratch / "out");
         const auto model = loadAs<Labeller>(lab.workspace, back);
         const std::string named = labelledTopics(40, 2);
-        const QString numbered = qString(named)
-                                     .replace("\ttool", qString(fmt::format("\t{}", model->labels().names.find("tool").value_or(9))))
-                                     .replace("\tmetal", "\tMETAL");
+        const QString numbered =
+            qString(named)
+                .replace("\ttool", qString(fmt::format("\t{}", model->labels().names.find("tool").value_or(9))))
+                .replace("\tmetal", "\tMETAL");
         Warnings warnings;
         const auto scoreOn = [&](const std::string& text) {
             return evaluateOnTask(lab.workspace, back, model, {lab.scratch.write("task.tsv", text)}, warnings).value();

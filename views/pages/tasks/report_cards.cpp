@@ -59,8 +59,8 @@ void PretrainingCard::present(const TuningReport& report) {
     const std::string toCome = report.pending > 0 ? fmt::format(" · {} to come", countOf(report.pending, "run")) : "";
     if (report.rows.empty()) return showMessage(qString("No run of this task has been scored yet" + toCome + '.'));
     CurveData curves{.xTitle = "labels",
-                   .yTitle = qString((report.role == "test" ? "test " : "validation ") + report.metric),
-                   .logX = true};
+                     .yTitle = qString((report.role == "test" ? "test " : "validation ") + report.metric),
+                     .logX = true};
     const auto add = [&](const char* name, const QColor& colour, CurveData::Style style, const auto& scoreOf) {
         CurveData::Series series{name, colour, {}, style};
         CurveData::Band band{colour};

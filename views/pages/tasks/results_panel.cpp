@@ -53,7 +53,6 @@ ResultsPanel::ResultsPanel(Session& session)
     column->addLayout(sharedRow({curvesCard_, confusionCard_}, {3, 2}), 1);
     column->addLayout(sharedRow({examplesCard_, classesCard_}, {3, 2}), 1);
     confusion_->setAccessibleName("Confusion matrix");
-    examples_->setAccessibleName("Examples");
     classes_->setAccessibleName("Classes");
     examplesCard_->addBelow(back_);
     examplesCard_->lead({confusionCard_, classesCard_});
@@ -150,8 +149,11 @@ void ResultsPanel::showExamples() {
 
     const TaskScore& score = diagnosis_->score;
     examples_->setTable(diagnosis_->exampleTable(cell_, 500));
-    examplesCard_->setTitle(qString(
-        cell_ ? fmt::format("{} taken for {}", inQuotes(cell_->first), inQuotes(cell_->second)) : "Worst mistakes"));
+    examplesCard_->setTitle(
+        qString(!cell_ ? "Worst mistakes"
+                : cell_->first == cell_->second
+                    ? inQuotes(cell_->first) + " guessed rightly"
+                    : fmt::format("{} taken for {}", inQuotes(cell_->first), inQuotes(cell_->second))));
     examplesCard_->setCaption(
         qString(fmt::format("{} {} on {} of {} · the {} first", scoreTitle(score.metric()),
                             formatScore(score.metric(), score.value()), countOf(score.examples, "example"),
