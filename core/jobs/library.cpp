@@ -24,7 +24,7 @@ std::shared_ptr<const IndexedCorpus> Library::corpus(const std::string& source, 
     return corpora_.get(source + toText(own) + steps.key(), [&] {
         Corpus read = readSource(workspace_, source, own.value("encoding", "utf-8"), progress);
         const TextSettings settings = TextSettings::from(own, read.textDefaults);
-        const auto corpus = std::make_shared<IndexedCorpus>(std::move(read), settings, progress);
+        auto corpus = std::make_shared<IndexedCorpus>(std::move(read), settings, progress);
         steps.apply(corpus->text);
         return corpus;
     });

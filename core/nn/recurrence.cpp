@@ -77,7 +77,8 @@ Value unroll(const Value& inputs, const Value& weights, const Steps& steps, cons
         const StepProduct back(inputs.tape(), weights.view(), sequences);
         const auto stepBack = wayBack(result);
         const Value before = inputs.tape().make(inputs.rows(), width);
-        for (auto now = moments.rbegin(); now != moments.rend(); ++now) {
+        for (size_t left = moments.size(); left > 0; --left) {
+            const auto* now = &moments[left - 1];
             stepBack(*now);
             std::copy_n(hidden.row(now->before), now->count * width, before.row(now->first));
             if (now->first > 0)

@@ -17,6 +17,7 @@ Family learningBy(Family family) {
         SomeObjective objective(data, settings);
         return nn::timeTrial(objective, settings);
     };
+    // NOLINTNEXTLINE(performance-unnecessary-value-param): it is moved, which the check cannot see in a template.
     family.train = [](const TrainingData& data, const Settings& settings, std::optional<Snapshot> from,
                       TrainingSink& sink) {
         SomeObjective objective(data, settings);

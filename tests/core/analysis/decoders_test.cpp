@@ -46,10 +46,12 @@ private Q_SLOTS:
             for (size_t i = 0; i < 100; ++i) {
                 const std::string prompt = topicText(2, i).substr(0, i);
                 const Generation greedy = generate(*model, prompt, settings);
-                const Generation made = generateBlockwise(*model, guessers.at(i % 5), prompt, settings);
-                CHECK_EQUAL(made.text, greedy.text);
-                QCOMPARE(made.lineAfter(made.passes.size()).size(), 24U);
-                passes.at(i % 5) += made.passes.size();
+                for (size_t which = 0; which < guessers.size(); ++which) {
+                    const Generation made = generateBlockwise(*model, guessers.at(which), prompt, settings);
+                    CHECK_EQUAL(made.text, greedy.text);
+                    QCOMPARE(made.lineAfter(made.passes.size()).size(), 24U);
+                    passes.at(which) += made.passes.size();
+                }
             }
             QVERIFY(3 * passes[4] < 2 * passes[1]);
         }

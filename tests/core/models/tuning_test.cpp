@@ -248,7 +248,8 @@ private Q_SLOTS:
                                          {"a.csv", "id,text\n1,\"=tool1, tool2\"\n2,\n3," + metals}}) {
             const BulkLabels bulk(run, *model, readCorpus(lab.scratch.write(name, text)), Json::object(), {});
             const Json rows = bulk.table.toJson();
-            QVERIFY(rows.size() == 3 && rows[1]["predicted"] == "" && rows[2]["predicted"] == "metal");
+            QVERIFY(rows.size() == 3 && rows[1]["predicted"].get<std::string>().empty() &&
+                    rows[2]["predicted"] == "metal");
             CHECK_NEAR(rows[2]["probability"].get<double>(), chance, 1e-3);
             CHECK_MENTIONS(bulk.table.toCsv() + bulk.warnings.at(0), "'=tool1, tool2", "1 row without a text");
         }
