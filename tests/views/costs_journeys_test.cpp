@@ -55,6 +55,16 @@ private Q_SLOTS:
         QVERIFY(fitsTheWindow(user));
     }
 
+    void oneButtonTrainsOnTwoWordingsAndCountsTheMixtures() {
+        Lab lab;
+        lab.train(lab.request({}, "ngram"));
+        Driver user(lab.workspace.folder());
+        user.window.open({"predict", {}, {}, {{"tab", "generate"}}});
+        user.click("Train on two wordings");
+        user.waitForTheQueue(3);
+        CHECK_MENTIONS(user.labels(), "Not in the training text: 1", "of wordings, masked's", "of wordings, causal's");
+    }
+
     void compareMeasuresContextLengthsAndCosts() {
         Lab lab;
         lab.train({.model = "ngram", .sources = {{"train", "builtin:copy"}}});

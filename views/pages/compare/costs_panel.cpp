@@ -33,8 +33,8 @@ CostsPanel::CostsPanel(SettingsForm::OnEdit onEdit) : form_(new SettingsForm(std
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->setSpacing(14);
-    column->addLayout(sharedRow({settings, curvesCard_}, {2, 7}), 4);
-    column->addWidget(tableCard_, 3);
+    column->addLayout(sharedRow({settings, curvesCard_}, {2, 7}), 5);
+    column->addWidget(tableCard_, 4);
 }
 
 void CostsPanel::ask(const Json& given) {

@@ -36,8 +36,8 @@ ReplayCard::ReplayCard(TokenStrip* strip)
       play_(makeButton("Replay", "link", [this] { setPlaying(!clock_.isActive()); })) {
     slider_->setAccessibleName("Pass");
     slider_->setMinimum(1);
-    position_->setMinimumWidth(position_->fontMetrics().horizontalAdvance("Pass 000 of 000"));
-    addBelow(wrapLayout(makeRow({play_, slider_, position_}, 12)));
+    addBelow(slider_);
+    addBelow(wrapLayout(makeRow({play_, nullptr, position_})));
     connect(slider_, &QSlider::valueChanged, this, &ReplayCard::showPass);
     connect(&clock_, &QTimer::timeout, this, [this] {
         slider_->setValue(slider_->value() + 1);

@@ -86,7 +86,7 @@ TrainPage::TrainPage(Session& session)
     auto* column = new QVBoxLayout;
     column->addWidget(lossCard_, 6);
     column->addWidget(watchedCard_, 5);
-    column->addWidget(runs_, 5);
+    column->addWidget(runs_, 6);
     grid->addLayout(column, 0, 1);
     grid->setColumnStretch(0, 1);
     grid->setColumnStretch(1, 2);
