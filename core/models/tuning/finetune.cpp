@@ -164,7 +164,7 @@ Json fineTuningDefaults(const Dataset& task, size_t width, const Json& given) {
     if (settingText(given.value("pretrained", Json(true))) == "false") rate = std::max(rate, 1e-4);
     if (settingText(given.value("freeze", Json(0))) == "-1") rate = wide ? 1e-3 : 5e-3;
     return {{"batch", batch},
-            {"lr", std::stod(fmt::format("{:.1g}", rate))},
+            {"lr", parseNumber<double>(fmt::format("{:.1g}", rate)).value_or(rate)},
             {"epochs", std::max<size_t>(wide || count > 20000 ? 2 : 6, (wide ? 100 : 400) * batch / count)},
             {"validations", wide ? 4 : 8},
             {"context", task.kind == Dataset::Kind::Spans ? 384 : 128}};
