@@ -1,6 +1,6 @@
 add_subdirectory(kernels)
 
-lexiscope_sources(sources base math text formats api nn analysis models store jobs)
+lexiscope_sources(sources base math text formats api nn analysis models store jobs lessons bundles)
 add_library(lexiscope-core STATIC ${sources})
 target_compile_definitions(lexiscope-core PUBLIC LEXISCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lexiscope-core

@@ -10,7 +10,7 @@
 #include "core/analysis/neighbours.h"
 #include "core/api/causal_lm.h"
 #include "core/base/settings.h"
-#include "core/jobs/plan.h"
+#include "core/jobs/train.h"
 
 namespace lexiscope::cli {
 
@@ -82,6 +82,8 @@ std::vector<Command> tuningCommands();
 std::vector<Command> layerCommands();
 std::vector<Command> textCommands();
 std::vector<Command> viewCommands();
+std::vector<Command> lessonCommands();
+std::vector<Command> bundleCommands();
 
 Argument runArgument();
 /// An option that takes any text and has no default.
@@ -104,6 +106,12 @@ Reply evaluateOnCorpus(Invocation& invocation);
 Reply evaluateOnExamples(Invocation& invocation);
 Declaration taskEvaluationOptions();
 
+/// `export --format bundle`
+Reply exportBundle(Invocation& invocation);
+/// `import`, given a bundle or a folder of them.
+Reply importBundles(Invocation& invocation, const std::vector<Path>& paths);
+
+TrainingWatcher watcherFor(Terminal& terminal);
 /// Checks and adds the runs, and trains them in turn unless --queue is given.
 Reply trainAll(Invocation& invocation, const std::vector<RunRequest>& requests);
 

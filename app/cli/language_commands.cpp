@@ -202,7 +202,9 @@ std::vector<Command> languageCommands() {
          .help = "Rank candidates by their own score plus a weighted language model score.",
          .arguments = {runArgument(),
                        {"CANDIDATE", "A text, perhaps with its score in brackets at the end.", false, true}},
-         .options = {textOption("nbest", "A file of id, score and text between tabs, or an ESPnet folder."),
+         .options = {textOption("nbest",
+                                "A file of id, score and text between tabs, an ESPnet folder, builtin:transcripts or "
+                                "builtin:translations."),
                      textOption("references", "The right text for each id, for word error rates."),
                      {.name = "weight", .initial = 0.5, .help = "How much the language model counts.", .max = 1000},
                      {.name = "score-parts",

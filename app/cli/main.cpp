@@ -77,9 +77,10 @@ Exit execute(const CLI::App& parent, const std::vector<Command>& commands, const
 
 Exit parseAndExecute(int argc, char** argv) {
     std::vector<Command> commands;
-    for (const auto group : {trainingCommands, runCommands, wordCommands, insideCommands, spaceCommands,
-                             languageCommands, decodingCommands, costCommands, attentionCommands, pictureCommands,
-                             taskCommands, tuningCommands, layerCommands, textCommands, viewCommands}) {
+    for (const auto group :
+         {trainingCommands, runCommands, wordCommands, insideCommands, spaceCommands, languageCommands,
+          decodingCommands, costCommands, attentionCommands, pictureCommands, taskCommands, tuningCommands,
+          layerCommands, textCommands, viewCommands, lessonCommands, bundleCommands}) {
         std::ranges::move(group(), std::back_inserter(commands));
     }
     Shared shared;

@@ -1,6 +1,7 @@
 #include <thread>
 
 #include "app/cli/command.h"
+#include "core/bundles/bundle.h"
 #include "core/jobs/exchange.h"
 #include "core/jobs/hub.h"
 #include "core/jobs/models.h"
@@ -70,6 +71,8 @@ Reply deleteConfirmed(Invocation& invocation) {
 }
 
 Reply importFile(Invocation& invocation) {
+    if (const std::vector<Path> bundles = bundlesAt(invocation.arguments.at("PATH")); !bundles.empty())
+        return importBundles(invocation, bundles);
     const Run run = importRun(invocation.workspace(), invocation.arguments.at("PATH"), invocation.options.text("name"),
                               invocation.givenAmong(importDeclaration()), invocation.terminal.progress());
     invocation.terminal.warn(run.warnings);
@@ -77,6 +80,9 @@ Reply importFile(Invocation& invocation) {
 }
 
 Reply exportFile(Invocation& invocation) {
+    if (invocation.options.text("format") == "bundle") return exportBundle(invocation);
+    if (const Json misplaced = invocation.givenAmong(bundleDeclaration()); !misplaced.empty())
+        throw UsageError("--{} is for --format bundle.", misplaced.begin().key());
     const std::string path = invocation.options.text("out");
     const Warnings warnings = exportModel(modelOf(invocation, invocation.run()), invocation.run(),
                                           invocation.options.text("format"), path, invocation.terminal.progress());
@@ -87,6 +93,8 @@ Reply exportFile(Invocation& invocation) {
 }  // namespace
 
 std::vector<Command> runCommands() {
+    std::vector<std::string> formats = exportFormats();
+    formats.emplace_back("bundle");
     return {
         {.name = "runs", .help = "List the runs, newest first.", .run = listAll},
         {.name = "show", .help = "Print one run.", .arguments = {runArgument()}, .run = show},
@@ -113,8 +121,10 @@ std::vector<Command> runCommands() {
          .options = {switchOption("yes", "Do not ask first.")},
          .run = deleteConfirmed},
         {.name = "import",
-         .help = "Import word vectors, an ARPA language model or a transformer as a run.",
-         .arguments = {{"PATH", "A file, compressed or not; a checkpoint's or Projector's folder; or hf:OWNER/NAME."}},
+         .help = "Import word vectors, an ARPA language model or a transformer as a run, or what a bundle holds.",
+         .arguments = {{"PATH",
+                        "A file, compressed or not; a checkpoint's or Projector's folder; a folder of bundles; or "
+                        "hf:OWNER/NAME."}},
          .options = Declaration{textOption("name", "A label for the run.")} + importDeclaration(),
          .run = importFile},
         {.name = "checkpoints",
@@ -124,16 +134,15 @@ std::vector<Command> runCommands() {
                  return Reply{knownCheckpoints().toJson(), knownCheckpoints().toText()};
              }},
         {.name = "export",
-         .help = "Write a run's vectors, n-grams or transformer for another tool.",
+         .help = "Write a run's vectors, n-grams or transformer for another tool, or the whole run as a bundle.",
          .arguments = {runArgument()},
-         .options = {{.name = "format",
-                      .initial = exportFormats().front(),
-                      .help = "The format to write.",
-                      .choices = exportFormats()},
-                     textOption(
-                         "out",
-                         "The file to write, gzipped if it ends in .gz; for projector and huggingface, a folder."),
-                     epochOption()},
+         .options =
+             Declaration{
+                 {.name = "format", .initial = formats.front(), .help = "The format to write.", .choices = formats},
+                 textOption("out",
+                            "The file to write, gzipped if it ends in .gz; for projector and huggingface, a folder."),
+                 epochOption()} +
+             bundleDeclaration(),
          .requiredOptions = {"format", "out"},
          .run = exportFile},
     };

@@ -46,16 +46,6 @@ Declaration startOptions() {
     return requestOptions() + Declaration{switchOption("dry-run", "Only print what the run would take.")};
 }
 
-TrainingWatcher watcherFor(Terminal& terminal) {
-    return {terminal.progress(), [&terminal](const RunSummary& summary, std::optional<double> loss) {
-                if (!loss) return;
-                terminal.showBar(
-                    summary.fraction,
-                    fmt::format("epoch {:.1f}, loss {:.3f}, {} tokens/s, {} left", summary.epoch, *loss,
-                                withCommas(std::llround(summary.tokensPerSecond)), formatSeconds(summary.secondsLeft)));
-            }};
-}
-
 /// Says how training ended, if not well.
 Exit reportEnd(Terminal& terminal, const Run& run) {
     if (run.status == Status::Failed) {
@@ -243,6 +233,16 @@ Reply workOffQueue(Invocation& invocation) {
 }
 
 }  // namespace
+
+TrainingWatcher watcherFor(Terminal& terminal) {
+    return {terminal.progress(), [&terminal](const RunSummary& summary, std::optional<double> loss) {
+                if (!loss) return;
+                terminal.showBar(
+                    summary.fraction,
+                    fmt::format("epoch {:.1f}, loss {:.3f}, {} tokens/s, {} left", summary.epoch, *loss,
+                                withCommas(std::llround(summary.tokensPerSecond)), formatSeconds(summary.secondsLeft)));
+            }};
+}
 
 Reply trainAll(Invocation& invocation, const std::vector<RunRequest>& requests) {
     Workspace& workspace = invocation.workspace();

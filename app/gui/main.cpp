@@ -6,8 +6,10 @@
 
 #include <iostream>
 
+#include "core/lessons/shelf.h"
 #include "views/theme/theme.h"
 #include "views/widgets/task.h"
+#include "views/window/handout.h"
 #include "views/window/main_window.h"
 
 namespace lexiscope {
@@ -19,10 +21,15 @@ void parseArguments(QCommandLineParser& parser) {
         {{"h", "help"}, "Show this help."},
         {"version", "Show the version."},
         {"workspace", "The workspace folder. Default: $LEXISCOPE_WORKSPACE, else your data folder.", "DIR"},
-        {"page", "The page to open: home, data, train, words, compare, predict, attention, layers or tasks.", "NAME"},
+        {"page", "The page to open: home, data, train, words, compare, predict, attention, layers, tasks or lessons.",
+         "NAME"},
         {"run", "A run to show; give it again for more.", "RUN"},
         {"text", "What to type into the page.", "TEXT"},
         {"view", "A saved view file to open.", "FILE"},
+        {"lesson", "A lesson to go through, or if it is not prepared, to show on the Lessons page.", "LESSON"},
+        {"step", "The lesson's step to start at.", "NUMBER", "1"},
+        {"corpus", "Your own text in place of the lesson's.", "SRC"},
+        {"handouts", "Write the lesson's hand-outs into this folder and exit.", "DIR"},
         {"screenshot", "Wait for the page's answers, save the window and exit.", "FILE.png"},
         {"size", "The size of the window.", "WIDTHxHEIGHT", "1440x900"},
         {"theme", "light or dark.", "NAME"},
@@ -37,6 +44,9 @@ void parseArguments(QCommandLineParser& parser) {
     }
     if (!QStringList{"", "light", "dark"}.contains(parser.value("theme")))
         throw UsageError("--theme must be light or dark.");
+    for (const char* option : {"step", "corpus", "handouts"}) {
+        if (parser.isSet(option) && !parser.isSet("lesson")) throw UsageError("--{} needs --lesson.", option);
+    }
 }
 
 QSize windowSize(const QString& text) {
@@ -66,27 +76,67 @@ ViewState requestedView(const QCommandLineParser& parser, const MainWindow& wind
 }
 
 void takeScreenshot(MainWindow& window, const Path& path) {
-    // One answer may lead to another question, so the window must stay quiet for a moment.
-    QEventLoop loop;
-    QTimer timer;
-    int quietTicks = 0;
-    QObject::connect(&timer, &QTimer::timeout, &loop, [&] {
-        quietTicks = window.isSettled() ? quietTicks + 1 : 0;
-        if (quietTicks == 4) loop.quit();
-    });
-    timer.start(20);
-    loop.exec();
+    window.settle();
     QBuffer png;
     window.grab().save(&png, "PNG");
     writeFile(path, png.data().toStdString());
 }
 
+Preparation requestedLesson(const QCommandLineParser& parser, const Path& folder) {
+    Workspace workspace(folder);
+    return {workspace, onOwnCorpus(workspace, findLesson(workspace, parser.value("lesson").toStdString()),
+                                   parser.value("corpus").toStdString())};
+}
+
+void openLesson(const QCommandLineParser& parser, MainWindow& window, const Preparation& preparation) {
+    const Lesson& lesson = preparation.lesson();
+    const size_t step = parser.value("step").toULongLong();
+    if (step < 1 || step > std::max<size_t>(1, lesson.steps.size()))
+        throw UsageError("--step must be from 1 to {}.", lesson.steps.size());
+    window.open({"lessons",
+                 {},
+                 {},
+                 {{"lesson", lesson.reference},
+                  {"corpus", lesson.ownCorpusName.empty() ? "" : lesson.corpus},
+                  {"step", step}}});
+    if (preparation.isReady() && !lesson.steps.empty()) window.teach(preparation, step - 1);
+}
+
+void writeHandouts(MainWindow& window, Session& session, const Preparation& preparation, const Path& folder) {
+    const Lesson& lesson = preparation.lesson();
+    if (!preparation.isReady())
+        throw Error("{} is not prepared. Use lexiscope-cli lesson run.", inQuotes(lesson.title));
+    applyTheme(false);
+    window.resize(1150, 560);  // the figures then have about the width of a page
+    window.show();
+    window.teach(preparation, 0);
+    Workspace workspace(session.folder());
+    Handout handout(lesson);
+    for (size_t i = 0; i < lesson.steps.size(); ++i) {
+        const LessonStep& step = lesson.steps[i];
+        window.lessonView().showStep(i);
+        window.settle();
+        handout.addStep(
+            i, window.lessonView().stage(),
+            step.claim ? std::optional(Finding(*session.library(), preparation, *step.claim)) : std::nullopt,
+            stepCaption(workspace, preparation, step));
+        std::cout << "Drew step " << i + 1 << '\n' << std::flush;
+    }
+    create_directories(folder);
+    handout.save(folder);
+}
+
 int run(const QCommandLineParser& parser) {
     const QSize size = windowSize(parser.value("size"));
-    applyTheme(QApplication::palette().window().color().lightness() < 128, false);
+    applyTheme(QApplication::palette().window().color().lightness() < 128);
     Session session(parser.isSet("workspace") ? Path(parser.value("workspace").toStdString())
                                               : defaultWorkspaceFolder());
     MainWindow window(session);
+    if (parser.isSet("handouts")) {
+        writeHandouts(window, session, requestedLesson(parser, session.folder()),
+                      parser.value("handouts").toStdString());
+        return 0;
+    }
     window.resize(size);
     window.restore();
     if (parser.isSet("size") || parser.isSet("screenshot")) window.resize(size);
@@ -94,6 +144,7 @@ int run(const QCommandLineParser& parser) {
         window.setLook(parser.isSet("theme") ? parser.value("theme") == "dark" : theme().dark, parser.isSet("present"));
     }
     window.open(requestedView(parser, window, session.folder()));
+    if (parser.isSet("lesson")) openLesson(parser, window, requestedLesson(parser, session.folder()));
     window.show();
     if (parser.isSet("screenshot")) {
         takeScreenshot(window, parser.value("screenshot").toStdString());

@@ -105,6 +105,14 @@ LayerCosts::LayerCosts(const Settings& settings, const Progress& progress)
     }
 }
 
+LayerCosts::LayerCosts(size_t dimension, const Json& measured)
+    : width(dimension), lengths(measured.at("lengths").get<std::vector<size_t>>()) {
+    for (const Json& layer : measured.at("layers")) {
+        layers.push_back({layer.at("name"), layer.at("formula"), layer.at("sequential_steps"), layer.at("longest_path"),
+                          layer.at("seconds"), layer.at("bytes")});
+    }
+}
+
 double LayerCosts::growth(const std::vector<double>& costs) const {
     const auto first = static_cast<size_t>(
         std::max(std::ranges::upper_bound(lengths, width) - lengths.begin(), std::ssize(lengths) - 3));

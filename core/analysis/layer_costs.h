@@ -13,6 +13,8 @@ const Declaration& costDeclaration();
 
 struct LayerCosts {
     explicit LayerCosts(const Settings& settings, const Progress& progress = {});
+    /// From what json() gave for the same width.
+    LayerCosts(size_t dimension, const Json& measured);
 
     struct Layer {
         std::string name;

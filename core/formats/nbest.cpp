@@ -8,6 +8,7 @@
 #include "core/base/text_reader.h"
 #include "core/formats/number_reader.h"
 #include "core/formats/rows.h"
+#include "core/text/builtin.h"
 #include "core/text/word_list.h"
 
 namespace lexiscope {
@@ -143,6 +144,12 @@ private:
 }  // namespace
 
 NbestLists readNbest(const Path& path, const Path& references, const std::string& scoreParts) {
+    if (std::ranges::count(builtinLists, path.string()) > 0) {
+        const std::string stem = dataFolder() / "nbest" / path.string().substr(builtinPrefix.size());
+        NbestLists lists = readNbest(stem + ".tsv", references.empty() ? Path(stem + "-references.txt") : references);
+        lists.warnings.emplace_back("These lists and their scores are model-written, and come from no real system.");
+        return lists;
+    }
     NbestReader reader;
     const bool folder = std::filesystem::is_directory(path);
     folder ? reader.readEspnet(path, scoreParts) : reader.readTable(path);

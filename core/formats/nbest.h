@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,6 +32,9 @@ constexpr const char* usualScoreParts = "decoder=0.6,ctc=0.4";
 /// Reads a table of id, score and text (in any order, if a header names them), or an ESPnet folder of Nbest_recog
 /// folders and ref_wer.trn. `references` has lines of "id text" or "text (id)".
 NbestLists readNbest(const Path& path, const Path& references = {}, const std::string& scoreParts = usualScoreParts);
+
+/// Model-written lists that come with their references. readNbest takes these names in place of a path.
+constexpr std::array<const char*, 2> builtinLists{"builtin:transcripts", "builtin:translations"};
 
 /// One list. Each candidate may end in its score, in brackets.
 NbestLists typedCandidates(const std::vector<std::string>& candidates);

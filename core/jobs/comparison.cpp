@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/formats/task_file.h"
+#include "core/jobs/run_report.h"
 #include "core/jobs/run_tasks.h"
 #include "core/jobs/run_text.h"
 #include "core/models/catalogue.h"
@@ -80,8 +81,8 @@ void describeBasis(Entry& entry, Workspace& workspace, const CausalLm* model, co
 bool differOnlyInSeed(const Run& a, const Run& b) {
     Json settings = a.settings;
     if (b.settings.contains("seed")) settings["seed"] = b.settings["seed"];
-    return a.model == b.model && a.corpora == b.corpora && a.bases == b.bases && settings == b.settings &&
-           a.settings != b.settings;
+    return a.model == b.model && a.corpora == b.corpora && a.bases == b.bases && a.author == b.author &&
+           settings == b.settings && a.settings != b.settings;
 }
 
 std::vector<std::string> differingSettings(const std::vector<Run>& runs) {
@@ -244,7 +245,7 @@ std::optional<std::string> Comparison::sweptSetting() const {
 }
 
 Table Comparison::table() const {
-    Table result{{"Run", "Axis"}};
+    Table result{{"Run", "Author", "Axis"}};
     result.columns.insert(result.columns.end(), {"Best", "At epoch", "Test", "Test pseudo", "Test bits per byte"});
     result.columns.insert(result.columns.end(), differing.begin(), differing.end());
     result.columns.insert(result.columns.end(), {"Unknown", "Size", "Time", "Context"});
@@ -254,7 +255,8 @@ Table Comparison::table() const {
     for (size_t axis = 0; axis < panels.size(); ++axis) {
         for (const Group& group : panels[axis].groups) {
             const Entry& first = group.seeds.front();
-            std::vector<Cell>& row = result.rows.emplace_back(std::vector<Cell>{group.label, panelName(axis)});
+            std::vector<Cell>& row =
+                result.rows.emplace_back(std::vector<Cell>{group.label, first.run.author, panelName(axis)});
             std::vector<double> best;
             std::vector<double> epochs;
             const auto tested = [&](std::optional<double> Entry::*figure, int places) {
@@ -283,7 +285,7 @@ Table Comparison::table() const {
         }
     }
     if (panels.size() < 2) result.eraseColumn("Axis");
-    for (const char* name : {"At epoch", "Test", "Test pseudo", "Test bits per byte", "Unknown", "Context"}) {
+    for (const char* name : {"Author", "At epoch", "Test", "Test pseudo", "Test bits per byte", "Unknown", "Context"}) {
         const size_t column = std::ranges::find(result.columns, name) - result.columns.begin();
         if (std::ranges::all_of(result.rows, [&](const auto& row) { return row[column].text.empty(); }))
             result.eraseColumn(name);
@@ -308,21 +310,9 @@ std::string Comparison::caption(Workspace& workspace) const {
     std::vector<std::string> lines;
     for (const Panel& panel : panels) {
         for (const Group& group : panel.groups) {
-            const Run& run = group.seeds.front().run;
-            std::vector<std::string> parts{run.model};
-            for (const auto& [role, id] : run.corpora)
-                parts.push_back(role + " text " + findCorpus(workspace, id).name);
-            const Family* family = findFamily(run.model);
-            for (const Setting& setting : family != nullptr ? family->declaration : Declaration()) {
-                const Json value = run.settings.value(setting.name, setting.initial);
-                if (setting.name != "seed" && (!setting.advanced || value != setting.initial))
-                    parts.push_back(setting.name + ' ' + settingText(value));
-            }
-            std::vector<std::string> seeds;
-            seeds.reserve(group.seeds.size());
-            for (const Entry& seed : group.seeds)
-                seeds.push_back(settingText(seed.run.settings.value("seed", Json("unknown"))));
-            lines.push_back(fmt::format("{}: {}; seed {}.", group.label, join(parts, ", "), join(seeds, ", ")));
+            std::vector<Run> seeds(group.seeds.size());
+            std::ranges::transform(group.seeds, seeds.begin(), &Entry::run);
+            lines.push_back(group.label + ": " + recipeOf(workspace, seeds));
         }
     }
     return join(lines, "\n");

@@ -69,7 +69,7 @@ public:
     /// The one with which the run answers. Throws if it has none yet.
     template <typename Capability>
     std::shared_ptr<const Capability> model(const Run& run) {
-        if (run.weights.empty()) throw Error("{} has no snapshot yet.", inQuotes(run.name));
+        if (run.weights.empty()) throw lackOfWeights(run);
         return model<Capability>(run, run.weights);
     }
 

@@ -27,6 +27,12 @@ bool hasCapability(const Run& run, std::string_view capability) {
     return family != nullptr && std::ranges::count(family->capabilities, capability) > 0;
 }
 
+Error lackOfWeights(const Run& run) {
+    if (run.status == Status::Finished)
+        return Error("{} came in a bundle without its weights. Duplicate it to train them again.", inQuotes(run.name));
+    return Error("{} is {} and has no snapshot yet.", inQuotes(run.name), statusName(run.status));
+}
+
 bool readsFrozenBase(const Run& run) {
     const Family* family = findFamily(run.model);
     return family != nullptr && family->loadOn;
@@ -43,7 +49,7 @@ std::string epochName(double epoch) {
 
 std::string weightsAt(Workspace& workspace, const Run& run, std::optional<double> epoch) {
     const std::vector<StoredSnapshot> snapshots = listSnapshots(workspace, run.id);
-    if (snapshots.empty()) throw Error("{} is {} and has no snapshot yet.", inQuotes(run.name), statusName(run.status));
+    if (snapshots.empty()) throw lackOfWeights(run);
     if (!epoch) return chosenSnapshot(snapshots).weights;
     std::vector<std::string> epochs;
     for (const StoredSnapshot& snapshot : snapshots) {
@@ -60,7 +66,7 @@ std::shared_ptr<const Model> loadModel(const Path& weights, const Run& run) {
 
 std::shared_ptr<const Model> loadWithState(Workspace& workspace, const Run& run) {
     std::optional<Snapshot> newest = loadNewestSnapshot(workspace, run.id);
-    if (!newest) throw Error("{} is {} and has no snapshot yet.", inQuotes(run.name), statusName(run.status));
+    if (!newest) throw lackOfWeights(run);
     newest->weights.merge(newest->state);
     return loadTensors(newest->weights, {run.name, run.model, run.settings}, {});
 }

@@ -12,6 +12,9 @@ namespace lexiscope {
 /// Whether the run's kind of model has the named capability.
 bool hasCapability(const Run& run, std::string_view capability);
 
+/// Why a run that has no weights cannot answer.
+Error lackOfWeights(const Run& run);
+
 /// Whether it is a probe or a tagger, whose base stays as it is and is needed to answer.
 bool readsFrozenBase(const Run& run);
 /// Whether it goes on training a copy of its base.

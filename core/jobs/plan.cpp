@@ -155,6 +155,7 @@ std::string adoptSmallDefaults(const Family& family, Json& given) {
 RunRequest duplicateRequest(const Run& run) {
     if (run.corpora.empty()) throw Error("{} was imported, so it has no training to repeat.", inQuotes(run.name));
     RunRequest request{.model = run.model, .settings = run.settings, .parents = run.parents, .bases = run.bases};
+    std::erase_if(request.bases, [](const auto& base) { return base.second.weights.empty(); });
     request.parents["duplicate of"] = run.id;
     for (const auto& [role, corpus] : run.corpora) request.sources[role] = storedSource(corpus);
     return request;

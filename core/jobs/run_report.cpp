@@ -7,6 +7,7 @@
 #include "core/api/labeller.h"
 #include "core/base/strings.h"
 #include "core/jobs/layer_report.h"
+#include "core/models/catalogue.h"
 #include "core/store/corpora.h"
 #include "core/store/metrics.h"
 #include "core/store/snapshots.h"
@@ -55,7 +56,8 @@ Json runJson(Workspace& workspace, const Run& run) {
                 {"snapshots", snapshots},
                 {"results", loadResults(workspace, run.id)},
                 {"created", run.created},
-                {"version", run.version}};
+                {"version", run.version},
+                {"author", run.author}};
     if (const auto mix = learnedMix(workspace, run, curves))
         result.update({{"layer_weights", mix->weights}, {"gamma", mix->gamma}});
     return result;
@@ -84,18 +86,38 @@ std::string runHeadline(const Run& run) {
                        : fmt::format("queued · will take {}", formatSeconds(summary.secondsLeft));
         case Status::Running: return fmt::format("{} · {} left", epoch, formatSeconds(summary.secondsLeft));
         case Status::Finished:
+            if (!run.author.empty())
+                return fmt::format("by {} · {}", run.author, run.weights.empty() ? "no weights" : size);
             return fmt::format("{} · {}", size, run.corpora.empty() ? "imported" : formatSeconds(summary.seconds));
         default: return fmt::format("{} in {}", statusName(run.status), epoch);
     }
 }
 
+std::string recipeOf(Workspace& workspace, const std::vector<Run>& seeds) {
+    const Run& run = seeds.front();
+    std::vector<std::string> parts{run.model};
+    for (const auto& [role, id] : run.corpora) parts.push_back(role + " text " + findCorpus(workspace, id).name);
+    for (const auto& [role, base] : run.bases) parts.push_back(role + ' ' + inQuotes(base.name));
+    const Family* family = findFamily(run.model);
+    for (const Setting& setting : family != nullptr ? family->declaration : Declaration()) {
+        const Json value = run.settings.value(setting.name, setting.initial);
+        if (setting.name != "seed" && (!setting.advanced || value != setting.initial) && !settingText(value).empty())
+            parts.push_back(setting.name + ' ' + settingText(value));
+    }
+    std::vector<std::string> numbers;
+    numbers.reserve(seeds.size());
+    for (const Run& seed : seeds) numbers.push_back(settingText(seed.settings.value("seed", Json("unknown"))));
+    return fmt::format("{}; seed {}.", join(parts, ", "), join(numbers, ", "));
+}
+
 Table runsTable(const std::vector<Run>& runs) {
-    Table table{{"Name", "Id", "Model", "Status", "Words", "Dim", "Time", "Created"}};
+    Table table{{"Name", "Id", "Model", "Status", "Words", "Dim", "Time", "Created", "Author"}};
     for (const Run& run : runs) {
         table.rows.push_back({run.name, run.id.substr(0, 8), run.model, statusName(run.status),
                               Cell::integer(run.summary.vocabulary), Cell::integer(run.summary.dimension),
-                              Cell::figure(formatSeconds(run.summary.seconds)), localTime(run.created)});
+                              Cell::figure(formatSeconds(run.summary.seconds)), localTime(run.created), run.author});
     }
+    if (std::ranges::all_of(runs, &std::string::empty, &Run::author)) table.eraseColumn("Author");
     return table;
 }
 
@@ -108,6 +130,7 @@ Table runDetails(Workspace& workspace, const Run& run) {
     add("model", run.model);
     add("status", statusName(run.status));
     add("message", run.message);
+    add("author", run.author);
     add("note", run.note);
     for (const auto& [role, id] : run.corpora) add(role + " text", findCorpus(workspace, id).name);
     for (const auto& [role, base] : run.bases) add(role, base.name);

@@ -13,6 +13,9 @@ Json runJson(Workspace& workspace, const Run& run);
 /// One line on where the run stands, such as "53,213 words · 9 s" or "epoch 3 of 5 · 8 s left".
 std::string runHeadline(const Run& run);
 
+/// The model, data, settings and seeds of runs that differ only in their seed, for a figure's caption.
+std::string recipeOf(Workspace& workspace, const std::vector<Run>& seeds);
+
 /// One row for each run.
 Table runsTable(const std::vector<Run>& runs);
 

@@ -19,7 +19,7 @@ std::optional<double> valueAt(const Curves& curves, const std::string& name, uin
 
 uint64_t chosenStep(Workspace& workspace, const Run& run) {
     const std::vector<StoredSnapshot> snapshots = listSnapshots(workspace, run.id);
-    return snapshots.empty() ? 0 : chosenSnapshot(snapshots).position.step;
+    return snapshots.empty() ? run.summary.chosenStep : chosenSnapshot(snapshots).position.step;
 }
 
 bool areSeedsOfOne(const Run& a, const Run& b) {

@@ -15,28 +15,37 @@ StoredCorpus corpusFromRow(const Json& row) {
             jsonColumn(row, "text_defaults")};
 }
 
+std::optional<StoredCorpus> sameCorpus(Workspace& workspace, const StoredCorpus& corpus) {
+    const auto rows =
+        workspace.database().query("SELECT * FROM corpora WHERE hash = ? AND name = ? AND text_defaults = ?",
+                                   {corpus.hash, corpus.name, corpus.textDefaults});
+    return rows.empty() ? std::nullopt : std::optional(corpusFromRow(rows.front()));
+}
+
 }  // namespace
 
 StoredCorpus storeCorpus(Workspace& workspace, const Corpus& corpus) {
-    Database& database = workspace.database();
-    const std::string hash = contentHash(corpus.text);
-    const auto same = [&] {
-        return database.query("SELECT * FROM corpora WHERE hash = ? AND name = ? AND text_defaults = ?",
-                              {hash, corpus.name, corpus.textDefaults});
-    };
-    if (const auto rows = same(); !rows.empty() && exists(workspace.file(rows.front().at("file"))))
-        return corpusFromRow(rows.front());
+    StoredCorpus stored{"", corpus.name,        corpus.source,      contentHash(corpus.text),
+                        "", corpus.text.size(), corpus.textDefaults};
+    if (const auto same = sameCorpus(workspace, stored); same && exists(workspace.file(same->file))) return *same;
 
     StagedFile staged(workspace, ".txt.zst", [&](const auto& write) { write(corpus.text); });
-    database.transaction([&] {
-        const std::string file = staged.publish();
-        if (!same().empty()) return;
-        database.query(
-            "INSERT INTO corpora (id, name, source, hash, file, bytes, text_defaults, created) VALUES (?, ?, ?, ?, ?, "
-            "?, ?, ?)",
-            {newId(), corpus.name, corpus.source, hash, file, corpus.text.size(), corpus.textDefaults, timestamp()});
+    workspace.database().transaction([&] {
+        stored.file = staged.publish();
+        stored = insertCorpus(workspace, stored);
     });
-    return corpusFromRow(same().at(0));
+    return stored;
+}
+
+StoredCorpus insertCorpus(Workspace& workspace, const StoredCorpus& corpus) {
+    if (const auto same = sameCorpus(workspace, corpus)) return *same;
+    StoredCorpus added = corpus;
+    added.id = newId();
+    workspace.database().query(
+        "INSERT INTO corpora (id, name, source, hash, file, bytes, text_defaults, created) VALUES (?, ?, ?, ?, ?, ?, "
+        "?, ?)",
+        {added.id, added.name, added.source, added.hash, added.file, added.bytes, added.textDefaults, timestamp()});
+    return added;
 }
 
 std::vector<StoredCorpus> listCorpora(Workspace& workspace) {

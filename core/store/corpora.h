@@ -24,6 +24,9 @@ struct StoredCorpus {
 /// Copies the corpus in, unless the same text is already there under that name.
 StoredCorpus storeCorpus(Workspace& workspace, const Corpus& corpus);
 
+/// Adds one whose file is in the workspace, under a new id, unless the same text is already there under that name.
+StoredCorpus insertCorpus(Workspace& workspace, const StoredCorpus& corpus);
+
 /// Newest first.
 std::vector<StoredCorpus> listCorpora(Workspace& workspace);
 StoredCorpus findCorpus(Workspace& workspace, const std::string& reference);

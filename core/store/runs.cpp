@@ -13,22 +13,6 @@ constexpr std::array<std::string_view, 6> statusNames{"queued",  "running",     
                                                       "stopped", "interrupted", "failed"};
 constexpr int paletteSize = 7;
 
-Json summaryJson(const RunSummary& summary) {
-    return {{"vocabulary", summary.vocabulary},
-            {"dimension", summary.dimension},
-            {"parameters", summary.parameters},
-            {"seconds", summary.seconds},
-            {"tokens_per_second", summary.tokensPerSecond},
-            {"fraction", summary.fraction},
-            {"epoch", summary.epoch},
-            {"seconds_left", summary.secondsLeft}};
-}
-
-RunSummary summaryFrom(const Json& stored) {
-    return {stored.at("vocabulary"),        stored.at("dimension"), stored.at("parameters"), stored.at("seconds"),
-            stored.at("tokens_per_second"), stored.at("fraction"),  stored.at("epoch"),      stored.at("seconds_left")};
-}
-
 std::vector<Run> selectRuns(Workspace& workspace, const std::string& condition, const std::vector<Json>& values) {
     const auto rows = workspace.database().query(
         "SELECT *, (SELECT json_group_object(role, corpus) FROM run_corpora WHERE run = id) AS corpora, "
@@ -42,22 +26,22 @@ std::vector<Run> selectRuns(Workspace& workspace, const std::string& condition, 
         values);
     std::vector<Run> runs;
     for (const Json& row : rows) {
-        const auto status = std::ranges::find(statusNames, row.at("status").get<std::string>()) - statusNames.begin();
         runs.push_back({.id = row.at("id"),
                         .name = row.at("name"),
                         .note = row.at("note"),
                         .model = row.at("model"),
-                        .status = std::min(static_cast<Status>(status), Status::Failed),
+                        .status = statusNamed(row.at("status").get<std::string>()),
                         .message = row.at("message"),
                         .settings = jsonColumn(row, "settings"),
-                        .summary = summaryFrom(jsonColumn(row, "summary")),
+                        .summary = RunSummary::from(jsonColumn(row, "summary")),
                         .warnings = jsonColumn(row, "warnings"),
                         .corpora = jsonColumn(row, "corpora"),
                         .parents = jsonColumn(row, "parents"),
                         .colour = row.at("colour"),
                         .version = row.at("version"),
                         .created = row.at("created"),
-                        .weights = row.at("weights")});
+                        .weights = row.at("weights"),
+                        .author = row.at("author")});
         const Json bases = jsonColumn(row, "bases");
         for (const auto& [role, base] : bases.items())
             runs.back().bases[role] = {base.at(0), base.at(1), base.at(2), base.at(3)};
@@ -85,10 +69,32 @@ std::string statusName(Status status) {
     return std::string(statusNames.at(static_cast<size_t>(status)));
 }
 
+Status statusNamed(std::string_view name) {
+    return std::min(static_cast<Status>(std::ranges::find(statusNames, name) - statusNames.begin()), Status::Failed);
+}
+
+Json RunSummary::json() const {
+    return {{"vocabulary", vocabulary},
+            {"dimension", dimension},
+            {"parameters", parameters},
+            {"seconds", seconds},
+            {"tokens_per_second", tokensPerSecond},
+            {"fraction", fraction},
+            {"epoch", epoch},
+            {"seconds_left", secondsLeft},
+            {"chosen_step", chosenStep}};
+}
+
+RunSummary RunSummary::from(const Json& stored) {
+    return {stored.at("vocabulary"), stored.at("dimension"),         stored.at("parameters"),
+            stored.at("seconds"),    stored.at("tokens_per_second"), stored.at("fraction"),
+            stored.at("epoch"),      stored.at("seconds_left"),      stored.value("chosen_step", uint64_t{0})};
+}
+
 Run insertRun(Workspace& workspace, Run run, const std::string& fallbackName) {
     Database& database = workspace.database();
-    run.id = newId();
-    run.created = timestamp();
+    if (run.id.empty()) run.id = newId();
+    if (run.created.empty()) run.created = timestamp();
     database.transaction([&] {
         run.name = trimmed(run.name);
         for (int copy = 1; run.name.empty(); ++copy) {
@@ -102,10 +108,10 @@ Run insertRun(Workspace& workspace, Run run, const std::string& fallbackName) {
 
         database.query(
             "INSERT INTO runs (id, name, note, model, status, message, settings, summary, warnings, colour, version, "
-            "created) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "created, author) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             {run.id, run.name, run.note, run.model, statusName(run.status), run.message, run.settings,
-             summaryJson(run.summary), run.warnings, run.colour, run.version, run.created});
+             run.summary.json(), run.warnings, run.colour, run.version, run.created, run.author});
         for (const auto& [role, corpus] : run.corpora)
             database.query("INSERT INTO run_corpora VALUES (?, ?, ?)", {run.id, role, corpus});
         for (const auto& [role, parent] : run.parents)
@@ -127,7 +133,7 @@ Run findRun(Workspace& workspace, const std::string& reference) {
 
 void pinBase(Workspace& workspace, const std::string& id, const std::string& role, const PinnedBase& base) {
     workspace.database().transaction([&] {
-        if (!exists(workspace.file(base.weights)))
+        if (!base.weights.empty() && !exists(workspace.file(base.weights)))
             throw Error("The weights of {} are no longer in the workspace.", inQuotes(base.name));
         workspace.database().query("INSERT INTO run_bases VALUES (?, ?, ?, ?, ?, ?)",
                                    {id, role, base.name, base.model, base.settings, base.weights});
@@ -140,7 +146,7 @@ void setStatus(Workspace& workspace, const std::string& id, Status status, const
 }
 
 void setSummary(Workspace& workspace, const std::string& id, const RunSummary& summary) {
-    workspace.database().query("UPDATE runs SET summary = ? WHERE id = ?", {summaryJson(summary), id});
+    workspace.database().query("UPDATE runs SET summary = ? WHERE id = ?", {summary.json(), id});
 }
 
 void addWarning(Workspace& workspace, const std::string& id, const std::string& warning) {
@@ -151,6 +157,10 @@ void addWarning(Workspace& workspace, const std::string& id, const std::string& 
 
 void renameRun(Workspace& workspace, const std::string& id, const std::string& name) {
     workspace.database().query("UPDATE runs SET name = ? WHERE id = ?", {requireName(name), id});
+}
+
+void setColour(Workspace& workspace, const std::string& id, size_t place) {
+    workspace.database().query("UPDATE runs SET colour = ? WHERE id = ?", {place % paletteSize, id});
 }
 
 void setNote(Workspace& workspace, const std::string& id, const std::string& note) {
@@ -179,7 +189,7 @@ void requeueRun(Workspace& workspace, const std::string& id) {
     });
 }
 
-void deleteRun(Workspace& workspace, const std::string& id) {
+std::vector<std::string> removeRunRows(Workspace& workspace, const std::string& id) {
     Database& database = workspace.database();
     std::vector<std::string> files;
     database.transaction([&] {
@@ -193,7 +203,11 @@ void deleteRun(Workspace& workspace, const std::string& id) {
         database.query("DELETE FROM runs WHERE id = ?", {id});
         std::filesystem::remove(RunLock::pathFor(workspace, id));
     });
-    workspace.releaseFiles(files);
+    return files;
+}
+
+void deleteRun(Workspace& workspace, const std::string& id) {
+    workspace.releaseFiles(removeRunRows(workspace, id));
 }
 
 }  // namespace lexiscope

@@ -12,6 +12,8 @@ namespace lexiscope {
 enum class Status { Queued, Running, Finished, Stopped, Interrupted, Failed };
 
 std::string statusName(Status status);
+/// Failed, if the name is unknown.
+Status statusNamed(std::string_view name);
 
 /// The figures of a run that change as it trains.
 struct RunSummary {
@@ -23,7 +25,10 @@ struct RunSummary {
     double fraction = 0;
     double epoch = 0;
     double secondsLeft = 0;
+    uint64_t chosenStep = 0;  ///< For a run that came without weights: the step at which it answered.
 
+    Json json() const;
+    static RunSummary from(const Json& stored);
     bool operator==(const RunSummary&) const = default;
 };
 
@@ -32,7 +37,7 @@ struct PinnedBase {
     std::string name;
     std::string model;
     Json settings;
-    std::string weights;
+    std::string weights;  ///< Empty if the run came without weights.
 
     bool operator==(const PinnedBase&) const = default;
 };
@@ -54,14 +59,16 @@ struct Run {
     std::string created;
     std::string weights;  ///< The file of its best snapshot, or else its newest; empty while it has none.
     std::map<std::string, PinnedBase>
-        bases;  ///< By role. A parent that was still training is pinned when this run starts.
+        bases;           ///< By role. A parent that was still training is pinned when this run starts.
+    std::string author;  ///< Whose bundle it came in; empty if it was made here.
 
     bool isActive() const { return status == Status::Queued || status == Status::Running; }
     bool canResume() const { return status != Status::Running && status != Status::Finished; }
     bool operator==(const Run&) const = default;
 };
 
-/// Adds the run with a new id and a free colour. If it has no name, it gets `fallbackName`, numbered to be unique.
+/// Adds the run with a free colour, and a new id unless it has one. If it has no name, it gets `fallbackName`, numbered
+/// to be unique.
 Run insertRun(Workspace& workspace, Run run, const std::string& fallbackName);
 
 /// Newest first. A run whose trainer has died is reported as interrupted.
@@ -75,6 +82,7 @@ void setSummary(Workspace& workspace, const std::string& id, const RunSummary& s
 /// A warning that the run already has is not added again.
 void addWarning(Workspace& workspace, const std::string& id, const std::string& warning);
 void renameRun(Workspace& workspace, const std::string& id, const std::string& name);
+void setColour(Workspace& workspace, const std::string& id, size_t place);
 void setNote(Workspace& workspace, const std::string& id, const std::string& note);
 
 /// Takes a queued run off the queue, or asks a running one to save a snapshot and end.
@@ -86,5 +94,7 @@ void requeueRun(Workspace& workspace, const std::string& id);
 
 /// Refuses while it trains. Files that other runs share stay.
 void deleteRun(Workspace& workspace, const std::string& id);
+/// The same within a larger transaction, after which the caller releases the files that are returned.
+std::vector<std::string> removeRunRows(Workspace& workspace, const std::string& id);
 
 }  // namespace lexiscope

@@ -41,6 +41,10 @@ CREATE TABLE preferences (name TEXT PRIMARY KEY, value TEXT NOT NULL)
 CREATE TABLE run_bases (
     run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE, role TEXT NOT NULL, name TEXT NOT NULL, model TEXT NOT NULL,
     settings TEXT NOT NULL, weights TEXT NOT NULL, PRIMARY KEY (run, role))
+)sql",
+                                R"sql(
+ALTER TABLE runs ADD COLUMN author TEXT NOT NULL DEFAULT '';
+CREATE TABLE lessons (id TEXT PRIMARY KEY, name TEXT NOT NULL, content TEXT NOT NULL, created TEXT NOT NULL)
 )sql"};
 
 int storedFormat(Database& database) {

@@ -15,6 +15,15 @@ Position positionFrom(const Json& row) {
 
 }  // namespace
 
+void insertSnapshot(Workspace& workspace, const std::string& runId, const StoredSnapshot& snapshot) {
+    const Position& position = snapshot.position;
+    workspace.database().query(
+        "INSERT INTO snapshots (run, step, epoch, seconds, keep, best, weights, state, cursor) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        {runId, position.step, position.epoch, position.seconds, snapshot.keep, snapshot.best, snapshot.weights,
+         snapshot.state.empty() ? Json() : Json(snapshot.state), toText(snapshot.cursor)});
+}
+
 StagedSnapshot::StagedSnapshot(Workspace& workspace, const Snapshot& snapshot)
     : workspace_(workspace), snapshot_(snapshot), weights_(workspace, weightsExtension, writerOf(snapshot.weights)) {
     if (!snapshot.state.empty()) state_.emplace(workspace, weightsExtension, writerOf(snapshot.state));
@@ -33,11 +42,9 @@ void StagedSnapshot::commit(const std::function<std::string()>& runId) {
         database.query("DELETE FROM snapshots WHERE run = ? AND (NOT (keep OR best) OR step >= ?)",
                        {run, position.step});
         database.query("UPDATE snapshots SET state = NULL WHERE run = ?", {run});
-        database.query(
-            "INSERT INTO snapshots (run, step, epoch, seconds, keep, best, weights, state, cursor) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            {run, position.step, position.epoch, position.seconds, snapshot_.keep, snapshot_.best, weights_.publish(),
-             state_ ? Json(state_->publish()) : Json(), snapshot_.cursor});
+        insertSnapshot(workspace_, run,
+                       {position, weights_.publish(), snapshot_.best, snapshot_.keep, state_ ? state_->publish() : "",
+                        snapshot_.cursor});
     });
     workspace_.releaseFiles(superseded);
 }
@@ -57,7 +64,8 @@ size_t snapshotAt(const std::vector<StoredSnapshot>& snapshots, std::optional<do
 std::vector<StoredSnapshot> listSnapshots(Workspace& workspace, const std::string& runId) {
     std::vector<StoredSnapshot> snapshots;
     for (const Json& row : workspace.database().query("SELECT * FROM snapshots WHERE run = ? ORDER BY step", {runId})) {
-        snapshots.push_back({positionFrom(row), row.at("weights"), row.at("best") != 0});
+        snapshots.push_back({positionFrom(row), row.at("weights"), row.at("best") != 0, row.at("keep") != 0,
+                             valueOr<std::string>(row, "state", ""), jsonColumn(row, "cursor")});
     }
     return snapshots;
 }

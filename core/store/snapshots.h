@@ -13,7 +13,13 @@ struct StoredSnapshot {
     Position position;
     std::string weights;  ///< The name of its file.
     bool best = false;
+    bool keep = true;
+    std::string state;  ///< The name of its file, if it has one.
+    Json cursor = Json::object();
 };
+
+/// Adds one whose files are in the workspace.
+void insertSnapshot(Workspace& workspace, const std::string& runId, const StoredSnapshot& snapshot);
 
 /// A snapshot whose files are written but not yet part of the workspace.
 class StagedSnapshot {

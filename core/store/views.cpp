@@ -1,6 +1,6 @@
 #include "core/store/views.h"
 
-#include "core/base/text_reader.h"
+#include "core/base/json_file.h"
 
 namespace lexiscope {
 namespace {
@@ -31,12 +31,9 @@ ViewState ViewState::from(const Json& value) {
 }
 
 ViewState ViewState::read(const Path& file) {
-    InputFile input(file);
-    TextReader reader(input);
-    std::string text;
-    while (const auto line = reader.nextLine()) text.append(*line).append("\n");
+    const Json value = readWrittenJson(file);
     try {
-        return from(Json::parse(text, nullptr, false));
+        return from(value);
     } catch (const Error& error) {
         throw Error("{}: {}", file.string(), error.what());
     }
@@ -46,8 +43,8 @@ void ViewState::write(const Path& file) const {
     writeFile(file, toText(json(), 2) + '\n');
 }
 
-SavedView saveView(Workspace& workspace, const std::string& name, const ViewState& state) {
-    SavedView view{newId(), requireName(name), state};
+SavedView saveView(Workspace& workspace, const std::string& name, const ViewState& state, const std::string& id) {
+    SavedView view{id, requireName(name), state};
     workspace.database().query("INSERT INTO views (id, name, state, created) VALUES (?, ?, ?, ?)",
                                {view.id, view.name, state.json(), timestamp()});
     return view;

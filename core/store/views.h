@@ -29,7 +29,8 @@ struct SavedView {
     bool operator==(const SavedView&) const = default;
 };
 
-SavedView saveView(Workspace& workspace, const std::string& name, const ViewState& state);
+SavedView saveView(Workspace& workspace, const std::string& name, const ViewState& state,
+                   const std::string& id = newId());
 /// Newest first.
 std::vector<SavedView> listViews(Workspace& workspace);
 SavedView findView(Workspace& workspace, const std::string& reference);

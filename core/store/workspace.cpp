@@ -115,6 +115,10 @@ std::string newId() {
     return QUuid::createUuid().toString(QUuid::WithoutBraces).toStdString();
 }
 
+bool isId(const std::string& text) {
+    return QUuid::fromString(qString(text)).toString(QUuid::WithoutBraces) == qString(text);
+}
+
 std::string timestamp() {
     return QDateTime::currentDateTimeUtc().toString(Qt::ISODateWithMs).toStdString();
 }

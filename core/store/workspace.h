@@ -46,6 +46,8 @@ public:
 
     /// Call this inside the transaction that adds the row naming it, so that no clean-up can come between the two.
     std::string publish();
+    /// The one that it will have.
+    const std::string& name() const { return name_; }
 
 private:
     Path staged_;
@@ -55,6 +57,8 @@ private:
 /// BLAKE2b-256 in hexadecimal.
 std::string contentHash(std::string_view bytes);
 std::string newId();
+/// Whether newId() could have made it.
+bool isId(const std::string& text);
 /// The time in UTC, in a form that sorts.
 std::string timestamp();
 /// Throws if a name given by the user is blank.

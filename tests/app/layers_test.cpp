@@ -6,10 +6,11 @@ namespace lexiscope::test {
 namespace {
 
 /// A folder may use only those before it.
-const QStringList layers{"core/base",     "core/kernels",     "core/math",      "core/text",   "core/formats",
-                         "core/api",      "core/nn",          "core/analysis",  "core/models", "core/store",
-                         "core/jobs",     "resources/derive", "views/pictures", "views/theme", "views/plots",
-                         "views/widgets", "views/pages",      "views/window",   "app/cli",     "app/gui"};
+const QStringList layers{"core/base",   "core/kernels", "core/math",     "core/text",        "core/formats",
+                         "core/api",    "core/nn",      "core/analysis", "core/models",      "core/store",
+                         "core/jobs",   "core/lessons", "core/bundles",  "resources/derive", "views/pictures",
+                         "views/theme", "views/plots",  "views/widgets", "views/pages",      "views/window",
+                         "app/cli",     "app/gui"};
 
 /// Why a file may not include that, or nothing if it may.
 QString objection(const QString& file, const QString& included) {

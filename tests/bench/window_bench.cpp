@@ -241,7 +241,7 @@ int main(int argc, char** argv) try {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     const QApplication application(argc, argv);
     const std::string which = argc > 1 ? argv[1] : "";
-    applyTheme(false, false);
+    applyTheme(false);
     fmt::print(stderr, "kernels: {}\n", kernels::instructionSet());
     const QTemporaryDir folder;
     if (argc == 3 && (which == "forward" || which == "attention")) {

@@ -61,7 +61,7 @@ int main(int argc, char** argv) try {
     const test::Scratch home;
     qputenv("LEXISCOPE_WORKSPACE", (home / "default").c_str());  // no test may reach the user's own workspace
     const QApplication application(argc, argv);
-    applyTheme(false, false);
+    applyTheme(false);
     if (argc < 2 || !test::suites().contains(argv[1])) {
         std::cerr << "Usage: lexiscope-tests SUITE [Qt Test options]. The suites are:\n";
         for (const auto& [name, make] : test::suites()) std::cerr << "  " << name << '\n';

@@ -39,7 +39,7 @@ class JourneysTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void cleanup() { applyTheme(false, false); }
+    void cleanup() { applyTheme(false); }
 
     void fromAnEmptyWorkspaceToAnExportedAnalogy() {
         const Scratch scratch;
@@ -204,7 +204,7 @@ private Q_SLOTS:
             left = user.window.currentPage().view();
             QVERIFY(user.window.close());
         }
-        applyTheme(false, false);
+        applyTheme(false);
         Driver user(lab.workspace.folder());
         QVERIFY(theme().dark && user.window.currentPage().view() == left && left.runs == Strings{run.id});
         user.type("Query", "metal1");

@@ -25,15 +25,15 @@ CheckpointDialog::CheckpointDialog(QWidget* parent)
         const QString folder = QFileDialog::getExistingDirectory(this, "A folder with config.json and safetensors");
         if (!folder.isEmpty()) source_->setText(folder);
     });
-    QPushButton* import = makeButton("Import", "primary", [this] { accept(); });
+    QPushButton* importButton = makeButton("Import", "primary", [this] { accept(); });
     auto* column = new QVBoxLayout(this);
     column->addWidget(
         makeLabel("Models come from huggingface.co into the cache that its own tools use, and are fetched only once. "
                   "Any other GPT-2, BERT, DistilBERT or RoBERTa can be named below.",
                   "caption", Wrap::Yes));
     column->addWidget(table, 1);
-    column->addLayout(makeRow({source_, browse, makeButton("Cancel", "", [this] { reject(); }), import}));
-    import->setDefault(true);
+    column->addLayout(makeRow({source_, browse, makeButton("Cancel", "", [this] { reject(); }), importButton}));
+    importButton->setDefault(true);
 }
 
 std::string CheckpointDialog::source() const {

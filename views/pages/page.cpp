@@ -56,7 +56,7 @@ void Page::patch(const Json& changes) {
 }
 
 void Page::sync() {
-    if (isVisible()) refresh();
+    if (isVisible() || staged_) refresh();
 }
 
 void Page::showEvent(QShowEvent* /*event*/) {

@@ -19,6 +19,8 @@ public:
     /// The state, with the runs that are in fact shown.
     ViewState view() const;
     void open(ViewState view);
+    /// While its cards are shown elsewhere, it keeps them up to date although it is hidden itself.
+    void setStaged(bool staged) { staged_ = staged; }
 
     /// The runs to list in the side bar, and those of them that the page shows.
     std::vector<Run> fittingRuns() const;
@@ -72,6 +74,7 @@ private:
     std::vector<std::pair<std::string, QLineEdit*>> fields_;
     QLineEdit* textField_ = nullptr;
     QTimer typingPause_;
+    bool staged_ = false;
 };
 
 /// The page that questions a run's model.

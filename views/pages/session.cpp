@@ -29,7 +29,7 @@ const Run* Session::run(const std::string& id) const {
 }
 
 Session::Contents Session::read(Workspace& workspace) {
-    return {listRuns(workspace), listCorpora(workspace), listViews(workspace)};
+    return {listRuns(workspace), listCorpora(workspace), listViews(workspace), listStoredLessons(workspace)};
 }
 
 void Session::change(std::function<void(Workspace&)> work, std::function<void()> then) {

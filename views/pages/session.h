@@ -4,7 +4,9 @@
 #include <QTimer>
 
 #include "core/jobs/library.h"
+#include "core/lessons/preparation.h"
 #include "core/store/corpora.h"
+#include "core/store/lessons.h"
 #include "core/store/views.h"
 #include "views/pages/trainer_queue.h"
 
@@ -26,6 +28,7 @@ public:
     const std::vector<Run>& runs() const { return contents_.runs; }
     const std::vector<StoredCorpus>& corpora() const { return contents_.corpora; }
     const std::vector<SavedView>& views() const { return contents_.views; }
+    const std::vector<StoredLesson>& lessons() const { return contents_.lessons; }
     /// Null if there is none with that id.
     const Run* run(const std::string& id) const;
 
@@ -42,6 +45,8 @@ Q_SIGNALS:
     void changed();
     /// A page asks the window to show another view.
     void navigate(const ViewState& view);
+    /// A page asks the window to go through a lesson, from a step that counts from 0.
+    void teach(const lexiscope::Preparation& preparation, size_t step, bool presenting);
     /// Something to tell the user in passing.
     void notice(const QString& text);
 
@@ -50,6 +55,7 @@ private:
         std::vector<Run> runs;
         std::vector<StoredCorpus> corpora;
         std::vector<SavedView> views;
+        std::vector<StoredLesson> lessons;
         bool operator==(const Contents&) const = default;
     };
     static Contents read(Workspace& workspace);

@@ -7,6 +7,7 @@
 #include "core/jobs/exchange.h"
 #include "core/jobs/layer_report.h"
 #include "core/jobs/length_report.h"
+#include "views/pages/bundle_actions.h"
 #include "views/pages/checkpoint_dialog.h"
 #include "views/pages/page.h"
 #include "views/widgets/settings_form.h"
@@ -125,6 +126,7 @@ void importModel(Session& session, BackgroundAction& action) {
     const QString path = QFileDialog::getOpenFileName(
         &action, "Import word2vec, GloVe, .vec or Projector vectors, an ARPA model, safetensors or ELMo's HDF5");
     if (path.isEmpty()) return;
+    if (isBundle(path.toStdString())) return importBundlesAt(action, {path.toStdString()});
     if (!takesImportSettings(path.toStdString())) return importAndOpen(session, action, path.toStdString());
 
     Json given = Json::object();

@@ -18,23 +18,16 @@ void PaintedFigure::paintEvent(QPaintEvent* /*event*/) {
     paintFigure(painter, size());
 }
 
-void exportFigure(Figure& figure, const QString& title, const QString& caption, const Path& path) {
-    const QString suffix = qString(path.extension().string()).toLower();
-    if (suffix == ".csv")
-        return writeFile(path, "\xEF\xBB\xBF" + figure.table().toCsv());  // the mark tells Excel it is UTF-8
-
-    if (suffix == ".tex") return writeFile(path, figure.table().toLatex());
-
+Plate::Plate(Figure& figure, QSize inner, const QString& title, const QString& caption) {
     const Theme& look = theme();
     const int margin = look.dp(18);
-    const QSize inner = figure.exportSize();
     const QRect titleBox(margin, margin, inner.width(), look.dp(22));
     const QRect captionBox =
         QFontMetrics(look.font(12)).boundingRect(titleBox.translated(0, titleBox.height()), Qt::TextWordWrap, caption);
     const QPoint origin(margin, captionBox.bottom() + look.dp(12));
-    const QSize whole(inner.width() + 2 * margin, origin.y() + inner.height() + margin);
-    const auto paintOn = [&](QPaintDevice* device) {
-        QPainter painter(device);
+    size = {inner.width() + 2 * margin, origin.y() + inner.height() + margin};
+    paint = [=, &figure, &look, whole = size](QPainter& painter) {
+        painter.save();
         painter.setRenderHint(QPainter::Antialiasing);
         painter.fillRect(QRect({}, whole), look.surface);
         drawLine(painter, titleBox, title, look.font(14, QFont::DemiBold), look.text);
@@ -44,28 +37,50 @@ void exportFigure(Figure& figure, const QString& title, const QString& caption, 
                          caption);
         painter.translate(origin);
         figure.paintFigure(painter, inner);
+        painter.restore();
     };
+}
 
+QByteArray Plate::svg() const {
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
-    if (suffix == ".svg") {
-        QSvgGenerator svg;
-        svg.setOutputDevice(&buffer);
-        svg.setSize(whole);
-        svg.setViewBox(QRect({}, whole));
-        svg.setResolution(96);
-        svg.setTitle("Lexiscope figure");
-        svg.setDescription({});
-        paintOn(&svg);
-    } else if (suffix == ".pdf") {
+    QSvgGenerator generator;
+    generator.setOutputDevice(&buffer);
+    generator.setSize(size);
+    generator.setViewBox(QRect({}, size));
+    generator.setResolution(96);
+    generator.setTitle("Lexiscope figure");
+    generator.setDescription({});
+    QPainter painter(&generator);
+    paint(painter);
+    painter.end();
+    return buffer.data();
+}
+
+void exportFigure(Figure& figure, const QString& title, const QString& caption, const Path& path) {
+    const QString suffix = qString(path.extension().string()).toLower();
+    if (suffix == ".csv")
+        return writeFile(path, "\xEF\xBB\xBF" + figure.table().toCsv());  // the mark tells Excel it is UTF-8
+
+    if (suffix == ".tex") return writeFile(path, figure.table().toLatex());
+
+    const Plate plate(figure, figure.exportSize(), title, caption);
+    if (suffix == ".svg") return writeFile(path, plate.svg().toStdString());
+    const auto paintOn = [&](QPaintDevice* device) {
+        QPainter painter(device);
+        plate.paint(painter);
+    };
+    QBuffer buffer;
+    buffer.open(QIODevice::WriteOnly);
+    if (suffix == ".pdf") {
         QPdfWriter pdf(&buffer);
         pdf.setResolution(96);
-        pdf.setPageSize(QPageSize(QSizeF(whole) * 72 / 96, QPageSize::Point, {}, QPageSize::ExactMatch));
+        pdf.setPageSize(QPageSize(QSizeF(plate.size) * 72 / 96, QPageSize::Point, {}, QPageSize::ExactMatch));
         pdf.setPageMargins({});
         pdf.setTitle(title);
         paintOn(&pdf);
     } else if (suffix == ".png") {
-        QImage image(2 * whole, QImage::Format_RGB32);
+        QImage image(2 * plate.size, QImage::Format_RGB32);
         image.setDevicePixelRatio(2);
         paintOn(&image);
         image.save(&buffer, "PNG");

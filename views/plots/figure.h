@@ -25,6 +25,15 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 };
 
+/// A figure under its title and caption, ready for any device.
+struct Plate {
+    Plate(Figure& figure, QSize inner, const QString& title, const QString& caption);
+    QByteArray svg() const;
+
+    QSize size;
+    std::function<void(QPainter&)> paint;
+};
+
 /// Writes the figure under a title and a caption, as the file's suffix says: svg, pdf or png, or csv or tex for its
 /// data.
 void exportFigure(Figure& figure, const QString& title, const QString& caption, const Path& path);

@@ -14,11 +14,11 @@ namespace {
 
 Theme makeTheme(bool dark, double scale) {
     if (dark) {
-        return {dark,     scale,    0x14161c, 0x1d2029, 0x30343f, 0xe8eaf0, 0x9ba2b3,
-                0x596072, 0x93a0ff, 0x11142a, 0x2a2f4d, 0xe7b35a, 0xff8f87, 0xffa352};
+        return {dark,     scale,    0x14161c, 0x1d2029, 0x30343f, 0xe8eaf0, 0x9ba2b3, 0x596072,
+                0x93a0ff, 0x11142a, 0x2a2f4d, 0xe7b35a, 0xff8f87, 0xffa352, 0x5fd3a6};
     }
-    return {dark,     scale,    0xf6f7f9, 0xffffff, 0xe2e5eb, 0x1c2030, 0x656d7e,
-            0xb9bfcb, 0x4353d9, 0xffffff, 0xebedfc, 0x8f5a00, 0xc0322a, 0xd55e00};
+    return {dark,     scale,    0xf6f7f9, 0xffffff, 0xe2e5eb, 0x1c2030, 0x656d7e, 0xb9bfcb,
+            0x4353d9, 0xffffff, 0xebedfc, 0x8f5a00, 0xc0322a, 0xd55e00, 0x00744f};
 }
 
 Theme& currentTheme() {
@@ -35,7 +35,7 @@ QString styleSheetFor(const Theme& look) {
     const QHash<QString, QColor> colours{
         {"window", look.window}, {"surface", look.surface}, {"border", look.border}, {"text", look.text},
         {"muted", look.muted},   {"faint", look.faint},     {"accent", look.accent}, {"onAccent", look.onAccent},
-        {"soft", look.soft},     {"warning", look.warning}, {"danger", look.danger}};
+        {"soft", look.soft},     {"warning", look.warning}, {"danger", look.danger}, {"good", look.good}};
     const QString source = resource(":/theme.qss");
     QString sheet;
     qsizetype done = 0;
@@ -89,8 +89,8 @@ const Theme& theme() {
     return currentTheme();
 }
 
-void applyTheme(bool dark, bool presenting) {
-    const Theme& look = currentTheme() = makeTheme(dark, presenting ? 1.4 : 1);
+void applyTheme(bool dark, double scale) {
+    const Theme& look = currentTheme() = makeTheme(dark, scale);
     if (qApp->styleSheet().isEmpty()) {
         QApplication::setStyle("Fusion");
         QFont font(QStringList{"Inter", QApplication::font().family()});

@@ -10,7 +10,7 @@ namespace lexiscope {
 struct Theme {
     bool dark = false;
     double scale = 1;
-    QColor window, surface, border, text, muted, faint, accent, onAccent, soft, warning, danger, mark;
+    QColor window, surface, border, text, muted, faint, accent, onAccent, soft, warning, danger, mark, good;
 
     /// The Okabe-Ito colour at a run's place in the palette.
     QColor runColour(int place) const;
@@ -29,7 +29,7 @@ struct Theme {
 const Theme& theme();
 
 /// Restyles the whole application. Widgets that paint themselves get a StyleChange event.
-void applyTheme(bool dark, bool presenting);
+void applyTheme(bool dark, double scale = 1);
 
 /// An icon of resources/icons in the theme's colours.
 QIcon themedIcon(const QString& name);

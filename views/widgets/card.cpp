@@ -10,7 +10,8 @@
 
 namespace lexiscope {
 
-Card::Card(const QString& title, Figure* figure, Task::Stale stale) : figure_(figure), task_(nullptr, stale) {
+Card::Card(const QString& title, Figure* figure, Task::Stale stale)
+    : kind_(title), figure_(figure), task_(nullptr, stale) {
     setObjectName("card");
     column_->setContentsMargins(18, 12, 18, 14);
     column_->setSpacing(6);
@@ -120,6 +121,14 @@ void Card::askAndExport(const QString& suffix, const QString& description) {
     } else {
         message_->hide();
     }
+}
+
+Plate Card::plate() const {
+    QStringList lines{caption_->text(), note_->isHidden() ? "" : note_->text()};
+    lines.removeAll("");
+    const QSize wanted = figure_->exportSize();
+    return {
+        *figure_, {wanted.width(), std::min(wanted.height(), figure_->height())}, accessibleName(), lines.join('\n')};
 }
 
 void Card::exportTo(const Path& path) {

@@ -15,6 +15,8 @@ public:
     /// A card without a figure holds only what is added to it, and has no Export.
     explicit Card(const QString& title, Figure* figure = nullptr, Task::Stale stale = Task::Stale::Abandon);
 
+    /// The title that it was made with, by which a lesson names it.
+    const QString& kind() const { return kind_; }
     void setTitle(const QString& title);
     void setCaption(const QString& caption) { showText(caption_, caption); }
     /// A remark under the figure.
@@ -45,6 +47,11 @@ public:
     void showMessage(const QString& message, const char* role = "muted");
 
     void exportTo(const Path& path);
+    bool showsFigure() const { return figure_ != nullptr && !figure_->isHidden(); }
+    /// What stands in place of the figure.
+    QString message() const { return message_->isHidden() ? QString() : message_->text(); }
+    /// The figure, no taller than it is on screen.
+    Plate plate() const;
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -54,6 +61,7 @@ private:
     void replaceFigure(const QString& message, const char* role);
     void askAndExport(const QString& suffix, const QString& description);
 
+    QString kind_;
     Figure* figure_;
     QVBoxLayout* column_ = new QVBoxLayout(this);
     QLabel* title_ = makeLabel({}, "heading");

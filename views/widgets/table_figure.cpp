@@ -145,20 +145,18 @@ QSize TableFigure::minimumSizeHint() const {
     return {200, 5 * tableRowHeight() / 2};
 }
 
-int TableFigure::rowsExported() const {
-    return std::min(60, model_->rowCount({}));
-}
-
 QSize TableFigure::exportSize() const {
-    const bool cut = rowsExported() < model_->rowCount({});
-    return {view_->horizontalHeader()->length(), (rowsExported() + (cut ? 2 : 1)) * tableRowHeight()};
+    constexpr int mostRows = 60;
+    return {view_->horizontalHeader()->length(), (1 + std::min(mostRows + 1, model_->rowCount({}))) * tableRowHeight()};
 }
 
 void TableFigure::paintFigure(QPainter& painter, QSize size) {
     const Theme& look = theme();
     const Table& contents = model_->table();
     const QHeaderView& header = *view_->horizontalHeader();
-    for (int line = 0; line <= rowsExported(); ++line) {
+    const int room = std::max(1, size.height() / tableRowHeight() - 1);
+    const int shown = model_->rowCount({}) <= room ? model_->rowCount({}) : room - 1;
+    for (int line = 0; line <= shown; ++line) {
         const QRect row(0, line * tableRowHeight(), size.width(), tableRowHeight());
         for (int column = 0; column < header.count(); ++column) {
             const QRect box(header.sectionPosition(column) + 6, row.top(), header.sectionSize(column) - 12,
@@ -168,8 +166,8 @@ void TableFigure::paintFigure(QPainter& painter, QSize size) {
         }
         painter.fillRect(QRect(row.bottomLeft(), row.bottomRight()), look.border);
     }
-    if (const size_t rest = contents.rows.size() - rowsExported(); rest > 0) {
-        drawLine(painter, QRect(6, size.height() - tableRowHeight(), size.width(), tableRowHeight()),
+    if (const size_t rest = contents.rows.size() - shown; rest > 0) {
+        drawLine(painter, QRect(6, (shown + 1) * tableRowHeight(), size.width(), tableRowHeight()),
                  qString(countOf(rest, "more row") + " in the CSV export"), look.font(12), look.muted);
     }
 }

@@ -33,7 +33,6 @@ protected:
 private:
     class Model;
     void fit();
-    int rowsExported() const;
 
     int wideColumn_;
     Model* model_;

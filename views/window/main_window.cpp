@@ -7,6 +7,7 @@
 #include <QInputDialog>
 #include <QMenu>
 #include <QMessageBox>
+#include <QScreen>
 #include <QShortcut>
 
 #include "views/pages/attention/attention_page.h"
@@ -14,6 +15,7 @@
 #include "views/pages/data/data_page.h"
 #include "views/pages/home/home_page.h"
 #include "views/pages/layers/layers_page.h"
+#include "views/pages/lessons/lessons_page.h"
 #include "views/pages/predict/predict_page.h"
 #include "views/pages/tasks/tasks_page.h"
 #include "views/pages/train/train_page.h"
@@ -34,10 +36,11 @@ bool presenting() {
 
 MainWindow::MainWindow(Session& session)
     : session_(session),
-      pages_{new HomePage(session),      new DataPage(session),    new TrainPage(session),
-             new WordsPage(session),     new ComparePage(session), new PredictPage(session),
-             new AttentionPage(session), new LayersPage(session),  new TasksPage(session)},
-      sideBar_(new SideBar(pages_)) {
+      pages_{new HomePage(session),    new DataPage(session),    new TrainPage(session),     new WordsPage(session),
+             new ComparePage(session), new PredictPage(session), new AttentionPage(session), new LayersPage(session),
+             new TasksPage(session),   new LessonsPage(session)},
+      sideBar_(new SideBar(pages_)),
+      lesson_(new LessonView(session, [this](const std::string& name) -> Page& { return page(name); })) {
     setWindowTitle("Lexiscope");
     setWindowIcon(themedIcon("lexiscope"));
     auto* column = new QVBoxLayout;
@@ -46,14 +49,16 @@ MainWindow::MainWindow(Session& session)
     for (Page* each : pages_) {
         each->hide();
         column->addWidget(each, 1);
-        new QShortcut(QKeySequence(QString("Ctrl+%1").arg(column->count() - 1)), this,
+        new QShortcut(QKeySequence(QString("Ctrl+%1").arg((column->count() - 1) % 10)), this,
                       [this, each] { showPage(each->name()); });
         connect(each, &Page::viewChanged, this, [this] { sideBar_->showPage(*current_); });
         connect(each, &Page::viewChanged, &rememberTimer_, qOverload<>(&QTimer::start));
     }
     auto* scroll = new FittingScrollArea(wrapLayout(column));
     column->setContentsMargins(24, 18, 24, 20);
-    setCentralWidget(wrapLayout(makeRow({sideBar_, scroll}, 0)));
+    frame_ = wrapLayout(makeRow({sideBar_, scroll}, 0));
+    setCentralWidget(wrapLayout(makeRow({frame_, lesson_}, 0)));
+    lesson_->hide();
 
     toast_->setParent(this);
     toast_->hide();
@@ -67,6 +72,12 @@ MainWindow::MainWindow(Session& session)
     connect(&session, &Session::navigate, this, [this](const ViewState& view) {
         if (const auto failure = failureOf([&] { open(view); })) showNotice(qString(*failure));
     });
+    connect(&session, &Session::teach, this, [this](const Preparation& preparation, size_t step, bool present) {
+        teach(preparation, step);
+        if (present != presenting()) togglePresenting();
+    });
+    connect(lesson_, &LessonView::closeWanted, this, &MainWindow::leaveLesson);
+    connect(lesson_, &LessonView::saveWanted, this, [this](const Page& shown) { saveView(shown, false); });
     connect(&session.queue(), &TrainerQueue::ended, this, [this] {
         if (closing_) close();
     });
@@ -74,7 +85,8 @@ MainWindow::MainWindow(Session& session)
     connect(sideBar_, &SideBar::runPicked, this, [this](const std::string& id) { current_->pickRun(id); });
     connect(sideBar_, &SideBar::themeToggled, this, [this] { setLook(!theme().dark, presenting()); });
     new QShortcut(Qt::Key_Escape, this, [this] {
-        if (presenting()) present_->click();
+        if (lesson_->isOpen()) return leaveLesson();
+        if (presenting()) togglePresenting();
     });
     new QShortcut(QKeySequence::Quit, this, [this] { close(); });
     showPage("home");
@@ -83,8 +95,8 @@ MainWindow::MainWindow(Session& session)
 QWidget* MainWindow::makeHeader() {
     QPushButton* save = makeButton("Save view", "link");
     auto* menu = new QMenu(this);
-    menu->addAction("Save in the workspace…", QKeySequence::Save, this, [this] { saveView(false); });
-    menu->addAction("Save to a file…", this, [this] { saveView(true); });
+    menu->addAction("Save in the workspace…", QKeySequence::Save, this, [this] { saveView(*current_, false); });
+    menu->addAction("Save to a file…", this, [this] { saveView(*current_, true); });
     menu->addAction("Open a view file…", QKeySequence::Open, this, &MainWindow::openViewFile);
     save->setMenu(menu);
     QPushButton* copy = makeButton("Copy as command", "link", [this] {
@@ -93,11 +105,8 @@ QWidget* MainWindow::makeHeader() {
         QApplication::clipboard()->setText(qString(join(commands, "\n")));
         showNotice(qString("Copied: " + join(commands, "\n")));
     });
-    connect(present_, &QPushButton::clicked, this, [this] {
-        setLook(theme().dark, !presenting());
-        setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting()));
-    });
-    new QShortcut(Qt::Key_F5, this, [this] { present_->click(); });
+    connect(present_, &QPushButton::clicked, this, &MainWindow::togglePresenting);
+    new QShortcut(Qt::Key_F5, this, [this] { togglePresenting(); });
 
     auto* column = new QVBoxLayout;
     column->setSpacing(4);
@@ -120,7 +129,31 @@ void MainWindow::open(const ViewState& view) {
     showPage(view.page);
 }
 
+void MainWindow::teach(const Preparation& preparation, size_t step) {
+    if (preparation.lesson().steps.empty()) throw Error("{} has no steps.", inQuotes(preparation.lesson().title));
+    current_->hide();
+    frame_->hide();
+    lesson_->show();
+    lesson_->begin(preparation, step);
+    if (presenting()) setLook(theme().dark, true);
+}
+
+void MainWindow::leaveLesson() {
+    ViewState view = page("lessons").state();
+    view.choices["step"] = lesson_->step() + 1;
+    open(view);
+    if (presenting()) togglePresenting();
+}
+
+void MainWindow::togglePresenting() {
+    setWindowState(windowState().setFlag(Qt::WindowFullScreen, !presenting()));
+    setLook(theme().dark, !presenting());
+}
+
 void MainWindow::showPage(const std::string& name) {
+    lesson_->end();
+    lesson_->hide();
+    frame_->show();
     if (current_ != nullptr && current_->name() != name) current_->hide();
     current_ = &page(name);
     title_->setText(current_->title());
@@ -132,7 +165,10 @@ void MainWindow::showPage(const std::string& name) {
 }
 
 void MainWindow::setLook(bool dark, bool present) {
-    applyTheme(dark, present);
+    // A lesson fills the screen, so its type follows the screen's size.
+    const QSizeF room = isFullScreen() ? screen()->size() : size();
+    const double fitting = std::clamp(std::min(room.width() / 1066, room.height() / 600), 1.1, 3.6);
+    applyTheme(dark, !present ? 1 : lesson_->isOpen() ? fitting : 1.4);
     sideBar_->setHidden(present);
     question_->setHidden(present);
     present_->setText(present ? "Stop presenting" : "Present");
@@ -142,6 +178,19 @@ void MainWindow::setLook(bool dark, bool present) {
 
 bool MainWindow::isSettled() const {
     return !Task::anyBusy() && !session_.isChanging();
+}
+
+void MainWindow::settle() const {
+    // One answer may lead to another question, so the window must stay quiet for a moment.
+    QEventLoop loop;
+    QTimer timer;
+    int quietTicks = 0;
+    connect(&timer, &QTimer::timeout, &loop, [&] {
+        quietTicks = isSettled() ? quietTicks + 1 : 0;
+        if (quietTicks == 4) loop.quit();
+    });
+    timer.start(20);
+    loop.exec();
 }
 
 void MainWindow::showNotice(const QString& text) {
@@ -156,8 +205,8 @@ void MainWindow::showNotice(const QString& text) {
     toastTimer_.start(3000 + 30 * static_cast<int>(text.size()));
 }
 
-void MainWindow::saveView(bool toFile) {
-    const ViewState view = current_->view();
+void MainWindow::saveView(const Page& shown, bool toFile) {
+    const ViewState view = shown.view();
     if (toFile) {
         const QString path = QFileDialog::getSaveFileName(this, "Save view", "view.json", viewFilter);
         if (!path.isEmpty())
@@ -165,7 +214,7 @@ void MainWindow::saveView(bool toFile) {
                             [this] { showNotice("Saved."); });
         return;
     }
-    const QString suggestion = view.text.empty() ? current_->title() : qString(view.text);
+    const QString suggestion = view.text.empty() ? shown.title() : qString(view.text);
     const std::string name =
         QInputDialog::getText(this, "Save view", "Name of the view", QLineEdit::Normal, suggestion).toStdString();
     if (name.empty()) return;

@@ -2,6 +2,7 @@
 
 #include <QMainWindow>
 
+#include "views/window/lesson_view.h"
 #include "views/window/side_bar.h"
 
 namespace lexiscope {
@@ -13,6 +14,9 @@ public:
 
     /// Throws UsageError if there is no such page.
     void open(const ViewState& view);
+    /// Goes through a prepared lesson from a step, in place of the pages.
+    void teach(const Preparation& preparation, size_t step);
+    LessonView& lessonView() const { return *lesson_; }
     /// Brings back the theme and every page as they were left.
     void restore();
     /// From now on, starts queued runs and remembers what is shown.
@@ -23,6 +27,8 @@ public:
     void setLook(bool dark, bool presenting);
     /// Whether every answer that was asked for is on screen.
     bool isSettled() const;
+    /// Handles events until that has been so for a moment.
+    void settle() const;
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -31,7 +37,9 @@ private:
     QWidget* makeHeader();
     void showPage(const std::string& name);
     void showNotice(const QString& text);
-    void saveView(bool toFile);
+    void togglePresenting();
+    void leaveLesson();
+    void saveView(const Page& shown, bool toFile);
     void openViewFile();
     void remember();
     /// Asks what to do with the run in training. False if the window must stay open for now.
@@ -41,6 +49,8 @@ private:
     std::vector<Page*> pages_;
     Page* current_ = nullptr;
     SideBar* sideBar_;
+    QWidget* frame_;
+    LessonView* lesson_;
     QLabel* title_ = makeLabel({}, "title");
     QLabel* question_ = makeLabel({}, "muted");
     QPushButton* present_ = makeButton("Present", "link");

@@ -20,8 +20,8 @@ SideBar::SideBar(const std::vector<Page*>& pages) {
         button->setObjectName(qString(page->name()));
         button->setAccessibleName(page->title() + " page");
         button->setCheckable(true);
-        button->setToolTip(
-            QKeySequence(QString("Ctrl+%1").arg(pages_.buttons().size() + 1)).toString(QKeySequence::NativeText));
+        button->setToolTip(QKeySequence(QString("Ctrl+%1").arg((pages_.buttons().size() + 1) % 10))
+                               .toString(QKeySequence::NativeText));
         pages_.addButton(button);
         column->addWidget(button);
     }

@@ -107,7 +107,7 @@ private Q_SLOTS:
         for (const std::string& variant : savedVariants(toText(view.json(), 2) + '\n'))
             QVERIFY(ViewState::read(lab.scratch.write("view", variant)) == view);
         CHECK_REFUSED(ViewState::from({{"version", 2}, {"page", "words"}}), "newer");
-        CHECK_REFUSED(ViewState::read(lab.scratch.write("view", "{oops")), "not a Lexiscope view");
+        CHECK_REFUSED(ViewState::read(lab.scratch.write("view", "{oops")), "not JSON", "line 1");
     }
 
     // The fixtures were written by earlier releases and are never regenerated.

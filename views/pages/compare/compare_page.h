@@ -32,8 +32,8 @@ private:
     ContextPanel* context_ =
         new ContextPanel(session(), [this](const std::string& source) { choose("corpus", source); });
     LengthsPanel* lengths_ = new LengthsPanel(session());
-    CostsPanel* costs_ =
-        new CostsPanel([this](const std::string& name, const std::string& text) { choose(name, text); });
+    CostsPanel* costs_ = new CostsPanel(
+        session().folder(), [this](const std::string& name, const std::string& text) { choose(name, text); });
     QWidget* curveControls_;
     QComboBox* metric_;
     Chips* against_;

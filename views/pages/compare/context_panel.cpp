@@ -63,7 +63,8 @@ void ContextPanel::ask(const std::vector<Run>& runs, const std::string& source) 
             curves_->setPanels(contextCurves(report));
             curves_->table = [table = report.table()] { return table; };
             table_->setTable(report.table(), colours);
-            curvesCard_->setCaption(qString("On " + report.text + " · a line ends where its model can see no further"));
+            curvesCard_->setCaption(
+                qString("On " + report.text + " · a line ends at 64, or where its model sees no further"));
             curvesCard_->setNote(curves_->count() > 1 ? "Runs with different tokens cannot share an axis." : "",
                                  "warning");
         });

@@ -23,11 +23,14 @@ CurveData costCurves(const LayerCosts& costs, std::vector<double> LayerCosts::La
 
 }  // namespace
 
-CostsPanel::CostsPanel(SettingsForm::OnEdit onEdit) : form_(new SettingsForm(std::move(onEdit))) {
+CostsPanel::CostsPanel(Path workspace, SettingsForm::OnEdit onEdit)
+    : workspace_(std::move(workspace)), form_(new SettingsForm(std::move(onEdit))) {
     form_->setDeclaration(costDeclaration());
     auto* settings = new Card("One layer");
     settings->addBelow(form_, 1);
-    curvesCard_->setCaption("Forward and backward on one thread, measured now · a steeper line is a higher power of n");
+    settings->addBelow(makeButton("Measure again", "link", [this] { measure(renewCosts, ++renewals_); }));
+    curvesCard_->setCaption(
+        "Forward and backward on one thread of this machine · a steeper line is a higher power of n");
     tableCard_->setCaption("Powers are fitted to the three longest n · a path is counted in layers or steps");
     curvesCard_->lead({tableCard_});
     auto* column = new QVBoxLayout(this);
@@ -39,10 +42,16 @@ CostsPanel::CostsPanel(SettingsForm::OnEdit onEdit) : form_(new SettingsForm(std
 
 void CostsPanel::ask(const Json& given) {
     form_->setValues(given);
+    given_ = given;
+    measure(keptCosts, renewals_);
+}
+
+void CostsPanel::measure(LayerCosts (*take)(Workspace&, const Json&, const Progress&), int renewal) {
     curvesCard_->load(
-        {given, theme().dark},
-        [given](const Progress& progress) {
-            return LayerCosts({costDeclaration(), given}, progress);
+        {given_, renewal, theme().dark},
+        [take, given = given_, folder = workspace_](const Progress& progress) {
+            Workspace workspace(folder);
+            return take(workspace, given, progress);
         },
         [this](const LayerCosts& costs) {
             curves_->setPanels({costCurves(costs, &LayerCosts::Layer::seconds, "milliseconds", 1e3),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/layer_costs.h"
+#include "core/jobs/kept_costs.h"
 #include "views/plots/curve_panels.h"
 #include "views/widgets/card.h"
 #include "views/widgets/settings_form.h"
@@ -11,11 +11,16 @@ namespace lexiscope {
 /// Time and memory against length, for each kind of layer.
 class CostsPanel : public QWidget {
 public:
-    explicit CostsPanel(SettingsForm::OnEdit onEdit);
+    CostsPanel(Path workspace, SettingsForm::OnEdit onEdit);
     /// `given` holds settings of costDeclaration, as typed.
     void ask(const Json& given);
 
 private:
+    void measure(LayerCosts (*take)(Workspace&, const Json&, const Progress&), int renewal);
+
+    Path workspace_;
+    Json given_;
+    int renewals_ = 0;
     SettingsForm* form_;
     CurvePanels* curves_ = new CurvePanels;
     TableFigure* table_ = new TableFigure;

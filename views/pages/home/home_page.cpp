@@ -1,10 +1,12 @@
 #include "views/pages/home/home_page.h"
 
+#include <QFileDialog>
 #include <QMenu>
 
 #include "core/jobs/command_line.h"
 #include "core/jobs/run_report.h"
 #include "core/text/builtin.h"
+#include "views/pages/bundle_actions.h"
 #include "views/pages/starter.h"
 
 namespace lexiscope {
@@ -24,6 +26,19 @@ HomePage::HomePage(Session& session) : Page(session, "home", "Home", "How do mac
     hero->addBelow(makeLabel(qString(builtinCorpora().front().credit), "caption", Wrap::Yes));
 
     runsCard_->setCaption("Newest first · choose one to open it");
+    auto* action = new BackgroundAction(session);
+    QPushButton* handIn =
+        makeButton("Make a bundle…", "link", [&session, action] { askAndWriteBundle(session, *action, {}); });
+    handIn->setToolTip("Runs, views and lessons in one file, to hand in or share");
+    QPushButton* receive = makeButton("Import bundles", "link");
+    receive->setMenu(new QMenu(this));
+    receive->menu()->addAction("Files…", this, [action] { askAndImportBundles(*action); });
+    receive->menu()->addAction("A folder of them…", this, [action] {
+        const QString folder = QFileDialog::getExistingDirectory(action, "Import a folder of bundles");
+        if (!folder.isEmpty()) importBundlesAt(*action, {folder.toStdString()});
+    });
+    runsCard_->addBelow(action);
+    runsCard_->addBelow(wrapLayout(makeRow({nullptr, handIn, receive})));
     viewsCard_->setCaption("Pages as you left them · choose one to open it");
     viewsCard_->addBelow(wrapLayout(makeRow({nullptr, deleteView_})));
     deleteView_->setMenu(new QMenu(this));

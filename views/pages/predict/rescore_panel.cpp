@@ -22,6 +22,8 @@ RescorePanel::RescorePanel() {
                     [this, report] { report("nbest", QFileDialog::getExistingDirectory(this, "Open n-best lists")); });
     menu->addAction("Open references…", this,
                     [this, report] { report("references", QFileDialog::getOpenFileName(this, "Open references")); });
+    for (const QString lists : builtinLists)
+        menu->addAction("Model-written " + lists.section(':', 1), this, [report, lists] { report("nbest", lists); });
     menu->addAction("Use the typed candidates", this, [this] { Q_EMIT chosen("nbest", ""); });
     open->setMenu(menu);
     rankingCard_->addAbove(wrapLayout(makeRow({weightValue_, slider_, open}, 12)));

@@ -6,6 +6,7 @@
 
 #include "core/jobs/exchange.h"
 #include "core/jobs/run_report.h"
+#include "views/pages/bundle_actions.h"
 #include "views/pages/page.h"
 #include "views/pages/starter.h"
 
@@ -16,24 +17,26 @@ RunsCard::RunsCard(Session& session, TableFigure* table)
     setCaption("Queued runs train one at a time, oldest first");
     more_->setMenu(makeMoreMenu());
     duplicate_->setToolTip("Copy this run's settings into the form, to change and train again");
-    QPushButton* import = makeButton("Import", "link");
-    import->setMenu(new QMenu(this));
-    import->menu()->addAction("A file…", this, [this] { importModel(session_, *action_);
-});
-    import->menu()->addAction("A published model…", this, [this] { importPublished(session_, *action_);
-    }  // namespace lexiscope
-);
-addBelow(action_);
-addBelow(wrapLayout(makeRow({stop_, resume_, open_, duplicate_, more_, nullptr, import}, 6)));
+    QPushButton* importButton = makeButton("Import", "link");
+    importButton->setMenu(new QMenu(this));
+    importButton->menu()->addAction("A file…", this, [this] { importModel(session_, *action_); });
+    importButton->menu()->addAction("A published model…", this, [this] { importPublished(session_, *action_); });
+    importButton->menu()->addAction("Bundles…", this, [this] { askAndImportBundles(*action_); });
+    addBelow(action_);
+    addBelow(wrapLayout(makeRow({stop_, resume_, open_, duplicate_, more_, nullptr, importButton}, 6)));
 
-const auto onChosen = [this](void (*apply)(Workspace&, const std::string&)) {
-    return [this, apply] { session_.change([apply, id = chosen_.id](Workspace& workspace) { apply(workspace, id); }); };
-};
-connect(stop_, &QPushButton::clicked, this, onChosen(requestStop));
-connect(resume_, &QPushButton::clicked, this, onChosen(requeueRun));
-connect(open_, &QPushButton::clicked, this, [this] { Q_EMIT session_.navigate({homePageOf(chosen_), {chosen_.id}}); });
-connect(duplicate_, &QPushButton::clicked, this, [this] { Q_EMIT duplicateWanted(Run(chosen_)); });
-connect(table_, &TableFigure::picked, this, [this](int row) { Q_EMIT picked(session_.runs().at(row).id); });
+    const auto onChosen = [this](void (*apply)(Workspace&, const std::string&)) {
+        return [this, apply] {
+            session_.change([apply, id = chosen_.id](Workspace& workspace) { apply(workspace, id); });
+        };
+    };
+    connect(stop_, &QPushButton::clicked, this, onChosen(requestStop));
+    connect(resume_, &QPushButton::clicked, this, onChosen(requeueRun));
+    connect(open_, &QPushButton::clicked, this, [this] {
+        Q_EMIT session_.navigate({homePageOf(chosen_), {chosen_.id}});
+    });
+    connect(duplicate_, &QPushButton::clicked, this, [this] { Q_EMIT duplicateWanted(Run(chosen_)); });
+    connect(table_, &TableFigure::picked, this, [this](int row) { Q_EMIT picked(session_.runs().at(row).id); });
 }
 
 QMenu* RunsCard::makeMoreMenu() {
@@ -46,6 +49,7 @@ QMenu* RunsCard::makeMoreMenu() {
         for (const std::string& format : exportFormats(&chosen_))
             exportMenu_->addAction(qString(format + "…"), this, [this, format] { exportChosen(format); });
     });
+    menu->addAction("Put in a bundle…", this, [this] { askAndWriteBundle(session_, *action_, {.runs = {chosen_}}); });
     menu->addAction("Delete…", this, &RunsCard::deleteChosen);
     return menu;
 }

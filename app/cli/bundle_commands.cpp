@@ -1,0 +1,75 @@
+#include "app/cli/command.h"
+#include "core/base/strings.h"
+#include "core/bundles/bundle.h"
+#include "core/jobs/run_report.h"
+#include "core/lessons/shelf.h"
+
+namespace lexiscope::cli {
+
+Reply exportBundle(Invocation& invocation) {
+    Workspace& workspace = invocation.workspace();
+    if (invocation.given.contains("epoch")) throw UsageError("A bundle takes --weights, not --epoch.");
+    BundleRequest request{.runs = invocation.runs(), .given = invocation.givenAmong(bundleDeclaration())};
+    for (const std::string& view : invocation.lists["view"]) request.views.push_back(findView(workspace, view));
+    for (const std::string& lesson : invocation.lists["lesson"])
+        request.lessons.push_back(findLesson(workspace, lesson));
+    if (invocation.given.value("all", false)) {
+        request.runs = listRuns(workspace);
+        std::ranges::reverse(request.runs);
+        request.views = listViews(workspace);
+        request.lessons = listLessons(workspace);
+    }
+    const std::string path = invocation.options.text("out");
+    const std::string contents = writeBundle(workspace, request, path, invocation.terminal.progress());
+    invocation.terminal.say(fmt::format("The bundle holds {} by {}, in {}.", contents, usualAuthor(workspace),
+                                        formatBytes(std::filesystem::file_size(path))));
+    return {{{"path", path}, {"warnings", Json::array()}}, path + '\n'};
+}
+
+Reply importBundles(Invocation& invocation, const std::vector<Path>& paths) {
+    Workspace& workspace = invocation.workspace();
+    const bool alone = !is_directory(Path(invocation.arguments.at("PATH")));
+    Json bundles = Json::array();
+    Json refused = Json::array();
+    std::vector<Run> runs;
+    for (const Path& path : paths) {
+        try {
+            const ImportedBundle bundle = importBundle(workspace, path, invocation.terminal.progress());
+            invocation.terminal.say(bundle.outcome());
+            bundles.emplace_back(bundle.json())["path"] = path.string();
+            std::ranges::copy(bundle.runs, std::back_inserter(runs));
+        } catch (const Cancelled&) {
+            throw;
+        } catch (const Error& error) {
+            if (alone) throw;
+            // One student's broken file must not hold up the others.
+            invocation.terminal.say(std::string("Error: ") + error.what());
+            refused.push_back({{"path", path.string()}, {"message", error.what()}});
+        }
+    }
+    if (invocation.given.contains("name") && runs.size() == 1) {
+        renameRun(workspace, runs.front().id, invocation.options.text("name"));
+        runs.front() = findRun(workspace, runs.front().id);
+    } else if (invocation.given.contains("name")) {
+        invocation.terminal.warn({"--name was not used, as it needs exactly one run."});
+    }
+    Reply reply{runs.empty() ? Json::object() : runJson(workspace, runs.front()),
+                runs.empty() ? "" : runsTable(runs).toText(), refused.empty() ? Exit::Done : Exit::Failed};
+    reply.json.update({{"bundles", bundles}, {"refused", refused}});
+    return reply;
+}
+
+std::vector<Command> bundleCommands() {
+    return {{.name = "bundle",
+             .help = "Put runs, their corpora, views and lessons into one file, which import reads.",
+             .arguments = {{"RUN", "Runs to put in.", false, true}},
+             .options = Declaration{textOption("out", "The file to write, usually ending in .lexiscope."),
+                                    textOption("view", "A saved view, with its runs. Give it again for more."),
+                                    textOption("lesson", "A lesson, with its runs. Give it again for more."),
+                                    switchOption("all", "Every run, view and lesson of the workspace.")} +
+                        bundleDeclaration(),
+             .requiredOptions = {"out"},
+             .run = exportBundle}};
+}
+
+}  // namespace lexiscope::cli

@@ -1,0 +1,198 @@
+#include "core/bundles/manifest.h"
+
+#include <QDateTime>
+#include <QRegularExpression>
+
+#include <cmath>
+
+#include "core/base/strings.h"
+#include "core/lessons/lesson.h"
+#include "core/models/catalogue.h"
+#include "core/text/text_settings.h"
+
+namespace lexiscope {
+namespace {
+
+constexpr int bundleVersion = 1;
+constexpr const char* bundleFormat = "lexiscope-bundle";
+
+void requireOfBundle(bool condition, std::string_view cause) {
+    if (!condition) throw Error("it is damaged: {}.", cause);
+}
+
+Json positionJson(const Position& position) {
+    return Json::array({position.step, position.epoch, position.seconds});
+}
+
+Position positionIn(const Json& list) {
+    return {list.at(0), list.at(1), list.at(2)};
+}
+
+Json recordJson(const Manifest::Record& record) {
+    const Run& run = record.run;
+    Json json{{"id", run.id},
+              {"name", run.name},
+              {"author", run.author},
+              {"note", run.note},
+              {"model", run.model},
+              {"status", statusName(run.status)},
+              {"message", run.message},
+              {"settings", run.settings},
+              {"summary", run.summary.json()},
+              {"warnings", run.warnings},
+              {"corpora", run.corpora},
+              {"parents", run.parents},
+              {"version", run.version},
+              {"created", run.created},
+              {"results", record.results},
+              {"bases", Json::object()},
+              {"snapshots", Json::array()},
+              {"metrics", Json::object()}};
+    for (const auto& [role, base] : run.bases)
+        json["bases"][role] = {
+            {"name", base.name}, {"model", base.model}, {"settings", base.settings}, {"weights", base.weights}};
+    for (const StoredSnapshot& each : record.snapshots) {
+        json["snapshots"].push_back({{"at", positionJson(each.position)},
+                                     {"weights", each.weights},
+                                     {"best", each.best},
+                                     {"keep", each.keep},
+                                     {"state", each.state},
+                                     {"cursor", each.cursor}});
+    }
+    for (const auto& [name, curve] : record.curves) {
+        Json& points = json["metrics"][name];
+        for (const auto& [position, value] : curve) {
+            // JSON has no infinity.
+            points.emplace_back(positionJson(position))
+                .push_back(std::isfinite(value) ? Json(value) : Json(fmt::format("{}", value)));
+        }
+    }
+    return json;
+}
+
+/// Each with the type that its model declares. Those that came after the run stay out.
+Json checkedSettings(const std::string& name, const std::string& model, const Json& settings) {
+    const Family* family = findFamily(model);
+    if (family == nullptr)
+        throw Error("{} is a {} run, which needs a newer Lexiscope.", inQuotes(name), inQuotes(model));
+    requireOfBundle(settings.is_object(), "a run has no settings");
+    try {
+        const Settings checked(family->declaration, settings);
+        Json own = settings;
+        for (const auto& item : own.items()) item.value() = checked.json().at(item.key());
+        return own;
+    } catch (const Error& error) {
+        throw Error("{} may be from a newer Lexiscope. {}", inQuotes(name), error.what());
+    }
+}
+
+Manifest::Record recordFrom(const Json& json, const Manifest& manifest) {
+    const auto fileAt = [&](const Json& name) -> std::string {
+        const std::string file = name;
+        requireOfBundle(file.empty() || (manifest.files.contains(file) && file.ends_with(".safetensors")),
+                        "a run's weights are not among its files");
+        return file;
+    };
+    Manifest::Record record{{.id = json.at("id"),
+                             .name = requireName(json.at("name").get<std::string>()),
+                             .note = json.at("note"),
+                             .model = json.at("model"),
+                             .status = statusNamed(json.at("status").get<std::string>()),
+                             .message = json.at("message"),
+                             .summary = RunSummary::from(json.at("summary")),
+                             .warnings = json.at("warnings"),
+                             .corpora = json.at("corpora"),
+                             .parents = json.at("parents"),
+                             .version = json.at("version"),
+                             .created = json.at("created"),
+                             .author = json.at("author")}};
+    Run& run = record.run;
+    requireOfBundle(isId(run.id), "a run has no proper id");
+    requireOfBundle(QDateTime::fromString(qString(run.created), Qt::ISODateWithMs).isValid(),
+                    "a run has no proper date");
+    run.settings = checkedSettings(run.name, run.model, json.at("settings"));
+    if (run.isActive()) run.status = Status::Stopped;  // nothing that arrives may start by itself
+    if (trimmed(run.author).empty()) run.author = manifest.author;
+    requireOfBundle(run.corpora.empty() || run.corpora.contains("train"), "a run has no training text");
+    for (const auto& [role, id] : run.corpora)
+        requireOfBundle(std::ranges::count(manifest.corpora, id, &StoredCorpus::id) > 0, "a run's text is not in it");
+    for (const auto& [role, base] : json.at("bases").items())
+        run.bases[role] = {base.at("name"), base.at("model"),
+                           checkedSettings(base.at("name"), base.at("model"), base.at("settings")),
+                           fileAt(base.at("weights"))};
+    for (const Json& each : json.at("snapshots")) {
+        record.snapshots.push_back({positionIn(each.at("at")), fileAt(each.at("weights")), each.at("best"),
+                                    each.at("keep"), fileAt(each.at("state")), each.at("cursor")});
+        requireOfBundle(!record.snapshots.back().weights.empty(), "a snapshot has no weights");
+    }
+    for (const auto& [name, points] : json.at("metrics").items()) {
+        for (const Json& point : points) {
+            const Json& value = point.at(3);
+            record.curves[name].push_back(
+                {positionIn(point), value.is_string() ? parseNumber<double>(value.get<std::string>()).value_or(NAN)
+                                                      : value.get<double>()});
+        }
+    }
+    record.results = Json::array();
+    for (const Json& each : json.at("results")) {
+        requireOfBundle(each.at("request").is_object() && each.at("value").is_structured(), "a score is malformed");
+        record.results.push_back(each);
+    }
+    return record;
+}
+
+StoredCorpus bundledCorpusFrom(const Json& json, const Manifest& manifest) {
+    StoredCorpus corpus{json.at("id"),           json.at("name"), json.at("source"), json.at("hash"), {}, 0,
+                        json.at("text_defaults")};
+    requireOfBundle(isId(corpus.id) && manifest.files.contains(Manifest::fileOf(corpus)),
+                    "a text is not among its files");
+    requireOfBundle(corpus.textDefaults.is_object() && corpus.textDefaults.value("format", Json("")).is_string(),
+                    "a text's settings are malformed");
+    Settings(textDeclaration(), declaredAmong(textDeclaration(), corpus.textDefaults));
+    corpus.bytes = manifest.files.at(Manifest::fileOf(corpus));
+    return corpus;
+}
+
+}  // namespace
+
+Json Manifest::json() const {
+    Json json{{"format", bundleFormat}, {"version", bundleVersion}, {"program", LEXISCOPE_VERSION},
+              {"author", author},       {"files", files},           {"corpora", Json::array()},
+              {"views", Json::array()}, {"lessons", lessons},       {"runs", Json::array()}};
+    for (const StoredCorpus& corpus : corpora) {
+        json["corpora"].push_back({{"id", corpus.id},
+                                   {"name", corpus.name},
+                                   {"source", corpus.source},
+                                   {"hash", corpus.hash},
+                                   {"text_defaults", corpus.textDefaults}});
+    }
+    for (const SavedView& view : views)
+        json["views"].push_back({{"id", view.id}, {"name", view.name}, {"view", view.state.json()}});
+    for (const Record& record : runs) json["runs"].push_back(recordJson(record));
+    return json;
+}
+
+Manifest Manifest::from(const Json& value) {
+    if (valueOr<std::string>(value, "format", "") != bundleFormat) throw Error("it is not a Lexiscope bundle.");
+    if (const double version = valueOr(value, "version", 0.0); version > bundleVersion)
+        throw Error("it has format {}, from a newer Lexiscope; this one reads up to {}. Update Lexiscope to import it.",
+                    version, bundleVersion);
+    static const QRegularExpression fileName(R"(\A[0-9a-f]{64}\.(txt|safetensors)\z)");
+    try {
+        Manifest manifest{.author = requireName(value.at("author").get<std::string>()), .files = value.at("files")};
+        for (const auto& [name, bytes] : manifest.files)
+            requireOfBundle(fileName.match(qString(name)).hasMatch(), "a file is not named after its content");
+        for (const Json& each : value.at("corpora")) manifest.corpora.push_back(bundledCorpusFrom(each, manifest));
+        for (const Json& each : value.at("runs")) manifest.runs.push_back(recordFrom(each, manifest));
+        for (const Json& each : value.at("views")) {
+            manifest.views.push_back({each.at("id"), each.at("name"), ViewState::from(each.at("view"))});
+            requireOfBundle(isId(manifest.views.back().id), "a view has no proper id");
+        }
+        for (const Json& each : value.at("lessons")) manifest.lessons.push_back(Lesson::from(each).content);
+        return manifest;
+    } catch (const Json::exception& error) {
+        throw Error("it is damaged: its manifest is incomplete ({}).", error.what());
+    }
+}
+
+}  // namespace lexiscope

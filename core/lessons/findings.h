@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/jobs/library.h"
+#include "core/jobs/seeds.h"
+#include "core/lessons/preparation.h"
+
+namespace lexiscope {
+
+enum class Verdict { Holds, DoesNotHold, WithinNoise, NotMeasured };
+
+std::string verdictName(Verdict verdict);
+
+/// Two neighbours are in order if every seed of one is beyond every seed of the other. One pair that is the wrong way
+/// round in that sense, or tied, decides against the claim.
+Verdict judge(Claim::Expect expect, const std::vector<Spread>& figures);
+
+/// What was measured for one claim.
+struct Finding {
+    /// The workspace keeps each figure, so that this is quick and the same from the second time on.
+    Finding(Library& library, const Preparation& preparation, Claim stated, const Progress& progress = {});
+
+    Claim claim;
+    Verdict verdict = Verdict::NotMeasured;
+    std::vector<Spread> figures;  ///< One for each contender, if all could be measured.
+    std::vector<size_t> seeds;
+    std::string basis;  ///< How many seeds stand behind the figures, or why there are no figures.
+
+    /// Each as its mean and half its range, with digits enough to tell them apart.
+    std::vector<std::string> figureTexts() const;
+    /// "Perplexity: 2-gram 112.0, 3-gram 80.1."
+    std::string measured() const;
+    Json json() const;
+};
+
+/// One for each step; empty where it has no claim.
+std::vector<std::optional<Finding>> findingsOf(Library& library, const Preparation& preparation,
+                                               const Progress& progress = {});
+
+/// The data, settings and seeds of every run that a step shows or measures, a line for each.
+std::vector<std::string> stepCaption(Workspace& workspace, const Preparation& preparation, const LessonStep& step);
+
+}  // namespace lexiscope

@@ -1,0 +1,44 @@
+// The figures that a claim can be about. A lesson picks from these, and so brings no code of its own.
+#pragma once
+
+#include "core/base/settings.h"
+#include "core/jobs/library.h"
+
+namespace lexiscope {
+
+struct Measure {
+    struct Subject {
+        Library& library;
+        Workspace& workspace;
+        const Run& run;
+        Settings options;
+        const Progress& progress;
+
+        template <typename Capability>
+        std::shared_ptr<const Capability> model() const {
+            return library.model<Capability>(run);
+        }
+    };
+
+    /// Throws if the options are not its own, or if it is given no run and needs one.
+    void check(const Json& given, bool withRun) const;
+
+    std::string name;
+    Declaration options;
+    double (*take)(const Subject&);
+    bool needsRun = true;
+    bool isKept = true;  ///< Not if what it reads can change.
+};
+
+const std::vector<Measure>& allMeasures();
+/// Throws, naming those there are, for an unknown name.
+const Measure& measureNamed(const std::string& name);
+
+/// One of a measure's options, of the type of its default.
+Setting measureOption(std::string name, Json initial);
+
+std::vector<Measure> languageMeasures();
+std::vector<Measure> wordMeasures();
+std::vector<Measure> networkMeasures();
+
+}  // namespace lexiscope

@@ -1,0 +1,123 @@
+#include "core/lessons/texts.h"
+
+#include <algorithm>
+
+#include "core/base/random.h"
+#include "core/base/strings.h"
+#include "core/formats/task_file.h"
+#include "core/jobs/sources.h"
+#include "core/text/builtin.h"
+
+namespace lexiscope {
+namespace {
+
+/// Where the first block that reaches `place` ends.
+size_t blockEnd(std::string_view text, size_t place) {
+    constexpr size_t longestParagraph = 8000;
+    if (place >= text.size()) return text.size();
+    const std::string_view ahead = text.substr(place, longestParagraph);
+    for (const std::string_view gap : {"\n\n", "\n", " "}) {
+        if (const size_t found = ahead.find(gap); found != std::string_view::npos) return place + found + gap.size();
+    }
+    while (place < text.size() && (text[place] & 0xC0) == 0x80) ++place;
+    return place;
+}
+
+/// Text without spaces has a word for every twenty bytes.
+size_t roughWordCount(std::string_view text) {
+    size_t words = 0;
+    for (size_t i = 1; i < text.size(); ++i) words += isAsciiSpace(text[i]) && !isAsciiSpace(text[i - 1]) ? 1 : 0;
+    return std::max(words, text.size() / 20);
+}
+
+void endLine(std::string& text) {
+    if (!text.ends_with('\n')) text += '\n';
+}
+
+std::string withoutLabels(const Corpus& corpus) {
+    std::string text;
+    for (const Example& example : TaskFile(corpus, Json::object()).task().examples) text += example.text + '\n';
+    return text;
+}
+
+/// Moves three in ten of the spaces by one character, where both words can spare it.
+std::string withBreaksMisplaced(std::string_view text) {
+    Random random(1);
+    std::u32string letters = qString(text).toStdU32String();
+    const auto isLetter = [&](size_t place) { return place < letters.size() && !QChar::isSpace(letters[place]); };
+    for (size_t i = 1; i + 1 < letters.size(); ++i) {
+        if (letters[i] != U' ' || random.below(10) >= 3) continue;
+        if (isLetter(i + 1) && isLetter(i + 2)) {
+            std::swap(letters[i], letters[i + 1]);
+            ++i;
+        } else if (isLetter(i - 1) && isLetter(i - 2)) {
+            std::swap(letters[i], letters[i - 1]);
+        }
+    }
+    return QString::fromStdU32String(letters).toStdString();
+}
+
+void applyChange(Corpus& corpus, LessonText::Change change) {
+    using enum LessonText::Change;
+    if (change == Unspaced) std::erase(corpus.text, ' ');
+    if (change == Misplaced) corpus.text = withBreaksMisplaced(corpus.text);
+    if (change != Unlabelled) return;
+    corpus.text = withoutLabels(corpus);
+    corpus.textDefaults = {{"sentences", "line"}, {"documents", "line"}};
+}
+
+}  // namespace
+
+std::string evenSlice(std::string_view text, size_t words) {
+    constexpr size_t blockBytes = 400;
+    const double share = static_cast<double>(words) / static_cast<double>(std::max<size_t>(1, roughWordCount(text)));
+    if (words == 0 || share >= 1) return std::string(text);
+    std::string slice;
+    for (size_t place = 0; place < text.size();) {
+        const size_t end = blockEnd(text, place + blockBytes);
+        if (static_cast<double>(slice.size()) <= share * static_cast<double>(place)) {
+            slice += text.substr(place, end - place);
+            endLine(slice);
+        }
+        place = end;
+    }
+    return slice;
+}
+
+MadeText makeLessonText(const Path& workspace, const LessonText& text, const std::string& source,
+                        const Progress& progress) {
+    MadeText made{text.lines.empty() ? readSource(workspace, source, "utf-8", progress)
+                                     : pastedCorpus(text.name, join(text.lines, "\n"))};
+    Corpus& train = made.train;
+    const Builtin* builtin = findBuiltinCorpus(source);
+    if (builtin != nullptr && !builtin->valid.empty()) {
+        made.valid = readBuiltinCorpus(builtin->valid, progress);
+    } else if (text.words > 0 && !train.textDefaults.contains("format")) {
+        const size_t cut = blockEnd(train.text, train.text.size() / 10 * 9);
+        if (cut < train.text.size())
+            made.valid = Corpus{"End of " + train.name, train.source, train.text.substr(cut), train.textDefaults};
+        train.text.resize(cut);
+        endLine(train.text);
+    }
+    train.text = evenSlice(train.text, text.words);
+    if (made.valid) {
+        // A very small slice is for trying a lesson out, where validation must not outweigh training.
+        made.valid->text =
+            evenSlice(made.valid->text, text.words > 0 && text.words < 10'000 ? text.words / 4 + 1 : 20'000);
+        made.valid->name += ", sampled";
+    }
+    applyChange(train, text.change);
+    if (made.valid) applyChange(*made.valid, text.change);
+    train.name = !text.title.empty() ? text.title
+                                     : fmt::format("{}, about {}", train.name,
+                                                   countOf(std::min(text.words > 0 ? text.words : SIZE_MAX,
+                                                                    roughWordCount(train.text) * 11 / 10),
+                                                           "word"));
+    // Only the built-in corpus itself may pass for it.
+    const std::string origin = text.lines.empty() ? "part of " + train.source : "a lesson";
+    train.source = origin;
+    if (made.valid) made.valid->source = origin;
+    return made;
+}
+
+}  // namespace lexiscope

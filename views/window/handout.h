@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QBuffer>
+#include <QPainter>
+#include <QPdfWriter>
+
+#include "core/lessons/findings.h"
+#include "views/window/stage.h"
+
+namespace lexiscope {
+
+/// A lesson as a PDF and as one HTML file, both with vector figures. Steps are added while each is on the stage.
+class Handout {
+public:
+    explicit Handout(const Lesson& lesson);
+    void addStep(size_t index, const Stage& stage, const std::optional<Finding>& finding,
+                 const std::vector<std::string>& caption);
+    void save(const Path& folder);
+
+private:
+    /// Words, or else a row of figures.
+    struct Block {
+        QString words;
+        std::vector<Plate> plates;
+    };
+
+    /// Adds them to both. In the PDF they stay on one page if they can.
+    void add(const std::vector<Block>& blocks);
+    /// Returns its height, and without `paints`, does nothing else.
+    double layOut(const Block& block, bool paints);
+
+    const Lesson& lesson_;
+    QString html_;
+    QBuffer pdfBytes_;
+    QPdfWriter pdf_{&pdfBytes_};
+    QPainter painter_;
+    double top_ = 0;
+};
+
+}  // namespace lexiscope

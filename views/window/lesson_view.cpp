@@ -1,0 +1,137 @@
+#include "views/window/lesson_view.h"
+
+#include <QKeyEvent>
+#include <QShortcut>
+
+#include "core/jobs/exchange.h"
+#include "core/jobs/hub.h"
+
+namespace lexiscope {
+namespace {
+
+const Run* importedFrom(const Session& session, const std::string& source) {
+    const auto found = std::ranges::find_if(session.runs(), [&](const Run& run) {
+        return !run.weights.empty() && std::string(hubPrefix) + run.settings.value("repository", "") == source;
+    });
+    return found != session.runs().end() ? &*found : nullptr;
+}
+
+std::string downloadSize(const std::string& source) {
+    const Table known = knownCheckpoints();
+    const auto row =
+        std::ranges::find(known.rows, source, [](const std::vector<Cell>& cells) { return cells.front().text; });
+    return row != known.rows.end() ? row->at(1).text : "of unknown size";
+}
+
+}  // namespace
+
+LessonView::LessonView(Session& session, PageNamed pageNamed)
+    : session_(session), pageNamed_(std::move(pageNamed)), action_(new BackgroundAction(session)) {
+    setAccessibleName("Lesson");
+    setFocusPolicy(Qt::ClickFocus);
+    back_->setToolTip("Left or Page Up");
+    next_->setToolTip("Right or Page Down");
+    panel_->addBelow(action_);
+    panel_->addBelow(wrapLayout(makeRow({published_, nullptr})));
+    panel_->addBelow(wrapLayout(makeRow({makeButton("Whole page", "link", [this] { toggleWhole(); }),
+                                         makeButton("Save view", "link", [this] { Q_EMIT saveWanted(page()); }),
+                                         nullptr, makeButton("Close", "link", [this] { Q_EMIT closeWanted(); })},
+                                        2)));
+    panel_->addBelow(wrapLayout(makeRow({back_, nullptr, place_, nullptr, next_})));
+    auto* column = new QVBoxLayout;
+    column->setSpacing(10);
+    column->addWidget(returnRow_);
+    column->addWidget(stage_, 1);
+    column->addWidget(verdict_);
+    QWidget* right = wrapLayout(column);
+    column->setContentsMargins(14, 14, 14, 14);
+    // Whatever the cards would like, the window must not grow beyond the screen.
+    right->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    QHBoxLayout* row = makeRow({panel_, right}, 0);
+    row->setStretch(1, 1);
+    setLayout(row);
+    // A presenter's clicker sends these, and must work wherever the focus is.
+    new QShortcut(Qt::Key_PageDown, this, [this] { showStep(step_ + 1); });
+    new QShortcut(Qt::Key_PageUp, this, [this] { showStep(step_ - 1); });
+}
+
+void LessonView::begin(Preparation preparation, size_t step) {
+    preparation_ = std::move(preparation);
+    showStep(std::min(step, preparation_->lesson().steps.size() - 1));
+}
+
+void LessonView::end() {
+    measuring_.cancel();
+    stage_->clear();
+    preparation_.reset();
+}
+
+void LessonView::showLayout(bool whole) {
+    panel_->setVisible(!whole);
+    returnRow_->setVisible(whole);
+    verdict_->setVisible(!whole && current().claim.has_value());
+    setFocus();
+}
+
+void LessonView::showStep(size_t step) {
+    if (!preparation_ || step >= preparation_->lesson().steps.size()) return;
+    step_ = step;
+    const size_t count = preparation_->lesson().steps.size();
+    panel_->showStep(preparation_->lesson(), step);
+    place_->setText(QString("%1 of %2").arg(step + 1).arg(count));
+    back_->setEnabled(step > 0);
+    next_->setEnabled(step + 1 < count);
+    const QString model = qString(current().published).section('/', -1);
+    published_->setText("Show " + QString(model).replace('&', "&&") + " too");
+    published_->setVisible(!model.isEmpty());
+    action_->say({});
+    stage_->showCards(page(), preparation_->viewOf(current()), current().cards);
+    showLayout(false);
+
+    measuring_.cancel();
+    if (!current().claim) return;
+    verdict_->showClaim(*current().claim);
+    measuring_.start([library = session_.library(), preparation = *preparation_, claim = *current().claim](
+                         const Progress& progress) { return Finding(*library, preparation, claim, progress); },
+                     [this](const Finding& finding) { verdict_->showFinding(finding); });
+}
+
+void LessonView::toggleWhole() {
+    const bool whole = returnRow_->isHidden();
+    whole ? stage_->showWhole(page()) : stage_->showCards(page(), page().state(), current().cards);
+    showLayout(whole);
+}
+
+void LessonView::addPublished() {
+    const std::string source = current().published;
+    const auto show = [this, step = step_](const std::string& id) {
+        if (!preparation_ || step != step_) return;
+        ViewState view = page().state();
+        std::erase(view.runs, id);
+        // First, for the pages that show one run alone.
+        view.runs.insert(view.runs.begin(), id);
+        stage_->showCards(page(), view, current().cards);
+    };
+    if (const Run* run = importedFrom(session_, source)) return show(run->id);
+    if (!confirm(this, qString(fmt::format("Fetch {} from huggingface.co?", source.substr(hubPrefix.size()))),
+                 qString(fmt::format("It is {}, unless its cache on this machine has it already. The lesson's verdicts "
+                                     "stay those of its own runs.",
+                                     downloadSize(source))),
+                 "Fetch"))
+        return;
+    action_->start(
+        [source](Workspace& workspace, const Progress& progress) {
+            return importRun(workspace, source, {}, Json::object(), progress).id;
+        },
+        show);
+}
+
+void LessonView::keyPressEvent(QKeyEvent* event) {
+    const int by = arrowStep(*event).x();
+    if (by != 0) return showStep(step_ + by);
+    // After typing, Enter hands the arrow keys back to the lesson.
+    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) return setFocus();
+    QWidget::keyPressEvent(event);
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "views/pages/background_action.h"
+#include "views/window/stage.h"
+#include "views/window/step_panel.h"
+
+namespace lexiscope {
+
+/// Goes through a prepared lesson: each step's words beside its live view, over its claim and verdict.
+class LessonView : public QWidget {
+    Q_OBJECT
+
+public:
+    using PageNamed = std::function<Page&(const std::string&)>;
+    LessonView(Session& session, PageNamed pageNamed);
+
+    void begin(Preparation preparation, size_t step);
+    /// A step beyond either end is ignored.
+    void showStep(size_t step);
+    /// Gives the pages their cards back.
+    void end();
+
+    bool isOpen() const { return preparation_.has_value(); }
+    size_t step() const { return step_; }
+    const Stage& stage() const { return *stage_; }
+
+Q_SIGNALS:
+    void closeWanted();
+    void saveWanted(const lexiscope::Page& page);
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    const LessonStep& current() const { return preparation_->lesson().steps.at(step_); }
+    Page& page() const { return pageNamed_(current().view.page); }
+    void toggleWhole();
+    void showLayout(bool whole);
+    void addPublished();
+
+    Session& session_;
+    PageNamed pageNamed_;
+    std::optional<Preparation> preparation_;
+    size_t step_ = 0;
+    Task measuring_{nullptr};
+    StepPanel* panel_ = new StepPanel;
+    Stage* stage_ = new Stage;
+    VerdictBand* verdict_ = new VerdictBand;
+    BackgroundAction* action_;
+    QLabel* place_ = makeLabel({}, "muted");
+    QPushButton* back_ = makeButton("Back", "", [this] { showStep(step_ - 1); });
+    QPushButton* next_ = makeButton("Next", "", [this] { showStep(step_ + 1); });
+    QPushButton* published_ = makeButton("Published model", "link", [this] { addPublished(); });
+    QPushButton* return_ = makeButton("Back to the step", "link", [this] { toggleWhole(); });
+    QWidget* returnRow_ = wrapLayout(makeRow({return_, nullptr}));
+};
+
+}  // namespace lexiscope

@@ -1,0 +1,136 @@
+#include "views/window/stage.h"
+
+#include "views/widgets/fitting_scroll_area.h"
+
+namespace lexiscope {
+namespace {
+
+/// Unlike isHidden(), this is false of a widget that has merely not been shown yet.
+bool isPutAway(const QWidget* widget) {
+    return widget->isHidden() && widget->testAttribute(Qt::WA_WState_ExplicitShowHide);
+}
+
+struct PageParts {
+    std::vector<Card*> cards;
+    std::vector<QLineEdit*> fields;
+
+    /// In reading order. A hidden card counts, since its answer may yet show it.
+    void collect(const QLayout* layout) {
+        for (int i = 0; layout != nullptr && i < layout->count(); ++i) {
+            QWidget* widget = layout->itemAt(i)->widget();
+            auto* field = qobject_cast<QLineEdit*>(widget);
+            if (auto* card = dynamic_cast<Card*>(widget)) {
+                cards.push_back(card);
+            } else if (widget == nullptr || !isPutAway(widget)) {
+                if (field != nullptr && !field->text().isEmpty()) fields.push_back(field);
+                collect(widget == nullptr ? layout->itemAt(i)->layout() : widget->layout());
+            }
+        }
+    }
+};
+
+std::vector<Card*> largestCards(Page& page, std::vector<Card*> cards) {
+    page.resize(1000, 620);
+    page.grab();  // a hidden page is laid out only to be drawn
+    std::erase_if(cards, isPutAway);
+    const auto area = [](const Card* card) { return card->width() * card->height(); };
+    while (cards.size() > 2) cards.erase(std::ranges::min_element(cards, {}, area));
+    return cards;
+}
+
+}  // namespace
+
+Stage::Loan::Loan(QWidget* widget) : widget_(widget), policy_(widget->sizePolicy()) {
+    place_->hide();
+    delete widget->parentWidget()->layout()->replaceWidget(widget, place_);
+}
+
+Stage::Loan::~Loan() {
+    if (!widget_ || !place_) return;
+    const bool away = isPutAway(widget_);
+    delete place_->parentWidget()->layout()->replaceWidget(place_, widget_);
+    delete place_;
+    widget_->setSizePolicy(policy_);
+    widget_->setHidden(away);
+}
+
+Stage::Stage() {
+    column_->setContentsMargins({});
+    column_->setSpacing(10);
+}
+
+void Stage::clear() {
+    if (page_) {
+        page_->setStaged(false);
+        page_->hide();
+    }
+    loans_.clear();
+    cards_.clear();
+    fields_.clear();
+    while (const std::unique_ptr<QLayoutItem> item{column_->takeAt(0)}) delete item->widget();
+    page_ = nullptr;
+}
+
+void Stage::addRow(const std::vector<QWidget*>& widgets, int stretch) {
+    QHBoxLayout* row = makeRow({}, 10);
+    column_->addLayout(row, stretch);
+    for (QWidget* widget : widgets) {
+        const bool away = isPutAway(widget);
+        loans_.emplace_back(widget);
+        row->addWidget(widget, 1);
+        // Its share of the stage decides its size, whatever its contents would like.
+        if (stretch > 0) widget->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        widget->setHidden(away);
+    }
+}
+
+void Stage::showCards(Page& page, const ViewState& view, const Titles& titles) {
+    clear();
+    page_ = &page;
+    page.setStaged(true);
+    page.open(view);
+    PageParts parts;
+    parts.collect(page.layout());
+    if (titles.empty()) {
+        const std::vector<Card*> largest = largestCards(page, parts.cards);
+        const bool stacked = largest.size() == 2 && largest[1]->mapTo(&page, QPoint()).y() >=
+                                                        largest[0]->mapTo(&page, largest[0]->rect().bottomLeft()).y();
+        cards_.assign(1, largest);
+        if (stacked) cards_ = {{largest[0]}, {largest[1]}};
+    }
+    std::ranges::stable_partition(parts.cards, std::not_fn(isPutAway));
+    QStringList missing;
+    for (const std::vector<std::string>& row : titles) {
+        cards_.emplace_back();
+        for (const std::string& title : row) {
+            const auto found = std::ranges::find(parts.cards, qString(title), &Card::kind);
+            if (found == parts.cards.end()) {
+                missing << qString(inQuotes(title));
+                continue;
+            }
+            cards_.back().push_back(*found);
+            parts.cards.erase(found);
+        }
+    }
+    fields_ = parts.fields;
+    if (!fields_.empty()) addRow({fields_.begin(), fields_.end()}, 0);
+    for (const std::vector<Card*>& row : cards_) addRow({row.begin(), row.end()}, 1);
+    if (!missing.empty())
+        column_->addWidget(makeLabel("This view has no card " + missing.join(" or ") + '.', "error", Wrap::Yes));
+}
+
+void Stage::showWhole(Page& page) {
+    clear();
+    page_ = &page;
+    loans_.emplace_back(&page);
+    column_->addWidget(new FittingScrollArea(wrapLayout(makeRow({&page}))));
+    page.show();
+}
+
+QStringList Stage::texts() const {
+    QStringList typed;
+    for (const QLineEdit* field : fields_) typed << field->text();
+    return typed;
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,78 @@
+#include "views/window/step_panel.h"
+
+#include <QEvent>
+#include <QScrollArea>
+
+#include "views/theme/theme.h"
+
+namespace lexiscope {
+namespace {
+
+constexpr int stepPanelWidth = 350;
+
+}  // namespace
+
+StepPanel::StepPanel() {
+    setObjectName("sideBar");
+    setFixedWidth(theme().dp(stepPanelWidth));
+    equation_->setAlignment(Qt::AlignCenter);
+    auto* words = new QVBoxLayout;
+    words->setSpacing(12);
+    for (QLabel* label : {lesson_, title_, text_, equation_, question_}) words->addWidget(label);
+    words->addStretch();
+    // Users' notes may be of any length.
+    auto* scroll = new QScrollArea;
+    scroll->setAccessibleName("Notes of the step");
+    scroll->setFocusPolicy(Qt::NoFocus);
+    scroll->setWidgetResizable(true);
+    scroll->setWidget(wrapLayout(words));
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(22, 18, 20, 12);
+    column->setSpacing(4);
+    column->addWidget(scroll, 1);
+}
+
+void StepPanel::showStep(const Lesson& lesson, size_t index) {
+    const LessonStep& step = lesson.steps.at(index);
+    lesson_->setText(qString(lesson.title + (lesson.ownCorpusName.empty() ? "" : ", on " + lesson.ownCorpusName)));
+    title_->setText(qString(step.title));
+    showText(text_, qString(step.text));
+    showText(equation_, qString(step.equation));
+    showText(question_, qString(step.question.empty() ? "" : "Try: " + step.question));
+}
+
+void StepPanel::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::StyleChange) setFixedWidth(theme().dp(stepPanelWidth));
+}
+
+VerdictBand::VerdictBand() {
+    setObjectName("card");
+    setAccessibleName("Claim");
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(18, 10, 18, 10);
+    column->setSpacing(3);
+    column->addWidget(claim_);
+    column->addWidget(figures_);
+    QHBoxLayout* last = makeRow({verdict_, basis_}, 12);
+    last->setStretch(1, 1);
+    column->addLayout(last);
+}
+
+void VerdictBand::showClaim(const Claim& claim) {
+    claim_->setText(qString("Claim: " + claim.says));
+    figures_->setText(qString(claim.figure + ": …"));
+    figures_->show();
+    showText(verdict_, "Measuring", "unsure");
+    basis_->clear();
+}
+
+void VerdictBand::showFinding(const Finding& finding) {
+    showText(figures_, qString(finding.measured()));
+    showText(verdict_, qString(capitalised(verdictName(finding.verdict))),
+             finding.verdict == Verdict::Holds         ? "holds"
+             : finding.verdict == Verdict::DoesNotHold ? "fails"
+                                                       : "unsure");
+    basis_->setText(qString(finding.basis));
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QFrame>
+
+#include "core/lessons/findings.h"
+#include "views/widgets/controls.h"
+
+namespace lexiscope {
+
+/// A step's title, text, equation and question, in type that a class can read.
+class StepPanel : public QFrame {
+public:
+    StepPanel();
+    void showStep(const Lesson& lesson, size_t index);
+    void addBelow(QWidget* widget) { layout()->addWidget(widget); }
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    QLabel* lesson_ = makeLabel({}, "section", Wrap::Yes);
+    QLabel* title_ = makeLabel({}, "title", Wrap::Yes);
+    QLabel* text_ = makeLabel({}, "prose", Wrap::Yes);
+    QLabel* equation_ = makeLabel({}, "equation", Wrap::Yes);
+    QLabel* question_ = makeLabel({}, "lead", Wrap::Yes);
+};
+
+/// A claim, and what was measured for it.
+class VerdictBand : public QFrame {
+public:
+    VerdictBand();
+    void showClaim(const Claim& claim);
+    void showFinding(const Finding& finding);
+
+private:
+    QLabel* claim_ = makeLabel({}, "prose", Wrap::Yes);
+    QLabel* verdict_ = makeLabel({}, "unsure");
+    QLabel* figures_ = makeLabel({}, "heading", Wrap::Yes);
+    QLabel* basis_ = makeLabel({}, "caption", Wrap::Yes);
+};
+
+}  // namespace lexiscope
