@@ -7,10 +7,15 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-# The build folder has the shape of an installation, so programs find their kernels and data alike in both.
+# The build folder has the shape of an installation, so programs find their data alike in both.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+if(APPLE)
+    set(CMAKE_INSTALL_RPATH @executable_path/../lib/lexiscope)
+else()
+    set(CMAKE_INSTALL_RPATH $ORIGIN/../lib/lexiscope)
+endif()
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Sql Widgets PrintSupport Svg Test)
 find_package(QCustomPlotQt6 REQUIRED)
@@ -48,6 +53,7 @@ add_subdirectory(core)
 add_subdirectory(resources)
 add_subdirectory(views)
 add_subdirectory(app)
+add_subdirectory(packaging)
 add_subdirectory(tests)
 
 # Compiling a folder as one unit reads the Qt and JSON headers once, which shortens a first build and clang-tidy alike.

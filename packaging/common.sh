@@ -18,11 +18,17 @@ install_missing() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "${missing[@]}"
 }
 
-# Builds the named target into build/release.
-build() {
+# Installs what building needs, and any more that are named.
+# shellcheck disable=SC2120
+install_packages() {
     local packages
     mapfile -t packages < <(grep -v '^#' packaging/packages.txt)
-    install_missing "${packages[@]}"
+    install_missing "${packages[@]}" "$@"
+}
+
+# Builds the named target into build/release.
+build() {
+    install_packages
     [[ -f build/release/build.ninja && -z ${CI:-} ]] || cmake --preset release ${CI:+-DCMAKE_COMPILE_WARNING_AS_ERROR=ON}
     cmake --build --preset release --parallel "$(nproc)" --target "$1"
 }

@@ -8,7 +8,7 @@ target_link_libraries(lexiscope-tests PRIVATE lexiscope-views lexiscope-derivers
 target_compile_options(lexiscope-tests PRIVATE -O0)
 # In a unity build GCC takes every test file for a header, and warns of its private helper types.
 target_compile_options(lexiscope-tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
-add_dependencies(lexiscope-tests lexiscope)
+add_dependencies(lexiscope-tests lexiscope lexiscope-manual)
 
 # Each NAME_test.cpp is one suite.
 list(FILTER sources INCLUDE REGEX "_test.cpp$")
@@ -29,4 +29,14 @@ endif()
 
 add_executable(lexiscope-bench bench/window_bench.cpp support/driver.cpp)
 target_link_libraries(lexiscope-bench PRIVATE lexiscope-views Qt6::Test)
-add_dependencies(lexiscope-bench lexiscope-cli)
+add_dependencies(lexiscope-bench lexiscope)
+
+# Without clang's libFuzzer, its entry is only compiled.
+add_library(lexiscope-fuzz-entry OBJECT fuzz/entry.cpp)
+target_link_libraries(lexiscope-fuzz-entry PUBLIC lexiscope-core)
+if(LEXISCOPE_FUZZER)
+    target_compile_options(lexiscope-core PRIVATE -fsanitize=fuzzer-no-link)
+    add_executable(lexiscope-fuzz support/readers.cpp support/tiny_checkpoint.cpp support/tiny_elmo.cpp)
+    target_compile_definitions(lexiscope-fuzz PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+    target_link_libraries(lexiscope-fuzz PRIVATE lexiscope-fuzz-entry Qt6::Test PkgConfig::HDF5 -fsanitize=fuzzer)
+endif()

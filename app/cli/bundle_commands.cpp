@@ -59,6 +59,33 @@ Reply importBundles(Invocation& invocation, const std::vector<Path>& paths) {
     return reply;
 }
 
+Reply trainIntoBundle(Invocation& invocation, const std::function<Reply()>& train) {
+    if (invocation.options.flag("queue")) throw UsageError("--bundle trains now, so it takes no --queue.");
+    const Path path = std::filesystem::absolute(invocation.options.text("bundle"));
+    createFolder(path.parent_path());
+    const OutputFile writable(path);  // better to know before training than after
+    QTemporaryDir own;
+    if (!own.isValid()) throw Error("No temporary folder can be made: {}.", own.errorString().toStdString());
+    invocation.useWorkspace(own.path().toStdString());
+    Workspace& workspace = invocation.workspace();
+    if (invocation.given.contains("inputs"))
+        importBundle(workspace, invocation.options.text("inputs"), invocation.terminal.progress());
+    Reply reply = train();
+    if (!reply.json.contains("id")) return reply;
+    try {
+        writeBundle(workspace,
+                    {.runs = {findRun(workspace, reply.json.at("id"))},
+                     .given = {{"author", invocation.options.text("author")}}},
+                    path);
+    } catch (const Error& error) {
+        own.setAutoRemove(false);
+        throw Error("{} The run is kept in the workspace {}.", error.what(), own.path().toStdString());
+    }
+    if (reply.exit == Exit::Interrupted) invocation.terminal.say("Import the bundle first.");
+    reply.json["bundle"] = path.string();
+    return reply;
+}
+
 std::vector<Command> bundleCommands() {
     return {{.name = "bundle",
              .help = "Put runs, their corpora, views and lessons into one file, which import reads.",

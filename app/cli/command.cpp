@@ -5,6 +5,26 @@
 
 namespace lexiscope::cli {
 
+std::vector<Command> allCommands() {
+    std::vector<Command> commands;
+    for (const auto group : {trainingCommands, runCommands, wordCommands, insideCommands, spaceCommands,
+                             languageCommands, decodingCommands, costCommands, attentionCommands, pictureCommands,
+                             taskCommands, tuningCommands, layerCommands, textCommands, viewCommands, lessonCommands,
+                             bundleCommands, workspaceCommands, shellCommands}) {
+        std::ranges::move(group(), std::back_inserter(commands));
+    }
+    return commands;
+}
+
+std::string flagOf(const Setting& setting) {
+    return (setting.name.size() == 1 ? "-" : "--") + setting.name;
+}
+
+std::string valueNameOf(const Setting& setting) {
+    if (setting.initial.is_boolean()) return {};
+    return !setting.choices.empty() ? join(setting.choices, "|") : setting.initial.is_string() ? "TEXT" : "NUMBER";
+}
+
 Argument runArgument() {
     return {"RUN", "A run's name or id, or the start of either."};
 }

@@ -27,6 +27,11 @@ public:
 
     /// Opened on first use, so that commands which need none make none.
     Workspace& workspace() { return workspace_ ? *workspace_ : workspace_.emplace(workspaceFolder); }
+    /// Goes on in another.
+    void useWorkspace(const Path& folder) {
+        workspace_.reset();
+        workspaceFolder = folder;
+    }
     Run run() { return findRun(workspace(), arguments.at("RUN")); }
     std::vector<Run> runs() {
         std::vector<Run> found;
@@ -84,6 +89,14 @@ std::vector<Command> textCommands();
 std::vector<Command> viewCommands();
 std::vector<Command> lessonCommands();
 std::vector<Command> bundleCommands();
+std::vector<Command> workspaceCommands();
+std::vector<Command> shellCommands();
+std::vector<Command> allCommands();
+
+/// "--dim", or "-k".
+std::string flagOf(const Setting& setting);
+/// "NUMBER", "TEXT" or its choices; nothing for a switch.
+std::string valueNameOf(const Setting& setting);
 
 Argument runArgument();
 /// An option that takes any text and has no default.
@@ -110,6 +123,9 @@ Declaration taskEvaluationOptions();
 Reply exportBundle(Invocation& invocation);
 /// `import`, given a bundle or a folder of them.
 Reply importBundles(Invocation& invocation, const std::vector<Path>& paths);
+
+/// Has `train` run in a workspace of its own, and writes a bundle of the run, however that ended.
+Reply trainIntoBundle(Invocation& invocation, const std::function<Reply()>& train);
 
 TrainingWatcher watcherFor(Terminal& terminal);
 /// Checks and adds the runs, and trains them in turn unless --queue is given.

@@ -80,8 +80,7 @@ Reply runLesson(Invocation& invocation) {
     Preparation preparation(workspace, namedLesson(invocation));
     const Lesson& lesson = preparation.lesson();
     const Path out = invocation.options.text("out");
-    if (std::error_code failure; !out.empty() && !create_directories(out, failure) && failure)
-        throw Error("The folder {} cannot be made: {}.", out.string(), failure.message());
+    if (!out.empty()) createFolder(out);
     invocation.terminal.say(
         fmt::format("{}: {}, {}.", lesson.title, countOf(preparation.wanted(), "run"), preparation.state()));
     preparation.complete(workspace, progress, [&](const Run& run) { trainForLesson(invocation, run); });

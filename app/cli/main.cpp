@@ -16,10 +16,6 @@ struct Shared {
     bool json = false;
 };
 
-std::string flagOf(const Setting& setting) {
-    return (setting.name.size() == 1 ? "-" : "--") + setting.name;
-}
-
 void declareOption(CLI::App& parser, const Setting& setting, bool required) {
     const std::string flag = flagOf(setting);
     CLI::Option* option = nullptr;
@@ -31,9 +27,7 @@ void declareOption(CLI::App& parser, const Setting& setting, bool required) {
         const std::string initial = settingText(setting.initial);
         option = parser.add_option(flag)->description(
             setting.help + (initial.empty() || required ? "" : " Default: " + initial + "."));
-        option->option_text(!setting.choices.empty()      ? join(setting.choices, "|")
-                            : setting.initial.is_string() ? "TEXT"
-                                                          : "NUMBER");
+        option->option_text(valueNameOf(setting));
     }
     option->required(required)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
@@ -70,19 +64,14 @@ Exit execute(const CLI::App& parent, const std::vector<Command>& commands, const
 
     const Reply reply = command.run(invocation);
     invocation.terminal.clearBar();
-    std::cout << (shared.json ? toText(reply.json, reply.indent) + '\n' : reply.text) << std::flush;
+    std::cout << (shared.json ? toText(reply.json, reply.indent) + '\n' : Terminal::forOutput(reply.text))
+              << std::flush;
     if (!std::cout) throw Error("The answer could not be written to standard output.");
     return reply.exit;
 }
 
 Exit parseAndExecute(int argc, char** argv) {
-    std::vector<Command> commands;
-    for (const auto group :
-         {trainingCommands, runCommands, wordCommands, insideCommands, spaceCommands, languageCommands,
-          decodingCommands, costCommands, attentionCommands, pictureCommands, taskCommands, tuningCommands,
-          layerCommands, textCommands, viewCommands, lessonCommands, bundleCommands}) {
-        std::ranges::move(group(), std::back_inserter(commands));
-    }
+    const std::vector<Command> commands = allCommands();
     Shared shared;
     CLI::App parser("Train word vectors and language models, question them, and keep every run.", "lexiscope-cli");
     parser.fallthrough()->require_subcommand(0, 1);
@@ -106,7 +95,7 @@ Exit parseAndExecute(int argc, char** argv) {
 }
 
 int fail(Exit exit, std::string_view message) {
-    std::cerr << "Error: " << message << '\n';
+    std::cerr << "Error: " << Terminal::harmless(message) << '\n';
     return static_cast<int>(exit);
 }
 

@@ -1,11 +1,15 @@
 #include "app/cli/terminal.h"
 
+#include <QRegularExpression>
+
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <iostream>
+
+#include "core/base/strings.h"
 
 namespace lexiscope::cli {
 namespace {
@@ -20,10 +24,20 @@ Terminal::Terminal() : interactive_(isatty(STDERR_FILENO) != 0) {
     action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
     sigaction(SIGINT, &action, nullptr);
     sigaction(SIGTERM, &action, nullptr);
+    std::signal(SIGXFSZ, SIG_IGN);  // past a limit on size, the write then fails with its cause
 }
 
 bool Terminal::interrupted() {
     return signalled;
+}
+
+std::string Terminal::harmless(std::string_view text) {
+    static const QRegularExpression controls(R"([^\P{Cc}\n\t])");
+    return qString(text).replace("\r\n", "\n").replace(controls, "\uFFFD").toStdString();
+}
+
+std::string Terminal::forOutput(const std::string& text) {
+    return isatty(STDOUT_FILENO) != 0 ? harmless(text) : text;
 }
 
 Progress Terminal::progress() {
@@ -47,7 +61,7 @@ void Terminal::clearBar() {
 
 void Terminal::say(std::string_view line) {
     clearBar();
-    std::cerr << line << '\n';
+    std::cerr << harmless(line) << '\n';
 }
 
 void Terminal::warn(const Warnings& warnings) {
@@ -56,7 +70,7 @@ void Terminal::warn(const Warnings& warnings) {
 
 bool Terminal::confirm(std::string_view question) {
     if (isatty(STDIN_FILENO) == 0) return false;
-    std::cerr << question << " [y/N] ";
+    std::cerr << harmless(question) << " [y/N] ";
     std::string answer;
     return std::getline(std::cin, answer) && !interrupted() && (answer.starts_with('y') || answer.starts_with('Y'));
 }

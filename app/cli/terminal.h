@@ -23,6 +23,10 @@ public:
     bool confirm(std::string_view question);
 
     static bool interrupted();
+    /// Without the control codes by which someone else's text could move the cursor or retitle the window.
+    static std::string harmless(std::string_view text);
+    /// The same if standard output is a terminal; a file or a pipe gets the text as it is.
+    static std::string forOutput(const std::string& text);
 
 private:
     bool interactive_;

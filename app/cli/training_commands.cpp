@@ -3,6 +3,8 @@
 
 #include "app/cli/command.h"
 #include "core/base/strings.h"
+#include "core/bundles/sweep_jobs.h"
+#include "core/jobs/command_line.h"
 #include "core/jobs/comparison.h"
 #include "core/jobs/run_report.h"
 #include "core/jobs/run_tasks.h"
@@ -141,8 +143,26 @@ Reply trainInTurn(Invocation& invocation, const std::function<std::optional<Run>
     return reply;
 }
 
+Reply trainOne(Invocation& invocation, const RunRequest& request) {
+    if (invocation.given.contains("bundle"))
+        return trainIntoBundle(invocation, [&] { return start(invocation, request); });
+    if (invocation.given.contains("inputs") || invocation.given.contains("author"))
+        throw UsageError("--inputs and --author go with --bundle.");
+    return start(invocation, request);
+}
+
 Reply sweep(Invocation& invocation, const RunRequest& request) {
-    return trainAll(invocation, expandSweep(completed(request, invocation)));
+    if (invocation.given.contains("print") != invocation.given.contains("bundles"))
+        throw UsageError("--print and --bundles go together: the jobs need a folder to write into.");
+    if (!invocation.given.contains("print")) return trainAll(invocation, expandSweep(completed(request, invocation)));
+    const std::string folder = invocation.options.text("bundles");
+    const std::string jobs = sweepJobs(invocation.workspace(), completed(request, invocation), folder,
+                                       invocation.options.text("print") == "slurm" ? JobForm::Slurm : JobForm::Commands,
+                                       invocation.terminal.progress());
+    invocation.terminal.say(
+        "When the jobs are done: " +
+        commandLine(std::filesystem::weakly_canonical(invocation.workspaceFolder), "import", {folder}));
+    return {{{"script", jobs}}, jobs};
 }
 
 /// Gives the command one subcommand for each model, with its options and the model's own.
@@ -262,17 +282,29 @@ Reply trainAll(Invocation& invocation, const std::vector<RunRequest>& requests) 
 std::vector<Command> trainingCommands() {
     return {
         {.name = "models", .help = "List the models that can be trained.", .run = listModels},
-        forEachModel({.name = "train",
-                      .help = "Train a model and keep the run. See train MODEL --help for its settings.",
-                      .options = startOptions()},
-                     start),
-        forEachModel({.name = "sweep",
-                      .help = "Train a run for every combination of some settings.",
-                      .options = Declaration{textOption(
-                                     "vary", "A setting and its values, as in order=2,3,4. Give it again for more.")} +
-                                 requestOptions(),
-                      .requiredOptions = {"vary"}},
-                     sweep),
+        forEachModel(
+            {.name = "train",
+             .help = "Train a model and keep the run. See train MODEL --help for its settings.",
+             .options =
+                 startOptions() +
+                 Declaration{
+                     textOption("bundle", "Train in a temporary workspace, and keep only this bundle of the run."),
+                     textOption("inputs", "With --bundle: a bundle of the runs and corpora that it needs."),
+                     textOption("author", "With --bundle: the name to put on it.")}},
+            trainOne),
+        forEachModel(
+            {.name = "sweep",
+             .help = "Train a run for every combination of some settings.",
+             .options =
+                 Declaration{textOption("vary", "A setting and its values, as in order=2,3,4. Give it again for more."),
+                             {.name = "print",
+                              .initial = "",
+                              .help = "Train nothing, but print jobs: a command on each line, or a script for sbatch.",
+                              .choices = {"commands", "slurm"}},
+                             textOption("bundles", "With --print: the folder into which each job writes its bundle.")} +
+                 requestOptions(),
+             .requiredOptions = {"vary"}},
+            sweep),
         duplicateCommand(),
         {.name = "resume",
          .help = "Go on training a run from its last snapshot.",

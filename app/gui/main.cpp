@@ -6,6 +6,7 @@
 
 #include <iostream>
 
+#include "core/bundles/bundle.h"
 #include "core/lessons/shelf.h"
 #include "views/theme/theme.h"
 #include "views/widgets/task.h"
@@ -35,12 +36,13 @@ void parseArguments(QCommandLineParser& parser) {
         {"theme", "light or dark.", "NAME"},
         {"present", "Large type and no side bar."},
     });
+    parser.addPositionalArgument("BUNDLE", "Bundles to import.", "[BUNDLE...]");
     if (!parser.parse(QApplication::arguments())) throw UsageError("{}", parser.errorText().toStdString());
     if (parser.isSet("help")) parser.showHelp();
     if (parser.isSet("version")) parser.showVersion();
-    if (!parser.positionalArguments().isEmpty()) {
-        throw UsageError("{} is not an option; see --help.",
-                         inQuotes(parser.positionalArguments().front().toStdString()));
+    for (const QString& path : parser.positionalArguments()) {
+        if (bundlesAt(path.toStdString()).empty())
+            throw UsageError("{} is neither a bundle nor an option; see --help.", inQuotes(path.toStdString()));
     }
     if (!QStringList{"", "light", "dark"}.contains(parser.value("theme")))
         throw UsageError("--theme must be light or dark.");
@@ -56,7 +58,7 @@ QSize windowSize(const QString& text) {
 }
 
 /// The view that the arguments ask for, on top of what the window already shows.
-ViewState requestedView(const QCommandLineParser& parser, const MainWindow& window, const Path& folder) {
+ViewState requestedView(const QCommandLineParser& parser, MainWindow& window, const Path& folder) {
     const auto value = [&](const char* name) { return parser.value(name).toStdString(); };
     Workspace workspace(folder);
     ViewState view = window.currentPage().state();
@@ -122,7 +124,7 @@ void writeHandouts(MainWindow& window, Session& session, const Preparation& prep
             stepCaption(workspace, preparation, step));
         std::cout << "Drew step " << i + 1 << '\n' << std::flush;
     }
-    create_directories(folder);
+    createFolder(folder);
     handout.save(folder);
 }
 
@@ -140,11 +142,14 @@ int run(const QCommandLineParser& parser) {
     window.resize(size);
     window.restore();
     if (parser.isSet("size") || parser.isSet("screenshot")) window.resize(size);
+    window.open(requestedView(parser, window, session.folder()));
+    if (parser.isSet("lesson")) openLesson(parser, window, requestedLesson(parser, session.folder()));
     if (parser.isSet("theme") || parser.isSet("present")) {
         window.setLook(parser.isSet("theme") ? parser.value("theme") == "dark" : theme().dark, parser.isSet("present"));
     }
-    window.open(requestedView(parser, window, session.folder()));
-    if (parser.isSet("lesson")) openLesson(parser, window, requestedLesson(parser, session.folder()));
+    std::vector<Path> bundles;
+    for (const QString& path : parser.positionalArguments()) bundles.emplace_back(path.toStdString());
+    if (!bundles.empty()) window.receive(bundles);
     window.show();
     if (parser.isSet("screenshot")) {
         takeScreenshot(window, parser.value("screenshot").toStdString());
@@ -159,7 +164,11 @@ int run(const QCommandLineParser& parser) {
 
 int main(int argc, char** argv) {
     using namespace lexiscope;
+    // These are asked for in terminals that have no display.
+    if (argc == 2 && QStringList{"--version", "--help", "-h"}.contains(argv[1]))
+        qputenv("QT_QPA_PLATFORM", "offscreen");
     const QApplication application(argc, argv);
+    QApplication::setDesktopFileName("app.lexiscope.Lexiscope");
     QApplication::setApplicationName("Lexiscope");
     QApplication::setApplicationVersion(LEXISCOPE_VERSION);
     QCommandLineParser parser;
@@ -171,7 +180,7 @@ int main(int argc, char** argv) {
         std::cerr << "Error: " << error.what() << '\n';
         status = dynamic_cast<const UsageError*>(&error) != nullptr ? 2 : 1;
         // Started from a launcher, there is no terminal to read that in.
-        if (argc == 1 && QApplication::platformName() != "offscreen")
+        if (parser.optionNames().isEmpty() && status == 1 && QApplication::platformName() != "offscreen")
             QMessageBox::critical(nullptr, "Lexiscope", plainTip(error.what()));
     }
     Task::waitForThreads();

@@ -131,8 +131,8 @@ Table LayerCosts::table() const {
     const auto power = [this](const std::vector<double>& costs) {
         return std::isnan(growth(costs)) ? Cell::figure("n/a") : Cell::real(growth(costs), 2);
     };
-    Table result{{"Layer", "Work", "Sequential steps", "Longest path", "Power of n in time", "In memory",
-                  "ms at n = " + withCommas(lengths.back()), "MB"}};
+    Table result{
+        {"Layer", "Work", "Steps", "Path", "Time power", "Memory power", "ms at " + withCommas(lengths.back()), "MB"}};
     for (const Layer& layer : layers) {
         result.rows.push_back({layer.name, layer.formula, layer.sequentialSteps, layer.longestPath,
                                power(layer.seconds), power(layer.bytes), Cell::real(1e3 * layer.seconds.back(), 1),

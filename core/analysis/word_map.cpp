@@ -93,11 +93,15 @@ void layOut(WordMap& map, const WordVectors& vectors, const MapRequest& request,
     const NeighbourGraph graph = rows.nearest(tsne ? tsneDegree : umapDegree, progress);
     std::ranges::copy((tsne ? tsneLayout : umapLayout)(graph, map.points, request.seed, watcher), map.points.begin());
     if (request.cache.empty()) return;
-    std::filesystem::create_directories(request.cache);
-    OutputFile out(file);
-    writeSafetensors({{"points", Tensor::over(floats, {map.points.size(), 2})}},
-                     [&](std::string_view bytes) { out.write(bytes); });
-    out.commit();
+    try {
+        std::filesystem::create_directories(request.cache);
+        OutputFile out(file);
+        writeSafetensors({{"points", Tensor::over(floats, {map.points.size(), 2})}},
+                         [&](std::string_view bytes) { out.write(bytes); });
+        out.commit();
+    } catch (const std::runtime_error&) {
+        return;  // a disk that is full or read-only costs only the time to lay it out again
+    }
 }
 
 }  // namespace

@@ -111,6 +111,11 @@ void writeFile(const Path& path, std::string_view bytes) {
     file.commit();
 }
 
+void createFolder(const Path& folder) {
+    if (std::error_code failure; !create_directories(folder, failure) && failure)
+        throw Error("The folder {} cannot be made: {}.", folder.string(), failure.message());
+}
+
 bool isHidden(const Path& relative) {
     return std::ranges::any_of(relative, [](const Path& part) {
         return (part.string().starts_with('.') && part != "." && part != "..") || part == "__MACOSX";

@@ -53,6 +53,9 @@ private:
 
 void writeFile(const Path& path, std::string_view bytes);
 
+/// With any above it. Throws, naming the cause, if it cannot be made.
+void createFolder(const Path& folder);
+
 /// A dot file, or one of the extras that macOS adds to a zip.
 bool isHidden(const Path& relative);
 

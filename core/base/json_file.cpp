@@ -9,11 +9,33 @@
 
 namespace lexiscope {
 
+std::string_view boundedJson(std::string_view text, std::string_view place, size_t mostKeys) {
+    std::vector<size_t> keys;
+    bool quoted = false;
+    for (size_t i = 0; i < text.size(); ++i) {
+        const char sign = text[i];
+        if (sign == '"') quoted = !quoted;
+        if (quoted) {
+            i += sign == '\\' ? 1 : 0;
+        } else if (sign == '[' || sign == '{') {
+            if (keys.size() == limits::jsonDepth)
+                throw Error("{}: the JSON nests more than {} deep.", place, limits::jsonDepth);
+            keys.push_back(0);
+        } else if (!keys.empty() && (sign == ']' || sign == '}')) {
+            keys.pop_back();
+        } else if (!keys.empty() && sign == ':' && ++keys.back() > mostKeys) {
+            throw Error("{}: an object in the JSON has over {}.", place, countOf(mostKeys, "key"));
+        }
+    }
+    return text;
+}
+
 Json parseJson(std::string_view text) {
-    constexpr int deepest = 64;
     std::vector<std::set<std::string>> keys;
     const auto check = [&](int depth, Json::parse_event_t event, const Json& value) {
-        if (depth > deepest) throw Error("it nests more than {} deep.", deepest);
+        if (std::cmp_greater(depth, limits::jsonDepth)) throw Error("it nests more than {} deep.", limits::jsonDepth);
+        if (!keys.empty() && keys.back().size() > limits::jsonKeys)
+            throw Error("an object has over {}.", countOf(limits::jsonKeys, "key"));
         if (event == Json::parse_event_t::object_start) keys.emplace_back();
         if (event == Json::parse_event_t::object_end) keys.pop_back();
         if (event == Json::parse_event_t::key && !keys.back().insert(value.get<std::string>()).second)
@@ -32,6 +54,7 @@ Json readWrittenJson(const Path& path) {
     constexpr size_t largest = 16'000'000;
     InputFile input(path);
     TextReader reader(input);
+    reader.limitAsList();
     std::string text;
     while (const auto line = reader.nextLine()) {
         if (text.append(*line).append("\n").size() > largest)

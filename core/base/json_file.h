@@ -7,8 +7,13 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/json.h"
+#include "core/base/limits.h"
 
 namespace lexiscope {
+
+/// Gives the text back, unless it nests so deep that copying it would overflow the stack, or an object in it has more
+/// keys than `mostKeys`. `place` names it in the message.
+std::string_view boundedJson(std::string_view text, std::string_view place, size_t mostKeys = limits::jsonKeys);
 
 /// Comments are allowed. Throws at a slip of syntax, a key that is given twice, or nesting beyond reason.
 Json parseJson(std::string_view text);

@@ -1,5 +1,6 @@
 #include "core/base/machine.h"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -15,6 +16,7 @@ uint64_t availableMemory() {
         if (uint64_t kibibytes = 0; key == "MemAvailable:" && meminfo >> kibibytes) bytes = kibibytes * 1024;
     }
     if (uint64_t limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit) bytes = std::min(bytes, limit);
+    if (rlimit cap{}; getrlimit(RLIMIT_AS, &cap) == 0) bytes = std::min<uint64_t>(bytes, cap.rlim_cur);
     return bytes;
 }
 

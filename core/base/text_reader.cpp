@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/limits.h"
 #include "core/base/strings.h"
 
 namespace lexiscope {
@@ -39,7 +40,15 @@ bool TextReader::refill() {
     std::string bytes;
     if (!file_.readSome(bytes)) return false;
     buffer_.erase(0, position_);
-    position_ = 0;
+    passed_ += std::exchange(position_, 0);
+    if (isList_ && (passed_ + buffer_.size() > limits::listBytes || line_ > limits::listLines))
+        throw Error("{} is over {} or {}, the most for a file of its kind.", file_.name(),
+                    formatBytes(limits::listBytes), countOf(limits::listLines, "line"));
+    // The buffer doubles as it grows, and its reader will want a copy.
+    if (buffer_.size() + bytes.size() > std::max(buffer_.capacity(), limits::wordBytes) &&
+        buffer_.size() > limits::textBytes() / 2)
+        throw Error("{}, line {}: this line is over {}, the most that fits here.", file_.name(), line_ + 1,
+                    formatBytes(buffer_.size()));
     append(bytes);
     return true;
 }

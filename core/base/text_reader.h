@@ -25,6 +25,8 @@ public:
     /// As nextLine, for formats whose own writers leave broken UTF-8 behind.
     std::optional<std::string_view> nextUncheckedLine();
     size_t lineNumber() const { return line_; }
+    /// For a caller that keeps every line: the file is refused once it passes the limits of a list.
+    void limitAsList() { isList_ = true; }
 
     /// An error that names the file and the line last read.
     Error errorHere(std::string_view cause) const { return Error("{}, line {}: {}", file_.name(), line_, cause); }
@@ -38,6 +40,8 @@ private:
     std::string buffer_;
     size_t position_ = 0;
     size_t line_ = 0;
+    uint64_t passed_ = 0;  ///< The bytes before the buffer.
+    bool isList_ = false;
 };
 
 /// The first lines of a file that are not blank.

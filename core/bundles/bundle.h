@@ -15,7 +15,8 @@ struct BundleRequest {
     std::vector<Run> runs;
     std::vector<SavedView> views;
     std::vector<Lesson> lessons;
-    Json given = Json::object();  ///< Settings of bundleDeclaration.
+    Json given = Json::object();       ///< Settings of bundleDeclaration.
+    std::vector<std::string> corpora;  ///< The ids of any more.
 };
 
 /// --weights and --author

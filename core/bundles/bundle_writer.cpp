@@ -30,7 +30,7 @@ Manifest::Record recordOf(Workspace& workspace, const Run& run, const std::strin
 Manifest manifestOf(Workspace& workspace, const BundleRequest& request, const std::string& weights) {
     Manifest manifest{.views = request.views};
     // An id is unique, so wherever one is written, its run or corpus is meant.
-    std::string mentioned;
+    std::string mentioned = join(request.corpora, " ");
     for (const SavedView& view : request.views) mentioned += toText(view.state.json());
     for (const Lesson& lesson : request.lessons) {
         const Preparation preparation(workspace, lesson);
@@ -114,7 +114,7 @@ std::string writeBundle(Workspace& workspace, const BundleRequest& request, cons
                         const Progress& progress) {
     const Settings settings(bundleDeclaration(), request.given);
     Manifest manifest = manifestOf(workspace, request, settings.text("weights"));
-    if (manifest.runs.empty() && manifest.views.empty() && manifest.lessons.empty())
+    if (manifest.runs.empty() && manifest.views.empty() && manifest.lessons.empty() && manifest.corpora.empty())
         throw UsageError("The bundle would be empty. Choose a run, a view, or a lesson that is prepared or your own.");
     const std::string named(trimmed(settings.text("author")));
     manifest.author = named.empty() ? usualAuthor(workspace) : named;

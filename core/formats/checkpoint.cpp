@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "core/base/json_file.h"
 #include "core/base/strings.h"
 #include "core/base/text_reader.h"
 
@@ -66,11 +67,14 @@ nlohmann::json readJsonFile(const Path& path) {
     if (!exists(path)) return {};
     InputFile file(path);
     TextReader reader(file);
+    reader.limitAsList();
     std::string text;
     while (const auto line = reader.nextLine()) text.append(*line) += '\n';
     if (text.starts_with("version https://git-lfs"))
         throw Error("{} is only a Git LFS pointer. Fetch it with git lfs pull.", path.string());
-    nlohmann::json value = nlohmann::json::parse(text, nullptr, false);
+    nlohmann::json value = nlohmann::json::parse(
+        boundedJson(text, path.string(), path.filename() == "config.json" ? limits::jsonKeys : limits::pieces), nullptr,
+        false);
     if (!value.is_object()) throw Error("{} is cut off or damaged: it is not a JSON object.", path.string());
     return value;
 }

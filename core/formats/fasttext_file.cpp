@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "core/base/machine.h"
+#include "core/base/limits.h"
 #include "core/base/strings.h"
 #include "core/base/text_reader.h"
 
@@ -100,7 +100,9 @@ private:
         std::vector<std::string> broken;
         for (int32_t entry = 0; entry < entries; ++entry) {
             std::string word;
-            for (char byte = next<char>(); byte != 0; byte = next<char>()) word += byte;
+            for (char byte = next<char>(); byte != 0; byte = next<char>()) {
+                if ((word += byte).size() > limits::wordBytes) throw damaged();
+            }
             const auto count = next<uint64_t>();
             next<char>();
             if (entry >= words) continue;

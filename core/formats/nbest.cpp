@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include "core/base/json_file.h"
 #include "core/base/text_reader.h"
 #include "core/formats/number_reader.h"
 #include "core/formats/rows.h"
@@ -18,6 +19,7 @@ namespace {
 void forEachLine(const Path& path, const std::function<void(std::string_view)>& take) {
     InputFile file(path);
     TextReader reader(file);
+    reader.limitAsList();
     while (const auto line = reader.nextLine()) {
         try {
             if (!trimmed(*line).empty()) take(*line);
@@ -76,7 +78,8 @@ public:
             std::map<std::string, double, std::less<>> scores;
             forEachLine(own / "scores", [&](std::string_view line) {
                 const auto [id, rest] = idAndRest(line);
-                scores[std::string(id)] = weighted(Json::parse(rest, nullptr, false), weights);
+                scores[std::string(id)] =
+                    weighted(Json::parse(boundedJson(rest, "its scores"), nullptr, false), weights);
             });
             forEachLine(own / "text", [&](std::string_view line) {
                 const auto [id, text] = idAndRest(line);

@@ -48,6 +48,7 @@ std::vector<std::string> readProjectorLabels(const Path& vectors, const VectorFi
                                         return namedLikeLabels(path) && !equivalent(path, vectors);
                                     }));
     TextReader reader(file, options.encoding);
+    reader.limitAsList();
     std::vector<std::string> labels;
     bool first = true;
     while (const auto line = reader.nextLine()) {

@@ -2,6 +2,7 @@
 
 #include <QXmlStreamReader>
 
+#include "core/base/json_file.h"
 #include "core/base/strings.h"
 #include "core/formats/sheet.h"
 
@@ -62,7 +63,7 @@ Sheet readSquad(const Corpus& corpus) {
                 .columns = {"question", "context", "answer", "answer_start", "other_answers"},
                 .named = true};
     for (size_t file = 0; const std::string_view text : filesOf(corpus, sheet)) {
-        const Json whole = Json::parse(text, nullptr, false);
+        const Json whole = Json::parse(boundedJson(text, sheet.files[file]), nullptr, false);
         if (!whole.is_object()) throw Error("{} is cut off or damaged: it is not a JSON object.", sheet.files[file]);
         try {
             for (const Json& article : whole.at("data")) addQuestions(article, file, sheet);

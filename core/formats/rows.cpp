@@ -50,6 +50,7 @@ std::vector<Row> readRows(const Path& path, const std::string& encoding,
                           const std::function<bool(const std::vector<std::string>&)>& wellFormed) {
     InputFile file(path);
     TextReader reader(file, encoding);
+    reader.limitAsList();
     std::vector<Row> rows;
     while (const auto line = reader.nextLine()) {
         if (rows.empty() && looksLikeHtml(*line)) throw reader.errorHere("this is a web page (HTML), not the data.");

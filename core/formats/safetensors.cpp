@@ -11,7 +11,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/base/json.h"
+#include "core/base/json_file.h"
 #include "core/base/strings.h"
 
 namespace lexiscope {
@@ -85,7 +85,7 @@ Tensors readSafetensors(const Path& path) {
 
     Tensors tensors;
     try {
-        const Json header = Json::parse(std::string_view(mapped + lengthBytes, headerSize));
+        const Json header = Json::parse(boundedJson({mapped + lengthBytes, headerSize}, path.string()));
         for (const auto& [name, entry] : header.items()) {
             if (name == "__metadata__") continue;
             Tensor tensor{
@@ -93,6 +93,10 @@ Tensors readSafetensors(const Path& path) {
             const auto [begin, end] = entry.at("data_offsets").get<std::array<size_t, 2>>();
             auto expected = static_cast<double>(elementBytes(tensor.dtype));  // a double cannot overflow
             for (const size_t extent : tensor.shape) expected *= static_cast<double>(extent);
+            // One extent of 0 would excuse any other.
+            if (std::ranges::any_of(tensor.shape,
+                                    [&](size_t extent) { return extent > std::max(size, limits::pieces); }))
+                throw damaged(fmt::format("the shape of {} is larger than the file", inQuotes(name)));
             if (begin > end || end > data.size() || static_cast<double>(end - begin) != expected) {
                 throw damaged(fmt::format("the data of {} is not all there", inQuotes(name)));
             }

@@ -48,6 +48,7 @@ struct Tensor {
     template <typename T>
     std::span<const T> values() const {
         if (dtype != dtypeOf<T>) throw Error("A tensor holds {} where {} was expected.", dtype, dtypeOf<T>);
+        if (reinterpret_cast<uintptr_t>(bytes.data()) % alignof(T) != 0) throw Error("A tensor's data is not aligned.");
         return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
     }
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/base/json_file.h"
 #include "core/base/strings.h"
 #include "core/base/text_reader.h"
 #include "core/text/task.h"
@@ -142,7 +143,8 @@ Sheet readJsonLines(const Corpus& corpus) {
         for (size_t number = 0; const std::string_view line : split(text, '\n')) {
             const Sheet::Row row{file, ++number, {}, true};
             if (trimmed(line).empty()) continue;
-            Json& object = objects.emplace_back(row, Json::parse(line, nullptr, false)).second;
+            Json& object =
+                objects.emplace_back(row, Json::parse(boundedJson(line, sheet.placeOf(row)), nullptr, false)).second;
             if (!object.is_object())
                 throw Error("{}: this is not one whole JSON object, as each line must be.", sheet.placeOf(row));
             if (const Json answers = object.value("answers", Json()); answers.contains("text")) {
@@ -160,6 +162,9 @@ Sheet readJsonLines(const Corpus& corpus) {
         for (const auto& item : object.items()) {
             if (item.value().is_array() == sheet.byWord && std::ranges::count(sheet.columns, item.key()) == 0)
                 sheet.columns.push_back(item.key());
+            if (sheet.columns.size() > limits::columns)
+                throw Error("{}: the lines have over {} different keys.", sheet.placeOf(row),
+                            withCommas(limits::columns));
         }
     }
     for (const auto& [row, object] : objects) {

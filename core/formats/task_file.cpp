@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/base/limits.h"
 #include "core/base/strings.h"
 
 namespace lexiscope {
@@ -118,6 +119,8 @@ TaskFile::TaskFile(const Corpus& corpus, const Json& given, bool translations, b
       sheet_(readSheet(corpus, settings_.text("format"), translations_)) {
     if (!sheet_.rows.empty() && sheet_.columns.empty()) takeHeader();
     if (sheet_.rows.empty()) throw Error("{} holds no examples.", name_);
+    if (sheet_.columns.size() > limits::columns)
+        throw Error("{} has over {}.", name_, countOf(limits::columns, "column"));
     if (sheet_.columns.size() < 2 && labelled)
         throw Error("{} has only one column, so its texts have no {}.", name_,
                     translations ? "translations" : "labels");

@@ -1,3 +1,4 @@
+#include "core/base/json_file.h"
 #include "core/base/strings.h"
 #include "core/base/text_reader.h"
 #include "core/formats/tokenizer_files.h"
@@ -28,6 +29,7 @@ struct TokenizerDraft {
 std::vector<std::string> allLinesOf(const Path& path) {
     InputFile file(path);
     TextReader reader(file);
+    reader.limitAsList();
     std::vector<std::string> lines;
     while (const auto line = reader.nextLine()) lines.emplace_back(trimmed(*line));
     return lines;
@@ -92,7 +94,7 @@ TokenizerDraft readDraft(const Path& folder, const std::string& architecture) {
     const json whole = readJsonFile(folder / "tokenizer.json");
     if (config.contains("added_tokens_decoder")) {
         for (const auto& [id, token] : config["added_tokens_decoder"].items()) {
-            draft.names[json::parse(id)] = token.at("content");
+            draft.names[json::parse(boundedJson(id, folder.string()))] = token.at("content");
             draft.addToken(token);
         }
     }
@@ -127,6 +129,9 @@ Vocabulary numbered(const TokenizerDraft& draft, const Path& folder, size_t size
         const auto bytes = draft.rules.bytes && !added ? bytesOfVisible(name) : std::nullopt;
         if (name.empty()) continue;
         ids[bytes ? pieceName(*bytes) : name] = id;
+        if (id >= limits::pieces)
+            throw Error("The tokeniser of {} numbers a piece {}, and the most is {}.", folder.string(), id,
+                        withCommas(limits::pieces));
         needed = id + 1;
     }
     if (needed == 0) throw Error("The vocabulary of {} is empty.", folder.string());

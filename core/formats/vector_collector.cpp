@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/base/machine.h"
+#include "core/base/limits.h"
 
 namespace lexiscope {
 
@@ -11,11 +11,14 @@ VectorCollector::VectorCollector(const InputFile& file, const VectorFileOptions&
     : file_(file), progress_(progress), limit_(options.limit) {}
 
 void VectorCollector::begin(std::string format, size_t dimension, std::optional<size_t> promisedRows) {
+    if (dimension > limits::dimensions)
+        throw Error("{} has vectors of {}, and the most is {}.", file_.name(), countOf(dimension, "number"),
+                    withCommas(limits::dimensions));
     result_.format = std::move(format);
     result_.dimension = dimension;
     promisedRows_ = promisedRows;
     mostWords_ = availableMemory() / 2 / sizeof(float) / dimension;
-    result_.values.reserve(std::min({promisedRows.value_or(0), limit_ > 0 ? limit_ : SIZE_MAX, mostWords_}) *
+    result_.values.reserve(std::min<size_t>({promisedRows.value_or(0), limit_ > 0 ? limit_ : SIZE_MAX, mostWords_}) *
                            dimension);
 }
 

@@ -2,6 +2,7 @@
 #include <cstring>
 #include <map>
 
+#include "core/base/limits.h"
 #include "core/formats/projector.h"
 #include "core/formats/vector_collector.h"
 
@@ -74,6 +75,9 @@ void readBinary(InputFile& file, std::string buffer, const Header& header, Vecto
             position = space + 1 + rowBytes;
             continue;
         }
+        if (word.size() > limits::wordBytes)
+            throw Error("{} is damaged: word {} is over {} long.", file.name(), withCommas(collector.rowsSeen() + 1),
+                        formatBytes(limits::wordBytes));
         const std::string unfinished = inQuotes(word);
         buffer.erase(0, std::exchange(position, 0));
         if (file.readSome(buffer)) continue;

@@ -10,6 +10,7 @@
 #include "core/jobs/run_report.h"
 #include "core/jobs/run_tasks.h"
 #include "core/jobs/run_text.h"
+#include "core/jobs/seeds.h"
 #include "core/models/catalogue.h"
 #include "core/store/corpora.h"
 
@@ -79,10 +80,7 @@ void describeBasis(Entry& entry, Workspace& workspace, const CausalLm* model, co
 }
 
 bool differOnlyInSeed(const Run& a, const Run& b) {
-    Json settings = a.settings;
-    if (b.settings.contains("seed")) settings["seed"] = b.settings["seed"];
-    return a.model == b.model && a.corpora == b.corpora && a.bases == b.bases && a.author == b.author &&
-           settings == b.settings && a.settings != b.settings;
+    return a.settings.value("seed", Json()) != b.settings.value("seed", Json()) && areSeedsOfOne(a, b);
 }
 
 std::vector<std::string> differingSettings(const std::vector<Run>& runs) {

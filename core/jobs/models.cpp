@@ -17,7 +17,13 @@ std::shared_ptr<const Model> loadTensors(const Tensors& weights, const PinnedBas
     if (family == nullptr)
         throw Error("{} is a {} run, which needs a newer Lexiscope.", inQuotes(kind.name), kind.model);
     const Settings settings(family->declaration, kind.settings);
-    return family->loadOn ? family->loadOn(weights, settings, bases) : family->load(weights, settings);
+    try {
+        return family->loadOn ? family->loadOn(weights, settings, bases) : family->load(weights, settings);
+    } catch (const Json::exception& error) {
+        throw Error("The weights of {} are damaged: {}.", inQuotes(kind.name), error.what());
+    } catch (const std::logic_error& error) {
+        throw Error("The weights of {} do not fit its settings: {}.", inQuotes(kind.name), error.what());
+    }
 }
 
 }  // namespace
@@ -25,6 +31,15 @@ std::shared_ptr<const Model> loadTensors(const Tensors& weights, const PinnedBas
 bool hasCapability(const Run& run, std::string_view capability) {
     const Family* family = findFamily(run.model);
     return family != nullptr && std::ranges::count(family->capabilities, capability) > 0;
+}
+
+Json completeSettings(const Run& run) {
+    const Family* family = findFamily(run.model);
+    if (family == nullptr) return run.settings;
+    Json settings = Json::object();
+    for (const Setting& setting : family->declaration) settings[setting.name] = setting.initial;
+    settings.update(run.settings);
+    return settings;
 }
 
 Error lackOfWeights(const Run& run) {
@@ -60,7 +75,7 @@ std::string weightsAt(Workspace& workspace, const Run& run, std::optional<double
 }
 
 std::shared_ptr<const Model> loadModel(const Path& weights, const Run& run) {
-    return loadTensors(readSafetensors(weights), {run.name, run.model, run.settings},
+    return loadTensors(readStoredTensors(weights, run.name), {run.name, run.model, run.settings},
                        readsFrozenBase(run) ? loadBases(weights.parent_path().parent_path(), run.bases) : Bases());
 }
 
@@ -87,7 +102,7 @@ Bases loadBases(const Path& workspace, const std::map<std::string, PinnedBase>& 
             .weights = [file] { return readSafetensors(file); }};
         const std::lock_guard lock(mutex);
         base.model = loaded[base.key].lock();
-        if (!base.model) loaded[base.key] = base.model = loadTensors(readSafetensors(file), own, {});
+        if (!base.model) loaded[base.key] = base.model = loadTensors(readStoredTensors(file, own.name), own, {});
     }
     return bases;
 }

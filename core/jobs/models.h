@@ -12,6 +12,9 @@ namespace lexiscope {
 /// Whether the run's kind of model has the named capability.
 bool hasCapability(const Run& run, std::string_view capability);
 
+/// With the defaults of those that came after it, so that it compares with a newer run.
+Json completeSettings(const Run& run);
+
 /// Why a run that has no weights cannot answer.
 Error lackOfWeights(const Run& run);
 

@@ -202,6 +202,7 @@ RunPlan planRun(const Path& workspace, const RunRequest& request, const Progress
 }
 
 Run addRun(Workspace& workspace, RunPlan& plan, Status status) {
+    workspace.requireWritable();
     const Stopwatch watch;
     Run run{.name = plan.request.name,
             .model = plan.family->name,

@@ -3,15 +3,14 @@
 #include <algorithm>
 
 #include "core/base/strings.h"
-#include "core/models/catalogue.h"
+#include "core/jobs/models.h"
 
 namespace lexiscope {
 
 const Run* seedTwinOf(const Run& run, const Run& besides, const std::vector<Run>& runs) {
     if (!variesWithSeed(run)) return nullptr;
     const auto unseeded = [](const Run& each) {
-        // With defaults for the settings that came after it.
-        Json settings = Settings(familyNamed(each.model).declaration, each.settings).json();
+        Json settings = completeSettings(each);
         for (const char* name : {"seed", "threads", "snapshots"}) settings.erase(name);
         return settings;
     };

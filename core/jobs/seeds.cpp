@@ -5,6 +5,7 @@
 
 #include "core/analysis/task_scores.h"
 #include "core/base/strings.h"
+#include "core/jobs/models.h"
 #include "core/store/snapshots.h"
 
 namespace lexiscope {
@@ -23,11 +24,12 @@ uint64_t chosenStep(Workspace& workspace, const Run& run) {
 }
 
 bool areSeedsOfOne(const Run& a, const Run& b) {
-    Json settings = b.settings;
+    if (a.model != b.model || a.corpora != b.corpora || a.bases != b.bases || a.author != b.author) return false;
+    Json settings = completeSettings(b);
     for (const char* free : {"seed", "controls"}) {
         if (a.settings.contains(free)) settings[free] = a.settings[free];
     }
-    return a.model == b.model && a.corpora == b.corpora && a.bases == b.bases && a.settings == settings;
+    return completeSettings(a) == settings;
 }
 
 std::string judgingMetric(const Curves& curves) {

@@ -34,16 +34,22 @@ std::vector<RunRequest> expandSweep(const RunRequest& request) {
     return requests;
 }
 
-std::vector<Run> addRuns(Workspace& workspace, const std::vector<RunRequest>& requests, Status status,
-                         const Progress& progress, const RunPlan* earlier) {
+std::vector<RunPlan> planRuns(const Path& workspace, const std::vector<RunRequest>& requests, const Progress& progress,
+                              const RunPlan* earlier) {
     std::vector<RunPlan> plans;
     plans.reserve(requests.size());
     for (const RunRequest& request : requests) {
         progress.step("Checking", static_cast<double>(plans.size()) / static_cast<double>(requests.size()));
-        RunPlan plan = planRun(workspace.folder(), request, progress, plans.empty() ? earlier : &plans.back());
+        RunPlan plan = planRun(workspace, request, progress, plans.empty() ? earlier : &plans.back());
         plan.data = {};  // each trainer makes its own split
         plans.push_back(std::move(plan));
     }
+    return plans;
+}
+
+std::vector<Run> addRuns(Workspace& workspace, const std::vector<RunRequest>& requests, Status status,
+                         const Progress& progress, const RunPlan* earlier) {
+    std::vector<RunPlan> plans = planRuns(workspace.folder(), requests, progress, earlier);
     progress.step("Saving", 1);
     std::vector<Run> runs;
     runs.reserve(plans.size());

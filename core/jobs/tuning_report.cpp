@@ -97,7 +97,10 @@ TuningReport::TuningReport(Workspace& workspace, const Run& subject, const std::
     for (const Run& run : runs) {
         if (!areSiblings(subject, run)) continue;
         pending += run.isActive() ? 1 : 0;
-        if (run.status == Status::Finished) finished.push_back(run);
+        // With other methods, it would bend the subject's line at whichever size it happens to have.
+        const bool otherMethods =
+            regimeOf(run) == FineTuned && regimeOf(subject) == FineTuned && methodsOf(run) != methodsOf(subject);
+        if (run.status == Status::Finished && !otherMethods) finished.push_back(run);
         Run alike = run;
         for (const char* name : methodSettings) alike.settings[name] = subject.settings[name];
         if (alike.settings == subject.settings) watch(run);

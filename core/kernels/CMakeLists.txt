@@ -11,6 +11,7 @@ function(add_kernels target folder)
     target_compile_options(${target} PRIVATE -O3 -ffp-contract=fast -fno-math-errno -fno-trapping-math ${ARGN})
     # GCC 12 warns about its own AVX-512 headers.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-uninitialized>)
+    install(TARGETS ${target} LIBRARY DESTINATION lib/lexiscope/${folder})
 endfunction()
 
 add_kernels(lexiscope-kernels .)

@@ -7,7 +7,7 @@
 #include <array>
 #include <vector>
 
-#include "core/kernels/simd.h"
+#include "core/kernels/bfloat16.h"
 
 namespace lexiscope::kernels {
 namespace {
@@ -43,7 +43,11 @@ struct Ahead {
     size_t step;
 };
 
-template <size_t Rows, size_t Vectors>
+struct Singles {
+    static Floats add(Floats sums, float a, Floats b) { return sums + a * b; }
+};
+
+template <typename Product, size_t Rows, size_t Vectors>
 void tile(const View& a, const float* panel, size_t columns, const Destination& out, Ahead ahead) {
     Floats sums[Rows][Vectors]{};
     for (size_t row = 0; row < Rows; ++row) {
@@ -56,7 +60,8 @@ void tile(const View& a, const float* panel, size_t columns, const Destination& 
 #pragma GCC unroll 4
     for (const float* end = panel + a.columns * panelWidth; panel != end; panel += panelWidth) {
         for (size_t row = 0; row < Rows; ++row) {
-            for (size_t v = 0; v < Vectors; ++v) sums[row][v] += left[row * rowStride] * load(panel + v * lanes);
+            for (size_t v = 0; v < Vectors; ++v)
+                sums[row][v] = Product::add(sums[row][v], left[row * rowStride], load(panel + v * lanes));
         }
         left += step;
         __builtin_prefetch(ahead.values, 0, 2);
@@ -76,9 +81,9 @@ void tile(const View& a, const float* panel, size_t columns, const Destination& 
     finish(last, Partial{last * lanes, columns - last * lanes});
 }
 
-template <size_t Vectors, size_t... Row>
+template <typename Product, size_t Vectors, size_t... Row>
 constexpr auto tilesOf(std::index_sequence<Row...> /*rows*/) {
-    return std::array{tile<Row + 1, Vectors>...};
+    return std::array{tile<Product, Row + 1, Vectors>...};
 }
 
 /// `b` has at most `panelWidth` columns. The rest of the panel becomes zeros.
@@ -115,10 +120,10 @@ View compacted(const View& a, float* group) {
 
 /// `panelAt(column, firstUse)` gives the packed panel that starts at a column. If panels come from main memory,
 /// `panelStride` is the way from one to the next.
-template <typename PanelAt>
+template <typename Product, typename PanelAt>
 void multiplyBlock(const View& a, size_t columns, const Destination& out, size_t panelStride, PanelAt panelAt) {
-    static constexpr auto narrow = tilesOf<1>(std::make_index_sequence<tileRows>());
-    static constexpr auto wide = tilesOf<2>(std::make_index_sequence<tileRows>());
+    static constexpr auto narrow = tilesOf<Product, 1>(std::make_index_sequence<tileRows>());
+    static constexpr auto wide = tilesOf<Product, 2>(std::make_index_sequence<tileRows>());
     for (size_t first = 0; first < a.rows; first += groupRows) {
         const View group = compacted(a.someRows(first, std::min(groupRows, a.rows - first)), scratch().group);
         for (size_t column = 0; column < columns; column += panelWidth) {
@@ -171,14 +176,12 @@ void multiplyByDots(const View& a, const View& b, const Destination& out) {
     }
 }
 
-}  // namespace
-
-void multiply(const View& a, const View& b, const Destination& out) {
-    if (a.columns == 0 || (a.rows < 4 && a.columnStride == 1 && b.rowStride == 1)) return multiplyByDots(a, b, out);
+template <typename Product>
+void multiplyInBlocks(const View& a, const View& b, const Destination& out) {
     float* block = scratch().block;
     forEachBlock(
         b.rows, b.columns, out, [&](size_t k, size_t depth, size_t first, size_t width, const Destination& target) {
-            multiplyBlock(a.someColumns(k, depth), width, target, 0, [&](size_t column, bool firstUse) {
+            multiplyBlock<Product>(a.someColumns(k, depth), width, target, 0, [&](size_t column, bool firstUse) {
                 float* panel = block + column * depth;
                 if (firstUse)
                     packPanel(b.someRows(k, depth).someColumns(first + column, std::min(panelWidth, width - column)),
@@ -186,6 +189,58 @@ void multiply(const View& a, const View& b, const Destination& out) {
                 return panel;
             });
         });
+}
+
+thread_local bool roundsProducts = false;
+
+#if defined(__AVX512F__)
+struct Pairs {
+    static Floats add(Floats sums, float a, Floats b) { return addPairProducts(sums, a, b); }
+};
+
+/// A part of each operand at a time, so that it is still in the cache when the product reads it.
+void multiplyRounded(const View& a, const View& b, const Destination& out) {
+    constexpr size_t mostRows = 16 * groupRows;
+    constexpr size_t mostColumns = 8 * panelWidth;
+    thread_local std::vector<float> left(mostRows * deepestBlock + lanes);
+    thread_local std::vector<float> right(mostColumns * deepestBlock + lanes);
+    for (size_t k = 0, depth = 0; k < a.columns; k += depth) {
+        depth = std::min(a.columns - k, 2 * evenPiece(piecesOf(a.columns - k, 2), deepestBlock));
+        const Destination target = k == 0 ? out : Destination::adding(out.data, out.stride);
+        for (size_t row = 0, rows = 0; row < a.rows; row += rows) {
+            rows = evenPiece(a.rows - row, mostRows);
+            const View part = paired(a.someRows(row, rows).someColumns(k, depth), left.data());
+            for (size_t column = 0; column < b.columns; column += mostColumns) {
+                const View other = b.someRows(k, depth).someColumns(column, std::min(mostColumns, b.columns - column));
+                multiplyInBlocks<Pairs>(part, paired(other.transposed(), right.data()).transposed(),
+                                        target.from(row, column));
+            }
+        }
+    }
+}
+#endif
+
+}  // namespace
+
+bool hasBfloat16() {
+#if defined(__AVX512F__)
+    return __builtin_cpu_supports("avx512bf16") != 0;
+#else
+    return false;
+#endif
+}
+
+void roundProducts(bool rounds) {
+    roundsProducts = rounds && hasBfloat16();
+}
+
+void multiply(const View& a, const View& b, const Destination& out) {
+    if (a.columns == 0 || (a.rows < 4 && a.columnStride == 1 && b.rowStride == 1)) return multiplyByDots(a, b, out);
+#if defined(__AVX512F__)
+    // In a smaller product, the rounding costs what it saves.
+    if (std::min({a.rows, a.columns, b.columns}) >= 48 && roundsProducts) return multiplyRounded(a, b, out);
+#endif
+    multiplyInBlocks<Singles>(a, b, out);
 }
 
 size_t packedSize(size_t rows, size_t columns) {
@@ -198,11 +253,12 @@ void pack(const View& b, float* packed) {
 }
 
 void multiplyPacked(const View& a, const float* packed, size_t columns, const Destination& out) {
-    forEachBlock(
-        a.columns, columns, out, [&](size_t k, size_t depth, size_t first, size_t width, const Destination& target) {
-            multiplyBlock(a.someColumns(k, depth), width, target, panelWidth * a.columns,
-                          [&](size_t column, bool) { return packed + (first + column) * a.columns + k * panelWidth; });
-        });
+    forEachBlock(a.columns, columns, out,
+                 [&](size_t k, size_t depth, size_t first, size_t width, const Destination& target) {
+                     multiplyBlock<Singles>(
+                         a.someColumns(k, depth), width, target, panelWidth * a.columns,
+                         [&](size_t column, bool) { return packed + (first + column) * a.columns + k * panelWidth; });
+                 });
 }
 
 }  // namespace lexiscope::kernels

@@ -41,7 +41,8 @@ std::string basisOf(const std::vector<std::vector<Run>>& groups) {
 std::string figureText(double value, int decimals) {
     if (std::isinf(value)) return value > 0 ? "∞" : "−∞";
     if (decimals > 6) return fmt::format("{:.2e}", value);
-    return (value < 0 ? "−" : "") + (decimals == 0 ? withCommas(std::llround(std::min(1e18, std::abs(value))))
+    if (const double unit = std::pow(10, -decimals); decimals < 0) value = std::round(value / unit) * unit;
+    return (value < 0 ? "−" : "") + (decimals <= 0 ? withCommas(std::llround(std::min(1e18, std::abs(value))))
                                                    : fmt::format("{:.{}f}", std::abs(value), decimals));
 }
 
@@ -106,13 +107,15 @@ std::vector<std::string> Finding::figureTexts() const {
         std::vector<std::string> texts;
         for (const Spread& figure : figures) {
             const double mean = scale * figure.mean;
-            const bool whole = !claim.percent && mean == std::round(mean);
-            const int usual = claim.percent ? 1
-                              : whole       ? 0
-                                            : std::max(0, 2 - static_cast<int>(std::floor(std::log10(std::abs(mean)))));
-            const int decimals = whole ? 0 : usual + extra;
-            const std::string range =
-                figure.range() > 0 ? " ± " + figureText(scale * figure.range() / 2, decimals) : "";
+            const double half = figure.range() > 0 ? scale * figure.range() / 2 : 0;
+            const bool whole =
+                !claim.percent && half == 0 &&
+                (claim.expect == Claim::Expect::Equal ? areAlike(mean, std::round(mean)) : mean == std::round(mean));
+            // Three digits of the mean, or of the range if that is larger.
+            const double size = std::clamp(std::max(std::abs(mean), half), 1e-300, 1e300);
+            const int digits = 2 - static_cast<int>(std::floor(std::log10(size)));
+            const int decimals = whole ? 0 : extra + (claim.percent ? 1 : half > 0 ? digits : std::max(0, digits));
+            const std::string range = half > 0 ? " ± " + figureText(half, decimals) : "";
             texts.push_back(figureText(mean, decimals) + range + (claim.percent ? "%" : ""));
         }
         return texts;
@@ -126,8 +129,8 @@ std::vector<std::string> Finding::figureTexts() const {
 
 std::string Finding::measured() const {
     std::vector<std::string> parts = figureTexts();
-    for (size_t i = 0; i < parts.size(); ++i) parts[i] = claim.contenders[i].label + ' ' + parts[i];
-    return parts.empty() ? "" : fmt::format("{}: {}.", claim.figure, join(parts, "; "));
+    for (size_t i = 0; i < parts.size(); ++i) parts[i] += " (" + claim.contenders[i].label + ')';
+    return parts.empty() ? "" : fmt::format("{}: {}.", claim.figure, join(parts, ", "));
 }
 
 Json Finding::json() const {
@@ -161,15 +164,15 @@ std::vector<std::optional<Finding>> findingsOf(Library& library, const Preparati
 }
 
 std::vector<std::string> stepCaption(Workspace& workspace, const Preparation& preparation, const LessonStep& step) {
-    std::vector<std::string> names = step.view.runs;
-    if (step.claim) std::ranges::transform(step.claim->contenders, std::back_inserter(names), &Claim::Contender::run);
+    std::vector<std::string> names = step.runs();
     std::vector<std::string> lines;
     std::set<std::string> seen;
     for (size_t i = 0; i < names.size(); ++i) {
         const std::vector<Run> seeds = preparation.seedsOf(names[i]);
         if (seeds.empty() || !seen.insert(names[i]).second) continue;
-        lines.push_back(seeds.front().name + ": " + recipeOf(workspace, seeds));
-        if (const LessonRun* own = preparation.lesson().run(names[i])) {
+        const LessonRun* own = preparation.lesson().run(names[i]);
+        lines.push_back((own != nullptr ? own->name : seeds.front().name) + ": " + recipeOf(workspace, seeds));
+        if (own != nullptr) {
             for (const auto& [role, base] : own->bases) names.push_back(base);
         }
     }

@@ -27,7 +27,7 @@ struct Finding {
 
     /// Each as its mean and half its range, with digits enough to tell them apart.
     std::vector<std::string> figureTexts() const;
-    /// "Perplexity: 2-gram 112.0, 3-gram 80.1."
+    /// "Perplexity: 112 (2-gram), 80.1 (3-gram)."
     std::string measured() const;
     Json json() const;
 };

@@ -134,8 +134,8 @@ ViewState stepViewFrom(const Lesson& lesson, const Json& value, const std::strin
 
 LessonStep lessonStepFrom(const Lesson& lesson, const Json& value) {
     const std::string place = fmt::format("Step {}", lesson.steps.size() + 1);
-    const JsonFields fields(value, place,
-                            {"title", "text", "equation", "try", "view", "cards", "seeds", "published", "claim"});
+    const JsonFields fields(
+        value, place, {"title", "text", "equation", "try", "view", "cards", "shares", "seeds", "published", "claim"});
     LessonStep step{.title = fields.text("title"),
                     .text = fields.text("text", ""),
                     .equation = fields.text("equation", ""),
@@ -148,6 +148,11 @@ LessonStep lessonStepFrom(const Lesson& lesson, const Json& value) {
         if (!std::ranges::all_of(titles, &Json::is_string))
             throw fields.error("“cards” must list titles, or rows of titles.");
         step.cards.push_back(titles);
+    }
+    for (const Json& share : fields.list("shares")) {
+        if (!share.is_number_integer() || share < 1 || share > 100)
+            throw fields.error("“shares” must list whole numbers from 1 to 100.");
+        step.shares.push_back(share);
     }
     if (!step.published.empty() && !step.published.starts_with(hubPrefix))
         throw fields.error("“published” must be like hf:OWNER/NAME.");
@@ -165,6 +170,12 @@ Json withStringsReplaced(const Json& value, const std::function<std::string(cons
         (value.is_array() ? result.emplace_back() : result[replace(item.key())]) =
             withStringsReplaced(item.value(), replace);
     return result;
+}
+
+std::vector<std::string> LessonStep::runs() const {
+    std::vector<std::string> names = view.runs;
+    if (claim) std::ranges::transform(claim->contenders, std::back_inserter(names), &Claim::Contender::run);
+    return names;
 }
 
 Lesson Lesson::from(const Json& content) {

@@ -62,6 +62,10 @@ struct LessonStep {
     bool allSeeds = false;                        ///< Whether the view shows every seed of its runs.
     std::string published;                        ///< A model to offer, as "hf:OWNER/NAME".
     std::optional<Claim> claim;
+    std::vector<int> shares;  ///< Of the height, for each row of cards. Those without one get 1.
+
+    /// The names of those that it shows, and then of those that it measures.
+    std::vector<std::string> runs() const;
 };
 
 struct Lesson {

@@ -1,8 +1,10 @@
 #include "core/lessons/preparation.h"
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/strings.h"
+#include "core/jobs/models.h"
 #include "core/jobs/plan.h"
 #include "core/jobs/sources.h"
 #include "core/lessons/texts.h"
@@ -23,7 +25,7 @@ bool canServe(const Run& run) {
 bool carriesOut(Workspace& workspace, const Run& run, const RunPlan& plan) {
     if (run.model != plan.family->name || run.corpora.size() != plan.corpora.size() || !canServe(run)) return false;
     // As sets: the order of keys is no difference.
-    if (nlohmann::json(run.settings) != nlohmann::json(plan.settings.json())) return false;
+    if (nlohmann::json(completeSettings(run)) != nlohmann::json(plan.settings.json())) return false;
     return std::ranges::all_of(plan.family->baseRoles,
                                [&](const Family::BaseRole& role) {
                                    const auto parentIn = [&](const auto& parents) {
@@ -131,8 +133,6 @@ Run Preparation::findOrAdd(Workspace& workspace, const LessonRun& run, size_t se
                                             [&](const Run& other) { return carriesOut(workspace, other, plan); });
     if (equal != all.rend()) return *equal;
     const std::string id = addRun(workspace, plan, status).id;
-    // Runs that a lesson shows together stand together in its list.
-    setColour(workspace, id, &run - lesson_.runs.data());
     setNote(workspace, id, "For the lesson " + inQuotes(lesson_.title));
     return findRun(workspace, id);
 }
@@ -173,10 +173,7 @@ std::vector<std::string> Preparation::borrowed() const {
     for (const LessonRun& run : lesson_.runs) {
         for (const auto& [role, base] : run.bases) add(base);
     }
-    for (const LessonStep& step : lesson_.steps) {
-        std::ranges::for_each(step.view.runs, add);
-        if (step.claim) std::ranges::for_each(step.claim->contenders, add, &Claim::Contender::run);
-    }
+    for (const LessonStep& step : lesson_.steps) std::ranges::for_each(step.runs(), add);
     return ids;
 }
 
@@ -188,6 +185,31 @@ std::vector<Run> Preparation::seedsOf(const std::string& name) const {
         seeds.push_back(*run);
     }
     return seeds;
+}
+
+std::vector<Run> Preparation::asTaught() const {
+    std::map<std::string, int> colours;
+    std::vector<Run> taught;
+    for (const LessonRun& own : lesson_.runs) {
+        std::set<int> taken;
+        for (const LessonStep& step : lesson_.steps) {
+            const std::vector<std::string> names = step.runs();
+            for (const std::string& name :
+                 std::ranges::count(names, own.name) > 0 ? names : std::vector<std::string>()) {
+                if (colours.contains(name)) taken.insert(colours.at(name));
+            }
+        }
+        int& colour = colours[own.name];
+        while (taken.contains(colour)) ++colour;
+        for (bool first = true; Run & run : seedsOf(own.name)) {
+            run.name = std::exchange(first, false)
+                           ? own.name
+                           : fmt::format("{} seed={}", own.name, settingText(run.settings["seed"]));
+            run.colour = colour;
+            taught.push_back(std::move(run));
+        }
+    }
+    return taught;
 }
 
 size_t Preparation::wanted() const {

@@ -23,6 +23,10 @@ public:
     /// All that it has, in the order of the lesson.
     const std::vector<Run>& runs() const { return own_; }
 
+    /// The runs that it trains, as its words call them: the workspace may have an equal one under another name. Those
+    /// that meet in a step have different colours.
+    std::vector<Run> asTaught() const;
+
     bool uses(const std::string& id) const { return runWithId(id) != nullptr; }
 
     size_t wanted() const;

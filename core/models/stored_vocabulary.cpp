@@ -1,5 +1,7 @@
 #include "core/models/stored_vocabulary.h"
 
+#include "core/base/json_file.h"
+
 namespace lexiscope {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WordRules, lowerCase, stripAccents, isolateIdeographs)
@@ -50,7 +52,7 @@ Tensor storeJson(const Json& value) {
 }
 
 Json loadJson(const Tensors& weights, const std::string& name) {
-    return Json::parse(tensorNamed(weights, name, 1).bytes);
+    return Json::parse(boundedJson(tensorNamed(weights, name, 1).bytes, name));
 }
 
 Tensors storeTokenizer(const PieceTokenizer& tokenizer) {

@@ -1,5 +1,7 @@
 #include "core/nn/learner.h"
 
+#include <QScopeGuard>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -18,6 +20,7 @@ std::string memoryName(size_t shard, size_t layer) {
 
 Learner::Learner(Objective& objective, const Settings& settings)
     : objective_(objective),
+      rounds_(settings.text("precision") == "bfloat16"),
       random_(Random(settings.count("seed")).fork(stableHash("steps"))),
       optimiser_(objective.parameters(), settings) {
     const size_t shards = shardCount(objective, settings);
@@ -36,6 +39,8 @@ size_t Learner::shardCount(const Objective& objective, const Settings& settings)
 double Learner::step(uint64_t index, double rate) {
     objective_.prepare(index);
     parallelFor(workers_.size(), 1, [&](size_t shard, size_t) {
+        kernels::roundProducts(rounds_);
+        const auto exactAgain = qScopeGuard([] { kernels::roundProducts(false); });
         Worker& worker = workers_[shard];
         worker.tape.random = random_.fork(index).fork(shard);
         const Value losses = objective_.losses(worker.tape, index, worker.shard);

@@ -45,6 +45,7 @@ private:
     };
 
     Objective& objective_;
+    bool rounds_;
     Random random_;
     Optimiser optimiser_;
     std::deque<Worker> workers_;

@@ -68,6 +68,13 @@ Declaration trainingDeclaration() {
          .help = "Each step shrinks the weights by this times the rate.",
          .max = 100,
          .advanced = true},
+        {.name = "precision",
+         .label = "Precision",
+         .initial = "float32",
+         .help =
+             "bfloat16 rounds the operands of large products in training, which is faster on processors that have it.",
+         .choices = {"float32", "bfloat16"},
+         .advanced = true},
         {.name = "validations",
          .label = "Validations",
          .initial = 12,

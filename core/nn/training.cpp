@@ -56,6 +56,8 @@ public:
     }
 
     Outcome run() {
+        if (settings_.text("precision") == "bfloat16" && !kernels::hasBfloat16())
+            sink_.warn("This processor has no bfloat16, so the run uses float32.");
         while (cursor_.progress < 1) {
             if (sink_.stopRequested()) {
                 recordWatched();

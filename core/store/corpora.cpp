@@ -40,7 +40,8 @@ StoredCorpus storeCorpus(Workspace& workspace, const Corpus& corpus) {
 StoredCorpus insertCorpus(Workspace& workspace, const StoredCorpus& corpus) {
     if (const auto same = sameCorpus(workspace, corpus)) return *same;
     StoredCorpus added = corpus;
-    added.id = newId();
+    if (!isId(added.id) || !workspace.database().query("SELECT 1 FROM corpora WHERE id = ?", {added.id}).empty())
+        added.id = newId();
     workspace.database().query(
         "INSERT INTO corpora (id, name, source, hash, file, bytes, text_defaults, created) VALUES (?, ?, ?, ?, ?, ?, "
         "?, ?)",
@@ -62,6 +63,9 @@ StoredCorpus findCorpus(Workspace& workspace, const std::string& reference) {
 
 Corpus loadCorpus(Workspace& workspace, const StoredCorpus& stored, const Progress& progress) {
     Corpus corpus{.name = stored.name, .source = stored.source, .textDefaults = stored.textDefaults};
+    if (!exists(workspace.file(stored.file)))
+        throw Error("The workspace's copy of {} is missing: {}. Add the same text again to mend it.",
+                    inQuotes(stored.name), workspace.file(stored.file).string());
     InputFile file(workspace.file(stored.file));
     while (file.readSome(corpus.text)) progress.step("Reading", file.fractionRead());
     if (corpus.text.size() != stored.bytes)

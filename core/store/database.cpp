@@ -46,25 +46,66 @@ Database::~Database() {
     QSqlDatabase::removeDatabase(name_);
 }
 
-std::vector<Json> Database::query(const std::string& sql, const std::vector<Json>& values) {
+QSqlQuery Database::prepared(const std::string& sql) const {
     QSqlQuery statement(QSqlDatabase::database(name_));
     statement.setForwardOnly(true);
-    std::vector<Json> rows;
-    if (statement.prepare(qString(sql))) {
-        for (const Json& value : values) statement.addBindValue(toVariant(value));
-        statement.exec();
-    }
+    statement.prepare(qString(sql));
+    requireSuccess(statement);
+    return statement;
+}
+
+void Database::execute(QSqlQuery& statement, const std::vector<Json>& values) const {
+    for (int place = 0; const Json& value : values) statement.bindValue(place++, toVariant(value));
+    statement.exec();
+    requireSuccess(statement);
+}
+
+void Database::requireSuccess(const QSqlQuery& statement) const {
+    const QSqlError failure = statement.lastError();
+    if (!failure.isValid()) return;
+    // By SQLite's primary result codes.
+    constexpr const char* damaged = " Restore that file from a copy.";
+    static const std::map<int, std::string> advice{
+        {5, " Another program has kept it for 30 seconds; try again."},
+        {8, " It is read-only. Copy it, or choose another with --workspace."},
+        {10, " Check that the disk is there and has room."},
+        {11, damaged},
+        {13, " Free some space and try again."},
+        {26, damaged}};
+    const auto found = advice.find(failure.nativeErrorCode().toInt() % 256);
+    throw Error("The workspace {} cannot be used: {}.{}", path_.string(), failure.databaseText().toStdString(),
+                found != advice.end() ? found->second : "");
+}
+
+std::vector<Json> Database::query(const std::string& sql, const std::vector<Json>& values) {
+    QSqlQuery statement = prepared(sql);
+    execute(statement, values);
     const QSqlRecord columns = statement.record();
-    while (statement.isActive() && statement.next()) {
+    std::vector<std::string> names(columns.count());
+    for (int i = 0; i < columns.count(); ++i) names[i] = columns.fieldName(i).toStdString();
+    std::vector<Json> rows;
+    while (statement.next()) {
         Json& row = rows.emplace_back();
-        for (int i = 0; i < columns.count(); ++i)
-            row[columns.fieldName(i).toStdString()] = fromVariant(statement.value(i));
+        for (int i = 0; i < columns.count(); ++i) row[names[i]] = fromVariant(statement.value(i));
     }
-    if (statement.lastError().isValid()) {
-        throw Error("The workspace {} cannot be used: {}.", path_.string(),
-                    statement.lastError().databaseText().toStdString());
-    }
+    requireSuccess(statement);
     return rows;
+}
+
+std::vector<double> Database::numbers(const std::string& sql, const std::vector<Json>& values) {
+    QSqlQuery statement = prepared(sql);
+    execute(statement, values);
+    std::vector<double> found;
+    for (const int columns = statement.record().count(); statement.next();) {
+        for (int i = 0; i < columns; ++i) found.push_back(statement.value(i).toDouble());
+    }
+    requireSuccess(statement);
+    return found;
+}
+
+void Database::repeat(const std::string& sql, size_t count, const std::function<std::vector<Json>(size_t)>& valuesAt) {
+    QSqlQuery statement = prepared(sql);
+    for (size_t i = 0; i < count; ++i) execute(statement, valuesAt(i));
 }
 
 void Database::transaction(const std::function<void()>& work) {

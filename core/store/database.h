@@ -9,6 +9,8 @@
 #include "core/base/files.h"
 #include "core/base/json.h"
 
+class QSqlQuery;
+
 namespace lexiscope {
 
 /// One SQLite connection, for use on the thread that made it. Values go in and come out as JSON scalars.
@@ -22,10 +24,19 @@ public:
     /// Runs one statement with its `?` places bound. Each row is an object keyed by column name.
     std::vector<Json> query(const std::string& sql, const std::vector<Json>& values = {});
 
+    /// The same for a mass of numbers, which come row after row.
+    std::vector<double> numbers(const std::string& sql, const std::vector<Json>& values);
+    /// Runs one statement so many times, each with its own values.
+    void repeat(const std::string& sql, size_t count, const std::function<std::vector<Json>(size_t)>& valuesAt);
+
     /// Runs `work` as the only writer. All of its changes are kept, or none if it throws. Calls may nest.
     void transaction(const std::function<void()>& work);
 
 private:
+    QSqlQuery prepared(const std::string& sql) const;
+    void execute(QSqlQuery& statement, const std::vector<Json>& values) const;
+    void requireSuccess(const QSqlQuery& statement) const;
+
     Path path_;
     QString name_;
     bool inTransaction_ = false;

@@ -6,21 +6,31 @@ namespace lexiscope {
 
 void appendMetrics(Workspace& workspace, const std::string& runId, const Curves& points) {
     workspace.database().transaction([&] {
-        for (const auto& [name, curve] : points) {
-            for (const auto& [position, value] : curve) {
-                workspace.database().query(
-                    "INSERT OR REPLACE INTO metrics (run, name, step, epoch, seconds, value) VALUES (?, ?, ?, ?, ?, ?)",
-                    {runId, name, position.step, position.epoch, position.seconds, value});
-            }
+        for (const auto& curve : points) {
+            workspace.database().repeat(
+                "INSERT OR REPLACE INTO metrics (run, name, step, epoch, seconds, value) VALUES (?, ?, ?, ?, ?, ?)",
+                curve.second.size(), [&](size_t i) -> std::vector<Json> {
+                    const auto& [position, value] = curve.second[i];
+                    return {runId, curve.first, position.step, position.epoch, position.seconds, value};
+                });
         }
     });
 }
 
 Curves loadMetrics(Workspace& workspace, const std::string& runId) {
+    Database& database = workspace.database();
     Curves curves;
-    for (const Json& row : workspace.database().query(
-             "SELECT * FROM metrics WHERE run = ? AND value IS NOT NULL ORDER BY name, step", {runId})) {
-        curves[row.at("name")].push_back({{row.at("step"), row.at("epoch"), row.at("seconds")}, row.at("value")});
+    for (const Json& row : database.query("SELECT DISTINCT name FROM metrics WHERE run = ?", {runId})) {
+        const std::vector<double> cells = database.numbers(
+            "SELECT step, epoch, seconds, value FROM metrics WHERE run = ? AND name = ? AND value IS NOT NULL ORDER BY "
+            "step",
+            {runId, row.at("name")});
+        if (cells.empty()) continue;
+        std::vector<MetricPoint>& curve = curves[row.at("name")];
+        curve.reserve(cells.size() / 4);
+        for (size_t i = 0; i < cells.size(); i += 4)
+            curve.push_back(
+                {{static_cast<uint64_t>(std::max(0.0, cells[i])), cells[i + 1], cells[i + 2]}, cells[i + 3]});
     }
     return curves;
 }
@@ -63,6 +73,7 @@ Table metricsTable(const Curves& curves) {
 }
 
 void storeResult(Workspace& workspace, const std::string& runId, const Json& request, const Json& value) {
+    if (!workspace.isWritable()) return;
     workspace.database().query("INSERT OR REPLACE INTO results (run, request, value, created) VALUES (?, ?, ?, ?)",
                                {runId, request, value, timestamp()});
 }

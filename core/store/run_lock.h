@@ -1,14 +1,13 @@
 #pragma once
 
-#include <QFile>
-
 #include <string>
 
+#include "core/base/file_lock.h"
 #include "core/store/workspace.h"
 
 namespace lexiscope {
 
-/// Held by the process that trains a run. The system lets go when that process dies, however it dies.
+/// Held by the process that trains a run.
 class RunLock {
 public:
     /// Throws if another trainer holds it.
@@ -18,7 +17,7 @@ public:
     static Path pathFor(const Workspace& workspace, const std::string& runId);
 
 private:
-    QFile file_;
+    FileLock lock_;
 };
 
 }  // namespace lexiscope

@@ -42,6 +42,9 @@ std::vector<Run> selectRuns(Workspace& workspace, const std::string& condition, 
                         .created = row.at("created"),
                         .weights = row.at("weights"),
                         .author = row.at("author")});
+        if (runs.back().status == Status::Running && !workspace.isWritable() &&
+            !RunLock::isHeld(workspace, runs.back().id))
+            runs.back().status = Status::Interrupted;
         const Json bases = jsonColumn(row, "bases");
         for (const auto& [role, base] : bases.items())
             runs.back().bases[role] = {base.at(0), base.at(1), base.at(2), base.at(3)};
@@ -51,6 +54,7 @@ std::vector<Run> selectRuns(Workspace& workspace, const std::string& condition, 
 
 /// A trainer takes its lock before it says "running", and says something else before it lets go.
 void noticeDeadTrainers(Workspace& workspace) {
+    if (!workspace.isWritable()) return;
     Database& database = workspace.database();
     for (const Json& row : database.query("SELECT id FROM runs WHERE status = 'running'")) {
         const std::string id = row.at("id");
@@ -157,10 +161,6 @@ void addWarning(Workspace& workspace, const std::string& id, const std::string& 
 
 void renameRun(Workspace& workspace, const std::string& id, const std::string& name) {
     workspace.database().query("UPDATE runs SET name = ? WHERE id = ?", {requireName(name), id});
-}
-
-void setColour(Workspace& workspace, const std::string& id, size_t place) {
-    workspace.database().query("UPDATE runs SET colour = ? WHERE id = ?", {place % paletteSize, id});
 }
 
 void setNote(Workspace& workspace, const std::string& id, const std::string& note) {

@@ -82,7 +82,6 @@ void setSummary(Workspace& workspace, const std::string& id, const RunSummary& s
 /// A warning that the run already has is not added again.
 void addWarning(Workspace& workspace, const std::string& id, const std::string& warning);
 void renameRun(Workspace& workspace, const std::string& id, const std::string& name);
-void setColour(Workspace& workspace, const std::string& id, size_t place);
 void setNote(Workspace& workspace, const std::string& id, const std::string& note);
 
 /// Takes a queued run off the queue, or asks a running one to save a snapshot and end.

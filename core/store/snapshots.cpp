@@ -1,5 +1,7 @@
 #include "core/store/snapshots.h"
 
+#include "core/base/strings.h"
+
 namespace lexiscope {
 namespace {
 
@@ -14,6 +16,21 @@ Position positionFrom(const Json& row) {
 }
 
 }  // namespace
+
+Tensors readStoredTensors(const Path& file, const std::string& runName) {
+    constexpr uint64_t largestHashed = 64'000'000;  // beyond this, the wait would be felt at every question
+    try {
+        if (!exists(file) || file_size(file) <= largestHashed) verifyStoredFile(file);
+        return readSafetensors(file);
+    } catch (const Error& error) {
+        std::string_view cause = error.what();
+        if (cause.ends_with('.')) cause.remove_suffix(1);
+        throw Error(
+            "The weights of {} cannot be used: {}. Restore it from a copy or a bundle, or duplicate the run to train "
+            "it again.",
+            inQuotes(runName), cause);
+    }
+}
 
 void insertSnapshot(Workspace& workspace, const std::string& runId, const StoredSnapshot& snapshot) {
     const Position& position = snapshot.position;
@@ -71,13 +88,16 @@ std::vector<StoredSnapshot> listSnapshots(Workspace& workspace, const std::strin
 }
 
 std::optional<Snapshot> loadNewestSnapshot(Workspace& workspace, const std::string& runId) {
-    const auto rows =
-        workspace.database().query("SELECT * FROM snapshots WHERE run = ? ORDER BY step DESC LIMIT 1", {runId});
+    const auto rows = workspace.database().query(
+        "SELECT *, (SELECT name FROM runs WHERE id = run) AS name FROM snapshots WHERE run = ? ORDER BY step DESC "
+        "LIMIT 1",
+        {runId});
     if (rows.empty()) return std::nullopt;
     const Json& row = rows.front();
-    return Snapshot{positionFrom(row), readSafetensors(workspace.file(row.at("weights"))),
-                    row.at("state").is_null() ? Tensors() : readSafetensors(workspace.file(row.at("state"))),
-                    jsonColumn(row, "cursor"), row.at("keep") != 0};
+    return Snapshot{
+        positionFrom(row), readStoredTensors(workspace.file(row.at("weights")), row.at("name")),
+        row.at("state").is_null() ? Tensors() : readStoredTensors(workspace.file(row.at("state")), row.at("name")),
+        jsonColumn(row, "cursor"), row.at("keep") != 0};
 }
 
 }  // namespace lexiscope

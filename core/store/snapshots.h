@@ -18,6 +18,9 @@ struct StoredSnapshot {
     Json cursor = Json::object();
 };
 
+/// A file of weights or state in a workspace. Throws, with the run's name and what to do, if it is missing or damaged.
+Tensors readStoredTensors(const Path& file, const std::string& runName);
+
 /// Adds one whose files are in the workspace.
 void insertSnapshot(Workspace& workspace, const std::string& runId, const StoredSnapshot& snapshot);
 

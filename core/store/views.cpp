@@ -71,6 +71,7 @@ Json preference(Workspace& workspace, const std::string& name) {
 }
 
 void setPreference(Workspace& workspace, const std::string& name, const Json& value) {
+    if (!workspace.isWritable()) return;
     workspace.database().query("INSERT OR REPLACE INTO preferences (name, value) VALUES (?, ?)", {name, toText(value)});
 }
 

@@ -2,6 +2,7 @@
 
 #include <QCryptographicHash>
 #include <QDateTime>
+#include <QFileInfo>
 #include <QStandardPaths>
 #include <QUuid>
 
@@ -15,10 +16,13 @@ namespace {
 constexpr auto hashAlgorithm = QCryptographicHash::Blake2b_256;
 
 Path createdFolder(const Path& folder) {
-    std::error_code error;
-    std::filesystem::create_directories(folder, error);
-    if (error) throw Error("The workspace folder {} cannot be made: {}.", folder.string(), error.message());
+    createFolder(folder);
     return std::filesystem::canonical(folder);
+}
+
+bool canWriteIn(const Path& folder) {
+    const QFileInfo database(folder / "workspace.sqlite");
+    return QFileInfo(folder).isWritable() && (!database.exists() || database.isWritable());
 }
 
 /// Removes what a killed writer left behind. No live write lasts a day.
@@ -38,9 +42,26 @@ Path defaultWorkspaceFolder() {
     return Path(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString()) / "lexiscope";
 }
 
-Workspace::Workspace(const Path& folder) : folder_(createdFolder(folder)), database_(folder_ / "workspace.sqlite") {
+Workspace::Workspace(const Path& folder)
+    : folder_(createdFolder(folder)), writable_(canWriteIn(folder_)), database_(databaseFile()) {
     migrate(database_);
-    database_.query("PRAGMA foreign_keys = ON");
+    database_.query(writable_ ? "PRAGMA foreign_keys = ON" : "PRAGMA query_only = ON");
+}
+
+Path Workspace::databaseFile() {
+    Path own = folder_ / "workspace.sqlite";
+    if (!exists(own)) requireWritable();
+    if (writable_ || Database(own).query("PRAGMA user_version").front().at("user_version") >= workspaceFormat())
+        return own;
+    Path copy = Path(migrated_.emplace().path().toStdString()) / own.filename();
+    copy_file(own, copy);
+    permissions(copy, std::filesystem::perms::owner_write, std::filesystem::perm_options::add);
+    return copy;
+}
+
+void Workspace::requireWritable() const {
+    if (!writable_)
+        throw Error("The workspace {} is read-only. Copy it, or choose another with --workspace.", folder_.string());
 }
 
 void Workspace::releaseFiles(const std::vector<std::string>& names) {
@@ -58,13 +79,14 @@ void Workspace::releaseFiles(const std::vector<std::string>& names) {
 }
 
 Json Workspace::findRow(const std::string& table, std::string_view noun, const std::string& reference) {
+    for (const char* key : {"id", "name"}) {
+        const std::vector<Json> named = database_.query(
+            fmt::format("SELECT * FROM {} WHERE {} = ? ORDER BY created DESC, rowid DESC LIMIT 1", table, key),
+            {reference});
+        if (!named.empty()) return named.front();
+    }
     const std::vector<Json> rows =
         database_.query(fmt::format("SELECT * FROM {} ORDER BY created DESC, rowid DESC", table));
-    for (const char* key : {"id", "name"}) {
-        for (const Json& row : rows) {
-            if (row.at(key) == reference) return row;
-        }
-    }
     std::vector<const Json*> matches;
     std::vector<std::string> described;
     for (const Json& row : rows) {
@@ -85,7 +107,13 @@ Json Workspace::findRow(const std::string& table, std::string_view noun, const s
 
 StagedFile::StagedFile(Workspace& workspace, const std::string& extension,
                        const std::function<void(const Writer&)>& produce)
-    : staged_(createdFolder(workspace.file("incoming")) / (newId() + extension)) {
+    : writing_(workspace.writing_.lock()) {
+    workspace.requireWritable();
+    if (!writing_) {
+        workspace.writing_ = writing_ = std::make_shared<FileLock>(workspace.writersLock());
+        writing_->take(FileLock::Mode::Shared, 1000);  // where locks do not work, nothing is cleared either
+    }
+    staged_ = createdFolder(workspace.file("incoming")) / (newId() + extension);
     removeAbandoned(staged_.parent_path());
     OutputFile file(staged_);
     QCryptographicHash hash(hashAlgorithm);
@@ -109,6 +137,25 @@ std::string StagedFile::publish() {
 
 std::string contentHash(std::string_view bytes) {
     return QCryptographicHash::hash(bytes, hashAlgorithm).toHex().toStdString();
+}
+
+void verifyStoredFile(const Path& file, const Progress& progress) {
+    if (!exists(file)) throw Error("the file {} is missing", file.string());
+    QCryptographicHash hash(hashAlgorithm);
+    try {
+        InputFile input(file);
+        for (std::string block; input.readSome(block); block.clear()) {
+            hash.addData(block);
+            progress.step("Checking", input.fractionRead());
+        }
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const Error&) {
+        throw Error("the file {} {}", file.string(),
+                    QFileInfo(file).isReadable() ? "is cut off or damaged" : "may not be read");
+    }
+    if (!file.filename().string().starts_with(hash.result().toHex().toStdString()))
+        throw Error("the file {} is cut off or damaged", file.string());
 }
 
 std::string newId() {

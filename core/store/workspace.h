@@ -1,9 +1,14 @@
 #pragma once
 
+#include <QTemporaryDir>
+
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/base/file_lock.h"
+#include "core/base/progress.h"
 #include "core/store/database.h"
 
 namespace lexiscope {
@@ -22,6 +27,13 @@ public:
     Database& database() { return database_; }
     Path file(const std::string& name) const { return folder_ / "files" / name; }
 
+    /// One that is read-only still answers, but keeps no scores or preferences.
+    bool isWritable() const { return writable_; }
+    void requireWritable() const;
+
+    /// Shared by all who are writing files, so that none is taken for a left-over.
+    Path writersLock() const { return folder_ / "locks" / "writers"; }
+
     /// Deletes those of the named files that no row refers to any more.
     void releaseFiles(const std::vector<std::string>& names);
 
@@ -29,8 +41,14 @@ public:
     Json findRow(const std::string& table, std::string_view noun, const std::string& reference);
 
 private:
+    friend class StagedFile;
+    Path databaseFile();
+
     Path folder_;
+    bool writable_;
+    std::optional<QTemporaryDir> migrated_;  ///< Holds a copy of an older database that cannot be changed.
     Database database_;
+    std::weak_ptr<FileLock> writing_;
 };
 
 /// A file that is written under a temporary name, then moved into the workspace and named after its content.
@@ -50,12 +68,15 @@ public:
     const std::string& name() const { return name_; }
 
 private:
+    std::shared_ptr<FileLock> writing_;
     Path staged_;
     std::string name_;
 };
 
 /// BLAKE2b-256 in hexadecimal.
 std::string contentHash(std::string_view bytes);
+/// Throws, naming the cause, unless a file of the workspace is there and holds what its name says.
+void verifyStoredFile(const Path& file, const Progress& progress = {});
 std::string newId();
 /// Whether newId() could have made it.
 bool isId(const std::string& text);

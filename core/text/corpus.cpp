@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/base/machine.h"
+#include "core/base/limits.h"
 #include "core/base/strings.h"
 #include "core/base/text_reader.h"
 
@@ -36,8 +36,7 @@ void requireText(const Corpus& corpus) {
 Corpus readCorpus(const Path& path, const std::string& encoding, const Progress& progress) {
     const Path whole = std::filesystem::weakly_canonical(std::filesystem::absolute(path));
     Corpus corpus{.name = whole.filename(), .source = whole};
-    // Places in the text are 32-bit, and tokenising needs about as much again as the text.
-    const uint64_t limit = std::min<uint64_t>(UINT32_MAX, availableMemory() / 3);
+    const uint64_t limit = limits::textBytes();
 
     const std::vector<Path> files = filesUnder(path);
     for (size_t i = 0; i < files.size(); ++i) {

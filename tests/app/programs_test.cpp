@@ -12,9 +12,8 @@ Output cli(const Lab& lab, const Strings& arguments) {
     return Program("lexiscope-cli", lab.workspace.folder(), arguments).wait();
 }
 
-Json cliJson(const Lab& lab, Strings arguments) {
-    arguments.emplace_back("--json");
-    return cli(lab, arguments).json();
+Json cliJson(const Lab& lab, const Strings& arguments) {
+    return askProgram(lab.workspace.folder(), arguments);
 }
 
 bool hasKeys(const Json& object, const Strings& keys) {

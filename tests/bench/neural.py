@@ -160,9 +160,9 @@ def pytorch_speed(model: str, words: int, steps: int) -> float:
     return int(tokens[5:, :, 1:].numel()) / (time.perf_counter() - start)
 
 
-def speed(folder: Path, model: str, corpus: Path, turns: int, steps: int) -> None:
+def speed(folder: Path, model: str, corpus: Path, turns: int, steps: int, precision: str) -> None:
     preset = flags(preset="classic", tokenizer="whitespace") if model == "lstm" else flags(preset="characters")
-    options = flags(steps=steps, holdout=0, validations=1, threads=torch.get_num_threads())
+    options = flags(steps=steps, holdout=0, validations=1, threads=torch.get_num_threads(), precision=precision)
     ours, theirs = [], []
     for _ in range(turns):
         run = lexiscope(folder, "train", model, "--corpus", corpus, *preset, *options)
@@ -181,6 +181,7 @@ def main() -> int:
     parser.add_argument("--characters", type=Path, help="the GPT's text, such as Tiny Shakespeare")
     parser.add_argument("--turns", type=int, default=5)
     parser.add_argument("--steps", type=int, default=150)
+    parser.add_argument("--precision", default="float32", help="Lexiscope's; PyTorch stays in float32")
     given = parser.parse_args()
     torch.set_flush_denormal(True)
     with tempfile.TemporaryDirectory() as name:
@@ -189,7 +190,7 @@ def main() -> int:
             return int(max(errors) > TOLERANCE)
         for model, corpus in (("lstm", given.words), ("gpt", given.characters)):
             if corpus:
-                speed(Path(name), model, corpus, given.turns, given.steps)
+                speed(Path(name), model, corpus, given.turns, given.steps, given.precision)
     return 0
 
 

@@ -20,6 +20,7 @@
 #include "core/jobs/train.h"
 #include "core/kernels/kernels.h"
 #include "core/models/elmo/elmo_model.h"
+#include "core/store/metrics.h"
 #include "tests/support/driver.h"
 #include "views/pages/starter.h"
 #include "views/plots/bar_columns.h"
@@ -179,6 +180,60 @@ void queries(const Path& folder) {
     }
 }
 
+void crowdedWindow(const Path& folder) {
+    Workspace workspace(folder);
+    const Run first =
+        trainPlannedRun(workspace, planRun(folder, {.model = "cbow", .sources = {{"train", "builtin:weather"}}}));
+    std::vector<std::string> ids;
+    const auto addRuns = [&](size_t total) {
+        workspace.database().transaction([&] {
+            for (Run run = first; ids.size() < total; ids.push_back(insertRun(workspace, run, "").id)) {
+                run.id.clear();
+                run.name = fmt::format("run {}", ids.size());
+                run.settings["dim"] = 1 + ids.size();
+            }
+        });
+    };
+    for (const size_t runs : {100, 1000, 10000}) {
+        addRuns(runs);
+        printTimes(
+            fmt::format("starting the program with {} runs, until Home is drawn and saved", runs).c_str(), 5, [&] {
+                QProcess::execute(QApplication::applicationDirPath() + "/lexiscope",
+                                  {"--workspace", folder.c_str(), "--screenshot", (folder / "home.png").c_str()});
+            });
+    }
+    workspace.database().transaction([&] {
+        for (const std::string& id : std::span(ids).subspan(20)) removeRunRows(workspace, id);
+    });
+    ids.resize(20);
+    Random random(1);
+    for (const uint64_t points : {10000, 100000}) {
+        for (double level = 0; const std::string& id : ids) {
+            Curves curves;
+            level += 0.1;
+            for (uint64_t step = 1; step <= points; ++step) {
+                const double epoch = static_cast<double>(step) / 1000;
+                curves["train/loss"].push_back(
+                    {{step, epoch, epoch}, level + 5 / (1 + epoch) + 0.2 * random.uniform()});
+            }
+            appendMetrics(workspace, id, curves);
+        }
+        Driver user(folder);
+        const StallMeter stalls;
+        printTimes(fmt::format("opening 20 curves of {} points", points).c_str(), 1, [&] {
+            user.window.open({"compare", ids, {}, {{"metric", "train/loss"}, {"against", "epochs"}}});
+            user.settle();
+        });
+        stalls.print();
+        int frame = 0;
+        printTimes("resizing the window, a frame", 50, [&] {
+            user.window.resize(1400 + frame++, 900);
+            QApplication::processEvents();
+            user.window.repaint();
+        });
+    }
+}
+
 /// Prints the median milliseconds for a pass over 32 tokens that gives every logit.
 void forward(const Path& folder, const std::string& source) {
     Workspace workspace(folder);
@@ -252,9 +307,12 @@ int main(int argc, char** argv) try {
         test::firstLayers(argc == 3 ? argv[2] : folder.path().toStdString());
     } else if (argc == 2 && (which == "first-run" || which == "queries")) {
         (which == "queries" ? test::queries : test::firstRun)(folder.path().toStdString());
+    } else if (argc == 2 && which == "crowd") {
+        test::crowdedWindow(folder.path().toStdString());
     } else {
         throw UsageError(
-            "Usage: lexiscope-bench first-run | queries | forward MODEL | attention MODEL | layers [WORKSPACE] | "
+            "Usage: lexiscope-bench first-run | queries | crowd | forward MODEL | attention MODEL | layers [WORKSPACE] "
+            "| "
             "elmo-reference FOLDER");
     }
     Task::waitForThreads();

@@ -17,12 +17,23 @@ struct Output {
 /// One of the built programs, started in a workspace.
 class Program {
 public:
-    Program(const std::string& name, const Path& workspace, const Strings& arguments);
+    /// `inChild` runs in the new process, just before the program does.
+    Program(const std::string& name, const Path& workspace, const Strings& arguments,
+            const std::function<void()>& inChild = {});
     qint64 processId() const { return process_.processId(); }
     Output wait();
 
 private:
     QProcess process_;
 };
+
+/// What lexiscope-cli prints with --json.
+Json askProgram(const Path& workspace, Strings arguments);
+
+/// Runs a script in a folder, with the built programs on its path and `folder/workspace` as its workspace.
+Output runScript(const Path& folder, const std::string& script);
+
+/// A copy of one of the workspaces in tests/fixtures.
+Path copyOfFixture(const std::string& name, const Scratch& scratch);
 
 }  // namespace lexiscope::test

@@ -82,7 +82,7 @@ private Q_SLOTS:
         QVERIFY(fitsTheWindow(user));
         user.click("Costs");
         user.settle();
-        CHECK_MENTIONS(user.find<TableFigure>().table().toText(), "n²·d", "LSTM", "n = 256");
+        CHECK_MENTIONS(user.find<TableFigure>().table().toText(), "n²·d", "LSTM", "ms at 256");
         CHECK_EQUAL(user.runCommands().at(0)["lengths"], std::vector{16, 32, 64, 128, 256});
         QVERIFY(fitsTheWindow(user));
     }

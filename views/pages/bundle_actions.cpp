@@ -105,11 +105,32 @@ void askAndWriteBundle(Session& session, BackgroundAction& action, const BundleR
         });
 }
 
+void askAndWriteJobs(BackgroundAction& action, const RunRequest& sweep, JobForm form) {
+    const Path path =
+        QFileDialog::getSaveFileName(&action, "Save the jobs where every machine can reach them", "sweep.sh")
+            .toStdString();
+    if (path.empty()) return;
+    action.start(
+        [=](Workspace& workspace, const Progress& progress) {
+            const Path folder = path.parent_path() / (path.stem().string() + "-bundles");
+            writeFile(path, sweepJobs(workspace, sweep, folder, form, progress));
+            return fmt::format("Start them with {} {}, and then import the folder {} on Home.",
+                               form == JobForm::Slurm ? "sbatch" : "parallel <", path.filename().string(),
+                               folder.filename().string());
+        },
+        [&action](const std::string& outcome) { action.say(qString(outcome)); });
+}
+
 void askAndImportBundles(BackgroundAction& action) {
     std::vector<Path> paths;
     for (const QString& path : QFileDialog::getOpenFileNames(&action, "Import bundles", {}, bundleFilter))
         paths.emplace_back(path.toStdString());
     if (!paths.empty()) importBundlesAt(action, paths);
+}
+
+void askAndImportFolder(BackgroundAction& action) {
+    const QString folder = QFileDialog::getExistingDirectory(&action, "Import a folder of bundles");
+    if (!folder.isEmpty()) importBundlesAt(action, {folder.toStdString()});
 }
 
 void importBundlesAt(BackgroundAction& action, const std::vector<Path>& paths) {

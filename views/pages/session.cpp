@@ -53,7 +53,23 @@ void Session::change(std::function<void(Workspace&)> work, std::function<void()>
     });
 }
 
+void Session::showAs(const std::vector<Run>& runs) {
+    if (guises_.empty() && runs.empty()) return;
+    guises_.clear();
+    for (const Run& run : runs) guises_.try_emplace(run.id, run.name, run.colour);
+    disguise(contents_.runs);
+    reload();
+}
+
+void Session::disguise(std::vector<Run>& runs) const {
+    for (Run& run : runs) {
+        if (const auto guise = guises_.find(run.id); guise != guises_.end())
+            std::tie(run.name, run.colour) = guise->second;
+    }
+}
+
 void Session::adopt(Contents contents) {
+    disguise(contents.runs);
     if (contents != contents_) {
         contents_ = std::move(contents);
         Q_EMIT changed();

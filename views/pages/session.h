@@ -39,6 +39,9 @@ public:
     void reload(std::function<void()> then = {}) {
         change([](Workspace&) {}, std::move(then));
     }
+    /// Shows these runs under their names and colours, and all others as they are stored. The workspace does not
+    /// change.
+    void showAs(const std::vector<Run>& runs);
     bool isChanging() const { return changesUnderWay_ > 0; }
 
 Q_SIGNALS:
@@ -60,9 +63,11 @@ private:
     };
     static Contents read(Workspace& workspace);
     void adopt(Contents contents);
+    void disguise(std::vector<Run>& runs) const;
 
     std::shared_ptr<Library> library_;
     Contents contents_;
+    std::map<std::string, std::pair<std::string, int>> guises_;  ///< By id.
     TrainerQueue queue_;
     QTimer poll_;
     int changesUnderWay_ = 0;

@@ -14,7 +14,8 @@ using Style = CurveData::Style;
 /// Numbers written out, as a class would read them. A short logarithmic axis gets ticks between the powers of ten.
 class ReadableTicker : public QCPAxisTicker {
 public:
-    explicit ReadableTicker(bool logarithmic) : logarithmic_(logarithmic) {}
+    /// Numbers need more room side by side than one above another.
+    ReadableTicker(bool logarithmic, bool upright) : logarithmic_(logarithmic), upright_(upright) {}
 
 protected:
     QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override {
@@ -28,7 +29,7 @@ protected:
         QVector<double> ticks;
         for (int power = qFloor(std::log10(range.lower)); power <= std::log10(range.upper);
              power += 1 + qFloor(decades / 8)) {
-            for (const int multiple : decades < 2.5 ? QList{1, 2, 5} : QList{1})
+            for (const int multiple : decades < (upright_ ? 2.5 : 2.1) ? QList{1, 2, 5} : QList{1})
                 ticks << multiple * std::pow(10, power);
         }
         return ticks;
@@ -36,11 +37,33 @@ protected:
 
 private:
     bool logarithmic_;
+    bool upright_;
 };
 
-QCPGraph* addCurve(QCustomPlot& canvas, const QList<QPointF>& points, const QPen& pen) {
+constexpr qsizetype stretchesOfACurve = 400;
+
+bool isDense(const QList<QPointF>& points) {
+    return points.size() > 2 * stretchesOfACurve + 2;
+}
+
+/// A long curve's ends, and the lowest and highest point of each stretch, so that no spike is lost.
+QList<QPointF> thinned(const QList<QPointF>& points) {
+    if (!isDense(points)) return points;
+    QList<QPointF> kept{points.front()};
+    for (qsizetype i = 0; i < stretchesOfACurve; ++i) {
+        const auto [lowest, highest] =
+            std::ranges::minmax_element(points.begin() + points.size() * i / stretchesOfACurve,
+                                        points.begin() + points.size() * (i + 1) / stretchesOfACurve, {}, &QPointF::y);
+        kept << *std::min(lowest, highest) << *std::max(lowest, highest);
+    }
+    return kept << points.back();
+}
+
+QCPGraph* addCurve(QCustomPlot& canvas, const QList<QPointF>& points, QPen pen) {
     QCPGraph* graph = canvas.addGraph();
-    for (const QPointF point : points) graph->addData(point.x(), point.y());
+    for (const QPointF point : thinned(points)) graph->addData(point.x(), point.y());
+    // A wide pen takes a hundred times as long over a zigzag.
+    if (isDense(points)) pen.setWidth(0);
     graph->setPen(pen);
     return graph;
 }
@@ -98,7 +121,7 @@ void CurvePlot::scaleAxes() {
     for (QCPAxis* axis : {&x, &y}) {
         const bool logarithmic = axis == &x ? curves_.logX : curves_.logY;
         axis->setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
-        axis->setTicker(QSharedPointer<ReadableTicker>::create(logarithmic));
+        axis->setTicker(QSharedPointer<ReadableTicker>::create(logarithmic, axis == &y));
         axis->ticker()->setTickCount(axis == &x ? 5 : 4);
         axis->setRange(logarithmic ? QCPRange(1, 2) : QCPRange(0, 1));
         axis->rescale();

@@ -10,6 +10,7 @@ namespace lexiscope {
 class FigureRow : public Figure {
 public:
     explicit FigureRow(QBoxLayout::Direction direction = QBoxLayout::LeftToRight);
+    void setDirection(QBoxLayout::Direction direction) { row_->setDirection(direction); }
     void add(Figure* figure, int stretch);
     void paintFigure(QPainter& painter, QSize size) override;
 

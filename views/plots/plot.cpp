@@ -37,7 +37,11 @@ QSize Plot::minimumSizeHint() const {
 }
 
 void Plot::replotSoon() {
-    plot_->replot(QCustomPlot::rpQueuedReplot);
+    if (isVisible()) plot_->replot(QCustomPlot::rpQueuedReplot);
+}
+
+void Plot::showEvent(QShowEvent* /*event*/) {
+    replotSoon();
 }
 
 void Plot::restyle() {

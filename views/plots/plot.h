@@ -22,6 +22,7 @@ protected:
     /// Draws over the plot, in pixels.
     virtual void paintOverlay(QPainter& painter, bool exporting) = 0;
     void changeEvent(QEvent* event) override;
+    void showEvent(QShowEvent* event) override;
 
 private:
     class Overlay;

@@ -90,8 +90,12 @@ const Theme& theme() {
 }
 
 void applyTheme(bool dark, double scale) {
+    const bool first = qApp->styleSheet().isEmpty();
+    if (!first && dark == theme().dark && scale == theme().scale) return;
     const Theme& look = currentTheme() = makeTheme(dark, scale);
-    if (qApp->styleSheet().isEmpty()) {
+    // Replacing a sheet restyles each widget once for each of its ancestors, and taking it off first does not.
+    qApp->setStyleSheet({});
+    if (first) {
         QApplication::setStyle("Fusion");
         QFont font(QStringList{"Inter", QApplication::font().family()});
         font.setHintingPreference(QFont::PreferVerticalHinting);

@@ -57,6 +57,7 @@ RunList::RunList() {
     setSelectionMode(NoSelection);
     setFocusPolicy(Qt::TabFocus);
     setMouseTracking(true);
+    setUniformItemSizes(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     connect(this, &QListWidget::clicked, this,
             [this](const QModelIndex& index) { Q_EMIT picked(std::string(runs_.at(index.row()).id)); });

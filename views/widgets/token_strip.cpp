@@ -37,6 +37,10 @@ QSize TokenStrip::minimumSizeHint() const {
     return {200, theme().dp(2 * 28)};
 }
 
+QSize TokenStrip::exportSize() const {
+    return {width(), used_ > 0 ? std::min(height(), static_cast<int>(zoom_ * used_) + 3) : height()};
+}
+
 void TokenStrip::paintTile(QPainter& painter, const QRectF& box, const TokenRow::Tile& tile, bool current) const {
     const Theme& look = theme();
     painter.setPen(current ? QPen(look.text, 1.5) : QPen(Qt::NoPen));
@@ -52,6 +56,8 @@ void TokenStrip::paintTile(QPainter& painter, const QRectF& box, const TokenRow:
 
 void TokenStrip::paintFigure(QPainter& painter, QSize size) {
     const Theme& look = theme();
+    painter.scale(zoom_, zoom_);
+    size /= zoom_;
     const double width = size.width() - look.dp(6);
     const auto fits = [&](const QRectF& box) { return box.top() >= 0 && box.bottom() <= size.height(); };
     boxes_.clear();
@@ -61,7 +67,7 @@ void TokenStrip::paintFigure(QPainter& painter, QSize size) {
         const TokenRow& row = rows_[y];
         const double indent = row.bare ? 1 : row.heading.isEmpty() ? look.dp(22) : row.headingBeside ? look.dp(90) : 0;
         const QRectF heading(0, box.top(), indent > 0 ? indent : width, look.dp(indent > 0 ? 23 : 17));
-        if (fits(heading) && !row.bare)
+        if (fits(heading.adjusted(0, 0, 0, indent > 0 ? 0 : look.dp(26))) && !row.bare)
             drawLine(painter, heading, row.heading.isEmpty() ? QString::number(y + 1) : row.heading,
                      look.font(indent > 0 ? 11 : 12), look.muted);
         box.moveTo(indent, indent > 0 ? box.top() : heading.bottom() + look.dp(3));
@@ -83,7 +89,8 @@ void TokenStrip::paintFigure(QPainter& painter, QSize size) {
         }
         box.moveTop(box.bottom() + look.dp(9));
     }
-    hidden_ = std::max(0.0, box.top() - look.dp(8) + scroll_ - size.height());
+    used_ = box.top() - look.dp(8) + scroll_;
+    hidden_ = std::max(0.0, used_ - size.height());
     if (scroll_ > hidden_ || wanted != scroll_) scrollBy(wanted - scroll_);
     if (hidden_ == 0) return;
     const double shrink = size.height() / (size.height() + hidden_);
@@ -102,7 +109,7 @@ void TokenStrip::wheelEvent(QWheelEvent* event) {
 
 void TokenStrip::mouseReleaseEvent(QMouseEvent* event) {
     const auto hit =
-        std::ranges::find_if(boxes_, [&](const auto& each) { return each.first.contains(event->position()); });
+        std::ranges::find_if(boxes_, [&](const auto& each) { return each.first.contains(event->position() / zoom_); });
     if (current_ && hit != boxes_.end()) Q_EMIT picked(hit->second.y(), hit->second.x());
 }
 

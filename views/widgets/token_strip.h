@@ -33,8 +33,10 @@ public:
     TokenStrip();
     /// With a `current` place, the strip can be picked from.
     void setRows(std::vector<TokenRow> rows, std::optional<Place> current = std::nullopt);
+    void setZoom(double zoom) { zoom_ = zoom; }
     void paintFigure(QPainter& painter, QSize size) override;
     QSize minimumSizeHint() const override;
+    QSize exportSize() const override;
 
 Q_SIGNALS:
     void picked(int row, int tile);
@@ -52,8 +54,10 @@ private:
     std::optional<Place> current_;
     std::vector<std::pair<QRectF, Place>> boxes_;  ///< As last drawn.
     bool revealing_ = false;                       ///< The current tile is new, and must be scrolled to.
+    double zoom_ = 1;
     double scroll_ = 0;
     double hidden_ = 0;  ///< How much taller than the strip its contents are.
+    double used_ = 0;    ///< Their height, as last drawn.
 };
 
 }  // namespace lexiscope

@@ -5,6 +5,7 @@
 
 #include "core/lessons/handouts.h"
 #include "views/theme/theme.h"
+#include "views/window/step_panel.h"
 
 namespace lexiscope {
 namespace {
@@ -30,12 +31,9 @@ QString paragraph(const char* kind, const std::string& text) {
 }
 
 QString findingWords(const Finding& finding) {
-    const char* kind = finding.verdict == Verdict::Holds         ? "holds"
-                       : finding.verdict == Verdict::DoesNotHold ? "fails"
-                                                                 : "unsure";
     return QString("<p><b>Claim:</b> %1<br><b class=\"%2\">%3.</b> %4</p>\n")
-        .arg(escaped(finding.claim.says), kind, escaped(capitalised(verdictName(finding.verdict))),
-             escaped(finding.measured() + ' ' + finding.basis));
+        .arg(escaped(finding.claim.says), verdictRole(finding.verdict),
+             escaped(capitalised(verdictName(finding.verdict))), escaped(finding.measured() + ' ' + finding.basis));
 }
 
 }  // namespace

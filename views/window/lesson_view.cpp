@@ -57,6 +57,7 @@ LessonView::LessonView(Session& session, PageNamed pageNamed)
 
 void LessonView::begin(Preparation preparation, size_t step) {
     preparation_ = std::move(preparation);
+    session_.showAs(preparation_->asTaught());
     showStep(std::min(step, preparation_->lesson().steps.size() - 1));
 }
 
@@ -64,6 +65,7 @@ void LessonView::end() {
     measuring_.cancel();
     stage_->clear();
     preparation_.reset();
+    session_.showAs({});
 }
 
 void LessonView::showLayout(bool whole) {
@@ -85,7 +87,7 @@ void LessonView::showStep(size_t step) {
     published_->setText("Show " + QString(model).replace('&', "&&") + " too");
     published_->setVisible(!model.isEmpty());
     action_->say({});
-    stage_->showCards(page(), preparation_->viewOf(current()), current().cards);
+    stage_->showCards(page(), preparation_->viewOf(current()), current());
     showLayout(false);
 
     measuring_.cancel();
@@ -98,7 +100,7 @@ void LessonView::showStep(size_t step) {
 
 void LessonView::toggleWhole() {
     const bool whole = returnRow_->isHidden();
-    whole ? stage_->showWhole(page()) : stage_->showCards(page(), page().state(), current().cards);
+    whole ? stage_->showWhole(page()) : stage_->showCards(page(), page().state(), current());
     showLayout(whole);
 }
 
@@ -110,7 +112,7 @@ void LessonView::addPublished() {
         std::erase(view.runs, id);
         // First, for the pages that show one run alone.
         view.runs.insert(view.runs.begin(), id);
-        stage_->showCards(page(), view, current().cards);
+        stage_->showCards(page(), view, current());
     };
     if (const Run* run = importedFrom(session_, source)) return show(run->id);
     if (!confirm(this, qString(fmt::format("Fetch {} from huggingface.co?", source.substr(hubPrefix.size()))),

@@ -22,11 +22,39 @@
 #include "views/pages/words/words_page.h"
 #include "views/theme/theme.h"
 #include "views/widgets/fitting_scroll_area.h"
+#include "views/window/about.h"
 
 namespace lexiscope {
 namespace {
 
 constexpr const char* viewFilter = "Lexiscope views (*.json)";
+
+struct PageKind {
+    const char* name;
+    Page* (*make)(Session&);
+};
+
+template <typename Kind>
+Page* makePage(Session& session) {
+    return new Kind(session);
+}
+
+constexpr std::array<PageKind, 10> pageKinds{{{"home", makePage<HomePage>},
+                                              {"data", makePage<DataPage>},
+                                              {"train", makePage<TrainPage>},
+                                              {"words", makePage<WordsPage>},
+                                              {"compare", makePage<ComparePage>},
+                                              {"predict", makePage<PredictPage>},
+                                              {"attention", makePage<AttentionPage>},
+                                              {"layers", makePage<LayersPage>},
+                                              {"tasks", makePage<TasksPage>},
+                                              {"lessons", makePage<LessonsPage>}}};
+
+std::vector<std::string> pageNames() {
+    std::vector<std::string> names(pageKinds.size());
+    std::ranges::transform(pageKinds, names.begin(), &PageKind::name);
+    return names;
+}
 
 bool presenting() {
     return theme().scale > 1;
@@ -36,26 +64,16 @@ bool presenting() {
 
 MainWindow::MainWindow(Session& session)
     : session_(session),
-      pages_{new HomePage(session),    new DataPage(session),    new TrainPage(session),     new WordsPage(session),
-             new ComparePage(session), new PredictPage(session), new AttentionPage(session), new LayersPage(session),
-             new TasksPage(session),   new LessonsPage(session)},
-      sideBar_(new SideBar(pages_)),
+      sideBar_(new SideBar(pageNames())),
       lesson_(new LessonView(session, [this](const std::string& name) -> Page& { return page(name); })) {
     setWindowTitle("Lexiscope");
     setWindowIcon(themedIcon("lexiscope"));
-    auto* column = new QVBoxLayout;
-    column->setSpacing(14);
-    column->addWidget(makeHeader());
-    for (Page* each : pages_) {
-        each->hide();
-        column->addWidget(each, 1);
-        new QShortcut(QKeySequence(QString("Ctrl+%1").arg((column->count() - 1) % 10)), this,
-                      [this, each] { showPage(each->name()); });
-        connect(each, &Page::viewChanged, this, [this] { sideBar_->showPage(*current_); });
-        connect(each, &Page::viewChanged, &rememberTimer_, qOverload<>(&QTimer::start));
-    }
-    auto* scroll = new FittingScrollArea(wrapLayout(column));
-    column->setContentsMargins(24, 18, 24, 20);
+    column_->setSpacing(14);
+    column_->addWidget(makeHeader());
+    for (int number = 1; const std::string& name : pageNames())
+        new QShortcut(QKeySequence(QString("Ctrl+%1").arg(number++ % 10)), this, [this, name] { showPage(name); });
+    auto* scroll = new FittingScrollArea(wrapLayout(column_));
+    column_->setContentsMargins(24, 18, 24, 20);
     frame_ = wrapLayout(makeRow({sideBar_, scroll}, 0));
     setCentralWidget(wrapLayout(makeRow({frame_, lesson_}, 0)));
     lesson_->hide();
@@ -84,6 +102,7 @@ MainWindow::MainWindow(Session& session)
     connect(sideBar_, &SideBar::pageChosen, this, &MainWindow::showPage);
     connect(sideBar_, &SideBar::runPicked, this, [this](const std::string& id) { current_->pickRun(id); });
     connect(sideBar_, &SideBar::themeToggled, this, [this] { setLook(!theme().dark, presenting()); });
+    connect(sideBar_, &SideBar::aboutWanted, this, [this] { showAbout(this, qString(session_.folder().string())); });
     new QShortcut(Qt::Key_Escape, this, [this] {
         if (lesson_->isOpen()) return leaveLesson();
         if (presenting()) togglePresenting();
@@ -115,13 +134,18 @@ QWidget* MainWindow::makeHeader() {
     return wrapLayout(column);
 }
 
-Page& MainWindow::page(const std::string& name) const {
-    std::vector<std::string> names;
-    for (Page* each : pages_) {
-        if (each->name() == name) return *each;
-        names.push_back(each->name());
-    }
-    throw UsageError("There is no page {}. Choose from {}.", inQuotes(name), join(names, ", "));
+Page& MainWindow::page(const std::string& name) {
+    if (pages_.contains(name)) return *pages_.at(name);
+    const auto kind = std::ranges::find(pageKinds, name, &PageKind::name);
+    if (kind == pageKinds.end())
+        throw UsageError("There is no page {}. Choose from {}.", inQuotes(name), join(pageNames(), ", "));
+    Page* made = pages_[name] = kind->make(session_);
+    made->hide();
+    column_->addWidget(made, 1);
+    if (const auto left = unopened_.extract(name)) made->open(left.mapped());
+    connect(made, &Page::viewChanged, this, [this] { sideBar_->showPage(*current_); });
+    connect(made, &Page::viewChanged, &rememberTimer_, qOverload<>(&QTimer::start));
+    return *made;
 }
 
 void MainWindow::open(const ViewState& view) {
@@ -136,6 +160,11 @@ void MainWindow::teach(const Preparation& preparation, size_t step) {
     lesson_->show();
     lesson_->begin(preparation, step);
     if (presenting()) setLook(theme().dark, true);
+}
+
+void MainWindow::receive(const std::vector<Path>& bundles) {
+    showPage("home");
+    static_cast<HomePage&>(page("home")).receive(bundles);
 }
 
 void MainWindow::leaveLesson() {
@@ -236,25 +265,29 @@ void MainWindow::restore() {
     if (left.value("dark", false) != theme().dark) setLook(!theme().dark, false);
     restoreGeometry(QByteArray::fromBase64(qString(left.value("geometry", "")).toLatin1()));
     // A page that this version lacks is passed over. The one that was in front comes last.
-    for (const Json& stored : left.value("views", Json::array())) {
+    const Json views = left.value("views", Json::array());
+    for (const Json& stored : views) {
         failureOf([&] {
             ViewState view = ViewState::from(stored);
             std::erase_if(view.runs, [this](const std::string& id) { return session_.run(id) == nullptr; });
-            open(view);
+            &stored == &views.back() || pages_.contains(view.page) ? open(view) : void(unopened_[view.page] = view);
         });
     }
 }
 
 void MainWindow::goLive() {
     live_ = true;
-    session_.queue().setPaused(false);
+    const bool writable = Workspace(session_.folder()).isWritable();
+    session_.queue().setPaused(!writable);
+    if (!writable) setWindowTitle("Lexiscope (read-only workspace)");
 }
 
 void MainWindow::remember() {
     if (!live_) return;
     Json left{{"dark", theme().dark}, {"views", Json::array()}};
     if (!presenting()) left["geometry"] = saveGeometry().toBase64().toStdString();
-    for (const Page* each : pages_) {
+    for (const auto& [name, view] : unopened_) left["views"].push_back(view.json());
+    for (const auto& [name, each] : pages_) {
         if (each != current_) left["views"].push_back(each->state().json());
     }
     left["views"].push_back(current_->view().json());

@@ -16,13 +16,16 @@ public:
     void open(const ViewState& view);
     /// Goes through a prepared lesson from a step, in place of the pages.
     void teach(const Preparation& preparation, size_t step);
+    /// Imports bundles, on Home.
+    void receive(const std::vector<Path>& bundles);
     LessonView& lessonView() const { return *lesson_; }
     /// Brings back the theme and every page as they were left.
     void restore();
     /// From now on, starts queued runs and remembers what is shown.
     void goLive();
 
-    Page& page(const std::string& name) const;
+    /// A page is made when it is first wanted, as all ten would take a second.
+    Page& page(const std::string& name);
     Page& currentPage() const { return *current_; }
     void setLook(bool dark, bool presenting);
     /// Whether every answer that was asked for is on screen.
@@ -46,7 +49,9 @@ private:
     bool settleTraining();
 
     Session& session_;
-    std::vector<Page*> pages_;
+    std::map<std::string, Page*> pages_;
+    std::map<std::string, ViewState> unopened_;  ///< How the pages that are yet to be made were left.
+    QVBoxLayout* column_ = new QVBoxLayout;
     Page* current_ = nullptr;
     SideBar* sideBar_;
     QWidget* frame_;

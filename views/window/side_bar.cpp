@@ -6,7 +6,7 @@
 
 namespace lexiscope {
 
-SideBar::SideBar(const std::vector<Page*>& pages) {
+SideBar::SideBar(const std::vector<std::string>& pages) {
     setObjectName("sideBar");
     setFixedWidth(232);
     auto* column = new QVBoxLayout(this);
@@ -15,10 +15,11 @@ SideBar::SideBar(const std::vector<Page*>& pages) {
     QLabel* brand = makeLabel("Lexiscope", "brand");
     brand->setContentsMargins(10, 0, 0, 14);
     column->addWidget(brand);
-    for (const Page* page : pages) {
-        QPushButton* button = makeButton(" " + page->title(), "nav", [this, page] { Q_EMIT pageChosen(page->name()); });
-        button->setObjectName(qString(page->name()));
-        button->setAccessibleName(page->title() + " page");
+    for (const std::string& page : pages) {
+        const QString title = qString(capitalised(page));
+        QPushButton* button = makeButton(" " + title, "nav", [this, page] { Q_EMIT pageChosen(page); });
+        button->setObjectName(qString(page));
+        button->setAccessibleName(title + " page");
         button->setCheckable(true);
         button->setToolTip(QKeySequence(QString("Ctrl+%1").arg((pages_.buttons().size() + 1) % 10))
                                .toString(QKeySequence::NativeText));
@@ -30,7 +31,9 @@ SideBar::SideBar(const std::vector<Page*>& pages) {
     column->addWidget(runs_, 1);
     theme_->setAccessibleName("Switch between light and dark");
     theme_->setObjectName("theme");
-    column->addWidget(theme_);
+    QHBoxLayout* last = makeRow({theme_, makeButton("About", "link", [this] { Q_EMIT aboutWanted(); })}, 2);
+    last->setStretch(0, 1);
+    column->addLayout(last);
     column->addSpacing(6);
     column->addWidget(makeButton("Train a model", "primary", [this] { Q_EMIT pageChosen("train"); }));
     restyle();

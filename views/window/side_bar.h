@@ -13,13 +13,14 @@ class SideBar : public QFrame {
     Q_OBJECT
 
 public:
-    explicit SideBar(const std::vector<Page*>& pages);
+    explicit SideBar(const std::vector<std::string>& pages);
     void showPage(const Page& page);
 
 Q_SIGNALS:
     void pageChosen(const std::string& name);
     void runPicked(const std::string& id);
     void themeToggled();
+    void aboutWanted();
 
 protected:
     void changeEvent(QEvent* event) override;

@@ -1,6 +1,7 @@
 #include "views/window/stage.h"
 
 #include "views/widgets/fitting_scroll_area.h"
+#include "views/widgets/token_strip.h"
 
 namespace lexiscope {
 namespace {
@@ -64,6 +65,7 @@ void Stage::clear() {
         page_->setStaged(false);
         page_->hide();
     }
+    for (TokenStrip* strip : findChildren<TokenStrip*>()) strip->setZoom(1);
     loans_.clear();
     cards_.clear();
     fields_.clear();
@@ -84,7 +86,8 @@ void Stage::addRow(const std::vector<QWidget*>& widgets, int stretch) {
     }
 }
 
-void Stage::showCards(Page& page, const ViewState& view, const Titles& titles) {
+void Stage::showCards(Page& page, const ViewState& view, const LessonStep& step) {
+    const auto& titles = step.cards;
     clear();
     page_ = &page;
     page.setStaged(true);
@@ -114,7 +117,12 @@ void Stage::showCards(Page& page, const ViewState& view, const Titles& titles) {
     }
     fields_ = parts.fields;
     if (!fields_.empty()) addRow({fields_.begin(), fields_.end()}, 0);
-    for (const std::vector<Card*>& row : cards_) addRow({row.begin(), row.end()}, 1);
+    for (size_t i = 0; i < cards_.size(); ++i)
+        addRow({cards_[i].begin(), cards_[i].end()}, i < step.shares.size() ? step.shares[i] : 1);
+    // Alone, a line of tokens has room to be read from the back of a hall.
+    for (TokenStrip* strip :
+         cards_.size() == 1 && cards_[0].size() == 1 ? findChildren<TokenStrip*>() : QList<TokenStrip*>())
+        strip->setZoom(1.25);
     if (!missing.empty())
         column_->addWidget(makeLabel("This view has no card " + missing.join(" or ") + '.', "error", Wrap::Yes));
 }

@@ -12,11 +12,9 @@ namespace lexiscope {
 /// Shows a few of a page's own cards and its typed text, large and still live, by borrowing the widgets themselves.
 class Stage : public QWidget {
 public:
-    using Titles = std::vector<std::vector<std::string>>;
-
     Stage();
-    /// Each row of titles is a row of cards. With none, it takes the page's two largest.
-    void showCards(Page& page, const ViewState& view, const Titles& titles);
+    /// Those that the step names, or if it names none, the page's two largest.
+    void showCards(Page& page, const ViewState& view, const LessonStep& step);
     void showWhole(Page& page);
     /// Gives everything back.
     void clear();

@@ -45,6 +45,10 @@ void StepPanel::changeEvent(QEvent* event) {
     if (event->type() == QEvent::StyleChange) setFixedWidth(theme().dp(stepPanelWidth));
 }
 
+const char* verdictRole(Verdict verdict) {
+    return verdict == Verdict::Holds ? "holds" : verdict == Verdict::DoesNotHold ? "fails" : "unsure";
+}
+
 VerdictBand::VerdictBand() {
     setObjectName("card");
     setAccessibleName("Claim");
@@ -68,10 +72,7 @@ void VerdictBand::showClaim(const Claim& claim) {
 
 void VerdictBand::showFinding(const Finding& finding) {
     showText(figures_, qString(finding.measured()));
-    showText(verdict_, qString(capitalised(verdictName(finding.verdict))),
-             finding.verdict == Verdict::Holds         ? "holds"
-             : finding.verdict == Verdict::DoesNotHold ? "fails"
-                                                       : "unsure");
+    showText(verdict_, qString(capitalised(verdictName(finding.verdict))), verdictRole(finding.verdict));
     basis_->setText(qString(finding.basis));
 }
 

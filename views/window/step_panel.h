@@ -25,6 +25,9 @@ private:
     QLabel* question_ = makeLabel({}, "lead", Wrap::Yes);
 };
 
+/// The name of the style in which a verdict is written.
+const char* verdictRole(Verdict verdict);
+
 /// A claim, and what was measured for it.
 class VerdictBand : public QFrame {
 public:

@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "core/base/random.h"
 #include "core/kernels/neural.h"
 #include "core/kernels/products.h"
@@ -88,6 +90,36 @@ private Q_SLOTS:
                     CHECK_NEAR(out[i * (n + 1) + j], plain, 2e-5);
                 }
                 QCOMPARE(out[i * (n + 1) + n], before[i * (n + 1) + n]);
+            }
+        }
+    }
+
+    void roundedProductsEqualPlainSumsOfRoundedOperands() {
+        const auto operand = [](float value) {
+            const auto bits = std::bit_cast<uint32_t>(value);
+            return kernels::hasBfloat16() ? std::bit_cast<float>((bits + 0x7FFF + (bits >> 16 & 1)) & 0xFFFF0000)
+                                          : value;
+        };
+        Random random(6);
+        for (int turn = 0; turn < 16; ++turn) {
+            const size_t m = 48 + random.below(turn % 5 == 0 ? 1500 : 30);
+            const size_t n = 48 + random.below(turn % 5 == 1 ? 600 : 30);
+            const size_t k = 48 + random.below(turn % 5 == 2 ? 1200 : 30);
+            const Vector left = randomFloats(m * k, random);
+            const Vector right = randomFloats(k * n, random);
+            const auto a =
+                (turn & 1) != 0 ? kernels::View{left.data(), k, m}.transposed() : kernels::View{left.data(), m, k};
+            const auto b =
+                (turn & 2) != 0 ? kernels::View{right.data(), n, k}.transposed() : kernels::View{right.data(), k, n};
+            Vector out(m * n, 1);
+            kernels::roundProducts(true);
+            kernels::multiply(a, b, kernels::Destination::adding(out.data(), n));
+            kernels::roundProducts(false);
+            for (size_t cell = 0; cell < out.size(); cell += 1 + random.below(12)) {
+                double plain = 1;
+                for (size_t step = 0; step < k; ++step)
+                    plain += operand(*a.at(cell / n, step)) * operand(*b.at(step, cell % n));
+                CHECK_NEAR(out[cell], plain, 3e-5);
             }
         }
     }

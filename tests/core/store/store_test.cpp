@@ -13,15 +13,6 @@
 #include "tests/support/samples.h"
 
 namespace lexiscope::test {
-namespace {
-
-Path copyOfFixture(const std::string& name, const Scratch& scratch) {
-    std::filesystem::copy(Path(SOURCE_FOLDER) / "tests/fixtures" / name, scratch / name,
-                          std::filesystem::copy_options::recursive);
-    return scratch / name;
-}
-
-}  // namespace
 
 class StoreTest : public QObject {
     Q_OBJECT
@@ -138,11 +129,17 @@ private Q_SLOTS:
     }
 
     // Each entry has a command's arguments, a place in its JSON, and what stood there.
-    void modelsOfFormatThreeAnswerAsTheyDid() {
+    void recordedAnswersStillHold_data() {
+        QTest::addColumn<QString>("fixture");
+        for (const char* name : {"workspace-3-models", "workspace-4"}) QTest::newRow(name) << name;
+    }
+
+    void recordedAnswersStillHold() {
+        const QFETCH(QString, fixture);
         const Scratch scratch;
-        const Path folder = copyOfFixture("workspace-3-models", scratch);
+        const Path folder = copyOfFixture(fixture.toStdString(), scratch);
         const Json entries = Json::parse(contentsOf(folder / "answers.json"));
-        QVERIFY(entries.size() > 10);
+        QVERIFY(entries.size() > 5);
         for (const Json& entry : entries) {
             const Json answer = Program("lexiscope-cli", folder, entry.at(0).get<Strings>()).wait().json();
             const Json& found = answer.at(Json::json_pointer(entry.at(1).get<std::string>()));

@@ -3,6 +3,7 @@
 #include "core/api/masked_lm.h"
 #include "core/api/two_way_lm.h"
 #include "core/jobs/command_line.h"
+#include "core/jobs/marks.h"
 #include "views/pages/compare/comparison_curves.h"
 #include "views/pages/starter.h"
 #include "views/theme/theme.h"
@@ -51,7 +52,7 @@ ComparePage::ComparePage(Session& session)
     column->setSpacing(12);
     column->addWidget(tab_);
     column->addWidget(curveControls_);
-    for (QWidget* part : std::initializer_list<QWidget*>{body_, context_, lengths_, costs_, empty_})
+    for (QWidget* part : std::initializer_list<QWidget*>{body_, context_, lengths_, costs_, marks_, empty_})
         column->addWidget(part, 1);
 }
 
@@ -82,7 +83,9 @@ void ComparePage::refresh() {
     context_->setVisible(!bare && tab == "context");
     lengths_->setVisible(tab == "lengths");
     costs_->setVisible(tab == "costs");
+    marks_->setVisible(tab == "marks");
     if (bare) return;
+    if (tab == "marks") marks_->ask(handedIn(session().runs()), choice<std::string>("marked-on", ""));
     if (tab == "curves") refreshCurves(runs);
     if (tab == "context") context_->ask(runs, choice<std::string>("corpus", ""));
     if (tab == "lengths") lengths_->ask(runs);
@@ -216,6 +219,8 @@ std::vector<std::string> ComparePage::commands() const {
     const Path& folder = session().folder();
     if (tab_->current() == "costs")
         return {commandLine(folder, "costs", {}, declaredAmong(costDeclaration(), state().choices))};
+    if (const auto test = choice<std::string>("marked-on", ""); tab_->current() == "marks" && !test.empty())
+        return {commandLine(folder, "mark", {test})};
     if (ids.empty()) return {};
     if (tab_->current() == "lengths") return {commandLine(folder, "lengths", ids)};
     Json options = Json::object();

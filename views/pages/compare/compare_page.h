@@ -4,6 +4,7 @@
 #include "views/pages/compare/context_panel.h"
 #include "views/pages/compare/costs_panel.h"
 #include "views/pages/compare/lengths_panel.h"
+#include "views/pages/compare/marks_card.h"
 #include "views/pages/page.h"
 #include "views/plots/curve_panels.h"
 #include "views/widgets/card.h"
@@ -27,13 +28,15 @@ private:
     void showCurves(const Comparison& comparison, const std::string& caption);
     void showDisagreements(const Comparison& comparison);
 
-    Chips* tab_ = chipsFor("tab", "Show",
-                           {{"curves", "Curves"}, {"context", "Context"}, {"lengths", "Lengths"}, {"costs", "Costs"}});
+    Chips* tab_ = chipsFor(
+        "tab", "Show",
+        {{"curves", "Curves"}, {"context", "Context"}, {"lengths", "Lengths"}, {"costs", "Costs"}, {"marks", "Marks"}});
     ContextPanel* context_ =
         new ContextPanel(session(), [this](const std::string& source) { choose("corpus", source); });
     LengthsPanel* lengths_ = new LengthsPanel(session());
     CostsPanel* costs_ = new CostsPanel(
         session().folder(), [this](const std::string& name, const std::string& text) { choose(name, text); });
+    MarksCard* marks_ = new MarksCard(session(), [this](const std::string& source) { choose("marked-on", source); });
     QWidget* curveControls_;
     QComboBox* metric_;
     Chips* against_;

@@ -25,11 +25,17 @@ Points pointsOf(const std::vector<MetricPoint>& curve, const std::string& agains
 /// A centred moving mean, which unlike an exponential one does not make a falling curve look late.
 Points smoothedPoints(const Points& raw) {
     Points result = raw;
+    // Running sums, in which an infinite point must not spoil all that follow.
+    std::vector<long double> sums{0};
+    std::vector<qsizetype> infinite{0};
+    for (const QPointF point : raw) {
+        sums.push_back(sums.back() + (std::isfinite(point.y()) ? point.y() : 0));
+        infinite.push_back(infinite.back() + (std::isfinite(point.y()) ? 0 : 1));
+    }
     for (qsizetype i = 0; i < raw.size(); ++i) {
         const qsizetype reach = std::min({i, raw.size() - 1 - i, 1 + raw.size() / 40});
-        double total = 0;
-        for (qsizetype j = i - reach; j <= i + reach; ++j) total += raw[j].y();
-        result[i].setY(total / static_cast<double>(2 * reach + 1));
+        const auto within = [&](const auto& running) { return running[i + reach + 1] - running[i - reach]; };
+        result[i].setY(within(infinite) > 0 ? INFINITY : static_cast<double>(within(sums) / (2 * reach + 1)));
     }
     return result;
 }

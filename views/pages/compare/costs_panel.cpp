@@ -31,7 +31,9 @@ CostsPanel::CostsPanel(Path workspace, SettingsForm::OnEdit onEdit)
     settings->addBelow(makeButton("Measure again", "link", [this] { measure(renewCosts, ++renewals_); }));
     curvesCard_->setCaption(
         "Forward and backward on one thread of this machine · a steeper line is a higher power of n");
-    tableCard_->setCaption("Powers are fitted to the three longest n · a path is counted in layers or steps");
+    tableCard_->setCaption(
+        "Powers are fitted to the three longest n · steps must be taken in turn · path: the longest between two "
+        "tokens");
     curvesCard_->lead({tableCard_});
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});

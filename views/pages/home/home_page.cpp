@@ -1,10 +1,10 @@
 #include "views/pages/home/home_page.h"
 
-#include <QFileDialog>
 #include <QMenu>
 
 #include "core/jobs/command_line.h"
 #include "core/jobs/run_report.h"
+#include "core/store/check.h"
 #include "core/text/builtin.h"
 #include "views/pages/bundle_actions.h"
 #include "views/pages/starter.h"
@@ -26,19 +26,26 @@ HomePage::HomePage(Session& session) : Page(session, "home", "Home", "How do mac
     hero->addBelow(makeLabel(qString(builtinCorpora().front().credit), "caption", Wrap::Yes));
 
     runsCard_->setCaption("Newest first · choose one to open it");
-    auto* action = new BackgroundAction(session);
+    BackgroundAction* action = action_;
     QPushButton* handIn =
         makeButton("Make a bundle…", "link", [&session, action] { askAndWriteBundle(session, *action, {}); });
     handIn->setToolTip("Runs, views and lessons in one file, to hand in or share");
-    QPushButton* receive = makeButton("Import bundles", "link");
-    receive->setMenu(new QMenu(this));
-    receive->menu()->addAction("Files…", this, [action] { askAndImportBundles(*action); });
-    receive->menu()->addAction("A folder of them…", this, [action] {
-        const QString folder = QFileDialog::getExistingDirectory(action, "Import a folder of bundles");
-        if (!folder.isEmpty()) importBundlesAt(*action, {folder.toStdString()});
+    QPushButton* bring = makeButton("Import bundles", "link");
+    bring->setMenu(new QMenu(this));
+    bring->menu()->addAction("Files…", this, [action] { askAndImportBundles(*action); });
+    bring->menu()->addAction("A folder of them…", this, [action] { askAndImportFolder(*action); });
+    QPushButton* check = makeButton("Check", "link", [action] {
+        action->start(
+            [](Workspace& workspace, const Progress& progress) {
+                return WorkspaceCheck(workspace, WorkspaceCheck::LeftOvers::Clear, progress);
+            },
+            [action](const WorkspaceCheck& found) {
+                action->say(qString(found.report()), found.problems.empty() ? "caption" : "error");
+            });
     });
+    check->setToolTip("Verify every file of the workspace, and clear what crashes have left behind");
     runsCard_->addBelow(action);
-    runsCard_->addBelow(wrapLayout(makeRow({nullptr, handIn, receive})));
+    runsCard_->addBelow(wrapLayout(makeRow({check, nullptr, handIn, bring})));
     viewsCard_->setCaption("Pages as you left them · choose one to open it");
     viewsCard_->addBelow(wrapLayout(makeRow({nullptr, deleteView_})));
     deleteView_->setMenu(new QMenu(this));
@@ -57,13 +64,18 @@ HomePage::HomePage(Session& session) : Page(session, "home", "Home", "How do mac
     column->addLayout(lists, 1);
 }
 
+void HomePage::receive(const std::vector<Path>& bundles) {
+    importBundlesAt(*action_, bundles);
+}
+
 void HomePage::refresh() {
-    Table runs{{"Name", "Model", "State"}};
+    Table runs{{"Name", "Author", "Model", "State"}};
     std::vector<int> colours;
     for (const Run& run : session().runs()) {
-        runs.rows.push_back({run.name, run.model, runHeadline(run)});
+        runs.rows.push_back({run.name, run.author, run.model, runHeadline(run)});
         colours.push_back(run.colour);
     }
+    if (std::ranges::all_of(session().runs(), &std::string::empty, &Run::author)) runs.eraseColumn("Author");
     runs_->setTable(runs, colours);
     runs.rows.empty() ? runsCard_->showMessage("No runs yet. The button above makes the first.")
                       : runsCard_->showFigure();

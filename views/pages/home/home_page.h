@@ -1,5 +1,6 @@
 #pragma once
 
+#include "views/pages/background_action.h"
 #include "views/pages/page.h"
 #include "views/widgets/card.h"
 #include "views/widgets/table_figure.h"
@@ -10,11 +11,14 @@ class HomePage : public Page {
 public:
     explicit HomePage(Session& session);
     std::vector<std::string> commands() const override;
+    /// Imports them, and says here how that went.
+    void receive(const std::vector<Path>& bundles);
 
 private:
     void refresh() override;
     void listViewsToDelete();
 
+    BackgroundAction* action_ = new BackgroundAction(session());
     TableFigure* runs_ = new TableFigure;
     TableFigure* views_ = new TableFigure;
     Card* runsCard_ = new Card("Recent runs", runs_);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "views/pages/page.h"
+#include "views/theme/theme.h"
 
 namespace lexiscope {
 namespace {
@@ -76,6 +77,11 @@ UsesCard::UsesCard(Session& session, FigureRow* row)
         Q_EMIT chosen(
             {{"sentences", {{word_, nullptr}}}, {"senses", {{word_, nullptr}}}, {"use", 0}, {"selected", nullptr}});
     });
+}
+
+void UsesCard::resizeEvent(QResizeEvent* /*event*/) {
+    // In large type the maps need all the width.
+    row_->setDirection(width() > theme().dp(800) ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
 }
 
 std::string UsesCard::colouring() const {

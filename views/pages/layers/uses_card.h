@@ -25,6 +25,9 @@ Q_SIGNALS:
     /// A patch to the choices.
     void chosen(const Json& changes);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     struct Drawing;
 

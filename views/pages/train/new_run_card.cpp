@@ -1,5 +1,6 @@
 #include "views/pages/train/new_run_card.h"
 
+#include <QMenu>
 #include <QScrollArea>
 
 #include "core/api/causal_lm.h"
@@ -11,6 +12,7 @@
 #include "core/jobs/run_tasks.h"
 #include "core/models/catalogue.h"
 #include "core/text/builtin.h"
+#include "views/pages/bundle_actions.h"
 #include "views/pages/page.h"
 #include "views/widgets/busy_bar.h"
 
@@ -99,24 +101,7 @@ RunRequest requestFromChoices(const Json& choices) {
 }
 
 std::string trainCommand(const Path& workspace, const RunRequest& request) {
-    const Family& family = familyNamed(request.model);
-    const Json choices = requestChoices(request);
-    Json options = Json::object();
-    for (const std::string key :
-         {"corpus", "target", "valid", "valid-target", "test", "test-target", "name", "preset"}) {
-        const bool task = key == "corpus" && family.learnsFrom != Family::Data::Text && !choices.contains("target");
-        if (!choices.value(key, "").empty()) options[task ? "task" : key] = choices[key];
-    }
-    for (const Family::BaseRole& role : family.baseRoles) {
-        if (request.parents.contains(role.name)) options[role.name] = request.parents.at(role.name).substr(0, 8);
-    }
-    for (const Setting& setting : family.declaration) {
-        if (!request.settings.contains(setting.name)) continue;
-        const Json& value = request.settings[setting.name];
-        options[setting.name] = setting.initial.is_boolean() ? Json(settingText(value) == "true") : value;
-    }
-    if (!request.varied.empty()) options["vary"] = request.varied;
-    return commandLine(workspace, request.varied.empty() ? "train" : "sweep", {request.model}, options);
+    return commandLine(workspace, request.varied.empty() ? "train" : "sweep", {request.model}, trainOptions(request));
 }
 
 NewRunCard::NewRunCard(Session& session, bool tuning)
@@ -169,8 +154,13 @@ NewRunCard::NewRunCard(Session& session, bool tuning)
     auto* action = new BackgroundAction(session);
     addBelow(scroll, 1);
     for (QWidget* widget :
-         std::initializer_list<QWidget*>{new BusyBar(planning_), warnings_, estimate_, action, train_})
+         std::initializer_list<QWidget*>{new BusyBar(planning_), warnings_, estimate_, action, train_, jobs_})
         addBelow(widget);
+    jobs_->setMenu(new QMenu(this));
+    jobs_->menu()->addAction("Commands for GNU parallel…", this,
+                             [this, action] { askAndWriteJobs(*action, request_, JobForm::Commands); });
+    jobs_->menu()->addAction("A Slurm array…", this,
+                             [this, action] { askAndWriteJobs(*action, request_, JobForm::Slurm); });
 
     connect(name_, &QLineEdit::textEdited, this,
             [this](const QString& text) { change([&](RunRequest& request) { request.name = text.toStdString(); }); });
@@ -214,6 +204,7 @@ void NewRunCard::showRequest(const RunRequest& request) {
     name_->setPlaceholderText(qString(family.name));
     if (name_->text() != qString(request.name)) name_->setText(qString(request.name));
     if (!vary_->hasFocus()) vary_->setText(qString(join(request.varied, "; ")));
+    jobs_->setVisible(!request.varied.empty());
     train_->setText(std::ranges::any_of(session_.runs(), &Run::isActive) ? "Add to the queue" : "Train");
     estimate();
 }

@@ -46,6 +46,7 @@ private:
     QLabel* estimate_ = makeLabel({}, "caption", Wrap::Yes);
     QLabel* warnings_ = makeLabel({}, "warning", Wrap::Yes);
     QPushButton* train_ = makeButton("Train", "primary");
+    QPushButton* jobs_ = makeButton("Train on other machines", "link");
 };
 
 // A request as the choices of the Train page, and back.

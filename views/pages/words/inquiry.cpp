@@ -50,10 +50,10 @@ Inquiry::Space Inquiry::spaceOf(const Run& run) const {
     space.vectors = library->model<WordVectors>(run, snapshot.weights);
 
     const bool final = run.status == Status::Finished && &snapshot == &chosenSnapshot(space.snapshots);
-    space.description = final
-                            ? fmt::format("{} × {}", countOf(space.vectors->size(), "word"), space.vectors->dimension())
-                        : snapshot.position.step == 0 ? "untrained: random vectors"
-                                                      : "after epoch " + epochName(snapshot.position.epoch);
+    space.description =
+        final ? fmt::format("{} × {}", countOf(space.vectors->size(), "word"), withCommas(space.vectors->dimension()))
+        : snapshot.position.step == 0 ? "untrained: random vectors"
+                                      : "after epoch " + epochName(snapshot.position.epoch);
     return space;
 }
 

@@ -1,0 +1,33 @@
+#include "core/base/file_lock.h"
+
+#include <sys/file.h>
+
+#include <thread>
+
+#include "core/base/error.h"
+
+namespace lexiscope {
+
+FileLock::FileLock(const Path& path) : file_(path) {
+    std::error_code toldByOpening;
+    std::filesystem::create_directories(path.parent_path(), toldByOpening);
+    if (!file_.open(QIODevice::ReadWrite))
+        throw Error("The lock {} cannot be made: {}.", path.string(),
+                    toldByOpening ? toldByOpening.message() : file_.errorString().toStdString());
+}
+
+bool FileLock::take(Mode mode, int patience) {
+    constexpr int pause = 10;
+    for (; flock(file_.handle(), (mode == Mode::Shared ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0; patience -= pause) {
+        if (patience <= 0) return false;
+        std::this_thread::sleep_for(std::chrono::milliseconds(pause));
+    }
+    return true;
+}
+
+bool FileLock::isHeld(const Path& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) && flock(file.handle(), LOCK_SH | LOCK_NB) != 0;
+}
+
+}  // namespace lexiscope

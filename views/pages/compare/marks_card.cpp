@@ -1,0 +1,53 @@
+#include "views/pages/compare/marks_card.h"
+
+#include <QFileDialog>
+
+#include "core/jobs/marks.h"
+#include "core/jobs/score_table.h"
+#include "views/pages/bundle_actions.h"
+#include "views/pages/page.h"
+
+namespace lexiscope {
+
+MarksCard::MarksCard(Session& session, std::function<void(const std::string&)> onChosen, TableFigure* table)
+    : Card("Marks", table), session_(session), table_(table), test_(makeCombo("Test", onChosen)) {
+    setCaption("Every run that came in a bundle, scored on one test");
+    auto* action = new BackgroundAction(session);
+    QPushButton* file = makeButton("Test file…", "", [this, onChosen = std::move(onChosen)] {
+        const QString path = QFileDialog::getOpenFileName(this, "A text, labelled examples, analogies or rated pairs");
+        if (!path.isEmpty()) onChosen(path.toStdString());
+    });
+    test_->setMinimumContentsLength(30);
+    addAbove(wrapLayout(makeRow({test_, file, nullptr, makeButton("Import a folder of bundles…", "link", [action] {
+                                     askAndImportFolder(*action);
+                                 })})));
+    addAbove(action);
+}
+
+void MarksCard::ask(const std::vector<Run>& runs, const std::string& source) {
+    std::vector<Option> options{{"", "Choose a test…"}};
+    for (const auto list : {corpusOptions, taskOptions})
+        std::ranges::copy(list(session_, {}), std::back_inserter(options));
+    for (const std::string& set : availableSets(session_.folder()))
+        options.push_back({set, qString(lexiscope::setTitle(set))});
+    std::erase_if(options, [&](const Option& option) { return option.value.empty() && &option != options.data(); });
+    if (std::ranges::count(options, source, &Option::value) == 0)
+        options.push_back({source, qString(Path(source).filename().string())});
+    showOptions(test_, options, source);
+    if (runs.empty()) return showMessage("No runs have been handed in. Import the folder with the class's bundles.");
+    if (source.empty())
+        return showMessage(qString(fmt::format("Choose the test for {}.", countOf(runs.size(), "run"))));
+    Json inputs{source};
+    for (const Run& run : runs) inputs.push_back({run.id, run.name, run.weights});
+    load(
+        inputs,
+        [library = session_.library(), runs, source](const Progress& progress) {
+            return Marks(*library, runs, source, Json::object(), progress);
+        },
+        [this](const Marks& marks) {
+            table_->setTable(marks.table());
+            setNote(qString(marks.caveat()), "warning");
+        });
+}
+
+}  // namespace lexiscope
