@@ -97,12 +97,15 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::commit() {
-    if ((archive_ && archive_write_close(archive_.get()) != ARCHIVE_OK) || !file_.commit()) fail();
+    // QSaveFile would commit even if its last buffer did not fit.
+    if ((archive_ && archive_write_close(archive_.get()) != ARCHIVE_OK) || !file_.flush() || !file_.commit()) fail();
 }
 
 void OutputFile::fail() const {
+    // Qt keeps no reason when a disk fills up in the middle of a write.
+    const int reason = archive_ ? archive_errno(archive_.get()) : errno;
     throw Error("{} cannot be written: {}.", file_.fileName().toStdString(),
-                (archive_ ? qt_error_string(archive_errno(archive_.get())) : file_.errorString()).toStdString());
+                (file_.isOpen() ? qt_error_string(reason) : file_.errorString()).toStdString());
 }
 
 void writeFile(const Path& path, std::string_view bytes) {

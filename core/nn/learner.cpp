@@ -98,6 +98,7 @@ void Learner::restore(const Tensors& state) {
     optimiser_.restore(state);
     if (state.contains("averaged")) {
         average();
+        requireShape(state.at("averaged"), "averaged", {1});
         averaged_ = state.at("averaged").values<uint64_t>()[0];
         requireShape(tensorNamed(state, "latest", 1), "latest", {mean_.columns()});
         std::ranges::copy(state.at("latest").values<float>(), objective_.parameters().writable({0}));

@@ -92,8 +92,9 @@ private Q_SLOTS:
         lab.base("gpt");
         const Path folder = lab.workspace.folder();
         CHECK_EQUAL(askProgram(folder, {"models"}).at(0).at("name"), "skipgram");
-        const Path pairs = lab.scratch.write(
-            "pairs.tsv", "sentence1\tsentence2\tscore\ntool1\ttool2\t4.5\ntool1\tmetal1\t0.5\nfruit1\tfruit2\t3.2\n");
+        std::string rows = "sentence1\tsentence2\tscore\n";
+        for (int row = 0; row < 12; ++row) rows += fmt::format("tool{0}\tmetal{0}\t{0}.5\n", row);
+        const Path pairs = lab.scratch.write("pairs.tsv", rows);
         askProgram(folder, {"train", "finetune", "--base", "gpt", "--task", pairs, "--epochs", "1", "--queue"});
         CHECK_EQUAL(askProgram(folder, {"resume", "finetune"}).at("status"), "finished");
         QVERIFY(askProgram(folder, {"eval", "finetune", "--task", pairs}).at("pearson").is_number());

@@ -35,13 +35,14 @@ Lesson shrunk(const Lesson& lesson) {
     for (Json& run : content["runs"]) {
         run["seeds"] = 1;
         const Declaration& declaration = familyNamed(run["model"].get<std::string>()).declaration;
-        const Json small{{"steps", 2},     {"epochs", 1},      {"examples", 40}, {"validations", 1},
+        Json small{{"steps", 2},     {"epochs", 1},      {"examples", 40}, {"validations", 1},
                          {"min-count", 1}, {"max-seconds", 0}, {"threads", 1},   {"buckets", 1000}};
+        if (run.value("corpus", "").starts_with("text:builtin:")) small["holdout"] = 0.1;
         if (!run.contains("settings")) run["settings"] = Json::object();
         run["settings"].update(declaredAmong(declaration, small));
     }
     const std::function<void(Json&)> shorten = [&](Json& value) {
-        if (value.contains("longest")) value["longest"] = 64;
+        if (value.contains("longest")) value["longest"] = 256;
         if (value.contains("samples")) value["samples"] = 5;
         if (value.is_structured()) std::ranges::for_each(value, shorten);
     };

@@ -40,10 +40,10 @@ private Q_SLOTS:
         user.type(field.accessibleName(), "the wind");
         QVERIFY(answers() != rehearsed);
 
-        QTest::keyClick(QApplication::focusWidget(), Qt::Key_Right);
+        QTest::keyClick(user.window.focusWidget(), Qt::Key_Right);
         user.settle();
         CHECK_MENTIONS(user.labels(), "The text", "2 of 2");
-        QTest::keyClick(QApplication::focusWidget(), Qt::Key_Left);
+        QTest::keyClick(user.window.focusWidget(), Qt::Key_Left);
         user.settle();
         CHECK_EQUAL(answers(), rehearsed);
         user.click("Whole page");

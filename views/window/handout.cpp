@@ -42,7 +42,7 @@ Handout::Handout(const Lesson& lesson) : lesson_(lesson) {
     pdfBytes_.open(QIODevice::WriteOnly);
     pdf_.setResolution(96);
     pdf_.setPageSize(QPageSize(QPageSize::A4));
-    pdf_.setPageMargins({18, 16, 18, 16}, QPageLayout::Millimeter);
+    pdf_.setPageMargins({20, 12, 20, 12}, QPageLayout::Millimeter);
     pdf_.setTitle(qString(lesson.title));
     pdf_.setCreator("Lexiscope " LEXISCOPE_VERSION);
     painter_.begin(&pdf_);
@@ -86,7 +86,7 @@ double Handout::layOut(const Block& block, bool paints) {
     if (block.plates.empty()) {
         QTextDocument document;
         document.documentLayout()->setPaintDevice(&pdf_);
-        document.setDefaultFont(theme().font(13));
+        document.setDefaultFont(theme().font(12));
         document.setDocumentMargin(0);
         document.setDefaultStyleSheet(handoutStyle());
         document.setHtml(block.words);
@@ -103,8 +103,9 @@ double Handout::layOut(const Block& block, bool paints) {
     QSizeF whole(0, 0);
     for (const Plate& plate : block.plates)
         whole = {whole.width() + plate.size.width(), std::max<double>(whole.height(), plate.size.height())};
-    const double scale = std::min(0.85, pdf_.width() / whole.width());
-    if (paints) painter_.setTransform(QTransform::fromTranslate(0, top_).scale(scale, scale));
+    const double scale = std::min(0.74, pdf_.width() / whole.width());
+    const double left = (pdf_.width() - scale * whole.width()) / 2;
+    if (paints) painter_.setTransform(QTransform::fromTranslate(left, top_).scale(scale, scale));
     for (size_t i = 0; paints && i < block.plates.size(); ++i) {
         block.plates[i].paint(painter_);
         painter_.translate(block.plates[i].size.width(), 0);
@@ -113,7 +114,7 @@ double Handout::layOut(const Block& block, bool paints) {
 }
 
 void Handout::add(const std::vector<Block>& blocks) {
-    constexpr double gap = 24;
+    constexpr double gap = 20;
     const auto makeRoom = [this](double height) {
         if (top_ == 0 || top_ + height <= pdf_.height()) return;
         pdf_.newPage();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/limits.h"
 #include "core/base/threads.h"
 #include "core/models/stored_vocabulary.h"
 
@@ -26,8 +27,12 @@ SparseVectors::SparseVectors(const Tensors& weights, const TextSettings& text)
             copyOf<uint64_t>(weights, "rows.starts"),
             {copyOf<uint32_t>(weights, "rows.columns"), copyOf<float>(weights, "rows.values")}},
       inverseNorms_(vocabulary_.size()) {
-    if (rows_.rows() != vocabulary_.size() || rows_.starts.back() != rows_.cells.values.size())
-        throw Error("The stored vectors do not match their vocabulary.");
+    const auto& [columns, values] = rows_.cells;
+    if (rows_.rows() != vocabulary_.size()) throw Error("The stored vectors do not match their vocabulary.");
+    if (rows_.starts.back() != values.size() || columns.size() != values.size() ||
+        !std::ranges::is_sorted(rows_.starts) || rows_.width > limits::pieces + values.size() ||
+        (!columns.empty() && std::ranges::max(columns) >= rows_.width))
+        throw Error("The stored vectors are damaged.");
     for (size_t word = 0; word < rows_.rows(); ++word) {
         const float length = norm(rows_.values(word));
         inverseNorms_[word] = std::isnormal(length) ? 1 / length : 0;

@@ -69,7 +69,10 @@ private Q_SLOTS:
         QCOMPARE(stated.verdict, Verdict::Holds);
         const Output score =
             Program("lexiscope-cli", lab.workspace.folder(), {"score", "long", "the rain is cold", "--json"}).wait();
-        CHECK_NEAR(stated.figures.at(1).mean, score.json()["perplexity"].get<double>(), 1e-9);
+        // As on the Predict page, the text is left open.
+        const Json tokens = score.json().at("tokens");
+        const double open = score.json().at("log10").get<double>() - tokens.back().at("log10").get<double>();
+        CHECK_NEAR(stated.figures.at(1).mean, std::pow(10, -open / 4), 1e-9);
 
         // The claim is word for word the same; only what stands behind the two names has changed places.
         Json swapped = smallLesson();
