@@ -16,7 +16,11 @@ Driver::Driver(const Path& workspace) : session(workspace) {
 }
 
 void Driver::click(const QString& name) {
-    QTest::mouseClick(&find<QPushButton>(name), Qt::LeftButton);
+    auto& button = find<QPushButton>(name);
+    // A page that has only just appeared has not given its buttons any room yet.
+    if (button.visibleRegion().isEmpty() || button.height() < button.minimumSizeHint().height())
+        QCoreApplication::processEvents();
+    QTest::mouseClick(&button, Qt::LeftButton);
 }
 
 void Driver::type(const QString& field, const QString& text) {

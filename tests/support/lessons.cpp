@@ -36,8 +36,11 @@ Lesson shrunk(const Lesson& lesson) {
         run["seeds"] = 1;
         const Declaration& declaration = familyNamed(run["model"].get<std::string>()).declaration;
         Json small{{"steps", 2},     {"epochs", 1},      {"examples", 40}, {"validations", 1},
-                         {"min-count", 1}, {"max-seconds", 0}, {"threads", 1},   {"buckets", 1000}};
-        if (run.value("corpus", "").starts_with("text:builtin:")) small["holdout"] = 0.1;
+                   {"min-count", 1}, {"max-seconds", 0}, {"threads", 1},   {"buckets", 1000}};
+        const auto isItsSlice = [&](const Json& text) {
+            return text.contains("from") && "text:" + text["name"].get<std::string>() == run.value("corpus", "");
+        };
+        if (std::ranges::any_of(texts, isItsSlice)) small["holdout"] = 0.1;
         if (!run.contains("settings")) run["settings"] = Json::object();
         run["settings"].update(declaredAmong(declaration, small));
     }

@@ -12,7 +12,8 @@ class BuiltinLessonsTest : public QObject {
 
     /// A tiny text lacks most words, which is the one excuse for a missing answer.
     static bool blamesAWord(const std::string& message) {
-        return qString(message).contains(QRegularExpression("vocabulary|lacks a word|does not occur|known words|want of a vector"));
+        return qString(message).contains(
+            QRegularExpression("vocabulary|lacks a word|does not occur|known words|want of a vector"));
     }
 
 private Q_SLOTS:

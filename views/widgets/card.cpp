@@ -127,8 +127,9 @@ Plate Card::plate() const {
     QStringList lines{caption_->text(), note_->isHidden() ? "" : note_->text()};
     lines.removeAll("");
     const QSize wanted = figure_->exportSize();
-    return {
-        *figure_, {wanted.width(), std::min(wanted.height(), figure_->height())}, accessibleName(), lines.join('\n')};
+    // Paper cannot be scrolled, so a low table gets room for some rows.
+    const int height = std::min(wanted.height(), std::max(figure_->height(), 240));
+    return {*figure_, {wanted.width(), height}, accessibleName(), lines.join('\n')};
 }
 
 void Card::exportTo(const Path& path) {

@@ -168,7 +168,7 @@ void TableFigure::paintFigure(QPainter& painter, QSize size) {
     }
     if (const size_t rest = contents.rows.size() - shown; rest > 0) {
         drawLine(painter, QRect(6, (shown + 1) * tableRowHeight(), size.width(), tableRowHeight()),
-                 qString(countOf(rest, "more row") + " in the CSV export"), look.font(12), look.muted);
+                 qString("… and " + countOf(rest, "more row")), look.font(12), look.muted);
     }
 }
 

@@ -92,7 +92,7 @@ void TokenStrip::paintFigure(QPainter& painter, QSize size) {
     used_ = box.top() - look.dp(8) + scroll_;
     hidden_ = std::max(0.0, used_ - size.height());
     if (scroll_ > hidden_ || wanted != scroll_) scrollBy(wanted - scroll_);
-    if (hidden_ == 0) return;
+    if (hidden_ == 0 || painter.device() != this) return;
     const double shrink = size.height() / (size.height() + hidden_);
     painter.fillRect(QRectF(size.width() - 3, scroll_ * shrink, 3, size.height() * shrink), look.faint);
 }

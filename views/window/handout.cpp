@@ -77,8 +77,9 @@ void Handout::addStep(size_t index, const Stage& stage, const std::optional<Find
     }
     for (const QString& typed : stage.texts()) below += paragraph("small", "Input: " + typed.toStdString());
     for (const std::string& line : caption) below += paragraph("small", line);
-    if (finding) below += findingWords(*finding);
-    blocks.push_back({below + paragraph("try", step.question.empty() ? "" : "Try: " + step.question)});
+    if (finding) blocks.front().words += findingWords(*finding);
+    blocks.front().words += paragraph("try", step.question.empty() ? "" : "Try: " + step.question);
+    if (!below.isEmpty()) blocks.push_back({below});
     add(blocks);
 }
 
@@ -120,11 +121,10 @@ void Handout::add(const std::vector<Block>& blocks) {
         pdf_.newPage();
         top_ = 0;
     };
-    double together = 0;
-    for (const Block& block : blocks) together += layOut(block, false);
-    if (together <= pdf_.height()) makeRoom(together);
     for (const Block& block : blocks) {
-        makeRoom(layOut(block, false));
+        // A figure stays with what follows it, which is its caption.
+        const bool leads = !block.plates.empty() && &block != &blocks.back();
+        makeRoom(layOut(block, false) + (leads ? layOut(*std::next(&block), false) : 0));
         top_ = std::fmod(top_ + layOut(block, true), pdf_.height() + 1e-6);
         html_ += block.words;
         if (block.plates.empty()) continue;

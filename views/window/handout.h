@@ -24,7 +24,7 @@ private:
         std::vector<Plate> plates;
     };
 
-    /// Adds them to both. In the PDF they stay on one page if they can.
+    /// Adds them to both. In the PDF each stays on one page if it can.
     void add(const std::vector<Block>& blocks);
     /// Returns its height, and without `paints`, does nothing else.
     double layOut(const Block& block, bool paints);

@@ -3,8 +3,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/models/word2vec/objective.h"
-
 namespace lexiscope::word2vec {
 namespace {
 
@@ -87,7 +85,8 @@ Stepwise::Update TrainedVectors::update(std::span<const WordId> sentence, size_t
         result.inputs.push_back({std::string(word(sentence[place])), vector(sentence[place]), vector(sentence[place])});
     const Vector hidden = meanOf(result.inputs, &Update::Moved::before);
 
-    const Objective objective(vocabulary().counts, options_);
+    std::call_once(objectiveMade_, [&] { objective_.emplace(vocabulary().counts, options_); });
+    const Objective& objective = *objective_;
     const bool softmax = options_.goal == Goal::Softmax;
     const std::vector<Target> targets =
         targetsFor(objective, options_, sentence[centre], size(), Random(seed).fork(centre).fork(pair));

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <mutex>
+
 #include "core/api/word_insides.h"
 #include "core/models/vectors/dense_vectors.h"
-#include "core/models/word2vec/options.h"
+#include "core/models/word2vec/objective.h"
 
 namespace lexiscope::word2vec {
 
@@ -17,6 +19,9 @@ private:
     Options options_;
     double rate_;
     std::optional<Tensor> output_;
+    // Most users of the vectors never ask for an update, and some ask for thousands.
+    mutable std::once_flag objectiveMade_;
+    mutable std::optional<Objective> objective_;
 };
 
 }  // namespace lexiscope::word2vec
