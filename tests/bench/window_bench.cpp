@@ -311,9 +311,8 @@ int main(int argc, char** argv) try {
         test::crowdedWindow(folder.path().toStdString());
     } else {
         throw UsageError(
-            "Usage: lexiscope-bench first-run | queries | crowd | forward MODEL | attention MODEL | layers [WORKSPACE] "
-            "| "
-            "elmo-reference FOLDER");
+            "Usage: lexiscope-bench first-run | queries | crowd | forward MODEL | attention MODEL | "
+            "layers [WORKSPACE] | elmo-reference FOLDER");
     }
     Task::waitForThreads();
 } catch (const std::exception& error) {

@@ -64,6 +64,12 @@ private Q_SLOTS:
                                          {{"word", "007"}, {"score", "n/a"}}});
     }
 
+    void latexKeepsTextAsText() {
+        const Table table{{"Run"}, {{"[a]_b & 5% <c>"}, {"\\input{x}"}}};
+        CHECK_MENTIONS(table.toLatex(), "\n{}[a]\\_b \\& 5\\% \\textless{}c\\textgreater{} \\\\\n",
+                       "\n\\textbackslash{}input\\{x\\} \\\\\n");
+    }
+
     void linesDoNotDependOnHowTheyWereSaved() {
         const Scratch scratch;
         // Long enough that line ends and characters straddle the blocks in which a file is read.
