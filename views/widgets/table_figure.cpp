@@ -124,6 +124,12 @@ void TableFigure::fit() {
         if (widens) wide.push_back(column);
         header.resizeSection(column, std::min(header.sectionSize(column), theme().dp(240)));
     }
+    // Headings have more margin than they need, and give it up before the last column is cut.
+    for (int column = 0; column < header.count() && header.length() > view_->viewport()->width(); ++column) {
+        const int cells = static_cast<QAbstractItemView*>(view_)->sizeHintForColumn(column);
+        const int size = header.sectionSize(column);
+        header.resizeSection(column, std::clamp(cells, size - theme().dp(8), size));
+    }
     const int spare = view_->viewport()->width() - header.length();
     for (const int column : wide) {
         const int natural = header.sectionSize(column);

@@ -51,9 +51,10 @@ NgramLm::Arithmetic CountedModel::explain(std::span<const WordId> history, WordI
     }
     if (std::isnan(whole)) result.formula += " This history never occurred, so the probability is 0 / 0: undefined.";
     if (reaching * base() > 0 && !std::isnan(whole)) {
-        result.steps.rows.push_back({"any word: 1 / V", "", "", "", "",
-                                     smoothing_ == Smoothing::AddAlpha ? Cell("") : small(reaching),
-                                     small(reaching * base())});
+        // Add-α shows no weights, without which 1 / V would not explain the share.
+        result.steps.rows.push_back(
+            {smoothing_ == Smoothing::AddAlpha ? "any word: α / (total + αV)" : "any word: 1 / V", "", "", "", "",
+             small(reaching), small(reaching * base())});
     }
     result.steps.rows.push_back({isNormalised() ? "probability" : "score", "", "", "", "", "", small(whole)});
     if (!kneserNey) {

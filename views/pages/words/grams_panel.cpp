@@ -16,7 +16,7 @@ std::vector<TokenRow> gramRows(const PieceShares& found, int colour) {
             each.piece.kind == Subwords::Piece::Kind::Gram ? qString(each.piece.text).toUcs4().size() : 0;
         TokenRow& row = byLength[length];
         row.heading = length > 0 ? QString("%1-grams").arg(length) : "Besides its n-grams";
-        row.tiles.push_back({each.name(), qString(fmt::format("{:.0f}%", 100 * each.share)).replace('-', u'−'),
+        row.tiles.push_back({each.name(), qString(fmt::format("{}%", qRound(100 * each.share))).replace('-', u'−'),
                              each.share > 0 ? colour : -1, each.share / most});
     }
     std::vector<TokenRow> rows;
