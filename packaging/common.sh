@@ -29,6 +29,6 @@ install_packages() {
 # Builds the named target into build/release.
 build() {
     install_packages
-    [[ -f build/release/build.ninja && -z ${CI:-} ]] || cmake --preset release ${CI:+-DCMAKE_COMPILE_WARNING_AS_ERROR=ON}
+    [[ -f build/release/build.ninja && -z ${CI:-} ]] || cmake --preset release ${CI:+-DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DLEXISCOPE_LARGE_UNITS=ON}
     cmake --build --preset release --parallel "$(nproc)" --target "$1"
 }

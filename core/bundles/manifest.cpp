@@ -88,7 +88,7 @@ Json checkedSettings(const std::string& name, const std::string& model, const Js
 
 Manifest::Record recordFrom(const Json& json, const Manifest& manifest) {
     const auto fileAt = [&](const Json& name) -> std::string {
-        const std::string file = name;
+        std::string file = name;
         requireOfBundle(file.empty() || (manifest.files.contains(file) && file.ends_with(".safetensors")),
                         "a run's weights are not among its files");
         return file;
@@ -148,7 +148,7 @@ StoredCorpus bundledCorpusFrom(const Json& json, const Manifest& manifest) {
                     "a text is not among its files");
     requireOfBundle(corpus.textDefaults.is_object() && corpus.textDefaults.value("format", Json("")).is_string(),
                     "a text's settings are malformed");
-    Settings(textDeclaration(), declaredAmong(textDeclaration(), corpus.textDefaults));
+    const Settings checked(textDeclaration(), declaredAmong(textDeclaration(), corpus.textDefaults));
     corpus.bytes = manifest.files.at(Manifest::fileOf(corpus));
     return corpus;
 }

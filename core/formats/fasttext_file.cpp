@@ -101,7 +101,8 @@ private:
         for (int32_t entry = 0; entry < entries; ++entry) {
             std::string word;
             for (char byte = next<char>(); byte != 0; byte = next<char>()) {
-                if ((word += byte).size() > limits::wordBytes) throw damaged();
+                word += byte;
+                if (word.size() > limits::wordBytes) throw damaged();
             }
             const auto count = next<uint64_t>();
             next<char>();

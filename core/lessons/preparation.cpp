@@ -89,12 +89,12 @@ void Preparation::recall(Workspace& workspace, const std::vector<Run>& runs) {
     };
     const std::vector<StoredCorpus> corpora =
         lesson_.texts.empty() ? std::vector<StoredCorpus>() : listCorpora(workspace);
-    const auto isThere = [&](const Json& id) {
-        return id == "" || std::ranges::count(corpora, id.get<std::string>(), &StoredCorpus::id) > 0;
+    const auto isThere = [&](const std::string& id) {
+        return id.empty() || std::ranges::count(corpora, id, &StoredCorpus::id) > 0;
     };
     for (const LessonText& text : lesson_.texts) {
         const Json ids = preference(workspace, keyOf(text));
-        if (ids.size() == 2 && std::ranges::all_of(ids, isThere)) texts_[text.name] = {ids[0], ids[1]};
+        if (ids.size() == 2 && isThere(ids[0]) && isThere(ids[1])) texts_[text.name] = {ids[0], ids[1]};
     }
     for (const LessonRun& run : lesson_.runs) {
         std::vector<std::string> ids(run.seeds);

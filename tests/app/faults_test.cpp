@@ -75,7 +75,7 @@ private Q_SLOTS:
                 return exists(folder / "workspace.sqlite-journal") || exists(folder / "locks/writers") ||
                        last_write_time(folder / "workspace.sqlite") != stamp;
             };
-            for (const Stopwatch waited; !(migrates && kills < 0) && !hasBegun() && waited.seconds() < 60;)
+            for (const Stopwatch waited; (!migrates || kills >= 0) && !hasBegun() && waited.seconds() < 60;)
                 std::this_thread::yield();
             const Stopwatch watch;
             if (kills >= 0) {

@@ -83,7 +83,7 @@ void Handout::addStep(size_t index, const Stage& stage, const std::optional<Find
     add(blocks);
 }
 
-double Handout::layOut(const Block& block, bool paints) {
+double Handout::layOut(const Block& block, double mostScale, bool paints) {
     if (block.plates.empty()) {
         QTextDocument document;
         document.documentLayout()->setPaintDevice(&pdf_);
@@ -104,7 +104,7 @@ double Handout::layOut(const Block& block, bool paints) {
     QSizeF whole(0, 0);
     for (const Plate& plate : block.plates)
         whole = {whole.width() + plate.size.width(), std::max<double>(whole.height(), plate.size.height())};
-    const double scale = std::min(0.74, pdf_.width() / whole.width());
+    const double scale = std::min(mostScale, pdf_.width() / whole.width());
     const double left = (pdf_.width() - scale * whole.width()) / 2;
     if (paints) painter_.setTransform(QTransform::fromTranslate(left, top_).scale(scale, scale));
     for (size_t i = 0; paints && i < block.plates.size(); ++i) {
@@ -121,11 +121,19 @@ void Handout::add(const std::vector<Block>& blocks) {
         pdf_.newPage();
         top_ = 0;
     };
+    const auto heightAt = [&](double scale) {
+        double height = 0;
+        for (const Block& block : blocks) height += layOut(block, scale, false);
+        return height;
+    };
+    // A figure at the top of a page would seem to belong to the step below it. Figures shrink a little to share a page.
+    constexpr double usualScale = 0.74, leastScale = 0.62;
+    if (const double least = heightAt(leastScale); least <= pdf_.height()) makeRoom(least);
+    double scale = usualScale;
+    while (scale > leastScale && top_ + heightAt(scale) > pdf_.height()) scale = std::max(leastScale, scale - 0.02);
     for (const Block& block : blocks) {
-        // A figure stays with what follows it, which is its caption.
-        const bool leads = !block.plates.empty() && &block != &blocks.back();
-        makeRoom(layOut(block, false) + (leads ? layOut(*std::next(&block), false) : 0));
-        top_ = std::fmod(top_ + layOut(block, true), pdf_.height() + 1e-6);
+        makeRoom(layOut(block, scale, false));
+        top_ = std::fmod(top_ + layOut(block, scale, true), pdf_.height() + 1e-6);
         html_ += block.words;
         if (block.plates.empty()) continue;
         html_ += "<figure>\n";

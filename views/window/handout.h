@@ -24,10 +24,10 @@ private:
         std::vector<Plate> plates;
     };
 
-    /// Adds them to both. In the PDF each stays on one page if it can.
+    /// Adds them to both. In the PDF they stay together on one page if they can.
     void add(const std::vector<Block>& blocks);
     /// Returns its height, and without `paints`, does nothing else.
-    double layOut(const Block& block, bool paints);
+    double layOut(const Block& block, double mostScale, bool paints);
 
     const Lesson& lesson_;
     QString html_;
