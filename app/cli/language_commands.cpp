@@ -143,7 +143,7 @@ Reply compareRuns(Invocation& invocation) {
         throw Error("None of these runs has {}. They have {}.", inQuotes(options.text("metric")),
                     comparison.metrics.empty() ? "no metrics" : join(comparison.metrics, ", "));
     }
-    if (comparison.panels.size() > 1) invocation.terminal.warn({comparison.whySplit()});
+    invocation.terminal.warn(comparison.warnings());
     const Table table = comparison.table();
     const std::string format = options.text("format");
     Reply reply{{{"metric", comparison.metric},

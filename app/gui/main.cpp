@@ -3,6 +3,7 @@
 #include <QCommandLineParser>
 #include <QMessageBox>
 #include <QRegularExpression>
+#include <QScreen>
 
 #include <iostream>
 
@@ -139,7 +140,8 @@ int run(const QCommandLineParser& parser) {
                       parser.value("handouts").toStdString());
         return 0;
     }
-    window.resize(size);
+    // With room for the frame, which the screen does not know of yet.
+    window.resize(size.boundedTo(window.screen()->availableSize() - QSize(20, 50)));
     window.restore();
     if (parser.isSet("size") || parser.isSet("screenshot")) window.resize(size);
     window.open(requestedView(parser, window, session.folder()));

@@ -43,7 +43,7 @@ std::string slurmScript(const std::vector<std::string>& commands, const std::vec
     }
     std::string script = fmt::format(
         "#!/bin/sh\n#SBATCH --job-name=lexiscope\n#SBATCH --array=1-{}\n#SBATCH --cpus-per-task={}\n"
-        "# Add your cluster's --time and --mem. Here, a run would take up to {} and {}.\n"
+        "# Add your cluster's --time and --mem. The most that a run would take here: {} and {}.\n"
         "case $SLURM_ARRAY_TASK_ID in\n",
         commands.size(), threads, formatSeconds(most.seconds), formatBytes(most.memoryBytes));
     for (size_t number = 1; const std::string& command : commands)

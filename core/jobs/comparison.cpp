@@ -54,6 +54,10 @@ void describeBasis(Entry& entry, Workspace& workspace, const CausalLm* model, co
         entry.scale = text;
         return;
     }
+    if (run.weights.empty() && entry.curve.empty()) {  // it has yet to start, and has nothing to put on an axis
+        entry.scale = text;
+        return;
+    }
     if (model != nullptr) {
         if (metric == "train/loss")
             entry.basis["objectives"] = run.settings.value("softmax", "") == "sampled" ? "sampled" : "exact";
@@ -148,8 +152,13 @@ Comparison::Comparison(Library& library, const std::vector<Run>& runs, const std
     metric = chooseMetric(metrics, wanted);
     const std::string role = metric.substr(0, metric.find('/'));
 
-    for (size_t i = 0; i < runs.size(); ++i) {
-        progress.step("Loading", static_cast<double>(i) / static_cast<double>(runs.size()));
+    // Runs that have begun set the axes, and the rest join them.
+    std::vector<size_t> order(runs.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_partition(order,
+                                  [&](size_t i) { return !runs[i].weights.empty() || !curves[i][metric].empty(); });
+    for (double done = 0; const size_t i : order) {
+        progress.step("Loading", done++ / static_cast<double>(runs.size()));
         const Run& run = runs[i];
         const auto last = [&](const std::string& name) {
             return curves[i][name].empty() ? std::nullopt : std::optional(curves[i][name].back().value);
@@ -211,6 +220,23 @@ std::vector<std::string> Comparison::conflicts(const Entry& a, const Entry& b) {
         if (b.basis.contains(name) && b.basis.at(name) != value) names.push_back(name);
     }
     return names;
+}
+
+std::vector<std::string> Comparison::warnings() const {
+    std::vector<std::string> lines;
+    if (panels.size() > 1) lines.push_back(whySplit());
+    std::vector<std::string> unfinished;
+    for (const Panel& panel : panels) {
+        for (const Group& group : panel.groups) {
+            for (const Entry& seed : group.seeds) {
+                if (seed.run.status != Status::Finished && !seed.run.isActive())
+                    unfinished.push_back(inQuotes(seed.run.name));
+            }
+        }
+    }
+    if (!unfinished.empty())
+        lines.push_back(fmt::format("Not finished, and counted as far as it got: {}.", join(unfinished, ", ")));
+    return lines;
 }
 
 std::string Comparison::whySplit() const {

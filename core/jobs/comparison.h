@@ -54,6 +54,8 @@ struct Comparison {
 
     /// Why there is more than one panel, or nothing.
     std::string whySplit() const;
+    /// That, and which runs ended early.
+    std::vector<std::string> warnings() const;
     /// The only setting that differs, if there is just one and it is a number.
     std::optional<std::string> sweptSetting() const;
     /// Only the settings that differ, with the best value and where it was reached.

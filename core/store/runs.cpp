@@ -13,7 +13,27 @@ constexpr std::array<std::string_view, 6> statusNames{"queued",  "running",     
                                                       "stopped", "interrupted", "failed"};
 constexpr int paletteSize = 7;
 
+/// A trainer takes its lock before it says "running", and says something else before it lets go.
+void recordDeadTrainers(Workspace& workspace) {
+    Database& database = workspace.database();
+    for (const Json& row : database.query("SELECT id FROM runs WHERE status = 'running'")) {
+        const std::string id = row.at("id");
+        if (RunLock::isHeld(workspace, id)) continue;
+        database.transaction([&] {
+            if (RunLock::isHeld(workspace, id)) return;
+            database.query(
+                "UPDATE runs SET status = 'interrupted', stop_requested = 0 WHERE id = ? AND status = 'running'", {id});
+        });
+    }
+}
+
 std::vector<Run> selectRuns(Workspace& workspace, const std::string& condition, const std::vector<Json>& values) {
+    bool recorded = workspace.isWritable();
+    try {
+        if (recorded) recordDeadTrainers(workspace);
+    } catch (const Error&) {
+        recorded = false;  // a full disk must not keep anyone from reading
+    }
     const auto rows = workspace.database().query(
         "SELECT *, (SELECT json_group_object(role, corpus) FROM run_corpora WHERE run = id) AS corpora, "
         "(SELECT json_group_object(role, parent) FROM run_parents WHERE run = id) AS parents, "
@@ -42,29 +62,13 @@ std::vector<Run> selectRuns(Workspace& workspace, const std::string& condition, 
                         .created = row.at("created"),
                         .weights = row.at("weights"),
                         .author = row.at("author")});
-        if (runs.back().status == Status::Running && !workspace.isWritable() &&
-            !RunLock::isHeld(workspace, runs.back().id))
+        if (runs.back().status == Status::Running && !recorded && !RunLock::isHeld(workspace, runs.back().id))
             runs.back().status = Status::Interrupted;
         const Json bases = jsonColumn(row, "bases");
         for (const auto& [role, base] : bases.items())
             runs.back().bases[role] = {base.at(0), base.at(1), base.at(2), base.at(3)};
     }
     return runs;
-}
-
-/// A trainer takes its lock before it says "running", and says something else before it lets go.
-void noticeDeadTrainers(Workspace& workspace) {
-    if (!workspace.isWritable()) return;
-    Database& database = workspace.database();
-    for (const Json& row : database.query("SELECT id FROM runs WHERE status = 'running'")) {
-        const std::string id = row.at("id");
-        if (RunLock::isHeld(workspace, id)) continue;
-        database.transaction([&] {
-            if (RunLock::isHeld(workspace, id)) return;
-            database.query(
-                "UPDATE runs SET status = 'interrupted', stop_requested = 0 WHERE id = ? AND status = 'running'", {id});
-        });
-    }
 }
 
 }  // namespace
@@ -126,12 +130,10 @@ Run insertRun(Workspace& workspace, Run run, const std::string& fallbackName) {
 }
 
 std::vector<Run> listRuns(Workspace& workspace) {
-    noticeDeadTrainers(workspace);
     return selectRuns(workspace, "1", {});
 }
 
 Run findRun(Workspace& workspace, const std::string& reference) {
-    noticeDeadTrainers(workspace);
     return selectRuns(workspace, "id = ?", {workspace.findRow("runs", "run", reference).at("id")}).at(0);
 }
 

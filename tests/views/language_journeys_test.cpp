@@ -58,6 +58,18 @@ private Q_SLOTS:
         CHECK_MENTIONS(user.labels(), "different vocabularies", "cannot be compared");
     }
 
+    void runsThatAreShownTogetherHaveDifferentColours() {
+        Lab lab;
+        const Run first = lab.train(lab.request({{"order", 1}}, "ngram"));
+        const Run second = lab.train(lab.request({{"order", 2}}, "ngram"));
+        lab.workspace.database().query("UPDATE runs SET colour = 3");
+        Driver user(lab.workspace.folder());
+        user.window.open({"predict", {first.id, second.id}, "tool1"});
+        user.settle();
+        const std::vector<Run> shown = user.find<Page>().shownRuns();
+        QVERIFY(shown.at(0).colour == 3 && shown.at(1).colour != 3);
+    }
+
     void aNetworkIsTrainedFromTheFormAndLookedInto() {
         Lab lab;
         lab.train(lab.request({{"tokenizer", "bpe"}}, "ngram"));

@@ -64,7 +64,7 @@ void showBundleDialog(Session& session, BackgroundAction& action, const BundleRe
     const Checklist runs("Runs", session.runs(), chosen.runs, &Run::id, &Run::name);
     const Checklist views("Views", session.views(), chosen.views, &SavedView::id, &SavedView::name);
     const Checklist lessons("Lessons", std::move(all), chosen.lessons, &Lesson::reference, &Lesson::title);
-    Json given{{"author", author}};
+    Json given{{"author", author}, {"weights", "final"}};  // small enough to hand in
     auto* form = new SettingsForm([&](const std::string& name, const std::string& text) { given[name] = text; });
     form->setDeclaration(bundleDeclaration());
     form->setValues(given);

@@ -4,6 +4,7 @@
 #include "core/api/causal_lm.h"
 #include "core/api/labeller.h"
 #include "core/api/latent_lm.h"
+#include "core/jobs/seeds.h"
 #include "core/jobs/sources.h"
 #include "core/text/builtin.h"
 
@@ -73,6 +74,19 @@ std::vector<Run> Page::shownRuns() const {
     std::vector<Run> runs;
     for (const std::string& id : view_.runs) {
         if (const Run* run = session_.run(id); run != nullptr && fits(*run)) runs.push_back(*run);
+    }
+    return withDistinctColours(std::move(runs));
+}
+
+std::vector<Run> Page::withDistinctColours(std::vector<Run> runs) {
+    for (auto run = runs.begin(); run != runs.end(); ++run) {
+        const auto clashes = [&](const Run& other) {
+            return other.colour == run->colour && !areSeedsOfOne(other, *run);
+        };
+        if (std::none_of(runs.begin(), run, clashes)) continue;
+        int unused = 0;
+        while (std::ranges::count(runs, unused, &Run::colour) > 0) ++unused;
+        run->colour = unused;
     }
     return runs;
 }

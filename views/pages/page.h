@@ -41,6 +41,9 @@ protected:
     virtual void refresh() = 0;
     void showEvent(QShowEvent* event) override;
 
+    /// A workspace has more runs than colours, so a run borrows another while it is shown beside its twin.
+    static std::vector<Run> withDistinctColours(std::vector<Run> runs);
+
     Session& session() const { return session_; }
     void edit(const std::function<void(ViewState&)>& change);
     /// Adds the run to those shown, or takes it away unless it is the last.

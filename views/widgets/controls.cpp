@@ -50,6 +50,7 @@ QComboBox* makeCombo(const QString& name, std::function<void(const std::string&)
     combo->setItemDelegate(new QStyledItemDelegate(combo));
     combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     combo->setMinimumContentsLength(8);
+    combo->setMaxVisibleItems(30);  // every model, without scrolling
     QObject::connect(combo, &QComboBox::activated, combo, [combo, onChosen = std::move(onChosen)] {
         onChosen(combo->currentData().toString().toStdString());
     });

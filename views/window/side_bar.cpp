@@ -43,7 +43,11 @@ SideBar::SideBar(const std::vector<std::string>& pages) {
 
 void SideBar::showPage(const Page& page) {
     findChild<QPushButton*>(qString(page.name()))->setChecked(true);
-    const std::vector<Run> runs = page.fittingRuns();
+    std::vector<Run> runs = page.fittingRuns();
+    for (const Run& shown : page.shownRuns()) {
+        if (const auto listed = std::ranges::find(runs, shown.id, &Run::id); listed != runs.end())
+            listed->colour = shown.colour;
+    }
     heading_->setVisible(!runs.empty());
     runs_->setRuns(runs, page.view().runs);
 }

@@ -48,6 +48,27 @@ private Q_SLOTS:
                 levels[0].series[0].style == CurveData::Style::Level);
     }
 
+    void aQueuedRunJoinsTheAxisOfThoseThatHaveBegun() {
+        Lab lab;
+        Library library(lab.workspace.folder());
+        std::vector<Run> runs = addRuns(lab.workspace, {lab.request({{"order", 4}}, "ngram")}, Status::Queued);
+        for (const Run& run : swept(lab, lab.request({}, "ngram"), {"max-vocab=0,10"})) runs.push_back(run);
+        const Comparison together(library, {runs[0], runs[1]}, "");
+        QVERIFY(together.panels.size() == 1 && together.whySplit().empty());
+        const Comparison apart(library, runs, "");
+        QCOMPARE(apart.panels.size(), 2U);
+        CHECK_MENTIONS(apart.whySplit(), "vocabularies");
+    }
+
+    void aRunThatEndedEarlyIsNamed() {
+        Lab lab;
+        Library library(lab.workspace.folder());
+        std::vector<Run> runs = swept(lab, lab.request({}, "ngram"), {"order=1,2"});
+        QVERIFY(Comparison(library, runs, "").warnings().empty());
+        runs[1].status = Status::Interrupted;
+        CHECK_MENTIONS(Comparison(library, runs, "").warnings().at(0), "Not finished", "order=2");
+    }
+
     void runsThatScoreDifferentThingsDoNot() {
         Lab lab;
         Library library(lab.workspace.folder());

@@ -71,7 +71,7 @@ std::vector<Run> ComparePage::shownRuns() const {
     });
     runs.resize(std::min<size_t>(6, runs.size()));
     std::ranges::reverse(runs);
-    return runs;
+    return withDistinctColours(std::move(runs));
 }
 
 void ComparePage::refresh() {
@@ -164,7 +164,7 @@ void ComparePage::showCurves(const Comparison& comparison, const std::string& ca
         return curvesCard_->showMessage(
             "None of these runs has a curve of this figure. An imported model, or one trained without held-out text, "
             "can be scored on a test text below.");
-    curvesCard_->setNote(qString(comparison.whySplit()), "warning");
+    curvesCard_->setNote(qString(join(comparison.warnings(), " ")), "warning");
     curves_->setPanels(std::move(plots));
     curves_->table = [comparison] { return comparison.points(); };
 }

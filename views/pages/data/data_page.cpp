@@ -104,23 +104,25 @@ DataPage::DataPage(Session& session)
     zipfCard_->setCaption("Count against rank, both logarithmic · dashed: count falling as 1 / rank");
     usesCard_->addAbove(search_);
 
-    auto* grid = new QGridLayout(this);
-    grid->setContentsMargins({});
+    auto* grid = new QGridLayout;
     grid->setSpacing(14);
-    auto* top = new QVBoxLayout;
-    top->addLayout(makeRow(
-        {corpus_, remove_, nullptr, encoding_, addButton, makeButton("Download…", "", [this] { askForDownload(); })}));
-    top->addWidget(action_);
-    grid->addLayout(top, 0, 0, 1, 2);
-    grid->addWidget(countsCard_, 1, 0, 1, 2);
-    grid->addWidget(zipfCard_, 2, 0, 2, 1);
-    grid->addWidget(tokensCard_, 2, 1);
-    grid->addWidget(usesCard_, 3, 1);
-    grid->addWidget(examples_, 1, 0, 3, 2);
-    grid->setRowStretch(2, 4);
-    grid->setRowStretch(3, 5);
+    grid->addWidget(countsCard_, 0, 0, 1, 2);
+    grid->addWidget(zipfCard_, 1, 0, 2, 1);
+    grid->addWidget(tokensCard_, 1, 1);
+    grid->addWidget(usesCard_, 2, 1);
+    grid->setRowStretch(1, 4);
+    grid->setRowStretch(2, 5);
     grid->setColumnStretch(0, 4);
     grid->setColumnStretch(1, 5);
+    corpusCards_ = wrapLayout(grid);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(14);
+    column->addLayout(makeRow(
+        {corpus_, remove_, nullptr, encoding_, addButton, makeButton("Download…", "", [this] { askForDownload(); })}));
+    column->addWidget(action_);
+    column->addWidget(corpusCards_, 1);
+    column->addWidget(examples_, 1);
 }
 
 std::string DataPage::source() const {
@@ -132,7 +134,7 @@ void DataPage::refresh() {
     std::ranges::move(taskOptions(session(), showsTask() ? source() : ""), std::back_inserter(options));
     showOptions(corpus_, options, source());
     remove_->setVisible(source().starts_with(storedPrefix));
-    for (Card* card : {countsCard_, tokensCard_, zipfCard_, usesCard_}) card->setVisible(!showsTask());
+    corpusCards_->setVisible(!showsTask());
     examples_->setVisible(showsTask());
     showsTask() ? examples_->ask(source(), choice("columns", Json::object())) : showCorpus();
 }

@@ -40,6 +40,7 @@ private:
     QLineEdit* search_;
     BackgroundAction* action_;
     ExamplesPanel* examples_;
+    QWidget* corpusCards_;
     StatTiles* counts_ = new StatTiles;
     TokenStrip* tokens_ = new TokenStrip;
     CurvePlot* zipf_ = new CurvePlot;

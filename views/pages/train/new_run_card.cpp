@@ -10,6 +10,7 @@
 #include "core/formats/task_file.h"
 #include "core/jobs/command_line.h"
 #include "core/jobs/run_tasks.h"
+#include "core/jobs/sweep.h"
 #include "core/models/catalogue.h"
 #include "core/text/builtin.h"
 #include "views/pages/bundle_actions.h"
@@ -205,7 +206,11 @@ void NewRunCard::showRequest(const RunRequest& request) {
     if (name_->text() != qString(request.name)) name_->setText(qString(request.name));
     if (!vary_->hasFocus()) vary_->setText(qString(join(request.varied, "; ")));
     jobs_->setVisible(!request.varied.empty());
-    train_->setText(std::ranges::any_of(session_.runs(), &Run::isActive) ? "Add to the queue" : "Train");
+    std::string runs;
+    // A sweep that is half typed has no count yet.
+    if (!request.varied.empty()) failureOf([&] { runs = ' ' + countOf(expandSweep(request).size(), "run"); });
+    const bool waits = std::ranges::any_of(session_.runs(), &Run::isActive);
+    train_->setText(qString(waits ? "Add" + runs + " to the queue" : "Train" + runs));
     estimate();
 }
 
@@ -276,7 +281,7 @@ void NewRunCard::showBases(const Family& family) {
 void NewRunCard::estimate() {
     Json inputs = requestChoices(request_);
     inputs.erase("name");
-    inputs.erase("vary");
+    inputs["vary"] = !request_.varied.empty();
     if (std::exchange(estimated_, inputs) == inputs) return;
     const Family& family = familyNamed(request_.model);
     form_->setDeclaration(family.declaration);
@@ -289,7 +294,10 @@ void NewRunCard::estimate() {
         [this](std::shared_ptr<const RunPlan> plan) {
             plan_ = std::move(plan);
             form_->setValues(plan_->settings.json());
-            showText(estimate_, qString(describeEstimate(plan_->estimate)), "caption");
+            showText(
+                estimate_,
+                qString(describeEstimate(plan_->estimate) + (request_.varied.empty() ? "" : " That is for one run.")),
+                "caption");
             showText(warnings_, qString(join(plan_->warnings, " ")));
             Q_EMIT estimated(plan_->estimate);
         });

@@ -85,7 +85,7 @@ TrainPage::TrainPage(Session& session)
     grid->addWidget(newRun_, 0, 0);
     auto* column = new QVBoxLayout;
     column->addWidget(lossCard_, 6);
-    column->addWidget(watchedCard_, 5);
+    column->addWidget(watchedCard_, 7);
     column->addWidget(runs_, 6);
     grid->addLayout(column, 0, 1);
     grid->setColumnStretch(0, 1);

@@ -21,6 +21,7 @@ struct AllAnswers {
             fill(column, run, *space.vectors, inquiry.options);
         } catch (const UnknownWord& unknown) {
             column.problem = qString(inQuotes(unknown.word) + " is not in this run's vocabulary.");
+            if (unknown.word.find(", ") != std::string::npos) column.problem += " For several words, choose Word list.";
             if (!summary.suggestions.empty()) return;
             summary.unknownWord = unknown.word;
             summary.suggestions = unknown.suggestions;

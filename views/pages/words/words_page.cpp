@@ -150,10 +150,12 @@ void WordsPage::showTab(const Inquiry& asked) {
     });
     const bool found = tab != tabs_.end();
     QLineEdit* field = found ? tab->field : inside_;
+    const bool wasTyping = hasFocus();  // which asks the field that is still the proxy
     for (QLineEdit* each : {query_, inside_, list_, word_}) each->setVisible(each == field);
     field->setPlaceholderText(found ? tab->prompt : "");
     field->setEnabled(found);
     setFocusProxy(field);
+    if (wasTyping) field->setFocus();
     for (Chips* chips : {method_, queryWords_}) chips->setVisible(field == query_);
     opaque_->setVisible(!found);
 
