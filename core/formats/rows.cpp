@@ -25,6 +25,13 @@ std::vector<std::string> splitQuoted(std::string_view line, char separator) {
     return fields;
 }
 
+/// As in "cow, calf, 9.5", where the spaces only follow the real separators.
+bool isPunctuatedList(const std::vector<std::string>& fields) {
+    return fields.size() > 2 && std::all_of(fields.begin(), fields.end() - 1, [](const std::string& field) {
+               return field.size() > 1 && (field.ends_with(',') || field.ends_with(';'));
+           });
+}
+
 std::vector<std::string> splitRow(std::string_view line, char separator) {
     std::vector<std::string> fields;
     if (isAsciiSpace(separator)) {
@@ -35,6 +42,7 @@ std::vector<std::string> splitRow(std::string_view line, char separator) {
             const bool quoted = field.size() > 2 && field.starts_with('"') && field.ends_with('"');
             fields.push_back(quoted ? splitQuoted(field, '\t').front() : std::string(field));
         }
+        if (!tabbed && isPunctuatedList(fields)) return {spaced};
     } else {
         fields = splitQuoted(line, separator);
     }

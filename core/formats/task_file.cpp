@@ -128,6 +128,20 @@ TaskFile::TaskFile(const Corpus& corpus, const Json& given, bool translations, b
 
 void TaskFile::takeHeader() {
     std::vector<Sheet::Row>& rows = sheet_.rows;
+    // Spreadsheets may put a title, or "sep=;", above the names.
+    const auto table = std::ranges::find_if(rows, [](const Sheet::Row& row) {
+        return std::ranges::count_if(row.fields, [](const std::string& field) { return !field.empty(); }) > 1;
+    });
+    if (table != rows.begin() && table != rows.end() && labelled_ && settings_.text("header") != "no") {
+        const std::vector<Sheet::Row> title(rows.begin(), table);
+        rows.erase(rows.begin(), table);
+        if (startsWithNames()) {
+            sheet_.warnings.push_back(sheet_.placeOf(title.front()) +
+                                      ": what stands above the names of the columns is left out.");
+        } else {
+            rows.insert(rows.begin(), title.begin(), title.end());
+        }
+    }
     sheet_.named = settings_.text("header") == "auto" ? startsWithNames() : settings_.text("header") == "yes";
     std::map<size_t, size_t> widths;
     for (const Sheet::Row& row : rows) ++widths[row.fields.size()];

@@ -118,13 +118,13 @@ private Q_SLOTS:
         QCOMPARE(training.status, 1);
         CHECK_MENTIONS(training.err, "cannot be written", "too large");
         const Path kept = lab.scratch.write("kept.lexiscope", "an earlier bundle");
-        CHECK_MENTIONS(withRoom(1000, {"bundle", "skipgram", "--out", kept}).err, "kept.lexiscope cannot be written");
+        CHECK_MENTIONS(withRoom(2000, {"bundle", "skipgram", "--out", kept}).err, "kept.lexiscope cannot be written");
         CHECK_EQUAL(contentsOf(kept), "an earlier bundle");
-        CHECK_MENTIONS(withRoom(1000, {"note", "skipgram", "lost"}).err, "disk");
+        CHECK_MENTIONS(withRoom(2000, {"note", "skipgram", "lost"}).err, "disk");
         // A trainer that could not even record its end must not lock readers out.
         lab.workspace.database().query("UPDATE runs SET status = 'running' WHERE model = 'cbow'");
-        CHECK_MENTIONS(withRoom(1000, {"runs"}).out, "interrupted");
-        QCOMPARE(withRoom(1000, {"neighbors", "skipgram", "fruit1", "-k", "1"}).status, 0);
+        CHECK_MENTIONS(withRoom(2000, {"runs"}).out, "interrupted");
+        QCOMPARE(withRoom(2000, {"neighbors", "skipgram", "fruit1", "-k", "1"}).status, 0);
         CHECK_EQUAL(WorkspaceCheck(lab.workspace, Clear).problems, Strings());
         QVERIFY(findRun(lab.workspace, earlier.id) == earlier);
         QCOMPARE(resumeRun(lab.workspace, findRun(lab.workspace, "cbow").id).status, Status::Finished);

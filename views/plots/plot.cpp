@@ -13,6 +13,7 @@ public:
 protected:
     void applyDefaultAntialiasingHint(QCPPainter* /*painter*/) const override {}
     void draw(QCPPainter* painter) override {
+        if (owner_.plot_->axisRect()->rect().isEmpty()) return;  // until it is laid out, its size is negative
         painter->setRenderHint(QPainter::Antialiasing);
         owner_.paintOverlay(*painter, painter->modes().testFlag(QCPPainter::pmNoCaching));
     }

@@ -69,6 +69,8 @@ private Q_SLOTS:
               "a,b,score,\n\"Hen\",chick,9.5,\ncow, calf, 9.5\nhen,rock,1\nhen,ewe,4\n,,,\n",
               "\"9.5\"\t\"Hen\"\t\"chick\"\n9.5\tcow\tcalf\n1\then\trock\n4\then\tewe\n",
               ",a,b,score\n0,Hen,chick,9.5\n1,cow,calf,9.5\n2,hen,rock,1\n3,hen,ewe,4\n",
+              "a, b, score\nHen, chick, 9.5\ncow, calf, 9.5\nhen, rock, 1\nhen, ewe, 4\n",
+              "Hen; chick; 9,5\ncow; calf; 9,5\nhen; rock; 1\nhen; ewe; 4\n",
               "Hen;chick;9,5\ncow;calf;9,5\nhen;rock;1\nhen;ewe;4\n",
               "w1\tw2\tPOS\tconc\tSimLex999\nHen\tchick\tN\t1\t9.5\ncow\tcalf\tN\t2\t9."
               "5\nhen\trock\tN\t3\t1\nhen\tewe\tN\t4\t4\n"}) {

@@ -23,6 +23,8 @@ private Q_SLOTS:
         for (const auto& [name, text] : std::initializer_list<std::pair<const char*, const char*>>{
                  {"a.csv", "text,label\n\"cheap, \"\"but\"\" good\",pos\nNA,neg\ntrès bien,pos\n"},
                  {"a.csv", "Label;Text;;\npos;\"cheap, \"\"but\"\" good\";;\n;;;\nneg;NA;;\n pos ; très bien;;\n"},
+                 {"a.csv", "My reviews,\n,\ntext,label\n\"cheap, \"\"but\"\" good\",pos\nNA,neg\ntrès bien,pos\n"},
+                 {"a.csv", "sep=;\ntext;label\n\"cheap, \"\"but\"\" good\";pos\nNA;neg\ntrès bien;pos\n"},
                  {"a.txt", ",sentence,class\n0,\"cheap, \"\"but\"\" good\",pos\n1,NA,neg\n2,très bien,pos\n"},
                  {"a.csv", "cheap, \"but\" good\tpos\nNA\tneg\ntrès bien\tpos\n"},
                  {"a.tsv", "pos\t\"cheap, \"\"but\"\" good\"\n\nneg\tNA\npos\ttrès bien\n"},
