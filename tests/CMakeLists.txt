@@ -16,6 +16,8 @@ foreach(source ${sources})
     cmake_path(GET source STEM suite)
     add_test(NAME ${suite} COMMAND lexiscope-tests ${suite})
 endforeach()
+# The longest start first, so that none is left to finish alone.
+set_tests_properties(catalogue_test journeys_test builtin_lessons_test surface_test layers_journeys_test PROPERTIES COST 100)
 
 # The kernels again, with the wider instruction sets hidden from the loader.
 if(TARGET lexiscope-kernels-v4)
