@@ -2,7 +2,30 @@
 
 #include <nlohmann/json.hpp>
 
+#include <concepts>
+#include <limits>
 #include <string>
+
+/// A number such as 1e30 that is read as an integer stops at the type's limit, where a plain cast would be undefined.
+template <std::integral T>
+struct nlohmann::adl_serializer<T> {
+    // NOLINTBEGIN(readability-identifier-naming)
+    template <typename Json>
+    static void to_json(Json& json, T value) {
+        nlohmann::to_json(json, value);
+    }
+
+    template <typename Json>
+    static void from_json(const Json& json, T& value) {
+        if (!json.is_number_float() || std::same_as<T, bool>) return nlohmann::from_json(json, value);
+        using Limits = std::numeric_limits<T>;
+        const auto real = json.template get<double>();
+        value = real >= static_cast<double>(Limits::max())  ? Limits::max()
+                : real > static_cast<double>(Limits::min()) ? static_cast<T>(real)
+                                                            : Limits::min();
+    }
+    // NOLINTEND(readability-identifier-naming)
+};
 
 namespace lexiscope {
 

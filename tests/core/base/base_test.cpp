@@ -24,6 +24,12 @@ class BaseTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void numbersThatAreReadAsIntegersStopAtTheLimits() {
+        const Json numbers = Json::parse("[1e30, -1e30, 2.75, 7]");
+        QCOMPARE(numbers.get<std::vector<int>>(), std::vector<int>({INT_MAX, INT_MIN, 2, 7}));
+        QCOMPARE(numbers.get<std::vector<size_t>>(), std::vector<size_t>({SIZE_MAX, 0, 2, 7}));
+    }
+
     void settingsAreParsedAndChecked() {
         const Declaration declaration{{.name = "dim", .initial = 100, .min = 1, .max = 5000},
                                       {.name = "lr", .initial = 0.5},
