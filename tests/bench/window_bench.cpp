@@ -231,6 +231,8 @@ void crowdedWindow(const Path& folder) {
             QApplication::processEvents();
             user.window.repaint();
         });
+        user.window.open({"home"});  // or the next window would load the curves before the clock starts
+        user.settle();
     }
 }
 
