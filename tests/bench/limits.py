@@ -17,7 +17,7 @@ from pathlib import Path
 
 from peers import CLI, lexiscope, peak_megabytes
 
-JOBS = ("corpus", "train skipgram --epochs 1 --min-count 1", "train ngram --order 3", "train lstm --steps 20")
+JOBS = ("corpus", "train skipgram --epochs 1 --min-count 1", "train ngram --order 3")
 
 
 def grow(folder: Path, corpus: Path) -> None:

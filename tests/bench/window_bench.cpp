@@ -24,6 +24,7 @@
 #include "tests/support/driver.h"
 #include "views/pages/starter.h"
 #include "views/plots/bar_columns.h"
+#include "views/plots/curve_panels.h"
 #include "views/plots/heat_map.h"
 #include "views/plots/scatter_plot.h"
 #include "views/plots/share_bars.h"
@@ -218,21 +219,21 @@ void crowdedWindow(const Path& folder) {
             }
             appendMetrics(workspace, id, curves);
         }
-        Driver user(folder);
-        const StallMeter stalls;
-        printTimes(fmt::format("opening 20 curves of {} points", points).c_str(), 1, [&] {
-            user.window.open({"compare", ids, {}, {{"metric", "train/loss"}, {"against", "epochs"}}});
-            user.settle();
+        // The window opens on the clock, since it may go straight back to the curves.
+        std::unique_ptr<Driver> opened;
+        printTimes(fmt::format("opening the window on 20 curves of {} points", points).c_str(), 1, [&] {
+            opened = std::make_unique<Driver>(folder);
+            opened->window.open({"compare", ids, {}, {{"metric", "train/loss"}, {"against", "epochs"}}});
+            opened->settle();
         });
-        stalls.print();
+        Driver& user = *opened;
+        std::cout << "points in the figure: " << user.find<CurvePanels>().table().rows.size() << '\n';
         int frame = 0;
         printTimes("resizing the window, a frame", 50, [&] {
             user.window.resize(1400 + frame++, 900);
             QApplication::processEvents();
             user.window.repaint();
         });
-        user.window.open({"home"});  // or the next window would load the curves before the clock starts
-        user.settle();
     }
 }
 
