@@ -4,6 +4,7 @@
 #include "core/analysis/attention_map.h"
 #include "core/analysis/guesses.h"
 #include "core/analysis/head_habits.h"
+#include "core/analysis/word_states.h"
 #include "core/jobs/models.h"
 
 namespace lexiscope::cli {
@@ -127,9 +128,7 @@ Reply embedText(Invocation& invocation) {
             reply.json["layers"].push_back(
                 roundedRows({layer.data(), layer.rows() * layer.columns()}, layer.columns()));
     }
-    Vector sentence(layers.back().columns());
-    for (size_t row = 0; row < layers.back().rows(); ++row) addScaled(sentence, 1, layers.back().row(row));
-    normalise(sentence);
+    const Vector sentence = sentenceVector(layers.back(), input.model->pooling());
     reply.json["sentence"] = roundedRows(sentence, sentence.size()).front();
     reply.text = "The length of each token's vector, by layer. --json gives the vectors.\n" + table.toText();
     return reply;

@@ -1,9 +1,21 @@
 #include "app/cli/command.h"
 
+#include "core/formats/running_text.h"
 #include "core/jobs/models.h"
 #include "core/jobs/run_report.h"
 
 namespace lexiscope::cli {
+
+Run Invocation::questioned(const std::string& reference) {
+    Run found = findRun(workspace(), reference);
+    if (!given.contains("epoch") && !unfinishedNote(found).empty() && warnedOf_.insert(found.id).second)
+        terminal.warn({unfinishedNote(found)});
+    return found;
+}
+
+SourceReading chosenReading(const Invocation& invocation) {
+    return {invocation.options.text("encoding"), invocation.givenAmong(runningTextDeclaration())};
+}
 
 std::vector<Command> allCommands() {
     std::vector<Command> commands;
@@ -55,13 +67,7 @@ std::shared_ptr<const WordVectors> vectorsOf(Invocation& invocation, const Run& 
 std::shared_ptr<const Model> modelOf(Invocation& invocation, const Run& run) {
     Workspace& workspace = invocation.workspace();
     const double epoch = invocation.options.real("epoch");
-    if (epoch >= 0) return loadModel(workspace.file(weightsAt(workspace, run, epoch)), run);
-    auto newest = loadModel(workspace.file(weightsAt(workspace, run)), run);
-    if (run.status != Status::Finished) {
-        invocation.terminal.warn(
-            {fmt::format("{} is {}; this is its last snapshot.", inQuotes(run.name), statusName(run.status))});
-    }
-    return newest;
+    return loadModel(workspace.file(weightsAt(workspace, run, epoch >= 0 ? std::optional(epoch) : std::nullopt)), run);
 }
 
 Json rowsOf(const Vector& values, size_t width) {

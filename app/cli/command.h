@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,7 @@
 #include "core/analysis/neighbours.h"
 #include "core/api/causal_lm.h"
 #include "core/base/settings.h"
+#include "core/jobs/sources.h"
 #include "core/jobs/train.h"
 
 namespace lexiscope::cli {
@@ -32,10 +34,15 @@ public:
         workspace_.reset();
         workspaceFolder = folder;
     }
-    Run run() { return findRun(workspace(), arguments.at("RUN")); }
+    /// The RUN of a command that manages runs.
+    Run storedRun() { return findRun(workspace(), arguments.at("RUN")); }
+    /// The RUN of a question.
+    Run run() { return questioned(arguments.at("RUN")); }
+    /// Finds a run that is to answer a question, and warns once if it has not finished.
+    Run questioned(const std::string& reference);
     std::vector<Run> runs() {
         std::vector<Run> found;
-        for (const std::string& reference : lists.at("RUN")) found.push_back(findRun(workspace(), reference));
+        for (const std::string& reference : lists.at("RUN")) found.push_back(questioned(reference));
         return found;
     }
     /// Those of the typed options that `declaration` has.
@@ -43,6 +50,7 @@ public:
 
 private:
     std::optional<Workspace> workspace_;
+    std::set<std::string> warnedOf_;
 };
 
 enum class Exit { Done = 0, Failed = 1, Usage = 2, Interrupted = 130 };
@@ -108,7 +116,10 @@ Setting alphaOption();
 Setting restrictionOption();
 Declaration methodOptions();
 SearchOptions chosenSearch(const Settings& options, size_t count);
-/// The run's model at the epoch that was asked for. It warns if that is the last snapshot of an unfinished run.
+/// How the files of a corpus are to be read, by --encoding, --text-column and --as-written.
+SourceReading chosenReading(const Invocation& invocation);
+
+/// The run's model at the epoch that was asked for.
 std::shared_ptr<const Model> modelOf(Invocation& invocation, const Run& run);
 std::shared_ptr<const WordVectors> vectorsOf(Invocation& invocation, const Run& run);
 /// With any --alpha.

@@ -23,21 +23,18 @@ Reply rebuildFromCodes(const LatentLm& model, const LmText& text, const Progress
     return reply;
 }
 
-}  // namespace
-
-Reply evaluateOnCorpus(Invocation& invocation) {
+Reply scoreCorpus(Invocation& invocation, const Run& run, const std::shared_ptr<const Model>& loaded,
+                  const Corpus& corpus) {
     const Settings& options = invocation.options;
     Workspace& workspace = invocation.workspace();
     const Progress progress = invocation.terminal.progress();
-    const Run run = invocation.run();
-    const std::string source = options.text("corpus");
+
     const size_t words = options.count("sample-words");
-    const std::shared_ptr<const Model> loaded = modelOf(invocation, run);
+
     if (const auto* masked = dynamic_cast<const MaskedLm*>(loaded.get())) {
         if (options.count("context") > 0)
             invocation.terminal.warn({"--context changes nothing: this model reads a sentence at a time."});
-        const Perplexity score =
-            evaluateOnSource(workspace, run, *masked, source, options.text("encoding"), progress, words);
+        const Perplexity score = evaluateOnText(workspace, run, *masked, corpus, progress, words);
         if (masked->isDemonstration()) return {score.json(), score.table().toText() + score.problem + '\n'};
         return {score.json(), score.table().toText() +
                                   "Each token of a fixed sample is masked in turn and seen from both sides, so this "
@@ -46,22 +43,17 @@ Reply evaluateOnCorpus(Invocation& invocation) {
     if (const auto* twoWay = dynamic_cast<const TwoWayLm*>(loaded.get())) {
         if (options.count("context") > 0)
             invocation.terminal.warn({"--context changes nothing: this model reads a sentence at a time."});
-        const TwoWayPerplexity score =
-            evaluateOnSource(workspace, run, *twoWay, source, options.text("encoding"), progress);
+        const TwoWayPerplexity score = evaluateOnText(workspace, run, *twoWay, corpus, progress);
         return {score.json(), fmt::format("{}Each direction sees its own side of the sentence, and chooses among {}.\n",
                                           score.table().toText(), twoWay->lexicon().describe())};
     }
     if (const auto* latent = dynamic_cast<const LatentLm*>(loaded.get())) {
-        const std::string text = readSource(workspace.folder(), source, options.text("encoding"), progress).text;
-        return rebuildFromCodes(*latent, latent->lexicon().encodeCorpus(text, progress), progress);
+        return rebuildFromCodes(*latent, latent->lexicon().encodeCorpus(corpus.text, progress), progress);
     }
     if (!hasCapability(run, CausalLm::capability) && hasCapability(run, Contextual::capability)) {
         const std::string reason = "This model has no softmax over words, so it has no perplexity.";
         Perplexity none{.normalised = false, .problem = reason};
-        none.tokens =
-            dynamic_cast<const Contextual&>(*loaded)
-                .read(readSource(workspace.folder(), source, options.text("encoding"), progress).text, {}, SIZE_MAX)
-                .size();
+        none.tokens = dynamic_cast<const Contextual&>(*loaded).read(corpus.text, {}, SIZE_MAX).size();
         none.log10 = NAN;
         return {none.json(), reason + '\n'};
     }
@@ -73,16 +65,29 @@ Reply evaluateOnCorpus(Invocation& invocation) {
                 {fmt::format("--context changes nothing: this model always sees {}.", model->context())});
         if (narrowed) model = narrowed;
     }
-    Perplexity score = evaluateOnSource(workspace, run, *model, source, options.text("encoding"), progress);
-    if (options.flag("guesses"))
-        score.accuracy =
-            firstGuessAccuracy(*model, sampleOfSource(workspace, source, options.text("encoding"), words), progress);
+    Perplexity score = evaluateOnText(workspace, run, *model, corpus, progress);
+    if (options.flag("guesses")) score.accuracy = firstGuessAccuracy(*model, sampleOfText(corpus, words), progress);
     if (!score.problem.empty()) invocation.terminal.warn({score.problem});
     if (!score.normalised)
         invocation.terminal.warn({"This model gives scores, not probabilities, so it has no perplexity."});
     Reply reply{score.json(), fmt::format("{}The model sees {}, and chooses among {}.\n", score.table().toText(),
                                           model->context(), model->lexicon().describe())};
     reply.json["context"] = model->context();
+    return reply;
+}
+
+}  // namespace
+
+Reply evaluateOnCorpus(Invocation& invocation) {
+    const Progress progress = invocation.terminal.progress();
+    const Run run = invocation.run();
+    const std::shared_ptr<const Model> model = modelOf(invocation, run);
+    const Corpus corpus =
+        readSource(invocation.workspaceFolder, invocation.options.text("corpus"), chosenReading(invocation), progress);
+    Reply reply = scoreCorpus(invocation, run, model, corpus);
+    const Warnings warnings = doubtsAboutText(invocation.workspace(), run, corpus, progress);
+    invocation.terminal.warn(warnings);
+    reply.json["warnings"] = warnings;
     return reply;
 }
 

@@ -20,7 +20,7 @@ Table replayTable(const Generation& made) {
 Reply generateText(Invocation& invocation) {
     const auto named = [&](const char* option) {
         const std::string reference = invocation.options.text(option);
-        return reference.empty() ? std::nullopt : std::optional(findRun(invocation.workspace(), reference));
+        return reference.empty() ? std::nullopt : std::optional(invocation.questioned(reference));
     };
     if (invocation.options.real("alpha") > 0) languageModelOf(invocation);  // refuses a run that has no α
     Library library(invocation.workspace().folder());

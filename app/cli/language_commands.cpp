@@ -45,6 +45,8 @@ Reply scoreText(Invocation& invocation) {
     const auto model = masked ? nullptr : languageModelOf(invocation);
     const ScoredText scored =
         masked ? scoreMasked(*masked, typed, invocation.terminal.progress()) : ScoredText(*model, typed, false);
+    if (model && hasMask(typed))
+        invocation.terminal.warn({"This model has no mask token, so the mask is scored as ordinary text."});
     if (scored.written.empty()) throw Error("The text has no tokens to score.");
     if (!scored.notice.empty()) invocation.terminal.say(scored.notice);
     if (!scored.total.problem.empty()) invocation.terminal.warn({scored.total.problem});
@@ -80,7 +82,10 @@ Reply predictNext(Invocation& invocation) {
     if (const auto masked = maskedModelOf(invocation))
         return listLikeliest(fillFirstMask(*masked, typed), masked->tokenizer().vocabulary().words, count, true);
     const auto model = languageModelOf(invocation);
-    const LmText text = model->lexicon().encode(typed, true);
+    if (hasMask(typed))
+        invocation.terminal.say(
+            "This model reads from left to right, so it predicts the gap from the words before it.");
+    const LmText text = model->lexicon().encode(textBeforeMask(typed, model->lexicon()), true);
     const std::vector<double> distribution = model->next(text);
     Reply reply = listLikeliest(distribution, model->lexicon().vocabulary().words, count, model->isNormalised());
     if (const auto* ngrams = dynamic_cast<const NgramLm*>(model.get()); ngrams != nullptr && model->isNormalised()) {
@@ -135,7 +140,9 @@ Reply rescore(Invocation& invocation) {
 Reply compareRuns(Invocation& invocation) {
     Workspace& workspace = invocation.workspace();
     const Settings& options = invocation.options;
-    const std::vector<Run> runs = invocation.runs();
+    // A comparison says for itself which of its runs did not finish.
+    std::vector<Run> runs;
+    for (const std::string& reference : invocation.lists.at("RUN")) runs.push_back(findRun(workspace, reference));
     Library library(workspace.folder());
     const Comparison comparison(library, runs, options.text("metric"), options.text("test"),
                                 invocation.terminal.progress());
@@ -150,7 +157,8 @@ Reply compareRuns(Invocation& invocation) {
                  {"comparable", comparison.panels.size() == 1},
                  {"reason", comparison.whySplit()},
                  {"rows", table.toJson()},
-                 {"caption", comparison.caption(workspace)}},
+                 {"caption", comparison.caption(workspace)},
+                 {"warnings", comparison.warnings()}},
                 format == "csv"     ? table.toCsv()
                 : format == "latex" ? table.toLatex()
                                     : metricTitle(comparison.metric) + '\n' + table.toText()};
@@ -209,7 +217,8 @@ std::vector<Command> languageCommands() {
                      {.name = "weight", .initial = 0.5, .help = "How much the language model counts.", .max = 1000},
                      {.name = "score-parts",
                       .initial = usualScoreParts,
-                      .help = "How to weight the parts of an ESPnet score."}},
+                      .help = "How to weight the parts of an ESPnet score."},
+                     alphaOption()},
          .run = rescore},
         {.name = "compare",
          .help = "Put runs side by side, with only the settings that differ.",

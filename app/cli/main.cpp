@@ -7,6 +7,8 @@
 
 #include "app/cli/command.h"
 #include "core/base/strings.h"
+#include "core/jobs/hub.h"
+#include "core/store/verification.h"
 
 namespace lexiscope::cli {
 namespace {
@@ -44,6 +46,18 @@ void declare(CLI::App& parent, const Command& command) {
     parser.require_subcommand(0, 1);
 }
 
+/// If a run's downloaded weights have gone, offers to fetch them and then tries again.
+Reply runOfferingDownload(const Command& command, Invocation& invocation) {
+    try {
+        return command.run(invocation);
+    } catch (const MissingDownload& missing) {
+        if (!invocation.terminal.confirm(fmt::format("{} Download the same revision again?", missing.what())))
+            throw Error("{} Bring the same revision back with: lexiscope-cli fetch {}", missing.what(), missing.source);
+        downloadFromHub(missing.source, invocation.terminal.progress());
+        return runOfferingDownload(command, invocation);
+    }
+}
+
 Exit execute(const CLI::App& parent, const std::vector<Command>& commands, const Shared& shared) {
     const CLI::App& parser = *parent.get_subcommands().front();
     const Command& command = *std::ranges::find(commands, parser.get_name(), &Command::name);
@@ -62,7 +76,8 @@ Exit execute(const CLI::App& parent, const std::vector<Command>& commands, const
     }
     invocation.options = Settings(command.options, invocation.given);
 
-    const Reply reply = command.run(invocation);
+    const Reply reply = runOfferingDownload(command, invocation);
+    awaitVerification();
     invocation.terminal.clearBar();
     std::cout << (shared.json ? toText(reply.json, reply.indent) + '\n' : Terminal::forOutput(reply.text))
               << std::flush;

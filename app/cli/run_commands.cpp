@@ -21,13 +21,13 @@ Reply listAll(Invocation& invocation) {
 }
 
 Reply show(Invocation& invocation) {
-    const Run run = invocation.run();
+    const Run run = invocation.storedRun();
     invocation.terminal.warn(run.warnings);
     return runReply(invocation, run);
 }
 
 Reply curves(Invocation& invocation) {
-    const Curves all = loadMetrics(invocation.workspace(), invocation.run().id);
+    const Curves all = loadMetrics(invocation.workspace(), invocation.storedRun().id);
     const Table table = metricsTable(all);
     Reply reply{Json::object(), invocation.options.flag("csv") ? table.toCsv() : table.toText()};
     for (const auto& [name, curve] : all) {
@@ -40,7 +40,7 @@ Reply curves(Invocation& invocation) {
 }
 
 Reply stop(Invocation& invocation) {
-    Run run = invocation.run();
+    Run run = invocation.storedRun();
     if (!run.isActive())
         throw Error("{} is {}, so there is nothing to stop.", inQuotes(run.name), statusName(run.status));
     requestStop(invocation.workspace(), run.id);
@@ -54,14 +54,14 @@ Reply stop(Invocation& invocation) {
 /// A command that stores one argument with the run.
 auto edit(void (*store)(Workspace&, const std::string&, const std::string&), const char* argument) {
     return [=](Invocation& invocation) {
-        const std::string id = invocation.run().id;
+        const std::string id = invocation.storedRun().id;
         store(invocation.workspace(), id, invocation.arguments.at(argument));
         return runReply(invocation, findRun(invocation.workspace(), id));
     };
 }
 
 Reply deleteConfirmed(Invocation& invocation) {
-    const Run run = invocation.run();
+    const Run run = invocation.storedRun();
     const std::string which = fmt::format("{} ({})", inQuotes(run.name), run.id.substr(0, 8));
     if (!invocation.options.flag("yes") && !invocation.terminal.confirm("Delete " + which + " for good?")) {
         throw Error("{} was not deleted. Confirm with --yes.", which);
@@ -79,13 +79,28 @@ Reply importFile(Invocation& invocation) {
     return runReply(invocation, run);
 }
 
+Reply fetchWeights(Invocation& invocation) {
+    std::string source = invocation.arguments.at("SOURCE");
+    if (!source.starts_with(hubPrefix)) {
+        const Run run = findRun(invocation.workspace(), source);
+        if (run.settings.value("repository", "").empty())
+            throw Error("{} was not downloaded from a hub.", inQuotes(run.name));
+        source =
+            fmt::format("{}{}@{}", hubPrefix, run.settings.value("repository", ""), run.settings.value("revision", ""));
+    }
+    const auto [repository, commit] = downloadFromHub(source, invocation.terminal.progress());
+    return {{{"repository", repository}, {"revision", commit}},
+            fmt::format("{} at {} is in the cache.\n", repository, commit.substr(0, 7))};
+}
+
 Reply exportFile(Invocation& invocation) {
     if (invocation.options.text("format") == "bundle") return exportBundle(invocation);
     if (const Json misplaced = invocation.givenAmong(bundleDeclaration()); !misplaced.empty())
         throw UsageError("--{} is for --format bundle.", misplaced.begin().key());
     const std::string path = invocation.options.text("out");
-    const Warnings warnings = exportModel(modelOf(invocation, invocation.run()), invocation.run(),
-                                          invocation.options.text("format"), path, invocation.terminal.progress());
+    const Run run = invocation.run();
+    const Warnings warnings = exportModel(modelOf(invocation, run), run, invocation.options.text("format"), path,
+                                          invocation.terminal.progress(), invocation.options.flag("replace"));
     invocation.terminal.warn(warnings);
     return {{{"path", path}, {"warnings", warnings}}, path + '\n'};
 }
@@ -127,6 +142,10 @@ std::vector<Command> runCommands() {
                         "hf:OWNER/NAME."}},
          .options = Declaration{textOption("name", "A label for the run.")} + importDeclaration(),
          .run = importFile},
+        {.name = "fetch",
+         .help = "Bring the downloaded weights of an imported run back into the Hugging Face cache.",
+         .arguments = {{"SOURCE", "The run, or hf:OWNER/NAME@REVISION."}},
+         .run = fetchWeights},
         {.name = "checkpoints",
          .help = "List published transformers that can be imported by name.",
          .run =
@@ -140,7 +159,9 @@ std::vector<Command> runCommands() {
              Declaration{
                  {.name = "format", .initial = formats.front(), .help = "The format to write.", .choices = formats},
                  textOption("out",
-                            "The file to write, gzipped if it ends in .gz; for projector and huggingface, a folder."),
+                            "The file to write, compressed if it ends in .gz, .bz2, .xz or .zst; for projector and "
+                            "huggingface, a folder."),
+                 switchOption("replace", "For huggingface: replace another model that the folder holds."),
                  epochOption()} +
              bundleDeclaration(),
          .requiredOptions = {"format", "out"},

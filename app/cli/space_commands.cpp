@@ -6,6 +6,7 @@
 #include "core/analysis/word_map.h"
 #include "core/base/text_reader.h"
 #include "core/jobs/library.h"
+#include "core/jobs/meaning_change.h"
 #include "core/jobs/score_table.h"
 #include "core/jobs/seed_twins.h"
 
@@ -91,17 +92,25 @@ void addWordDetail(Invocation& invocation, const SpaceComparison& found, const s
 Reply compareSpaces(Invocation& invocation) {
     const Settings& options = invocation.options;
     Workspace& workspace = invocation.workspace();
-    const std::array runs{invocation.run(), findRun(workspace, invocation.arguments.at("OTHER"))};
+    const std::array runs{invocation.run(), invocation.questioned(invocation.arguments.at("OTHER"))};
     std::optional<Run> twin;
     const std::vector<Run> all = listRuns(workspace);
     if (const Run* found = seedTwinOf(runs[0], runs[1], all)) twin = *found;
     if (invocation.given.contains("twin")) twin = findRun(workspace, options.text("twin"));
     const auto first = vectorsOf(invocation, runs[0]);
+    const std::string wanted = options.real("epoch") >= 0 ? "no" : options.text("control");
+    const ShuffledControl control(workspace, runs[0], runs[1],
+                                  wanted == "auto"  ? ControlWanted::IfQuick
+                                  : wanted == "yes" ? ControlWanted::Always
+                                                    : ControlWanted::Never,
+                                  invocation.terminal.progress());
     const SpaceComparison found(*first, *vectorsOf(invocation, runs[1]),
                                 twin ? vectorsOf(invocation, *twin).get() : nullptr,
                                 {options.count("neighbors"), options.count("min-count"), options.count("words")},
-                                invocation.terminal.progress());
-    if (!twin) invocation.terminal.warn({missingTwinNote(runs[0])});
+                                control.spaces, invocation.terminal.progress());
+    if (!control.note.empty())
+        invocation.terminal.warn(
+            {control.note + (control.isPostponed ? " --control yes trains it, for the final snapshots." : "")});
     Reply reply{found.json(options.count("k")),
                 fmt::format("A is {} and B is {}: {} seen at least {} in both.\n{}{}\n", runs[0].name, runs[1].name,
                             countOf(found.words.size(), "word"), countOf(found.options.leastCount, "time"),
@@ -117,7 +126,7 @@ Reply scoreRuns(Invocation& invocation) {
     const Settings& options = invocation.options;
     std::vector<ScoreTable::Contestant> runs;
     for (const std::string& reference : invocation.lists.at("RUN")) {
-        const Run run = findRun(invocation.workspace(), reference);
+        const Run run = invocation.questioned(reference);
         runs.push_back({run.name, vectorsOf(invocation, run)});
     }
     const Words& sets = invocation.lists["set"];
@@ -178,6 +187,11 @@ std::vector<Command> spaceCommands() {
                       .help = "Compare at most so many of the most frequent.",
                       .min = 3},
                      textOption("twin", "RUN with another seed. Without this, the workspace is searched for one."),
+                     {.name = "control",
+                      .initial = "auto",
+                      .help = "Whether to train both models again on their shuffled texts, to see how much change is "
+                              "chance. auto does if that is quick.",
+                      .choices = {"auto", "yes", "no"}},
                      textOption("word", "Also list this word's neighbours and its lines in both corpora."),
                      epochOption()},
          .run = compareSpaces},

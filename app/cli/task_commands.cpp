@@ -45,6 +45,7 @@ Reply labelFile(Invocation& invocation, const Run& run, const Labeller& model) {
     const Corpus corpus =
         readTaskSource(invocation.workspaceFolder, options.text("file"), options.text("encoding"), progress);
     const Path out = options.text("out");
+    requireTruthfulName(out);
     if (exists(out) && exists(Path(corpus.source)) && equivalent(out, corpus.source))
         throw UsageError("--out would overwrite the file that is being labelled. Give it another name.");
     const BulkLabels labelled(run, model, corpus, invocation.givenAmong(taskFileDeclaration()), progress);

@@ -2,6 +2,7 @@
 
 #include <QRegularExpression>
 
+#include <sys/time.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -15,16 +16,35 @@ namespace lexiscope::cli {
 namespace {
 
 std::atomic<bool> signalled = false;
+std::atomic<bool> patient = false;
+
+void giveUp(int /*signal*/) {
+    if (patient) return;
+    constexpr std::string_view message = "\nError: Cancelled.\n";
+    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message.data(), message.size());
+    _exit(130);
+}
+
+void askToStop(int /*signal*/) {
+    signalled = true;
+    const itimerval grace{.it_value = {.tv_usec = 500'000}};
+    setitimer(ITIMER_REAL, &grace, nullptr);
+}
 
 }  // namespace
 
 Terminal::Terminal() : interactive_(isatty(STDERR_FILENO) != 0) {
     struct sigaction action {};
-    action.sa_handler = [](int) { signalled = true; };
+    action.sa_handler = askToStop;
     action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
     sigaction(SIGINT, &action, nullptr);
     sigaction(SIGTERM, &action, nullptr);
+    std::signal(SIGALRM, giveUp);
     std::signal(SIGXFSZ, SIG_IGN);  // past a limit on size, the write then fails with its cause
+}
+
+void Terminal::waitWhenInterrupted() {
+    patient = true;
 }
 
 bool Terminal::interrupted() {

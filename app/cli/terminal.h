@@ -8,7 +8,8 @@
 
 namespace lexiscope::cli {
 
-/// Standard error: progress, warnings and questions. Also Ctrl-C, which asks work to stop; a second one kills it.
+/// Standard error: progress, warnings and questions. Also Ctrl-C, which asks work to stop, and ends
+/// the program if it has not done so in half a second. The workspace is made to survive that at any moment.
 class Terminal {
 public:
     Terminal();
@@ -23,6 +24,8 @@ public:
     bool confirm(std::string_view question);
 
     static bool interrupted();
+    /// From now on, Ctrl-C waits for the work to stop by itself, as training does at a snapshot.
+    static void waitWhenInterrupted();
     /// Without the control codes by which someone else's text could move the cursor or retitle the window.
     static std::string harmless(std::string_view text);
     /// The same if standard output is a terminal; a file or a pipe gets the text as it is.

@@ -2,6 +2,7 @@
 #include "core/analysis/merging.h"
 #include "core/api/causal_lm.h"
 #include "core/api/contextual.h"
+#include "core/formats/running_text.h"
 #include "core/jobs/downloads.h"
 #include "core/jobs/models.h"
 #include "core/jobs/sources.h"
@@ -28,7 +29,7 @@ Reply describeCorpus(Invocation& invocation) {
     const Settings& options = invocation.options;
     const Progress progress = invocation.terminal.progress();
     Corpus read =
-        readSource(invocation.workspaceFolder, invocation.arguments.at("SRC"), options.text("encoding"), progress);
+        readSource(invocation.workspaceFolder, invocation.arguments.at("SRC"), chosenReading(invocation), progress);
     const TextSettings settings = TextSettings::from(invocation.given, read.textDefaults);
     if (options.flag("add")) storeCorpus(invocation.workspace(), read);
     const bool searching = invocation.given.contains("search");
@@ -38,8 +39,9 @@ Reply describeCorpus(Invocation& invocation) {
     if (settings.tokenizer == TextSettings::Tokenizer::Bpe)
         corpus.text = BytePairs::learn(corpus.text.types, options.count("merges"), progress).split(corpus.text);
     if (settings.tokenizer == TextSettings::Tokenizer::WordPiece) {
-        const Settings pieces(pieceDeclaration(),
-                              {{"fold-case", settings.foldCase}, {"merges", options.count("merges")}});
+        const Settings pieces(pieceDeclaration(), {{"fold-case", settings.foldCase},
+                                                   {"strip-accents", settings.stripAccents},
+                                                   {"merges", options.count("merges")}});
         corpus.text = PieceTokenizer::learn(corpus.text, pieces, progress).split(corpus.text);
     }
     const TokenizedText& text = corpus.text;
@@ -148,7 +150,7 @@ std::vector<Command> textCommands() {
         {.name = "corpus",
          .help = "Count, preview or search a text.",
          .arguments = {{"SRC", "A file, a folder, builtin:NAME or corpus:NAME."}},
-         .options = pieceDeclaration() + corpusStepsDeclaration() +
+         .options = pieceDeclaration() + corpusStepsDeclaration() + runningTextDeclaration() +
                     Declaration{{.name = "top", .initial = 0, .help = "List this many of the most frequent types."},
                                 {.name = "preview", .initial = 0, .help = "Show this many tokens from the start."},
                                 textOption("search", "Show the uses of a word or phrase."),

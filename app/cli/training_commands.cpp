@@ -4,6 +4,7 @@
 #include "app/cli/command.h"
 #include "core/base/strings.h"
 #include "core/bundles/sweep_jobs.h"
+#include "core/formats/running_text.h"
 #include "core/jobs/command_line.h"
 #include "core/jobs/comparison.h"
 #include "core/jobs/run_report.h"
@@ -18,9 +19,10 @@ namespace {
 /// What a family trains on and is built on.
 Declaration dataOptions(const Family& family) {
     if (family.learnsFrom == Family::Data::Text)
-        return {textOption("corpus", "The text to train on: a file, a folder, builtin:NAME or corpus:NAME."),
-                textOption("valid", "Text on which to measure the loss after each epoch."),
-                textOption("test", "Text on which to measure the loss once, at the end.")};
+        return Declaration{textOption("corpus", "The text to train on: a file, a folder, builtin:NAME or corpus:NAME."),
+                           textOption("valid", "Text on which to measure the loss after each epoch."),
+                           textOption("test", "Text on which to measure the loss once, at the end.")} +
+               runningTextDeclaration();
     Declaration options{textOption("task", "The examples to train on: a file, a folder, builtin:NAME or corpus:NAME."),
                         textOption("valid", "Examples on which to score the run as it trains."),
                         textOption("test", "Examples on which to score it once, at the end.")};
@@ -88,6 +90,8 @@ RunRequest completed(RunRequest request, const Invocation& invocation) {
         request.bases.erase(role.name);
         if (!invocation.given.contains("base-text")) request.sources.erase(role.name);
     }
+    if (familyNamed(request.model).learnsFrom == Family::Data::Text)
+        request.reading = invocation.givenAmong(runningTextDeclaration());
     request.name = options.text("name");
     if (invocation.lists.contains("vary")) request.varied = invocation.lists.at("vary");
     if (options.count("max-memory") > 0) request.memoryLimit = options.count("max-memory") * 1'000'000;
@@ -131,8 +135,17 @@ Reply trainInTurn(Invocation& invocation, const std::function<std::optional<Run>
     Reply reply{Json::array(), {}};
     std::vector<Run> done;
     while (const std::optional<Run> run = Terminal::interrupted() ? std::nullopt : next()) {
-        invocation.terminal.say("Training " + inQuotes(run->name));
-        done.push_back(resumeRun(workspace, run->id, watcherFor(invocation.terminal), onlyIfQueued));
+        // Another process may take a run off the queue first, and that one is not this command's to report.
+        bool own = false;
+        TrainingWatcher watcher = watcherFor(invocation.terminal);
+        watcher.onResume = [&](const Run& taken) {
+            own = true;
+            invocation.terminal.say(fmt::format("Training {}: about {} left.", inQuotes(taken.name),
+                                                formatSeconds(std::max(1.0, taken.summary.secondsLeft))));
+        };
+        const Run ended = resumeRun(workspace, run->id, watcher, onlyIfQueued);
+        if (!own) continue;
+        done.push_back(ended);
         reply.json.push_back(runJson(workspace, done.back()));
         reply.exit = std::max(reply.exit, reportEnd(invocation.terminal, done.back()));
     }
@@ -203,13 +216,18 @@ Command duplicateCommand() {
             changes.push_back(setting.initial.is_boolean() ? setting : textOption(setting.name, setting.help));
         }
     }
+    std::erase_if(sources,
+                  [&](const Setting& option) { return std::ranges::count(changes, option.name, &Setting::name) > 0; });
     return {.name = "duplicate",
             .help = "Train a new run like an old one, with any settings changed.",
             .arguments = {runArgument()},
             .options = sources + startOptions() + changes,
             .run = [changes](Invocation& invocation) {
-                RunRequest request = duplicateRequest(invocation.run());
-                request.change(invocation.givenAmong(changes));
+                RunRequest request = duplicateRequest(invocation.storedRun());
+                Json changed = invocation.givenAmong(changes);
+                // For a running text, this says how to read --corpus and is no setting of the model.
+                if (familyNamed(request.model).learnsFrom == Family::Data::Text) changed.erase("text-column");
+                request.change(changed);
                 return start(invocation, request);
             }};
 }
@@ -234,7 +252,7 @@ Reply listModels(Invocation& /*invocation*/) {
 
 Reply resume(Invocation& invocation) {
     Workspace& workspace = invocation.workspace();
-    const std::string id = invocation.run().id;
+    const std::string id = invocation.storedRun().id;
     if (!invocation.options.flag("queue")) {
         return endedReply(invocation, resumeRun(workspace, id, watcherFor(invocation.terminal),
                                                 invocation.options.flag("if-queued")));
@@ -255,6 +273,7 @@ Reply workOffQueue(Invocation& invocation) {
 }  // namespace
 
 TrainingWatcher watcherFor(Terminal& terminal) {
+    Terminal::waitWhenInterrupted();
     return {terminal.progress(), [&terminal](const RunSummary& summary, std::optional<double> loss) {
                 if (!loss) return;
                 terminal.showBar(

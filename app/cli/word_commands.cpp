@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 #include "core/base/strings.h"
 #include "core/base/text_reader.h"
+#include "core/formats/running_text.h"
 #include "core/jobs/evaluate.h"
 #include "core/jobs/models.h"
 #include "core/jobs/run_tasks.h"
@@ -183,7 +184,7 @@ std::vector<Command> wordCommands() {
                                 switchOption("failures", "Also list what the run gets wrong."),
                                 epochOption(),
                                 encodingSetting()} +
-                    taskEvaluationOptions() + methodOptions(),
+                    taskEvaluationOptions() + only(runningTextDeclaration(), {"as-written"}) + methodOptions(),
          .run = evaluate},
         {.name = "vector",
          .help = "Print a word's vector.",

@@ -1,6 +1,6 @@
 #include "core/analysis/layer_costs.h"
 
-#include "core/base/stopwatch.h"
+#include "core/base/machine.h"
 #include "core/base/strings.h"
 #include "core/base/threads.h"
 #include "core/nn/attention.h"
@@ -43,12 +43,12 @@ void measureLayer(const nn::Parameters& parameters, const Forward& forward, cons
     nn::Gradients gradients(parameters);
     nn::Tape tape(parameters, gradients);
     double least = INFINITY;
-    const Stopwatch all;
+    const double start = threadSeconds();
     // The first try pays for touching its memory.
-    for (int tries = 0; tries < 3 || all.seconds() < 0.02; ++tries) {
-        const Stopwatch watch;
+    for (int tries = 0; tries < 3 || threadSeconds() - start < 0.02; ++tries) {
+        const double before = threadSeconds();
         tape.backward(forward(tape.constant(inputs, length)));
-        least = std::min(least, watch.seconds());
+        least = std::min(least, threadSeconds() - before);
     }
     layer.seconds.push_back(least);
     layer.bytes.push_back(static_cast<double>(tape.bytesTaken()));

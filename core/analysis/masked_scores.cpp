@@ -103,6 +103,15 @@ bool hasMask(std::string_view typed) {
     return qString(typed).contains(anyMask);
 }
 
+std::string textBeforeMask(std::string_view typed, const Lexicon& lexicon) {
+    if (!hasMask(typed)) return std::string(typed);
+    QString before = qString(typed);
+    before.truncate(before.indexOf(anyMask));
+    // Among byte pairs, the space belongs to the word that is to come.
+    if (lexicon.bytePairs() != nullptr && before.endsWith(' ')) before.chop(1);
+    return before.toStdString();
+}
+
 std::vector<double> fillFirstMask(const MaskedLm& model, std::string_view typed) {
     if (!hasMask(typed)) throw Error("This model fills gaps. Put [MASK] in the text where it should predict.");
     const Passage passage = withOwnMasks(model, typed);

@@ -24,6 +24,8 @@ double firstGuessAccuracy(const CausalLm& model, const std::vector<std::string>&
 
 /// Whether a text has "[MASK]" or "<mask>" in it. Every model takes both.
 bool hasMask(std::string_view typed);
+/// What a model that reads from left to right has seen when it comes to the first mask: all, if there is none.
+std::string textBeforeMask(std::string_view typed, const Lexicon& lexicon);
 /// As the model reads it, with both kinds as its own mask.
 Passage withOwnMasks(const MaskedLm& model, std::string_view typed);
 /// The distribution at the first of them. Throws if there is none.

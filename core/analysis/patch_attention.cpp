@@ -119,7 +119,8 @@ PatchAttention::Cleaned PatchAttention::clean(Scope scope, const Progress& progr
     // All pairs that lie one offset apart are compared together, and each serves both ways.
     for (size_t down = 0; down < downs; ++down) {
         progress.step("Comparing patches", 1 - std::pow(1 - static_cast<double>(down) / static_cast<double>(downs), 2));
-        onThreads(threads, [&](int thread) {
+        parallelFor(threads, 1, [&](size_t share, size_t) {
+            const auto thread = static_cast<ptrdiff_t>(share);
             Vector scratch((patch_ + 1) * padded_.width);
             for (ptrdiff_t right = (down == 0 ? 1 : -across) + thread; right <= across; right += threads) {
                 const size_t here = std::max<ptrdiff_t>(0, -right);

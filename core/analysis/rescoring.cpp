@@ -51,6 +51,10 @@ Rescoring::Rescoring(const CausalLm& model, NbestLists lists, const Progress& pr
     // Candidates may differ in their first token, so it must be scored.
     const auto mark = model.lexicon().startsBare() ? model.lexicon().opening() : std::nullopt;
     const std::string opening(mark ? model.lexicon().name(*mark) : "");
+    if (model.lexicon().startsBare() && !mark)
+        input_.warnings.emplace_back(
+            "This model has no bos_token or eos_token to read before a text, so each candidate's first token is not "
+            "scored.");
     size_t tokens = 0;
     size_t unknown = 0;
     for (const NbestLists::List& list : input_.lists) {

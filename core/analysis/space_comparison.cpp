@@ -13,6 +13,7 @@ namespace {
 struct SharedWord {
     std::vector<WordId> ids;
     uint64_t count = UINT64_MAX;
+    uint64_t controlCount = UINT64_MAX;
 };
 
 std::string someWordsOf(const WordVectors& vectors) {
@@ -22,15 +23,16 @@ std::string someWordsOf(const WordVectors& vectors) {
     return join(words, ", ");
 }
 
-std::vector<SharedWord> sharedWords(const std::vector<const WordVectors*>& spaces) {
+std::vector<SharedWord> sharedWords(const std::vector<const WordVectors*>& spaces, size_t firstControl) {
     std::vector<SharedWord> shared;
     for (WordId word = 0; word < spaces[0]->size(); ++word) {
         SharedWord own;
         for (const WordVectors* space : spaces) {
             const auto id = space->vocabulary().words.find(spaces[0]->word(word));
             if (!id || space->isZero(*id)) break;
+            uint64_t& count = own.ids.size() < firstControl ? own.count : own.controlCount;
             own.ids.push_back(*id);
-            own.count = std::min(own.count, space->count(*id).value_or(UINT64_MAX));
+            count = std::min(count, space->count(*id).value_or(UINT64_MAX));
         }
         if (own.ids.size() == spaces.size()) shared.push_back(own);
     }
@@ -57,11 +59,13 @@ float changeBetween(const NeighbourGraph& one, const NeighbourGraph& other, size
 }  // namespace
 
 SpaceComparison::SpaceComparison(const WordVectors& first, const WordVectors& second, const WordVectors* twin,
-                                 Options asked, const Progress& progress)
+                                 Options asked, const Control& control, const Progress& progress)
     : options(asked) {
     std::vector spaces{&first, &second};
     if (twin != nullptr) spaces.push_back(twin);
-    std::vector<SharedWord> shared = sharedWords(spaces);
+    const size_t firstControl = spaces.size();
+    if (control[0]) spaces.insert(spaces.end(), {control[0].get(), control[1].get()});
+    std::vector<SharedWord> shared = sharedWords(spaces, firstControl);
     std::vector<uint64_t> counts(shared.size());
     std::ranges::transform(shared, counts.begin(), &SharedWord::count);
     std::ranges::sort(counts, std::greater());
@@ -94,11 +98,46 @@ SpaceComparison::SpaceComparison(const WordVectors& first, const WordVectors& se
                          twin != nullptr ? changeBetween(graphs[0], graphs[2], i) : NAN,
                          0});
     }
+    if (control[0]) {
+        std::vector<std::pair<uint64_t, float>> controls;
+        counts.clear();
+        for (size_t i = 0; i < shared.size(); ++i) {
+            counts.push_back(shared[i].count);
+            controls.emplace_back(shared[i].controlCount,
+                                  changeBetween(graphs[firstControl], graphs[firstControl + 1], i));
+        }
+        setNoise(counts, std::move(controls));
+    }
     graphs_ = {std::move(graphs[0]), std::move(graphs[1])};
     align(dense[0], dense[1]);
     ranking.resize(words.size());
     std::iota(ranking.begin(), ranking.end(), 0);
     std::ranges::stable_sort(ranking, {}, [&](size_t i) { return std::pair(-words[i].change, words[i].aligned); });
+}
+
+void SpaceComparison::setNoise(const std::vector<uint64_t>& counts, std::vector<std::pair<uint64_t, float>> controls) {
+    // Rare words move more, so a word is set against the control's words that are nearest to it in count. By chance
+    // alone, it exceeds all 200 of them about one time in 200.
+    const size_t peers = std::min<size_t>(200, controls.size());
+    std::ranges::stable_sort(controls, {}, [](const auto& each) { return each.first; });
+    for (size_t i = 0; i < words.size(); ++i) {
+        const auto equals =
+            std::ranges::equal_range(controls, counts[i], {}, [](const auto& each) { return each.first; });
+        const size_t middle = equals.begin() - controls.begin() + equals.size() / 2;
+        const size_t first = std::min(middle - std::min(middle, peers / 2), controls.size() - peers);
+        words[i].noise = std::ranges::max(std::span(controls).subspan(first, peers), {}, [](const auto& each) {
+                             return each.second;
+                         }).second;
+    }
+}
+
+std::optional<std::vector<std::string>> SpaceComparison::changedWords() const {
+    if (std::isnan(words[0].noise)) return std::nullopt;
+    std::vector<std::string> names;
+    for (const size_t index : ranking) {
+        if (words[index].hasChanged()) names.push_back(words[index].name);
+    }
+    return names;
 }
 
 void SpaceComparison::align(const Matrix& from, const Matrix& to) {
@@ -141,25 +180,30 @@ double SpaceComparison::meanChange(float Word::*which) const {
 }
 
 Table SpaceComparison::table(size_t rows) const {
-    Table result{{"Word", "Change", "Seeds", "Aligned", "Count A", "Count B"}};
+    Table result{{"Word", "Change", "Noise", "Seeds", "Aligned", "Count A", "Count B"}};
     for (const size_t index : std::span(ranking).first(std::min(rows, ranking.size()))) {
         const Word& word = words[index];
-        std::vector<Cell>& row = result.rows.emplace_back(std::vector<Cell>{
-            word.name, Cell::real(word.change, 2), Cell::real(word.seedChange, 2), Cell::real(word.aligned, 2)});
+        std::vector<Cell>& row =
+            result.rows.emplace_back(std::vector<Cell>{word.name, Cell::real(word.change, 2), Cell::real(word.noise, 2),
+                                                       Cell::real(word.seedChange, 2), Cell::real(word.aligned, 2)});
         for (const auto& count : word.counts) row.push_back(count ? Cell::integer(*count) : Cell::figure("n/a"));
     }
     if (std::isnan(words[0].seedChange)) result.eraseColumn("Seeds");
+    if (std::isnan(words[0].noise)) result.eraseColumn("Noise");
     return result;
 }
 
 std::string SpaceComparison::finding() const {
     std::string text = fmt::format("On average a word changes {:.0f}% of its {} nearest",
                                    100 * meanChange(&Word::change), options.neighbours);
-    if (const double seeds = meanChange(&Word::seedChange); !std::isnan(seeds)) {
-        const float most = std::ranges::max(words, {}, &Word::seedChange).seedChange;
-        text += fmt::format(
-            ", and {:.0f}% between seeds. Changed more than any word does between seeds: {}", 100 * seeds,
-            countOf(std::ranges::count_if(words, [&](const Word& word) { return word.change > most; }), "word"));
+    if (const double seeds = meanChange(&Word::seedChange); !std::isnan(seeds))
+        text += fmt::format(", and {:.0f}% between seeds", 100 * seeds);
+    if (const auto changed = changedWords(); changed && changed->empty()) {
+        text += ". No word changed more than words of its count do between two samples of one text";
+    } else if (changed) {
+        text +=
+            fmt::format(". {} changed more than between two samples of one text ({}); chance alone gives about {}",
+                        countOf(changed->size(), "word"), listSome(*changed), std::max<size_t>(1, words.size() / 200));
     }
     if (std::isnan(heldOutError)) return text + '.';
     return text + fmt::format(". After alignment, 1 − cosine is {:.2f} on held-out words and {:.2f} on fitted ones.",
@@ -167,7 +211,10 @@ std::string SpaceComparison::finding() const {
 }
 
 Json SpaceComparison::json(size_t rows) const {
+    const auto changed = changedWords();
     return {{"words", words.size()},
+            {"changed", changed ? Json(changed->size()) : Json()},
+            {"changed_words", changed ? Json(*changed) : Json()},
             {"neighbors", options.neighbours},
             {"min_count", options.leastCount},
             {"mean_change", meanChange(&Word::change)},

@@ -86,6 +86,30 @@ std::string cutNotice(size_t count) {
                        countOf(count, "example") + (count == 1 ? " was" : " were"));
 }
 
+uint64_t scoringBytes(const std::map<std::string, std::shared_ptr<const Dataset>>& tasks, const LabelSet& labels) {
+    size_t answers = 0;
+    for (const auto& [role, task] : tasks) answers = std::max(answers, role == "train" ? 0 : task->labels().size());
+    // They are held in parts and then whole, in a list that doubles as it grows.
+    return 3 * sizeof(float) * answers * labels.names.size();
+}
+
+Labelling chosenLabels(const Labeller& model, const Dataset& task, const Progress& progress) {
+    constexpr size_t mostFigures = 4'000'000;
+    const size_t count = task.examples.size();
+    const size_t parts = 1 + task.labels().size() * model.labels().names.size() / mostFigures;
+    if (parts == 1) return model.label(task, progress);
+    Labelling all;
+    for (size_t first = 0, each = count / parts + 1; first < count; first += each) {
+        progress.step("Scoring", static_cast<double>(first) / static_cast<double>(count));
+        const auto some = std::span(task.examples).subspan(first, std::min(each, count - first));
+        Labelling own =
+            model.label({task.name, task.kind, {some.begin(), some.end()}}, {.stopRequested = progress.stopRequested});
+        own.figures.clear();
+        all.append(own);
+    }
+    return all;
+}
+
 TaskScore scoreLabelling(const Dataset& task, const LabelSet& labels, const Labelling& labelling) {
     TaskScore score{.examples = task.examples.size(), .cut = labelling.cut};
     if (labels.isOpen()) {

@@ -28,6 +28,11 @@ std::string scoreTitle(const std::string& metric);
 /// What to say when so many examples were too long.
 std::string cutNotice(size_t count);
 
+/// The memory that scoring the held-out ones of these tasks takes: a probability for each answer and label.
+uint64_t scoringBytes(const std::map<std::string, std::shared_ptr<const Dataset>>& tasks, const LabelSet& labels);
+/// The model's choices without its probabilities, which for many examples and labels would not fit in memory.
+Labelling chosenLabels(const Labeller& model, const Dataset& task, const Progress& progress);
+
 struct AnswerOverlap {
     bool exact = false;
     double f1 = 0;

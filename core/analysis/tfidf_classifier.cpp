@@ -29,10 +29,8 @@ std::map<std::string, int> termCounts(const Example& example) {
     return counts;
 }
 
-}  // namespace
-
-TfIdfClassifier::TfIdfClassifier(const Dataset& train, LabelSet labels) : labels_(std::move(labels)) {
-    const size_t count = train.examples.size();
+/// Each term, with the number of examples that have it.
+Vocabulary termsOf(const Dataset& train) {
     Vocabulary seen;
     for (const Example& example : train.examples) {
         for (const auto& [term, times] : termCounts(example)) {
@@ -41,8 +39,32 @@ TfIdfClassifier::TfIdfClassifier(const Dataset& train, LabelSet labels) : labels
             ++seen.counts[id];
         }
     }
-    // A large task has too many terms that occur once to give each its weights.
-    for (size_t id = 0, least = 1 + count / 20000; id < seen.size(); ++id) {
+    return seen;
+}
+
+/// A large task has too many terms that occur once to give each its weights.
+size_t leastUses(const Dataset& train) {
+    return 1 + train.examples.size() / 20000;
+}
+
+}  // namespace
+
+uint64_t TfIdfClassifier::bytesFor(const Dataset& train, const LabelSet& labels) {
+    // A sample is quick. Its terms repeat less often than those of the whole, so this errs on the high side.
+    constexpr size_t sampled = 2000;
+    const Dataset sample = train.sample(sampled);
+    const Vocabulary seen = termsOf(sample);
+    const double scale = static_cast<double>(train.examples.size()) / static_cast<double>(sample.examples.size());
+    const double terms = static_cast<double>(seen.size()) * std::pow(scale, 0.85);
+    const double uses = static_cast<double>(std::reduce(seen.counts.begin(), seen.counts.end())) * scale;
+    const double weights = terms / static_cast<double>(leastUses(train)) * static_cast<double>(labels.names.size() + 1);
+    return static_cast<uint64_t>(sizeof(float) * weights + 80 * terms + 12 * uses);
+}
+
+TfIdfClassifier::TfIdfClassifier(const Dataset& train, LabelSet labels) : labels_(std::move(labels)) {
+    const size_t count = train.examples.size();
+    const Vocabulary seen = termsOf(train);
+    for (size_t id = 0, least = leastUses(train); id < seen.size(); ++id) {
         if (seen.counts[id] < least) continue;
         terms_.add(seen.words[id]);
         rarities_.push_back(1 + std::log(static_cast<float>(1 + count) / static_cast<float>(1 + seen.counts[id])));

@@ -12,6 +12,9 @@ public:
 
     Labelling label(const Dataset& task) const;
 
+    /// The memory that training one takes.
+    static uint64_t bytesFor(const Dataset& train, const LabelSet& labels);
+
 private:
     using Row = std::vector<std::pair<WordId, float>>;
 

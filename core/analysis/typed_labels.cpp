@@ -51,6 +51,8 @@ TypedLabels::TypedLabels(const Labeller& model, const Words& texts)
     const Labelling labelling = model.label(task, {});
     const std::vector<uint32_t>& chosen = labelling.chosen;
     const Vector& figures = labelling.figures;
+    if (labels.independent)
+        notice = "This model can give a text several labels, so their probabilities need not sum to 1.";
     if (labelling.cut > 0) notice = "The text is too long for this model, and was cut.";
     if (labels.isNumeric()) answers.push_back({fmt::format("{:.4g}", figures.at(0)), NAN});
     for (const auto [begin, end] : labelling.spans) {

@@ -65,7 +65,10 @@ PrincipalPlane UnitRows::principalPlane() const {
 }
 
 Matrix UnitRows::dense(const Progress& progress) && {
-    if (!sparse_ || size_ == 0) return std::move(dense_);
+    // Aligning two spaces takes time in the cube of their width.
+    constexpr size_t widestKept = 1024;
+    if ((!sparse_ && dense_.columns() <= widestKept) || size_ == 0) return std::move(dense_);
+    if (!sparse_) sparse_ = SparseMatrix::of(dense_);
     const Svd svd = truncatedSvd(*sparse_, {100, availableThreads()}, progress);
     Matrix rows(size_, svd.values.size());
     std::ranges::copy(svd.scaledLeft(1), rows.data());

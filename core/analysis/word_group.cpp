@@ -71,7 +71,8 @@ Likenesses::Likenesses(const WordVectors& vectors, const WordGroup& group) : nam
 
 std::optional<size_t> Likenesses::oddOneOut() const {
     const auto least = std::ranges::min_element(toMean);
-    const auto tied = std::ranges::count_if(toMean, [&](float cosine) { return cosine < *least + 1e-6F; });
+    // A difference that does not show in two decimals is no difference.
+    const auto tied = std::ranges::count_if(toMean, [&](float cosine) { return cosine < *least + 0.01F; });
     return names.size() > 2 && tied == 1 ? std::optional<size_t>(least - toMean.begin()) : std::nullopt;
 }
 

@@ -65,12 +65,31 @@ private:
     /// Operators with space around them come first; others count only within what is not a word.
     std::vector<Piece> piecesOf(const QString& text) const {
         if (known(text)) return {{"", text}};
+        // A hyphen between two letters is a minus only in a sum that is written without spaces, as king-man+woman.
+        const bool tight = text.contains(QRegularExpression(R"([^\s+]\+[^\s+])")) &&
+                           !text.contains(QRegularExpression(R"(\s[-−–—]\s)"));
+        const QString operators = tight ? "::|[-−–—+:=]" : R"(::|[−+:=]|(?<!\w)[-–—]|[-–—](?!\w))";
         std::vector<Piece> pieces;
         for (const Piece& spaced : cut(text, R"((?<!\S)(?:::|[-−–—+:=])(?!\S))")) {
             std::vector<Piece> inner{spaced};
-            if (!known(spaced.text)) inner = cut(spaced.text, "::|[-−–—+:=]");
+            if (!known(spaced.text)) inner = withWordsWhole(cut(spaced.text, operators));
             inner.front().sign = spaced.sign;
             pieces.insert(pieces.end(), inner.begin(), inner.end());
+        }
+        return pieces;
+    }
+
+    /// Puts a known word such as e-mail together again, where its hyphens were taken for signs.
+    std::vector<Piece> withWordsWhole(std::vector<Piece> pieces) const {
+        for (auto first = pieces.begin(); first != pieces.end(); ++first) {
+            QString joined = first->text;
+            auto end = first + 1;
+            for (auto next = end; next != pieces.end() && next->sign == "-"; ++next) {
+                if (!known(joined += '-' + next->text)) continue;
+                first->text = joined;
+                end = next + 1;
+            }
+            pieces.erase(first + 1, end);
         }
         return pieces;
     }

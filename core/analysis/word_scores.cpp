@@ -202,12 +202,15 @@ Table SimilarityScore::failureTable() const {
     return result;
 }
 
-SimilarityScore scoreSimilarities(const WordVectors& vectors, const SimilaritySet& set, size_t restriction) {
+SimilarityScore scoreSimilarities(const WordVectors& vectors, const SimilaritySet& set, size_t restriction,
+                                  const Progress& progress) {
     const FoldedIndex index(vectors, restriction);
     SimilarityScore score;
     std::vector<double> ratings;
     std::vector<double> cosines;
     for (const SimilaritySet::Pair& pair : set.pairs) {
+        if (const auto done = &pair - set.pairs.data(); done % 256 == 0)
+            progress.step("Scoring", static_cast<double>(done) / static_cast<double>(set.pairs.size()));
         const auto first = index.find(pair.first);
         const auto second = index.find(pair.second);
         if (!first || !second) continue;

@@ -66,6 +66,6 @@ struct SimilarityScore {
 };
 
 SimilarityScore scoreSimilarities(const WordVectors& vectors, const SimilaritySet& set,
-                                  size_t restriction = usualRestriction);
+                                  size_t restriction = usualRestriction, const Progress& progress = {});
 
 }  // namespace lexiscope

@@ -53,4 +53,15 @@ std::vector<Matrix> WordStates::of(std::span<const Words> sentences, int threads
     return result;
 }
 
+Vector sentenceVector(const Matrix& tokens, Contextual::Pooling pooling) {
+    Vector sentence(tokens.row(0).begin(), tokens.row(0).end());
+    for (size_t row = 1; row < tokens.rows() && pooling != Contextual::Pooling::First; ++row) {
+        std::ranges::transform(sentence, tokens.row(row), sentence.begin(), [pooling](float sum, float own) {
+            return pooling == Contextual::Pooling::Max ? std::max(sum, own) : sum + own;
+        });
+    }
+    normalise(sentence);
+    return sentence;
+}
+
 }  // namespace lexiscope

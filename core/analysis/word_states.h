@@ -28,4 +28,7 @@ private:
     std::map<std::string, Tokens> pieces_;
 };
 
+/// One vector of length 1 for a whole text, from a row for each of its tokens.
+Vector sentenceVector(const Matrix& tokens, Contextual::Pooling pooling);
+
 }  // namespace lexiscope

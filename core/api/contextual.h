@@ -30,6 +30,10 @@ public:
         Reach reach;
     };
 
+    /// How the last layer's vectors become one for the whole text.
+    enum class Pooling { Mean, First, Max };
+    virtual Pooling pooling() const { return Pooling::Mean; }
+
     /// The input vectors and then each layer.
     virtual std::vector<LayerShape> outline() const = 0;
     /// The most tokens that it can read, special ones included.

@@ -23,6 +23,21 @@ public:
     using Error::Error;
 };
 
+/// A write failed, most likely because the disk has no room.
+class DiskFull : public Error {
+public:
+    using Error::Error;
+};
+
+/// A run's downloaded weights are no longer in the cache that held them.
+class MissingDownload : public Error {
+public:
+    MissingDownload(const std::string& message, std::string revision)
+        : Error("{}", message), source(std::move(revision)) {}
+
+    std::string source;  ///< "hf:OWNER/NAME@COMMIT", which brings back exactly those weights.
+};
+
 /// Work was given up because the user asked for that.
 class Cancelled : public Error {
 public:

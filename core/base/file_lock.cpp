@@ -2,6 +2,7 @@
 
 #include <sys/file.h>
 
+#include <cerrno>
 #include <thread>
 
 #include "core/base/error.h"
@@ -19,6 +20,9 @@ FileLock::FileLock(const Path& path) : file_(path) {
 bool FileLock::take(Mode mode, int patience) {
     constexpr int pause = 10;
     for (; flock(file_.handle(), (mode == Mode::Shared ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0; patience -= pause) {
+        if (const int cause = errno; cause != EWOULDBLOCK && cause != EINTR)
+            throw Error("{} cannot be locked: {}. Its file system may have no locks; use a folder on a local disk.",
+                        file_.fileName().toStdString(), qt_error_string(cause).toStdString());
         if (patience <= 0) return false;
         std::this_thread::sleep_for(std::chrono::milliseconds(pause));
     }
@@ -27,7 +31,7 @@ bool FileLock::take(Mode mode, int patience) {
 
 bool FileLock::isHeld(const Path& path) {
     QFile file(path);
-    return file.open(QIODevice::ReadOnly) && flock(file.handle(), LOCK_SH | LOCK_NB) != 0;
+    return file.open(QIODevice::ReadOnly) && flock(file.handle(), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 }
 
 }  // namespace lexiscope

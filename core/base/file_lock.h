@@ -13,7 +13,7 @@ public:
 
     /// Makes the file and its folder if need be, and throws if it cannot. It does not lock yet.
     explicit FileLock(const Path& path);
-    /// Keeps trying for so long, in milliseconds.
+    /// Keeps trying for so long, in milliseconds. False if another holds it; throws if the file system has no locks.
     bool take(Mode mode, int patience = 0);
 
     /// Whether anyone holds it exclusively.

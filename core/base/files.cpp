@@ -2,9 +2,14 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <fcntl.h>
+#include <unistd.h>
+#include <zlib.h>
 #include <QCoreApplication>
 
+#include <QFile>
 #include <algorithm>
+#include <map>
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
@@ -14,9 +19,15 @@ namespace {
 
 constexpr size_t fileBlockBytes = size_t{1} << 18;
 
+bool isGzip(const Path& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) && file.read(2) == "\x1F\x8B";
+}
+
 }  // namespace
 
-InputFile::InputFile(const Path& path) : path_(path), name_(path), archive_(archive_read_new(), archive_read_free) {
+InputFile::InputFile(const Path& path)
+    : path_(path), name_(path), gzip_(nullptr, gzclose), archive_(archive_read_new(), archive_read_free) {
     if (!std::filesystem::exists(path)) throw Error("{}: there is no such file or folder.", name_);
     if (std::filesystem::is_directory(path)) throw Error("{} is a folder; choose a file in it.", name_);
     for (auto* support :
@@ -25,8 +36,33 @@ InputFile::InputFile(const Path& path) : path_(path), name_(path), archive_(arch
           archive_read_support_format_empty, archive_read_support_format_raw}) {
         support(archive_.get());
     }
-    if (archive_read_open_filename(archive_.get(), path.c_str(), fileBlockBytes) != ARCHIVE_OK) fail();
+    // zlib passes other bytes on as they are, so a pipe needs no look at its start.
+    if (isStream(path) || isGzip(path)) gzip_.reset(gzopen(path.c_str(), "rb"));
+    const auto next = [](archive*, void* self, const void** block) -> la_ssize_t {
+        InputFile& file = *static_cast<InputFile*>(self);
+        const int got = file.unpackBlock();
+        *block = file.block_.data();
+        return got;
+    };
+    if ((gzip_ ? archive_read_open(archive_.get(), this, nullptr, next, nullptr)
+               : archive_read_open_filename(archive_.get(), path.c_str(), fileBlockBytes)) != ARCHIVE_OK)
+        fail();
     nextMember();
+}
+
+int InputFile::unpackBlock() {
+    block_.resize(fileBlockBytes);
+    const int got = gzread(gzip_.get(), block_.data(), block_.size());
+    int status = Z_OK;
+    gzerror(gzip_.get(), &status);
+    return status == Z_OK ? got : -1;
+}
+
+void InputFile::verifyRest() {
+    for (int got = 1; gzip_ && got > 0;) {
+        got = unpackBlock();
+        if (got < 0) fail();
+    }
 }
 
 bool InputFile::nextMember() {
@@ -43,6 +79,7 @@ bool InputFile::nextMember() {
         name_ = path_ / member.relative_path();
         if (archive_entry_filetype(entry) == AE_IFREG && !isHidden(member)) return true;
     }
+    verifyRest();
     return false;
 }
 
@@ -60,24 +97,34 @@ bool InputFile::readSome(std::string& buffer) {
 double InputFile::fractionRead() const {
     std::error_code pipeHasNoSize;
     const auto size = static_cast<double>(std::filesystem::file_size(path_, pipeHasNoSize));
-    return std::min(1.0, static_cast<double>(archive_filter_bytes(archive_.get(), -1)) / std::max(size, 1.0));
+    const int64_t done = gzip_ ? gzoffset(gzip_.get()) : archive_filter_bytes(archive_.get(), -1);
+    return std::clamp(static_cast<double>(done) / std::max(size, 1.0), 0.0, 1.0);
 }
 
 void InputFile::fail() const {
     if (archive_errno(archive_.get()) == EACCES) throw Error("{}: you have no permission to read it.", name_);
-    const char* cause = archive_error_string(archive_.get());
+    int status = Z_OK;
+    if (gzip_) gzerror(gzip_.get(), &status);
+    const char* cause = status == Z_OK           ? archive_error_string(archive_.get())
+                        : status == Z_DATA_ERROR ? "it fails gzip's own check"
+                                                 : nullptr;
     throw Error("{} cannot be read: {}. It may be cut off or damaged; get a fresh copy.", name_,
                 cause != nullptr ? cause : "it ends too early");
 }
 
 OutputFile::OutputFile(const Path& path) : file_(qString(path.string())), archive_(nullptr, archive_write_free) {
+    static const std::map<QString, int> filters{{".gz", ARCHIVE_FILTER_GZIP},
+                                                {".bz2", ARCHIVE_FILTER_BZIP2},
+                                                {".xz", ARCHIVE_FILTER_XZ},
+                                                {".zst", ARCHIVE_FILTER_ZSTD}};
+    const QString extension = qString(path.extension().string()).toLower();
+
     if (!file_.open(QIODevice::WriteOnly)) fail();
-    const bool gzip = path.extension() == ".gz";
-    if (!gzip && path.extension() != ".zst") return;
+    if (!filters.contains(extension)) return;
 
     archive_.reset(archive_write_new());
     archive* out = archive_.get();
-    (gzip ? archive_write_add_filter_gzip : archive_write_add_filter_zstd)(out);
+    archive_write_add_filter(out, filters.at(extension));
     archive_write_set_filter_option(out, nullptr, "compression-level", "1");
     archive_write_set_format_raw(out);
     archive_write_set_bytes_in_last_block(out, 1);
@@ -108,6 +155,14 @@ void OutputFile::fail() const {
                 (file_.isOpen() ? qt_error_string(reason) : file_.errorString()).toStdString());
 }
 
+void requireTruthfulName(const Path& path) {
+    const QString extension = qString(path.extension().string()).toLower();
+    if (QStringList{".zip", ".7z", ".tar", ".tgz", ".lz4", ".xlsx"}.contains(extension))
+        throw Error(
+            "{} would not be the {} file that its name promises. Leave that ending out, or use .gz, .bz2, .xz or .zst.",
+            path.string(), extension.toStdString());
+}
+
 void writeFile(const Path& path, std::string_view bytes) {
     OutputFile file(path);
     file.write(bytes);
@@ -117,6 +172,19 @@ void writeFile(const Path& path, std::string_view bytes) {
 void createFolder(const Path& folder) {
     if (std::error_code failure; !create_directories(folder, failure) && failure)
         throw Error("The folder {} cannot be made: {}.", folder.string(), failure.message());
+}
+
+void syncFolder(const Path& folder) {
+    // Some file systems cannot sync a folder, and there is then nothing more to be done.
+    const int handle = open(folder.c_str(), O_RDONLY | O_CLOEXEC);
+    if (handle < 0) return;
+    fsync(handle);
+    close(handle);
+}
+
+bool isStream(const Path& path) {
+    std::error_code missing;
+    return is_fifo(path, missing) || is_character_file(path, missing) || is_socket(path, missing);
 }
 
 bool isHidden(const Path& relative) {

@@ -12,13 +12,19 @@
 namespace lexiscope {
 namespace {
 
+/// A number such as -1 starts like a formula, but is none.
+bool runsAsFormula(const Cell& cell) {
+    const std::string& text = cell.text;
+    return cell.exact.empty() && text.size() > 1 &&
+           std::string_view("=+-@\t\r").find(text[0]) != std::string_view::npos &&
+           !std::isfinite(parseNumber<double>(text).value_or(parseDecimalComma<double>(text).value_or(NAN)));
+}
+
 std::string csvField(const Cell& cell) {
     if (!cell.exact.empty()) return cell.exact;
     std::string text = cell.text;
-    if (text.size() > 1 && std::string_view("=+-@\t\r").find(text[0]) != std::string_view::npos)
-        text.insert(0, 1, '\'');
-    if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
-    return '"' + qString(text).replace('"', "\"\"").toStdString() + '"';
+    if (runsAsFormula(cell)) text.insert(0, 1, '\'');
+    return csvQuoted(text);
 }
 
 /// A user's word must not move the cursor or recolour the terminal.
@@ -126,6 +132,17 @@ std::string Table::toLatex() const {
         if (std::exchange(header, false)) latex += "\\midrule\n";
     }
     return latex + "\\bottomrule\n\\end{tabular}\n";
+}
+
+std::string csvQuoted(const std::string& text) {
+    if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
+    return '"' + qString(text).replace('"', "\"\"").toStdString() + '"';
+}
+
+size_t Table::formulaCount() const {
+    size_t count = 0;
+    for (const auto& line : withHeader(*this)) count += std::ranges::count_if(line, runsAsFormula);
+    return count;
 }
 
 std::string Table::toCsv() const {

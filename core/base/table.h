@@ -35,8 +35,13 @@ struct Table {
     std::string toText() const;
     /// RFC 4180. Text that a spreadsheet would run as a formula gets a leading apostrophe.
     std::string toCsv() const;
+    /// How many cells toCsv() changes in that way.
+    size_t formulaCount() const;
     /// A list of objects whose keys are the column names in snake case.
     Json toJson() const;
 };
+
+/// The text as one field of CSV, in quotes if it needs them.
+std::string csvQuoted(const std::string& text);
 
 }  // namespace lexiscope

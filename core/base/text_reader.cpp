@@ -18,8 +18,7 @@ Setting encodingSetting() {
 TextReader::TextReader(InputFile& file, const std::string& encoding, std::string start) : file_(file) {
     if (start.empty()) file_.readSome(start);
     const auto marked = QStringConverter::encodingForData(start);
-    QStringDecoder decoder = marked ? QStringDecoder(*marked) : QStringDecoder(encoding.c_str());
-    if (!decoder.isValid()) throw UsageError("{} is not a known encoding.", inQuotes(encoding));
+    QStringDecoder decoder = marked ? QStringDecoder(*marked) : decoderFor(encoding);
     if (std::string_view(decoder.name()) != "UTF-8") decoder_ = std::move(decoder);
     append(start);
     if (buffer_.starts_with("\xEF\xBB\xBF")) position_ = 3;
@@ -65,6 +64,7 @@ std::optional<std::string_view> TextReader::nextUncheckedLine() {
     if (rest.empty()) return std::nullopt;
     position_ += std::min(rest.size(), length + (rest.substr(length).starts_with("\r\n") ? 2 : 1));
     ++line_;
+    hadEnd_ = length < rest.size();
     return rest.substr(0, length);
 }
 
@@ -89,6 +89,12 @@ std::vector<std::string> firstLinesOf(const Path& path, const std::string& encod
         if (lines.size() == enough) break;
     }
     return lines;
+}
+
+QStringDecoder decoderFor(const std::string& encoding) {
+    QStringDecoder decoder(encoding.c_str());
+    if (!decoder.isValid()) throw UsageError("{} is not a known encoding.", inQuotes(encoding));
+    return decoder;
 }
 
 bool isUtf8(std::string_view text) {

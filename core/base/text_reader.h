@@ -25,6 +25,8 @@ public:
     /// As nextLine, for formats whose own writers leave broken UTF-8 behind.
     std::optional<std::string_view> nextUncheckedLine();
     size_t lineNumber() const { return line_; }
+    /// False if the latest line is the file's last, and nothing follows it.
+    bool lineHadEnd() const { return hadEnd_; }
     /// For a caller that keeps every line: the file is refused once it passes the limits of a list.
     void limitAsList() { isList_ = true; }
 
@@ -42,10 +44,14 @@ private:
     size_t line_ = 0;
     uint64_t passed_ = 0;  ///< The bytes before the buffer.
     bool isList_ = false;
+    bool hadEnd_ = true;
 };
 
 /// The first lines of a file that are not blank.
 std::vector<std::string> firstLinesOf(const Path& path, const std::string& encoding);
+
+/// Throws UsageError if there is no such encoding.
+QStringDecoder decoderFor(const std::string& encoding);
 
 bool isUtf8(std::string_view text);
 

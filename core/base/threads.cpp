@@ -9,6 +9,8 @@
 #include <atomic>
 #include <exception>
 
+#include "core/base/machine.h"
+
 namespace lexiscope {
 namespace {
 
@@ -31,7 +33,8 @@ private:
 }  // namespace
 
 int availableThreads() {
-    return omp_get_num_procs();
+    static const int count = std::min({omp_get_max_threads(), omp_get_thread_limit(), GroupLimits().cores});
+    return count;
 }
 
 void onThreads(int threads, const std::function<void(int)>& work) {

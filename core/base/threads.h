@@ -5,10 +5,11 @@
 
 namespace lexiscope {
 
-/// The cores this process may use.
+/// The cores this process may use: OMP_NUM_THREADS if that is set, and no more than its control group's quota.
 int availableThreads();
 
-/// Runs `work(thread)` on that many threads at once, with denormal floats flushed, and rethrows a failure.
+/// Runs `work(thread)` on up to that many threads at once, with denormal floats flushed, and rethrows a failure.
+/// OpenMP may grant fewer, so the threads must take their work from a shared counter.
 void onThreads(int threads, const std::function<void(int thread)>& work);
 
 /// Covers [0, count) with `work(begin, end)` calls of at most `grain` items.

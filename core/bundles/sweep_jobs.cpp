@@ -17,6 +17,7 @@ namespace {
 BundleRequest detach(Workspace& workspace, RunRequest& request) {
     BundleRequest inputs{.given = {{"weights", "final"}}};
     for (auto& [role, source] : request.sources) {
+        if (isStream(source)) throw Error("{} is a pipe, which later jobs cannot read. Save it to a file.", source);
         if (source.starts_with(storedPrefix)) {
             source =
                 storedSource(inputs.corpora.emplace_back(findCorpus(workspace, source.substr(storedPrefix.size())).id));

@@ -29,6 +29,7 @@ public:
             if (begun && !line.empty()) take(line);
             begun = begun || line == arpaHeader;
         }
+        file_.verifyRest();
         if (promised_.empty())
             throw Error("{} is not an ARPA file: it has no \\data\\ line with counts under it.", file_.name());
         model_.sections.resize(promised_.size());

@@ -31,6 +31,22 @@ std::vector<std::string> weightFilesIn(const Path& folder) {
     throw Error("{} has no weights: model.safetensors is missing.", folder.string());
 }
 
+std::string poolingModeIn(const Path& file) {
+    const nlohmann::json config = readJsonFile(file);
+    if (config.is_null()) throw Error("{} is missing, though modules.json names its folder.", file.string());
+    std::vector<std::string> modes;
+    for (const auto& [key, value] : config.items()) {
+        if (key.starts_with("pooling_mode_") && value == true) modes.push_back(key.substr(key.find("mode_") + 5));
+        if (key == "pooling_mode") std::ranges::copy_if(value, std::back_inserter(modes), &nlohmann::json::is_string);
+    }
+    // A sentence vector has length 1 here, so the two means are the same.
+    for (const char* known : {"cls", "mean", "max"}) {
+        if (modes.size() == 1 && modes[0].starts_with(known)) return known;
+    }
+    throw Error("{} asks for the pooling mode {}. Only one of cls, mean and max can be read.", file.string(),
+                inQuotes(join(modes, " and ")));
+}
+
 }  // namespace
 
 Error onlyPickled(const std::string& model) {
@@ -75,8 +91,28 @@ nlohmann::json readJsonFile(const Path& path) {
     nlohmann::json value = nlohmann::json::parse(
         boundedJson(text, path.string(), path.filename() == "config.json" ? limits::jsonKeys : limits::pieces), nullptr,
         false);
-    if (!value.is_object()) throw Error("{} is cut off or damaged: it is not a JSON object.", path.string());
+    if (path.filename() == "modules.json" ? !value.is_array() : !value.is_object())
+        throw Error("{} is cut off or damaged: it is not a JSON {}.", path.string(),
+                    path.filename() == "modules.json" ? "list" : "object");
     return value;
+}
+
+std::optional<std::string> poolingFileOf(const Path& folder) {
+    static const QRegularExpression plainName(R"(^\w[\w.-]*$)");
+    std::optional<std::string> file;
+    for (const Json module : readJsonFile(folder / "modules.json")) {
+        const QString kind = qString(valueOr<std::string>(module, "type", "")).section('.', -1);
+        const auto path = valueOr<std::string>(module, "path", "");
+        if (kind == "Pooling" && qString(path).contains(plainName)) {
+            file = path + "/config.json";
+        } else if (kind != "Normalize" && (kind != "Transformer" || !path.empty())) {
+            throw Error(
+                "This model's modules.json has the module {} in {}. Only Transformer, Pooling and Normalize can be "
+                "read.",
+                inQuotes(kind.toStdString()), inQuotes(path));
+        }
+    }
+    return file;
 }
 
 Json readCheckpointConfig(const Path& folder) {
@@ -84,6 +120,10 @@ Json readCheckpointConfig(const Path& folder) {
     if (config.is_null()) throw Error("{} has no config.json, which says what kind of model it is.", folder.string());
     if (const auto sentences = readJsonFile(folder / "sentence_bert_config.json"); sentences.contains("max_seq_length"))
         config["max_seq_length"] = sentences["max_seq_length"];
+    if (const auto file = poolingFileOf(folder)) config["pooling_mode"] = poolingModeIn(folder / *file);
+    if (const Json prompts = readJsonFile(folder / "config_sentence_transformers.json");
+        !valueOr<std::string>(prompts, "default_prompt_name", "").empty())
+        throw Error("This model's config_sentence_transformers.json sets default_prompt_name, which cannot be read.");
     return config;
 }
 
@@ -110,6 +150,27 @@ Tensors readCheckpointTensors(const Path& folder) {
     return plain;
 }
 
+std::vector<Path> modelFilesIn(const Path& folder) {
+    const QStringList patterns{"config.json",
+                               "generation_config.json",
+                               "model*.safetensors",
+                               "model.safetensors.index.json",
+                               "pytorch_model*.bin*",
+                               "tokenizer.json",
+                               "tokenizer_config.json",
+                               "vocab.txt",
+                               "vocab.json",
+                               "merges.txt",
+                               "added_tokens.json",
+                               "special_tokens_map.json",
+                               "modules.json",
+                               "sentence_bert_config.json",
+                               "config_sentence_transformers.json"};
+    std::vector<Path> files;
+    for (const QString& name : filesLike(folder, patterns)) files.push_back(folder / name.toStdString());
+    return files;
+}
+
 void writeCheckpoint(const Path& folder, const Checkpoint& checkpoint) {
     if (exists(folder) && !is_directory(folder))
         throw Error("{} is a file, and a checkpoint needs a folder.", folder.string());
@@ -117,6 +178,9 @@ void writeCheckpoint(const Path& folder, const Checkpoint& checkpoint) {
     OutputFile weights(folder / "model.safetensors");
     writeSafetensors(checkpoint.tensors, [&](std::string_view bytes) { weights.write(bytes); }, {{"format", "pt"}});
     weights.commit();
+    for (const Path& file : modelFilesIn(folder)) {
+        if (file.filename() != "model.safetensors") remove(file);
+    }
     for (const auto& [name, contents] : checkpoint.tokenizerFiles) writeFile(folder / name, contents);
     writeFile(folder / "config.json", toText(checkpoint.config, 2) + '\n');
 }

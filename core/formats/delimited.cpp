@@ -68,6 +68,7 @@ Sheet readDelimited(const Corpus& corpus, bool tabs) {
     Sheet sheet{.format = tabs ? "tsv" : "csv"};
     const char separator = tabs ? '\t' : evenRows(corpus.text, ';') > evenRows(corpus.text, ',') ? ';' : ',';
     for (size_t file = 0; const std::string_view text : filesOf(corpus, sheet)) {
+        bool afterGap = false;
         for (FieldScanner scanner(text, separator); !scanner.atEnd();) {
             Sheet::Row row{file, scanner.line()};
             auto fields = scanner.nextRow();
@@ -77,7 +78,8 @@ Sheet readDelimited(const Corpus& corpus, bool tabs) {
                     "written twice.",
                     sheet.placeOf(row));
             row.fields = std::move(*fields);
-            if (!std::ranges::all_of(row.fields, &std::string::empty)) sheet.rows.push_back(std::move(row));
+            row.opens = std::exchange(afterGap, std::ranges::all_of(row.fields, &std::string::empty));
+            if (!afterGap) sheet.rows.push_back(std::move(row));
         }
         ++file;
     }

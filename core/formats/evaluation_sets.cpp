@@ -1,7 +1,10 @@
 #include "core/formats/evaluation_sets.h"
 
+#include <QRegularExpression>
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <span>
 
 #include "core/base/strings.h"
 #include "core/formats/number_reader.h"
@@ -14,6 +17,73 @@ using Strings = std::vector<std::string>;
 
 bool isQuestion(const Strings& fields) {
     return fields.size() == 4 && std::ranges::none_of(fields, &std::string::empty);
+}
+
+/// Where a table of analogies has the four words of a question, and its section if it has one.
+struct AnalogyColumns {
+    size_t headerRow = 0;
+    std::array<size_t, 4> words{};
+    std::optional<size_t> section;
+};
+
+/// Reads them from a header among the first rows. Without one, five words on a line are a slip and not a table.
+std::optional<AnalogyColumns> analogyColumns(const std::vector<Row>& rows) {
+    constexpr std::array wordNames{"word ?_?1|w1|a", "word ?_?2|w2|b", "word ?_?3|w3|c",
+                                   "word ?_?4|w4|d|target|answer|expected"};
+    for (size_t row = 0; row < std::min<size_t>(5, rows.size()); ++row) {
+        Strings fields = rows[row].fields;
+        // An index column has no name, and R leaves even its place in the header out.
+        if (row + 1 < rows.size() && rows[row + 1].fields.size() == fields.size() + 1 &&
+            NumberReader::isNumber(rows[row + 1].fields.front()))
+            fields.emplace(fields.begin());
+        const auto columnOf = [&](const char* names) {
+            const QRegularExpression name(QRegularExpression::anchoredPattern(names),
+                                          QRegularExpression::CaseInsensitiveOption);
+            const auto isNamed = [&](const std::string& field) { return qString(field).contains(name); };
+            return static_cast<size_t>(std::ranges::find_if(fields, isNamed) - fields.begin());
+        };
+        AnalogyColumns columns{.headerRow = row};
+        std::ranges::transform(wordNames, columns.words.begin(), columnOf);
+        // Without other columns beside them, these letters may be a question.
+        if (std::ranges::max(columns.words) == fields.size() || fields == Strings{"a", "b", "c", "d"}) continue;
+        if (const size_t section = columnOf("(sub)?category|section|type|relation|group"); section < fields.size())
+            columns.section = section;
+        return columns;
+    }
+    return std::nullopt;
+}
+
+AnalogySet readAnalogyTable(const std::vector<Row>& rows, const AnalogyColumns& columns) {
+    AnalogySet set;
+    for (const Row& row : std::span(rows).subspan(columns.headerRow + 1)) {
+        const auto field = [&](size_t column) { return column < row.fields.size() ? row.fields[column] : ""; };
+        Strings words(columns.words.size());
+        std::ranges::transform(columns.words, words.begin(), field);
+        if (!isQuestion(words)) {
+            set.malformedLines.push_back(row.line);
+            continue;
+        }
+        const std::string name = columns.section ? field(*columns.section) : "questions";
+        auto section = std::ranges::find(set.sections, name, [](const auto& each) { return each.name; });
+        if (section == set.sections.end()) section = set.sections.insert(section, {name, {}});
+        section->questions.push_back({words[0], words[1], words[2], words[3]});
+    }
+    return set;
+}
+
+AnalogySet readAnalogyLines(const std::vector<Row>& rows) {
+    AnalogySet set;
+    for (const Row& row : rows) {
+        if (row.fields[0].starts_with(':')) {
+            set.sections.push_back({std::string(trimmed(join(row.fields, " ").substr(1))), {}});
+        } else if (isQuestion(row.fields)) {
+            if (set.sections.empty()) set.sections.push_back({"questions", {}});
+            set.sections.back().questions.push_back({row.fields[0], row.fields[1], row.fields[2], row.fields[3]});
+        } else {
+            set.malformedLines.push_back(row.line);
+        }
+    }
+    return set;
 }
 
 bool isRatedPair(const Strings& fields) {
@@ -62,17 +132,10 @@ std::array<size_t, 3> pairColumns(const Path& path, const std::vector<Row>& rows
 }  // namespace
 
 AnalogySet readAnalogies(const Path& path, const std::string& encoding) {
-    AnalogySet set;
-    for (const Row& row : readRows(path, encoding, isQuestion)) {
-        if (row.fields[0].starts_with(':')) {
-            set.sections.push_back({std::string(trimmed(join(row.fields, " ").substr(1))), {}});
-        } else if (isQuestion(row.fields)) {
-            if (set.sections.empty()) set.sections.push_back({"questions", {}});
-            set.sections.back().questions.push_back({row.fields[0], row.fields[1], row.fields[2], row.fields[3]});
-        } else {
-            set.malformedLines.push_back(row.line);
-        }
-    }
+    const std::vector<Row> rows = readRows(path, encoding, [](const Strings& fields) { return fields.size() >= 4; });
+    const std::optional<AnalogyColumns> columns = analogyColumns(rows);
+    AnalogySet set =
+        columns ? readAnalogyTable(rows, *columns) : readAnalogyLines(readRows(path, encoding, isQuestion));
     if (std::ranges::all_of(set.sections, [](const auto& section) { return section.questions.empty(); })) {
         throw Error("{} has no analogies: no line holds four words.", path.string());
     }
@@ -106,7 +169,7 @@ SimilaritySet readSimilarities(const Path& path, const std::string& encoding) {
 
 bool holdsRatings(const Path& path, const std::string& encoding) {
     const std::vector<Row> rows = readRows(path, encoding, isRatedPair);
-    return 2 * std::ranges::count_if(rows, isRatedPair, &Row::fields) >= std::ssize(rows);
+    return !analogyColumns(rows) && 2 * std::ranges::count_if(rows, isRatedPair, &Row::fields) >= std::ssize(rows);
 }
 
 }  // namespace lexiscope

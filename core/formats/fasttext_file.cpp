@@ -41,6 +41,7 @@ public:
             if (row >= kept.size() || kept[row])
                 result_.pieces.insert(result_.pieces.end(), values.begin(), values.end());
         }
+        file_.verifyRest();
         return std::move(result_);
     }
 

@@ -18,8 +18,22 @@ public:
     Path snapshot(const std::string& commit) const { return folder_ / "snapshots" / commit; }
     Path blob(const std::string& tag) const { return folder_ / "blobs" / tag; }
 
+    /// Whoever downloads that blob holds this lock.
+    Path lock(const std::string& tag) const {
+        return folder_.parent_path() / ".locks" / folder_.filename() / (tag + ".lock");
+    }
+    /// An empty file here says that the commit has no such file.
+    Path absence(const std::string& commit, const std::string& file) const {
+        return folder_ / ".no_exist" / commit / file;
+    }
+
 private:
     Path folder_;
 };
+
+/// HF_TOKEN, or else the one that `hf auth login` has saved. Empty if there is neither.
+std::string hubToken();
+/// The variable that forbids requests to the hub, if one does.
+std::string offlineVariable();
 
 }  // namespace lexiscope

@@ -61,7 +61,8 @@ Json answerColumns(const Json& answers) {
 Sheet readSquad(const Corpus& corpus) {
     Sheet sheet{.format = "squad",
                 .columns = {"question", "context", "answer", "answer_start", "other_answers"},
-                .named = true};
+                .named = true,
+                .unit = "question"};
     for (size_t file = 0; const std::string_view text : filesOf(corpus, sheet)) {
         const Json whole = Json::parse(boundedJson(text, sheet.files[file]), nullptr, false);
         if (!whole.is_object()) throw Error("{} is cut off or damaged: it is not a JSON object.", sheet.files[file]);

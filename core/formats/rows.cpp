@@ -4,6 +4,7 @@
 
 #include "core/base/strings.h"
 #include "core/base/text_reader.h"
+#include "core/text/corpus.h"
 
 namespace lexiscope {
 namespace {
@@ -56,15 +57,27 @@ std::vector<std::string> splitRow(std::string_view line, char separator) {
 
 std::vector<Row> readRows(const Path& path, const std::string& encoding,
                           const std::function<bool(const std::vector<std::string>&)>& wellFormed) {
-    InputFile file(path);
-    TextReader reader(file, encoding);
-    reader.limitAsList();
     std::vector<Row> rows;
-    while (const auto line = reader.nextLine()) {
-        if (rows.empty() && looksLikeHtml(*line)) throw reader.errorHere("this is a web page (HTML), not the data.");
-        if (!trimmed(*line).starts_with('#')) rows.push_back({reader.lineNumber(), std::string(trimmed(*line)), {}});
+    const auto add = [&](size_t number, std::string_view line) {
+        if (!trimmed(line).starts_with('#')) rows.push_back({number, std::string(trimmed(line)), {}});
+    };
+    InputFile file(path);
+    std::string start;
+    file.readSome(start);
+    const bool packed = file.name() != path;
+    const FileKind kind = FileKind::of(path.string(), packed ? "" : start);
+    if (kind.type == FileKind::WebPage)
+        throw Error("{}, line 1: this is a web page (HTML), not the data.", path.string());
+    if (kind.type == FileKind::Document) throw Error("{} is {}. {}", path.string(), kind.noun, kind.advice);
+    if (kind.type == FileKind::Workbook) {
+        const Corpus sheet = readCorpus(path, encoding);
+        for (const std::string_view line : split(sheet.text, '\n')) add(rows.size() + 1, line);
+    } else {
+        TextReader reader(file, encoding, std::move(start));
+        reader.limitAsList();
+        while (const auto line = reader.nextLine()) add(reader.lineNumber(), *line);
+        if (file.nextMember()) throw Error("{} holds several files. Unpack it and choose one.", path.string());
     }
-    if (file.nextMember()) throw Error("{} holds several files. Unpack it and choose one.", path.string());
 
     const auto fitting = [&](char candidate) {
         return std::ranges::count_if(rows, [&](const Row& row) { return wellFormed(splitRow(row.text, candidate)); });

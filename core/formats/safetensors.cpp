@@ -67,6 +67,12 @@ void evict(const Tensor& tensor) {
     madvise(const_cast<char*>(tensor.bytes.data()) - intoPage, tensor.bytes.size() + intoPage, MADV_DONTNEED);
 }
 
+void saveSafetensors(const Path& path, const Tensors& tensors) {
+    OutputFile file(path);
+    writeSafetensors(tensors, [&](std::string_view bytes) { file.write(bytes); });
+    file.commit();
+}
+
 Tensors readSafetensors(const Path& path) {
     const auto file = std::make_shared<QFile>(path);
     if (!file->open(QIODevice::ReadOnly)) {

@@ -69,6 +69,8 @@ void evict(const Tensor& tensor);
 
 /// Maps the file into memory; nothing is copied.
 Tensors readSafetensors(const Path& path);
+/// The file appears whole or not at all.
+void saveSafetensors(const Path& path, const Tensors& tensors);
 
 /// Passes the bytes of the file to `write`, in order.
 void writeSafetensors(const Tensors& tensors, const std::function<void(std::string_view)>& write,

@@ -11,6 +11,25 @@
 namespace lexiscope {
 namespace {
 
+constexpr std::string_view fastTextPrefix = "__label__";
+
+/// The label and the text of a line. Several labels come as a JSON list.
+std::vector<std::string> labelAndText(std::string_view line, bool prefixed) {
+    if (!prefixed) {
+        const std::string_view label = line.substr(0, line.find_first_of(" \t"));
+        return {std::string(label), std::string(trimmed(line.substr(label.size())))};
+    }
+    std::array<std::vector<std::string>, 2> parts;
+    for (const std::string_view field : splitFields(line))
+        parts.at(field.starts_with(fastTextPrefix) ? 0 : 1).emplace_back(field);
+    return {parts[0].size() > 1 ? toText(parts[0]) : join(parts[0], ""), join(parts[1], " ")};
+}
+
+bool hasFastTextLabel(std::string_view text) {
+    return std::ranges::any_of(splitFields(trimmed(text).substr(0, trimmed(text).find('\n'))),
+                               [](std::string_view field) { return field.starts_with(fastTextPrefix); });
+}
+
 /// What the first lines of a text have in common.
 struct Habits {
     explicit Habits(std::string_view text) {
@@ -48,10 +67,6 @@ struct Habits {
     std::vector<std::string_view> ends;
 };
 
-std::string jsonField(const Json& value) {
-    return value.is_null() ? "" : std::string(trimmed(settingText(value)));
-}
-
 }  // namespace
 
 void Sheet::numberColumns(size_t count) {
@@ -68,15 +83,10 @@ void Sheet::requireWidth(const Row& row) const {
 }
 
 std::vector<std::string_view> filesOf(const Corpus& corpus, Sheet& sheet) {
-    const std::string separator = fmt::format("\n{}\n", fileBreak);
-    std::vector<std::string_view> texts;
-    for (std::string_view rest = corpus.text; !rest.empty();) {
-        texts.push_back(rest.substr(0, std::min(rest.find(separator), rest.size() - 1) + 1));
-        rest.remove_prefix(std::min(rest.size(), texts.back().size() + separator.size() - 1));
-    }
+    std::vector<std::string_view> texts = Corpus::partsOf(corpus.text);
     for (size_t i = 0; i < texts.size(); ++i) {
         sheet.files.push_back(texts.size() == 1                     ? corpus.name
-                              : corpus.files.size() == texts.size() ? corpus.files[i]
+                              : corpus.files.size() == texts.size() ? corpus.files[i].name
                                                                     : fmt::format("{}, file {}", corpus.name, i + 1));
     }
     return texts;
@@ -84,7 +94,9 @@ std::vector<std::string_view> filesOf(const Corpus& corpus, Sheet& sheet) {
 
 std::string sheetFormatOf(const Corpus& corpus) {
     const std::string_view text = trimmed(corpus.text);
-    if (looksLikeHtml(text)) throw Error("{} is a web page (HTML), not the data.", corpus.name);
+    const FileKind::Type type = corpus.files.empty() ? FileKind::of(corpus.name, text).type : corpus.files.front().type;
+    const bool inFolders = corpus.textDefaults.contains(classFoldersKey);
+    if (type == FileKind::WebPage && !inFolders) throw Error("{} is a web page (HTML), not the data.", corpus.name);
     if (text.find("</wf>") < text.size()) return "xml";
     const auto opensWith = [start = text.substr(0, 1 << 16)](const char* part) {
         return start.find(part) < start.size();
@@ -93,15 +105,20 @@ std::string sheetFormatOf(const Corpus& corpus) {
     if (text.starts_with('{') && opensWith("\"paragraphs\"") && opensWith("\"qas\"")) return "squad";
     const Habits habits(corpus.text);
     if (habits.lines == 0) throw Error("{} holds no examples.", corpus.name);
-    const QString name = qString(corpus.name).toLower();
-    if (name.contains(".json") || (text.starts_with('{') && Json::accept(habits.first))) return "jsonl";
+    const QString name =
+        qString(corpus.files.empty() ? corpus.name : corpus.files.front().name).section('/', -1).toLower();
+    if (type == FileKind::Json) return "jsonl";
     const std::vector<std::string_view> fields = split(habits.first, '\t');
     if (name.contains(".conllu") || (fields.size() == 10 && habits.first.starts_with("1") &&
                                      (habits.inColumns() || std::ranges::count(fields, "_") > 0)))
         return "conllu";
     const bool tabs = 2 * habits.tabbed >= habits.lines || habits.first.find('\t') < habits.first.size();
-    if (name.contains(".csv") && !tabs) return "csv";
-    if (name.contains(".conll") || (habits.inColumns() && (habits.gaps || areEntityTags(habits.ends)))) return "conll";
+    if (type == FileKind::Table && !tabs && (!name.contains(".tsv") || !habits.inColumns())) return "csv";
+    if (type == FileKind::Treebank ||
+        (habits.inColumns() && ((habits.gaps && !inFolders) || areEntityTags(habits.ends))))
+        return "conll";
+    if (type != FileKind::Table && hasFastTextLabel(text)) return "lines";
+    if (inFolders && 2 * habits.tabbed < habits.lines) return "folders";
     if (tabs) return "tsv";
     const bool labelsFirst = habits.starts.size() <= std::max<size_t>(3, habits.lines / 4) &&
                              splitFields(habits.first).front().find_first_of(",;") == std::string_view::npos;
@@ -116,12 +133,9 @@ std::string sheetFormatOf(const Corpus& corpus) {
 Sheet readLabelledLines(const Corpus& corpus) {
     Sheet sheet{.format = "lines", .columns = {"label", "text"}, .named = true};
     for (size_t file = 0; const std::string_view text : filesOf(corpus, sheet)) {
-        for (size_t number = 1; const std::string_view whole : split(text, '\n')) {
-            const std::string_view line = trimmed(whole);
-            const std::string_view label = line.substr(0, line.find_first_of(" \t"));
-            if (!line.empty())
-                sheet.rows.push_back(
-                    {file, number, {std::string(label), std::string(trimmed(line.substr(label.size())))}});
+        const bool prefixed = hasFastTextLabel(text);
+        for (size_t number = 1; const std::string_view line : split(text, '\n')) {
+            if (!trimmed(line).empty()) sheet.rows.push_back({file, number, labelAndText(trimmed(line), prefixed)});
             ++number;
         }
         ++file;
@@ -133,55 +147,6 @@ Sheet readLabelledLines(const Corpus& corpus) {
     if (!std::ranges::all_of(sheet.rows, isNested)) return sheet;
     sheet.columns.emplace_back("coarse");
     for (Sheet::Row& row : sheet.rows) row.fields.push_back(coarseOf(row));
-    return sheet;
-}
-
-Sheet readJsonLines(const Corpus& corpus) {
-    Sheet sheet{.format = "jsonl", .named = true};
-    std::vector<std::pair<Sheet::Row, Json>> objects;
-    for (size_t file = 0; const std::string_view text : filesOf(corpus, sheet)) {
-        for (size_t number = 0; const std::string_view line : split(text, '\n')) {
-            const Sheet::Row row{file, ++number, {}, true};
-            if (trimmed(line).empty()) continue;
-            Json& object =
-                objects.emplace_back(row, Json::parse(boundedJson(line, sheet.placeOf(row)), nullptr, false)).second;
-            if (!object.is_object())
-                throw Error("{}: this is not one whole JSON object, as each line must be.", sheet.placeOf(row));
-            if (const Json answers = object.value("answers", Json()); answers.contains("text")) {
-                object.erase("answers");
-                object.update(answerColumns(answers));
-            }
-        }
-        ++file;
-    }
-    if (objects.empty()) return sheet;
-    // Two lists or more are words and their tags.
-    const Json& first = objects.front().second;
-    sheet.byWord = std::ranges::count_if(first, &Json::is_array) > 1;
-    for (const auto& [row, object] : objects) {
-        for (const auto& item : object.items()) {
-            if (item.value().is_array() == sheet.byWord && std::ranges::count(sheet.columns, item.key()) == 0)
-                sheet.columns.push_back(item.key());
-            if (sheet.columns.size() > limits::columns)
-                throw Error("{}: the lines have over {} different keys.", sheet.placeOf(row),
-                            withCommas(limits::columns));
-        }
-    }
-    for (const auto& [row, object] : objects) {
-        const size_t count = sheet.byWord ? object.value(sheet.columns.front(), Json()).size() : 1;
-        sheet.rows.insert(sheet.rows.end(), count, row);
-        for (const std::string& column : sheet.columns) {
-            const Json value = object.value(column, Json());
-            if (sheet.byWord && (!value.is_array() || value.size() != count))
-                throw Error("{}: {} has {}, but {} has {}.", sheet.placeOf(row), inQuotes(sheet.columns.front()),
-                            countOf(count, "item"), inQuotes(column), value.size());
-            for (size_t i = 0; i < count; ++i) {
-                Sheet::Row& own = sheet.rows[sheet.rows.size() - count + i];
-                own.fields.push_back(jsonField(sheet.byWord ? value[i] : value));
-                own.opens = i == 0;
-            }
-        }
-    }
     return sheet;
 }
 

@@ -11,7 +11,7 @@ struct Sheet {
         size_t file;
         size_t line;
         std::vector<std::string> fields;
-        bool opens = false;  ///< Whether it is the first word of a sentence.
+        bool opens = false;  ///< Whether it is the first word of a sentence, or follows an empty row.
     };
 
     std::string format;
@@ -21,10 +21,9 @@ struct Sheet {
     std::vector<Row> rows;
     std::vector<std::string> files;
     Warnings warnings;
+    std::string unit = "line";  ///< What the numbers of its rows count.
 
-    std::string placeOf(const Row& row) const {
-        return fmt::format("{}, {} {}", files[row.file], format == "squad" ? "question" : "line", row.line);
-    }
+    std::string placeOf(const Row& row) const { return fmt::format("{}, {} {}", files[row.file], unit, row.line); }
     void numberColumns(size_t count);
     /// Throws unless the row has a field for each column.
     void requireWidth(const Row& row) const;
@@ -42,7 +41,10 @@ Sheet readSemCor(const Corpus& corpus);
 Sheet readJsonLines(const Corpus& corpus);
 Sheet readCopa(const Corpus& corpus);
 Sheet readSquad(const Corpus& corpus);
-/// Each line is a label, a space and a text. If all labels are like TREC's "NUM:dist", the coarse one is a column too.
+/// Needs what withClassFolders() has noted.
+Sheet readClassFolders(const Corpus& corpus);
+/// Each line is a label, a space and a text, or has fastText's __label__ anywhere in it.
+/// If all labels are like TREC's "NUM:dist", the coarse one is a column too.
 Sheet readLabelledLines(const Corpus& corpus);
 /// CSV with commas or semicolons, or TSV. The first row is not yet taken for names, and the widths are not yet checked.
 Sheet readDelimited(const Corpus& corpus, bool tabs);
@@ -51,6 +53,17 @@ Sheet readDelimited(const Corpus& corpus, bool tabs);
 Json answerColumns(const Json& answers);
 /// WiC keeps its labels in a file of their own, beside the data. Any other corpus is returned as it is.
 Corpus withGoldLabels(Corpus data, const std::string& encoding);
+
+/// The key among a corpus's text defaults for the folders of its files: a name and a count for each run of them.
+constexpr const char* classFoldersKey = "folders";
+/// Notes those, if the files lie in several folders that may be classes.
+Corpus withClassFolders(Corpus data);
+
+/// The items of a list as Python, NumPy or JSON prints it. Nothing if the field is no such list.
+std::optional<std::vector<std::string>> listIn(const std::string& field);
+
+/// Whether the first line of plain text is a table's header, with a column such as "text".
+bool startsWithTextColumn(std::string_view text);
 
 /// WordNet's name for one of its lexicographer files, such as "noun.animal"; empty if there is no such file.
 std::string supersenseName(size_t number);

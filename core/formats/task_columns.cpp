@@ -14,7 +14,7 @@ namespace {
 constexpr std::string_view textNames =
     "text sentence sentence1 sentencea text1 texta premise 1string question1 source src form word words token tokens "
     "review "
-    "tweet question content message";
+    "tweet question content message body article reviewtext comment commenttext abstract document";
 constexpr std::string_view secondNames = "sentence2 sentenceb text2 textb hypothesis 2string question2 translation tgt";
 constexpr std::string_view labelNames =
     "coarse label labels goldlabel upos supersense nertags class category sentiment tag tags entailmentjudgment "
@@ -46,6 +46,11 @@ struct Contents {
 
     bool repeats() const { return 2 * values.size() <= rows; }
     bool isMeasure() const { return numbers == rows && fractions > 0; }
+    bool holdsEntityTags() const {
+        std::vector<std::string_view> tags;
+        for (size_t i = 0; i < values.size(); ++i) tags.push_back(values[i]);
+        return areEntityTags(tags);
+    }
     bool isProse() const { return 2 * phrases > rows && 8 * values.size() > rows; }
 
     size_t rows = 0;
@@ -57,6 +62,20 @@ struct Contents {
 };
 
 }  // namespace
+
+bool startsWithTextColumn(std::string_view text) {
+    // Names have no space beside their separators, which sets a header apart from a sentence with commas.
+    static const QRegularExpression header(
+        R"x(\A"?[\w#][\w #]{0,23}(?<! )"?([,;\t])"?[\w#][\w #]{0,23}"?(\1"?[\w#][\w #]{0,23}"?)*\n)x");
+    const QRegularExpressionMatch match = header.match(qString(text.substr(0, 1000)));
+    return match.hasMatch() && std::ranges::any_of(match.captured().split(match.captured(1)), [](const QString& name) {
+               return isAmong("text sentence review tweet content body", name.toStdString());
+           });
+}
+
+bool TaskFile::holdsProse(size_t column) const {
+    return Contents(sheet_, column, 1).isProse();
+}
 
 bool TaskFile::startsWithNames() const {
     const Words& first = sheet_.rows.front().fields;
@@ -124,7 +143,17 @@ TaskFile::Choice TaskFile::chooseForWords() const {
     if (translations_) throw Error("{} holds labelled words, not translations.", name_);
     const Contents first(sheet_, 0);
     const size_t afterNumbers = first.numbers == first.rows && sheet_.columns.size() > 2 ? 1 : 0;
-    const size_t text = asked("text-column").value_or(knownAs(textNames).value_or(afterNumbers));
+    const size_t text =
+        asked("text-column").value_or(knownAs(wordNames).value_or(knownAs(textNames).value_or(afterNumbers)));
+    if (!sheet_.named && sheet_.columns.size() == 2) {
+        // Either column may be the words. A text has more different words than tags.
+        const auto label = asked("label-column");
+        if (label || asked("text-column"))
+            return {label && !asked("text-column") ? 1 - *label : text, {}, label.value_or(1 - text)};
+        const Contents second(sheet_, 1);
+        const bool fewerFirst = 3 * first.values.size() < 2 * second.values.size();
+        if ((fewerFirst || first.holdsEntityTags()) && !second.holdsEntityTags()) return {1, {}, 0, {}, true};
+    }
     // A last column that changes just where a sentence begins names the sentence.
     const std::vector<Sheet::Row>& rows = sheet_.rows;
     const bool endsInIds = sheet_.columns.size() > text + 2 && !std::ranges::all_of(rows, &Sheet::Row::opens) &&

@@ -5,6 +5,7 @@
 
 #include "core/base/limits.h"
 #include "core/base/strings.h"
+#include "core/formats/task_labels.h"
 
 namespace lexiscope {
 namespace {
@@ -24,25 +25,14 @@ Sheet readSheet(const Corpus& corpus, std::string format, bool translations) {
     // Pairs of single words look like words with their tags.
     if (guessed && translations && format == "conll" && corpus.text.find('\t') != std::string::npos) format = "tsv";
     if (format == "csv" || format == "tsv") return readDelimited(corpus, format == "tsv");
-    return (format == "conll"    ? readConll
-            : format == "conllu" ? readConllU
-            : format == "xml"    ? readSemCor
-            : format == "copa"   ? readCopa
-            : format == "squad"  ? readSquad
-            : format == "jsonl"  ? readJsonLines
-                                 : readLabelledLines)(corpus);
-}
-
-void rewriteAsIob2(Example& example) {
-    const Words written = example.labels;
-    const std::vector<std::string_view> tags(written.begin(), written.end());
-    for (const auto& [type, first, end] : entitiesOf(tags)) {
-        for (size_t i = first; i < end; ++i) {
-            // After a word without a tag, there is no telling whether an I- begins an entity.
-            const bool begins = i == first && (i == 0 || !tags[i - 1].empty() || !tags[i].starts_with('I'));
-            example.labels[i] = fmt::format("{}{}{}", begins ? 'B' : 'I', type.empty() ? "" : "-", type);
-        }
-    }
+    return (format == "conll"     ? readConll
+            : format == "conllu"  ? readConllU
+            : format == "xml"     ? readSemCor
+            : format == "copa"    ? readCopa
+            : format == "squad"   ? readSquad
+            : format == "jsonl"   ? readJsonLines
+            : format == "folders" ? readClassFolders
+                                  : readLabelledLines)(corpus);
 }
 
 /// Leaves out the examples that lack a part, and says so.
@@ -62,22 +52,6 @@ void dropIncomplete(Dataset& task) {
                                             countOf(places.size(), "example"), part, places.front()));
 }
 
-void noteLookalikes(Dataset& task) {
-    std::map<QString, std::string_view> spellings;
-    WordList seen;
-    for (const Example& example : task.examples) {
-        for (const std::string& label : example.labels) {
-            if (seen.find(label)) continue;
-            seen.add(label);
-            const std::string_view first = spellings.emplace(qString(label).toCaseFolded(), label).first->second;
-            if (first == label) continue;
-            return task.warnings.push_back(
-                fmt::format("{}: {} differs from {} only in case, and counts as another label.", example.place,
-                            inQuotes(label), inQuotes(first)));
-        }
-    }
-}
-
 }  // namespace
 
 Declaration taskFileDeclaration() {
@@ -92,8 +66,9 @@ Declaration taskFileDeclaration() {
     return {{.name = "format",
              .label = "Format",
              .initial = "auto",
-             .help = "The kind of file. In “lines”, each line is a label, a space and a text.",
-             .choices = {"auto", "conll", "conllu", "xml", "csv", "tsv", "jsonl", "lines", "copa", "squad"},
+             .help = "The kind of file. In “lines”, each line is a label, a space and a text. In “folders”, each class "
+                     "has a folder of files.",
+             .choices = {"auto", "conll", "conllu", "xml", "csv", "tsv", "jsonl", "lines", "folders", "copa", "squad"},
              .advanced = true},
             {.name = "header",
              .label = "Header",
@@ -108,6 +83,17 @@ Declaration taskFileDeclaration() {
              .label = "Choice columns",
              .initial = "",
              .help = "The columns with answers to choose among, with commas between them (0 for none).",
+             .advanced = true},
+            {.name = "label-names",
+             .label = "Label names",
+             .initial = "",
+             .help = "What the labels 0, 1, 2 and so on stand for, as in O,B-PER,I-PER.",
+             .advanced = true},
+            {.name = "missing-labels",
+             .label = "Missing labels",
+             .initial = "auto",
+             .help = "With auto, NA, NaN and null mean no label, and so does -1 beside classes from 0 to 2 or more.",
+             .choices = {"auto", "none"},
              .advanced = true}};
 }
 
@@ -117,22 +103,32 @@ TaskFile::TaskFile(const Corpus& corpus, const Json& given, bool translations, b
       translations_(translations || corpus.textDefaults.value("translations", false)),
       labelled_(labelled),
       sheet_(readSheet(corpus, settings_.text("format"), translations_)) {
-    if (!sheet_.rows.empty() && sheet_.columns.empty()) takeHeader();
+    sheet_.warnings.insert(sheet_.warnings.begin(), corpus.warnings.begin(), corpus.warnings.end());
+    const bool isTable = !sheet_.rows.empty() && sheet_.columns.empty();
+    if (isTable) {
+        dropTitle();
+        dropSpareColumns();
+        takeHeader();
+    }
     if (sheet_.rows.empty()) throw Error("{} holds no examples.", name_);
     if (sheet_.columns.size() > limits::columns)
         throw Error("{} has over {}.", name_, countOf(limits::columns, "column"));
+    if (isTable && !translations_) unpackLists();
+    if (isTable && !translations_ && !sheet_.byWord) groupWordRows();
+    if (sheet_.rows.empty()) throw Error("{} holds no examples.", name_);
     if (sheet_.columns.size() < 2 && labelled)
         throw Error("{} has only one column, so its texts have no {}.", name_,
                     translations ? "translations" : "labels");
 }
 
-void TaskFile::takeHeader() {
+void TaskFile::dropTitle() {
     std::vector<Sheet::Row>& rows = sheet_.rows;
     // Spreadsheets may put a title, or "sep=;", above the names.
     const auto table = std::ranges::find_if(rows, [](const Sheet::Row& row) {
         return std::ranges::count_if(row.fields, [](const std::string& field) { return !field.empty(); }) > 1;
     });
-    if (table != rows.begin() && table != rows.end() && labelled_ && settings_.text("header") != "no") {
+    if (table != rows.begin() && table != rows.end() && (labelled_ || 2 * (table - rows.begin()) < std::ssize(rows)) &&
+        settings_.text("header") != "no") {
         const std::vector<Sheet::Row> title(rows.begin(), table);
         rows.erase(rows.begin(), table);
         if (startsWithNames()) {
@@ -142,6 +138,35 @@ void TaskFile::takeHeader() {
             rows.insert(rows.begin(), title.begin(), title.end());
         }
     }
+}
+
+void TaskFile::dropSpareColumns() {
+    // A text with separators but no quotes spills into further columns, and a spreadsheet then pads every row to match.
+    std::vector<Sheet::Row>& rows = sheet_.rows;
+    const auto filled = [](const Sheet::Row& row) -> size_t {
+        return row.fields.rend() -
+               std::find_if_not(row.fields.rbegin(), row.fields.rend(), std::mem_fn(&std::string::empty));
+    };
+    const size_t width = filled(rows.front());
+    const size_t padded = rows.front().fields.size();
+    const auto spills = [&](const Sheet::Row& row) { return filled(row) > width; };
+    const size_t spilt = std::ranges::count_if(rows, spills);
+    if (width == padded || 4 * spilt > rows.size() || (spilt > 0 && !holdsProse(width - 1)) ||
+        std::ranges::any_of(rows, [&](const Sheet::Row& row) { return row.fields.size() != padded; }))
+        return;
+    if (spilt > 0)
+        sheet_.warnings.push_back(
+            fmt::format("{}: the text runs on into spare columns, and was joined up again ({} in all).",
+                        sheet_.placeOf(*std::ranges::find_if(rows, spills)), countOf(spilt, "row")));
+    for (Sheet::Row& row : rows) {
+        const auto last = row.fields.begin() + static_cast<ptrdiff_t>(width) - 1;
+        if (spills(row)) *last = join({last, row.fields.begin() + static_cast<ptrdiff_t>(filled(row))}, ", ");
+        row.fields.resize(width);
+    }
+}
+
+void TaskFile::takeHeader() {
+    std::vector<Sheet::Row>& rows = sheet_.rows;
     sheet_.named = settings_.text("header") == "auto" ? startsWithNames() : settings_.text("header") == "yes";
     std::map<size_t, size_t> widths;
     for (const Sheet::Row& row : rows) ++widths[row.fields.size()];
@@ -194,7 +219,7 @@ Json TaskFile::columns() const {
 
 Dataset TaskFile::task() const {
     const Choice choice = choose();
-    const auto& [text, second, label, options] = choice;
+    const auto& [text, second, label, options, tagsFirst] = choice;
     using enum Dataset::Kind;
     Dataset result{name_,
                    translations_      ? Translations
@@ -213,12 +238,18 @@ Dataset TaskFile::task() const {
         if (label) example.labels.push_back(sheet_.byWord && row.fields[*label] == "_" ? "" : row.fields[*label]);
         if (!labelled_) example.labels.assign(std::max<size_t>(1, example.words.size()), "?");
     }
+    if (tagsFirst) result.warnings.emplace_back("The first column holds tags, so the last was read as the words.");
     if (result.kind == Choices) addOptions(choice, result);
     if (!labelled_) return result;
     if (result.kind == Pairs) findAnswers(choice, result);
+    const bool classes = result.kind == Sentences || result.kind == Pairs;
+    if (classes) keepSingleLabels(result);
+    if (classes && settings_.text("missing-labels") == "auto") clearMissingLabels(result);
+    if (classes) unifySpellings(result);
+    if (classes || result.kind == Tokens) nameLabels(result, settings_.text("label-names"));
     dropIncomplete(result);
     if (sheet_.byWord && areEntityTags(result.labels())) std::ranges::for_each(result.examples, rewriteAsIob2);
-    if (result.kind == Sentences || result.kind == Pairs) noteLookalikes(result);
+    noteDoubtfulLabels(result);
     return result;
 }
 

@@ -32,16 +32,30 @@ public:
     Dataset task() const;
 
 private:
+    // Usual names of columns, without case, spaces or signs, the likeliest first.
+    static constexpr std::string_view wordNames = "form word words token tokens";
+    static constexpr std::string_view sentenceIdNames =
+        "sentenceid sentid sentenceidx sentenceindex sentenceno sentencenumber sentence sent docid documentid id";
+
     struct Choice {
         size_t text;
         std::optional<size_t> second;
         std::optional<size_t> label;
         std::vector<size_t> options;  ///< The answers to choose among.
+        bool tagsFirst = false;       ///< Whether it was the contents that put the words in the last column.
     };
 
     TaskFile(const Corpus& corpus, const Json& given, bool translations, bool labelled);
 
+    // These tidy the rows of a table, in this order.
+    void dropTitle();
+    void dropSpareColumns();
     void takeHeader();
+    void unpackLists();
+    void groupWordRows();
+
+    /// Whether the column's first rows, from the second on, are mostly different phrases.
+    bool holdsProse(size_t column) const;
     bool startsWithNames() const;
     std::optional<size_t> asked(const std::string& setting) const { return named(setting, settings_.text(setting)); }
     std::optional<size_t> named(const std::string& setting, const std::string& wanted) const;

@@ -7,8 +7,15 @@
 
 namespace lexiscope {
 
-/// `architecture` is a config's "model_type". The vocabulary is filled up to `size` pieces, unless that is 0.
+/// `architecture` is a config's "model_type", which decides only what the files leave open.
+/// The vocabulary is filled up to `size` pieces, unless that is 0.
 PieceTokenizer readTokenizer(const Path& folder, const std::string& architecture, size_t size = 0);
+
+// Each of these throws, naming the setting, if it describes a tokeniser that is not implemented.
+void requireKnownConfig(const nlohmann::json& config, const std::string& className, const Path& folder);
+/// `whole` is tokenizer.json. Returns whether it has byte pairs.
+bool requireKnownPipeline(const nlohmann::json& whole, const Path& folder);
+void requireKnownToken(const nlohmann::json& token, const Path& folder);
 
 /// Signs that a file was cut off between two lines, which reading cannot tell.
 Warnings doubtsAbout(const PieceTokenizer& tokenizer);

@@ -19,10 +19,17 @@ struct TokenizerDraft {
     void addVocabulary(const json& ids) {
         for (const auto& [name, id] : ids.items()) names[id.get<size_t>()] = name;
     }
-    void addToken(const json& token) {
-        const std::string text = token.at("content");
+    /// `token` is its text, or an object with that and its options.
+    void addToken(const json& token, bool special, const Path& folder) {
+        const json options = token.is_object() ? token : json{{"content", token}};
+        requireKnownToken(options, folder);
+        const std::string text = options.at("content");
+        special = options.value("special", special);
+        const bool known = std::ranges::count(rules.added, text, &PieceRules::Added::text) > 0;
+        if (text.empty() || (known && !token.is_object())) return;
         std::erase_if(rules.added, [&](const PieceRules::Added& added) { return added.text == text; });
-        if (!text.empty()) rules.added.push_back({text, token.value("lstrip", false), token.value("rstrip", false)});
+        rules.added.push_back({text, options.value("lstrip", false), options.value("rstrip", false),
+                               options.value("normalized", !special), special});
     }
 };
 
@@ -35,22 +42,25 @@ std::vector<std::string> allLinesOf(const Path& path) {
     return lines;
 }
 
-PieceRules usualRules(const std::string& architecture) {
-    if (architecture == "gpt2") return {.bytes = true, .added = {{"<|endoftext|>"}}};
-    if (architecture == "roberta") {
+/// `family` is that of the tokeniser, which need not be the model's.
+PieceRules usualRules(const std::string& family) {
+    if (family == "gpt2") return {.bytes = true, .added = {{"<|endoftext|>"}}};
+    if (family == "roberta") {
         return {.bytes = true,
                 .added = {{"<s>"}, {"<pad>"}, {"</s>"}, {"<unk>"}, {"<mask>", true}},
                 .unknown = "<unk>",
                 .mask = "<mask>",
                 .first = "<s>",
                 .separator = "</s>",
-                .doubleSeparator = true};
+                .doubleSeparator = true,
+                .padding = "<pad>"};
     }
     return {.added = {{"[PAD]"}, {"[UNK]"}, {"[CLS]"}, {"[SEP]"}, {"[MASK]"}},
             .unknown = "[UNK]",
             .mask = "[MASK]",
             .first = "[CLS]",
-            .separator = "[SEP]"};
+            .separator = "[SEP]",
+            .padding = "[PAD]"};
 }
 
 /// A key that is missing or null leaves the value as it is.
@@ -59,47 +69,63 @@ void take(const json& object, const char* key, T& value) {
     if (object.contains(key) && !object[key].is_null()) value = object[key].get<T>();
 }
 
-void readWhole(const json& whole, const Path& folder, TokenizerDraft& draft) {
-    const json& model = whole.at("model");
-    std::string type = model.contains("merges") ? "BPE" : "WordPiece";
-    take(model, "type", type);
-    const json normaliser = whole.value("normalizer", json());
-    const json splitter = whole.value("pre_tokenizer", json());
-    const auto typeOf = [](const json& part) { return part.is_object() ? part.value("type", "") : "none"; };
-    draft.rules.bytes = type == "BPE" && typeOf(splitter) == "ByteLevel" && normaliser.is_null();
-    if (!draft.rules.bytes && (type != "WordPiece" || typeOf(normaliser) != "BertNormalizer")) {
-        throw Error(
-            "The tokeniser of {} is {} with the normaliser {} and the pre-tokeniser {}. Only BERT's WordPiece and "
-            "GPT-2's byte pairs "
-            "can be read.",
-            folder.string(), type, typeOf(normaliser), typeOf(splitter));
-    }
-    draft.addVocabulary(model.at("vocab"));
-    for (const json& merge : model.value("merges", json::array()))
-        draft.merges.push_back(merge.is_string() ? merge.get<std::string>() : join(merge, " "));
-    for (const json& token : whole.value("added_tokens", json::array())) {
-        draft.names[token.at("id")] = token.at("content");
-        draft.addToken(token);
-    }
-    take(splitter, "add_prefix_space", draft.rules.prefixSpace);
-    take(normaliser, "lowercase", draft.rules.words.lowerCase);
-    take(normaliser, "handle_chinese_chars", draft.rules.words.isolateIdeographs);
-    if (const json::json_pointer first("/post_processor/single/0/SpecialToken/id"); whole.contains(first))
-        draft.rules.first = whole[first];
+/// The tokens of a template for one text or a pair, with A and B for the texts.
+std::vector<std::string> layoutOf(const json& pieces) {
+    std::vector<std::string> names;
+    for (const json& piece : pieces) names.push_back(piece.front().at("id"));
+    return names;
 }
 
-TokenizerDraft readDraft(const Path& folder, const std::string& architecture) {
-    TokenizerDraft draft{.rules = usualRules(architecture)};
-    const json config = readJsonFile(folder / "tokenizer_config.json");
-    const json whole = readJsonFile(folder / "tokenizer.json");
-    if (config.contains("added_tokens_decoder")) {
-        for (const auto& [id, token] : config["added_tokens_decoder"].items()) {
-            draft.names[json::parse(boundedJson(id, folder.string()))] = token.at("content");
-            draft.addToken(token);
-        }
+/// Takes the tokens that stand around a text from tokenizer.json's post-processor.
+void readFraming(const json& processor, const Path& folder, PieceRules& rules) {
+    const std::string type = processor.is_object() ? processor.value("type", "") : "ByteLevel";
+    if (type == "Sequence") {
+        for (const json& each : processor.at("processors")) readFraming(each, folder, rules);
+    } else if (type == "BertProcessing" || type == "RobertaProcessing") {
+        rules.first = processor.at("cls").at(0);
+        rules.separator = processor.at("sep").at(0);
+        rules.doubleSeparator = type == "RobertaProcessing";
+    } else if (type == "TemplateProcessing") {
+        const std::vector<std::string> single = layoutOf(processor.at("single"));
+        const size_t text = std::ranges::find(single, "A") - single.begin();
+        if (text > 1 || text >= single.size() || single.size() > text + 2)
+            throw Error("The post_processor of {} lays a text out as {}, which cannot be read.", folder.string(),
+                        inQuotes(join(single, " ")));
+        rules.first = text > 0 ? single.front() : "";
+        rules.separator = text + 1 < single.size() ? single.back() : "";
+        rules.doubleSeparator = std::ranges::count(layoutOf(processor.at("pair")), rules.separator) == 3;
+    } else if (type != "ByteLevel") {
+        throw Error("The post_processor of {} is {}, which cannot be read.", folder.string(), inQuotes(type));
     }
+}
+
+/// Takes the names of the special tokens from tokenizer_config.json or special_tokens_map.json.
+void readSpecialTokens(const json& config, const Path& folder, TokenizerDraft& draft) {
+    PieceRules& rules = draft.rules;
+    const bool frames = !rules.separator.empty();
+    std::string unused;
+    // GPT-2's unk_token is only a name: no bytes are unknown to it.
+    for (const auto& [key, name] : {std::pair{"eos_token", &rules.opening},
+                                    {"bos_token", &rules.opening},
+                                    {"unk_token", frames ? &rules.unknown : &unused},
+                                    {"mask_token", &rules.mask},
+                                    {"pad_token", &rules.padding},
+                                    {"cls_token", frames ? &rules.first : &unused},
+                                    {"sep_token", frames ? &rules.separator : &unused}}) {
+        if (!config.contains(key) || config[key].is_null()) continue;
+        draft.addToken(config[key], true, folder);
+        *name = config[key].is_object() ? config[key].at("content") : config[key];
+    }
+    for (const char* key : {"additional_special_tokens", "extra_special_tokens"}) {
+        for (const json& token : config.contains(key) ? config[key] : json()) draft.addToken(token, true, folder);
+    }
+}
+
+void readPieces(const json& whole, const Path& folder, TokenizerDraft& draft) {
     if (!whole.is_null()) {
-        readWhole(whole, folder, draft);
+        draft.addVocabulary(whole.at("model").at("vocab"));
+        for (const json& merge : whole.at("model").value("merges", json::array()))
+            draft.merges.push_back(merge.is_string() ? merge.get<std::string>() : join(merge, " "));
     } else if (!draft.rules.bytes && exists(folder / "vocab.txt")) {
         for (size_t id = 0; const std::string& line : allLinesOf(folder / "vocab.txt")) draft.names[id++] = line;
     } else if (draft.rules.bytes && exists(folder / "vocab.json") && exists(folder / "merges.txt")) {
@@ -111,13 +137,83 @@ TokenizerDraft readDraft(const Path& folder, const std::string& architecture) {
         throw Error("{} has no tokeniser: it needs tokenizer.json, or {}.", folder.string(),
                     draft.rules.bytes ? "vocab.json and merges.txt" : "vocab.txt");
     }
-    WordRules& words = draft.rules.words;
-    take(config, "do_lower_case", words.lowerCase);
-    words.stripAccents = words.lowerCase;
-    if (whole.contains("normalizer")) take(whole["normalizer"], "strip_accents", words.stripAccents);
-    take(config, "strip_accents", words.stripAccents);
-    take(config, "tokenize_chinese_chars", words.isolateIdeographs);
-    take(config, "add_prefix_space", draft.rules.prefixSpace);
+}
+
+/// Three files may list the tokens that were added to a vocabulary. The newer kinds go before the older.
+void readAddedTokens(const json& config, const json& whole, const Path& folder, TokenizerDraft& draft) {
+    const json listed = readJsonFile(folder / "added_tokens.json");
+    for (const auto& [text, id] : listed.items()) {
+        draft.names[id] = text;
+        draft.addToken(text, false, folder);
+    }
+    if (config.contains("added_tokens_decoder")) {
+        for (const auto& [id, token] : config["added_tokens_decoder"].items()) {
+            draft.names[json::parse(boundedJson(id, folder.string()))] = token.at("content");
+            draft.addToken(token, false, folder);
+        }
+    }
+    for (const json& token : whole.contains("added_tokens") ? whole["added_tokens"] : json()) {
+        draft.names[token.at("id")] = token.at("content");
+        draft.addToken(token, false, folder);
+    }
+}
+
+/// "bert", "roberta" or "gpt2": by the tokeniser's class if that says, or else by its files and the model's type.
+std::string familyOf(const std::string& className, const json& whole, const std::string& architecture,
+                     const Path& folder) {
+    const bool usualBytes = architecture == "gpt2" || architecture == "roberta";
+    const bool bytes = !whole.is_null() ? requireKnownPipeline(whole, folder)
+                       : exists(folder / "vocab.txt") != exists(folder / "vocab.json") ? exists(folder / "vocab.json")
+                       : className.empty()                                             ? usualBytes
+                                           : className.starts_with("GPT2") || className.starts_with("Roberta");
+    if (!bytes) return "bert";
+    return className.starts_with("GPT2") || (architecture == "gpt2" && !className.starts_with("Roberta")) ? "gpt2"
+                                                                                                          : "roberta";
+}
+
+TokenizerDraft readDraft(const Path& folder, const std::string& architecture) {
+    const json config = readJsonFile(folder / "tokenizer_config.json");
+    const json whole = readJsonFile(folder / "tokenizer.json");
+    const json model = readJsonFile(folder / "config.json");
+    std::string className;
+    take(model, "tokenizer_class", className);
+    take(config, "tokenizer_class", className);
+    requireKnownConfig(config, className, folder);
+    TokenizerDraft draft{.rules = usualRules(familyOf(className, whole, architecture, folder))};
+    PieceRules& rules = draft.rules;
+    readPieces(whole, folder, draft);
+    readSpecialTokens(readJsonFile(folder / "special_tokens_map.json"), folder, draft);
+    readSpecialTokens(config, folder, draft);
+    readAddedTokens(config, whole, folder, draft);
+
+    // A generic class runs tokenizer.json as it is. The others build their steps from tokenizer_config.json.
+    const bool generic = !whole.is_null() && (className.starts_with("PreTrained") || className == "TokenizersBackend");
+    const json none;
+    const json& normaliser = generic && whole.contains("normalizer") ? whole["normalizer"] : none;
+    const json& words = generic ? normaliser : config;
+    take(words, generic ? "lowercase" : "do_lower_case", rules.words.lowerCase);
+    rules.words.stripAccents = rules.words.lowerCase;
+    take(words, "strip_accents", rules.words.stripAccents);
+    take(words, generic ? "handle_chinese_chars" : "tokenize_chinese_chars", rules.words.isolateIdeographs);
+    take(generic ? whole.at("pre_tokenizer") : config, "add_prefix_space", rules.prefixSpace);
+    if (generic) {
+        take(whole.at("model"), "unk_token", rules.unknown);
+        rules.first = rules.separator = "";
+    }
+    if (generic || (rules.separator.empty() && !whole.is_null()))
+        readFraming(whole.value("post_processor", json()), folder, rules);
+    if (config.is_object() && config.value("add_bos_token", json()) == true && rules.first.empty())
+        rules.first = rules.opening;
+    // A GPT that was tuned here frames its text by the marks that its config names.
+    if (model.contains("task_marks")) rules.separator.clear();
+
+    if (const json sentences = readJsonFile(folder / "sentence_bert_config.json");
+        sentences.is_object() && sentences.value("do_lower_case", json()) == true) {
+        if (rules.bytes)
+            throw Error("{} sets do_lower_case, which cannot be read for byte pairs.",
+                        (folder / "sentence_bert_config.json").string());
+        rules.words.lowerCase = true;
+    }
     return draft;
 }
 

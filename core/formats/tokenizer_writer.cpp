@@ -45,15 +45,28 @@ TokenizerPlan wordPiecePlan(const WordList& symbols, const WordRules& rules, std
             {{"type", "WordPiece"}, {"prefix", continuationMark}, {"cleanup", true}}};
 }
 
-TokenizerPlan bytePairPlan(const WordList& symbols, const BytePairs& pairs) {
+TokenizerPlan bytePairPlan(const WordList& symbols, const BytePairs& pairs, const PieceRules& rules = {}) {
     json merges = json::array();
     for (size_t rank = 0; rank < pairs.merges().size(); ++rank) {
         const auto [left, right] = pairs.merge(rank);
         merges.push_back(visibleBytes(left) + ' ' + visibleBytes(right));
     }
-    const json bytes{{"type", "ByteLevel"}, {"add_prefix_space", false}, {"trim_offsets", true}, {"use_regex", true}};
-    const json ids = idsOf(symbols, [](std::string_view name) { return visibleBytes(pieceBytes(name)); });
+    const json bytes{
+        {"type", "ByteLevel"}, {"add_prefix_space", rules.prefixSpace}, {"trim_offsets", true}, {"use_regex", true}};
+    const json ids = idsOf(symbols, [&](std::string_view name) {
+        return std::ranges::count(rules.added, name, &PieceRules::Added::text) > 0 ? std::string(name)
+                                                                                   : visibleBytes(pieceBytes(name));
+    });
     return {symbols, {{"type", "BPE"}, {"vocab", ids}, {"merges", merges}}, nullptr, bytes, bytes};
+}
+
+/// `symbols` are the tokeniser's pieces, perhaps with more after them.
+TokenizerPlan planFor(const PieceTokenizer& pieces, const WordList& symbols) {
+    const PieceRules& rules = pieces.rules();
+    TokenizerPlan plan =
+        rules.bytes ? bytePairPlan(symbols, pieces.pairs(), rules) : wordPiecePlan(symbols, rules.words, rules.unknown);
+    plan.added = rules.added;
+    return plan;
 }
 
 TokenizerPlan wholeTokenPlan(const WordList& symbols, TextSettings::Tokenizer kind) {
@@ -88,15 +101,18 @@ json framing(const TokenizerPlan& plan) {
 }
 
 void addFiles(const TokenizerPlan& plan, json config, size_t limit, Checkpoint& checkpoint) {
+    // The tokenizers library numbers added tokens in the order in which they are listed.
+    std::vector<PieceRules::Added> inOrder = plan.added;
+    std::ranges::sort(inOrder, {}, [&](const PieceRules::Added& each) { return plan.symbols.find(each.text); });
     json added = json::array();
-    for (const auto& [name, spaceBefore, spaceAfter] : plan.added) {
+    for (const auto& [name, spaceBefore, spaceAfter, normalised, special] : inOrder) {
         added.push_back({{"id", plan.symbols.find(name).value_or(0)},
                          {"content", name},
-                         {"special", true},
+                         {"special", special},
                          {"single_word", false},
                          {"lstrip", spaceBefore},
                          {"rstrip", spaceAfter},
-                         {"normalized", false}});
+                         {"normalized", normalised}});
     }
     const json whole{{"version", "1.0"},
                      {"added_tokens", added},
@@ -115,20 +131,31 @@ void addFiles(const TokenizerPlan& plan, json config, size_t limit, Checkpoint& 
 void describeTokenizer(const PieceTokenizer& pieces, size_t limit, Checkpoint& checkpoint) {
     const PieceRules& rules = pieces.rules();
     const WordList& symbols = pieces.vocabulary().words;
-    TokenizerPlan plan =
-        rules.bytes ? bytePairPlan(symbols, pieces.pairs()) : wordPiecePlan(symbols, rules.words, rules.unknown);
-    plan.added = rules.added;
+    TokenizerPlan plan = planFor(pieces, symbols);
     plan.first = rules.first;
     plan.between.assign(rules.doubleSeparator ? 2 : 1, rules.separator);
     plan.last = rules.separator;
-    if (rules.bytes)
-        return addFiles(plan, {{"tokenizer_class", "RobertaTokenizer"}, {"add_prefix_space", rules.prefixSpace}}, limit,
-                        checkpoint);
+    // A named class builds its steps from these keys, whatever tokenizer.json says.
     const bool distilled = checkpoint.config.value("model_type", "") == "distilbert";
-    addFiles(plan,
-             {{"tokenizer_class", distilled ? "DistilBertTokenizer" : "BertTokenizer"},
-              {"do_lower_case", rules.words.lowerCase}},
-             limit, checkpoint);
+    json config = rules.bytes ? json{{"tokenizer_class", "RobertaTokenizer"},
+                                     {"add_prefix_space", rules.prefixSpace},
+                                     {"bos_token", rules.first},
+                                     {"eos_token", rules.separator}}
+                              : json{{"tokenizer_class", distilled ? "DistilBertTokenizer" : "BertTokenizer"},
+                                     {"do_lower_case", rules.words.lowerCase},
+                                     {"strip_accents", rules.words.stripAccents},
+                                     {"tokenize_chinese_chars", rules.words.isolateIdeographs}};
+    if (rules.first.empty() || rules.separator.empty() || rules.bytes != rules.doubleSeparator)
+        config = {{"tokenizer_class", "PreTrainedTokenizerFast"}};
+    for (const auto& [key, name] : {std::pair{"unk_token", rules.unknown},
+                                    {"mask_token", rules.mask},
+                                    {"cls_token", rules.first},
+                                    {"sep_token", rules.separator},
+                                    {"pad_token", rules.padding}}) {
+        if (pieces.idOf(name)) config[key] = name;
+    }
+    addFiles(plan, config, limit, checkpoint);
+    if (rules.bytes) return;
     for (size_t id = 0; id < symbols.size(); ++id) checkpoint.tokenizerFiles["vocab.txt"].append(symbols[id]) += '\n';
 }
 
@@ -138,17 +165,22 @@ void describeTokenizer(const Lexicon& lexicon, size_t limit, Checkpoint& checkpo
     const TextSettings& text = lexicon.textSettings();
     WordList symbols = lexicon.vocabulary().words;
     for (const std::string& mark : marks) symbols.add(mark);
-    TokenizerPlan plan = lexicon.bytePairs() != nullptr      ? bytePairPlan(symbols, *lexicon.bytePairs())
-                         : text.tokenizer == Kind::WordPiece ? wordPiecePlan(symbols, {text.foldCase}, unknownSymbol)
-                                                             : wholeTokenPlan(symbols, text.tokenizer);
-    if (text.foldCase && plan.normaliser.is_null()) plan.normaliser = {{"type", "Lowercase"}};
+    TokenizerPlan plan = lexicon.published() != nullptr   ? planFor(*lexicon.published(), symbols)
+                         : lexicon.bytePairs() != nullptr ? bytePairPlan(symbols, *lexicon.bytePairs())
+                         : text.tokenizer == Kind::WordPiece
+                             ? wordPiecePlan(symbols, {text.foldCase, text.stripAccents}, unknownSymbol)
+                             : wholeTokenPlan(symbols, text.tokenizer);
+    if (text.foldCase && plan.normaliser.is_null() && lexicon.published() == nullptr)
+        plan.normaliser = {{"type", "Lowercase"}};
     json config{{"tokenizer_class", "PreTrainedTokenizerFast"},
                 {"model_input_names", json::array({"input_ids", "attention_mask"})}};
     if (marks.empty()) {
         plan.added = {{plan.first = endSymbol}};
         config["bos_token"] = config["eos_token"] = endSymbol;
     } else {
-        plan.added = {{marks[0]}, {marks[1]}, {marks[2]}};
+        for (const std::string& mark : marks) {
+            if (std::ranges::count(plan.added, mark, &PieceRules::Added::text) == 0) plan.added.push_back({mark});
+        }
         config["pad_token"] = plan.first = marks[0];
         plan.between = {marks[1]};
         plan.last = marks[2];

@@ -28,6 +28,13 @@ void VectorCollector::add(std::string_view word, std::span<const float> row, std
         throw Error("{}, {} {}: the vector of {} holds NaN or infinity. The run that made it probably diverged.",
                     file_.name(), unit, place, inQuotes(word));
     }
+    if (word.size() > limits::wordBytes)
+        throw Error("{}, {} {}: this word is over {} long, so the file is damaged or holds no vectors.", file_.name(),
+                    unit, place, formatBytes(limits::wordBytes));
+    if (word.empty()) {
+        empty_.push_back(fmt::format("{} {}", unit, place));
+        return;
+    }
     const size_t known = result_.words.size();
     if (known >= mostWords_) {
         throw Error("{} does not fit in memory. Import its first words, as with --limit {}.", file_.name(),
@@ -65,6 +72,7 @@ VectorFile VectorCollector::finish() && {
         warn(fmt::format("The header says {} but the file has {}; all of those were loaded.",
                          countOf(*promisedRows_, "row"), withCommas(rows_)));
     }
+    if (!empty_.empty()) warn(fmt::format("Left out the vector of the empty word ({}).", listSome(empty_)));
     if (!repeated_.empty())
         warn(fmt::format("Only the first vector was kept for repeated words: {}.", listSome(repeated_)));
     if (!broken_.empty()) {

@@ -34,6 +34,7 @@ private:
     std::optional<size_t> promisedRows_;
     NumberReader numbers_;
     std::vector<float> row_;
+    std::vector<std::string> empty_;
     std::vector<std::string> repeated_;
     std::vector<std::string> broken_;
     std::vector<std::string> zero_;

@@ -60,7 +60,10 @@ bool isBinary(std::string_view body, size_t dimension) {
            !isUtf8(floats);
 }
 
-void readBinary(InputFile& file, std::string buffer, const Header& header, VectorCollector& collector) {
+void readBinary(InputFile& file, std::string buffer, const Header& header, const std::string& encoding,
+                VectorCollector& collector) {
+    QStringDecoder decoder = decoderFor(encoding);
+    const bool converts = std::string_view(decoder.name()) != "UTF-8";
     collector.begin("word2vec binary", header.dimension, header.rows);
     const size_t rowBytes = header.dimension * sizeof(float);
     std::vector<float> row;
@@ -71,7 +74,9 @@ void readBinary(InputFile& file, std::string buffer, const Header& header, Vecto
         if (space != std::string::npos && space + 1 + rowBytes <= buffer.size()) {
             row.resize(header.dimension);
             std::memcpy(row.data(), buffer.data() + space + 1, rowBytes);
-            collector.add(word, row, "word", collector.rowsSeen() + 1);
+            decoder.resetState();
+            collector.add(converts ? QString(decoder.decode(word)).toStdString() : word, row, "word",
+                          collector.rowsSeen() + 1);
             position = space + 1 + rowBytes;
             continue;
         }
@@ -94,6 +99,11 @@ void readWordRows(TextReader& reader, size_t dimension, bool hasHeader, VectorCo
         if (!line) break;
         const Fields fields = splitFields(*line);
         if (fields.empty() || std::exchange(hasHeader, false)) continue;
+        // gensim writes the empty word as a row that starts with its separator.
+        if (fields.size() == dimension && line->starts_with(' ') && NumberReader::isNumber(fields[0])) {
+            collector.addFields("", fields, reader.lineNumber());
+            continue;
+        }
         if (fields.size() <= dimension) {
             throw reader.errorHere(fmt::format("the row of {} has {} where {} are expected. It is short or cut off.",
                                                inQuotes(fields[0]), countOf(fields.size() - 1, "number"), dimension));
@@ -178,10 +188,11 @@ VectorFile readVectorFile(const Path& path, const VectorFileOptions& options, co
     const size_t body = std::min(start.size() - 1, start.find('\n')) + 1;
     const auto header = parseHeader(std::string_view(start).substr(0, body));
     if (header && isBinary(std::string_view(start).substr(body), header->dimension)) {
-        readBinary(file, start.substr(body), *header, collector);
+        readBinary(file, start.substr(body), *header, options.encoding, collector);
     } else {
         readText(path, file, std::move(start), options, collector);
     }
+    file.verifyRest();
     return std::move(collector).finish();
 }
 

@@ -13,15 +13,36 @@
 namespace lexiscope {
 namespace {
 
+/// Whether the file has columns, as `task` would find them. Any sentence could pass for a label and a text, or for
+/// fields between commas, so those two readings need more evidence.
+bool hasColumns(const Corpus& corpus, const LabelSet& labels) {
+    const FileKind::Type type = corpus.files.empty() ? FileKind::Text : corpus.files.front().type;
+    if (corpus.textDefaults.contains("format") || type != FileKind::Text || startsWithTextColumn(corpus.text))
+        return true;
+    std::string format;
+    try {
+        format = sheetFormatOf(corpus);
+    } catch (const Error&) {
+        return false;
+    }
+    if (format != "lines" && format != "csv") return true;
+    const Sheet sheet = format == "lines" ? readLabelledLines(corpus) : Sheet();
+    return 10 * std::ranges::count_if(
+                    sheet.rows,
+                    [&](const Sheet::Row& row) {
+                        // A code such as 1, NUM:dist or __label__spam, or else a label of the model's own.
+                        static const QRegularExpression code(R"(^(-?\d{1,2}(\.0)?|[A-Z]+:[a-z]+|__label__.+|\[".+)$)");
+                        return qString(row.fields[0]).contains(code) || labels.names.find(row.fields[0]);
+                    }) >
+           9 * std::ssize(sheet.rows);
+}
+
 /// Its rows as they are, and an example for each.
 std::pair<Table, Dataset> readUnlabelled(const Run& run, const LabelSet& labels, const Corpus& corpus,
                                          const Json& given) {
-    static const QRegularExpression tabular(R"(\.(csv|tsv|jsonl?|xml|conllu?)\b)",
-                                            QRegularExpression::CaseInsensitiveOption);
     std::pair<Table, Dataset> read{{{"text"}}, {corpus.name}};
     auto& [table, task] = read;
-    if (given.empty() && !corpus.textDefaults.contains("format") && !qString(corpus.name).contains(tabular) &&
-        corpus.text.find('\t') == std::string::npos) {
+    if (given.empty() && !hasColumns(corpus, labels)) {
         for (const std::string_view line : split(trimmed(corpus.text), '\n'))
             task.examples.push_back({.text = std::string(trimmed(line)), .labels = {"?"}});
     } else {
@@ -30,6 +51,7 @@ std::pair<Table, Dataset> readUnlabelled(const Run& run, const LabelSet& labels,
         TaskFile file = TaskFile::unlabelled(corpus, columns);
         if (!given.contains("text-column")) file.forgiveMissingColumns();
         task = file.task();
+
         if (!file.sheet().byWord) table.columns = file.sheet().columns;
         for (size_t i = 0; !file.sheet().byWord && i < task.examples.size(); ++i)
             table.rows.emplace_back(file.sheet().rows[i].fields.begin(), file.sheet().rows[i].fields.end());
@@ -89,6 +111,10 @@ BulkLabels::BulkLabels(const Run& run, const Labeller& model, const Corpus& corp
         table.rows[row].push_back(labelValue(guess) && model.labels().isNumeric() ? Cell::figure(guess) : Cell(guess));
         table.rows[row].push_back(std::isnan(chances[row]) ? Cell::figure("") : Cell::real(chances[row], 4));
     }
+    if (const size_t count = table.formulaCount(); count > 0)
+        warnings.push_back(
+            fmt::format("In CSV, an apostrophe is put before {} that a spreadsheet would run as a formula.",
+                        countOf(count, "cell")));
 }
 
 }  // namespace lexiscope

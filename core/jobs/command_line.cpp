@@ -26,6 +26,7 @@ Json trainOptions(const RunRequest& request) {
         if (request.sources.contains(role) && !request.sources.at(role).empty())
             options[flags.contains(role) ? flags.at(role) : role] = request.sources.at(role);
     }
+    options.update(request.reading);
     if (!request.name.empty()) options["name"] = request.name;
     if (!request.preset.empty()) options["preset"] = request.preset;
     for (const Family::BaseRole& role : family.baseRoles) {

@@ -22,7 +22,7 @@ using Entry = Comparison::Entry;
 std::string chooseMetric(const std::vector<std::string>& metrics, const std::string& wanted) {
     for (const std::string& name : std::initializer_list<std::string>{
              wanted, "valid/perplexity", "test/perplexity", "valid/masked_loss", "valid/bleu", "valid/f1",
-             "valid/pearson", "valid/accuracy", "valid/loss", "train/loss"}) {
+             "valid/pearson", "valid/accuracy", "valid/loss", "train/loss", "train/perplexity"}) {
         if (std::ranges::count(metrics, name) > 0) return name;
     }
     return metrics.empty() ? "valid/perplexity" : metrics.front();
@@ -83,8 +83,16 @@ void describeBasis(Entry& entry, Workspace& workspace, const CausalLm* model, co
     }
 }
 
-bool differOnlyInSeed(const Run& a, const Run& b) {
-    return a.settings.value("seed", Json()) != b.settings.value("seed", Json()) && areSeedsOfOne(a, b);
+/// Counting records no perplexity unless text is held out, so that on the training text is worked out here.
+void addTrainingPerplexity(Library& library, const Run& run, Curves& curves, const Progress& progress) {
+    if (!hasCapability(run, NgramLm::capability) || !hasRunningText(run) || run.weights.empty() ||
+        run.corpora.size() > 1 || run.settings.value("holdout", 0.0) > 0)
+        return;
+    Workspace workspace(library.workspace());
+    const auto model = library.model<CausalLm>(run);
+    const LmText text = model->lexicon().encode(*loadTrainingData(workspace, run, progress).train);
+    if (model->isNormalised())
+        curves["train/perplexity"] = {{{text.tokens.size(), 1}, measurePerplexity(*model, text, progress).value()}};
 }
 
 std::vector<std::string> differingSettings(const std::vector<Run>& runs) {
@@ -122,6 +130,10 @@ std::vector<Disagreement> disagreementsOf(Library& library, const Run& first, co
     return findDisagreements(*modelOf(first), *modelOf(second), *text, count, progress);
 }
 
+bool differOnlyInSeed(const Run& a, const Run& b) {
+    return a.settings.value("seed", Json()) != b.settings.value("seed", Json()) && areSeedsOfOne(a, b);
+}
+
 std::string metricTitle(const std::string& metric) {
     QString title = qString(metric)
                         .replace("valid/", "Validation ")
@@ -144,13 +156,21 @@ Comparison::Comparison(Library& library, const std::vector<Run>& runs, const std
     std::vector<Curves> curves;
     std::set<std::string> names;
     for (const Run& run : runs) {
-        for (const auto& [name, curve] : curves.emplace_back(loadMetrics(workspace, run.id))) {
+        addTrainingPerplexity(library, run, curves.emplace_back(loadMetrics(workspace, run.id)), progress);
+        for (const auto& [name, curve] : curves.back()) {
             if (!isLayerDetail(name)) names.insert(name);
         }
     }
     metrics.assign(names.begin(), names.end());
     metric = chooseMetric(metrics, wanted);
     const std::string role = metric.substr(0, metric.find('/'));
+
+    if (metric == "train/perplexity" && !names.contains("valid/perplexity"))
+        notes.emplace_back(
+            "There is no held-out text, so this is the perplexity of the training text. It favours the model that "
+            "smooths least, and says nothing about new text.");
+    const auto test =
+        testSource.empty() ? std::nullopt : std::optional(readSource(workspace.folder(), testSource, {}, progress));
 
     // Runs that have begun set the axes, and the rest join them.
     std::vector<size_t> order(runs.size());
@@ -180,16 +200,20 @@ Comparison::Comparison(Library& library, const std::vector<Run>& runs, const std
         if (model) entry.context = model->context();
         const bool twoWay = hasCapability(run, TwoWayLm::capability) && !run.weights.empty();
         if (twoWay) entry.context = "its sentence, each way";
-        if (twoWay && !testSource.empty()) {
-            entry.test = evaluateOnSource(workspace, run, *library.model<TwoWayLm>(run, run.weights), testSource,
-                                          "utf-8", progress)
-                             .value();
-        } else if (model && !testSource.empty()) {
-            const Perplexity score = evaluateOnSource(workspace, run, *model, testSource, "utf-8", progress);
+        if (test && (twoWay || model || masked)) {
+            for (const std::string& doubt : doubtsAboutText(workspace, run, *test, progress)) {
+                if (std::ranges::count(notes, doubt) == 0) notes.push_back(doubt);
+            }
+        }
+        if (twoWay && test) {
+            entry.test =
+                evaluateOnText(workspace, run, *library.model<TwoWayLm>(run, run.weights), *test, progress).value();
+        } else if (model && test) {
+            const Perplexity score = evaluateOnText(workspace, run, *model, *test, progress);
             entry.test = score.normalised ? std::optional(score.value()) : std::nullopt;
             entry.testBits = score.bytes > 0 && score.normalised ? std::optional(score.bitsPerByte()) : std::nullopt;
-        } else if (masked && !masked->isDemonstration() && !testSource.empty()) {
-            entry.testPseudo = evaluateOnSource(workspace, run, *masked, testSource, "utf-8", progress).value();
+        } else if (masked && !masked->isDemonstration() && test) {
+            entry.testPseudo = evaluateOnText(workspace, run, *masked, *test, progress).value();
         } else if ((entry.test || entry.testPseudo) && role != "test") {
             entry.basis["test texts"] = findCorpus(workspace, run.corpora.at("test")).hash;
         }
@@ -223,7 +247,7 @@ std::vector<std::string> Comparison::conflicts(const Entry& a, const Entry& b) {
 }
 
 std::vector<std::string> Comparison::warnings() const {
-    std::vector<std::string> lines;
+    std::vector<std::string> lines = notes;
     if (panels.size() > 1) lines.push_back(whySplit());
     std::vector<std::string> unfinished;
     for (const Panel& panel : panels) {
@@ -268,14 +292,27 @@ std::optional<std::string> Comparison::sweptSetting() const {
     return differing[0];
 }
 
+double Comparison::Group::best(const std::string& metric) const {
+    double total = 0;
+    double count = 0;
+    for (const Entry& seed : seeds) {
+        if (seed.curve.empty()) continue;
+        total += bestPoint(metric, seed.curve).value;
+        ++count;
+    }
+    return total / count;
+}
+
+int Comparison::decimals() const {
+    return metric.ends_with("perplexity") || metric.ends_with("bleu") ? 1 : metric.starts_with("ngrams/") ? 0 : 3;
+}
+
 Table Comparison::table() const {
     Table result{{"Run", "Author", "Axis"}};
     result.columns.insert(result.columns.end(), {"Best", "At epoch", "Test", "Test pseudo", "Test bits per byte"});
     result.columns.insert(result.columns.end(), differing.begin(), differing.end());
     result.columns.insert(result.columns.end(), {"Unknown", "Size", "Time", "Context"});
-    const int decimals = metric.ends_with("perplexity") || metric.ends_with("bleu") ? 1
-                         : metric.starts_with("ngrams/")                            ? 0
-                                                                                    : 3;
+
     for (size_t axis = 0; axis < panels.size(); ++axis) {
         for (const Group& group : panels[axis].groups) {
             const Entry& first = group.seeds.front();
@@ -296,8 +333,8 @@ Table Comparison::table() const {
                 epochs.push_back(bestPoint(metric, seed.curve).position.epoch);
             }
             const bool stepwise = first.run.settings.contains("epochs") && !epochs.empty();
-            row.insert(row.end(), {spread(best, decimals), stepwise ? spread(epochs, 1) : Cell(""),
-                                   tested(&Entry::test, learnsTask(first.run) ? decimals : 1),
+            row.insert(row.end(), {spread(best, decimals()), stepwise ? spread(epochs, 1) : Cell(""),
+                                   tested(&Entry::test, learnsTask(first.run) ? decimals() : 1),
                                    tested(&Entry::testPseudo, 1), tested(&Entry::testBits, 3)});
             for (const std::string& name : differing)
                 row.emplace_back(settingText(first.run.settings.value(name, Json(""))));

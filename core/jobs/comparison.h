@@ -30,6 +30,9 @@ struct Comparison {
     struct Group {
         std::string label;
         std::vector<Entry> seeds;
+
+        /// The mean of the seeds' best values, which is the one figure that stands for the group. NaN without a curve.
+        double best(const std::string& metric) const;
     };
     struct Panel {
         std::vector<Group> groups;
@@ -45,6 +48,7 @@ struct Comparison {
     std::vector<std::string> metrics;  ///< All that any of the runs has.
     std::vector<Panel> panels;
     std::vector<std::string> differing;  ///< Settings other than the seed.
+    Warnings notes;                      ///< On the texts that the figures come from.
 
     static std::string panelName(size_t index) {
         return index < 26 ? std::string(1, static_cast<char>('A' + index)) : std::to_string(index + 1);
@@ -54,10 +58,13 @@ struct Comparison {
 
     /// Why there is more than one panel, or nothing.
     std::string whySplit() const;
-    /// That, and which runs ended early.
+    /// That, which runs ended early, and the notes.
     std::vector<std::string> warnings() const;
     /// The only setting that differs, if there is just one and it is a number.
     std::optional<std::string> sweptSetting() const;
+    /// The decimals with which the metric's figures are shown.
+    int decimals() const;
+
     /// Only the settings that differ, with the best value and where it was reached.
     Table table() const;
     /// Every point of every curve.
@@ -69,6 +76,9 @@ struct Comparison {
 /// Where two language models differ most on the first one's validation text.
 std::vector<Disagreement> disagreementsOf(Library& library, const Run& first, const Run& second, size_t count,
                                           const Progress& progress = {});
+
+/// Whether a comparison puts the two in one group.
+bool differOnlyInSeed(const Run& a, const Run& b);
 
 /// "Validation perplexity" for "valid/perplexity".
 std::string metricTitle(const std::string& metric);

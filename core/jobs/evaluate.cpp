@@ -34,7 +34,7 @@ Evaluation evaluateVectors(const WordVectors& vectors, const EvaluationRequest& 
     const Path path = evaluationPath(request.source);
     if (request.kind == Kind::Similarity) {
         const SimilaritySet set = readSimilarities(path, request.encoding);
-        const SimilarityScore score = scoreSimilarities(vectors, set, request.restriction);
+        const SimilarityScore score = scoreSimilarities(vectors, set, request.restriction, progress);
         Evaluation evaluation = evaluationOf(score, set);
         for (const SimilarityScore::Pair& pair : score.pairs) {
             evaluation.failureQueries.push_back(

@@ -23,17 +23,25 @@ Dataset examplesIn(const Corpus& corpus, const Run& run, const Json& given, bool
 Dataset admitted(Workspace& workspace, const Run& run, const LabelSet& labels, Dataset task, const Progress& progress) {
     labels.rename(task);
     std::ranges::move(labels.admit(task), std::back_inserter(task.warnings));
-    if (learnsTask(run))
+    if (!learnsTask(run)) return task;
+    try {
         std::ranges::move(task.repeatsOf(*loadTasks(workspace, run, progress).at("train")),
                           std::back_inserter(task.warnings));
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const Error& error) {
+        task.warnings.push_back(
+            fmt::format("These examples could not be checked against those of training. {}", error.what()));
+    }
     return task;
 }
 
 }  // namespace
 
 Json columnsFor(const Run& run, const Json& given) {
-    Json all = declaredAmong(
-        only(taskFileDeclaration(), {"text-column", "second-column", "label-column", "choice-columns"}), run.settings);
+    Json all = declaredAmong(only(taskFileDeclaration(), {"text-column", "second-column", "label-column",
+                                                          "choice-columns", "label-names", "missing-labels"}),
+                             run.settings);
     all.update(given);
     return all;
 }
@@ -64,7 +72,7 @@ TaskScore evaluateOnTask(Workspace& workspace, const Run& run, const std::shared
     }
     if (labeller) task = admitted(workspace, run, labeller->labels(), std::move(task), progress);
     warnings = task.warnings;
-    TaskScore score = labeller ? scoreLabelling(task, labeller->labels(), labeller->label(task, progress))
+    TaskScore score = labeller ? scoreLabelling(task, labeller->labels(), chosenLabels(*labeller, task, progress))
                                : scoreTranslator(*translator, task, request.beam, progress);
     if (score.cut > 0) warnings.push_back(cutNotice(score.cut));
     storeResult(workspace, run.id, key, score.json());

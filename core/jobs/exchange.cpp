@@ -18,6 +18,9 @@
 namespace lexiscope {
 namespace {
 
+/// In an exported config.json: the id of the run.
+constexpr const char* exportedRunKey = "lexiscope_run";
+
 /// "glove.6B.50d.txt.gz" gives "glove.6B.50d".
 std::string nameFor(const Path& path) {
     const Path name = std::filesystem::canonical(path).filename();
@@ -86,10 +89,13 @@ Imported importedArpa(const Path& path, const Settings& settings, const Progress
 Imported importedCheckpoint(const Path& path, const Settings& settings, const Progress& progress) {
     if (settings.count("limit") > 0)
         throw UsageError("--limit applies to word vectors, and {} is a transformer.", path.string());
-    const auto version = isHubSource(path) ? std::optional(downloadFromHub(path.string(), progress)) : std::nullopt;
+    Warnings ofHub;
+    const auto version =
+        isHubSource(path) ? std::optional(downloadFromHub(path.string(), progress, &ofHub)) : std::nullopt;
     const Path folder = version ? HubCache(version->repository).snapshot(version->commit) : checkpointFolder(path);
     progress.step("Checking the weights", 1);
     auto [family, described, sizes, weights, warnings] = neural::importCheckpoint(folder, version);
+    warnings.insert(warnings.end(), ofHub.begin(), ofHub.end());
     const std::string origin = version ? version->repository : nameFor(folder);
     return {{.model = family,
              .settings = described,
@@ -125,6 +131,11 @@ Run importRun(Workspace& workspace, const Path& path, const std::string& name, c
               const Progress& progress) {
     const Stopwatch watch;
     const Settings settings(importDeclaration(), given);
+    if (isStream(path))
+        throw Error(
+            "{} is a pipe, which can be read only once, and import must first see what kind of model it holds. Save it "
+            "to a file.",
+            path.string());
     Imported imported = (neural::looksLikeElmo(path)                      ? importedElmo
                          : isHubSource(path) || looksLikeCheckpoint(path) ? importedCheckpoint
                          : looksLikeFastText(path)                        ? importedFastText
@@ -156,8 +167,18 @@ std::vector<std::string> exportFormats(const Run* run) {
     return formats;
 }
 
+bool holdsOtherModel(const Path& folder, const Run& run) {
+    if (modelFilesIn(folder).empty()) return false;
+    try {
+        return valueOr<std::string>(readJsonFile(folder / "config.json"), exportedRunKey, "") != run.id;
+    } catch (const Error&) {
+        return true;
+    }
+}
+
 Warnings exportModel(const std::shared_ptr<const Model>& model, const Run& run, const std::string& format,
-                     const Path& path, const Progress& progress) {
+                     const Path& path, const Progress& progress, bool replace) {
+    requireTruthfulName(path);
     if (format == "arpa") return writeArpa(path, requireCapability<NgramLm>(model, run)->toArpa(), progress);
     if (format == "huggingface") {
         if (!hasCapability(run, Publishable::capability))
@@ -165,7 +186,11 @@ Warnings exportModel(const std::shared_ptr<const Model>& model, const Run& run, 
                 "Only a gpt or bert that was trained here, or a finetune, can be exported for transformers, and {} is "
                 "{}.",
                 inQuotes(run.name), run.model);
-        const Checkpoint checkpoint = requireCapability<Publishable>(model, run)->checkpoint();
+        if (!replace && holdsOtherModel(path, run))
+            throw Error("{} holds another model. Choose another folder, or replace that model with --replace.",
+                        path.string());
+        Checkpoint checkpoint = requireCapability<Publishable>(model, run)->checkpoint();
+        checkpoint.config[exportedRunKey] = run.id;
         writeCheckpoint(path, checkpoint);
         return checkpoint.warnings;
     }

@@ -24,7 +24,11 @@ Run importRun(Workspace& workspace, const Path& path, const std::string& name = 
 /// The formats in which the run can be exported; with no run, all there are.
 std::vector<std::string> exportFormats(const Run* run = nullptr);
 
+/// Whether an export for transformers would replace a model in that folder, other than one of this run.
+bool holdsOtherModel(const Path& folder, const Run& run);
+
+/// Throws if it would replace another model, unless `replace` is set.
 Warnings exportModel(const std::shared_ptr<const Model>& model, const Run& run, const std::string& format,
-                     const Path& path, const Progress& progress = {});
+                     const Path& path, const Progress& progress = {}, bool replace = false);
 
 }  // namespace lexiscope

@@ -7,17 +7,15 @@
 #include <QNetworkReply>
 #include <QTimer>
 
+#include "core/base/file_lock.h"
 #include "core/base/strings.h"
 
 namespace lexiscope {
 namespace {
 
-bool hasChecksum(const Path& path, const RemoteFile& remote) {
-    QFile file(path);
-    QCryptographicHash hash(remote.algorithm);
-    hash.addData(QByteArrayView(remote.checksumPrefix));
-    return file.open(QIODevice::ReadOnly) && hash.addData(&file) &&
-           hash.result().toHex().toStdString() == remote.checksum;
+/// Without a password or a query, either of which may be a secret.
+std::string shownAddress(const RemoteFile& remote) {
+    return QUrl(qString(remote.url)).toString(QUrl::RemoveQuery | QUrl::RemoveUserInfo).toStdString();
 }
 
 /// Appends the rest of the remote file to `part`.
@@ -49,7 +47,7 @@ void transfer(const RemoteFile& remote, QFile& part, const Progress& progress) {
 
     if (!part.flush() || part.error() != QFile::NoError)
         throw Error("{} cannot be written: {}.", part.fileName().toStdString(), part.errorString().toStdString());
-    const std::string address = request.url().toString(QUrl::RemoveQuery).toStdString();  // a query may be a secret
+    const std::string address = shownAddress(remote);
     constexpr int nothingLeftToSend = 416;
     if (reply->error() == QNetworkReply::NoError || status() == nothingLeftToSend) return;
     if (status() >= 400)
@@ -76,9 +74,20 @@ void awaitReply(QNetworkReply& reply, const Progress& progress, const std::funct
     if (progress.stopRequested()) throw Cancelled();
 }
 
-void fetchFile(const RemoteFile& remote, const Path& target, const Progress& progress) {
+bool hasChecksum(const Path& path, const RemoteFile& remote) {
+    QFile file(path);
+    QCryptographicHash hash(remote.algorithm);
+    hash.addData(QByteArrayView(remote.checksumPrefix));
+    return file.open(QIODevice::ReadOnly) && hash.addData(&file) &&
+           hash.result().toHex().toStdString() == remote.checksum;
+}
+
+void fetchFile(const RemoteFile& remote, const Path& target, const Progress& progress, const Path& lock) {
     if (hasChecksum(target, remote)) return;
-    std::filesystem::create_directories(target.parent_path());
+    createFolder(target.parent_path());
+    FileLock turn(lock.empty() ? Path(target.string() + ".lock") : lock);
+    while (!turn.take(FileLock::Mode::Exclusive, 100)) progress.step("Waiting for another download of this file", 0);
+    if (hasChecksum(target, remote)) return;
     const Path partial = target.string() + ".part";
     QFile part(partial);
     if (!part.open(QIODevice::Append))
@@ -88,7 +97,7 @@ void fetchFile(const RemoteFile& remote, const Path& target, const Progress& pro
         part.remove();
         throw Error(
             "{} arrived with the wrong checksum, and was deleted. It was damaged on the way or has changed; try again.",
-            remote.url.substr(0, remote.url.find('?')));
+            shownAddress(remote));
     }
     std::filesystem::rename(partial, target);
 }

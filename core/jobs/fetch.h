@@ -23,8 +23,11 @@ struct RemoteFile {
     std::string authorization;   ///< Never follows a redirect to another host.
 };
 
+bool hasChecksum(const Path& path, const RemoteFile& remote);
+
 /// Downloads the file unless `target` already is it. A cancelled or broken download goes on from where it stopped.
-/// `target` appears only once its checksum is right.
-void fetchFile(const RemoteFile& remote, const Path& target, const Progress& progress = {});
+/// `target` appears only once its checksum is right. Processes that fetch one file take turns, by a lock beside it or
+/// at `lock`.
+void fetchFile(const RemoteFile& remote, const Path& target, const Progress& progress = {}, const Path& lock = {});
 
 }  // namespace lexiscope

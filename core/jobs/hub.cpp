@@ -29,6 +29,30 @@ bool isHash(const std::string& text) {
     return (text.size() == 40 || text.size() == 64) && text.find_first_not_of("0123456789abcdef") == std::string::npos;
 }
 
+/// How to check a file against the name of its blob.
+RemoteFile describedBy(const std::string& tag, uint64_t bytes) {
+    const bool large = tag.size() == 64;
+    return {"", bytes, large ? QCryptographicHash::Sha256 : QCryptographicHash::Sha1, tag,
+            large ? "" : fmt::format("blob {}{}", bytes, '\0')};
+}
+
+/// Whether the cache has the file, and it is what the name of its blob says.
+bool isIntact(const Path& file) {
+    if (!exists(file)) return false;
+    const std::string tag = is_symlink(file) ? read_symlink(file).filename().string() : "";
+    return !isHash(tag) || hasChecksum(file, describedBy(tag, file_size(file)));
+}
+
+/// For notes that only spare later requests, and so may fail in a cache that is read-only.
+void noteInCache(const Path& file, const std::string& contents) {
+    try {
+        createFolder(file.parent_path());
+        writeFile(file, contents);
+    } catch (const Error&) {
+        return;
+    }
+}
+
 class HubModel {
 public:
     HubModel(std::string repository, std::string revision, const Progress& progress)
@@ -38,42 +62,71 @@ public:
           progress_(progress) {}
 
     neural::HubVersion download() {
-        if (QRegularExpression("^(1|on|yes|true)$").match(qEnvironmentVariable("HF_HUB_OFFLINE").toLower()).hasMatch())
-            return cached("HF_HUB_OFFLINE is set");
-        const FileFacts config = ask("config.json", revision_);
-        if (config.status == 0)
-            return cached(fmt::format("{} cannot be reached ({})", endpoint_.host().toStdString(), config.problem));
-        if (config.status >= 400) throw refusal(config, "config.json");
-        commit_ = config.commit;
-        store("config.json", config);
-        // Before anything large is fetched for it.
-        const bool bytes = neural::Published(readCheckpointConfig(folder())).readsBytes();
-        fetch("tokenizer_config.json");
-        fetch("sentence_bert_config.json");
-        if (!fetch("tokenizer.json") && fetch(bytes ? "vocab.json" : "vocab.txt") && bytes) fetch("merges.txt");
-        fetchWeights();
-        if (revision_ != commit_) {
-            create_directories(cache_.reference(revision_).parent_path());
-            writeFile(cache_.reference(revision_), commit_);
+        resolveRevision();
+        // Whatever cannot be read is refused before anything large is fetched for it.
+        for (const char* file : {"sentence_bert_config.json", "modules.json"}) fetch(file);
+        if (const auto pooling = poolingFileOf(folder())) {
+            fetch(*pooling);
+            fetch("config_sentence_transformers.json");
         }
+        const neural::Published checked(readCheckpointConfig(folder()));
+        for (const char* file : {"tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"}) fetch(file);
+        if (!fetch("tokenizer.json") && !fetch("vocab.txt") && fetch("vocab.json")) fetch("merges.txt");
+        fetchWeights();
+        if (cachedCommit() != commit_) noteInCache(cache_.reference(revision_), commit_);
         return {repository_, commit_};
     }
+
+    /// Why the hub was not asked to the end, or nothing.
+    const std::string& outage() const { return outage_; }
 
 private:
     Path folder() const { return cache_.snapshot(commit_); }
 
-    neural::HubVersion cached(const std::string& why) const {
+    std::string cachedCommit() const {
         QFile reference(cache_.reference(revision_));
-        const std::string commit =
-            reference.open(QIODevice::ReadOnly) ? reference.readAll().trimmed().toStdString() : revision_;
-        if (isHash(commit) && exists(cache_.snapshot(commit) / "config.json")) return {repository_, commit};
-        throw Error("{}, and {} is not in the cache. If you have its files, import their folder.", why, repository_);
+        return reference.open(QIODevice::ReadOnly) ? reference.readAll().trimmed().toStdString() : revision_;
+    }
+
+    bool hasWeights() const {
+        return exists(folder() / "model.safetensors") || exists(folder() / "model.safetensors.index.json");
+    }
+
+    /// Finds the commit and fetches its config.json. The cache answers for a commit, and wherever the hub does not.
+    void resolveRevision() {
+        commit_ = cachedCommit();
+        const bool cached = isHash(commit_) && isIntact(folder() / "config.json");
+        if (!offlineVariable().empty()) outage_ = offlineVariable() + " is set";
+        if (cached && (commit_ == revision_ || !outage_.empty())) return;
+        if (!outage_.empty()) throw notCached();
+        const FileFacts config = ask("config.json", revision_);
+        if (config.status == 0 || config.status >= 400) {
+            const bool definite = config.problem == "RevisionNotFound" || config.problem == "EntryNotFound";
+            if (config.status != 0 && (!cached || definite)) throw refusal(config, "config.json");
+            outage_ = describeFailure(config);
+            if (!cached) throw notCached();
+            return;
+        }
+        commit_ = config.commit;
+        store("config.json", config);
+    }
+
+    std::string describeFailure(const FileFacts& facts) const {
+        const std::string host = endpoint_.host().toStdString();
+        return facts.status == 0 ? fmt::format("{} cannot be reached ({})", host, facts.problem)
+                                 : fmt::format("{} answered with HTTP status {}", host, facts.status);
+    }
+
+    Error notCached() const {
+        return Error("{}, and {} is not in the cache. If you have its files, import their folder.", outage_,
+                     repository_);
     }
 
     void fetchWeights() {
         if (fetch("model.safetensors")) return;
         const std::string index = "model.safetensors.index.json";
         if (!fetch(index)) {
+            if (!outage_.empty()) throw notCached();
             if (ask("pytorch_model.bin", commit_).status < 400) throw onlyPickled(repository_);
             throw Error("{} has no model.safetensors. Weights in other formats, such as pickles, are never read.",
                         repository_);
@@ -85,42 +138,53 @@ private:
 
     /// False if the model has no such file.
     bool fetch(const std::string& file) {
-        if (exists(folder() / file)) return true;
-        const FileFacts facts = ask(file, commit_);
-        if (facts.status == 404) return false;
-        if (facts.status == 0 || facts.status >= 400) throw refusal(facts, file);
-        store(file, facts);
-        return true;
+        progress_.step("Checking the cache", 0);
+        if (isIntact(folder() / file)) return true;
+        if (outage_.empty() && !exists(cache_.absence(commit_, file))) {
+            const FileFacts facts = ask(file, commit_);
+            if (facts.status > 0 && facts.status < 400) {
+                store(file, facts);
+                return true;
+            }
+            if (facts.status != 404 && !hasWeights()) throw refusal(facts, file);
+            if (facts.status != 404) outage_ = describeFailure(facts);
+            if (facts.problem == "EntryNotFound") noteInCache(cache_.absence(commit_, file), "");
+        }
+        if (exists(folder() / file))
+            throw Error("{} is damaged, and cannot be fetched again now: {}.", (folder() / file).string(), outage_);
+        return false;
     }
 
     void store(const std::string& file, const FileFacts& facts) const {
         if (!isHash(commit_) || !isHash(facts.tag))
             throw Error("{} did not answer as a Hugging Face hub does: it gave no commit or checksum.",
                         endpoint_.host().toStdString());
-        if (exists(folder() / file)) return;
-        const bool large = facts.tag.size() == 64;
-        fetchFile({facts.url.toEncoded().toStdString(), facts.bytes,
-                   large ? QCryptographicHash::Sha256 : QCryptographicHash::Sha1, facts.tag,
-                   large ? "" : fmt::format("blob {}{}", facts.bytes, '\0'), authorizationFor(facts.url)},
-                  cache_.blob(facts.tag), progress_);
-        create_directories(folder());
-        remove(folder() / file);  // a link whose blob has gone
-        create_symlink(cache_.blob(facts.tag).lexically_relative(folder()), folder() / file);
+        const Path link = folder() / file;
+        if (isIntact(link)) return;
+        RemoteFile remote = describedBy(facts.tag, facts.bytes);
+        remote.url = facts.url.toEncoded().toStdString();
+        remote.authorization = authorizationFor(facts.url);
+        fetchFile(remote, cache_.blob(facts.tag), progress_, cache_.lock(facts.tag));
+        createFolder(link.parent_path());
+        if (is_symlink(link) && read_symlink(link).filename() != facts.tag) remove(link);
+        std::error_code failure;
+        create_symlink(cache_.blob(facts.tag).lexically_relative(link.parent_path()), link, failure);
+        // Another download may have made it in the meantime.
+        if (!exists(link)) throw Error("{} cannot be made: {}.", link.string(), failure.message());
     }
 
     std::string authorizationFor(const QUrl& url) const {
         const bool own = url.scheme() == endpoint_.scheme() && url.authority() == endpoint_.authority();
-        return own && !qEnvironmentVariableIsEmpty("HF_TOKEN") ? "Bearer " + qgetenv("HF_TOKEN").trimmed().toStdString()
-                                                               : "";
+        return own && !token_.empty() ? "Bearer " + token_ : "";
     }
 
     FileFacts ask(const std::string& file, const std::string& revision) {
-        const auto encoded = [](const std::string& part) {
-            return QUrl::toPercentEncoding(qString(part)).toStdString();
+        const auto encoded = [](const std::string& part, const char* kept) {
+            return QUrl::toPercentEncoding(qString(part), kept).toStdString();
         };
         QUrl url = QUrl::fromEncoded(QByteArray::fromStdString(
             fmt::format("{}/{}/resolve/{}/{}", endpoint_.toEncoded(QUrl::StripTrailingSlash).toStdString(), repository_,
-                        encoded(revision), encoded(file))));
+                        encoded(revision, ""), encoded(file, "/"))));
         // A redirect within the hub is followed. One that leaves it points at the file, and its headers describe that.
         constexpr int mostRedirects = 10;
         for (int redirects = 0;; ++redirects) {
@@ -160,8 +224,10 @@ private:
             return Error("The connection broke before {} arrived ({}). Try again to go on from there.", file,
                          facts.problem);
         if (facts.problem == "GatedRepo") {
-            return Error("{} is gated. Accept its terms on huggingface.co, and put your access token in HF_TOKEN.",
-                         repository_);
+            return Error(
+                "{} is gated. Accept its terms on huggingface.co, and put your access token in HF_TOKEN or save it "
+                "with hf auth login.",
+                repository_);
         }
         if (facts.problem == "RevisionNotFound")
             return Error("{} has no revision {}.", repository_, inQuotes(revision_));
@@ -183,19 +249,25 @@ private:
     QUrl endpoint_{qEnvironmentVariableIsEmpty("HF_ENDPOINT") ? "https://huggingface.co"
                                                               : qEnvironmentVariable("HF_ENDPOINT")};
     QNetworkAccessManager network_;
+    std::string token_ = hubToken();
     std::string commit_;
+    std::string outage_;
 };
 
 }  // namespace
 
-neural::HubVersion downloadFromHub(std::string_view source, const Progress& progress) {
+neural::HubVersion downloadFromHub(std::string_view source, const Progress& progress, Warnings* warnings) {
     static const QRegularExpression form(R"(^hf:\s*((?:\w[\w.-]*/)?\w[\w.-]*)/?(?:@((?:\w[\w.-]*/)*\w[\w.-]*))?\s*$)");
     const QRegularExpressionMatch match = form.match(qString(source));
     if (!match.hasMatch())
         throw UsageError("{} is not of the form hf:OWNER/NAME, such as hf:distilbert/distilgpt2.", inQuotes(source));
-    return HubModel(match.captured(1).toStdString(),
-                    match.captured(2).isEmpty() ? "main" : match.captured(2).toStdString(), progress)
-        .download();
+    HubModel model(match.captured(1).toStdString(),
+                   match.captured(2).isEmpty() ? "main" : match.captured(2).toStdString(), progress);
+    neural::HubVersion version = model.download();
+    if (warnings != nullptr && !model.outage().empty() && offlineVariable().empty())
+        warnings->push_back(
+            fmt::format("{}, so this is the copy in the cache, which may not be the newest.", model.outage()));
+    return version;
 }
 
 Table knownCheckpoints() {

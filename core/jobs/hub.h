@@ -11,7 +11,8 @@ namespace lexiscope {
 constexpr std::string_view hubPrefix = "hf:";
 
 /// Brings what the cache lacks of "hf:OWNER/NAME" or "hf:OWNER/NAME@REVISION". Offline, a copy in the cache will do.
-neural::HubVersion downloadFromHub(std::string_view source, const Progress& progress = {});
+neural::HubVersion downloadFromHub(std::string_view source, const Progress& progress = {},
+                                   Warnings* warnings = nullptr);
 
 /// Some that are known to work, with what to import in the first column.
 Table knownCheckpoints();

@@ -6,7 +6,7 @@ namespace lexiscope {
 namespace {
 
 std::string costsKey(const Settings& settings) {
-    return "costs/" + toText(settings.json());
+    return "processor costs/" + toText(settings.json());
 }
 
 }  // namespace

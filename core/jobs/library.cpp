@@ -1,5 +1,6 @@
 #include "core/jobs/library.h"
 
+#include "core/api/labeller.h"
 #include "core/formats/task_file.h"
 #include "core/jobs/run_tasks.h"
 #include "core/jobs/sources.h"
@@ -21,8 +22,10 @@ std::shared_ptr<const IndexedCorpus> Library::corpus(const std::string& source, 
                                                      const Progress& progress) {
     const Json own = declaredAmong(textDeclaration(), given);
     const CorpusSteps steps(given);
-    return corpora_.get(source + toText(own) + steps.key(), [&] {
-        Corpus read = readSource(workspace_, source, own.value("encoding", "utf-8"), progress);
+    return corpora_.get(source + toText(own) + steps.key() + toText(given.value("as-written", Json())), [&] {
+        const std::string encoding = own.value("encoding", "utf-8");
+        Corpus read =
+            readSource(workspace_, source, {encoding, {{"as-written", valueOr(given, "as-written", false)}}}, progress);
         const TextSettings settings = TextSettings::from(own, read.textDefaults);
         auto corpus = std::make_shared<IndexedCorpus>(std::move(read), settings, progress);
         steps.apply(corpus->text);
@@ -32,7 +35,10 @@ std::shared_ptr<const IndexedCorpus> Library::corpus(const std::string& source, 
 
 std::shared_ptr<const IndexedCorpus> Library::corpusOf(const Run& run, const Progress& progress) {
     if (!hasRunningText(run)) throw Error("{} comes without a running text.", inQuotes(run.name));
-    return corpus(storedSource(run.corpora.at("train")), run.settings, progress);
+    // The run's copy is exactly what it read.
+    Json given = run.settings;
+    given["as-written"] = true;
+    return corpus(storedSource(run.corpora.at("train")), given, progress);
 }
 
 std::shared_ptr<const Model> Library::modelWithState(const Run& run) {
@@ -54,6 +60,9 @@ std::shared_ptr<const Dataset> Library::validationTask(const Run& run, const Pro
         Workspace workspace(workspace_);
         const auto tasks = loadTasks(workspace, run, progress);
         if (!tasks.contains("valid")) throw Error("{} has no validation examples to score.", inQuotes(run.name));
+        // This throws if the stored file is now read as another kind of task than the run learned.
+        if (hasCapability(run, Labeller::capability) && !run.weights.empty())
+            model<Labeller>(run)->labels().admit(*tasks.at("valid"));
         return tasks.at("valid");
     });
 }

@@ -23,6 +23,12 @@ public:
         return slot->value;
     }
 
+    void clear() {
+        const std::lock_guard lock(mutex_);
+        slots_.clear();
+        used_ = 0;
+    }
+
 private:
     struct Slot {
         std::string key;
@@ -72,6 +78,9 @@ public:
         if (run.weights.empty()) throw lackOfWeights(run);
         return model<Capability>(run, run.weights);
     }
+
+    /// Has every model loaded again when it is next wanted.
+    void forgetModels() { models_.clear(); }
 
     /// The newest snapshot, with its training state.
     std::shared_ptr<const Model> modelWithState(const Run& run);

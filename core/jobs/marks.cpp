@@ -31,7 +31,8 @@ struct Marker {
 
     std::string onText(Marks::Row& row, const std::shared_ptr<const Model>& model) const {
         const auto score = [&](const auto& able) {
-            return evaluateOnSource(workspace, row.run, able, source, encoding(), progress);
+            return evaluateOnText(workspace, row.run, able,
+                                  readSource(workspace.folder(), source, encoding(), progress), progress);
         };
         const auto take = [&](const char* measure, double value, const Perplexity& found, uint64_t vocabulary) {
             row.measure = measure;
@@ -125,7 +126,10 @@ Marks::Marks(Library& library, const std::vector<Run>& runs, const std::string& 
     // A file that cannot be read is the marker's trouble, and not that of each run.
     if (kind == "words") evaluationKind(source, marker.encoding());
     const std::string hash =
-        kind == "words" ? "" : contentHash(readSource(workspace.folder(), source, marker.encoding()).text);
+        kind == "words" ? ""
+                        : contentHash((kind == "task" ? readTaskSource(workspace.folder(), source, marker.encoding())
+                                                      : readSource(workspace.folder(), source, marker.encoding()))
+                                          .text);
 
     std::vector<std::string> scales;
     for (const Run& run : runs) {

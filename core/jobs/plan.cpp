@@ -10,6 +10,7 @@
 #include "core/jobs/sources.h"
 #include "core/models/catalogue.h"
 #include "core/text/builtin.h"
+#include "core/text/overlap.h"
 #include "core/text/text_settings.h"
 
 namespace lexiscope {
@@ -41,6 +42,11 @@ void planTexts(RunPlan& plan, Json given, const RunPlan* earlier, const Progress
     Json resolved = family.defaultsFor ? family.defaultsFor(train, given) : Json::object();
     resolved.update(given);
     plan.settings = Settings(family.declaration, resolved);
+    for (const char* role : {"valid", "test"}) {
+        if (plan.tokenized.at(role))
+            std::ranges::move(sharedSentences(*plan.tokenized.at(role), plan.corpora.at(role)->name, train),
+                              std::back_inserter(plan.warnings));
+    }
     plan.data = asTrainedOn(plan.tokenized, plan.settings);
     for (const std::string& warning : plan.data.train->warnings) {
         if (std::ranges::count(plan.warnings, warning) == 0) plan.warnings.push_back(warning);
@@ -89,7 +95,11 @@ void requireRoom(const RunPlan& plan, uint64_t memory, uint64_t disk) {
     const auto helps = [&](const Json& changes) {
         Json smaller = plan.settings.json();
         smaller.update(changes);
-        if (!fits(measured(plan, Settings(plan.family->declaration, smaller)))) return false;
+        try {
+            if (!fits(measured(plan, Settings(plan.family->declaration, smaller)))) return false;
+        } catch (const Error&) {
+            return false;  // these settings do not go together, as a width that the heads cannot share
+        }
         std::vector<std::string> flags;
         for (const auto& [name, value] : changes.items())
             flags.push_back(fmt::format("--{} {}", name, settingText(value)));
@@ -98,8 +108,9 @@ void requireRoom(const RunPlan& plan, uint64_t memory, uint64_t disk) {
     };
     for (const std::string& name : plan.family->sizeSettings) {
         const double least = std::ranges::find(plan.family->declaration, name, &Setting::name)->min;
-        for (int64_t value = plan.settings.integer(name) * 3 / 4; static_cast<double>(value) >= std::max(1.0, least);
-             value = value * 3 / 4) {
+        const int64_t unit = name == "dim" ? plan.settings.json().value("heads", 1) : 1;
+        for (int64_t value = plan.settings.integer(name) * 3 / 4 / unit * unit;
+             static_cast<double>(value) >= std::max(1.0, least); value = value * 3 / 4 / unit * unit) {
             if (helps({{name, value}})) break;
         }
     }
@@ -118,7 +129,7 @@ void requireRoom(const RunPlan& plan, uint64_t memory, uint64_t disk) {
 
 void RunRequest::change(const Json& changes) {
     if (changes.contains("tokenizer") && changes["tokenizer"] != settings.value("tokenizer", Json())) {
-        for (const char* implied : {"fold-case", "punctuation", "sentences"}) settings.erase(implied);
+        for (const char* implied : {"fold-case", "punctuation", "sentences", "strip-accents"}) settings.erase(implied);
     }
     settings.update(changes);
 }
@@ -131,6 +142,7 @@ Json withPreset(const Family& family, const RunRequest& request) {
     if (std::ranges::any_of(family.lengthSettings, limits)) {
         for (const std::string& name : family.lengthSettings) own.emplace(name, 0);
     }
+    if (own.contains("max-seconds")) own.emplace("tokens", 0);  // a limit on time, or none, replaces the budget
     if (request.preset.empty()) return own;
     std::vector<std::string> names;
     for (const Preset& preset : family.presets) {
@@ -179,12 +191,16 @@ RunPlan planRun(const Path& workspace, const RunRequest& request, const Progress
         sources.emplace("valid", builtin->valid);
     if (holdsOut && sources.contains("valid")) given["holdout"] = 0.0;
 
-    const bool sameCorpora =
-        earlier != nullptr && earlier->request.sources == sources && earlier->settings.text("encoding") == encoding;
-    const auto read = family.learnsFrom == Family::Data::Labels ? readTaskSource : readSource;
+    const bool sameCorpora = earlier != nullptr && earlier->request.sources == sources &&
+                             earlier->settings.text("encoding") == encoding &&
+                             earlier->request.reading == request.reading;
     for (const auto& [role, source] : sources) {
-        plan.corpora[role] = sameCorpora ? earlier->corpora.at(role)
-                                         : std::make_shared<Corpus>(read(workspace, source, encoding, progress));
+        const bool running = family.learnsFrom == Family::Data::Text || role == "base";
+        plan.corpora[role] = sameCorpora
+                                 ? earlier->corpora.at(role)
+                                 : std::make_shared<Corpus>(
+                                       running ? readSource(workspace, source, {encoding, request.reading}, progress)
+                                               : readTaskSource(workspace, source, encoding, progress));
     }
     if (family.learnsFrom == Family::Data::Text) {
         planTexts(plan, given, sameCorpora ? earlier : nullptr, progress);

@@ -25,6 +25,8 @@ struct RunRequest {
     std::optional<uint64_t> memoryLimit;         ///< If not given, what the machine has free.
     std::map<std::string, PinnedBase> bases;     ///< These stand in for the parents in their roles.
 
+    Json reading = Json::object();  ///< Those of runningTextDeclaration() that the user gave.
+
     /// Overrides settings. A new tokeniser brings its own defaults for case, punctuation and sentences.
     void change(const Json& changes);
 };

@@ -63,10 +63,20 @@ Json runJson(Workspace& workspace, const Run& run) {
     return result;
 }
 
+std::string unfinishedNote(const Run& run) {
+    if (run.status == Status::Finished || run.weights.empty()) return {};
+
+    if (run.status == Status::Failed)
+        return fmt::format("{} failed; this is its last snapshot from before that. {}", inQuotes(run.name),
+                           run.message);
+    return fmt::format("{} is {}; this is its last snapshot.", inQuotes(run.name), statusName(run.status));
+}
+
 std::string runHeadline(const Run& run) {
     const RunSummary& summary = run.summary;
     const int epochs = run.settings.value("epochs", 0);
-    const bool cappedOtherwise = run.settings.value("max-seconds", 0.0) > 0 || run.settings.value("steps", 0) > 0;
+    const bool cappedOtherwise = run.settings.value("max-seconds", 0.0) > 0 || run.settings.value("steps", 0.0) > 0 ||
+                                 run.settings.value("tokens", 0.0) > 0;
     const double current = std::max(1.0, std::ceil(summary.epoch));
     const std::string epoch = cappedOtherwise ? fmt::format("epoch {}", current)
                               : epochs > 0    ? fmt::format("epoch {} of {}", current, epochs)

@@ -12,6 +12,8 @@ Json runJson(Workspace& workspace, const Run& run);
 
 /// One line on where the run stands, such as "53,213 words · 9 s" or "epoch 3 of 5 · 8 s left".
 std::string runHeadline(const Run& run);
+/// What to say beside any answer of a run that has not finished. Nothing for a finished one, or one with no weights.
+std::string unfinishedNote(const Run& run);
 
 /// The model, data, settings and seeds of runs that differ only in their seed, for a figure's caption.
 std::string recipeOf(Workspace& workspace, const std::vector<Run>& seeds);

@@ -30,7 +30,9 @@ Tasks readTasks(const Family& family, Corpora& corpora, Json& given) {
         TaskFile file(*corpora[role], given, translations);
         if (!tasks.empty()) file.forgiveMissingColumns();
         if (tasks.empty() && file.sheet().named) given.update(declaredAmong(family.declaration, file.columns()));
-        tasks[role] = std::make_shared<Dataset>(file.task());
+        Dataset task = file.task();
+        if (!tasks.empty() && !translations) LabelSet::of(*tasks.at("train")).rename(task);
+        tasks[role] = std::make_shared<Dataset>(std::move(task));
         const auto marked = std::make_shared<Corpus>(*corpora[role]);
         marked->textDefaults["format"] = file.sheet().format;
         if (translations) marked->textDefaults["translations"] = true;
@@ -125,6 +127,7 @@ bool planTasks(const Path& workspace, RunPlan& plan, Json given) {
     plan.data.tasks = asTrained(whole, asked.real("holdout"), asked.count("examples"));
     const Dataset& train = *plan.data.tasks.at("train");
     if (family.learnsFrom == Family::Data::Labels) {
+        if (const std::string problem = whole.at("train")->idsAsLabels(); !problem.empty()) throw Error("{}", problem);
         const LabelSet labels = LabelSet::of(train);
         for (const auto& [role, task] : plan.data.tasks) {
             std::ranges::move(labels.admit(*task), std::back_inserter(plan.warnings));

@@ -1,10 +1,12 @@
 #include "core/jobs/run_text.h"
 
 #include "core/base/strings.h"
+#include "core/jobs/library.h"
 #include "core/jobs/sources.h"
 #include "core/models/catalogue.h"
 #include "core/store/metrics.h"
 #include "core/text/corpus_steps.h"
+#include "core/text/overlap.h"
 #include "core/text/unicode_breaks.h"
 
 namespace lexiscope {
@@ -23,14 +25,13 @@ size_t placeAt(const TokenizedText& text, double fraction, const Settings& setti
     return place;
 }
 
-/// Every model gets the same sentences, as they are written.
-std::vector<std::string> sampleOf(const Corpus& corpus, size_t words, const Progress& progress) {
+}  // namespace
+
+std::vector<std::string> sampleOfText(const Corpus& corpus, size_t words, const Progress& progress) {
     const TextSettings asWritten =
         TextSettings::from({{"tokenizer", "wordpiece"}, {"fold-case", false}}, corpus.textDefaults);
     return sampleSentences(tokenize(corpus.text, asWritten, Places::Drop, progress), words);
 }
-
-}  // namespace
 
 TrainingData asTrainedOn(TrainingData data, const Settings& settings) {
     if (const CorpusSteps steps(settings.json()); steps.any()) {
@@ -69,34 +70,36 @@ TrainingData loadTrainingData(Workspace& workspace, const Run& run, const Progre
     return asTrainedOn(std::move(data), settings);
 }
 
-Perplexity evaluateOnSource(Workspace& workspace, const Run& run, const CausalLm& model, const std::string& source,
-                            const std::string& encoding, const Progress& progress) {
-    const Corpus corpus = readSource(workspace.folder(), source, encoding, progress);
-    Perplexity score = measurePerplexity(model, model.lexicon().encodeCorpus(corpus.text, progress), progress);
+Warnings doubtsAboutText(Workspace& workspace, const Run& run, const Corpus& corpus, const Progress& progress) {
+    Warnings warnings = corpus.warnings;
+    if (!hasRunningText(run) || !exists(workspace.file(findCorpus(workspace, run.corpora.at("train")).file)))
+        return warnings;
+    const TokenizedText text = tokenize(corpus.text, TextSettings::from(run.settings), Places::Drop, progress);
+    std::ranges::move(sharedSentences(text, corpus.name, *loadTrainingData(workspace, run, progress).train),
+                      std::back_inserter(warnings));
+    return warnings;
+}
+
+Perplexity evaluateOnText(Workspace& workspace, const Run& run, const CausalLm& model, const Corpus& corpus,
+                          const Progress& progress) {
+    Perplexity score = measurePerplexity(model, model.lexicon().encodeCorpus(corpus.asWritten(), progress), progress);
     Json request{{"corpus", corpus.name}, {"hash", contentHash(corpus.text)}};
     request["context"] = model.context();
     storeResult(workspace, run.id, request, score.json());
     return score;
 }
 
-TwoWayPerplexity evaluateOnSource(Workspace& workspace, const Run& run, const TwoWayLm& model,
-                                  const std::string& source, const std::string& encoding, const Progress& progress) {
-    const Corpus corpus = readSource(workspace.folder(), source, encoding, progress);
+TwoWayPerplexity evaluateOnText(Workspace& workspace, const Run& run, const TwoWayLm& model, const Corpus& corpus,
+                                const Progress& progress) {
     TwoWayPerplexity score(model, tokenize(corpus.text, model.lexicon().textSettings(), Places::Drop, progress),
                            progress);
     storeResult(workspace, run.id, {{"corpus", corpus.name}, {"hash", contentHash(corpus.text)}}, score.json());
     return score;
 }
 
-std::vector<std::string> sampleOfSource(Workspace& workspace, const std::string& source, const std::string& encoding,
-                                        size_t words, const Progress& progress) {
-    return sampleOf(readSource(workspace.folder(), source, encoding, progress), words, progress);
-}
-
-Perplexity evaluateOnSource(Workspace& workspace, const Run& run, const MaskedLm& model, const std::string& source,
-                            const std::string& encoding, const Progress& progress, size_t words) {
-    const Corpus corpus = readSource(workspace.folder(), source, encoding, progress);
-    Perplexity score = measurePseudoPerplexity(model, sampleOf(corpus, words, progress), progress);
+Perplexity evaluateOnText(Workspace& workspace, const Run& run, const MaskedLm& model, const Corpus& corpus,
+                          const Progress& progress, size_t words) {
+    Perplexity score = measurePseudoPerplexity(model, sampleOfText(corpus, words, progress), progress);
     if (score.tokens == 0) throw Error("The text has no tokens that the model knows.");
     storeResult(workspace, run.id,
                 {{"corpus", corpus.name}, {"hash", contentHash(corpus.text)}, {"sample-words", words}}, score.json());

@@ -36,14 +36,4 @@ RunRequest seedTwinRequest(const Run& run, const Run& besides) {
     return request;
 }
 
-std::string missingTwinNote(const Run& run) {
-    if (variesWithSeed(run))
-        return fmt::format("Without a second seed of {}, there is no telling how much of this is chance.",
-                           inQuotes(run.name));
-    if (run.corpora.empty())
-        return "Imported vectors have no second seed, so there is no telling how much of this is chance.";
-    return "Counting needs no seed, but another sample of text would differ too. Train with --max-tokens to see how "
-           "much.";
-}
-
 }  // namespace lexiscope

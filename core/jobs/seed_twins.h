@@ -11,7 +11,5 @@ const Run* seedTwinOf(const Run& run, const Run& besides, const std::vector<Run>
 bool variesWithSeed(const Run& run);
 /// The same run with a seed that neither it nor `besides` has.
 RunRequest seedTwinRequest(const Run& run, const Run& besides);
-/// Why a comparison has no difference between seeds beside it.
-std::string missingTwinNote(const Run& run);
 
 }  // namespace lexiscope

@@ -10,6 +10,7 @@
 #include "core/store/metrics.h"
 #include "core/store/run_lock.h"
 #include "core/store/snapshots.h"
+#include "core/store/verification.h"
 
 namespace lexiscope {
 namespace {
@@ -122,6 +123,7 @@ Run trainLocked(Workspace& workspace, const Run& run, TrainingData data, const T
         data.bases = startBases(workspace, run);
         if (data.bases.size() > run.bases.size()) sink.adoptSizes(family.measure(data, settings));
         std::optional<Snapshot> from = loadNewestSnapshot(workspace, run.id);
+        awaitVerification();  // nothing is learned from damaged weights
         dropMetricsAfter(workspace, run.id, from ? from->position.step : 0);
         const Outcome outcome = family.train(data, settings, std::move(from), sink);
         sink.end(outcome == Outcome::Finished ? Status::Finished : Status::Stopped);
@@ -157,7 +159,9 @@ Run resumeRun(Workspace& workspace, const std::string& id, const TrainingWatcher
         lock.emplace(workspace, run.id);
         setStatus(workspace, run.id, Status::Running);
     });
-    return lock ? trainLocked(workspace, run, {}, watcher) : run;
+    if (!lock) return run;
+    watcher.onResume(run);
+    return trainLocked(workspace, run, {}, watcher);
 }
 
 const Run* nextInQueue(const std::vector<Run>& runs) {

@@ -14,6 +14,8 @@ struct TrainingWatcher {
     /// Called a few times a second, with the newest training loss once there is one.
     std::function<void(const RunSummary&, std::optional<double> loss)> onUpdate = [](const RunSummary&,
                                                                                      std::optional<double>) {};
+    /// Called when a stored run is taken up, which does not happen if another process has got to it first.
+    std::function<void(const Run&)> onResume = [](const Run&) {};
 };
 
 // Both train in this thread until the run ends, and return it as it then is: finished, stopped or failed.

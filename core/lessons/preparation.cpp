@@ -22,10 +22,26 @@ bool canServe(const Run& run) {
     return run.status != Status::Finished || !run.weights.empty();
 }
 
+constexpr std::string_view lessonNote = "For the lesson ";
+
+/// The settings that tell whether a run is the one that the plan asks for, as a set: the order of keys is no
+/// difference.
+nlohmann::json decisiveSettings(nlohmann::json settings, const Run& run, const RunPlan& plan) {
+    const auto ignoreUnlessAsked = [&](const std::string& name) {
+        if (!plan.request.settings.contains(name)) settings.erase(name);
+    };
+    ignoreUnlessAsked("threads");
+    if (!run.note.starts_with(lessonNote)) return settings;
+    // A run that was prepared for a lesson, perhaps by an earlier release, goes on serving it.
+    settings.erase("threads");
+    for (const char* name : {"tidy", "strip-accents", "missing-labels", "discount"}) ignoreUnlessAsked(name);
+    return settings;
+}
+
 bool carriesOut(Workspace& workspace, const Run& run, const RunPlan& plan) {
     if (run.model != plan.family->name || run.corpora.size() != plan.corpora.size() || !canServe(run)) return false;
-    // As sets: the order of keys is no difference.
-    if (nlohmann::json(completeSettings(run)) != nlohmann::json(plan.settings.json())) return false;
+    if (decisiveSettings(completeSettings(run), run, plan) != decisiveSettings(plan.settings.json(), run, plan))
+        return false;
     return std::ranges::all_of(plan.family->baseRoles,
                                [&](const Family::BaseRole& role) {
                                    const auto parentIn = [&](const auto& parents) {
@@ -116,6 +132,9 @@ Run Preparation::findOrAdd(Workspace& workspace, const LessonRun& run, size_t se
     const Family& family = familyNamed(run.model);
     RunRequest request{run.model, run.name, {{"train", sourceOf(run.corpus)}}, run.preset, run.settings};
     if (!lesson_.ownCorpusName.empty() && readsCorpus(lesson_, run)) request.name += " · " + lesson_.ownCorpusName;
+    // Word vectors are trained without locks, so only one thread gives a class the figures of the rehearsal.
+    if (family.lengthSettings.empty() && std::ranges::count(family.declaration, "epochs", &Setting::name) > 0)
+        request.settings.emplace("threads", 1);
     if (seed > 0) {
         request.settings["seed"] = Settings(family.declaration, run.settings).count("seed") + seed;
         request.name += fmt::format(" seed={}", settingText(request.settings["seed"]));
@@ -133,7 +152,7 @@ Run Preparation::findOrAdd(Workspace& workspace, const LessonRun& run, size_t se
                                             [&](const Run& other) { return carriesOut(workspace, other, plan); });
     if (equal != all.rend()) return *equal;
     const std::string id = addRun(workspace, plan, status).id;
-    setNote(workspace, id, "For the lesson " + inQuotes(lesson_.title));
+    setNote(workspace, id, std::string(lessonNote) + inQuotes(lesson_.title));
     return findRun(workspace, id);
 }
 

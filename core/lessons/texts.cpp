@@ -86,8 +86,10 @@ std::string evenSlice(std::string_view text, size_t words) {
 
 MadeText makeLessonText(const Path& workspace, const LessonText& text, const std::string& source,
                         const Progress& progress) {
-    MadeText made{text.lines.empty() ? readSource(workspace, source, "utf-8", progress)
-                                     : pastedCorpus(text.name, join(text.lines, "\n"))};
+    // A part of a stored task stays a task, with its labels.
+    MadeText made{!text.lines.empty()                ? pastedCorpus(text.name, join(text.lines, "\n"))
+                  : source.starts_with(storedPrefix) ? readTaskSource(workspace, source, "utf-8", progress)
+                                                     : readSource(workspace, source, "utf-8", progress)};
     Corpus& train = made.train;
     const Builtin* builtin = findBuiltinCorpus(source);
     if (builtin != nullptr && !builtin->valid.empty()) {

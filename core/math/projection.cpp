@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/kernels/products.h"
+#include "core/math/svd.h"
 
 namespace lexiscope {
 namespace {
@@ -42,6 +43,20 @@ Vector difference(Vector a, const Vector& b) {
     return a;
 }
 
+/// The scatter matrix grows with the square of the width and its eigenvectors with the cube, so wide rows are iterated
+/// on.
+PrincipalPlane planeOfWideRows(const Matrix& rows, const Vector& mean) {
+    SparseMatrix centred = SparseMatrix::of(rows);
+    for (size_t r = 0; r < rows.rows(); ++r)
+        addScaled(std::span(centred.cells.values).subspan(r * mean.size(), mean.size()), -1, mean);
+    PrincipalPlane fit = principalPlane(centred);
+    const auto oriented = [](const Vector& axis) {
+        return signedAxis(Eigen::Map<const Eigen::VectorXf>(axis.data(), std::ssize(axis)).cast<double>());
+    };
+    fit.plane = {mean, oriented(fit.plane.xAxis), oriented(fit.plane.yAxis)};
+    return fit;
+}
+
 }  // namespace
 
 Point Plane::project(std::span<const float> vector) const {
@@ -51,6 +66,8 @@ Point Plane::project(std::span<const float> vector) const {
 PrincipalPlane principalPlane(const Matrix& rows) {
     Vector mean(rows.columns());
     for (size_t r = 0; r < rows.rows(); ++r) addScaled(mean, 1.0F / static_cast<float>(rows.rows()), rows.row(r));
+    constexpr size_t widestScattered = 400;
+    if (rows.columns() > widestScattered) return planeOfWideRows(rows, mean);
     const Eigen::MatrixXd scatter = scatterMatrix(rows, mean);
     const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(scatter);
 

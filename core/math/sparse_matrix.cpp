@@ -32,6 +32,17 @@ SparseMatrix SparseMatrix::build(size_t rows, size_t width, const std::function<
     return matrix;
 }
 
+SparseMatrix SparseMatrix::of(const Matrix& dense) {
+    SparseMatrix result{dense.columns()};
+    SparseRow row{std::vector<uint32_t>(dense.columns())};
+    std::iota(row.columns.begin(), row.columns.end(), 0);
+    for (size_t i = 0; i < dense.rows(); ++i) {
+        row.values.assign(dense.row(i).begin(), dense.row(i).end());
+        result.append(row);
+    }
+    return result;
+}
+
 void SparseMatrix::append(const SparseRow& row) {
     cells.columns.insert(cells.columns.end(), row.columns.begin(), row.columns.end());
     cells.values.insert(cells.values.end(), row.values.begin(), row.values.end());

@@ -35,6 +35,9 @@ struct SparseMatrix {
     static SparseMatrix build(size_t rows, size_t width, const std::function<void(size_t, SparseRow&)>& fill,
                               const Building& building, const Progress& progress);
 
+    /// Every cell of a dense matrix, zeros too.
+    static SparseMatrix of(const Matrix& dense);
+
     size_t rows() const { return starts.size() - 1; }
     std::span<const uint32_t> columns(size_t row) const {
         return std::span(cells.columns).subspan(starts[row], starts[row + 1] - starts[row]);

@@ -5,9 +5,10 @@
 namespace lexiscope {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WordRules, lowerCase, stripAccents, isolateIdeographs)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PieceRules::Added, text, takesSpaceBefore, takesSpaceAfter)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PieceRules, bytes, words, prefixSpace, added, unknown, mask, first, separator,
-                                   doubleSeparator)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PieceRules::Added, text, takesSpaceBefore, takesSpaceAfter, normalised,
+                                                special)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PieceRules, bytes, words, prefixSpace, added, unknown, mask, first,
+                                                separator, doubleSeparator, opening, padding)
 
 Tensors storeWords(const std::string& name, const WordList& words) {
     std::vector<char> letters;

@@ -3,6 +3,7 @@
 #include <QScopeGuard>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -20,44 +21,72 @@ std::string memoryName(size_t shard, size_t layer) {
 
 Learner::Learner(Objective& objective, const Settings& settings)
     : objective_(objective),
+      batch_(settings.count("batch")),
+      threads_(static_cast<int>(settings.count("threads"))),
       rounds_(settings.text("precision") == "bfloat16"),
       random_(Random(settings.count("seed")).fork(stableHash("steps"))),
       optimiser_(objective.parameters(), settings) {
-    const size_t shards = shardCount(objective, settings);
-    const size_t batch = settings.count("batch");
-    for (size_t i = 0; i < shards; ++i)
-        workers_.emplace_back(objective.parameters(), Shard{batch * i / shards, batch * (i + 1) / shards});
+    split(shardCount(objective, settings));
 }
 
-size_t Learner::shardCount(const Objective& objective, const Settings& settings) {
-    // With fewer tokens than this, adding up a thread's gradients costs more than the thread saves.
-    constexpr size_t fewestTokens = 96;
-    return std::clamp<size_t>(objective.tokensPerStep() / fewestTokens, 1,
-                              std::min(settings.count("threads"), settings.count("batch")));
+void Learner::split(size_t shards) {
+    workers_.clear();
+    for (size_t i = 0; i < shards; ++i)
+        workers_.emplace_back(objective_.parameters(), Shard{batch_ * i / shards, batch_ * (i + 1) / shards});
+}
+
+size_t Learner::shardCount(Objective& objective, const Settings& settings) {
+    if (settings.count("shards") > 0) return std::min(settings.count("shards"), settings.count("batch"));
+    // Each shard's gradients must be cleared and added up, which only pays if it has enough tokens. A second shard pays
+    // soonest, since every laptop has two cores.
+    constexpr size_t tokensForTwo = 192;
+    constexpr size_t tokensForEach = 256;
+    constexpr size_t mostGradients = 100'000'000;
+    const size_t tokens = objective.tokensPerStep();
+    const size_t worthwhile =
+        std::min({tokens / tokensForEach, mostGradients / (objective.parameters().count() + 1), size_t{16}});
+    // A power of two keeps two, four or eight cores evenly busy.
+    return std::bit_floor(
+        std::min(std::max<size_t>(worthwhile, tokens < tokensForTwo ? 1 : 2), settings.count("batch")));
+}
+
+std::pair<double, size_t> Learner::differentiate(uint64_t index) {
+    objective_.prepare(index);
+    parallelFor(
+        workers_.size(), 1,
+        [&](size_t shard, size_t) {
+            kernels::roundProducts(rounds_);
+            const auto exactAgain = qScopeGuard([] { kernels::roundProducts(false); });
+            Worker& worker = workers_[shard];
+            worker.tape.random = random_.fork(index).fork(shard);
+            const Value losses = objective_.losses(worker.tape, index, worker.shard);
+            worker.loss = std::accumulate(losses.data(), losses.data() + losses.size(), 0.0);
+            worker.predictions = losses.size();
+            worker.tape.backward(losses);
+        },
+        threads_);
+    double loss = 0;
+    size_t predictions = 0;
+    for (const Worker& worker : workers_) {
+        loss += worker.loss;
+        predictions += worker.predictions;
+    }
+    return {loss / static_cast<double>(predictions), predictions};
 }
 
 double Learner::step(uint64_t index, double rate) {
-    objective_.prepare(index);
-    parallelFor(workers_.size(), 1, [&](size_t shard, size_t) {
-        kernels::roundProducts(rounds_);
-        const auto exactAgain = qScopeGuard([] { kernels::roundProducts(false); });
-        Worker& worker = workers_[shard];
-        worker.tape.random = random_.fork(index).fork(shard);
-        const Value losses = objective_.losses(worker.tape, index, worker.shard);
-        worker.loss = std::accumulate(losses.data(), losses.data() + losses.size(), 0.0);
-        worker.predictions = losses.size();
-        worker.tape.backward(losses);
-    });
-    double loss = 0;
-    size_t predictions = 0;
+    const auto [loss, predictions] = differentiate(index);
     std::vector<Gradients*> sums;
-    for (Worker& worker : workers_) {
-        loss += worker.loss;
-        predictions += worker.predictions;
-        sums.push_back(&worker.gradients);
-    }
-    const bool finite = std::isfinite(loss) && optimiser_.step(sums, predictions, rate, index + 1);
-    return finite ? loss / static_cast<double>(predictions) : NAN;
+    for (Worker& worker : workers_) sums.push_back(&worker.gradients);
+    return std::isfinite(loss) && optimiser_.step(sums, predictions, rate, index + 1) ? loss : NAN;
+}
+
+double Learner::lossAt(uint64_t index) {
+    std::vector<Shard> before;
+    for (const Worker& worker : workers_) before.push_back(worker.shard);
+    const double loss = differentiate(index).first;
+    for (size_t i = 0; i < before.size(); ++i) workers_[i].shard = std::move(before[i]);
+    return loss;
 }
 
 void Learner::average() {
@@ -103,6 +132,10 @@ void Learner::restore(const Tensors& state) {
         requireShape(tensorNamed(state, "latest", 1), "latest", {mean_.columns()});
         std::ranges::copy(state.at("latest").values<float>(), objective_.parameters().writable({0}));
     }
+    // A recurrent state belongs to the sequences of its shard, so the run goes on in the shards that saved it.
+    size_t saved = 0;
+    while (state.contains(memoryName(saved, 0))) ++saved;
+    if (saved > 0 && saved != workers_.size()) split(std::min(saved, batch_));
     for (size_t shard = 0; shard < workers_.size(); ++shard) {
         Memory& memory = workers_[shard].shard.memory;
         while (state.contains(memoryName(shard, memory.size()))) {

@@ -13,7 +13,7 @@ namespace lexiscope::nn {
 /// What a network carries from one piece of text to the next: a recurrent state, or cached keys, for each layer.
 using Memory = std::vector<Vector>;
 
-/// One thread's part of a step: the sequences in [first, end) of the batch.
+/// One part of a step, which one thread works through: the sequences in [first, end) of the batch.
 struct Shard {
     size_t first;
     size_t end;
@@ -49,6 +49,8 @@ public:
 
     /// The tokens that evaluate() reads for a role: "train", "valid" or "test". 0 if there is no such text.
     virtual size_t evaluationSize(const std::string& role) const = 0;
+    /// The arithmetic of evaluating a token, as a share of that of training on one.
+    virtual double evaluationCost() const { return 0.4; }
     virtual Scores evaluate(const std::string& role, const Tensors& weights, const Progress& progress) const = 0;
     /// The snapshot whose validation gives the least of this is the best. With none, the newest is.
     virtual std::optional<double> shortfall(const Scores& scores) const { return scores.at("loss"); }

@@ -10,11 +10,11 @@ namespace lexiscope::nn {
 
 Declaration trainingDeclaration() {
     return {
-        {.name = "max-seconds",
-         .label = "Seconds",
-         .initial = 60.0,
-         .help = "A budget that the schedule fits itself to; 0 sets none. Under one, results depend on the machine.",
-         .max = 1e8},
+        {.name = "tokens",
+         .label = "Tokens",
+         .initial = 0,
+         .help = "Tokens to train on, at most; 0 sets no limit. The default is lower for a large vocabulary.",
+         .max = 1e14},
         {.name = "epochs",
          .label = "Epochs",
          .initial = 12,
@@ -26,12 +26,26 @@ Declaration trainingDeclaration() {
          .help = "Updates, at most; 0 sets no limit.",
          .max = 1e12,
          .advanced = true},
+        {.name = "max-seconds",
+         .label = "Seconds",
+         .initial = 0.0,
+         .help =
+             "A time limit that the schedule fits itself to; 0 sets none. Under one, results depend on the machine.",
+         .max = 1e8,
+         .advanced = true},
         {.name = "batch",
          .label = "Batch",
          .initial = 32,
          .help = "Sequences in each step.",
          .min = 1,
          .max = 1e6,
+         .advanced = true},
+        {.name = "shards",
+         .label = "Shards",
+         .initial = 0,
+         .help = "Parts into which a batch is split, for one core each; 0 takes up to 16, as the batch allows. The "
+                 "result depends on this and not on --threads.",
+         .max = 256,
          .advanced = true},
         {.name = "optimizer",
          .label = "Optimiser",
@@ -100,19 +114,20 @@ Declaration trainingDeclaration() {
 }
 
 std::vector<std::string> lengthSettings() {
-    return {"epochs", "steps", "max-seconds"};
+    return {"tokens", "epochs", "steps", "max-seconds"};
 }
 
-Schedule::Schedule(const Settings& settings, uint64_t stepsPerEpoch)
+Schedule::Schedule(const Settings& settings, uint64_t stepsPerEpoch, size_t tokensPerStep)
     : seconds_(settings.real("max-seconds") > 0 ? settings.real("max-seconds") : INFINITY),
       peak_(settings.real("lr")),
       warmUp_(settings.real("warmup")),
       shape_(settings.text("schedule")) {
-    for (const uint64_t limit : {settings.count("steps"), settings.count("epochs") * stepsPerEpoch}) {
+    const uint64_t budgeted = (settings.count("tokens") + tokensPerStep - 1) / std::max<size_t>(1, tokensPerStep);
+    for (const uint64_t limit : {budgeted, settings.count("steps"), settings.count("epochs") * stepsPerEpoch}) {
         if (limit > 0) steps_ = std::min(steps_, limit);
     }
     if (steps_ == UINT64_MAX && std::isinf(seconds_))
-        throw UsageError("Nothing would end this run. Set --epochs, --steps or --max-seconds above 0.");
+        throw UsageError("Nothing would end this run. Set --tokens, --epochs, --steps or --max-seconds above 0.");
 }
 
 double Schedule::progress(uint64_t steps, double seconds, double reserve) const {

@@ -7,7 +7,7 @@ namespace lexiscope::nn {
 /// The settings of the training loop.
 Declaration trainingDeclaration();
 
-/// The settings that end training: --epochs, --steps and --max-seconds.
+/// The settings that end training: --tokens, --epochs, --steps and --max-seconds.
 std::vector<std::string> lengthSettings();
 
 /// How long a run is, and its learning rate on the way. Training ends with the first of its limits, and the rate falls
@@ -15,7 +15,7 @@ std::vector<std::string> lengthSettings();
 class Schedule {
 public:
     /// Throws if nothing would end the run.
-    Schedule(const Settings& settings, uint64_t stepsPerEpoch);
+    Schedule(const Settings& settings, uint64_t stepsPerEpoch, size_t tokensPerStep);
 
     /// From 0 to 1. `reserve` is the time that must be left at the end.
     double progress(uint64_t steps, double seconds, double reserve) const;

@@ -31,13 +31,28 @@ bool passesMark(double from, double to, size_t marks) {
     return mark(to) > mark(from);
 }
 
+/// The cost of scoring the training sample and the validation text once, in steps of training.
+double stepsPerValidation(const Objective& objective) {
+    const size_t tokens = objective.evaluationSize("train") + objective.evaluationSize("valid");
+    return objective.evaluationCost() * static_cast<double>(tokens) / static_cast<double>(objective.tokensPerStep());
+}
+
+/// Under a budget of tokens, there are only as many validations as fit in a quarter of the arithmetic of training.
+size_t validationCount(const Objective& objective, const Settings& settings) {
+    if (settings.count("tokens") == 0) return settings.count("validations");
+    const double affordable =
+        settings.real("tokens") / 4 / static_cast<double>(objective.tokensPerStep()) / stepsPerValidation(objective);
+    return static_cast<size_t>(std::clamp(affordable, 1.0, settings.real("validations")));
+}
+
 class Loop {
 public:
     Loop(Objective& objective, const Settings& settings, TrainingSink& sink)
         : objective_(objective),
           settings_(settings),
           sink_(sink),
-          schedule_(settings, objective.stepsPerEpoch()),
+          schedule_(settings, objective.stepsPerEpoch(), objective.tokensPerStep()),
+          validations_(validationCount(objective, settings)),
           learner_(objective, settings) {}
 
     void start() {
@@ -68,10 +83,15 @@ public:
             step();
             sink_.advance(position_, cursor_.progress);
             const bool keep = passesMark(before, cursor_.progress, settings_.count("snapshots"));
-            // Under a budget, validation gives way once it has had a fifth of the time.
+            // Under a time limit, validation gives way once it has had a fifth of the time.
             const bool affordable = std::isinf(schedule_.mostSeconds()) || cursor_.checkSeconds < cursor_.seconds / 5;
-            if (keep || (affordable && passesMark(before, cursor_.progress, settings_.count("validations"))))
+            const bool due = passesMark(before, cursor_.progress, validations_);
+            if (validations_ < settings_.count("validations") ? due : keep || (affordable && due)) {
                 check(keep);
+            } else if (keep) {
+                requireSoundWeights();
+                save({});
+            }
         }
         if (objective_.evaluationSize("test") > 0) evaluate("test", sink_.chosenWeights());
         return Outcome::Finished;
@@ -93,17 +113,32 @@ private:
         cursor_.progress = std::max(before, schedule_.progress(cursor_.steps, cursor_.seconds, reserve()));
         cursor_.recentLoss += loss;
         ++cursor_.recentSteps;
-        cursor_.smoothLoss +=
-            (loss - cursor_.smoothLoss) * std::min(0.5, static_cast<double>(objective_.tokensPerStep()) / 500);
-        const bool sound = cursor_.smoothLoss < 3 * objective_.blindLoss() + 1;
+        cursor_.smoothLoss = smoothedWith(loss);
+        const bool sound = isSound(cursor_.smoothLoss);
 
         constexpr size_t curvePoints = 200;
         if (sound && cursor_.steps > 1 && !passesMark(before, cursor_.progress, curvePoints)) return;
         const double mean =
             std::exchange(cursor_.recentLoss, 0) / static_cast<double>(std::exchange(cursor_.recentSteps, 0));
         if (std::isfinite(mean)) sink_.record("train/loss", position_, mean);
-        if (sound) return recordWatched();
-        throw Error(
+        if (!sound) throw diverged(loss);
+        recordWatched();
+    }
+
+    double smoothedWith(double loss) const {
+        return cursor_.smoothLoss +
+               (loss - cursor_.smoothLoss) * std::min(0.5, static_cast<double>(objective_.tokensPerStep()) / 500);
+    }
+
+    bool isSound(double loss) const { return loss < 3 * objective_.blindLoss() + 1; }
+
+    /// A step's loss is that of the weights before its update, so the latest update has yet to be judged.
+    void requireSoundWeights() {
+        if (const double loss = learner_.lossAt(cursor_.steps); !isSound(smoothedWith(loss))) throw diverged(loss);
+    }
+
+    Error diverged(double loss) const {
+        return Error(
             "Training diverged at step {}: the loss is {}, where guessing blindly gives {:.1f}. Try a lower --lr, such "
             "as {:g}.",
             cursor_.steps, std::isfinite(loss) ? fmt::format("{:.1f}", loss) : "no longer a number",
@@ -114,6 +149,7 @@ private:
     /// Validates and saves.
     void check(bool keep) {
         const Stopwatch watch;
+        requireSoundWeights();
         bool best = false;
         recordWatched();
         recordChecked();
@@ -184,6 +220,7 @@ private:
     const Settings& settings_;
     TrainingSink& sink_;
     Schedule schedule_;
+    size_t validations_;
     Learner learner_;
     Cursor cursor_;
     Position position_;
@@ -201,7 +238,7 @@ Outcome train(Objective& objective, const Settings& settings, std::optional<Snap
 }
 
 Estimate measure(Objective& objective, const Settings& settings, size_t floatsPerToken) {
-    [[maybe_unused]] const Schedule checked(settings, objective.stepsPerEpoch());
+    [[maybe_unused]] const Schedule checked(settings, objective.stepsPerEpoch(), objective.tokensPerStep());
     const uint64_t count = objective.parameters().count();
     const uint64_t moments = settings.text("optimizer") == "adamw" ? 2 : 0;
     const uint64_t mean = settings.json().value("average", 0.0) > 0 ? 1 : 0;
@@ -216,7 +253,7 @@ Estimate measure(Objective& objective, const Settings& settings, size_t floatsPe
 }
 
 double timeTrial(Objective& objective, const Settings& settings) {
-    const Schedule schedule(settings, objective.stepsPerEpoch());
+    const Schedule schedule(settings, objective.stepsPerEpoch(), objective.tokensPerStep());
     objective.initialise(Random(settings.count("seed")));
     Learner learner(objective, settings);
     // The first step is slow, as it touches all memory for the first time.
@@ -227,11 +264,10 @@ double timeTrial(Objective& objective, const Settings& settings) {
         learner.step(step, 0);
         fastest = std::min(fastest, watch.seconds());
     }
-    const size_t evaluated =
-        settings.count("validations") * (objective.evaluationSize("train") + objective.evaluationSize("valid")) +
-        objective.evaluationSize("test");
     const double steps = static_cast<double>(schedule.mostSteps()) +
-                         static_cast<double>(evaluated) / 2.5 / static_cast<double>(objective.tokensPerStep());
+                         static_cast<double>(validationCount(objective, settings)) * stepsPerValidation(objective) +
+                         objective.evaluationCost() * static_cast<double>(objective.evaluationSize("test")) /
+                             static_cast<double>(objective.tokensPerStep());
     return std::min(schedule.mostSeconds(), steps * fastest);
 }
 

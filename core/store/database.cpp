@@ -72,9 +72,12 @@ void Database::requireSuccess(const QSqlQuery& statement) const {
         {11, damaged},
         {13, " Free some space and try again."},
         {26, damaged}};
-    const auto found = advice.find(failure.nativeErrorCode().toInt() % 256);
-    throw Error("The workspace {} cannot be used: {}.{}", path_.string(), failure.databaseText().toStdString(),
-                found != advice.end() ? found->second : "");
+    const int code = failure.nativeErrorCode().toInt() % 256;
+    const std::string message =
+        fmt::format("The workspace {} cannot be used: {}.{}", path_.string(), failure.databaseText().toStdString(),
+                    advice.contains(code) ? advice.at(code) : "");
+    if (code == 10 || code == 13 || code == 14) throw DiskFull("{}", message);
+    throw Error("{}", message);
 }
 
 std::vector<Json> Database::query(const std::string& sql, const std::vector<Json>& values) {

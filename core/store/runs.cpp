@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/api/stored_settings.h"
 #include "core/base/strings.h"
 #include "core/store/run_lock.h"
 
@@ -11,7 +12,6 @@ namespace {
 
 constexpr std::array<std::string_view, 6> statusNames{"queued",  "running",     "finished",
                                                       "stopped", "interrupted", "failed"};
-constexpr int paletteSize = 7;
 
 /// A trainer takes its lock before it says "running", and says something else before it lets go.
 void recordDeadTrainers(Workspace& workspace) {
@@ -52,7 +52,7 @@ std::vector<Run> selectRuns(Workspace& workspace, const std::string& condition, 
                         .model = row.at("model"),
                         .status = statusNamed(row.at("status").get<std::string>()),
                         .message = row.at("message"),
-                        .settings = jsonColumn(row, "settings"),
+                        .settings = migratedSettings(jsonColumn(row, "settings")),
                         .summary = RunSummary::from(jsonColumn(row, "summary")),
                         .warnings = jsonColumn(row, "warnings"),
                         .corpora = jsonColumn(row, "corpora"),
@@ -66,7 +66,7 @@ std::vector<Run> selectRuns(Workspace& workspace, const std::string& condition, 
             runs.back().status = Status::Interrupted;
         const Json bases = jsonColumn(row, "bases");
         for (const auto& [role, base] : bases.items())
-            runs.back().bases[role] = {base.at(0), base.at(1), base.at(2), base.at(3)};
+            runs.back().bases[role] = {base.at(0), base.at(1), migratedSettings(base.at(2)), base.at(3)};
     }
     return runs;
 }
@@ -209,7 +209,31 @@ std::vector<std::string> removeRunRows(Workspace& workspace, const std::string& 
 }
 
 void deleteRun(Workspace& workspace, const std::string& id) {
+    Database& database = workspace.database();
+    const auto succeeds = [&] {
+        try {
+            workspace.releaseFiles(removeRunRows(workspace, id));
+            return true;
+        } catch (const DiskFull&) {
+            return false;
+        }
+    };
+    if (succeeds()) return;
+    // SQLite needs room for its journal, so the files that only this run uses go first.
+    database.transaction([&] {
+        for (const Json& row : database.query("SELECT weights FROM snapshots WHERE run = ? UNION SELECT state FROM "
+                                              "snapshots WHERE run = ? AND state != '' "
+                                              "EXCEPT SELECT weights FROM snapshots WHERE run != ? EXCEPT SELECT state "
+                                              "FROM snapshots WHERE run != ? "
+                                              "EXCEPT SELECT weights FROM run_bases",
+                                              {id, id, id, id}))
+            std::filesystem::remove(workspace.file(Path(row.front().get<std::string>()).filename()));
+    });
+    if (succeeds()) return;
+    // The last resort needs no room at all, but is not proof against a kill in the instant of its commit.
+    database.query("PRAGMA journal_mode = MEMORY");
     workspace.releaseFiles(removeRunRows(workspace, id));
+    database.query("PRAGMA journal_mode = DELETE");
 }
 
 }  // namespace lexiscope

@@ -9,6 +9,9 @@
 
 namespace lexiscope {
 
+/// How many runs a workspace can hold before two of them have one colour.
+constexpr int paletteSize = 14;
+
 enum class Status { Queued, Running, Finished, Stopped, Interrupted, Failed };
 
 std::string statusName(Status status);

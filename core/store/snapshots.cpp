@@ -1,6 +1,7 @@
 #include "core/store/snapshots.h"
 
 #include "core/base/strings.h"
+#include "core/store/verification.h"
 
 namespace lexiscope {
 namespace {
@@ -18,17 +19,11 @@ Position positionFrom(const Json& row) {
 }  // namespace
 
 Tensors readStoredTensors(const Path& file, const std::string& runName) {
-    constexpr uint64_t largestHashed = 64'000'000;  // beyond this, the wait would be felt at every question
     try {
-        if (!exists(file) || file_size(file) <= largestHashed) verifyStoredFile(file);
+        verifyWeights(file, runName);
         return readSafetensors(file);
     } catch (const Error& error) {
-        std::string_view cause = error.what();
-        if (cause.ends_with('.')) cause.remove_suffix(1);
-        throw Error(
-            "The weights of {} cannot be used: {}. Restore it from a copy or a bundle, or duplicate the run to train "
-            "it again.",
-            inQuotes(runName), cause);
+        throw unusableWeights(runName, error.what());
     }
 }
 

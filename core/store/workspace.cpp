@@ -44,6 +44,8 @@ Path defaultWorkspaceFolder() {
 
 Workspace::Workspace(const Path& folder)
     : folder_(createdFolder(folder)), writable_(canWriteIn(folder_)), database_(databaseFile()) {
+    // Only at this level does SQLite also sync the folder from which a commit has removed its journal.
+    database_.query("PRAGMA synchronous = EXTRA");
     migrate(database_);
     database_.query(writable_ ? "PRAGMA foreign_keys = ON" : "PRAGMA query_only = ON");
 }
@@ -111,7 +113,11 @@ StagedFile::StagedFile(Workspace& workspace, const std::string& extension,
     workspace.requireWritable();
     if (!writing_) {
         workspace.writing_ = writing_ = std::make_shared<FileLock>(workspace.writersLock());
-        writing_->take(FileLock::Mode::Shared, 1000);  // where locks do not work, nothing is cleared either
+        try {
+            writing_->take(FileLock::Mode::Shared, 1000);
+        } catch (const Error&) {
+            // Where locks do not work, nothing is cleared either, so the file is safe without one.
+        }
     }
     staged_ = createdFolder(workspace.file("incoming")) / (newId() + extension);
     removeAbandoned(staged_.parent_path());
@@ -131,7 +137,9 @@ StagedFile::~StagedFile() {
 }
 
 std::string StagedFile::publish() {
-    std::filesystem::rename(staged_, staged_.parent_path().parent_path() / name_);
+    const Path folder = staged_.parent_path().parent_path();
+    std::filesystem::rename(staged_, folder / name_);
+    syncFolder(folder);
     return name_;
 }
 

@@ -4,6 +4,8 @@
 #include <unicode/utf8.h>
 
 #include <algorithm>
+#include <numeric>
+#include <queue>
 
 #include "core/base/strings.h"
 #include "core/text/pair_counter.h"
@@ -99,7 +101,7 @@ BytePairs BytePairs::learn(const Vocabulary& words, size_t merges, const Progres
     for (size_t word = 0; word < words.size(); ++word) {
         for (const char byte : words.words[word]) spellings[word].push_back(static_cast<uint8_t>(byte));
     }
-    PairCounter counter(std::move(bytes), std::move(spellings), words.counts);
+    PairCounter counter(std::move(bytes), spellings, words.counts);
     BytePairs result;
     while (result.merges_.size() < merges) {
         progress.step("Learning merges", static_cast<double>(result.merges_.size()) / static_cast<double>(merges));
@@ -132,28 +134,44 @@ std::vector<std::string> BytePairs::pieceNames() const {
 }
 
 std::vector<std::string_view> BytePairs::split(std::string_view word, std::vector<Stage>* stages) const {
-    constexpr WordId never = UINT32_MAX;
-    std::vector<std::string_view> pieces(word.size());
-    for (size_t i = 0; i < word.size(); ++i) pieces[i] = word.substr(i, 1);
-    if (stages != nullptr) stages->push_back({0, {}, pieces});
-    std::string key;
-    const auto rankAt = [&](size_t i) {
-        if (i + 1 >= pieces.size()) return never;
-        return merges_.find(key.assign(pieces[i]).append(1, mergeSeparator).append(pieces[i + 1])).value_or(never);
+    // A piece is known by its first byte. One that a merge has absorbed ends at 0.
+    std::vector<size_t> ends(word.size());
+    std::vector<size_t> previous(word.size());
+    for (size_t i = 0; i < word.size(); ++i) std::tie(previous[i], ends[i]) = std::pair(i - 1, i + 1);
+    const auto pieceAt = [&](size_t start) { return word.substr(start, ends[start] - start); };
+    const auto pieces = [&] {
+        std::vector<std::string_view> all;
+        for (size_t start = 0; start < word.size(); start = ends[start]) all.push_back(pieceAt(start));
+        return all;
     };
-    for (std::vector<WordId> ranks; pieces.size() > 1;) {
-        ranks.resize(pieces.size());
-        for (size_t i = 0; i < pieces.size(); ++i) ranks[i] = rankAt(i);
-        const WordId first = std::ranges::min(ranks);
-        if (first == never) break;
-        std::string_view made;
-        size_t kept = 0;
-        for (size_t i = 0; i < pieces.size(); i += ranks[i] == first ? 2 : 1)
-            pieces[kept++] = ranks[i] == first ? made = {pieces[i].begin(), pieces[i + 1].end()} : pieces[i];
-        pieces.resize(kept);
-        if (stages != nullptr) stages->push_back({size_t{first} + 1, made, pieces});
+    std::string key;
+    const auto rankAt = [&](size_t start) -> std::optional<WordId> {
+        if (start >= word.size() || ends[start] == 0 || ends[start] == word.size()) return std::nullopt;
+        return merges_.find(key.assign(pieceAt(start)).append(1, mergeSeparator).append(pieceAt(ends[start])));
+    };
+
+    using Candidate = std::pair<WordId, size_t>;  // a merge's rank, and the start of its left piece
+    std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> queue;
+    std::vector<size_t> changed(word.size());
+    std::iota(changed.begin(), changed.end(), 0);
+    if (stages != nullptr) stages->push_back({0, {}, pieces()});
+    for (;;) {
+        for (const size_t start : std::exchange(changed, {})) {
+            if (const auto rank = rankAt(start)) queue.emplace(*rank, start);
+        }
+        if (queue.empty()) return pieces();
+        // The earliest merge is made wherever it applies, from the left.
+        const WordId rank = queue.top().first;
+        for (; !queue.empty() && queue.top().first == rank; queue.pop()) {
+            const size_t start = queue.top().second;
+            if (rankAt(start) != rank) continue;
+            ends[start] = std::exchange(ends[ends[start]], 0);
+            if (ends[start] < word.size()) previous[ends[start]] = start;
+            changed.insert(changed.end(), {previous[start], start});
+        }
+        if (stages != nullptr && !changed.empty())
+            stages->push_back({size_t{rank} + 1, pieceAt(changed.back()), pieces()});
     }
-    return pieces;
 }
 
 TokenizedText BytePairs::split(const TokenizedText& words) const {

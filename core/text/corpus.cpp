@@ -5,6 +5,7 @@
 #include "core/base/limits.h"
 #include "core/base/strings.h"
 #include "core/base/text_reader.h"
+#include "core/text/workbook.h"
 
 namespace lexiscope {
 namespace {
@@ -19,66 +20,123 @@ std::vector<Path> filesUnder(const Path& path) {
     return files;
 }
 
-/// A word processor's file is a zip too, but its members are markup.
-void refuseOfficeMember(const std::string& name) {
-    const Path member(name);
-    if (member.filename() == "[Content_Types].xml" || member.filename() == "mimetype") {
-        throw Error("{} is an office document or e-book. Save it as plain text first.", member.parent_path().string());
-    }
-}
-
 void requireText(const Corpus& corpus) {
     if (trimmed(corpus.text).empty()) throw Error("{} holds no text.", corpus.source);
 }
 
-}  // namespace
+/// Joins files into one text.
+class CorpusReader {
+public:
+    CorpusReader(const Path& path, std::string encoding, const Progress& progress)
+        : path_(path), files_(filesUnder(path)), encoding_(std::move(encoding)), progress_(progress) {}
 
-Corpus readCorpus(const Path& path, const std::string& encoding, const Progress& progress) {
-    const Path whole = std::filesystem::weakly_canonical(std::filesystem::absolute(path));
-    Corpus corpus{.name = whole.filename(), .source = whole};
-    const uint64_t limit = limits::textBytes();
+    Corpus read() && {
+        const Path whole =
+            isStream(path_) ? path_ : std::filesystem::weakly_canonical(std::filesystem::absolute(path_));
+        corpus_ = {.name = whole.filename(), .source = whole};
+        for (; done_ < files_.size(); ++done_) addFile(files_[done_]);
+        if (!passedOver_.empty())
+            corpus_.warnings.push_back(fmt::format("Left out as not being text: {}.", listSome(passedOver_)));
+        requireText(corpus_);
+        return std::move(corpus_);
+    }
 
-    const std::vector<Path> files = filesUnder(path);
-    for (size_t i = 0; i < files.size(); ++i) {
-        InputFile file(files[i]);
+private:
+    void addFile(const Path& path) {
+        // These are zips, whose members would say less about them than their names do.
+        const FileKind whole = FileKind::of(path.string(), {});
+        InputFile file(path);
+        if (whole.type == FileKind::Workbook && file.name() != path) {
+            begin(path, FileKind::Table);
+            corpus_.text += workbookAsCsv(path, corpus_.warnings);
+            return;
+        }
+        if (whole.type == FileKind::Document && file.name() != path) throw refusal(path, whole);
         do {
-            refuseOfficeMember(file.name());
-            if (!corpus.text.empty()) corpus.text.append(fileBreak).append("\n");
-            const size_t start = corpus.text.size();
-            if (start > 0 || corpus.files.empty()) corpus.files.emplace_back();
-            corpus.files.back() = file.name();
-            TextReader reader(file, encoding);
-            while (const auto line = reader.nextLine()) {
-                corpus.text.append(*line).append("\n");
-                if (corpus.text.size() > limit) {
-                    throw Error("{} is over {}, the most that fits here. Use a part of it.", corpus.source,
-                                formatBytes(limit));
-                }
-                if (reader.lineNumber() % 4096 == 1) {
-                    progress.step("Reading",
-                                  (static_cast<double>(i) + file.fractionRead()) / static_cast<double>(files.size()));
-                }
-            }
-            const std::string_view added = std::string_view(corpus.text).substr(start);
-            if (added.starts_with("%PDF-") || added.starts_with("{\\rtf")) {
-                throw Error("{} is a PDF or RTF document. Save it as plain text first.", file.name());
-            }
-            if (looksLikeHtml(added)) {
-                corpus.warnings.push_back(fmt::format("{} is a web page; its HTML tags count as text.", file.name()));
-            }
+            addMember(file);
         } while (file.nextMember());
     }
-    requireText(corpus);
-    return corpus;
+
+    void addMember(InputFile& file) {
+        std::string start;
+        if (!file.readSome(start)) return;
+        const FileKind kind = FileKind::of(file.name(), start);
+        const bool alone = file.name() == path_;
+        if (kind.type == FileKind::Other && !alone) return passedOver_.push_back(Path(file.name()).filename());
+        if (kind.type == FileKind::Workbook)
+            throw Error("{} is a workbook that is damaged, has a password or lies in an archive. Save it as CSV first.",
+                        file.name());
+        if (kind.type == FileKind::Other || kind.type == FileKind::Document) throw refusal(file.name(), kind);
+
+        begin(file.name(), kind.type);
+        TextReader reader(file, encoding_, std::move(start));
+        while (const auto line = reader.nextLine()) {
+            // Among several files, that line would be taken for the start of another.
+            corpus_.text.append(*line == fileBreak && !alone ? "" : *line).append("\n");
+            if (corpus_.text.size() > limit_)
+                throw Error("{} is over {}, the most that fits here. Use a part of it.", corpus_.source,
+                            formatBytes(limit_));
+            if (reader.lineNumber() % 4096 == 1)
+                progress_.step("Reading",
+                               (static_cast<double>(done_) + file.fractionRead()) / static_cast<double>(files_.size()));
+        }
+        if (reader.lineNumber() == 0) corpus_.text += '\n';
+        corpus_.textDefaults.erase(unendedKey);
+        if (!reader.lineHadEnd()) corpus_.textDefaults[unendedKey] = true;
+    }
+
+    void begin(const std::string& name, FileKind::Type type) {
+        if (!corpus_.files.empty()) corpus_.text.append(fileBreak).append("\n");
+        corpus_.files.push_back({name, type});
+    }
+
+    static Error refusal(const std::string& name, const FileKind& kind) {
+        return Error("{}", trimmed(fmt::format("{} is {}. {}", name, kind.noun, kind.advice)));
+    }
+
+    Path path_;
+    std::vector<Path> files_;
+    std::string encoding_;
+    const Progress& progress_;
+    uint64_t limit_ = limits::textBytes();
+    size_t done_ = 0;
+    Corpus corpus_;
+    std::vector<std::string> passedOver_;
+};
+
+}  // namespace
+
+std::vector<std::string_view> Corpus::partsOf(std::string_view text) {
+    const std::string separator = fmt::format("\n{}\n", fileBreak);
+    std::vector<std::string_view> texts;
+    for (std::string_view rest = text; !rest.empty();) {
+        texts.push_back(rest.substr(0, std::min(rest.find(separator), rest.size() - 1) + 1));
+        rest.remove_prefix(std::min(rest.size(), texts.back().size() + separator.size() - 1));
+    }
+    return texts;
+}
+
+std::string Corpus::asWritten() const {
+    std::string whole;
+    for (const std::string_view part : parts()) whole += part;
+    if (textDefaults.contains(unendedKey) && whole.ends_with('\n')) whole.pop_back();
+    return whole;
+}
+
+Corpus readCorpus(const Path& path, const std::string& encoding, const Progress& progress) {
+    return CorpusReader(path, encoding, progress).read();
 }
 
 Corpus pastedCorpus(std::string name, std::string_view text) {
     QString lines = qString(text).replace("\r\n", "\n").replace('\r', '\n').remove(QChar::Null);
-    if (!lines.endsWith('\n')) lines += '\n';
     Corpus corpus{.name = std::move(name),
                   .source = "pasted text",
-                  .text = lines.toStdString(),
                   .textDefaults = {{"sentences", "line"}, {"documents", "line"}}};
+    if (!lines.endsWith('\n')) {
+        lines += '\n';
+        corpus.textDefaults[unendedKey] = true;
+    }
+    corpus.text = lines.toStdString();
     requireText(corpus);
     return corpus;
 }

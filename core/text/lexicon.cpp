@@ -69,7 +69,7 @@ Lexicon::Lexicon(Vocabulary symbols, const TextSettings& text, bool startMark, B
       end_(symbols_.words.find(endSymbol)) {
     if (text.tokenizer != TextSettings::Tokenizer::WordPiece) return;
     pieces_ = std::make_shared<PieceTokenizer>(
-        symbols_, PieceRules{.words = {text.foldCase}, .unknown = std::string(unknownSymbol)});
+        symbols_, PieceRules{.words = {text.foldCase, text.stripAccents}, .unknown = std::string(unknownSymbol)});
 }
 
 Lexicon::Lexicon(PieceTokenizer published)
@@ -81,7 +81,7 @@ Lexicon::Lexicon(PieceTokenizer published)
       published_(true) {}
 
 std::optional<WordId> Lexicon::opening() const {
-    return published_ ? pieces_->idOf(startsBare() ? "<|endoftext|>" : pieces_->rules().first) : end_;
+    return published_ ? pieces_->idOf(startsBare() ? pieces_->rules().opening : pieces_->rules().first) : end_;
 }
 
 Lexicon Lexicon::restore(Vocabulary symbols, const Settings& settings, WordList merges) {
@@ -242,7 +242,8 @@ std::string_view Lexicon::separatorBefore(WordId token) const {
 uint64_t Lexicon::fingerprint() const {
     // A sum, so that the order of the symbols does not matter.
     uint64_t total = stableHash(fmt::format("{} {} {} {}", static_cast<int>(text_.tokenizer), text_.foldCase,
-                                            text_.keepPunctuation, text_.linesAreSentences));
+                                            text_.keepPunctuation, text_.linesAreSentences)) +
+                     (text_.tidy ? 1 : 0);
     for (size_t id = 0; id < size(); ++id) total += stableHash(symbols_.words[id]);
     return total;
 }

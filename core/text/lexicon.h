@@ -47,6 +47,8 @@ public:
     std::optional<WordId> end() const { return end_; }
     /// Null unless its symbols are pieces.
     const BytePairs* bytePairs() const { return text_.tokenizer == TextSettings::Tokenizer::Bpe ? &pairs_ : nullptr; }
+    /// Null unless it is that of a published model.
+    const PieceTokenizer* published() const { return published_ ? pieces_.get() : nullptr; }
     bool hasStartMark() const { return startMark_; }
     /// What a network reads before a text, or in place of an empty one.
     std::optional<WordId> opening() const;

@@ -5,10 +5,18 @@
 
 namespace lexiscope {
 
-PairCounter::PairCounter(WordList first, std::vector<std::vector<WordId>> spellings, std::vector<uint64_t> counts,
-                         size_t markLength)
-    : pieces(std::move(first)), spellings_(std::move(spellings)), counts_(std::move(counts)), markLength_(markLength) {
-    for (size_t word = 0; word < spellings_.size(); ++word) count(word, 1, std::nullopt);
+PairCounter::PairCounter(WordList first, const std::vector<std::vector<WordId>>& spellings,
+                         const std::vector<uint64_t>& counts, size_t markLength)
+    : pieces(std::move(first)), markLength_(markLength) {
+    for (size_t word = 0; word < spellings.size(); ++word) {
+        for (size_t i = 0; i < spellings[word].size(); ++i) {
+            const auto position = static_cast<uint32_t>(links_.size());
+            links_.push_back({spellings[word][i], i > 0 ? position - 1 : none,
+                              i + 1 < spellings[word].size() ? position + 1 : none,
+                              static_cast<uint32_t>(counts[word])});
+        }
+    }
+    for (uint32_t position = 0; position < links_.size(); ++position) count(position, 1);
     offerNewPairs();
 }
 
@@ -24,42 +32,48 @@ std::optional<PairCounter::Pair> PairCounter::mergeBest() {
         }
         const Pair pair(key >> 32, key & UINT32_MAX);
         const WordId made = pieces.add(std::string(pieces[pair.first]).append(pieces[pair.second].substr(markLength_)));
-        for (const size_t word : std::exchange(pairs_[key].words, {})) join(word, pair, made);
+        // From the left, so that "aaa" becomes "aa a".
+        std::vector<uint32_t> positions = std::exchange(pairs_[key].positions, {});
+        std::ranges::sort(positions);
+        for (const uint32_t position : positions) {
+            if (keyAt(position) == key) join(position, made);
+        }
         offerNewPairs();
         return pair;
     }
     return std::nullopt;
 }
 
-void PairCounter::count(size_t word, int sign, std::optional<WordId> made) {
-    const std::vector<WordId>& spelling = spellings_[word];
-    for (size_t i = 0; i + 1 < spelling.size(); ++i) {
-        const uint64_t key = uint64_t{spelling[i]} << 32 | spelling[i + 1];
-        Uses& uses = pairs_[key];
-        uses.count += sign * static_cast<int64_t>(counts_[word]);
-        if (sign < 0 || (made && spelling[i] != made && spelling[i + 1] != made)) continue;
-        if (uses.words.empty() || uses.words.back() != word) uses.words.push_back(word);
-        fresh_.push_back(key);
-    }
+uint64_t PairCounter::keyAt(uint32_t position) const {
+    if (position == none || links_[position].next == none) return UINT64_MAX;
+    return uint64_t{links_[position].piece} << 32 | links_[links_[position].next].piece;
 }
 
-void PairCounter::join(size_t word, Pair pair, WordId made) {
-    count(word, -1, made);
-    std::vector<WordId>& spelling = spellings_[word];
-    size_t kept = 0;
-    for (size_t i = 0; i < spelling.size(); ++i) {
-        const bool found = i + 1 < spelling.size() && Pair(spelling[i], spelling[i + 1]) == pair;
-        spelling[kept++] = found ? made : spelling[i];
-        i += found ? 1 : 0;
-    }
-    spelling.resize(kept);
-    count(word, 1, made);
+void PairCounter::count(uint32_t position, int sign) {
+    const uint64_t key = keyAt(position);
+    if (key == UINT64_MAX) return;
+    Uses& uses = pairs_[key];
+    uses.count += sign * int64_t{links_[position].wordCount};
+    if (sign < 0) return;
+    uses.positions.push_back(position);
+    if (!std::exchange(uses.fresh, true)) fresh_.push_back(key);
+}
+
+void PairCounter::join(uint32_t position, WordId made) {
+    Link& left = links_[position];
+    for (const uint32_t changed : {left.previous, position, left.next}) count(changed, -1);
+    left.piece = made;
+    left.next = std::exchange(links_[left.next].next, none);
+    if (left.next != none) links_[left.next].previous = position;
+    for (const uint32_t changed : {left.previous, position}) count(changed, 1);
 }
 
 void PairCounter::offerNewPairs() {
-    std::ranges::sort(fresh_);
-    fresh_.erase(std::ranges::unique(fresh_).begin(), fresh_.end());
-    for (const uint64_t key : std::exchange(fresh_, {})) queue_.emplace(-pairs_[key].count, key);
+    for (const uint64_t key : std::exchange(fresh_, {})) {
+        Uses& uses = pairs_[key];
+        uses.fresh = false;
+        if (uses.count > 1) queue_.emplace(-uses.count, key);
+    }
 }
 
 }  // namespace lexiscope

@@ -27,10 +27,16 @@ PieceTokenizer::PieceTokenizer(Vocabulary pieces, PieceRules rules, BytePairs pa
     : pieces_(std::move(pieces)), rules_(std::move(rules)), pairs_(std::move(pairs)) {
     std::erase_if(rules_.added, [this](const PieceRules::Added& added) { return !idOf(added.text); });
     std::ranges::stable_sort(rules_.added, std::greater(), [](const auto& added) { return added.text.size(); });
+    for (PieceRules::Added added : rules_.added) {
+        const WordId id = *idOf(added.text);
+        const bool changes = added.normalised && !rules_.bytes;
+        if (changes) added.text = normalisedText(added.text, rules_.words);
+        if (!added.text.empty()) (changes ? normalised_ : asWritten_).emplace_back(added, id);
+    }
 }
 
 PieceTokenizer PieceTokenizer::learn(const TokenizedText& text, const Settings& settings, const Progress& progress) {
-    PieceRules rules{.words = {settings.flag("fold-case")},
+    PieceRules rules{.words = {settings.flag("fold-case"), settings.flag("strip-accents")},
                      .unknown = "[UNK]",
                      .mask = "[MASK]",
                      .first = "[CLS]",
@@ -53,43 +59,53 @@ PieceTokenizer PieceTokenizer::learn(const TokenizedText& text, const Settings& 
     return {std::move(pieces), rules};
 }
 
+std::string PieceTokenizer::prefixed(std::string_view text) const {
+    return (rules_.bytes && rules_.prefixSpace && !text.empty() && text[0] != ' ' ? " " : "") + std::string(text);
+}
+
 void PieceTokenizer::scanPlain(std::string_view text, const Visit& visit) const {
     if (rules_.bytes) {
-        const std::string spaced =
-            rules_.prefixSpace && !text.empty() && text[0] != ' ' ? fmt::format(" {}", text) : "";
-        return splitBeforeMerging(spaced.empty() ? text : spaced, [&](std::string_view word) {
+        return splitBeforeMerging(text, [&](std::string_view word) {
             for (const std::string_view bytes : pairs_.split(word)) {
                 const auto piece = pieces_.words.find(pieceName(bytes));
                 if (const auto known = piece ? piece : idOf(rules_.unknown)) visit(*known, bytes.data() != word.data());
             }
         });
     }
-    for (const std::string& word : plainWords(text, rules_.words)) {
-        const std::vector<WordId> pieces = longestPieces(word, pieces_.words);
-        for (size_t i = 0; i < pieces.size(); ++i) visit(pieces[i], i > 0);
-        if (const auto unknown = idOf(rules_.unknown); unknown && pieces.empty()) visit(*unknown, false);
-    }
+    const auto scanWords = [&](std::string_view part) {
+        for (const std::string& word : plainWords(part, rules_.words)) {
+            const std::vector<WordId> pieces = longestPieces(word, pieces_.words);
+            for (size_t i = 0; i < pieces.size(); ++i) visit(pieces[i], i > 0);
+            if (const auto unknown = idOf(rules_.unknown); unknown && pieces.empty()) visit(*unknown, false);
+        }
+    };
+    normalised_.empty() ? scanWords(text)
+                        : scanAdded(normalisedText(text, rules_.words), normalised_, visit, scanWords);
 }
 
-void PieceTokenizer::scan(std::string_view typed, const Visit& visit) const {
-    const std::string valid = wholeQString(typed).toStdString();
-    const std::string_view text = valid;
+void PieceTokenizer::scanAdded(std::string_view text, const std::vector<std::pair<PieceRules::Added, WordId>>& added,
+                               const Visit& visit, const std::function<void(std::string_view)>& between) const {
     size_t begin = 0;
     for (size_t place = 0; place < text.size();) {
-        const auto added = std::ranges::find_if(
-            rules_.added, [&](const PieceRules::Added& each) { return text.substr(place).starts_with(each.text); });
-        const auto id = added != rules_.added.end() ? idOf(added->text) : std::nullopt;
-        if (!id) {
+        const auto found = std::ranges::find_if(
+            added, [&](const auto& each) { return text.substr(place).starts_with(each.first.text); });
+        if (found == added.end()) {
             ++place;
             continue;
         }
+        const auto& [token, id] = *found;
         const std::string_view before = text.substr(begin, place - begin);
-        scanPlain(added->takesSpaceBefore ? withoutSpaceAtEnd(before) : std::string(before), visit);
-        visit(*id, false);
-        place += added->text.size();
-        begin = place += added->takesSpaceAfter ? spaceAtStart(text.substr(place)) : 0;
+        between(token.takesSpaceBefore ? withoutSpaceAtEnd(before) : std::string(before));
+        visit(id, false);
+        place += token.text.size();
+        begin = place += token.takesSpaceAfter ? spaceAtStart(text.substr(place)) : 0;
     }
-    scanPlain(text.substr(begin), visit);
+    between(text.substr(begin));
+}
+
+void PieceTokenizer::scan(std::string_view typed, const Visit& visit) const {
+    scanAdded(wholeQString(typed).toStdString(), asWritten_, visit,
+              [&](std::string_view part) { scanPlain(prefixed(part), visit); });
 }
 
 std::vector<WordId> PieceTokenizer::ids(std::string_view text) const {
@@ -105,13 +121,14 @@ std::optional<WordId> PieceTokenizer::wholeWord(std::string_view word) const {
 
 Passage::Token PieceTokenizer::token(WordId piece, bool continues) const {
     const std::string name(pieces_.words[piece]);
-    const bool added = std::ranges::count(rules_.added, name, &PieceRules::Added::text) > 0;
+    const auto own = std::ranges::find(rules_.added, name, &PieceRules::Added::text);
+    const bool added = own != rules_.added.end();
     const bool frames = name == rules_.first || name == rules_.separator;
     return {piece, name,
             rules_.bytes && !added       ? pieceBytes(name)
             : continues && !rules_.bytes ? name.substr(continuationMark.size())
                                          : name,
-            continues, frames || (added && name != rules_.mask && name != rules_.unknown)};
+            continues, frames || (added && own->special && name != rules_.mask && name != rules_.unknown)};
 }
 
 Passage PieceTokenizer::framed(std::vector<Passage::Token> text, std::vector<Passage::Token> second,
@@ -135,18 +152,20 @@ Passage PieceTokenizer::framed(std::vector<Passage::Token> text, std::vector<Pas
 std::vector<Passage::Token> PieceTokenizer::tokens(std::string_view text, std::vector<Place>* places) const {
     std::vector<Passage::Token> result;
     const auto keep = [&](WordId piece, bool continues) { result.push_back(token(piece, continues)); };
+    const std::string spaced = prefixed(text);
+    const size_t prefix = spaced.size() - text.size();
     const auto place = [&](std::string_view word) {
         scanPlain(word, keep);
         const std::string_view bare = trimmed(word).empty() ? word : trimmed(word);
-        const auto begin = static_cast<uint32_t>(bare.data() - text.data());
+        const auto begin = static_cast<uint32_t>(std::max<size_t>(bare.data() - spaced.data(), prefix) - prefix);
         places->resize(result.size(), {begin, begin + static_cast<uint32_t>(bare.size())});
     };
     if (places == nullptr) {
         scan(text, keep);
     } else if (rules_.bytes) {
-        splitBeforeMerging(text, place);
+        splitBeforeMerging(spaced, place);
     } else {
-        std::ranges::for_each(plainWordsAsWritten(text, rules_.words), place);
+        std::ranges::for_each(plainWordsAsWritten(spaced, rules_.words), place);
     }
     return result;
 }

@@ -8,11 +8,13 @@ namespace lexiscope {
 
 /// All that a tokeniser knows beside its vocabulary and merges. A token that it lacks has an empty name.
 struct PieceRules {
-    /// Is matched as it is written, before anything else is done to the text.
+    /// Is matched before the text is cut into words.
     struct Added {
         std::string text;
         bool takesSpaceBefore = false;
         bool takesSpaceAfter = false;
+        bool normalised = false;  ///< If so, case and accents count only as far as they do in other words.
+        bool special = true;      ///< A mark such as [SEP], and not a word that was added to the vocabulary.
     };
 
     bool bytes = false;  ///< Byte pairs, or else word pieces.
@@ -24,6 +26,8 @@ struct PieceRules {
     std::string first;      ///< Stands before a text.
     std::string separator;  ///< Stands after each text.
     bool doubleSeparator = false;
+    std::string opening = "<|endoftext|>";  ///< Starts a text for a causal model that has no `first`.
+    std::string padding;
 };
 
 /// A fixed vocabulary of pieces, and the way in which text becomes them: GPT-2's, BERT's or RoBERTa's.
@@ -60,12 +64,22 @@ public:
 private:
     using Visit = std::function<void(WordId piece, bool continues)>;
     void scan(std::string_view text, const Visit& visit) const;
+    /// Visits those of `added` that the text has, and gives what lies between them to `between`.
+    void scanAdded(std::string_view text, const std::vector<std::pair<PieceRules::Added, WordId>>& added,
+                   const Visit& visit, const std::function<void(std::string_view)>& between) const;
+    /// For text without special tokens. No space is put before it.
     void scanPlain(std::string_view text, const Visit& visit) const;
+    /// The text with the space that the rules put before it.
+    std::string prefixed(std::string_view text) const;
     Passage::Token token(WordId piece, bool continues = false) const;
 
     Vocabulary pieces_;
     PieceRules rules_;
     BytePairs pairs_;
+    // The added tokens and their ids, the longest first: those that are matched in the text as it is written, and in
+    // its normalised form.
+    std::vector<std::pair<PieceRules::Added, WordId>> asWritten_;
+    std::vector<std::pair<PieceRules::Added, WordId>> normalised_;
 };
 
 }  // namespace lexiscope

@@ -1,5 +1,6 @@
 #include "core/text/sentences.h"
 
+#include <QRegularExpression>
 #include <algorithm>
 
 #include "core/base/strings.h"
@@ -21,10 +22,33 @@ bool isHeading(std::string_view line) {
 }
 
 /// Wrapped prose has short lines and sentences that run across them. A list of sentences or paragraphs does not.
-bool isHardWrapped(const Lines& lines) {
+bool isHardWrapped(const Lines& lines, bool tidy) {
     constexpr size_t widestWrap = 160;
     if (!std::ranges::all_of(lines, [](auto line) { return characterCount(line) <= widestWrap; })) return false;
-    return std::ranges::any_of(lines, endsSentence) && !std::ranges::all_of(lines, endsSentence);
+    if (std::ranges::any_of(lines, endsSentence)) return !std::ranges::all_of(lines, endsSentence);
+    // A paragraph may also lead up to a list or a quotation. Its lines are then full, but for the last.
+    constexpr size_t narrowestWrap = 40;
+    const size_t widest = std::ranges::max(lines, {}, std::ranges::size).size();
+    const auto isFull = [&](std::string_view line) { return 4 * line.size() >= 3 * std::max(widest, narrowestWrap); };
+    const std::string_view last = trimmed(lines.back());
+    const bool leadsOn = last.ends_with(':') || last.ends_with(';') || last.ends_with(',') || last.ends_with("--") ||
+                         last.ends_with("—");
+    return tidy && leadsOn && std::all_of(lines.begin(), lines.end() - 1, isFull);
+}
+
+/// Whether a sentence break comes only of a title or an initial before a name, as in "Dr. Cedar" or "J. Alder".
+bool cutsName(std::string_view before, std::string_view after) {
+    static const QRegularExpression title(
+        R"((?<![\p{L}\p{N}'’])(Mr|Mrs|Ms|Messrs|Dr|Prof|St|Mt|Rev|Hon|Fr|Sr|Sra|Mme|Mlle|Capt|Col|Gen|Lt|Maj|Sgt|Gov|Sen|Rep|vs|cf|e\.g|i\.e|(?!I)\p{Lu})\.\s*$)");
+    // Then the full stop does both jobs, as in "on Elm St. The house".
+    static const QRegularExpression opener(
+        R"(^\W*(The|An?|I|It|He|She|We|They|You|This|That|These|Those|There|Then|But|And|In|On|At|If|When|So|His|Her)(?![\w.]))");
+    // Nearly every sentence ends in a longer word, which spares the patterns.
+    constexpr size_t longestTitle = 7;
+    const QString end = qString(before.substr(before.size() - std::min(before.size(), 3 * longestTitle))).simplified();
+    if (!end.endsWith('.') || end.size() - end.lastIndexOf(' ') > static_cast<qsizetype>(longestTitle) + 4)
+        return false;
+    return end.contains(title) && !qString(after.substr(0, 16)).contains(opener);
 }
 
 class Splitter {
@@ -39,27 +63,36 @@ public:
         if (settings_.linesAreSentences) {
             visitor_.onSentence(line);
         } else {
-            breaks_.split(line, visitor_.onSentence);
+            splitParagraph(line, visitor_.onSentence);
         }
         if (settings_.documents == TextSettings::Documents::Line) visitor_.onDocumentEnd();
     }
 
     void endParagraph(bool endsDocument) {
-        if (paragraph_.size() > 1 && isHardWrapped(paragraph_)) {
+        if (paragraph_.size() > 1 && isHardWrapped(paragraph_, settings_.tidy)) {
             const std::string_view whole(paragraph_.front().begin(), paragraph_.back().end());
             std::string joined(whole);
             std::ranges::replace(joined, '\n', ' ');
-            breaks_.split(joined, [&](std::string_view sentence) {
+            splitParagraph(joined, [&](std::string_view sentence) {
                 visitor_.onSentence(whole.substr(sentence.data() - joined.data(), sentence.size()));
             });
         } else {
-            for (const std::string_view line : paragraph_) breaks_.split(line, visitor_.onSentence);
+            for (const std::string_view line : paragraph_) splitParagraph(line, visitor_.onSentence);
         }
         paragraph_.clear();
         if (endsDocument || settings_.documents == TextSettings::Documents::Paragraph) visitor_.onDocumentEnd();
     }
 
 private:
+    void splitParagraph(std::string_view text, const std::function<void(std::string_view)>& visit) {
+        std::string_view open;
+        breaks_.split(text, [&](std::string_view next) {
+            if (!open.empty() && !(settings_.tidy && cutsName(open, next))) visit(std::exchange(open, {}));
+            open = open.empty() ? next : std::string_view(open.begin(), next.end());
+        });
+        if (!open.empty()) visit(open);
+    }
+
     const TextSettings& settings_;
     const SentenceVisitor& visitor_;
     UnicodeBreaks breaks_{UnicodeBreaks::Unit::Sentence};

@@ -1,5 +1,7 @@
 #include "core/text/subwords.h"
 
+#include <algorithm>
+
 #include "core/text/tokenizer.h"
 #include "core/text/unicode_breaks.h"
 
@@ -30,20 +32,19 @@ uint32_t SubwordScheme::bucketOf(std::string_view gram) const {
 
 SubwordRows::SubwordRows(const WordList& words, const SubwordScheme& scheme, Lead lead)
     : leadRows_(lead == Lead::Own ? words.size() : 1) {
-    std::vector<uint32_t> rowOfBucket(scheme.buckets);
     for (size_t word = 0; word < words.size(); ++word) {
         rows_.push_back(lead == Lead::Own ? word : 0);
         for (const std::string& gram : scheme.gramsOf(words[word]))
-            rowOfBucket[rows_.emplace_back(scheme.bucketOf(gram))] = 1;
+            buckets_.push_back(rows_.emplace_back(scheme.bucketOf(gram)));
         starts_.push_back(rows_.size());
     }
-    for (size_t bucket = 0; bucket < scheme.buckets; ++bucket) {
-        if (rowOfBucket[bucket] == 0) continue;
-        rowOfBucket[bucket] = tableRows();
-        buckets_.push_back(bucket);
-    }
+    // Nothing here has the size of all buckets, of which there may be far more than n-grams.
+    std::ranges::sort(buckets_);
+    buckets_.erase(std::ranges::unique(buckets_).begin(), buckets_.end());
+    buckets_.shrink_to_fit();
     for (size_t word = 0; word < words.size(); ++word) {
-        for (size_t i = starts_[word] + 1; i < starts_[word + 1]; ++i) rows_[i] = rowOfBucket[rows_[i]];
+        for (size_t i = starts_[word] + 1; i < starts_[word + 1]; ++i)
+            rows_[i] = leadRows_ + (std::ranges::lower_bound(buckets_, rows_[i]) - buckets_.begin());
     }
 }
 

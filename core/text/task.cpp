@@ -11,10 +11,13 @@
 namespace lexiscope {
 namespace {
 
-/// The letter before the dash, with L and U as E and S; O for any other tag.
+/// The letter before the dash as B, I, E or S, whichever scheme it is from; O for any other tag.
 char positionOf(std::string_view tag) {
-    if (tag.empty() || (tag.size() > 1 && tag[1] != '-')) return 'O';
-    return tag[0] == 'L' ? 'E' : tag[0] == 'U' ? 'S' : std::string_view("BIES").find(tag[0]) < 4 ? tag[0] : 'O';
+    if (tag.empty() || (tag.size() > 1 && tag[1] != '-' && tag[1] != '_')) return 'O';
+    // A lone M or a lone small letter is the name of a class.
+    const bool typed = tag.size() > 2;
+    const size_t known = std::string_view("BIESLUMWbieslumw").substr(0, typed ? 16 : 6).find(tag[0]);
+    return known == std::string_view::npos ? 'O' : "BIESESIS"[known % 8];
 }
 
 /// Numbers are a measure, and not the names of classes, if there are many and some have fractions.
@@ -58,6 +61,17 @@ Dataset Dataset::sample(size_t count) const {
     for (size_t i = 0, taken = 0; i < order.size() && taken < count; ++i)
         taken += std::max<size_t>(1, part.examples.emplace_back(examples[order[i]]).labelled());
     return part;
+}
+
+std::string Dataset::idsAsLabels() const {
+    constexpr size_t fewestClasses = 50;
+    WordList seen;
+    for (const std::string_view label : labels()) seen.add(label);
+    if (kind == Kind::Tokens || seen.size() < fewestClasses || 10 * seen.size() < 9 * examples.size() ||
+        areMeasures(seen))
+        return {};
+    return fmt::format("{} has {} for {}, so they look like ids and not classes. Check --label-column.", name,
+                       countOf(seen.size(), "different label"), countOf(examples.size(), "example"));
 }
 
 Warnings Dataset::repeatsOf(const Dataset& train) const {
@@ -125,14 +139,34 @@ bool LabelSet::takes(Dataset::Kind other) const {
 }
 
 void LabelSet::rename(Dataset& task) const {
-    if (!imported) return;
+    if (names.size() == 0) return;
+    // Whole numbers are matched by value, and other labels without regard to case.
+    const auto keyOf = [this](std::string_view label) {
+        const auto number = labelValue(label);
+        return number && *number == std::floor(*number) ? qString(fmt::format("{}", *number + 0.0))
+               : imported                               ? qString(label).toCaseFolded()
+                                                        : qString(label);
+    };
     std::map<QString, std::string> meanings;
-    for (size_t i = 0; i < names.size(); ++i) meanings[QString::number(i)] = names[i];
-    for (size_t i = 0; i < names.size(); ++i) meanings[qString(names[i]).toCaseFolded()] = names[i];
+    Words all;
+    for (size_t i = 0; i < names.size(); ++i) meanings[keyOf(names[i])] = all.emplace_back(names[i]);
+    const auto isNumber = [](std::string_view label) { return labelValue(label).has_value(); };
+    const std::vector<std::string_view> used = task.labels();
+    if (std::ranges::all_of(used, isNumber) && std::ranges::none_of(all, isNumber) && !used.empty()) {
+        const bool binary = names.size() == 2 && std::ranges::all_of(used, [&](std::string_view label) {
+                                return keyOf(label) == "0" || keyOf(label) == "1";
+                            });
+        if (!imported || !(binary || names[0] == "LABEL_0"))
+            throw Error(
+                "{} numbers its labels, and nothing says which of the model's each number is. The model has {}. Give "
+                "the file's labels in the order of their numbers from 0, with --label-names.",
+                task.name, join(all, ", "));
+        for (size_t i = 0; i < names.size(); ++i) meanings[QString::number(i)] = names[i];
+    }
     for (Example& example : task.examples) {
         for (std::string& label : example.labels) {
-            const auto meant = meanings.find(qString(label).toCaseFolded());
-            if (meant != meanings.end() && !names.find(label)) label = meant->second;
+            if (names.find(label)) continue;
+            if (const auto meant = meanings.find(keyOf(label)); meant != meanings.end()) label = meant->second;
         }
     }
 }
@@ -168,7 +202,8 @@ std::optional<double> labelValue(std::string_view label) {
 }
 
 bool areEntityTags(std::span<const std::string_view> tags) {
-    return std::ranges::all_of(tags, [](std::string_view tag) { return tag == "O" || positionOf(tag) != 'O'; }) &&
+    return std::ranges::all_of(
+               tags, [](std::string_view tag) { return tag == "O" || tag == "o" || positionOf(tag) != 'O'; }) &&
            std::ranges::any_of(tags, [](std::string_view tag) { return tag.size() > 2 || tag == "B"; });
 }
 

@@ -42,6 +42,8 @@ struct Dataset {
     std::pair<Dataset, Dataset> split(double share) const;
     /// A fixed sample with at least this many known labels, or of so many translations.
     Dataset sample(size_t count) const;
+    /// What to say if nearly every example has a label of its own, as when a column of ids is taken for the labels.
+    std::string idsAsLabels() const;
     /// What to say about examples that the training data has too.
     Warnings repeatsOf(const Dataset& train) const;
 };
@@ -63,11 +65,15 @@ struct LabelSet {
     /// Of a model from elsewhere, which does not say whether it takes one text or two.
     bool imported = false;
 
+    bool independent = false;  ///< A text may have several, so each has a probability of its own.
+
     /// Whether each example brings its own answers, as choices or in a passage.
     bool isOpen() const { return kind == Dataset::Kind::Choices || kind == Dataset::Kind::Spans; }
     bool isNumeric() const { return names.size() == 0 && !isOpen(); }
     bool takes(Dataset::Kind other) const;
-    /// For an imported model, renames a task's labels that are its own in another case, or their places from 0.
+    /// Renames a task's labels that are the model's own in another spelling: 1.0 for 1, or for an imported model,
+    /// another case. Numbers stand for an imported model's labels only if it has two, or names none.
+    /// Throws for other numbered labels, since nothing says that they are in the model's order.
     void rename(Dataset& task) const;
     /// Throws if the task is of another kind. Returns what to say about labels that a model could never give.
     Warnings admit(const Dataset& other) const;

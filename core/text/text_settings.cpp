@@ -23,6 +23,12 @@ Declaration textDeclaration() {
          .initial = false,
          .help = "Keep tokens with no letter, digit or emoji. On by default unless the tokeniser is words.",
          .advanced = true},
+        {.name = "tidy",
+         .label = "Tidy typography",
+         .initial = true,
+         .help = "With words: undo ligatures, _italics_ and hyphens at line ends, fold İ to i, and end no sentence at "
+                 "“Mr.”",
+         .advanced = true},
         {.name = "sentences",
          .label = "Sentences",
          .initial = "unicode",
@@ -41,7 +47,14 @@ Declaration textDeclaration() {
 }
 
 Declaration pieceDeclaration() {
-    Declaration declaration = textDeclaration() + Declaration{mergesSetting()};
+    Declaration declaration =
+        textDeclaration() + Declaration{mergesSetting(),
+                                        {.name = "strip-accents",
+                                         .label = "Strip accents",
+                                         .initial = false,
+                                         .help = "With wordpiece: drop combining marks, as uncased BERT does. That "
+                                                 "merges different words of Hindi or Japanese.",
+                                         .advanced = true}};
     Setting& tokenizer = declaration.front();
     tokenizer.choices.insert(tokenizer.choices.end(), {"bpe", "wordpiece"});
     tokenizer.help =
@@ -80,11 +93,14 @@ TextSettings::TextSettings(const Settings& settings)
       linesAreSentences(settings.text("sentences") == "line"),
       documents(settings.text("documents") == "file"   ? Documents::File
                 : settings.text("documents") == "line" ? Documents::Line
-                                                       : Documents::Paragraph) {}
+                                                       : Documents::Paragraph),
+      tidy(settings.flag("tidy") && (tokenizer == Tokenizer::Words || tokenizer == Tokenizer::WordPiece)),
+      stripAccents(tokenizer == Tokenizer::WordPiece && settings.flag("strip-accents")) {}
 
 TextSettings TextSettings::from(const Json& given, const Json& corpusDefaults) {
     const Declaration declaration = pieceDeclaration();
-    return TextSettings(Settings(declaration, withTextDefaults(declaredAmong(declaration, given), corpusDefaults)));
+    return TextSettings(Settings(
+        declaration, withTextDefaults(declaredAmong(declaration, given), declaredAmong(declaration, corpusDefaults))));
 }
 
 std::string TextSettings::normalise(std::string_view token) const {
@@ -94,6 +110,10 @@ std::string TextSettings::normalise(std::string_view token) const {
         // What editors change unasked: curly apostrophes, soft hyphens, stray marks and decomposed accents.
         text.replace(u'’', u'\'').remove(QChar::SoftHyphen).remove(QChar::ByteOrderMark);
         text = text.normalized(QString::NormalizationForm_C);
+        for (char16_t ligature = u'ﬀ'; tidy && text.size() != std::ssize(token) && ligature <= u'ﬆ'; ++ligature)
+            text.replace(ligature, QString(ligature).normalized(QString::NormalizationForm_KC));
+        // Unicode's own lower case of it has a second dot.
+        if (tidy && foldCase) text.replace(u'İ', u'i');
     }
     return (foldCase ? text.toLower() : text).toStdString();
 }

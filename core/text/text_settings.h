@@ -36,6 +36,8 @@ struct TextSettings {
     bool keepPunctuation;
     bool linesAreSentences;
     Documents documents;
+    bool tidy;  ///< Only ever with the tokeniser `words`, or for the sentences of `wordpiece`.
+    bool stripAccents;
 };
 
 }  // namespace lexiscope

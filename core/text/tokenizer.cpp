@@ -16,6 +16,19 @@ void close(std::vector<uint32_t>& ends, size_t end) {
     if (end > (ends.empty() ? 0 : ends.back())) ends.push_back(static_cast<uint32_t>(end));
 }
 
+/// The letters on both sides of the hyphen at `hyphen`, whose second part starts at `next`, in lower case.
+std::string compoundAt(std::string_view text, size_t hyphen, size_t next) {
+    const auto isLetter = [](char byte) { return std::isalpha(static_cast<uint8_t>(byte)) != 0 || (byte & 0x80) != 0; };
+    size_t begin = hyphen;
+    size_t end = next;
+    while (begin > 0 && isLetter(text[begin - 1])) --begin;
+    while (end < text.size() && isLetter(text[end])) ++end;
+    if (begin == hyphen || end == next) return {};
+    return qString(fmt::format("{}-{}", text.substr(begin, hyphen - begin), text.substr(next, end - next)))
+        .toLower()
+        .toStdString();
+}
+
 /// Cuts sentences into runs (between spaces, or single characters) and runs into tokens. No word boundary depends on
 /// what lies beyond a space, so each distinct run is analysed once and looked up after that.
 class Scanner {
@@ -32,6 +45,9 @@ public:
             result_.warnings.push_back(
                 fmt::format("Read {} as marks between documents, not as text.", countOf(tags, "<doc> tag line")));
         }
+        if (rejoined_ > 0)
+            result_.warnings.push_back(
+                fmt::format("Joined {} that a hyphen had split over two lines.", countOf(rejoined_, "word")));
         result_.numberByCount(types_);
         return std::move(result_);
     }
@@ -55,10 +71,47 @@ private:
             } else {
                 if (isAsciiSpace(sentence[begin])) continue;
                 while (end < sentence.size() && !isAsciiSpace(sentence[end])) ++end;
+                if (const size_t joined = sentence[end - 1] == '-' ? addSplitWord(sentence, begin, end) : 0;
+                    joined > 0) {
+                    end = joined;
+                    continue;
+                }
             }
             addRun(sentence.substr(begin, end - begin));
         }
         close(result_.sentenceEnds, result_.tokens.size());
+    }
+
+    /// If the run in [begin, end) is the first part of a word that goes on in the next line, adds the whole and returns
+    /// its end. Otherwise returns 0.
+    size_t addSplitWord(std::string_view sentence, size_t begin, size_t end) {
+        const size_t next = std::min(sentence.find_first_not_of(" \t\n", end), sentence.size());
+        if (!settings_.tidy || settings_.tokenizer != TextSettings::Tokenizer::Words ||
+            sentence.substr(end, next - end).find('\n') == std::string_view::npos)
+            return 0;
+        const std::string compound = compoundAt(sentence, end - 1, next);
+        if (compound.empty() || !qString(sentence.substr(next, 4)).front().isLower() || isCompound(compound)) return 0;
+        const size_t stop = std::min(sentence.find_first_of(" \t\n", next), sentence.size());
+        const size_t kept = end - 1 - begin;
+        analyse(std::string(sentence.substr(begin, kept)).append(sentence.substr(next, stop - next)));
+        for (Piece& piece : std::span(pieces_).subspan(pieceStarts_.back())) {
+            for (uint32_t* bound : {&piece.place.begin, &piece.place.end}) *bound += *bound > kept ? next - end + 1 : 0;
+        }
+        append(pieceStarts_.back(), pieces_.size(), sentence.data() + begin - text_.data());
+        pieces_.resize(pieceStarts_.back());
+        ++rejoined_;
+        return stop;
+    }
+
+    /// Whether the text has it with its hyphen within a line too, as "well-known".
+    bool isCompound(const std::string& word) {
+        if (!compounds_) {
+            compounds_.emplace();
+            for (size_t hyphen = text_.find('-'); hyphen != std::string_view::npos;
+                 hyphen = text_.find('-', hyphen + 1))
+                compounds_->add(compoundAt(text_, hyphen, hyphen + 1));
+        }
+        return compounds_->find(word).has_value();
     }
 
     void addRun(std::string_view run) {
@@ -119,7 +172,14 @@ private:
                 continue;
             }
             breaks_.split(part, [&](std::string_view token) {
-                if (hasVisibleCharacter(token)) keep(token);
+                // Underscores around a word mark italics. Unicode counts them as part of it.
+                const size_t first = token.find_first_not_of('_');
+                const size_t end = token.find_last_not_of('_') + 1;
+                if (!settings_.tidy || end == 0) return hasVisibleCharacter(token) ? keep(token) : void();
+                for (const std::string_view each :
+                     {token.substr(0, first), token.substr(first, end - first), token.substr(end)}) {
+                    if (hasVisibleCharacter(each)) keep(each);
+                }
             });
         }
     }
@@ -129,6 +189,8 @@ private:
     Places places_;
     const Progress& progress_;
     size_t nextReport_ = 0;
+    size_t rejoined_ = 0;
+    std::optional<WordList> compounds_;
     UnicodeBreaks breaks_{UnicodeBreaks::Unit::Word};
     WordList runs_;
     std::vector<uint32_t> pieceStarts_{0};

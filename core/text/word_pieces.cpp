@@ -38,20 +38,25 @@ bool standsAlone(char32_t character) {
 
 }  // namespace
 
-std::vector<std::string> plainWords(std::string_view text, const WordRules& rules) {
+std::string normalisedText(std::string_view text, const WordRules& rules) {
     std::u32string kept;
     for (const char32_t character : qString(text).toStdU32String()) {
         if (rules.isolateIdeographs && isIdeograph(character)) {
             kept += {' ', character, ' '};
         } else if (!isDropped(character)) {
-            kept += character;
+            kept += QChar::isSpace(character) ? ' ' : character;
         }
     }
     if (rules.stripAccents) {
         kept = QString::fromStdU32String(kept).normalized(QString::NormalizationForm_D).toStdU32String();
         std::erase_if(kept, [](char32_t character) { return QChar::category(character) == QChar::Mark_NonSpacing; });
     }
-    if (rules.lowerCase) kept = QString::fromStdU32String(kept).toLower().toStdU32String();
+    const QString whole = QString::fromStdU32String(kept);
+    return (rules.lowerCase ? whole.toLower() : whole).toStdString();
+}
+
+std::vector<std::string> plainWords(std::string_view text, const WordRules& rules) {
+    const std::u32string kept = qString(normalisedText(text, rules)).toStdU32String();
 
     std::vector<std::string> words;
     bool open = false;
@@ -122,7 +127,7 @@ WordList learnWordPieces(const Vocabulary& runs, const WordRules& rules, size_t 
             spellings[id].push_back(begin == 0 ? opening : later);
         }
     }
-    PairCounter counter(std::move(characters), std::move(spellings), words.counts, continuationMark.size());
+    PairCounter counter(std::move(characters), spellings, words.counts, continuationMark.size());
     for (size_t made = 0; made < merges && counter.mergeBest(); ++made)
         progress.step("Learning pieces", static_cast<double>(made) / static_cast<double>(merges));
     return std::move(counter.pieces);

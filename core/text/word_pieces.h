@@ -20,7 +20,10 @@ struct WordRules {
     bool isolateIdeographs = true;
 };
 
-/// The words and signs of a text, without control characters.
+/// The text without control characters, with spaces around ideographs, and with case and accents as the rules say.
+std::string normalisedText(std::string_view text, const WordRules& rules);
+
+/// The words and signs of that.
 std::vector<std::string> plainWords(std::string_view text, const WordRules& rules);
 
 /// Where those lie in the text, which must be UTF-8.

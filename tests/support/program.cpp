@@ -5,7 +5,10 @@
 namespace lexiscope::test {
 
 Program::Program(const std::string& name, const Path& workspace, const Strings& arguments,
-                 const std::function<void()>& inChild) {
+                 const std::function<void()>& inChild, const std::map<QString, QString>& variables) {
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    for (const auto& [variable, value] : variables) environment.insert(variable, value);
+    process_.setProcessEnvironment(environment);
     QStringList words{"--workspace", workspace.c_str()};
     for (const std::string& argument : arguments) words << qString(argument);
     process_.setStandardInputFile(QProcess::nullDevice());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QProcess>
+#include <map>
 
 #include "tests/support/suite.h"
 
@@ -19,7 +20,7 @@ class Program {
 public:
     /// `inChild` runs in the new process, just before the program does.
     Program(const std::string& name, const Path& workspace, const Strings& arguments,
-            const std::function<void()>& inChild = {});
+            const std::function<void()>& inChild = {}, const std::map<QString, QString>& variables = {});
     qint64 processId() const { return process_.processId(); }
     Output wait();
 

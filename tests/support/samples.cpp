@@ -70,9 +70,10 @@ std::string zipOf(const std::vector<std::pair<std::string, std::string>>& member
 }
 
 RunRequest Lab::request(const Json& settings, const std::string& model) const {
-    RunRequest asked{.model = model,
-                     .sources = {{"train", corpus}},
-                     .settings = {{"dim", 16}, {"hidden", 24}, {"epochs", 3}, {"threads", 1}, {"sample", 0}}};
+    RunRequest asked{
+        .model = model,
+        .sources = {{"train", corpus}},
+        .settings = {{"dim", 16}, {"hidden", 24}, {"epochs", 3}, {"threads", 1}, {"shards", 1}, {"sample", 0}}};
     if (model == "tfidf") asked.settings["documents"] = "line";
     if (std::ranges::count(familyNamed(model).declaration, "optimizer", &Setting::name) > 0)
         asked.settings["lr"] = 0.02;

@@ -106,7 +106,7 @@ private Q_SLOTS:
     void draggingAlphaMovesMassToUnseenWords() {
         Lab lab;
         lab.corpus = "builtin:weather";
-        RunRequest request = lab.request({}, "ngram");
+        RunRequest request = lab.request({{"smoothing", "add-alpha"}, {"alpha", 1}}, "ngram");
         request.preset = "textbook";
         const Run run = lab.train(request);
         Driver user(lab.workspace.folder());

@@ -133,7 +133,7 @@ private Q_SLOTS:
         CHECK_MENTIONS(user.labels(), "Choose a second run");
         user.window.open({"words", {first.id, second.id}, "", {{"tab", "differences"}, {"neighbors", 8}}});
         user.settle();
-        CHECK_MENTIONS(user.labels(), "Near “fruit3”", "how much of this is chance");
+        CHECK_MENTIONS(user.labels(), "Near “fruit3”", "chance alone gives");
         user.click("Train a second seed");
         Driver::waitFor([&] { return user.labels().find("between seeds") != std::string::npos; });
         user.type("Word to compare", "Metal1");

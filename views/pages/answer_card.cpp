@@ -48,7 +48,7 @@ void AnswerCard::ask(const std::shared_ptr<Library>& library, const Run& run, co
                      const std::string& text, const std::string& second) {
     setTitle(qString("Labels from " + inQuotes(name)));
     load(
-        {run.id, run.weights, text, second},
+        {run.id, run.colour, run.weights, text, second},
         [=](const Progress&) { return typedAnswer(*library->model<Labeller>(run, run.weights), text, second); },
         [this, colour = run.colour, example = trimmed(text).empty()](const TypedAnswer& given) {
             secondName_ = given.secondName;

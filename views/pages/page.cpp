@@ -4,7 +4,8 @@
 #include "core/api/causal_lm.h"
 #include "core/api/labeller.h"
 #include "core/api/latent_lm.h"
-#include "core/jobs/seeds.h"
+
+#include "core/jobs/run_report.h"
 #include "core/jobs/sources.h"
 #include "core/text/builtin.h"
 
@@ -78,17 +79,17 @@ std::vector<Run> Page::shownRuns() const {
     return withDistinctColours(std::move(runs));
 }
 
-std::vector<Run> Page::withDistinctColours(std::vector<Run> runs) {
-    for (auto run = runs.begin(); run != runs.end(); ++run) {
-        const auto clashes = [&](const Run& other) {
-            return other.colour == run->colour && !areSeedsOfOne(other, *run);
-        };
-        if (std::none_of(runs.begin(), run, clashes)) continue;
-        int unused = 0;
-        while (std::ranges::count(runs, unused, &Run::colour) > 0) ++unused;
-        run->colour = unused;
-    }
+std::vector<Run> Page::withDistinctColours(std::vector<Run> runs) const {
+    session_.distinguish(runs);
     return runs;
+}
+
+std::string Page::caveat() const {
+    if (name() != "predict" && name() != "attention" && name() != "layers" && name() != "tasks") return {};
+    for (const Run& run : shownRuns()) {
+        if (!run.isActive() && !unfinishedNote(run).empty()) return unfinishedNote(run);
+    }
+    return {};
 }
 
 void Page::pickRun(const std::string& id) {

@@ -28,6 +28,9 @@ public:
     /// The user picked a run in the side bar. Unless a page knows better, that opens it.
     virtual void pickRun(const std::string& id);
 
+    /// What to say above the page about shown runs that did not finish, unless its cards say so themselves.
+    std::string caveat() const;
+
     /// Commands that give what the page shows.
     virtual std::vector<std::string> commands() const = 0;
 
@@ -41,8 +44,8 @@ protected:
     virtual void refresh() = 0;
     void showEvent(QShowEvent* event) override;
 
-    /// A workspace has more runs than colours, so a run borrows another while it is shown beside its twin.
-    static std::vector<Run> withDistinctColours(std::vector<Run> runs);
+    /// The same runs, of which no two have one colour.
+    std::vector<Run> withDistinctColours(std::vector<Run> runs) const;
 
     Session& session() const { return session_; }
     void edit(const std::function<void(ViewState&)>& change);

@@ -1,5 +1,7 @@
 #include "views/pages/session.h"
 
+#include "core/jobs/seeds.h"
+#include "core/store/verification.h"
 #include "views/widgets/task.h"
 
 namespace lexiscope {
@@ -12,6 +14,10 @@ Session::Session(const Path& folder)
 
     connect(&poll_, &QTimer::timeout, this, [this] {
         if (!isChanging()) reload();
+        for (const std::string& damage : takeDamageReports()) {
+            library_->forgetModels();
+            Q_EMIT notice(qString(damage));
+        }
     });
     poll_.start(300);
     connect(&queue_, &TrainerQueue::ended, this, [this](const std::string& id, const std::string& problem) {
@@ -61,8 +67,30 @@ void Session::showAs(const std::vector<Run>& runs) {
     reload();
 }
 
+void Session::distinguish(std::vector<Run>& runs) {
+    for (auto run = runs.begin(); run != runs.end(); ++run) {
+        // A lesson shows the seeds of one run in one colour.
+        const bool taught = guises_.contains(run->id);
+        const auto clashes = [&](const Run& other) {
+            return other.colour == run->colour && !(taught && areSeedsOfOne(other, *run));
+        };
+        if (std::none_of(runs.begin(), run, clashes)) continue;
+        // The colour that the fewest runs have, of those that are not on show.
+        const auto rarity = [&](int colour) {
+            return std::pair(std::ranges::count(runs, colour, &Run::colour),
+                             std::ranges::count(contents_.runs, colour, &Run::colour));
+        };
+        int colour = 0;
+        for (int other = 1; other < paletteSize || rarity(colour).first > 0; ++other)
+            colour = rarity(other) < rarity(colour) ? other : colour;
+        (taught ? guises_[run->id].second : borrowedColours_[run->id]) = run->colour = colour;
+        disguise(contents_.runs);
+    }
+}
+
 void Session::disguise(std::vector<Run>& runs) const {
     for (Run& run : runs) {
+        if (borrowedColours_.contains(run.id)) run.colour = borrowedColours_.at(run.id);
         if (const auto guise = guises_.find(run.id); guise != guises_.end())
             std::tie(run.name, run.colour) = guise->second;
     }

@@ -42,6 +42,9 @@ public:
     /// Shows these runs under their names and colours, and all others as they are stored. The workspace does not
     /// change.
     void showAs(const std::vector<Run>& runs);
+    /// Gives the runs colours that tell them apart. Of two that clash, the later takes a free colour, and keeps it
+    /// everywhere for as long as the window is open.
+    void distinguish(std::vector<Run>& runs);
     bool isChanging() const { return changesUnderWay_ > 0; }
 
 Q_SIGNALS:
@@ -68,6 +71,7 @@ private:
     std::shared_ptr<Library> library_;
     Contents contents_;
     std::map<std::string, std::pair<std::string, int>> guises_;  ///< By id.
+    std::map<std::string, int> borrowedColours_;                 ///< By id.
     TrainerQueue queue_;
     QTimer poll_;
     int changesUnderWay_ = 0;

@@ -102,10 +102,15 @@ void CurvePlot::restyle() {
     for (const CurveData::Series& series : curves_.series) {
         const bool faint = series.style == Style::Faint;
         const bool dashed = series.style == Style::Dashed;
-        QCPGraph* graph =
-            addCurve(canvas, series.points,
-                     QPen(faded(series.colour, faint ? 90 : 255), look.scale * (faint || dashed ? 1.2 : 2),
-                          dashed ? Qt::DashLine : Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+        QCPGraph* graph = addCurve(canvas, series.points,
+                                   QPen(faded(series.colour, faint ? 90 : 255),
+                                        look.scale * (faint    ? 1.2
+                                                      : dashed ? 1.5
+                                                               : 2),
+                                        dashed                             ? Qt::DashLine
+                                        : series.style == Style::Reference ? Qt::DotLine
+                                                                           : Qt::SolidLine,
+                                        Qt::RoundCap, Qt::RoundJoin));
         if (series.style == Style::Dotted)
             graph->setScatterStyle({QCPScatterStyle::ssDisc, series.colour, 7 * look.scale});
         labelWidth = std::max(labelWidth, QFontMetrics(endLabelFont()).horizontalAdvance(series.label));

@@ -9,10 +9,11 @@ namespace lexiscope {
 struct CurveData {
     enum class Style {
         Line,
-        Dashed,
-        Faint,   ///< Raw points behind a smoothed line, or one seed behind their mean.
-        Level,   ///< A line across the plot at the height of its one point.
-        Dotted,  ///< A line with a dot at each point.
+        Dashed,     ///< Only ever a figure of the training data.
+        Reference,  ///< A finely dotted line, for a law or a baseline.
+        Faint,      ///< Raw points behind a smoothed line, or one seed behind their mean.
+        Level,      ///< A line across the plot at the height of its one point.
+        Dotted,     ///< A line with a dot at each point.
     };
     struct Series {
         QString label;  ///< Written beside the line's end.

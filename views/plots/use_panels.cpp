@@ -17,6 +17,10 @@ QColor groupColour(int group) {
     return group < 0 || group >= colouredGroups ? theme().faint : theme().runColour(group);
 }
 
+QRectF boundsOf(const std::vector<QPointF>& points) {
+    return QPolygonF(QList(points.begin(), points.end())).boundingRect();
+}
+
 }  // namespace
 
 UsePanels::UsePanels() {
@@ -54,9 +58,11 @@ void UsePanels::paintPanel(QPainter& painter, size_t panel, const QRectF& box) {
     drawLine(painter, {inner.left(), inner.bottom() - look.dp(18), inner.width(), 1.0 * look.dp(18)}, footer,
              look.font(11), look.muted);
     const QRectF area = inner.adjusted(look.dp(6), look.dp(28), -look.dp(6), -look.dp(24));
-    const QRectF bounds = QPolygonF(QList(points.begin(), points.end())).boundingRect();
-    const double scale =
-        std::min(area.width() / std::max(bounds.width(), 1e-9), area.height() / std::max(bounds.height(), 1e-9));
+    const QRectF bounds = boundsOf(points);
+    // All panels share the scale of the widest, so that a layer whose vectors are alike looks so.
+    QSizeF extent(1e-9, 1e-9);
+    for (const UseData::Panel& each : uses_.panels) extent = extent.expandedTo(boundsOf(each.points).size());
+    const double scale = std::min(area.width() / extent.width(), area.height() / extent.height());
     std::vector<QPointF>& pixels = pixels_.emplace_back();
     for (const QPointF point : points)
         pixels.push_back(area.center() +

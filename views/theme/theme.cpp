@@ -8,6 +8,9 @@
 #include <QSvgRenderer>
 
 #include <array>
+#include <cmath>
+
+#include "core/store/runs.h"
 
 namespace lexiscope {
 namespace {
@@ -52,9 +55,24 @@ QString styleSheetFor(const Theme& look) {
 
 QColor Theme::runColour(int place) const {
     // Okabe and Ito's yellow is too pale on white and their black too dark on black, so each stands in for the other.
-    const std::array<QRgb, 7> palette{dark ? 0x2b93d1U : 0x0072b2U, 0xe69f00, 0x009e73, 0xcc79a7, 0xd55e00, 0x56b4e9,
-                                      dark ? 0xf0e442U : 0x333333U};
-    return palette.at(static_cast<size_t>(place) % palette.size());
+    // Seven more follow theirs, for comparisons of many runs.
+    const std::array<QRgb, paletteSize> palette{dark ? 0x2b93d1U : 0x0072b2U,
+                                                0xe69f00,
+                                                0x009e73,
+                                                0xcc79a7,
+                                                0xd55e00,
+                                                dark ? 0xa5dcf7U : 0x56b4e9U,
+                                                dark ? 0xf0e442U : 0x333333U,
+                                                dark ? 0xa374ffU : 0x7433d6U,
+                                                0x8fa600,
+                                                dark ? 0xff3b6bU : 0xe3174fU,
+                                                dark ? 0xa87a4fU : 0x7d4e24U,
+                                                0x00c4c4,
+                                                dark ? 0xff5ce8U : 0xe030d8U,
+                                                dark ? 0xb4b4b4U : 0x8f8f8fU};
+    if (place >= 0 && place < paletteSize) return palette.at(place);
+    // Beyond those, hues a golden angle apart.
+    return QColor::fromHsvF(static_cast<float>(std::fmod(0.381966 * std::abs(place), 1)), 0.6F, dark ? 0.9F : 0.5F);
 }
 
 QColor Theme::tint(const QColor& colour, double strength) const {

@@ -12,7 +12,7 @@ struct Theme {
     double scale = 1;
     QColor window, surface, border, text, muted, faint, accent, onAccent, soft, warning, danger, mark, good;
 
-    /// The Okabe-Ito colour at a run's place in the palette.
+    /// The colour at a run's place in the palette, which starts with Okabe and Ito's.
     QColor runColour(int place) const;
     /// `colour` mixed into the surface, pale enough to put text on.
     QColor tint(const QColor& colour, double strength = 0.18) const;

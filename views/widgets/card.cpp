@@ -6,6 +6,7 @@
 #include <QRegularExpression>
 
 #include "core/base/strings.h"
+#include "core/jobs/hub.h"
 #include "views/widgets/busy_bar.h"
 
 namespace lexiscope {
@@ -49,11 +50,33 @@ Card::Card(const QString& title, Figure* figure, Task::Stale stale)
 
     const auto offerRetry = [this](const QString& message, const char* role) {
         replaceFigure(message, role);
+        missing_.clear();
+        retry_->setText("Try again");
+        retry_->setAccessibleName(retry_->text());
         retry_->show();
     };
+    connect(&task_, &Task::downloadMissed, this, [this](const std::string& source) {
+        missing_ = source;
+        retry_->setText("Download the same revision");
+        retry_->setAccessibleName(retry_->text());
+    });
     connect(&task_, &Task::failed, this, [offerRetry](const QString& message) { offerRetry(message, "error"); });
     connect(busy, &BusyBar::cancelled, this, [offerRetry] { offerRetry("Cancelled.", "muted"); });
-    connect(retry_, &QPushButton::clicked, this, [this] { reload_(); });
+    connect(retry_, &QPushButton::clicked, this, &Card::retry);
+}
+
+void Card::retry() {
+    if (missing_.empty()) return reload_();
+    task_.start([source = missing_](const Progress& progress) { return downloadFromHub(source, progress); },
+                [this](const auto&) {
+                    // The page's other cards lacked the same weights.
+                    for (QWidget* widget : window()->findChildren<QWidget*>()) {
+                        auto* card = dynamic_cast<Card*>(widget);
+                        if (card != nullptr && card != this && card->missing_ == missing_ && !card->retry_->isHidden())
+                            card->reload_();
+                    }
+                    reload_();
+                });
 }
 
 void Card::setTitle(const QString& title) {

@@ -29,19 +29,25 @@ public:
     void lead(std::vector<Card*> followers) { followers_ = std::move(followers); }
 
     /// Runs `work` in the background and then `done`, unless `inputs` are the same as last time.
+    /// Until then the figure shows the last answer and can still be clicked, so whatever its handlers read must stay
+    /// as it is. Only `done` may replace it.
     template <typename Work, typename Done>
     void load(const Json& inputs, Work work, Done done) {
         if (std::exchange(inputs_, inputs) == inputs) return;
         reload_ = [this, work = std::move(work), done = std::move(done)] {
             task_.start(work, [this, done](auto result) {
+                answered_ = true;
                 showFigure();
                 done(std::move(result));
             });
         };
+        answered_ = false;
         message_->clear();  // it was about earlier inputs
         reload_();
     }
     bool hasLoaded(const Json& inputs) const { return inputs_ == inputs; }
+    /// Whether the answer to these inputs has arrived, and so is the one on show.
+    bool hasAnswered(const Json& inputs) const { return answered_ && inputs_ == inputs; }
     void showFigure();
     /// Shows text in place of the figure, and drops any answer still on its way.
     void showMessage(const QString& message, const char* role = "muted");
@@ -58,6 +64,7 @@ protected:
 
 private:
     void fitTitle();
+    void retry();
     void replaceFigure(const QString& message, const char* role);
     void askAndExport(const QString& suffix, const QString& description);
 
@@ -74,6 +81,8 @@ private:
     QString exportNote_;
     Task task_;
     Json inputs_;
+    bool answered_ = false;
+    std::string missing_;  ///< The download that the last failure called for.
     std::function<void()> reload_;
 };
 

@@ -79,8 +79,20 @@ void Task::launch() {
             });
         };
         Delivery delivery;
-        if (const auto failure = failureOf([&] { delivery = job({report, [&] { return stop->load(); }}); })) {
-            delivery = [self, message = qString(*failure)] { Q_EMIT self->failed(message); };
+        std::string missing;
+        const auto failure = failureOf([&] {
+            try {
+                delivery = job({report, [&] { return stop->load(); }});
+            } catch (const MissingDownload& error) {
+                missing = error.source;
+                throw;
+            }
+        });
+        if (failure) {
+            delivery = [self, message = qString(*failure), missing] {
+                Q_EMIT self->failed(message);
+                if (!missing.empty()) Q_EMIT self->downloadMissed(missing);
+            };
         }
         dismissHelpers();
         onWindowThread([self, delivery = std::move(delivery)] {

@@ -45,6 +45,8 @@ Q_SIGNALS:
     void busyChanged(bool busy);
     void progressed(const QString& stage, double fraction);
     void failed(const QString& message);
+    /// Follows `failed` if fetching this source would mend the failure.
+    void downloadMissed(const std::string& source);
 
 private:
     using Delivery = std::function<void()>;

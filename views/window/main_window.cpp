@@ -86,7 +86,7 @@ MainWindow::MainWindow(Session& session)
     connect(&toastTimer_, &QTimer::timeout, toast_, &QWidget::hide);
     connect(&rememberTimer_, &QTimer::timeout, this, &MainWindow::remember);
     connect(&session, &Session::notice, this, &MainWindow::showNotice);
-    connect(&session, &Session::changed, this, [this] { sideBar_->showPage(*current_); });
+    connect(&session, &Session::changed, this, [this] { showRuns(); });
     connect(&session, &Session::navigate, this, [this](const ViewState& view) {
         if (const auto failure = failureOf([&] { open(view); })) showNotice(qString(*failure));
     });
@@ -131,7 +131,13 @@ QWidget* MainWindow::makeHeader() {
     column->setSpacing(4);
     column->addLayout(makeRow({title_, nullptr, save, copy, present_}, 4));
     column->addWidget(question_);
+    column->addWidget(caveat_);
     return wrapLayout(column);
+}
+
+void MainWindow::showRuns() {
+    sideBar_->showPage(*current_);
+    showText(caveat_, qString(current_->caveat()), "warning");
 }
 
 Page& MainWindow::page(const std::string& name) {
@@ -143,7 +149,7 @@ Page& MainWindow::page(const std::string& name) {
     made->hide();
     column_->addWidget(made, 1);
     if (const auto left = unopened_.extract(name)) made->open(left.mapped());
-    connect(made, &Page::viewChanged, this, [this] { sideBar_->showPage(*current_); });
+    connect(made, &Page::viewChanged, this, [this] { showRuns(); });
     connect(made, &Page::viewChanged, &rememberTimer_, qOverload<>(&QTimer::start));
     return *made;
 }
@@ -189,7 +195,7 @@ void MainWindow::showPage(const std::string& name) {
     question_->setText(current_->question());
     current_->show();
     current_->setFocus();
-    sideBar_->showPage(*current_);
+    showRuns();
     rememberTimer_.start();
 }
 

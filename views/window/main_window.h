@@ -39,6 +39,8 @@ protected:
 private:
     QWidget* makeHeader();
     void showPage(const std::string& name);
+    /// Brings the side bar and the line under the title up to date with the current page.
+    void showRuns();
     void showNotice(const QString& text);
     void togglePresenting();
     void leaveLesson();
@@ -58,6 +60,7 @@ private:
     LessonView* lesson_;
     QLabel* title_ = makeLabel({}, "title");
     QLabel* question_ = makeLabel({}, "muted");
+    QLabel* caveat_ = makeLabel({}, "warning", Wrap::Yes);
     QPushButton* present_ = makeButton("Present", "link");
     QLabel* toast_ = makeLabel({}, "toast", Wrap::Yes);
     QTimer toastTimer_;

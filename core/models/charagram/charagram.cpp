@@ -17,7 +17,7 @@ namespace {
 constexpr auto sharedBias = SubwordRows::Lead::Shared;
 
 TextSettings foldingOf(const Settings& settings) {
-    return TextSettings::from({{"fold-case", settings.flag("fold-case")}});
+    return TextSettings::from({{"fold-case", settings.flag("fold-case")}, {"tidy", settings.flag("tidy")}});
 }
 
 /// The two texts of each pair as tokens, side by side.
@@ -219,7 +219,7 @@ Declaration charagramDeclaration() {
         withHelp(vectors::sharedSettings({"dim", "epochs", "lr", "snapshots"}), "epochs", "Passes over the pairs.");
     return withDefaults(shared, {{"dim", 200}, {"epochs", 15}, {"lr", 0.1}, {"snapshots", 1}}) + own +
            subwordDeclaration(2, 5) + data +
-           withHelp(only(textDeclaration(), {"fold-case", "encoding"}), "fold-case", "Lower-case every text.") +
+           withHelp(only(textDeclaration(), {"fold-case", "tidy", "encoding"}), "fold-case", "Lower-case every text.") +
            runDeclaration();
 }
 

@@ -108,7 +108,7 @@ Declaration elmoDeclaration() {
                          {"batch", 96},
                          {"lr", 0.006},
                          {"weight-decay", 0.05},
-                         {"max-seconds", 240},
+                         {"tokens", 3'200'000},
                          {"validations", 8},
                          {"fold-case", false}}) +
            runDeclaration();
@@ -117,6 +117,7 @@ Declaration elmoDeclaration() {
 Json elmoDefaults(const TokenizedText& text, const Json& given) {
     Json defaults = languageModelDefaults(text);
     if (given.value("optimizer", Json()) == "sgd") defaults.update({{"lr", 1.0}, {"weight-decay", 0.0}});
+    defaults["tokens"] = tokenBudget(Settings(elmoDeclaration(), given), text);
     // About 1,300 tokens a step, and at least 40 steps an epoch.
     const size_t length = std::min<size_t>(28, text.tokens.size() / text.sentenceEnds.size() + 1);
     defaults["batch"] = std::max<size_t>(2, std::min<size_t>(1300, text.tokens.size() / 40) / length);
@@ -133,10 +134,10 @@ Family elmoFamily() {
              "Two LSTM language models, one forward and one backward, over words that are read letter by letter.",
          .capabilities = {Contextual::capability, TwoWayLm::capability},
          .declaration = elmoDeclaration(),
-         .presets = {{"default", "What it can learn in four minutes."},
+         .presets = {{"default", "A budget of tokens that takes about four minutes on two cores."},
                      {"best",
-                      "Wider, for ten minutes.",
-                      {{"dim", 128}, {"filters", 256}, {"lr", 0.005}, {"max-seconds", 590}}}},
+                      "Wider, for about ten minutes.",
+                      {{"dim", 128}, {"filters", 256}, {"lr", 0.005}, {"tokens", 5'000'000}}}},
          .smallTextDefaults = {{"min-count", 1}, {"holdout", 0.0}},
          .sizeSettings = {"hidden", "dim", "layers", "batch", "context"},
          .lossSettings = {"softmax"},

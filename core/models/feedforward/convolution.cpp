@@ -93,9 +93,15 @@ Family convolutionFamily() {
                        {"dropout", 0.15},
                        {"weight-decay", 0.2},
                        {"epochs", 4},
-                       {"max-seconds", 0}}}}},
+                       {"tokens", 0}}}}},
         {.reading = Reading::Stream, .makeBody = makeBody<GatedConvolutions>, .tableDeviation = 0.03F},
-        {{"dim", 96}, {"layers", 3}, {"context", 8}, {"batch", 256}, {"dropout", 0.05}, {"lr", 0.007}});
+        {{"tokens", 2'700'000},
+         {"dim", 96},
+         {"layers", 3},
+         {"context", 8},
+         {"batch", 256},
+         {"dropout", 0.05},
+         {"lr", 0.007}});
 }
 
 }  // namespace lexiscope::neural

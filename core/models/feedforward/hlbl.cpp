@@ -113,10 +113,16 @@ Family hlblFamily() {
          .declaration = shapeDeclaration({"dim", "context", "dropout"}),
          .presets = {{"best",
                       "Wider, with more context, for some minutes.",
-                      {{"dim", 160}, {"context", 6}, {"dropout", 0.25}, {"epochs", 6}, {"max-seconds", 0}}}}},
+                      {{"dim", 160}, {"context", 6}, {"dropout", 0.25}, {"epochs", 6}, {"tokens", 0}}}}},
         {Reading::Ngram, makeBody<LogBilinear>,
          [](const OutputPlan& plan) { return std::make_unique<TreeOutput>(plan); }},
-        {{"dim", 100}, {"context", 5}, {"batch", 4096}, {"dropout", 0.15}, {"lr", 0.012}, {"weight-decay", 0.3}});
+        {{"tokens", 12'000'000},
+         {"dim", 100},
+         {"context", 5},
+         {"batch", 4096},
+         {"dropout", 0.15},
+         {"lr", 0.012},
+         {"weight-decay", 0.3}});
 }
 
 }  // namespace lexiscope::neural

@@ -63,9 +63,15 @@ Family nnlmFamily() {
                        {"dropout", 0.2},
                        {"weight-decay", 0.2},
                        {"epochs", 5},
-                       {"max-seconds", 0}}}}},
+                       {"tokens", 0}}}}},
         {Reading::Ngram, makeBody<Nnlm>},
-        {{"dim", 64}, {"hidden", 128}, {"context", 4}, {"batch", 2048}, {"dropout", 0.1}, {"lr", 0.008}});
+        {{"tokens", 3'500'000},
+         {"dim", 64},
+         {"hidden", 128},
+         {"context", 4},
+         {"batch", 2048},
+         {"dropout", 0.1},
+         {"lr", 0.008}});
 }
 
 }  // namespace lexiscope::neural

@@ -182,6 +182,7 @@ Declaration latentDeclaration() {
                          {"lr", 0.004},
                          {"warmup", 0.05},
                          {"weight-decay", 0.1},
+                         {"tokens", 9'000'000},
                          {"epochs", 30}}) +
            runDeclaration();
 }
@@ -206,7 +207,7 @@ Family latentGptFamily() {
          .summary = "Turns every few tokens into one discrete code, and so generates in fewer passes.",
          .capabilities = {LatentLm::capability},
          .declaration = latentDeclaration(),
-         .presets = {{"default", "What it can learn in a minute."}},
+         .presets = {{"default", "A budget of tokens that takes about a minute on two cores."}},
          .smallTextDefaults = {{"min-count", 1}, {"holdout", 0.0}},
          .sizeSettings = {"dim", "hidden", "layers", "batch", "context", "codes"},
          .lossSettings = {"tokenizer", "tokens-per-code", "codes"},

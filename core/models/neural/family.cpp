@@ -12,6 +12,7 @@ namespace {
 Json suitedDefaults(const Declaration& declaration, Reading reading, const TokenizedText& text, const Json& given) {
     const Settings usual(declaration, given);
     Json defaults = languageModelDefaults(text);
+    defaults["tokens"] = tokenBudget(usual, text);
     if (usual.text("optimizer") == "sgd") defaults.update({{"lr", 1.0}, {"weight-decay", 0.0}});
     const size_t tokens = text.tokens.size();
     size_t length = reading == Reading::Ngram ? 1 : usual.count("context");
@@ -25,6 +26,19 @@ Json suitedDefaults(const Declaration& declaration, Reading reading, const Token
 }
 
 }  // namespace
+
+uint64_t tokenBudget(const Settings& settings, const TokenizedText& text) {
+    constexpr double usualVocabulary = 33000;
+    constexpr double restOfStep = 40000;  // all the other work of a step, in rows of that kind
+    const std::string tokenizer = settings.text("tokenizer");
+    const uint64_t least = std::max<uint64_t>(1, settings.count("min-count"));
+    size_t symbols = std::ranges::count_if(text.types.counts, [&](uint64_t count) { return count >= least; });
+    if (settings.count("max-vocab") > 0) symbols = std::min(symbols, settings.count("max-vocab"));
+    if (tokenizer == "bpe" || tokenizer == "wordpiece") symbols = settings.count("merges");
+    const double share = (restOfStep + usualVocabulary) / (restOfStep + static_cast<double>(symbols));
+    constexpr double roundTo = 10000;
+    return static_cast<uint64_t>(std::ceil(settings.real("tokens") * share / roundTo) * roundTo);
+}
 
 Declaration shapeDeclaration(const std::vector<std::string>& names) {
     Declaration all{
@@ -71,7 +85,8 @@ Family languageModelFamily(Family family, const Architecture& architecture, cons
     family.capabilities = {CausalLm::capability, WordVectors::capability};
     family.declaration = withDefaults(family.declaration + nn::trainingDeclaration(), defaults) +
                          languageModelDeclaration() + runDeclaration();
-    family.presets.insert(family.presets.begin(), {"default", "What it can learn in a minute."});
+    family.presets.insert(family.presets.begin(),
+                          {"default", "A budget of tokens that takes about a minute on two cores."});
     family.smallTextDefaults = {{"min-count", 1}, {"holdout", 0.0}};
     family.lengthSettings = nn::lengthSettings();
     for (const char* name : {"dim", "hidden", "layers", "batch", "context"}) {

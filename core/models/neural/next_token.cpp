@@ -133,6 +133,10 @@ size_t NextToken::evaluationSize(const std::string& role) const {
     return evaluated_.contains(role) ? evaluated_.at(role).tokens.size() : 0;
 }
 
+double NextToken::evaluationCost() const {
+    return Objective::evaluationCost() * exactSoftmaxCost(settings_, lexicon_.size());
+}
+
 nn::Objective::Scores NextToken::evaluate(const std::string& role, const Tensors& weights,
                                           const Progress& progress) const {
     const Perplexity score =

@@ -46,6 +46,8 @@ struct OutputPlan {
 
 /// --softmax and --negative
 Declaration softmaxDeclaration();
+/// How many times more arithmetic a small network needs for an exact probability than for its training loss.
+double exactSoftmaxCost(const Settings& settings, size_t vocabulary);
 /// The output weights are the input table if the run has --tie.
 std::unique_ptr<Output> makeSoftmax(const OutputPlan& plan);
 

@@ -225,6 +225,13 @@ Declaration softmaxDeclaration() {
          .advanced = true}};
 }
 
+double exactSoftmaxCost(const Settings& settings, size_t vocabulary) {
+    // The rest of such a network costs about as much as this many words of a softmax.
+    constexpr double body = 3000;
+    if (settings.json().value("softmax", "full") != "sampled") return 1;
+    return std::max(1.0, (body + static_cast<double>(vocabulary)) / (body + settings.real("negative")));
+}
+
 std::unique_ptr<Output> makeSoftmax(const OutputPlan& plan) {
     // A small vocabulary has nothing to save.
     const std::string kind = plan.settings.json().value("softmax", "full");

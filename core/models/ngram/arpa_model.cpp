@@ -40,6 +40,13 @@ Arpa::Section sortedRows(const Arpa::Section& section, size_t length, size_t& re
 
 /// Numbers the words as a Lexicon does, with <s> last, and returns those that can be predicted.
 Vocabulary renumber(Arpa& arpa, Warnings& warnings) {
+    // KenLM takes <UNK> for <unk> too.
+    if (arpa.words.find("<UNK>") && !arpa.words.find(unknownSymbol)) {
+        WordList renamed;
+        for (size_t id = 0; id < arpa.words.size(); ++id)
+            renamed.add(arpa.words[id] == "<UNK>" ? unknownSymbol : arpa.words[id]);
+        arpa.words = std::move(renamed);
+    }
     for (const std::string_view symbol : {unknownSymbol, startSymbol, endSymbol}) {
         if (arpa.words.find(symbol)) continue;
         appendRow(arpa.sections[0], std::array{arpa.words.add(symbol)}, -100, 0);

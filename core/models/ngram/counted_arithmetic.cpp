@@ -7,6 +7,16 @@
 
 namespace lexiscope::ngram {
 
+std::string CountedModel::kneserNeyVariant() const {
+    if (discounts_.front().origin == Discounts::Origin::Given)
+        return fmt::format("Interpolated Kneser-Ney with one discount of {:g}", discounts_.front().amounts[1]);
+    const auto fixed = std::ranges::count(discounts_, Discounts::Origin::Fallback, &Discounts::origin);
+    return fixed == 0 ? "Modified Kneser-Ney with estimated discounts"
+           : fixed == std::ssize(discounts_)
+               ? "Modified Kneser-Ney with discounts of 0.5, 1 and 1.5"
+               : "Modified Kneser-Ney with discounts of 0.5, 1 and 1.5 where none can be estimated";
+}
+
 std::string CountedModel::formula() const {
     if (order() == 0) return "Uniform: 1 / V";
     switch (smoothing_) {
@@ -17,7 +27,8 @@ std::string CountedModel::formula() const {
                    "do not sum to 1";
         case Smoothing::Interpolation: return "Interpolation: the sum of weight × count / total";
         default:
-            return "Kneser-Ney: the sum of weight × (count − discount) / total. Below the top order, the count is of "
+            return kneserNeyVariant() +
+                   ": the sum of weight × (count − discount) / total. Below the top order, the count is of "
                    "different preceding words";
     }
 }

@@ -24,12 +24,22 @@ Discounts Discounts::estimate(std::span<const uint32_t> adjusted) {
     for (const uint32_t count : adjusted) ++having[std::min(count, 5U)];
     if (having[1] == 0 || having[2] == 0 || having[3] == 0) return {};
     const double y = having[1] / (having[1] + 2 * having[2]);
-    Discounts result{.estimated = true};
+    Discounts result{.origin = Origin::Estimated};
     for (int k = 1; k <= 3; ++k) {
         result.amounts[k] = k - (k + 1) * y * having[k + 1] / having[k];
         if (result.amounts[k] < 0 || result.amounts[k] > k) return {};
     }
     return result;
+}
+
+bool Discounts::isDegenerate(bool fromLittleText) const {
+    for (int k = 1; k <= 3 && origin == Origin::Estimated; ++k) {
+        // At either bound, a count would keep all of itself or none.
+        if (amounts[k] <= 0 || amounts[k] >= k) return true;
+        // From a few sentences, chance can also leave a count with less than the one below it keeps.
+        if (fromLittleText && amounts[k] >= amounts[k - 1] + 1) return true;
+    }
+    return false;
 }
 
 CountedModel::CountedModel(const Tensors& weights, const Settings& settings)
@@ -42,12 +52,18 @@ CountedModel::CountedModel(const Tensors& weights, const Settings& settings)
         std::ranges::copy(stored.first(std::min(stored.size(), order())), lambdas_.begin());
     }
     const bool kneserNey = smoothing_ == Smoothing::KneserNey;
+    const double single = kneserNey ? settings.real("discount") : 0;
+    const auto fixedOrders = weights.contains("fixed_orders")
+                                 ? tensorNamed(weights, "fixed_orders", 1).values<uint32_t>()
+                                 : std::span<const uint32_t>();
     auto sums = std::make_shared<std::vector<std::vector<Sums>>>(order());
     for (size_t length = 0; length < order(); ++length) {
         const auto counts = counts_.emplace_back(
             trie().values<uint32_t>(length + 1, kneserNey && length + 1 < order() ? "adjusted" : "counts"));
-        const Discounts discounts =
-            discounts_.emplace_back(kneserNey ? Discounts::estimate(counts) : Discounts{{}, true});
+        const Discounts discounts = discounts_.emplace_back(
+            !kneserNey || single > 0 ? Discounts{{0, single, single, single}, Discounts::Origin::Given}
+            : std::ranges::count(fixedOrders, length + 1) > 0 ? Discounts{}
+                                                              : Discounts::estimate(counts));
         std::vector<Sums>& own = (*sums)[length];
         own.resize(trie().size(length));
         for (Node history = 0; history < own.size(); ++history) {

@@ -10,10 +10,15 @@ enum class Smoothing { Mle, AddAlpha, StupidBackoff, Interpolation, KneserNey };
 
 /// What Kneser-Ney takes from adjusted counts of 0, 1, 2, and 3 or more.
 struct Discounts {
-    std::array<double, 4> amounts{0, 0.5, 1, 1.5};
-    bool estimated = false;  ///< If not, they are the fixed ones above.
+    enum class Origin { Estimated, Fallback, Given };
 
+    std::array<double, 4> amounts{0, 0.5, 1, 1.5};
+    Origin origin = Origin::Fallback;
+
+    /// Gives the fallback where KenLM would fail.
     static Discounts estimate(std::span<const uint32_t> adjusted);
+    /// Whether this is an estimate that must not be used. Training lists such orders in the tensor "fixed_orders".
+    bool isDegenerate(bool fromLittleText) const;
     double of(uint32_t count) const { return amounts[std::min(count, 3U)]; }
 };
 
@@ -55,6 +60,7 @@ private:
     size_t shortestUsed(History history) const;
     double base() const;
     std::string formula() const;
+    std::string kneserNeyVariant() const;
 
     Smoothing smoothing_;
     double alpha_;

@@ -69,14 +69,28 @@ double timeCounting(const TrainingData& data, const Settings& settings) {
     return watch.seconds() * static_cast<double>(data.train->tokens.size()) / static_cast<double>(sample.tokens.size());
 }
 
+/// The model of these counts. Orders whose estimated discounts are degenerate are first marked to use fixed ones.
+CountedModel withSoundDiscounts(Tensors& weights, const Settings& settings, size_t tokens) {
+    constexpr size_t littleText = 2000;
+    CountedModel estimated(weights, settings);
+    std::vector<uint32_t> orders;
+    for (uint32_t order = 1; order <= estimated.discounts().size(); ++order) {
+        if (estimated.discounts()[order - 1].isDegenerate(tokens < littleText)) orders.push_back(order);
+    }
+    if (orders.empty()) return estimated;
+    weights["fixed_orders"] = Tensor::of(orders);
+    return {weights, settings};
+}
+
 void warnOfFixedDiscounts(const CountedModel& model, TrainingSink& sink) {
     std::vector<std::string> orders;
     for (size_t i = 0; i < model.discounts().size(); ++i) {
-        if (!model.discounts()[i].estimated) orders.push_back(std::to_string(i + 1));
+        if (model.discounts()[i].origin == Discounts::Origin::Fallback) orders.push_back(std::to_string(i + 1));
     }
     if (orders.empty()) return;
     sink.warn(fmt::format("The counts are too few to estimate Kneser-Ney's discounts, so order{} {} use{} 0.5, 1, 1.5.",
-                          orders.size() > 1 ? "s" : "", join(orders, " and "), orders.size() > 1 ? "" : "s"));
+                          orders.size() > 1 ? "s" : "", join(orders, orders.size() > 2 ? ", " : " and "),
+                          orders.size() > 1 ? "" : "s"));
 }
 
 /// Counting takes moments, so a stopped run keeps nothing and starts again.
@@ -96,7 +110,7 @@ Outcome count(const TrainingData& data, const Settings& settings, const std::opt
         if (!byHand)
             sink.warn("The weights were fitted on the validation text, so its perplexity flatters the model a little.");
     }
-    const CountedModel model(snapshot.weights, settings);
+    const CountedModel model = withSoundDiscounts(snapshot.weights, settings, text.tokens.size());
     snapshot.position = {text.tokens.size(), 1, watch.seconds()};
     warnOfFixedDiscounts(model, sink);
 
@@ -138,32 +152,43 @@ Family countingFamily() {
          .min = 1e-9,
          .max = 1e6,
          .advanced = true},
+        {.name = "discount",
+         .label = "Discount",
+         .initial = 0.0,
+         .help = "What Kneser-Ney takes from every count, such as 0.75. At 0 it estimates three discounts for each "
+                 "order (modified Kneser-Ney).",
+         .max = 0.999,
+         .advanced = true},
         {.name = "weights",
          .label = "Weights",
          .initial = "",
          .help = "Interpolation's weights from the unigram up, as in 0.1,0.3,0.6. Without them, they are fitted.",
          .advanced = true},
     };
-    return {
-        .name = "ngram",
-        .title = "N-gram",
-        .summary = "A language model that predicts the next word by counting what followed the last few.",
-        .capabilities = {CausalLm::capability, NgramLm::capability},
-        .declaration = own + languageModelDeclaration() + runDeclaration(),
-        .presets =
-            {{"default", "A Kneser-Ney trigram."},
-             {"best", "A Kneser-Ney 5-gram, the usual baseline.", {{"order", 5}}},
-             {"textbook",
-              "An add-one bigram over all of a few sentences, with no <unk>.",
-              {{"order", 2}, {"smoothing", "add-one"}, {"vocabulary", "closed"}, {"min-count", 1}, {"holdout", 0.0}}}},
-        .smallTextDefaults = {{"min-count", 1}, {"holdout", 0.0}},
-        .sizeSettings = {"order"},
-        .defaultsFor = [](const TokenizedText& text, const Json&) { return languageModelDefaults(text); },
-        .measure = measureCounts,
-        .timeTrial = timeCounting,
-        .train = count,
-        .load = [](const Tensors& weights,
-                   const Settings& settings) { return std::make_shared<CountedModel>(weights, settings); }};
+    return {.name = "ngram",
+            .title = "N-gram",
+            .summary = "A language model that predicts the next word by counting what followed the last few.",
+            .capabilities = {CausalLm::capability, NgramLm::capability},
+            .declaration = own + languageModelDeclaration() + runDeclaration(),
+            .presets =
+                {{"default", "A Kneser-Ney trigram."},
+                 {"best", "A Kneser-Ney 5-gram, the usual baseline.", {{"order", 5}}},
+                 {"textbook",
+                  "An add-one bigram over all of a few sentences, with no <unk>. Kneser-Ney gets one discount of 0.75.",
+                  {{"order", 2},
+                   {"smoothing", "add-one"},
+                   {"discount", 0.75},
+                   {"vocabulary", "closed"},
+                   {"min-count", 1},
+                   {"holdout", 0.0}}}},
+            .smallTextDefaults = {{"min-count", 1}, {"holdout", 0.0}},
+            .sizeSettings = {"order"},
+            .defaultsFor = [](const TokenizedText& text, const Json&) { return languageModelDefaults(text); },
+            .measure = measureCounts,
+            .timeTrial = timeCounting,
+            .train = count,
+            .load = [](const Tensors& weights,
+                       const Settings& settings) { return std::make_shared<CountedModel>(weights, settings); }};
 }
 
 Family arpaFamily() {

@@ -12,8 +12,9 @@
 //     top order
 // The last two end in 1 / V, and pass an unseen history straight on to h'.
 //
-// Kneser-Ney is the interpolated, modified kind, estimated as KenLM does, with two departures: a literal <unk> is
-// counted like any word, and an order whose discounts cannot be estimated falls back to fixed ones instead of failing.
+// Kneser-Ney is interpolated. With --discount it has the textbook's one D. Otherwise it is the modified kind, estimated
+// as KenLM does, with two departures: a literal <unk> is counted like any word, and an order whose estimate is
+// impossible or degenerate falls back to fixed discounts.
 
 #include "core/api/family.h"
 

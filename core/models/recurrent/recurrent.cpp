@@ -127,9 +127,10 @@ Family rnnFamily() {
                                               {"lr", 0.004},
                                               {"batch", 128},
                                               {"epochs", 6},
-                                              {"max-seconds", 0}}}}},
+                                              {"tokens", 0}}}}},
                                {Reading::Stream, makeBody<RecurrentStack<nn::elman, 1>>},
-                               {{"dim", 96},
+                               {{"tokens", 4'000'000},
+                                {"dim", 96},
                                 {"hidden", 192},
                                 {"context", 12},
                                 {"batch", 160},
@@ -156,7 +157,7 @@ Family lstmFamily() {
                        {"lr", 0.008},
                        {"weight-decay", 0.15},
                        {"epochs", 5},
-                       {"max-seconds", 0}}},
+                       {"tokens", 0}}},
                      {"classic",
                       "The shape of Zaremba's small model: two layers of 200, a full softmax and SGD.",
                       {{"dim", 200},
@@ -171,9 +172,16 @@ Family lstmFamily() {
                        {"lr", 20},
                        {"clip", 0.25},
                        {"weight-decay", 0},
-                       {"max-seconds", 0},
+                       {"tokens", 0},
                        {"epochs", 5}}}}},
-        architecture, {{"dim", 96}, {"hidden", 192}, {"context", 16}, {"batch", 96}, {"dropout", 0.05}, {"lr", 0.015}});
+        architecture,
+        {{"tokens", 2'400'000},
+         {"dim", 96},
+         {"hidden", 192},
+         {"context", 16},
+         {"batch", 96},
+         {"dropout", 0.05},
+         {"lr", 0.015}});
     return withLstmInsides(std::move(family), architecture, "hidden");
 }
 

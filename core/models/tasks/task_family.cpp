@@ -200,7 +200,8 @@ double timeTask(MakeTaskNetwork make, const TrainingData& data, const Settings& 
     LearningLabels trial(make, whole.network().plan, {{"train", few}});
     trial.readWithBase({});
     double seconds = nn::timeTrial(trial, settings);
-    if (settings.count("epochs") > 0 && settings.count("steps") == 0 && settings.real("max-seconds") == 0)
+    if (settings.count("epochs") > 0 && settings.count("steps") + settings.count("tokens") == 0 &&
+        settings.real("max-seconds") == 0)
         seconds *= static_cast<double>(whole.stepsPerEpoch()) / static_cast<double>(trial.stepsPerEpoch());
     const Stopwatch watch;
     inputsFor(trial.network(), *few, false, {});
@@ -224,14 +225,17 @@ Family taskFamily(Family family, MakeTaskNetwork make, const Json& defaults) {
     family.learnsFrom = Family::Data::Labels;
     const Declaration training = withDefaults(
         withHelp(nn::trainingDeclaration(), "epochs", "Passes over the examples, at most; 0 sets no limit."),
-        {{"max-seconds", 0}, {"snapshots", 1}, {"patience", 0}, {"validations", 8}, {"weight-decay", 0}});
+        {{"snapshots", 1}, {"patience", 0}, {"validations", 8}, {"weight-decay", 0}});
     family.declaration = withDefaults(family.declaration + layerChoiceDeclaration() + training, defaults) +
                          taskDeclaration() + Declaration{encodingSetting()} + runDeclaration();
     family.lengthSettings = nn::lengthSettings();
     family.smallTextDefaults = {{"holdout", 0.0}};
     family.measure = [make](const TrainingData& data, const Settings& settings) {
         LearningLabels objective(make, planFor(data, settings), data.tasks);
-        return measureTask(objective);
+        Estimate estimate = measureTask(objective);
+        estimate.memoryBytes +=
+            (1 + objective.network().controls().size()) * scoringBytes(data.tasks, objective.network().plan.labels);
+        return estimate;
     };
     family.timeTrial = std::bind_front(timeTask, make);
     family.train = [make](const TrainingData& data, const Settings& settings, std::optional<Snapshot> from,

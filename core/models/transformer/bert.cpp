@@ -57,7 +57,7 @@ Declaration bertDeclaration() {
                                                                                    {"epochs", 60},
                                                                                    {"snapshots", 8},
                                                                                    {"patience", 0},
-                                                                                   {"max-seconds", 120}}) +
+                                                                                   {"tokens", 8'500'000}}) +
            text + runDeclaration();
 }
 
@@ -80,10 +80,10 @@ Family bertFamily() {
         .capabilities = {MaskedLm::capability, WordVectors::capability, Contextual::capability, Attention::capability,
                          Publishable::capability, tunableTransformer},
         .declaration = bertDeclaration(),
-        .presets = {{"default", "What it can learn in two minutes."},
+        .presets = {{"default", "A budget of tokens that takes about two minutes on two cores."},
                     {"best",
-                     "Wider and deeper, for ten minutes.",
-                     {{"dim", 128}, {"layers", 4}, {"lr", 0.002}, {"max-seconds", 600}}},
+                     "Wider and deeper, for about ten minutes.",
+                     {{"dim", 128}, {"layers", 4}, {"lr", 0.002}, {"tokens", 18'000'000}}},
                     {"spans",
                      "For builtin:wordings: small, quick, and used to many masks at once.",
                      {{"dim", 32},
@@ -93,7 +93,7 @@ Family bertFamily() {
                       {"random-share", 0},
                       {"batch", 32},
                       {"epochs", 0},
-                      {"max-seconds", 0},
+                      {"tokens", 0},
                       {"steps", 1000},
                       {"validations", 2},
                       {"snapshots", 1}}}},

@@ -18,6 +18,7 @@ public:
     }
     size_t limit() const override { return std::min(network_.shape.limit, longestPassage); }
     const WordList* symbols() const override { return nullptr; }
+    Pooling pooling() const override { return network_.shape.pooling; }
     std::optional<WordId> find(std::string_view word) const override;
 
     const PieceTokenizer& pieces() const { return tokenizer_; }

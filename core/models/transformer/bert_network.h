@@ -6,6 +6,7 @@
 //     logits = norm(gelu(W · transformer(x))) · token vectorsᵀ + bias      at each masked place
 //     next   = W₂ · tanh(W₁ · transformer(x))                              at [CLS]
 
+#include "core/api/contextual.h"
 #include "core/models/transformer/transformer.h"
 #include "core/nn/logits.h"
 
@@ -19,6 +20,7 @@ struct BertShape {
     bool predictsNext = true;
     bool tied = true;
     size_t limit = transformer.context;
+    Contextual::Pooling pooling = Contextual::Pooling::Mean;
 };
 
 /// Passages one after another.

@@ -1,5 +1,8 @@
 #include "core/models/transformer/imported.h"
 
+#include <QRegularExpression>
+
+#include "core/base/strings.h"
 #include "core/formats/hub_cache.h"
 #include "core/formats/tokenizer_files.h"
 #include "core/models/neural/family.h"
@@ -18,8 +21,9 @@ Tensors cachedTensors(const Json& version) {
     const std::string commit = version.at("commit");
     const Path folder = HubCache(repository).snapshot(commit);
     if (!exists(folder / "model.safetensors") && !exists(folder / "model.safetensors.index.json")) {
-        throw Error("The weights of {0} are not in the Hugging Face cache ({1}). Import hf:{0}@{2} to bring them back.",
-                    repository, folder.string(), commit);
+        throw MissingDownload(
+            fmt::format("The weights of {} are not in the Hugging Face cache ({}).", repository, folder.string()),
+            fmt::format("hf:{}@{}", repository, commit));
     }
     return readCheckpointTensors(folder);
 }
@@ -80,6 +84,11 @@ ImportedCheckpoint importCheckpoint(const Path& folder, const std::optional<HubV
     Tensors tensors = readCheckpointTensors(folder);
     const BertShape shape = published.shapeWith(tensors);
     const PieceTokenizer tokenizer = readTokenizer(folder, published.architecture(), shape.vocabulary);
+    if (published.isCausal() && config.contains("pooling_mode") && config["pooling_mode"] != "mean")
+        throw Error("This GPT's pooling mode is {}. Only the mean can be read for it.", toText(config["pooling_mode"]));
+    if (!published.isCausal() && tokenizer.rules().first.empty())
+        throw Error("The tokeniser of {} puts no token such as [CLS] before a text, which a {} needs.", folder.string(),
+                    published.architecture());
     const auto task = publishedTask(config, tensors);
     const Family family = task                   ? importedLabellerFamily()
                           : published.isCausal() ? importedGptFamily()
@@ -106,11 +115,16 @@ ImportedCheckpoint importCheckpoint(const Path& folder, const std::optional<HubV
         weights.merge(tensors);
     }
     family.load(weights, settings);  // every tensor is checked on the way
+    Warnings warnings = doubtsAbout(tokenizer);
+    if (const std::string model = join(valueOr(config, "architectures", Words()), " ");
+        !task && qString(model).contains(QRegularExpression("Classification|QuestionAnswering|Choice")))
+        warnings.push_back(
+            fmt::format("The task head of this {} cannot be read, so only the network below it was imported.", model));
     return {family.name,
             settings.json(),
             {shape.vocabulary, shape.transformer.width, parameters},
             std::move(weights),
-            doubtsAbout(tokenizer)};
+            std::move(warnings)};
 }
 
 Family importedGptFamily() {

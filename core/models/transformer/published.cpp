@@ -82,9 +82,10 @@ std::vector<size_t> theirShape(const nn::Parameters::Entry& entry, std::string_v
                                              : std::vector{entry.rows / parts, entry.columns};
 }
 
-/// RoBERTa's first two positions stand for padding.
-size_t skippedPositions(std::string_view architecture) {
-    return architecture == "roberta" ? 2 : 0;
+/// RoBERTa counts positions from one past the id of its padding token.
+size_t skippedPositions(const Json& config) {
+    if (valueOr<std::string>(config, "model_type", "") != "roberta") return 0;
+    return 1 + std::clamp<int64_t>(valueOr<int64_t>(config, "pad_token_id", 1), 0, 100000);
 }
 
 std::string architectureOf(const Json& config) {
@@ -97,6 +98,10 @@ std::string architectureOf(const Json& config) {
                      {"scale_attn_weights", true},
                      {"scale_attn_by_inverse_layer_idx", false},
                      {"add_cross_attention", false},
+                     {"auto_map", nullptr},
+                     {"quantization_config", nullptr},
+                     {"pruned_heads", Json::object()},
+                     {"is_causal", type == "gpt2"},
                      {"is_decoder", type == "gpt2" ? config.value("is_decoder", Json()) : Json(false)}};
     for (const auto& [key, value] : usual.items()) {
         if (const Json own = config.value(key, value); own != value && !own.is_null())
@@ -121,7 +126,7 @@ BertShape shapeOf(const Json& config, const std::string& architecture) {
                            size(key(hiddenKey), 4 * width, 400000),
                            size(key(layersKey), 0, 1000),
                            size(key(headsKey), 0, 1000),
-                           places - std::min(places - 1, skippedPositions(architecture))};
+                           places - std::min(places - 1, skippedPositions(config))};
     if (width % shape.heads != 0)
         throw Error("This model's config.json has {} heads, which cannot share a width of {}.", shape.heads, width);
     if (architecture != "distilbert") shape.epsilon = valueOr(config, key(epsilonKey), shape.epsilon);
@@ -133,7 +138,10 @@ BertShape shapeOf(const Json& config, const std::string& architecture) {
             .vocabulary = size("vocab_size", 0, 10'000'000),
             .segments = causal || architecture == "distilbert" ? 0 : size("type_vocab_size", 2),
             .tied = valueOr(config, "tie_word_embeddings", true),
-            .limit = std::min(shape.context, size("max_seq_length", shape.context))};
+            .limit = std::min(shape.context, size("max_seq_length", shape.context)),
+            .pooling = valueOr<std::string>(config, "pooling_mode", "") == "cls"   ? Contextual::Pooling::First
+                       : valueOr<std::string>(config, "pooling_mode", "") == "max" ? Contextual::Pooling::Max
+                                                                                   : Contextual::Pooling::Mean};
 }
 
 Json configOf(const TransformerShape& shape, const std::string& architecture, const Tensors& weights) {
@@ -166,7 +174,9 @@ std::string prefixFor(const std::string& name, const std::string& architecture) 
 }  // namespace
 
 Published::Published(const Json& config)
-    : architecture_(architectureOf(config)), shape_(shapeOf(config, architecture_)) {}
+    : architecture_(architectureOf(config)),
+      shape_(shapeOf(config, architecture_)),
+      skippedPositions_(skippedPositions(config)) {}
 
 bool Published::has(const Tensors& tensors, const std::string& name) const {
     return tensors.contains(theirNames(name, architecture_).front());
@@ -180,17 +190,19 @@ BertShape Published::shapeWith(const Tensors& tensors) const {
 }
 
 nn::Parameters::Source Published::source(const Tensors& tensors) const {
-    return [architecture = architecture_, tied = shape_.tied, &tensors](const nn::Parameters::Entry& entry) {
+    return [architecture = architecture_, tied = shape_.tied, offset = skippedPositions_,
+            &tensors](const nn::Parameters::Entry& entry) {
         std::vector<std::string> names = theirNames(entry.name, architecture);
         // Of two tied tensors, a file keeps either one.
         const std::string twin = entry.name == "vectors" && tied ? theirNames("output.weight", architecture)[0]
                                  : entry.name == "output.bias"
                                      ? qString(names[0]).replace(".bias", ".decoder.bias").toStdString()
                                      : names[0];
-        if (!tensors.contains(names[0]) && tensors.contains(twin)) names[0] = twin;
+        // An untied output layer has both biases, and uses only its decoder's.
+        if ((!tensors.contains(names[0]) || !tied) && tensors.contains(twin)) names[0] = twin;
 
         std::vector<size_t> shape = theirShape(entry, architecture, names.size());
-        const size_t skipped = entry.name == "wpe.weight" ? skippedPositions(architecture) : 0;
+        const size_t skipped = entry.name == "wpe.weight" ? offset : 0;
         shape[0] += skipped;
         std::vector<float> joined;
         for (const std::string& name : names) {
@@ -223,8 +235,9 @@ Checkpoint publish(const TransformerShape& shape, const std::vector<nn::Paramete
     Checkpoint result{config.is_null() ? configOf(shape, architecture, weights) : config};
     const auto add = [&](const std::string& name, std::vector<float> values, std::vector<size_t> extents) {
         if (name == theirNames("wpe.weight", architecture)[0]) {
-            values.insert(values.begin(), skippedPositions(architecture) * shape.width, 0);
-            extents[0] += skippedPositions(architecture);
+            values.insert(values.begin(), skippedPositions(config) * shape.width, 0);
+            extents[0] += skippedPositions(config);
+            result.config[nameIn(contextKey, architecture)] = extents[0];
         }
         result.tensors[prefixFor(name, architecture) + name] = Tensor::of(std::move(values), std::move(extents));
     };

@@ -26,6 +26,7 @@ public:
 private:
     std::string architecture_;
     BertShape shape_;
+    size_t skippedPositions_;
 };
 
 /// A network without its tokeniser: as the config says that it was imported with, or else as GPT-2 or BERT.

@@ -1,5 +1,6 @@
 #include "core/models/tuning/backbone.h"
 
+#include "core/api/stored_settings.h"
 #include "core/models/catalogue.h"
 #include "core/models/stored_vocabulary.h"
 #include "core/models/transformer/published.h"
@@ -16,11 +17,17 @@ Tensors withOrigin(const Base& base) {
 Settings originalSettings(const Tensors& stored, const Settings& own) {
     if (!stored.contains("origin")) return own;
     const Json origin = loadJson(stored, "origin");
-    return {familyNamed(origin.at("model").get<std::string>()).declaration, origin.at("settings")};
+    return {familyNamed(origin.at("model").get<std::string>()).declaration, migratedSettings(origin.at("settings"))};
 }
 
 BertShape bareShape(const Tensors& stored, const Settings& settings, const Json& config) {
-    if (!config.is_null()) return Published(config).shapeWith({});
+    if (!config.is_null()) {
+        BertShape shape = Published(config).shapeWith({});
+        // A tuned run keeps the table of positions that it was trained with.
+        if (stored.contains("labels")) shape.transformer.context = tensorNamed(stored, "wpe.weight", 2).shape[0];
+        shape.limit = std::min(shape.limit, shape.transformer.context);
+        return shape;
+    }
     const bool causal = !stored.contains("tokenizer.rules");
     return {.transformer =
                 TransformerShape::of(causal ? TransformerShape::Kind::Gpt : TransformerShape::Kind::Bert, settings),

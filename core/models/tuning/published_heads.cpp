@@ -79,8 +79,7 @@ std::optional<TunedTask> publishedTask(const Json& config, const Tensors& tensor
     const auto* head =
         std::ranges::find_if(headClasses, [&](const auto& each) { return model.ends_with(each.second); });
     if (head == headClasses.end() || !published.has(tensors, TaskHead::outputName(head->first) + ".weight") ||
-        (published.isCausal() && head != headClasses.begin()) ||
-        valueOr<std::string>(config, "problem_type", "") == "multi_label_classification")
+        (published.isCausal() && head != headClasses.begin()))
         return std::nullopt;
     TunedTask task{.labels = {.kind = head->first, .imported = true}, .marked = config.contains("task_marks")};
     const Json marks = config.value("task_marks", Json());
@@ -89,6 +88,13 @@ std::optional<TunedTask> publishedTask(const Json& config, const Tensors& tensor
     if (task.symmetric) task.labels.kind = Dataset::Kind::Pairs;
     if (valueOr(marks, "choices", false)) task.labels.kind = Dataset::Kind::Choices;
     if (!task.labels.isOpen()) task.labels.names = publishedLabels(config);
+    const auto problem = valueOr<std::string>(config, "problem_type", "");
+    task.labels.independent = problem == "multi_label_classification" && head == headClasses.begin();
+    if (task.labels.independent && task.labels.isNumeric())
+        task.labels.names.add(valueOr<std::string>(config.value("id2label", Json()), "0", "LABEL_0"));
+    if (problem == "regression" && !task.labels.isNumeric() && head == headClasses.begin())
+        throw Error("This model's config.json sets problem_type to regression with {}, a variant that cannot be read.",
+                    countOf(task.labels.names.size(), "label"));
     std::vector<std::string_view> names(task.labels.names.size());
     for (size_t i = 0; i < names.size(); ++i) names[i] = task.labels.names[i];
     task.labels.entities = head->first == Dataset::Kind::Tokens && areEntityTags(names);
@@ -108,7 +114,11 @@ Checkpoint publishTuned(const Backbone& backbone, const TunedTask& task, std::ve
     describeHead(labels, result.config);
     const size_t limit = std::min(task.limit, backbone.shape.limit);
     if (!backbone.isCausal()) {
-        describeTokenizer(*backbone.pieces, limit, result);
+        // A tagger has seen a space before every word, which is what add_prefix_space does for words that come split.
+        PieceRules rules = backbone.pieces->rules();
+        rules.prefixSpace = rules.prefixSpace || labels.kind == Dataset::Kind::Tokens;
+        describeTokenizer(PieceTokenizer(backbone.pieces->vocabulary(), rules, backbone.pieces->pairs()), limit,
+                          result);
         return result;
     }
     const bool choices = labels.kind == Dataset::Kind::Choices;

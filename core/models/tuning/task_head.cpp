@@ -128,6 +128,8 @@ Labelling TaskHead::answer(const nn::Value& states, const LaidOut& batch) const 
     if (!labels_.isOpen()) {
         for (size_t row = 0; row < logits.rows(); ++row) {
             chooseAmong({logits.row(row), logits.columns()}, result);
+            for (size_t i = 0; labels_.independent && i < logits.columns(); ++i)
+                result.figures[row * logits.columns() + i] = 1 / (1 + std::exp(-logits.row(row)[i]));
             if (labels_.isNumeric())
                 result.figures.back() = static_cast<float>(labels_.mean + labels_.deviation * *logits.row(row));
         }

@@ -112,12 +112,15 @@ nn::Objective::Scores Tuning::checked(const Tensors& weights) const {
 Estimate Tuning::sizes() {
     Estimate estimate = nn::measure(*this, settings, build_.floatsPerToken);
     estimate.memoryBytes += sizeof(float) * estimate.parameters;  // the base's own
+    estimate.memoryBytes += scoringBytes(data_.tasks, labels);
+    if (data_.tasks.size() > 1 && labels.kind != Dataset::Kind::Tokens)
+        estimate.memoryBytes += TfIdfClassifier::bytesFor(train(), labels);
     estimate.dimension = build_.width;
     estimate.labels = labels.names.size();
     estimate.warnings = warnings_;
     for (Window& window : build_.layout(train().examples.front())) estimate.layout.push_back(std::move(window.passage));
     constexpr int points = 200;
-    const nn::Schedule schedule(settings, stepsPerEpoch());
+    const nn::Schedule schedule(settings, stepsPerEpoch(), tokensPerStep());
     while (estimate.rates.size() < rates.parts()) estimate.rates.push_back({rates.partName(estimate.rates.size())});
     for (int point = 0; point <= points; ++point) {
         for (size_t part = 0; const double rate : rates.at(schedule, static_cast<double>(point) / points))
@@ -132,12 +135,12 @@ Family tuningFamily(Family family, const Json& defaults) {
     const Declaration training = withDefaults(
         withHelp(withHelp(nn::trainingDeclaration(), "epochs", "Passes over the examples, at most; 0 sets no limit."),
                  "batch", "Examples in each step."),
-        {{"max-seconds", 0}, {"snapshots", 1}, {"patience", 0}, {"warmup", 0.1}, {"weight-decay", 0.01}});
+        {{"snapshots", 1}, {"patience", 0}, {"warmup", 0.1}, {"weight-decay", 0.01}});
     family.declaration = withDefaults(tuningRateDeclaration() + family.declaration + training, defaults) +
                          taskDeclaration() + Declaration{encodingSetting()} + runDeclaration();
     family.smallTextDefaults = {{"holdout", 0.0}};
     family.sizeSettings = {"batch", "context"};
-    family.savings = {{{"threads", 1}}, {{"freeze", -1}}, {{"freeze", -1}, {"batch", 4}}};
+    family.savings = {{{"shards", 1}}, {{"freeze", -1}}, {{"freeze", -1}, {"batch", 4}}};
     return family;
 }
 

@@ -4,6 +4,8 @@
 #include "core/analysis/space_comparison.h"
 #include "core/analysis/word_group.h"
 #include "core/analysis/word_map.h"
+#include "core/analysis/word_query.h"
+#include "core/jobs/meaning_change.h"
 #include "core/jobs/models.h"
 #include "core/jobs/score_table.h"
 #include "core/jobs/seed_twins.h"
@@ -116,6 +118,41 @@ private Q_SLOTS:
         CHECK_MENTIONS(found.finding(), "held-out");
         QCOMPARE(found.meanChange(&SpaceComparison::Word::seedChange), 0);
         QCOMPARE(found.neighboursOf(found.ranking[0])[1].size(), 9U);
+    }
+
+    void aWordCountsAsChangedOnlyAgainstTheNoiseOfSampling() {
+        Lab lab;
+        const auto trainedOn = [&](const std::string& name, const std::string& text) {
+            lab.corpus = lab.scratch.write(name, text);
+            return lab.train(lab.request());
+        };
+        const Run first = trainedOn("first.txt", topicText(4000, 1));
+        const std::string other = topicText(4000, 2);
+        const auto changedIn = [&](const Run& second, ControlWanted wanted) {
+            const ShuffledControl control(lab.workspace, first, second, wanted);
+            return SpaceComparison(*loadAs<WordVectors>(lab.workspace, first),
+                                   *loadAs<WordVectors>(lab.workspace, second), nullptr, {9}, control.spaces)
+                .json(1);
+        };
+        const Run sample = trainedOn("sample.txt", other);
+        CHECK_EQUAL(changedIn(sample, ControlWanted::IfQuick)["changed"], 0);
+        CHECK_EQUAL(changedIn(sample, ControlWanted::Never)["changed"], nullptr);
+        CHECK_EQUAL(changedIn(first, ControlWanted::Always)["changed"], nullptr);
+        const Run planted = trainedOn(
+            "planted.txt",
+            qString(other).replace("fruit3", "#").replace("tool7", "fruit3").replace("#", "tool7").toStdString());
+        CHECK_EQUAL(changedIn(planted, ControlWanted::IfQuick)["changed_words"].get<std::set<std::string>>(),
+                    Strings{"fruit3", "tool7"});
+    }
+
+    void aHyphenatedWordIsNotASubtraction() {
+        const auto vectors =
+            vectorsOf({{"father", {1}}, {"in", {2}}, {"law", {3}}, {"man", {4}}, {"woman", {5}}, {"e-mail", {6}}});
+        for (const char* query : {"father-in-law - man + woman", "man : father-in-law :: woman : ?", "father-in-law",
+                                  "father-in-law + woman"})
+            CHECK_REFUSED(parseWordQuery(*vectors, query), "“father-in-law” is not in the vocabulary");
+        for (const char* query : {"father-man+woman", "father -man +woman", "e-mail-man+woman"})
+            QVERIFY2(parseWordQuery(*vectors, query).analogy(), query);
     }
 
     void aRotatedSpaceAlignsAndARandomOneOnlyWhereItWasFitted() {

@@ -52,12 +52,13 @@ private Q_SLOTS:
             return readerNamed(name).refusalOf(which + bytes);
         };
         const std::string deep = R"({"text": )" + repeated("[", 1'000'000) + repeated("]", 1'000'000) + "}";
-        CHECK_MENTIONS(refusal("task", 6, deep), "line 1", "64 deep");
-        CHECK_MENTIONS(refusal("task", 9, deep), "64 deep");
+        CHECK_MENTIONS(refusal("task", 6, deep + "\n{}"), "line 1", "64 deep");
+        CHECK_MENTIONS(refusal("task", 10, deep), "64 deep");
         CHECK_MENTIONS(refusal("checkpoint", 0, deep), "config.json", "64 deep");
         CHECK_MENTIONS(refusal("sets", 4, "u1 " + deep), "64 deep");
         CHECK_MENTIONS(refusal("manifest", 0, deep), "64 deep");
-        CHECK_MENTIONS(refusal("task", 6, "{" + repeated(R"("a": 1, )", 60'000) + "}"), "50,000 keys");
+        CHECK_MENTIONS(refusal("task", 6, "{" + repeated(R"("a": 1, )", 60'000) + "}"), "1,000 keys");
+        CHECK_MENTIONS(refusal("checkpoint", 0, "{" + repeated(R"("a": 1, )", 60'000) + "}"), "50,000 keys");
         CHECK_MENTIONS(refusal("task", 4, repeated("a,", 2000) + "a\n" + repeated("1,", 2000) + "1\n"),
                        "1,000 columns");
         CHECK_MENTIONS(refusal("vectors", 0, "1 2000000000\na \1\2\3\4"), "1,000,000");

@@ -74,12 +74,14 @@ private Q_SLOTS:
     void failuresSayWhatToDo() {
         const Scratch scratch;
         LocalServer server("the text");
-        const RemoteFile remote = server.file("a");
+        RemoteFile remote = server.file("a");
         server.body = "<html>other</html>";
         CHECK_REFUSED(fetchFile(remote, scratch / "a"), "wrong checksum");
         QVERIFY(!exists(scratch / "a") && !exists(scratch / "a.part"));
         server.status = 404;
         CHECK_REFUSED(fetchFile(remote, scratch / "a"), "404", "open it instead");
+        remote.url.insert(remote.url.find("127."), "ann:dummypass@");
+        QVERIFY(!qString(refusalOf([&] { fetchFile(remote, scratch / "a"); })).contains("dummypass"));
         server.server.close();
         CHECK_REFUSED(fetchFile(remote, scratch / "a"), "offline", "open it instead");
     }

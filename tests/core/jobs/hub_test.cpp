@@ -1,7 +1,11 @@
 #include <QCryptographicHash>
+#include <QDir>
 
 #include "core/api/attention.h"
+#include "core/base/file_lock.h"
+#include "core/formats/hub_cache.h"
 #include "core/jobs/exchange.h"
+#include "core/jobs/hub.h"
 #include "core/jobs/models.h"
 #include "tests/support/loopback.h"
 #include "tests/support/samples.h"
@@ -16,7 +20,8 @@ struct LocalHub {
         qputenv("HF_ENDPOINT", QByteArray::fromStdString(hub.address()));
         qputenv("HF_HUB_CACHE", (scratch / "cache").c_str());
         qputenv("HF_TOKEN", "secret");
-        qunsetenv("HF_HUB_OFFLINE");
+        qputenv("HF_HOME", (scratch / "home").c_str());
+        for (const char* name : {"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE", "HF_TOKEN_PATH"}) qunsetenv(name);
     }
 
     static void reply(QTcpSocket& socket, int status, const std::string& headers, const std::string& body = {}) {
@@ -28,10 +33,12 @@ struct LocalHub {
         return QCryptographicHash::hash(QByteArrayView(bytes), algorithm).toHex().toStdString();
     }
 
-    void answer(QTcpSocket& socket) const {
+    void answer(QTcpSocket& socket) {
+        ++requests;
+        if (outage > 0) return reply(socket, outage, "");
         const QString request(socket.readAll());
         const QString path = request.section(' ', 1, 1);
-        const std::string file = path.section('/', -1).toStdString();
+        const std::string file = path.section('/', 5).toStdString();
         if (path.startsWith("/old/")) return reply(socket, 307, "Location: /me" + path.mid(4).toStdString() + "\r\n");
         if (!path.startsWith("/me/tiny/")) return reply(socket, 401, "X-Error-Code: RepoNotFound\r\n");
         if (!request.contains("Bearer secret")) return reply(socket, 403, "X-Error-Code: GatedRepo\r\n");
@@ -63,6 +70,8 @@ struct LocalHub {
     size_t mostBytes = SIZE_MAX;
     std::vector<int> starts;
     bool leaked = false;
+    int outage = 0;
+    int requests = 0;
     Loopback hub{[this](QTcpSocket& socket) { answer(socket); }};
     Loopback store{[this](QTcpSocket& socket) { serveWeights(socket); }};
 };
@@ -95,8 +104,7 @@ private Q_SLOTS:
         CHECK_EQUAL(server.starts, std::vector{0, 1000});
         QVERIFY(!server.leaked);
         remove_all(cache);
-        CHECK_REFUSED(loadAs<Attention>(lab.workspace, run), "not in the Hugging Face cache",
-                      "hf:me/tiny@" + server.commit);
+        CHECK_REFUSED(loadAs<Attention>(lab.workspace, run), "not in the Hugging Face cache");
         CHECK_REFUSED(importRun(lab.workspace, "hf:me/tiny"), "cannot be reached", "not in the cache");
         qputenv("HF_HUB_OFFLINE", "1");
         CHECK_REFUSED(importRun(lab.workspace, "hf:me/tiny"), "HF_HUB_OFFLINE");
@@ -104,8 +112,98 @@ private Q_SLOTS:
 
     void aRenamedModelIsFollowed() {
         Lab lab;
-        const LocalHub server(lab.scratch);
+        LocalHub server(lab.scratch);
         CHECK_EQUAL(importRun(lab.workspace, "hf:old/tiny").model, "imported-bert");
+    }
+
+    void lostWeightsNameTheRevisionThatBringsThemBack() {
+        Lab lab;
+        LocalHub server(lab.scratch);
+        const Run run = importRun(lab.workspace, "hf:me/tiny");
+        remove_all(lab.scratch / "cache");
+        std::string source;
+        try {
+            loadAs<Attention>(lab.workspace, run);
+        } catch (const MissingDownload& missing) {
+            source = missing.source;
+        }
+        CHECK_EQUAL(source, "hf:me/tiny@" + server.commit);
+        downloadFromHub(source);
+        QCOMPARE(loadAs<Attention>(lab.workspace, run)->shape().layers, 2U);
+    }
+
+    void downloadsTakeTurnsAndADamagedBlobIsMended() {
+        Lab lab;
+        LocalHub server(lab.scratch);
+        const std::string weights = contentsOf(server.folder / "model.safetensors");
+        const std::string tag = LocalHub::hashOf(weights, QCryptographicHash::Sha256);
+        const Path blob = HubCache("me/tiny").blob(tag);
+        // Another program holds the lock that huggingface_hub would take, and finishes the file meanwhile.
+        std::optional<FileLock> other(lab.scratch / ("cache/.locks/models--me--tiny/" + tag + ".lock"));
+        QVERIFY(other->take(FileLock::Mode::Exclusive));
+        importRun(lab.workspace, "hf:me/tiny", {}, Json::object(), {.onReport = [&](std::string_view stage, double) {
+                      if (!stage.starts_with("Waiting")) return;
+                      writeFile(blob, weights);
+                      other.reset();
+                  }});
+        QVERIFY(!other && server.starts.empty());
+
+        writeFile(blob, weights + "appended by a second download");
+        importRun(lab.workspace, "hf:me/tiny");
+        QVERIFY(contentsOf(blob) == weights);
+    }
+
+    void theCacheAnswersWhenTheHubDoesNotAndIsNotRewritten() {
+        Lab lab;
+        LocalHub server(lab.scratch);
+        importRun(lab.workspace, "hf:me/tiny");
+        const Path reference = HubCache("me/tiny").reference("main");
+        const auto written = last_write_time(reference) - std::chrono::hours(1);
+        last_write_time(reference, written);
+        importRun(lab.workspace, "hf:me/tiny");
+        QVERIFY(last_write_time(reference) == written);
+        for (const int status : {429, 503}) {
+            server.outage = status;
+            CHECK_MENTIONS(join(importRun(lab.workspace, "hf:me/tiny").warnings, " "), std::to_string(status),
+                           "in the cache");
+        }
+        server.requests = 0;
+        importRun(lab.workspace, "hf:me/tiny@" + server.commit);
+        QCOMPARE(server.requests, 0);
+        CHECK_REFUSED(importRun(lab.workspace, "hf:me/other"), "503");
+    }
+
+    void theFilesBesideAModelAreFetchedToo() {
+        Lab lab;
+        LocalHub server(lab.scratch);
+        lab.scratch.write("served/modules.json",
+                          R"([{"path": "1_Pooling", "type": "sentence_transformers.models.Pooling"}])");
+        lab.scratch.write("served/1_Pooling/config.json", R"({"pooling_mode_cls_token": true})");
+        lab.scratch.write("served/added_tokens.json", R"({"rye": 15})");
+        const auto model = loadAs<Contextual>(lab.workspace, importRun(lab.workspace, "hf:me/tiny"));
+        QVERIFY(model->pooling() == Contextual::Pooling::First);
+        CHECK_EQUAL(model->read("Rye", "", 9).each(&Passage::Token::id), std::vector{2, 15, 3});
+    }
+
+    void theEnvironmentIsReadAsHuggingFaceReadsIt() {
+        Lab lab;
+        LocalHub server(lab.scratch);
+        qunsetenv("HF_TOKEN");
+        lab.scratch.write("home/token", "secret\n");
+        CHECK_EQUAL(importRun(lab.workspace, "hf:me/tiny").model, "imported-bert");
+        qputenv("HF_TOKEN_PATH", lab.scratch.write("other", "another").c_str());
+        CHECK_EQUAL(hubToken(), "another");
+        qputenv("TRANSFORMERS_OFFLINE", "1");
+        CHECK_REFUSED(importRun(lab.workspace, "hf:me/other"), "TRANSFORMERS_OFFLINE");
+
+        qunsetenv("HF_HUB_CACHE");
+        qputenv("COURSE", "nlp");
+        qputenv("HF_HOME", "~/$COURSE/${COURSE}2");
+        CHECK_EQUAL(HubCache("a/b").blob("c").string(),
+                    QDir::homePath().toStdString() + "/nlp/nlp2/hub/models--a--b/blobs/c");
+        qputenv("HUGGINGFACE_HUB_CACHE", "/shared");
+        CHECK_EQUAL(HubCache("a/b").blob("c").string(), "/shared/models--a--b/blobs/c");
+        qunsetenv("HUGGINGFACE_HUB_CACHE");
     }
 
     void eachRefusalNamesItsCause() {

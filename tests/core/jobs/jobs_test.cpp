@@ -14,6 +14,20 @@ class JobsTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void aSmallerWidthIsSuggestedOnlyIfTheHeadsCanShareIt() {
+        const Lab lab;
+        for (const char* model : {"gpt", "bert"}) {
+            const RunRequest request{.model = model,
+                                     .sources = {{"train", lab.corpus}},
+                                     .settings = {{"dim", 1000}, {"heads", 8}},
+                                     .memoryLimit = 150'000'000};
+            const QString refusal = qString(refusalOf([&] { planRun(lab.workspace.folder(), request); }));
+            const int width =
+                refusal.section("would fit with --dim ", 1).section(QRegularExpression("\\D"), 0, 0).toInt();
+            QVERIFY2(width > 0 && width % 8 == 0, qPrintable(refusal));
+        }
+    }
+
     void aSmallTextGetsItsOwnDefaultsAndSaysSo() {
         Lab lab;
         RunRequest request{.model = "skipgram", .sources = {{"train", lab.scratch.write("small.txt", topicText(99))}}};

@@ -9,6 +9,23 @@ class MathTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void wideRowsHaveThePlaneOfTheirNarrowPart() {
+        // Columns of zeros change no distance, but take the rows beyond the width of a scatter matrix.
+        Random random(1);
+        Matrix narrow(20, 30);
+        Matrix wide(20, 3000);
+        for (size_t row = 0; row < 20; ++row) {
+            for (size_t i = 0; i < 30; ++i) wide.row(row)[100 * i] = narrow.row(row)[i] = random.uniform();
+        }
+        const PrincipalPlane exact = principalPlane(narrow);
+        const PrincipalPlane iterated = principalPlane(wide);
+        CHECK_NEAR(iterated.varianceShare, exact.varianceShare, 1e-5);
+        for (size_t row = 0; row < 20; ++row) {
+            CHECK_NEAR(iterated.plane.project(wide.row(row)).x, exact.plane.project(narrow.row(row)).x, 1e-4);
+            CHECK_NEAR(iterated.plane.project(wide.row(row)).y, exact.plane.project(narrow.row(row)).y, 1e-4);
+        }
+    }
+
     void correlationsMatchWorkedValues() {
         // Ranks (1, 2.5, 2.5, 4) and (1, 3, 2, 4) give 4.5 / √(4.5 · 5).
         CHECK_NEAR(spearman({1, 5, 5, 9}, {2, 30, 4, 100}).value_or(9), 4.5 / std::sqrt(22.5), 1e-12);

@@ -93,6 +93,23 @@ class NgramTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void kneserNeyOnTheBlackboardRanksByContinuationCounts() {
+        // Sam follows three different words, and no other word follows more than two.
+        for (const Json& settings :
+             {Json{{"order", 2}}, Json{{"order", 2}, {"discount", 0.75}, {"vocabulary", "closed"}}}) {
+            const Counted counted(samText, settings);
+            const Lexicon& lexicon = counted.model->lexicon();
+            std::vector<double> next = counted.model->next(lexicon.encode("I am green", true));
+            next[*lexicon.vocabulary().words.find("eggs")] = 0;
+            CHECK_EQUAL(lexicon.name(std::ranges::max_element(next) - next.begin()), "sam");
+            CHECK_MENTIONS(counted.model->explain({}, 0).formula,
+                           settings.contains("discount") ? "one discount of 0.75" : "Modified");
+        }
+        // By hand: λ(green) = 0.75 · 1 / 1, and Sam ends 3 of the 14 different bigrams.
+        const Counted textbook(samText, {{"order", 2}, {"discount", 0.75}, {"vocabulary", "closed"}});
+        CHECK_NEAR(textbook.lastOf("I am green Sam"), 0.75 * 3 / 14, 1e-7);
+    }
+
     void theTextbookExampleComesOut() {
         CHECK_NEAR(Counted(samText, {{"order", 2}, {"smoothing", "mle"}}).lastOf("am Sam"), 2.0 / 3, 1e-12);
         const Counted closed(samText, {{"order", 2}, {"smoothing", "add-one"}, {"vocabulary", "closed"}});
@@ -163,7 +180,7 @@ private Q_SLOTS:
 
     void tooFewCountsFallBackToFixedDiscounts() {
         const Counted counted("a <unk> b\n<unk> <unk> c\n", {{"order", 2}});
-        CHECK_MENTIONS(join(counted.run.warnings, " "), "order 2 uses 0.5, 1, 1.5");
+        CHECK_MENTIONS(join(counted.run.warnings, " "), "orders 1 and 2 use 0.5, 1, 1.5");
         QCOMPARE(counted.run.summary.vocabulary, 5U);  // <unk> is listed once
         const Perplexity score = ScoredText(*counted.model, "<unk> zebra", false).total;
         QVERIFY(score.tokens == 3 && score.oov == 1 && score.unknown == 2);

@@ -212,7 +212,8 @@ private Q_SLOTS:
             RunRequest request = lab.on("taglm", settings, partial);
             request.parents["vectors"] = vectors.id;
             request.sources["test"] = lab.scratch.write("test.conll", previousTopics(50, 9));
-            QVERIFY(lab.last(lab.train(request), "test/accuracy") > 0.9);
+
+            CHECK_NEAR(lab.last(lab.train(request), "test/accuracy"), 1, 0.1);
         }
         CHECK_REFUSED(lab.train(lab.on("taglm", {}, labelledTopics(200))), "tags words", "probe");
     }

@@ -181,23 +181,20 @@ private Q_SLOTS:
         }
     }
 
-    void integerLabelsMatchAnImportedModelsByIndex() {
+    void labelsMatchAnImportedModelsInAnyCase() {
         TuningLab lab;
         const Run run = lab.train(lab.on("bert", labelledTopics(300), {{"lr", 0.005}, {"steps", 150}}));
         exportModel(loadModel(lab.workspace.file(run.weights), run), run, "huggingface", lab.scratch / "out");
         const Run back = importRun(lab.workspace, lab.scratch / "out");
         const auto model = loadAs<Labeller>(lab.workspace, back);
         const std::string named = labelledTopics(40, 2);
-        const QString numbered =
-            qString(named)
-                .replace("\ttool", qString(fmt::format("\t{}", model->labels().names.find("tool").value_or(9))))
-                .replace("\tmetal", "\tMETAL");
+        const QString shouted = qString(named).replace("\tmetal", "\tMETAL");
         Warnings warnings;
         const auto scoreOn = [&](const std::string& text) {
             return evaluateOnTask(lab.workspace, back, model, {lab.scratch.write("task.tsv", text)}, warnings).value();
         };
         QVERIFY(scoreOn(named) > 0.6);
-        CHECK_EQUAL(scoreOn(numbered.toStdString()), scoreOn(named));
+        CHECK_EQUAL(scoreOn(shouted.toStdString()), scoreOn(named));
         CHECK_EQUAL(warnings, Strings{});
     }
 

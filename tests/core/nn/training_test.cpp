@@ -96,14 +96,15 @@ private Q_SLOTS:
 
     void theScheduleFitsWhicheverLimitComesFirst() {
         const nn::Schedule schedule(loopSettings({{"lr", 2}, {"warmup", 0.2}, {"epochs", 10}, {"max-seconds", 50}}),
-                                    100000);
+                                    100000, 1);
         CHECK_NEAR(schedule.progress(500000, 1, 0), 0.5, 1e-9);
         CHECK_NEAR(schedule.progress(10, 20, 10), 0.5, 1e-9);
         for (const auto& [progress, rate] : {std::pair{0.1, 1.0}, {0.2, 2.0}, {0.8, 0.5}, {1.0, 0.0}})
             CHECK_NEAR(schedule.rate(progress), rate, 1e-4);
-        CHECK_NEAR(nn::Schedule(loopSettings({{"lr", 2}, {"warmup", 0}, {"schedule", "cosine"}}), 100000).rate(1.0 / 3),
-                   1.5, 1e-4);
-        CHECK_REFUSED(nn::Schedule(loopSettings({{"epochs", 0}, {"max-seconds", 0}}), 1), "Nothing would end");
+        CHECK_NEAR(
+            nn::Schedule(loopSettings({{"lr", 2}, {"warmup", 0}, {"schedule", "cosine"}}), 100000, 1).rate(1.0 / 3),
+            1.5, 1e-4);
+        CHECK_REFUSED(nn::Schedule(loopSettings({{"epochs", 0}, {"max-seconds", 0}}), 1, 1), "Nothing would end");
     }
 
     void aLengthThatIsGivenLiftsTheOthers() {
@@ -140,7 +141,8 @@ private Q_SLOTS:
         QVERIFY(snapshots.size() == 2 && snapshots[0].best && snapshots[0].position.step == best.position.step);
         QCOMPARE(lab.fileCount(), 4U);  // two texts, the best and the last
         CHECK_NEAR(curves.at("test/perplexity").at(0).value, best.value, 1e-9);
-        CHECK_NEAR(evaluateOnSource(lab.workspace, run, *loadAs<CausalLm>(lab.workspace, run), request.sources["valid"])
+        CHECK_NEAR(evaluateOnText(lab.workspace, run, *loadAs<CausalLm>(lab.workspace, run),
+                                  readCorpus(request.sources["valid"]))
                        .value(),
                    best.value, 1e-9);
     }

@@ -35,6 +35,30 @@ class BytePairsTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void oneLongWordLearnsTheMergesThatCountingAgainWould() {
+        Random random(1);
+        std::string genome;
+        while (genome.size() < 3000) genome += "acgt"[random.below(4)];
+        Vocabulary words{.counts = {1}};
+        words.words.add(genome);
+        const BytePairs pairs = BytePairs::learn(words, 150);
+        Strings pieces;
+        for (const char base : genome) pieces.emplace_back(1, base);
+        for (size_t rank = 0; rank < 150; ++rank) {
+            std::map<std::pair<std::string, std::string>, int> counts;
+            int most = 0;
+            for (size_t i = 0; i + 1 < pieces.size(); ++i) most = std::max(most, ++counts[{pieces[i], pieces[i + 1]}]);
+            const std::pair<std::string, std::string> merge(pairs.merge(rank));
+            QCOMPARE(counts[merge], most);
+            for (size_t i = 0; i + 1 < pieces.size(); ++i) {
+                if (std::pair(pieces[i], pieces[i + 1]) != merge) continue;
+                pieces[i] += merge.second;
+                pieces.erase(pieces.begin() + static_cast<ptrdiff_t>(i) + 1);
+            }
+        }
+        CHECK_EQUAL(pairs.split(genome), pieces);
+    }
+
     void linesAreCutAsByThePatternOfGpt2() {
         CHECK_EQUAL(runsOf("I'll pay  $12.50\tnow "),
                     Strings{"I", "'ll", " pay", " ", " $", "12", ".", "50", "\t", "now", " "});

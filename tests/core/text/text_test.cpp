@@ -48,7 +48,7 @@ private Q_SLOTS:
     void rememberingRunsChangesNoWordBreak() {
         const Strings parts{"a", "B", "7", ".", ",", "'", "-", " ", " ", "é", "学习", "_", ":", "ж"};
         const TextSettings settings =
-            TextSettings::from({{"sentences", "line"}, {"punctuation", true}, {"fold-case", false}});
+            TextSettings::from({{"sentences", "line"}, {"punctuation", true}, {"fold-case", false}, {"tidy", false}});
         UnicodeBreaks breaks(UnicodeBreaks::Unit::Word);
         Random random(5);
         std::string text;

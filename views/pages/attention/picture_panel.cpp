@@ -64,8 +64,7 @@ void PicturePanel::ask(const Json& choices) {
     scope_->setCurrent(valueOr<std::string>(choices, "scope", "local"));
     drawn_->setVisible(!path.empty());
     const Json inputs{given, path};
-    if (picturesCard_->hasLoaded(inputs)) return present();
-    study_ = {};
+    if (picturesCard_->hasAnswered(inputs)) return present();
     picturesCard_->load(
         inputs,
         [given, path](const Progress& progress) {

@@ -27,7 +27,7 @@ Scene::Scene(std::shared_ptr<Library> runs, std::shared_ptr<SharedPasses> shared
 }
 
 Json Scene::traceKey() const {
-    return {run.id, run.weights, text, second, headsText(off), epoch};
+    return {run.id, run.colour, run.weights, text, second, headsText(off), epoch};
 }
 
 Json Scene::mapKey() const {

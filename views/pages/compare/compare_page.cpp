@@ -64,14 +64,23 @@ bool ComparePage::fits(const Run& run) const {
 
 std::vector<Run> ComparePage::shownRuns() const {
     std::vector<Run> runs = Page::shownRuns();
-    if (!runs.empty() || fittingRuns().empty()) return runs;
-    runs = fittingRuns();
-    std::erase_if(runs, [newest = runs.front(), anyKind = tab_->current() != "curves"](const Run& run) {
-        return (!anyKind && run.model != newest.model) || run.corpora != newest.corpora;
-    });
-    runs.resize(std::min<size_t>(6, runs.size()));
-    std::ranges::reverse(runs);
-    return withDistinctColours(std::move(runs));
+    if (runs.empty()) {
+        runs = fittingRuns();
+        if (runs.empty()) return runs;
+        std::erase_if(runs, [newest = runs.front(), anyKind = tab_->current() != "curves"](const Run& run) {
+            return (!anyKind && run.model != newest.model) || run.corpora != newest.corpora;
+        });
+        runs.resize(std::min<size_t>(6, runs.size()));
+        std::ranges::reverse(runs);
+        runs = withDistinctColours(std::move(runs));
+    }
+    // The seeds of one run make one line, so the side bar shows them all in its colour.
+    for (auto run = runs.begin(); run != runs.end() && tab_->current() == "curves"; ++run) {
+        const auto first =
+            std::find_if(runs.begin(), run, [&](const Run& other) { return differOnlyInSeed(other, *run); });
+        run->colour = first->colour;
+    }
+    return runs;
 }
 
 void ComparePage::refresh() {
@@ -104,7 +113,8 @@ void ComparePage::refreshCurves(const std::vector<Run>& runs) {
         runs, [](const Run& run) { return hasCapability(run, CausalLm::capability) && !run.corpora.empty(); }));
 
     Json inputs{metric};
-    for (const Run& run : runs) inputs.push_back({run.id, run.name, run.summary.seconds, statusName(run.status)});
+    for (const Run& run : runs)
+        inputs.push_back({run.id, run.name, run.colour, run.summary.seconds, statusName(run.status)});
     const auto compare = [library = session().library(), runs, metric](const std::string& source,
                                                                        const Progress& progress) {
         return Comparison(*library, runs, metric, source, progress);
@@ -157,6 +167,7 @@ void ComparePage::showCurves(const Comparison& comparison, const std::string& ca
     }
     if (std::ranges::any_of(plots, [](const CurveData& plot) { return !plot.bands.empty(); }))
         legend << "band: the range over seeds";
+    if (against_->current() != "setting") legend << "labels: the best value, as in the table";
     curvesCard_->setTitle(qString(metricTitle(comparison.metric)));
     curvesCard_->setCaption(legend.join(" · "));
     curvesCard_->setExportNote(qString(caption));
@@ -182,13 +193,15 @@ void ComparePage::showDisagreements(const Comparison& comparison) {
         }
         if (ranked.size() > 1) pair = {ranked.begin()->second, std::next(ranked.begin())->second};
     }
-    if (pair.size() < 2) {
+    if (pair.size() < 2 || (!pair[0].corpora.contains("valid") && pair[0].settings.value("holdout", 0.0) == 0)) {
         sentencesCard_->setCaption({});
-        return sentencesCard_->showMessage("Choose two language models that share an axis.");
+        return sentencesCard_->showMessage(pair.size() < 2 ? "Choose two language models that share an axis."
+                                                           : "These runs have no held-out text on which to differ.");
     }
     sentencesCard_->setCaption("The best two · a token has the colour of the less surprised");
     sentencesCard_->load(
-        {pair[0].weights, pair[0].id, pair[1].weights, pair[1].id},
+        {pair[0].weights, pair[0].id, pair[0].name, pair[0].colour, pair[1].weights, pair[1].id, pair[1].name,
+         pair[1].colour},
         [library = session().library(), pair](const Progress& progress) {
             return disagreementsOf(*library, pair[0], pair[1], 12, progress);
         },

@@ -62,7 +62,8 @@ Points meanOf(const std::vector<Points>& seeds, CurveData::Band& band) {
     return mean;
 }
 
-void addGroup(CurveData& data, const Comparison::Group& group, const CurveChoices& choices) {
+void addGroup(CurveData& data, const Comparison& comparison, const Comparison::Group& group,
+              const CurveChoices& choices) {
     const Comparison::Entry& first = group.seeds.front();
     const QColor colour = theme().runColour(first.run.colour);
     std::vector<Points> seeds;
@@ -75,7 +76,7 @@ void addGroup(CurveData& data, const Comparison::Group& group, const CurveChoice
     CurveData::Band band{colour, {}, {}};
     Points mean = meanOf(seeds, band);
     const QString label = qString(
-        fmt::format("{}  {}", group.label, Cell::significant(mean.back().y(), mean.back().y() < 1e4 ? 4 : 7).text));
+        fmt::format("{}  {}", group.label, Cell::real(group.best(comparison.metric), comparison.decimals()).text));
     if (!level && (seeds.size() > 1 || choices.smoothed)) {
         for (const Points& seed : seeds) data.series.push_back({{}, colour, seed, LineStyle::Faint});
         if (seeds.size() > 1) data.bands.push_back(band);
@@ -125,7 +126,7 @@ std::vector<CurveData> comparisonCurves(const Comparison& comparison, const Curv
         if (swept) {
             addSweep(data, panel, comparison.metric, *swept);
         } else {
-            for (const Comparison::Group& group : panel.groups) addGroup(data, group, choices);
+            for (const Comparison::Group& group : panel.groups) addGroup(data, comparison, group, choices);
         }
         if (!data.series.empty()) plots.push_back(std::move(data));
     }

@@ -51,7 +51,7 @@ void ContextPanel::ask(const std::vector<Run>& runs, const std::string& source) 
     Json inputs{source, theme().dark};
     std::vector<int> colours;
     for (const Run& run : runs) {
-        inputs.push_back({run.id, run.name, run.isActive() ? "" : run.weights});
+        inputs.push_back({run.id, run.name, run.colour, run.isActive() ? "" : run.weights});
         colours.push_back(run.colour);
     }
     curvesCard_->load(

@@ -60,7 +60,7 @@ void LengthsPanel::ask(std::vector<Run> runs) {
     Json inputs{theme().dark};
     std::vector<int> colours;
     for (const Run& run : runs) {
-        inputs.push_back({run.id, run.name, run.weights});
+        inputs.push_back({run.id, run.name, run.colour, run.weights});
         colours.push_back(run.colour);
     }
     curvesCard_->load(

@@ -9,6 +9,7 @@
 #include <QMimeData>
 #include <QShortcut>
 
+#include "core/formats/running_text.h"
 #include "core/formats/task_file.h"
 #include "core/jobs/command_line.h"
 #include "core/jobs/sources.h"
@@ -33,7 +34,7 @@ CurveData zipfCurve(const Vocabulary& types) {
     counts << at(types.size());
     const double top = at(1).y();
     const double last = std::min(top, at(types.size()).x());
-    curve.series = {{{}, theme().faint, {at(1), {last, top / last}}, CurveData::Style::Dashed},
+    curve.series = {{{}, theme().faint, {at(1), {last, top / last}}, CurveData::Style::Reference},
                     {{}, theme().accent, counts}};
     // Not at the very end, where a name has no room beside the curve.
     for (size_t rank = 1; rank == 1 || 4 * rank <= types.size(); rank *= 10)
@@ -81,15 +82,17 @@ DataPage::DataPage(Session& session)
     QPushButton* addButton = makeButton("Add text…");
     addButton->setToolTip("You can also drop files on this page, or paste text");
     auto* menu = new QMenu(this);
-    menu->addAction("Files (text, .gz or .zip)…", this, &DataPage::askForFiles);
+    menu->addAction("Files (text, tables, .gz or .zip)…", this, &DataPage::askForFiles);
     menu->addAction("A folder…", this,
                     [this] { addPaths({QFileDialog::getExistingDirectory(this, "Add a folder of text files")}); });
     menu->addAction("Type or paste…", this, [this] { askForText({}); });
     menu->addAction("Labelled examples or translations…", this, [this] {
-        addPaths(QFileDialog::getOpenFileNames(this, "Add CoNLL, CoNLL-U, SemCor XML, CSV, TSV or JSON lines"), true);
+        addPaths(QFileDialog::getOpenFileNames(this, "Add CoNLL, CoNLL-U, SemCor XML, CSV, TSV, Excel or JSON"), true);
     });
     menu->addAction("A folder of labelled examples…", this, [this] {
-        addPaths({QFileDialog::getExistingDirectory(this, "Add a folder of labelled files")}, true);
+        addPaths(
+            {QFileDialog::getExistingDirectory(this, "Add a folder of labelled files, or of a folder for each class")},
+            true);
     });
     addButton->setMenu(menu);
     new QShortcut(QKeySequence::Paste, this, [this] { askForText(QApplication::clipboard()->text()); });
@@ -101,7 +104,7 @@ DataPage::DataPage(Session& session)
     corpus_->setMinimumContentsLength(24);
     countsCard_->addBelow(wrapLayout(makeRow({tokenizer_, nullptr, train})));
     tokensCard_->setCaption("The start of the text, a sentence at a time");
-    zipfCard_->setCaption("Count against rank, both logarithmic · dashed: count falling as 1 / rank");
+    zipfCard_->setCaption("Count against rank, both logarithmic · dotted: count falling as 1 / rank");
     usesCard_->addAbove(search_);
 
     auto* grid = new QGridLayout;
@@ -192,33 +195,53 @@ void DataPage::pickRun(const std::string& id) {
            {"columns", declaredAmong(taskFileDeclaration(), run.settings)}}});
 }
 
-void DataPage::add(std::function<std::vector<Corpus>(const Progress&)> read) {
+void DataPage::add(std::function<std::vector<Corpus>(const Progress&)> read,
+                   std::function<void(const std::string&)> readColumn) {
+    struct Added {
+        std::string source;
+        Warnings warnings;
+        QStringList columns;  ///< To choose among, if nothing was added.
+    };
     action_->start(
         [read = std::move(read)](Workspace& workspace, const Progress& progress) {
-            std::pair<std::string, Warnings> added;
-            for (const Corpus& corpus : read(progress)) {
-                added.first = storedSource(storeCorpus(workspace, corpus).id);
-                added.second.insert(added.second.end(), corpus.warnings.begin(), corpus.warnings.end());
+            Added added;
+            try {
+                for (const Corpus& corpus : read(progress)) {
+                    added.source = storedSource(storeCorpus(workspace, corpus).id);
+                    added.warnings.insert(added.warnings.end(), corpus.warnings.begin(), corpus.warnings.end());
+                }
+            } catch (const UnclearColumn& unclear) {
+                std::ranges::transform(unclear.columns, std::back_inserter(added.columns), qString);
             }
             return added;
         },
-        [this](const std::pair<std::string, Warnings>& added) {
-            patch({{"corpus", added.first}, {"columns", nullptr}});
-            action_->warn(added.second);
+        [this, readColumn = std::move(readColumn)](const Added& added) {
+            if (added.columns.isEmpty()) {
+                patch({{"corpus", added.source}, {"columns", nullptr}});
+                return action_->warn(added.warnings);
+            }
+            bool accepted = false;
+            const QString column = QInputDialog::getItem(this, "Add text", "Which column has the text?", added.columns,
+                                                         0, false, &accepted);
+            if (accepted) readColumn(column.toStdString());
         });
 }
 
-void DataPage::addPaths(const QStringList& paths, bool labelled) {
+void DataPage::addPaths(const QStringList& paths, bool labelled, const std::string& textColumn) {
     if (paths.isEmpty() || paths.front().isEmpty()) return;
-    add([paths, labelled, encoding = encoding_->currentData().toString().toStdString()](const Progress& progress) {
-        std::vector<Corpus> corpora;
-        for (const QString& path : paths) {
-            Corpus& corpus =
-                corpora.emplace_back(withGoldLabels(readCorpus(path.toStdString(), encoding, progress), encoding));
-            if (labelled) corpus.textDefaults["format"] = TaskFile(corpus, Json::object()).sheet().format;
-        }
-        return corpora;
-    });
+    const SourceReading reading(encoding_->currentData().toString().toStdString(), {{"text-column", textColumn}});
+    add(
+        [paths, labelled, reading, folder = session().folder()](const Progress& progress) {
+            std::vector<Corpus> corpora;
+            for (const QString& path : paths) {
+                Corpus& corpus = corpora.emplace_back(
+                    labelled ? readTaskSource(folder, path.toStdString(), reading.encoding, progress)
+                             : readSource(folder, path.toStdString(), reading, progress));
+                if (labelled) corpus.textDefaults["format"] = TaskFile(corpus, Json::object()).sheet().format;
+            }
+            return corpora;
+        },
+        [this, paths](const std::string& column) { addPaths(paths, false, column); });
 }
 
 void DataPage::askForText(const QString& initial) {

@@ -25,9 +25,11 @@ private:
     std::string source() const;
     bool showsTask() const { return defaultsOfSource(session(), source()).contains("format"); }
     void showCorpus();
-    void add(std::function<std::vector<Corpus>(const Progress&)> read);
+    /// If it is not clear which column of a table has the text, asks and then calls `readColumn`.
+    void add(std::function<std::vector<Corpus>(const Progress&)> read,
+             std::function<void(const std::string&)> readColumn = {});
     /// With `labelled`, each is checked and kept as a task.
-    void addPaths(const QStringList& paths, bool labelled = false);
+    void addPaths(const QStringList& paths, bool labelled = false, const std::string& textColumn = {});
     void askForText(const QString& initial);
     void askForFiles();
     void askForDownload();

@@ -135,8 +135,7 @@ void UsesCard::ask(const Run& run, const std::string& word, const Json& choices)
     clear_->setVisible(!sentences().empty() || valueOr(choices_, "senses", Json()).contains(word_));
     const UsesRequest request{word, sentences(), clusterCount() > 0 ? UsesRequest::usualLabels : colouring()};
     const Json inputs{run.id, run.weights, word, request.sentences, request.labels};
-    if (hasLoaded(inputs) && drawing_) return present();
-    drawing_.reset();
+    if (hasAnswered(inputs)) return present();
     load(
         inputs,
         [library = session_.library(), run, request](const Progress& progress) {
@@ -178,7 +177,7 @@ void UsesCard::present() {
     }
     row_->table = [table] { return table; };
     setCaption(
-        qString(fmt::format("{} by PCA · mean cosines within a {}, between them and of random words{}",
+        qString(fmt::format("{} by PCA, on one scale · mean cosines within a {}, between them and of random words{}",
                             countOf(senses.size(), "use"), clusters.empty() ? "sense" : "cluster",
                             clusters.empty() ? remark_ : " · clustering finds groups even where there are none")));
     panels_->setUses(std::move(uses));

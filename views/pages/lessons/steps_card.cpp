@@ -9,6 +9,7 @@ namespace lexiscope {
 
 StepsCard::StepsCard(Session& session, TableFigure* table) : Card("Steps", table), session_(session), table_(table) {
     addBelow(tools_);
+    tools_->hide();  // until there is a lesson for them to edit
     add_->setMenu(new QMenu(this));
     connect(add_->menu(), &QMenu::aboutToShow, this, &StepsCard::listViewsToAdd);
     connect(table, &TableFigure::picked, this, &StepsCard::picked);

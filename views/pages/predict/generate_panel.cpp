@@ -81,7 +81,7 @@ DecodeRequest GeneratePanel::requestFor(const Prompt& prompt, const Run& run, co
                           declaredAmong(settingsFor({decoder}), choices),
                           std::nullopt,
                           judgeFor(prompt, choices),
-                          prompt.alpha};
+                          prompt.alphaFor(run)};
     request.given["decoder"] = decoder;
     const Run* draft = session_.run(valueOr<std::string>(choices, "draft", ""));
     if (draft != nullptr && decoder == "blockwise") request.draft = *draft;

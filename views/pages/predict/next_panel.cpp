@@ -5,6 +5,7 @@
 
 #include "core/analysis/generation.h"
 #include "core/analysis/perplexity.h"
+#include "core/api/word_vectors.h"
 
 namespace lexiscope {
 namespace {
@@ -19,6 +20,7 @@ BarColumn nextColumn(const Prompt& prompt, const Run& run, Table& table) {
             table.rows.push_back({run.name, column.bars.back().word, Cell::significant(probability, 4)});
         }
     };
+
     const auto failure = failureOf([&] {
         if (const auto masked = prompt.maskedModelOf(run)) {
             column.subtitle = hasMask(prompt.text) ? "fills the first [MASK]" : "fills “… [MASK].”";
@@ -26,7 +28,8 @@ BarColumn nextColumn(const Prompt& prompt, const Run& run, Table& table) {
         }
         const auto model = prompt.modelOf(run);
         column.subtitle = qString(model->isNormalised() ? "sees " + model->context() : "scores, not probabilities");
-        const LmText text = model->lexicon().encode(prompt.text, true);
+        if (hasMask(prompt.text) && model->isNormalised()) column.subtitle = "sees only what is before the gap";
+        const LmText text = model->lexicon().encode(prompt.textFor(*model), true);
         const std::vector<double> distribution = model->next(text);
         list(distribution, model->lexicon().vocabulary());
         if (const auto* ngrams = dynamic_cast<const NgramLm*>(model.get());
@@ -66,7 +69,7 @@ struct Surprisals {
         const auto masked = prompt.maskedModelOf(run);
         const auto causal = masked ? nullptr : prompt.modelOf(run);
         const ScoredText scored =
-            masked ? scoreMasked(*masked, prompt.text, progress) : ScoredText(*causal, prompt.text, true);
+            masked ? scoreMasked(*masked, prompt.text, progress) : ScoredText(*causal, prompt.textFor(*causal), true);
         rows.push_back(surprisalRow(run, scored));
         lexicons.insert(masked ? masked->tokenizer().fingerprint() : causal->lexicon().fingerprint());
         const Table own = scored.table();
@@ -113,7 +116,9 @@ void NextPanel::ask(const Prompt& prompt, const Focus& focus) {
     const QString invitation = explains ? " · choose an n-gram's for its arithmetic" : "";
     const bool masks =
         std::ranges::any_of(prompt.runs, [](const Run& run) { return hasCapability(run, MaskedLm::capability); });
-    nextCard_->setCaption("The likeliest tokens after the text" + QString(masks ? ", or at a [MASK]" : "") +
+    nextCard_->setCaption(QString(hasMask(prompt.text) ? "The likeliest tokens at the first [MASK]"
+                                  : masks              ? "The likeliest tokens after the text, or at a [MASK]"
+                                                       : "The likeliest tokens after the text") +
                           invitation);
     surprisalCard_->setCaption("Bits for each token, −log₂ p · more colour, more surprise" + invitation);
     stepsCard_->setVisible(explains);
@@ -126,12 +131,12 @@ void NextPanel::ask(const Prompt& prompt, const Focus& focus) {
 
 void NextPanel::showAlpha(const Prompt& prompt) {
     const auto adds = std::ranges::find_if(
-        prompt.runs, [](const Run& run) { return run.settings.value("smoothing", "").starts_with("add-"); });
+        prompt.runs, [](const Run& run) { return run.settings.value("smoothing", "") == "add-alpha"; });
     alphaRow_->setVisible(adds != prompt.runs.end());
     if (adds == prompt.runs.end()) return;
-    const double alpha = prompt.alpha > 0                              ? prompt.alpha
-                         : adds->settings.at("smoothing") == "add-one" ? 1
-                                                                       : adds->settings.value("alpha", 1.0);
+    const double alpha = prompt.alpha > 0 ? prompt.alpha
+
+                                          : adds->settings.value("alpha", 1.0);
     const QSignalBlocker quiet(alpha_);
     alpha_->setValue(qRound(std::log10(alpha) * sliderStepsPerDecade));
     alphaValue_->setText(qString(fmt::format("α = {:.3g}", alpha)));
@@ -142,7 +147,11 @@ void NextPanel::showNext(const Prompt& prompt) {
         prompt.key(),
         [prompt](const Progress&) {
             std::pair<std::vector<BarColumn>, Table> found{{}, {{"Run", "Token", "Probability"}}};
-            for (const Run& run : prompt.runs) found.first.push_back(nextColumn(prompt, run, found.second));
+            for (const Run& run : prompt.runs) {
+                // A lack of downloaded weights is the card's failure, since the card can mend it.
+                if (!run.settings.value("repository", "").empty()) prompt.library->model<WordVectors>(run);
+                found.first.push_back(nextColumn(prompt, run, found.second));
+            }
             return found;
         },
         [this](const std::pair<std::vector<BarColumn>, Table>& found) {
@@ -178,7 +187,7 @@ void NextPanel::showArithmetic(const Prompt& prompt, const Focus& focus) {
         [prompt, focus](const Progress&) {
             const Run& run = prompt.runs[focus.run];
             const auto model = requireCapability<NgramLm>(prompt.modelOf(run), run);
-            const LmText text = model->lexicon().encode(prompt.text, true);
+            const LmText text = model->lexicon().encode(prompt.textFor(*model), true);
             const size_t place =
                 focus.token >= 0 ? std::min<size_t>(focus.token, text.tokens.size()) : text.tokens.size();
             const auto chosen =

@@ -119,6 +119,7 @@ std::vector<std::string> PredictPage::commands() const {
         if (tab_->current() == "gates")
             return {commandLine(session().folder(), "gates", arguments,
                                 {{"layer", choice("layer", 1)}, {"unit", choice("unit", 0)}})};
+        if (asked.alphaFor(run) > 0) options["alpha"] = asked.alpha;
         if (tab_->current() == "rescore") {
             options["weight"] = choice("weight", 0.5);
             for (const char* key : {"nbest", "references"}) {
@@ -129,7 +130,7 @@ std::vector<std::string> PredictPage::commands() const {
                 std::ranges::copy(RescorePanel::candidatesIn(asked.text), std::back_inserter(arguments));
             return {commandLine(session().folder(), "rescore", arguments, options)};
         }
-        if (asked.alpha > 0 && run.settings.value("smoothing", "").starts_with("add-")) options["alpha"] = asked.alpha;
+
         if (tab_->current() == "generate") {
             const DecodeRequest request = generate_->requestFor(asked, run, state().choices);
             arguments.back() = asked.text;

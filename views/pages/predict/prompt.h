@@ -18,9 +18,15 @@ struct Prompt {
     /// Equal for prompts that have the same answers.
     Json key() const {
         Json result{text, alpha};
-        for (const Run& run : runs) result.push_back({run.id, run.name, run.weights});
+        for (const Run& run : runs) result.push_back({run.id, run.name, run.colour, run.weights});
         return result;
     }
+
+    /// The α that replaces the run's own, or 0. An add-one run keeps the α of its name.
+    double alphaFor(const Run& run) const { return run.settings.value("smoothing", "") == "add-alpha" ? alpha : 0; }
+
+    /// What a causal model is asked.
+    std::string textFor(const CausalLm& model) const { return textBeforeMask(text, model.lexicon()); }
 
     /// What a masked model is asked. Without a full stop after the mask, it would just predict one.
     std::string withMask() const { return hasMask(text) ? text : text + " [MASK]."; }
@@ -32,7 +38,7 @@ struct Prompt {
     std::shared_ptr<const CausalLm> modelOf(const Run& run) const {
         auto model = library->model<CausalLm>(run, run.weights);
         const auto* ngrams = dynamic_cast<const NgramLm*>(model.get());
-        const auto changed = ngrams != nullptr && alpha > 0 ? ngrams->withAlpha(alpha) : nullptr;
+        const auto changed = ngrams != nullptr && alphaFor(run) > 0 ? ngrams->withAlpha(alpha) : nullptr;
         return changed ? changed : model;
     }
 };

@@ -26,6 +26,7 @@ RescorePanel::RescorePanel() {
         menu->addAction("Model-written " + lists.section(':', 1), this, [report, lists] { report("nbest", lists); });
     menu->addAction("Use the typed candidates", this, [this] { Q_EMIT chosen("nbest", ""); });
     open->setMenu(menu);
+    rankingCard_->lead({errorsCard_});
     rankingCard_->addAbove(wrapLayout(makeRow({weightValue_, slider_, open}, 12)));
     QHBoxLayout* row = makeRow({rankingCard_, errorsCard_}, 14);
     row->setStretch(0, 5);
@@ -46,7 +47,7 @@ void RescorePanel::ask(const Prompt& prompt, const std::string& nbest, const std
     slider_->setValue(qRound(50 * weight));
     weightValue_->setText(qString(fmt::format("weight {:.2f}", weight)));
     const Json inputs{prompt.key(), nbest, references};
-    if (!rankingCard_->hasLoaded(inputs)) rescoring_.reset();
+
     rankingCard_->load(
         inputs,
         [prompt, nbest, references](const Progress& progress) {
@@ -59,15 +60,15 @@ void RescorePanel::ask(const Prompt& prompt, const std::string& nbest, const std
             run_ = run;
             showRanking();
         });
-    showRanking();
+    if (rankingCard_->hasAnswered(inputs)) showRanking();
 }
 
 void RescorePanel::showRanking() {
-    if (!rescoring_ || !rescoring_->hasReferences()) {
+    if (!rescoring_->hasReferences()) {
         errorsCard_->setCaption({});
         errorsCard_->showMessage("Open n-best lists with references to see errors against the weight.");
     }
-    if (!rescoring_) return;
+
     const bool one = rescoring_->input().lists.size() == 1;
     rankingCard_->setCaption(
         qString(fmt::format("{} · total = score + weight × ln P · {}", run_.name,

@@ -73,7 +73,7 @@ void PretrainingCard::present(const TuningReport& report) {
             band.lower << QPointF(x, score.least);
             band.upper << QPointF(x, score.most);
         }
-        if (series.points.size() == 1 && style == CurveData::Style::Dashed) series.style = CurveData::Style::Level;
+        if (series.points.size() == 1 && style == CurveData::Style::Reference) series.style = CurveData::Style::Level;
         if (!series.points.empty()) curves.series.push_back(std::move(series));
         if (!band.lower.empty()) curves.bands.push_back(std::move(band));
     };
@@ -81,8 +81,8 @@ void PretrainingCard::present(const TuningReport& report) {
     for (size_t regime = 0; regime < TuningReport::regimeNames.size(); ++regime)
         add(TuningReport::regimeNames[regime], theme().runColour(static_cast<int>(2 - regime)),
             CurveData::Style::Dotted, [regime](const Row& row) { return row.scores[regime]; });
-    add("TF-IDF", theme().text, CurveData::Style::Dashed, [](const Row& row) { return Spread{row.tfIdf}; });
-    add("majority", theme().muted, CurveData::Style::Dashed, [](const Row& row) { return Spread{row.majority}; });
+    add("TF-IDF", theme().text, CurveData::Style::Reference, [](const Row& row) { return Spread{row.tfIdf}; });
+    add("majority", theme().muted, CurveData::Style::Reference, [](const Row& row) { return Spread{row.majority}; });
     plot->setData(std::move(curves));
     plot->table = [table = report.table()] { return table; };
     setCaption(qString("The mean and range of seeds · every run with so many labels has the same ones" + toCome));

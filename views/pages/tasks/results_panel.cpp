@@ -22,8 +22,8 @@ std::vector<CurveData> tuningCurves(const Curves& curves, const Run& run) {
         for (const MetricPoint& point : curves.at(name)) series.points << QPointF(point.position.epoch, point.value);
         if (style == Level) series.points.resize(1);
     };
-    add(plots[0], "train/loss", "training", Line);
-    add(plots[0], "valid/loss", "validation", Dashed);
+    add(plots[0], "train/loss", "training", Dashed);
+    add(plots[0], "valid/loss", "validation", Line);
     add(plots[1], "valid/" + metric, "this run", Dotted);
     add(plots[1], "valid/control/tfidf", "TF-IDF", Level);
     add(plots[1], "valid/control/baseline", "majority", Level);
@@ -62,30 +62,28 @@ ResultsPanel::ResultsPanel(Session& session)
     });
 }
 
-void ResultsPanel::ask(const Run& run, const std::string& source, const std::optional<Diagnosis::Cause>& cell) {
+void ResultsPanel::ask(const Run& run, const std::string& source, const Json& reading,
+                       const std::optional<Diagnosis::Cause>& cell) {
     showCurves(run);
     cell_ = cell;
-    const Json inputs{run.id, run.weights, source};
+    const Json inputs{run.id, run.weights, source, reading};
     if (run.weights.empty() || (!run.corpora.empty() && run.summary.epoch == 0)) {
-        diagnosis_.reset();
         return examplesCard_->showMessage("Its first answers are on their way.");
     }
     if (run.corpora.empty() && source.empty()) {
-        diagnosis_.reset();
         return examplesCard_->showMessage(
             "Choose, above, the examples on which to score this model. The Data page adds your own.");
     }
-    if (examplesCard_->hasLoaded(inputs) && diagnosis_) return showExamples();
-    diagnosis_.reset();
+    if (examplesCard_->hasAnswered(inputs)) return showExamples();
+
     examplesCard_->load(
         inputs,
-        [library = session_.library(), run, source](const Progress& progress) {
+        [library = session_.library(), run, source, reading](const Progress& progress) {
             const auto model = library->model<Labeller>(run, run.weights);
             Workspace workspace(library->workspace());
-            const auto task =
-                source.empty()
-                    ? library->validationTask(run, progress)
-                    : std::make_shared<const Dataset>(readTaskFor(workspace, run, *model, {source}, progress));
+            const auto task = source.empty() ? library->validationTask(run, progress)
+                                             : std::make_shared<const Dataset>(readTaskFor(
+                                                   workspace, run, *model, {source, {}, reading}, progress));
             return std::pair(std::make_shared<const Diagnosis>(task, *model, progress),
                              source.empty() ? Warnings() : task->warnings);
         },
@@ -106,7 +104,7 @@ void ResultsPanel::showCurves(const Run& run) {
                                    : curvesCard_->showMessage(qString(run.message), "error");
     }
     curvesCard_->load(
-        {run.id, run.summary.seconds, statusName(run.status), theme().dark},
+        {run.id, run.colour, run.summary.seconds, statusName(run.status), theme().dark},
         [folder = session_.folder(), id = run.id](const Progress&) {
             Workspace workspace(folder);
             return loadMetrics(workspace, id);

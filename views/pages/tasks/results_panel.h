@@ -17,7 +17,9 @@ public:
     explicit ResultsPanel(Session& session);
 
     /// With no `source`, the examples are those on which it was validated.
-    void ask(const Run& run, const std::string& source, const std::optional<Diagnosis::Cause>& cell);
+    /// `reading` holds the settings for reading that source.
+    void ask(const Run& run, const std::string& source, const Json& reading,
+             const std::optional<Diagnosis::Cause>& cell);
 
 Q_SIGNALS:
     /// A patch to the page's choices.
@@ -38,7 +40,7 @@ private:
     Card* classesCard_ = new Card("By class", classes_);
     Card* examplesCard_ = new Card("Worst mistakes", examples_, Task::Stale::Finish);
     QPushButton* back_;
-    std::shared_ptr<const Diagnosis> diagnosis_;
+    std::shared_ptr<const Diagnosis> diagnosis_;  ///< What the figures show, until the next one replaces it.
     std::optional<Diagnosis::Cause> cell_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/api/attention.h"
 #include "core/jobs/command_line.h"
+#include "core/jobs/sources.h"
 #include "views/pages/starter.h"
 
 namespace lexiscope {
@@ -18,8 +19,9 @@ TasksPage::TasksPage(Session& session)
       second_(fieldFor("second", "Second text", {})),
       scoredOn_(makeCombo("Scored on",
                           [this](const std::string& source) {
-                              patch({{"task", source}, {"cell", nullptr}});
+                              patch({{"task", source}, {"cell", nullptr}, {"label-names", nullptr}});
                           })),
+      labelNames_(fieldFor("label-names", "Label names", "Names of its labels 0, 1, 2…")),
       setup_(new SetupPanel(session)),
       results_(new ResultsPanel(session)),
       file_(new FileCard(session)),
@@ -34,7 +36,8 @@ TasksPage::TasksPage(Session& session)
     empty_->addBelow(new Starter(session, ulmFitOffer()));
     empty_->addBelow(new QWidget, 1);
     scoredOn_->setMinimumContentsLength(26);
-    QHBoxLayout* controls = makeRow({tabs_, text_, nullptr, scoredOn_});
+    labelNames_->setToolTip("If the file numbers its labels: their names in that order, with commas between them");
+    QHBoxLayout* controls = makeRow({tabs_, text_, nullptr, labelNames_, scoredOn_});
     controls->setStretch(1, 1);
     auto* column = new QVBoxLayout;
     column->setSpacing(12);
@@ -90,6 +93,11 @@ std::optional<Diagnosis::Cause> TasksPage::cell() const {
     return names.size() == 2 ? std::optional(Diagnosis::Cause(names[0], names[1])) : std::nullopt;
 }
 
+Json TasksPage::reading() const {
+    const auto names = choice<std::string>("label-names", "");
+    return names.empty() ? Json::object() : Json{{"label-names", names}};
+}
+
 std::string TasksPage::attendedText() const {
     return trimmed(state().text).empty() ? "The film is long, but never dull." : state().text;
 }
@@ -110,6 +118,7 @@ void TasksPage::refresh() {
              {setup_, current == "setup"},
              {results_, current == "results"},
              {scoredOn_, current == "results"},
+             {labelNames_, current == "results" && choice<std::string>("task", "").starts_with(storedPrefix)},
              {answer_, current == "try"},
              {file_, current == "try"},
              {pretraining_, current == "pretraining"},
@@ -143,7 +152,7 @@ void TasksPage::showTab(const std::string& tab, const Run& run) {
         options.insert(options.begin(),
                        {"", run.corpora.empty() ? "Choose examples to score" : "Its validation examples"});
         showOptions(scoredOn_, options, source);
-        results_->ask(run, source, cell());
+        results_->ask(run, source, reading(), cell());
     }
     if (tab == "try" && run.weights.empty()) answer_->showMessage("Its first snapshot is on its way.");
     if (tab == "try" && !run.weights.empty())
@@ -175,6 +184,7 @@ std::vector<std::string> TasksPage::commands() const {
                 commandLine(folder, "attention", {arguments[0], attendedText()})};
     if (tab() == "changes" || tab() == "pretraining") return {commandLine(folder, "tuning", arguments)};
     if (const auto source = choice<std::string>("task", ""); !source.empty()) options["task"] = source;
+    options.update(reading());
     if (const auto chosen = cell()) options.update({{"true", chosen->first}, {"guessed", chosen->second}});
     return {commandLine(folder, "mistakes", arguments, options)};
 }

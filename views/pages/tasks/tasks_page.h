@@ -28,12 +28,15 @@ private:
     /// The form's, until there is a run to show.
     std::string tab() const;
     std::optional<Diagnosis::Cause> cell() const;
+    /// The settings for reading the examples that the run is scored on.
+    Json reading() const;
     std::string attendedText() const;
 
     Chips* tabs_;
     QLineEdit* text_;
     QLineEdit* second_;
     QComboBox* scoredOn_;
+    QLineEdit* labelNames_;
     QLabel* chain_ = makeLabel({}, "caption", Wrap::Yes);
     SetupPanel* setup_;
     ResultsPanel* results_;

@@ -104,9 +104,14 @@ void RunsCard::exportChosen(const std::string& format) {
         QFileDialog::getSaveFileName(this, folder ? "Name a folder for the files" : "Export the model", suggestion)
             .toStdString();
     if (path.empty()) return;
+    const bool replace = format == "huggingface" && holdsOtherModel(path, run);
+    if (replace && !confirm(this, "Replace the model in " + qString(path) + "?",
+                            "Its weights and tokeniser will be deleted.", "Replace"))
+        return;
     action_->start(
-        [run, format, path](Workspace& workspace, const Progress& progress) {
-            return exportModel(loadModel(workspace.file(weightsAt(workspace, run)), run), run, format, path, progress);
+        [run, format, path, replace](Workspace& workspace, const Progress& progress) {
+            return exportModel(loadModel(workspace.file(weightsAt(workspace, run)), run), run, format, path, progress,
+                               replace);
         },
         [this, path](const Warnings& warnings) {
             action_->warn(warnings);

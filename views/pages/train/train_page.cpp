@@ -29,10 +29,11 @@ CurveData lossCurves(const Curves& curves, const Run& run) {
             return perplexity ? std::log(value) : value;
         };
         if (!curves.contains(metric)) continue;
-        CurveData::Series series{qString(fmt::format("{} {:.3g}", label, nats(curves.at(metric).back().value))),
-                                 theme().runColour(run.colour),
-                                 {},
-                                 data.series.empty() ? CurveData::Style::Line : CurveData::Style::Dashed};
+        CurveData::Series series{
+            qString(fmt::format("{} {:.3g}", label, nats(curves.at(metric).back().value))),
+            theme().runColour(run.colour),
+            {},
+            std::string_view(metric).starts_with("train/") ? CurveData::Style::Dashed : CurveData::Style::Line};
         for (const MetricPoint& point : curves.at(metric))
             series.points << QPointF(point.position.epoch, nats(point.value));
         data.series.push_back(std::move(series));
@@ -146,7 +147,7 @@ void TrainPage::showLoss(const Run& run) {
                                    : lossCard_->showMessage(qString(run.message), "error");
     }
     lossCard_->load(
-        {run.id, run.summary.seconds, statusName(run.status), theme().dark},
+        {run.id, run.colour, run.summary.seconds, statusName(run.status), theme().dark},
         [folder = session().folder(), id = run.id](const Progress&) {
             Workspace workspace(folder);
             return loadMetrics(workspace, id);

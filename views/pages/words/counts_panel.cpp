@@ -37,8 +37,7 @@ void CountsPanel::ask(const Inquiry& inquiry) {
     const size_t window = inquiry.count("window", 0, 0, 1000);
     searchFor(own);
     inputs_ = {own.key(), window};
-    if (countsCard_->hasLoaded(inputs_)) return showCell();
-    excerpt_.reset();
+    if (countsCard_->hasAnswered(inputs_)) return showCell();
     countsCard_->load(
         inputs_,
         [own, window](const Progress& progress) {

@@ -1,5 +1,6 @@
 #include "views/pages/words/differences_panel.h"
 
+#include "core/jobs/meaning_change.h"
 #include "core/jobs/seed_twins.h"
 
 namespace lexiscope {
@@ -10,23 +11,31 @@ constexpr size_t rowsRanked = 500;
 }  // namespace
 
 DifferencesPanel::DifferencesPanel(Session& session)
-    : session_(session), secondSeed_(makeButton("Train a second seed", "link", [this] {
-          action_->enqueue(
-              seedTwinRequest(asked_.runs.front(), asked_.runs.back()), nullptr,
-              [this](const std::vector<std::string>&) { action_->say("It appears here when it has finished."); });
+    : session_(session),
+      secondSeed_(makeButton("Train a second seed", "link",
+                             [this] {
+                                 action_->enqueue(seedTwinRequest(asked_.runs.front(), asked_.runs.back()), nullptr,
+                                                  [this](const std::vector<std::string>&) {
+                                                      action_->say("It appears here when it has finished.");
+                                                  });
+                             })),
+      control_(makeButton("Train the control", "link", [this] {
+          Q_EMIT chosen({{"control", "yes"}});
       })) {
+    control_->setToolTip("Train both models again on their shuffled texts, to see how much change is chance");
+    control_->hide();
     for (ConcordanceFigure* lines : lines_) bothLines_->add(lines, 1);
     bothLines_->table = [this] {
         Table both{{"Run", "Left", "Match", "Right"}};
         for (size_t side = 0; side < 2; ++side) {
             for (std::vector<Cell>& row : lines_.at(side)->table().rows) {
-                row.insert(row.begin(), asked_.runs.at(side).name);
+                row.insert(row.begin(), answered_.runs.at(side).name);
                 both.rows.push_back(std::move(row));
             }
         }
         return both;
     };
-    rankingCard_->addAbove(wrapLayout(makeRow({neighbours_, leastCount_, nullptr, secondSeed_})));
+    rankingCard_->addAbove(wrapLayout(makeRow({neighbours_, leastCount_, nullptr, control_, secondSeed_})));
     rankingCard_->addAbove(action_);
     rankingCard_->lead({cloudCard_, listsCard_, linesCard_});
     auto* column = new QVBoxLayout(this);
@@ -34,12 +43,8 @@ DifferencesPanel::DifferencesPanel(Session& session)
     column->setSpacing(14);
     column->addLayout(sharedRow({rankingCard_, cloudCard_}, {1, 1}), 3);
     column->addLayout(sharedRow({listsCard_, linesCard_}, {1, 1}), 2);
-    connect(ranking_, &TableFigure::picked, this, [this](int row) {
-        if (found_) pick(found_->ranking[row]);
-    });
-    connect(cloud_, &ScatterPlot::picked, this, [this](size_t point) {
-        if (found_) pick(point % found_->words.size());
-    });
+    connect(ranking_, &TableFigure::picked, this, [this](int row) { pick(found_->ranking.at(row)); });
+    connect(cloud_, &ScatterPlot::picked, this, [this](size_t point) { pick(point % found_->words.size()); });
 }
 
 void DifferencesPanel::ask(const Inquiry& inquiry) {
@@ -55,29 +60,37 @@ void DifferencesPanel::ask(const Inquiry& inquiry) {
     secondSeed_->setVisible(twin == nullptr && !waiting && variesWithSeed(asked_.runs.front()));
     if (twin != nullptr) action_->say({});
     if (asked_.runs.size() < 2) {
-        found_.reset();
+        control_->hide();
         rankingCard_->setCaption({});
         return rankingCard_->showMessage("Choose a second run in the side bar: one trained on another corpus, say.");
     }
     Inquiry all = asked_;
     if (twin != nullptr) all.runs.push_back(*twin);
-    const Json inputs{all.key(), options.neighbours, options.leastCount};
-    if (rankingCard_->hasLoaded(inputs)) return showWord();
-    found_.reset();
+    const ControlWanted wanted = inquiry.epoch                                         ? ControlWanted::Never
+                                 : inquiry.choice<std::string>("control", "") == "yes" ? ControlWanted::Always
+                                                                                       : ControlWanted::IfQuick;
+    const Json inputs{all.key(), options.neighbours, options.leastCount, wanted};
+    if (rankingCard_->hasAnswered(inputs)) return showWord();
     rankingCard_->load(
         inputs,
-        [all, options](const Progress& progress) {
+        [all, options, wanted](const Progress& progress) {
+            Workspace workspace(all.library->workspace());
+            ShuffledControl control(workspace, all.runs[0], all.runs[1], wanted, progress);
             const auto third = all.runs.size() > 2 ? all.spaceOf(all.runs[2]).vectors : nullptr;
-            return std::make_shared<const SpaceComparison>(
-                *all.spaceOf(all.runs[0]).vectors, *all.spaceOf(all.runs[1]).vectors, third.get(), options, progress);
+            const auto found = std::make_shared<const SpaceComparison>(*all.spaceOf(all.runs[0]).vectors,
+                                                                       *all.spaceOf(all.runs[1]).vectors, third.get(),
+                                                                       options, control.spaces, progress);
+            return std::pair(found, std::move(control));
         },
-        [this, twinned = twin != nullptr](std::shared_ptr<const SpaceComparison> found) {
-            found_ = std::move(found);
-            showComparison(twinned);
+        [this, own = asked_](const std::pair<std::shared_ptr<const SpaceComparison>, ShuffledControl>& found) {
+            found_ = found.first;
+            answered_ = own;
+            control_->setVisible(found.second.isPostponed && !own.epoch);
+            showComparison(found.second.note);
         });
 }
 
-void DifferencesPanel::showComparison(bool twinned) {
+void DifferencesPanel::showComparison(const std::string& note) {
     rankingCard_->setCaption(qString(
         fmt::format("A is {} and B is {} · {} seen at least {} in both", asked_.runs[0].name, asked_.runs[1].name,
                     countOf(found_->words.size(), "word"), countOf(found_->options.leastCount, "time"))));
@@ -85,15 +98,15 @@ void DifferencesPanel::showComparison(bool twinned) {
     ranking_->table = cloud_->table = [found = found_] { return found->table(SIZE_MAX); };
     cloudCard_->setCaption(
         qString(fmt::format("The share of a word's {} nearest that differ{}", found_->options.neighbours,
-                            twinned ? " · grey: between two seeds of A" : "")));
-    cloudCard_->setNote(
-        qString(twinned ? found_->finding() : found_->finding() + ' ' + missingTwinNote(asked_.runs[0])));
+                            !std::isnan(found_->words[0].noise)        ? " · grey: the most that chance does"
+                            : !std::isnan(found_->words[0].seedChange) ? " · grey: between two seeds of A"
+                                                                       : "")));
+    cloudCard_->setNote(qString(found_->finding() + ' ' + note));
     word_.reset();
     showWord();
 }
 
 void DifferencesPanel::showWord() {
-    if (!found_) return;
     const std::string typed(trimmed(asked_.choice<std::string>("word", "")));
     std::optional<size_t> known = found_->indexOf(typed);
     if (!known) known = found_->indexOf(qString(typed).toLower().toStdString());
@@ -124,7 +137,8 @@ void DifferencesPanel::plotAgainstCounts(size_t current) {
     const bool counted = words[0].counts[0].has_value();
     ScatterData cloud{.colour = asked_.runs[1].colour,
                       .axes = {{counted ? "count in A" : "rank in A", "change", true}}};
-    for (const auto change : {&SpaceComparison::Word::change, &SpaceComparison::Word::seedChange}) {
+    const auto chance = std::isnan(words[0].noise) ? &SpaceComparison::Word::seedChange : &SpaceComparison::Word::noise;
+    for (const auto change : {&SpaceComparison::Word::change, chance}) {
         for (size_t i = 0; i < words.size() && !std::isnan(words[i].*change); ++i) {
             cloud.points.emplace_back(std::log10(std::max<uint64_t>(1, words[i].counts[0].value_or(i + 1))),
                                       words[i].*change);
@@ -170,6 +184,7 @@ std::vector<std::string> DifferencesPanel::commands(const Inquiry& inquiry) cons
     return {inquiry.command("diff", {inquiry.runs[1].id.substr(0, 8)},
                             {{"neighbors", found_->options.neighbours},
                              {"min-count", found_->options.leastCount},
+                             {"control", std::isnan(found_->words[0].noise) ? "no" : "yes"},
                              {"word", found_->words[*word_].name}})};
 }
 

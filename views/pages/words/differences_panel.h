@@ -10,7 +10,7 @@
 
 namespace lexiscope {
 
-/// The words whose neighbours differ most between the first two runs, beside what a change of seed does.
+/// The words whose neighbours differ most between the first two runs, beside what chance does.
 class DifferencesPanel : public WordsPanel {
 public:
     explicit DifferencesPanel(Session& session);
@@ -18,7 +18,7 @@ public:
     std::vector<std::string> commands(const Inquiry& inquiry) const override;
 
 private:
-    void showComparison(bool twinned);
+    void showComparison(const std::string& note);
     void showWord();
     void plotAgainstCounts(size_t current);
     void showLines(const std::string& word);
@@ -29,6 +29,7 @@ private:
     QComboBox* neighbours_ = comboFor("neighbors", "Neighbours compared");
     QComboBox* leastCount_ = comboFor("min-count", "Least count");
     QPushButton* secondSeed_;
+    QPushButton* control_;
     TableFigure* ranking_ = new TableFigure;
     ScatterPlot* cloud_ = new ScatterPlot;
     TableFigure* lists_ = new TableFigure(-1);
@@ -39,7 +40,9 @@ private:
     Card* listsCard_ = new Card("Neighbours", lists_);
     Card* linesCard_ = new Card("In both corpora", bothLines_, Task::Stale::Finish);
     Inquiry asked_;
-    std::shared_ptr<const SpaceComparison> found_;  ///< Null while the next is on its way.
+    // What the figures show, until the next answer replaces both.
+    std::shared_ptr<const SpaceComparison> found_;
+    Inquiry answered_;
     std::optional<size_t> word_;
 };
 

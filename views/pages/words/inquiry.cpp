@@ -7,7 +7,7 @@ namespace lexiscope {
 
 Json Inquiry::key() const {
     Json result{text, methodName(options.method), options.keepQueryWords, epoch.value_or(-1)};
-    for (const Run& run : runs) result.push_back({run.id, run.name, run.weights, statusName(run.status)});
+    for (const Run& run : runs) result.push_back({run.id, run.name, run.colour, run.weights, statusName(run.status)});
     return result;
 }
 

@@ -24,11 +24,7 @@ void ListPanel::ask(const Inquiry& inquiry) {
     const bool typed = !trimmed(list).empty();
     const Inquiry own = inquiry.ofFirstRun(typed ? list : inquiry.text);
     asked_ = inquiry;
-    if (cosinesCard_->hasLoaded({own.key(), typed})) {
-        if (!shown_.empty()) map_->ask(asked_, shown_);
-        return;
-    }
-    shown_.clear();
+    if (cosinesCard_->hasAnswered({own.key(), typed})) return map_->ask(asked_, shown_);
     cosinesCard_->load(
         {own.key(), typed},
         [own, typed](const Progress&) {

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace lexiscope {
+
+// What surrounds the words of a file: HTML, subtitle timings and a book's licence.
+
+/// The text that a browser would show, with a blank line between blocks.
+std::string textOfWebPage(std::string_view html);
+
+/// Whether HTML's formatting tags are frequent in plain text, as they are in reviews that were copied from the web.
+bool hasInlineMarkup(std::string_view text);
+/// Takes those tags out and decodes character references such as &amp;. Anything else in angle brackets stays.
+std::string withoutInlineMarkup(std::string_view text);
+/// Whether character references are frequent.
+bool hasCharacterReferences(std::string_view text);
+
+/// The words of SubRip or WebVTT subtitles, with a line for each cue.
+std::string spokenLines(std::string_view subtitles);
+
+/// What stands between Project Gutenberg's START and END lines. Nothing if the text has neither.
+std::optional<std::string> withoutLicence(std::string_view book);
+
+}  // namespace lexiscope
