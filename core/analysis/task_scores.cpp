@@ -151,6 +151,13 @@ TaskScore scoreLabelling(const Dataset& task, const LabelSet& labels, const Labe
     return score;
 }
 
+double chanceLevel(const Dataset& task, const LabelSet& labels, double baseline) {
+    const auto answers = static_cast<double>(std::max<size_t>(1, task.labels().size()));
+    if (labels.isNumeric()) return 2 / std::sqrt(answers);
+    const double share = std::clamp(baseline, 0.05, 0.95);
+    return baseline + 2 * std::sqrt(share * (1 - share) / answers);
+}
+
 Labelling mostFrequentLabels(const Dataset& train, const LabelSet& labels, const Dataset& task) {
     std::map<std::string_view, std::map<uint32_t, size_t>> counts;
     for (const Example& example : train.examples) {

@@ -53,4 +53,7 @@ double bleu(const std::vector<Words>& candidates, const std::vector<Words>& refe
 /// On the translator's own tokens. Accuracy is the share of sentences that equal their references.
 TaskScore scoreTranslator(const Translator& model, const Dataset& task, size_t beam, const Progress& progress = {});
 
+/// The score that luck alone seldom passes on this task: the baseline's, plus two standard errors for so many answers.
+double chanceLevel(const Dataset& task, const LabelSet& labels, double baseline);
+
 }  // namespace lexiscope

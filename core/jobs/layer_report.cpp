@@ -126,7 +126,7 @@ std::string LayerReport::weightFinding() const {
     std::vector<const Entry*> mixed;
     double noise = 0;
     for (const Entry& entry : entries) {
-        if (entry.weights.empty() || entry.seeds.front().status != Status::Finished) continue;
+        if (entry.weights.empty() || entry.seeds.front().status != Status::Finished || entry.isWithinChance()) continue;
         mixed.push_back(&entry);
         for (const Spread& weight : entry.weights) noise = std::max(noise, weight.range());
     }
@@ -155,13 +155,18 @@ std::string LayerReport::weightFinding() const {
 std::string LayerReport::scoreFinding(const Entry& entry) const {
     std::vector<std::string> parts;
     const double score = entry.score.mean;
-    if (score <= entry.control("baseline")) parts.emplace_back("It does no better than the most frequent label.");
+    if (score <= entry.control("baseline")) {
+        parts.emplace_back("It does no better than the most frequent label.");
+    } else if (entry.isWithinChance()) {
+        parts.push_back(
+            fmt::format("On so few examples, luck alone can give {}.", entry.format(entry.control("chance"))));
+    }
     if (score <= entry.control("untrained") + entry.score.range())
         parts.emplace_back("An untrained model does as well, so this shows nothing that was learned.");
     std::vector<double> alone;
     while (entry.controls.contains(fmt::format("layer_{}", alone.size())))
         alone.push_back(entry.control(fmt::format("layer_{}", alone.size())));
-    if (const auto best = std::ranges::max_element(alone); best != alone.end())
+    if (const auto best = std::ranges::max_element(alone); best != alone.end() && !entry.isWithinChance())
         parts.push_back(fmt::format("The best layer alone is {}{}.", inQuotes(layerName(best - alone.begin())),
                                     *best >= score && !entry.weights.empty() ? ", and the mix does not beat it" : ""));
     if (entry.seeds.size() > 1)

@@ -28,10 +28,13 @@ struct LayerReport {
         std::string role;  ///< Of the scores: "test" once there is one, or else "valid". Empty if there are none.
         std::string metric;
         Spread score;
-        std::map<std::string, double> controls;  ///< Of "baseline", "untrained", "layer_N" and "untrained_layer_N".
+        /// The scores of "baseline", "chance", "untrained", "layer_N" and "untrained_layer_N".
+        std::map<std::string, double> controls;
 
         /// NaN if it has none of that name.
         double control(const std::string& key) const { return controls.contains(key) ? controls.at(key) : NAN; }
+        /// Whether luck could give its score, so that its weights and layers mean nothing.
+        bool isWithinChance() const { return score.mean <= control("baseline") || score.mean <= control("chance"); }
         /// The mean layer, by weight.
         double depth() const;
         /// "mix", or the layers that it reads instead.

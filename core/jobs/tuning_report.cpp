@@ -79,6 +79,7 @@ void enterSeeds(Workspace& workspace, const std::vector<Run>& seeds, TuningRepor
     row.scores[regime] = Spread::of(scores);
     row.seeds[regime] = scores.size();
     row.majority = control("baseline");
+    row.chance = control("chance");
     row.tfIdf = control("tfidf");
 }
 
@@ -121,17 +122,21 @@ Table TuningReport::table() const {
 }
 
 std::string TuningReport::finding() const {
-    std::array<Words, 4> counts;  // at which it is ahead, level, behind, and behind TF-IDF
+    std::array<Words, 5> counts;  // at which each verdict holds
     for (const auto& [labels, row] : rows) {
         const Spread& tuned = row.scores[FineTuned];
         const Spread& scratch = row.scores[Scratch];
+        if (tuned.mean <= row.chance && !(scratch.mean > row.chance) && !(row.tfIdf > row.chance)) {
+            counts[4].push_back(withCommas(labels));
+            continue;
+        }
         if (tuned.mean < row.tfIdf) counts[3].push_back(withCommas(labels));
         if (row.seeds[FineTuned] < 2 || row.seeds[Scratch] < 2) continue;
         counts[tuned.least > scratch.most ? 0 : tuned.most < scratch.least ? 2 : 1].push_back(withCommas(labels));
     }
-    constexpr std::array verdicts{"every fine-tuned seed beats every one from scratch",
-                                  "fine-tuning and scratch differ no more than seeds do",
-                                  "training from scratch is better", "TF-IDF beats fine-tuning"};
+    constexpr std::array verdicts{
+        "every fine-tuned seed beats every one from scratch", "fine-tuning and scratch differ no more than seeds do",
+        "training from scratch is better", "TF-IDF beats fine-tuning", "fine-tuning does no better than luck could"};
     Words sentences;
     for (size_t i = 0; i < counts.size(); ++i) {
         if (!counts[i].empty())

@@ -16,6 +16,7 @@ struct TuningReport {
         std::array<Spread, 3> scores;
         std::array<size_t, 3> seeds{};
         double majority = NAN;
+        double chance = NAN;  ///< What luck alone seldom passes.
         double tfIdf = NAN;
     };
     struct Forgetting {

@@ -37,14 +37,15 @@ void Learner::split(size_t shards) {
 
 size_t Learner::shardCount(Objective& objective, const Settings& settings) {
     if (settings.count("shards") > 0) return std::min(settings.count("shards"), settings.count("batch"));
-    // Each shard's gradients must be cleared and added up, which only pays if it has enough tokens. A second shard pays
-    // soonest, since every laptop has two cores.
+    // Each shard's gradients must be cleared and added up, which only pays if it has enough tokens for the number of
+    // weights. A second shard pays soonest, since every laptop has two cores.
     constexpr size_t tokensForTwo = 192;
-    constexpr size_t tokensForEach = 256;
+    constexpr size_t weightsForAToken = 10'000;
     constexpr size_t mostGradients = 100'000'000;
     const size_t tokens = objective.tokensPerStep();
-    const size_t worthwhile =
-        std::min({tokens / tokensForEach, mostGradients / (objective.parameters().count() + 1), size_t{16}});
+    const size_t weights = objective.parameters().count() + 1;
+    const size_t tokensForEach = std::max<size_t>(256, weights / weightsForAToken);
+    const size_t worthwhile = std::min({tokens / tokensForEach, mostGradients / weights, size_t{16}});
     // A power of two keeps two, four or eight cores evenly busy.
     return std::bit_floor(
         std::min(std::max<size_t>(worthwhile, tokens < tokensForTwo ? 1 : 2), settings.count("batch")));

@@ -12,6 +12,7 @@
 #include "core/formats/evaluation_sets.h"
 #include "core/formats/fasttext_file.h"
 #include "core/formats/nbest.h"
+#include "core/formats/running_text.h"
 #include "core/formats/task_file.h"
 #include "core/formats/tokenizer_files.h"
 #include "core/formats/vector_file.h"
@@ -133,7 +134,11 @@ Reader taskReader() {
         R"({"data": [{"paragraphs": [{"context": "a b", "qas": [{"question": "q", "answers": [{"text": "b", "answer_start": 2}]}]}]}]})",
         R"(<copa-corpus><item asks-for="cause" most-plausible-alternative="1"><p>a</p><a1>b</a1><a2>c</a2></item></copa-corpus>)",
         R"(<c><s><wf pos="NN" lemma="cat" lexsn="1:05:00::">cat</wf><punc>.</punc></s></c>)",
-        "NUM:dist How far ?\nHUM:ind Who is it ?\n"};
+        "NUM:dist How far ?\nHUM:ind Who is it ?\n",
+        "Sentence #,Word,Tag\nS 1,New,B-LOC\n,York,I-LOC\nS 2,is,O\n",
+        "tokens,tags\n\"['a', 'b']\",\"['O', 'B-X']\"\n",
+        R"([{"text": "a b", "label": 1}, {"text": "c", "label": -1.0}])",
+        "__label__a b c\nd e __label__f\n"};
     Reader reader{"task", {}, [](uint8_t which, std::string_view bytes) {
                       const Strings formats = taskFileDeclaration().front().choices;
                       const Json given{{"format", formats[which % formats.size()]}};
@@ -228,10 +233,14 @@ const std::vector<Reader>& allReaders() {
         {"corpus",
          {"\0<doc id=1>\nIt's a <unk>, e\u0301 co\u00ADop.\nWrapped\nline. 研究生命\n\n = Title = \n</doc>\n"s,
           "\2\xFF\xFE"
-          "a\0 \0b\0"s},
+          "a\0 \0b\0"s,
+          "\0<!DOCTYPE html><html><body><p>Mr. A<br/>b &amp; c</p><script>x</script></body></html>\n"s,
+          "\0id,text\n1,\"a _b_ ex-\nample\"\n2,c <i>d</i>\n"s,
+          "\0"s + "1\n00:00:01,000 --> 00:00:02,000\n<i>a</i> b\n\n",
+          "\0*** START OF THE PROJECT GUTENBERG EBOOK A ***\na\n*** END OF THE PROJECT GUTENBERG EBOOK A ***\n"s},
          [](uint8_t which, std::string_view bytes) {
              constexpr std::array names{"words", "whitespace", "chars", "bpe", "wordpiece"};
-             tokenize(readCorpus(laidDown("corpus", bytes), which < 200 ? "utf-8" : "latin1").text,
+             tokenize(runningText(readCorpus(laidDown("corpus", bytes), which < 200 ? "utf-8" : "latin1")).text,
                       TextSettings::from({{"tokenizer", names.at(which % names.size())}}), Places::Keep);
          }},
         {"typed",

@@ -29,12 +29,14 @@ Json suitedDefaults(const Declaration& declaration, Reading reading, const Token
 
 uint64_t tokenBudget(const Settings& settings, const TokenizedText& text) {
     constexpr double usualVocabulary = 33000;
-    constexpr double restOfStep = 40000;  // all the other work of a step, in rows of that kind
+
     const std::string tokenizer = settings.text("tokenizer");
     const uint64_t least = std::max<uint64_t>(1, settings.count("min-count"));
     size_t symbols = std::ranges::count_if(text.types.counts, [&](uint64_t count) { return count >= least; });
     if (settings.count("max-vocab") > 0) symbols = std::min(symbols, settings.count("max-vocab"));
     if (tokenizer == "bpe" || tokenizer == "wordpiece") symbols = settings.count("merges");
+    // All the other work of a step, in rows of that kind. Fewer rows save less time than more rows cost.
+    const double restOfStep = static_cast<double>(symbols) < usualVocabulary ? 100000 : 40000;
     const double share = (restOfStep + usualVocabulary) / (restOfStep + static_cast<double>(symbols));
     constexpr double roundTo = 10000;
     return static_cast<uint64_t>(std::ceil(settings.real("tokens") * share / roundTo) * roundTo);

@@ -121,7 +121,8 @@ std::vector<double> NeuralLm::probabilities(const LmText& whole, const Progress&
     const size_t pass =
         overlaps ? std::max(stride_, 2 * tokensPerPass * stride_ / window_) : std::max(tokensPerPass, 2 * window_);
     const int threads = result.size() <= pass ? availableThreads() : 1;
-    const size_t round = pass * availableThreads();
+    // The length of a round decides how a stream's products are rounded, so it must not follow the machine.
+    const size_t round = pass * (window_ > 0 ? availableThreads() : 8);
     nn::Tape tape(network_->parameters, availableThreads());
     nn::Memory memory;
     for (size_t first = 0; first < result.size(); first += round) {

@@ -134,7 +134,9 @@ size_t NextToken::evaluationSize(const std::string& role) const {
 }
 
 double NextToken::evaluationCost() const {
-    return Objective::evaluationCost() * exactSoftmaxCost(settings_, lexicon_.size());
+    // A recurrent network reads held-out text as one sequence, and so on one core.
+    const double serial = network_.reading == Reading::Stream ? 1.6 : 1;
+    return serial * Objective::evaluationCost() * exactSoftmaxCost(settings_, lexicon_.size());
 }
 
 nn::Objective::Scores NextToken::evaluate(const std::string& role, const Tensors& weights,

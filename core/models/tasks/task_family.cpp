@@ -151,6 +151,7 @@ public:
         Scores scores = scoreLabelling(task, labels(), heads.front()).figures;
         scores["control/baseline"] =
             scoreLabelling(task, labels(), mostFrequentLabels(*tasks_.at("train"), labels(), task)).value();
+        scores["control/chance"] = chanceLevel(task, labels(), scores["control/baseline"]);
         for (size_t head = 1; const std::string& name : network_->controls())
             scores["control/" + name] = scoreLabelling(task, labels(), heads.at(head++)).value();
         return scores;

@@ -57,7 +57,7 @@ Declaration bertDeclaration() {
                                                                                    {"epochs", 60},
                                                                                    {"snapshots", 8},
                                                                                    {"patience", 0},
-                                                                                   {"tokens", 8'500'000}}) +
+                                                                                   {"tokens", 9500000}}) +
            text + runDeclaration();
 }
 

@@ -89,6 +89,7 @@ nn::Objective::Scores Tuning::evaluate(const std::string& role, const Tensors& w
     scores["control/labels"] = static_cast<double>(train().labels().size());
     if (labels.kind == Dataset::Kind::Spans) return scores;
     scores["control/baseline"] = scoreLabelling(task, labels, mostFrequentLabels(train(), labels, task)).value();
+    scores["control/chance"] = chanceLevel(task, labels, scores["control/baseline"]);
     if (labels.kind != Dataset::Kind::Sentences && labels.kind != Dataset::Kind::Pairs) return scores;
     if (!linear_) linear_.emplace(train(), labels);
     scores["control/tfidf"] = scoreLabelling(task, labels, linear_->label(task)).value();

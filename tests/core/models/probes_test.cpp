@@ -238,6 +238,24 @@ private Q_SLOTS:
         CHECK_EQUAL(report.layers, Strings{"characters", "LSTM 1", "LSTM 2"});
     }
 
+    void randomLabelsShowNoLayerToBeBest() {
+        TaskLab lab;
+        const std::string text = topicText(200);
+        for (const uint64_t seed : {1, 2}) {
+            Random random(seed);
+            std::string examples = "text\tlabel\n";
+            for (const std::string_view line : split(trimmed(text), '\n'))
+                examples += fmt::format("{}\tclass{}\n", line, random.below(2));
+            lab.train(lab.on("probe", {{"validations", 1}}, examples));
+        }
+        Library library(lab.workspace.folder());
+        const LayerReport report(library, lab.base, listRuns(lab.workspace));
+        QCOMPARE(report.entries.size(), 2U);
+        CHECK_EQUAL(report.weightFinding(), "");
+        for (const LayerReport::Entry& entry : report.entries)
+            QVERIFY(entry.isWithinChance() && !qString(report.scoreFinding(entry)).contains("best layer"));
+    }
+
     void findingsSayWhenTheTextbookDoesNotHold() {
         TaskLab lab;
         Library library(lab.workspace.folder());
@@ -256,7 +274,9 @@ private Q_SLOTS:
         report.entries[0].score = Spread::of({0.6});
         report.entries[0].controls = {{"baseline", 0.7}, {"untrained", 0.6}, {"layer_0", 0.5}, {"layer_1", 0.65}};
         CHECK_MENTIONS(report.scoreFinding(report.entries[0]), "no better than the most frequent",
-                       "untrained model does as well", "does not beat");
+                       "untrained model does as well");
+        report.entries[0].controls["baseline"] = 0.4;
+        CHECK_MENTIONS(report.scoreFinding(report.entries[0]), "does not beat");
     }
 
     void faultsInTheDataNameTheirPlaceAndCause() {
