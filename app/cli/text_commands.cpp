@@ -107,6 +107,8 @@ Reply tokenizeForPrediction(Invocation& invocation, const CausalLm& model) {
     // A network reads one stream, in which an end mark is all that stands before a sentence.
     const bool counts = dynamic_cast<const NgramLm*>(&model) != nullptr;
     TokenList list;
+    if (const auto first = lexicon.opening(); first && lexicon.published() != nullptr && !lexicon.startsBare())
+        list.add(lexicon.name(*first), first);
     for (size_t i = 0; i < text.tokens.size(); ++i) {
         if (counts && lexicon.hasStartMark() && text.sentenceBefore(i).empty()) list.add(startSymbol, lexicon.start());
         list.add(lexicon.name(text.tokens[i]),

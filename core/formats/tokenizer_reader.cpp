@@ -204,8 +204,8 @@ TokenizerDraft readDraft(const Path& folder, const std::string& architecture) {
         readFraming(whole.value("post_processor", json()), folder, rules);
     if (config.is_object() && config.value("add_bos_token", json()) == true && rules.first.empty())
         rules.first = rules.opening;
-    // A GPT that was tuned here frames its text by the marks that its config names.
-    if (model.contains("task_marks")) rules.separator.clear();
+    // A causal model goes on from its text, so nothing may close that.
+    if (architecture == "gpt2") rules.separator.clear();
 
     if (const json sentences = readJsonFile(folder / "sentence_bert_config.json");
         sentences.is_object() && sentences.value("do_lower_case", json()) == true) {

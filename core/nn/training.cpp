@@ -38,11 +38,13 @@ double stepsPerValidation(const Objective& objective) {
 }
 
 /// Under a budget of tokens, there are only as many validations as fit in a quarter of the arithmetic of training.
+/// A curve needs some points, so the first four may take nearly half.
 size_t validationCount(const Objective& objective, const Settings& settings) {
     if (settings.count("tokens") == 0) return settings.count("validations");
     const double affordable =
         settings.real("tokens") / 4 / static_cast<double>(objective.tokensPerStep()) / stepsPerValidation(objective);
-    return static_cast<size_t>(std::clamp(affordable, 1.0, settings.real("validations")));
+    const double wanted = std::max(affordable, std::min(4.0, std::round(1.8 * affordable)));
+    return static_cast<size_t>(std::clamp(wanted, 1.0, settings.real("validations")));
 }
 
 class Loop {

@@ -70,14 +70,18 @@ class Trial:
     def same_ids(self, label: str, run: str, path: Path) -> None:
         tokenizer = hf.AutoTokenizer.from_pretrained(path)
         ours = [self.ask("tokenize", run, "--", text)["ids"] for text in TEXTS]
-        self.report(label, ours, [tokenizer(text)["input_ids"] for text in TEXTS])
+        # BERT's tokeniser closes a text with [SEP], which a GPT that is to continue the text must not see.
+        end = -1 if run == "gpt pieces" else None
+        self.report(label, ours, [tokenizer(text)["input_ids"][:end] for text in TEXTS])
 
     def same_guess(self, run: str, path: Path) -> None:
         tokenizer = hf.AutoTokenizer.from_pretrained(path)
-        inputs = tokenizer(f"the {tokenizer.mask_token} was cold", return_tensors="pt")
+        # Releases of transformers differ on whether a mask takes the space before it, where the files do not say.
+        text = f"the{tokenizer.mask_token} was cold"
+        inputs = tokenizer(text, return_tensors="pt")
         place = inputs["input_ids"][0].tolist().index(tokenizer.mask_token_id)
         theirs = hf.AutoModelForMaskedLM.from_pretrained(path)(**inputs).logits[0, place].softmax(-1).topk(5).values
-        ours = self.ask("predict", run, f"the {tokenizer.mask_token} was cold", "-k", 5)["results"]
+        ours = self.ask("predict", run, text, "-k", 5)["results"]
         self.report(f"{run}: guesses", [each["probability"] for each in ours], theirs)
 
     def export(self, base: str, task: str) -> tuple[str, Path]:
@@ -114,7 +118,7 @@ class Trial:
         self.report(f"{run}: span", ours, torch.outer(start, end).triu().tril(29).max())
 
     def same_sentence(self, mode: str) -> None:
-        path = self.make(f"{mode} pooling", hf.BertModel(hf.BertConfig(40, **SIZES)), "wordpiece", {})
+        path = self.make(f"{mode} pooling", hf.BertModel(hf.BertConfig(vocab_size=40, **SIZES)), "wordpiece", {})
         kinds = {"": "Transformer", "1_Pooling": "Pooling"}
         modules = [
             {"idx": i, "name": str(i), "path": folder, "type": f"sentence_transformers.models.{kind}"}
@@ -132,13 +136,13 @@ def try_all(trial: Trial) -> None:
     marks = "<s> <pad> </s> <unk> <mask>"
 
     def bert(**more: Any) -> Any:
-        return hf.BertForMaskedLM(hf.BertConfig(40, **SIZES, **more))
+        return hf.BertForMaskedLM(hf.BertConfig(vocab_size=40, **SIZES, **more))
 
     def roberta(kind: Any = hf.RobertaForMaskedLM, **more: Any) -> Any:
-        return kind(hf.RobertaConfig(330, **SIZES, **more))
+        return kind(hf.RobertaConfig(vocab_size=330, **SIZES, **more))
 
     def gpt() -> Any:
-        return hf.GPT2LMHeadModel(hf.GPT2Config(330, n_positions=96, n_embd=16, n_layer=1, n_head=2))
+        return hf.GPT2LMHeadModel(hf.GPT2Config(vocab_size=330, n_positions=96, n_embd=16, n_layer=1, n_head=2))
 
     accents = {"do_lower_case": True, "strip_accents": False, "tokenize_chinese_chars": False}
     trial.same_guess("untied bert", trial.make("untied bert", bert(tie_word_embeddings=False), "wordpiece", {}))

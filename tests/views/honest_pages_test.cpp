@@ -43,7 +43,7 @@ private Q_SLOTS:
         };
         const double afterPrefix = firstBar("go go");
         QCOMPARE(firstBar("go go [MASK] go #"), afterPrefix);
-        CHECK_MENTIONS(user.find<BarColumns>().columns().at(0).subtitle.toStdString(), "before the gap");
+        CHECK_MENTIONS(user.find<BarColumns>().columns().at(0).subtitle.toStdString(), "earlier words");
         CHECK_NEAR(user.runCommands().at(0)["results"][0]["probability"], afterPrefix, 1e-9);
     }
 

@@ -103,6 +103,10 @@ Family languageModelFamily(Family family, const Architecture& architecture, cons
         const Network& network = objective.network();
         Estimate estimate =
             nn::measure(objective, settings, network.body->floatsPerToken() + network.output->floatsPerToken());
+        // Scoring has no backward pass, and so needs half as much for each token.
+        if (architecture.reading == Reading::Stream)
+            estimate.memoryBytes += sizeof(float) * network.body->floatsPerToken() / 2 *
+                                    std::min(NeuralLm::streamTokensAtOnce, objective.evaluationSize("train"));
         estimate.vocabulary = objective.lexicon().size();
         estimate.dimension = settings.count("dim");
         return estimate;

@@ -121,8 +121,9 @@ std::vector<double> NeuralLm::probabilities(const LmText& whole, const Progress&
     const size_t pass =
         overlaps ? std::max(stride_, 2 * tokensPerPass * stride_ / window_) : std::max(tokensPerPass, 2 * window_);
     const int threads = result.size() <= pass ? availableThreads() : 1;
-    // The length of a round decides how a stream's products are rounded, so it must not follow the machine.
-    const size_t round = pass * (window_ > 0 ? availableThreads() : 8);
+    // How a stream is cut decides how its products are rounded, so that must not follow the machine.
+    const size_t round = window_ > 0 ? pass * availableThreads() : NeuralLm::streamTokensAtOnce;
+    const size_t part = window_ > 0 ? pass : round / 8;
     nn::Tape tape(network_->parameters, availableThreads());
     nn::Memory memory;
     for (size_t first = 0; first < result.size(); first += round) {
@@ -134,7 +135,7 @@ std::vector<double> NeuralLm::probabilities(const LmText& whole, const Progress&
                         : network_->states(
                               tape, text.inputs(static_cast<ptrdiff_t>(first), static_cast<ptrdiff_t>(first + count)),
                               1, &memory);
-        parallelFor(count, pass, [&](size_t begin, size_t end) {
+        parallelFor(count, part, [&](size_t begin, size_t end) {
             if (!states) return scoreWindows(text, first + begin, first + end, threads, result.data());
             nn::Tape own(network_->parameters);
             score(own.constant({states.row(begin), states.row(end)}, end - begin), text, first + begin, result.data());

@@ -10,6 +10,9 @@ namespace lexiscope::neural {
 /// same tokens as an n-gram.
 class NeuralLm : public CausalLm, public DenseVectors {
 public:
+    /// How many states of a recurrent network are held while a text is scored.
+    static constexpr size_t streamTokensAtOnce = 4096;
+
     NeuralLm(const Architecture& architecture, const Tensors& weights, const Settings& settings);
     /// For weights that lie elsewhere, or under other names. `weights` has the vocabulary and the table of vectors.
     NeuralLm(const Architecture& architecture, const Tensors& weights, const Settings& settings, Lexicon lexicon,

@@ -134,8 +134,10 @@ size_t NextToken::evaluationSize(const std::string& role) const {
 }
 
 double NextToken::evaluationCost() const {
-    // A recurrent network reads held-out text as one sequence, and so on one core.
-    const double serial = network_.reading == Reading::Stream ? 1.6 : 1;
+    // A recurrent network reads held-out text as one sequence, and so on one core. A sampled run's exact softmax
+    // outweighs that, and is spread over all cores.
+    const double serial =
+        network_.reading == Reading::Stream && settings_.json().value("softmax", "") != "sampled" ? 2.2 : 1;
     return serial * Objective::evaluationCost() * exactSoftmaxCost(settings_, lexicon_.size());
 }
 

@@ -113,6 +113,10 @@ private Q_SLOTS:
         mixed.tokenizerFiles = TinyCheckpoint("bert").tokenizerFiles;
         CHECK_EQUAL(lab.idsOf(mixed, "go"), std::vector{2, 14, 3});
 
+        TinyCheckpoint causal("gpt2");
+        causal.tokenizerFiles = mixed.tokenizerFiles;
+        CHECK_EQUAL(lab.idsOf(causal, "go"), std::vector{2, 14});
+
         // With a bos_token of its own, a candidate's first token is scored.
         const auto scoreOf = [&](const TinyCheckpoint& tiny) {
             return Rescoring(*loadAs<CausalLm>(lab.workspace, lab.imported(tiny)), typedCandidates({"go"}))

@@ -28,7 +28,7 @@ BarColumn nextColumn(const Prompt& prompt, const Run& run, Table& table) {
         }
         const auto model = prompt.modelOf(run);
         column.subtitle = qString(model->isNormalised() ? "sees " + model->context() : "scores, not probabilities");
-        if (hasMask(prompt.text) && model->isNormalised()) column.subtitle = "sees only what is before the gap";
+        if (hasMask(prompt.text) && model->isNormalised()) column.subtitle = "sees only earlier words";
         const LmText text = model->lexicon().encode(prompt.textFor(*model), true);
         const std::vector<double> distribution = model->next(text);
         list(distribution, model->lexicon().vocabulary());

@@ -3,6 +3,7 @@
 #include "core/api/attention.h"
 #include "core/jobs/command_line.h"
 #include "core/jobs/sources.h"
+#include "core/text/builtin.h"
 #include "views/pages/starter.h"
 
 namespace lexiscope {
@@ -118,7 +119,8 @@ void TasksPage::refresh() {
              {setup_, current == "setup"},
              {results_, current == "results"},
              {scoredOn_, current == "results"},
-             {labelNames_, current == "results" && choice<std::string>("task", "").starts_with(storedPrefix)},
+             {labelNames_, current == "results" && !choice<std::string>("task", "").empty() &&
+                               !choice<std::string>("task", "").starts_with(builtinPrefix)},
              {answer_, current == "try"},
              {file_, current == "try"},
              {pretraining_, current == "pretraining"},
