@@ -292,12 +292,12 @@ std::optional<std::string> Comparison::sweptSetting() const {
     return differing[0];
 }
 
-double Comparison::Group::best(const std::string& metric) const {
+double Comparison::Group::best(const std::string& name) const {
     double total = 0;
     double count = 0;
     for (const Entry& seed : seeds) {
         if (seed.curve.empty()) continue;
-        total += bestPoint(metric, seed.curve).value;
+        total += bestPoint(name, seed.curve).value;
         ++count;
     }
     return total / count;

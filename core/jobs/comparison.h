@@ -31,8 +31,8 @@ struct Comparison {
         std::string label;
         std::vector<Entry> seeds;
 
-        /// The mean of the seeds' best values, which is the one figure that stands for the group. NaN without a curve.
-        double best(const std::string& metric) const;
+        /// The mean of the seeds' best values of the named metric: the one figure for the group. NaN without a curve.
+        double best(const std::string& name) const;
     };
     struct Panel {
         std::vector<Group> groups;
