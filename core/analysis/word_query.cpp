@@ -85,7 +85,8 @@ private:
             QString joined = first->text;
             auto end = first + 1;
             for (auto next = end; next != pieces.end() && next->sign == "-"; ++next) {
-                if (!known(joined += '-' + next->text)) continue;
+                joined += '-' + next->text;
+                if (!known(joined)) continue;
                 first->text = joined;
                 end = next + 1;
             }

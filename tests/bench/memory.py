@@ -64,7 +64,9 @@ def main() -> None:
         # Three thousand classes, with five examples each.
         lines = text.read_text().splitlines()
         classes = Path(folder) / "classes.tsv"
-        classes.write_text("text\tlabel\n" + "".join(f"{lines[i % len(lines)]} {i}\tc{i % 3000}\n" for i in range(15000)))
+        classes.write_text(
+            "text\tlabel\n" + "".join(f"{lines[i % len(lines)]} {i}\tc{i % 3000}\n" for i in range(15000))
+        )
         for family in families:
             name, defaults = family["name"], family["defaults"]
             if name not in wanted | bases:

@@ -20,7 +20,7 @@ from tokenizers import ByteLevelBPETokenizer
 CLI = Path(__file__).resolve().parents[2] / "build/release/bin/lexiscope-cli"
 LINES = ["Anna said the soup was cold, (in Oslo).", "das ist schön 日本語", "the rye bread rises slowly"]
 TEXTS = [*LINES, "Sourdough and SOURDOUGH <URL> at 12 ...", " soup<URL>soup", "कुल कल"]
-WORDS = "anna said the soup was cold , ( in oslo ) . das ist schön schon 日本語 日 本 語 rye bread ##s Anna".split()
+WORDS = "anna said the soup was cold , ( in oslo ) . das ist schön schon 日本語 日 本 語 rye bread ##s Anna"
 SIZES = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
 SIZES |= {"max_position_embeddings": 96}
 
@@ -34,7 +34,7 @@ class Trial:
         (folder / "corpus.txt").write_text("\n".join(TEXTS * 30))
 
     def ask(self, *arguments: object) -> Any:
-        command = [CLI, "--workspace", self.folder / "workspace", "--json", *map(str, arguments)]
+        command = [str(each) for each in (CLI, "--workspace", self.folder / "workspace", "--json", *arguments)]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode != 0:
             raise RuntimeError(done.stderr)
@@ -53,7 +53,7 @@ class Trial:
             torch.nn.init.normal_(weight, std=0.3)
         model.save_pretrained(path)
         if pieces == "wordpiece":
-            (path / "vocab.txt").write_text("\n".join(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS]))
+            (path / "vocab.txt").write_text("\n".join(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS.split()]))
         else:
             pairs = ByteLevelBPETokenizer()
             pairs.train_from_iterator(LINES * 2, vocab_size=320, special_tokens=pieces.split(), show_progress=False)
