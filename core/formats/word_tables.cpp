@@ -106,6 +106,7 @@ void TaskFile::groupWordRows() {
         columnsWhere(sheet_, [](const Sheet::Row&, const std::string& field) { return splitFields(field).size() < 2; });
     const auto holdsTags = [&](size_t column) {
         std::vector<std::string_view> tags;
+        tags.reserve(rows.size());
         for (const Sheet::Row& row : rows) tags.push_back(row.fields[column]);
         return areEntityTags(tags) && std::ranges::count(tags, "O") + std::ranges::count(tags, "o") > 0;
     };

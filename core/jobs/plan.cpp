@@ -68,7 +68,7 @@ void requireRoles(const Family& family, const RunRequest& request) {
 
 /// The family's own needs, and those of the program and the text.
 Estimate measured(const RunPlan& plan, const Settings& settings) {
-    constexpr uint64_t programBytes = 30'000'000;
+    constexpr uint64_t programBytes = 38'000'000;
     Estimate estimate = plan.family->measure(plan.data, settings);
     uint64_t textBytes = 0;
     for (const auto& [role, corpus] : plan.corpora) textBytes += corpus->text.size();

@@ -78,12 +78,14 @@ std::pair<double, size_t> Learner::differentiate(uint64_t index) {
 double Learner::step(uint64_t index, double rate) {
     const auto [loss, predictions] = differentiate(index);
     std::vector<Gradients*> sums;
+    sums.reserve(workers_.size());
     for (Worker& worker : workers_) sums.push_back(&worker.gradients);
     return std::isfinite(loss) && optimiser_.step(sums, predictions, rate, index + 1) ? loss : NAN;
 }
 
 double Learner::lossAt(uint64_t index) {
     std::vector<Shard> before;
+    before.reserve(workers_.size());
     for (const Worker& worker : workers_) before.push_back(worker.shard);
     const double loss = differentiate(index).first;
     for (size_t i = 0; i < before.size(); ++i) workers_[i].shard = std::move(before[i]);

@@ -249,8 +249,13 @@ Estimate measure(Objective& objective, const Settings& settings, size_t floatsPe
     for (const Parameters::Entry& entry : objective.parameters().entries())
         learned += entry.pace != 0 ? entry.rows * entry.columns : 0;
     const uint64_t floats = (2 + mean) * count + (moments + Learner::shardCount(objective, settings)) * learned;
+    // Validation keeps about half as much for each of the tokens that it reads at once, and has buffers of its own.
+    const uint64_t scored =
+        std::min<uint64_t>(2048, objective.evaluationSize("train") + objective.evaluationSize("valid"));
+    const uint64_t activations = (3 * objective.tokensPerStep() + scored) * floatsPerToken / 2;
+    const uint64_t bufferBytes = 12'000 * scored;
     return {.parameters = count,
-            .memoryBytes = sizeof(float) * (floats + objective.tokensPerStep() * floatsPerToken * 3 / 2),
+            .memoryBytes = sizeof(float) * (floats + activations) + bufferBytes,
             .diskBytes = sizeof(float) * count * (settings.count("snapshots") + 2 * (1 + moments + mean))};
 }
 
