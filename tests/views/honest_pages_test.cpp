@@ -180,6 +180,19 @@ private Q_SLOTS:
         CHECK_MENTIONS(user.labels(), "Read only the column “late”");
         CHECK_EQUAL(user.runCommands().at(0)["tokens"], 6);
     }
+
+    void aTaskAddedInTheWindowKeepsItsLayout() {
+        Lab lab;
+        Driver user(lab.workspace.folder());
+        user.click("Data page");
+        user.pickNextFile(
+            lab.scratch.write("rows.csv", "Sentence #,Word,Tag\nS 1,Ada,B-PER\n,left,O\nS 2,Oslo,B-LOC\n,slept,O\n"));
+        user.chooseFrom("Add text…", "Labelled examples");
+        Driver::waitFor([&] { return !user.session.corpora().empty(); });
+        user.settle();
+        const Json task = user.runCommands().at(0);
+        QVERIFY(task["kind"] == "words" && task["examples"] == 2);
+    }
 };
 
 LEXISCOPE_SUITE(HonestPagesTest)
