@@ -40,6 +40,7 @@ TasksPage::TasksPage(Session& session)
     labelNames_->setToolTip("If the file numbers its labels: their names in that order, with commas between them");
     QHBoxLayout* controls = makeRow({tabs_, text_, nullptr, labelNames_, scoredOn_});
     controls->setStretch(1, 1);
+    labelNames_->setMinimumWidth(240);
     auto* column = new QVBoxLayout;
     column->setSpacing(12);
     column->addLayout(controls);
