@@ -132,10 +132,14 @@ std::array<size_t, 3> pairColumns(const Path& path, const std::vector<Row>& rows
 }  // namespace
 
 AnalogySet readAnalogies(const Path& path, const std::string& encoding) {
-    const std::vector<Row> rows = readRows(path, encoding, [](const Strings& fields) { return fields.size() >= 4; });
+    std::vector<Row> rows = readRows(path, encoding, isQuestion);
+    // Only a table with further columns needs a second reading, to find its separator.
+    if (2 * std::ranges::count_if(rows, isQuestion, &Row::fields) <= std::ssize(rows) && !isStream(path)) {
+        std::vector<Row> wide = readRows(path, encoding, [](const Strings& fields) { return fields.size() >= 4; });
+        if (analogyColumns(wide)) rows = std::move(wide);
+    }
     const std::optional<AnalogyColumns> columns = analogyColumns(rows);
-    AnalogySet set =
-        columns ? readAnalogyTable(rows, *columns) : readAnalogyLines(readRows(path, encoding, isQuestion));
+    AnalogySet set = columns ? readAnalogyTable(rows, *columns) : readAnalogyLines(rows);
     if (std::ranges::all_of(set.sections, [](const auto& section) { return section.questions.empty(); })) {
         throw Error("{} has no analogies: no line holds four words.", path.string());
     }
