@@ -1,6 +1,6 @@
 add_subdirectory(kernels)
 
-lexiscope_sources(sources base math text formats api nn analysis models store jobs lessons bundles)
+lexiscope_sources(sources platform base math text formats api nn eval models store download runs queries lessons bundles)
 add_library(lexiscope-core STATIC ${sources})
 target_compile_definitions(lexiscope-core PUBLIC LEXISCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lexiscope-core

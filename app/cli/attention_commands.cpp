@@ -1,11 +1,11 @@
 #include <cmath>
 
 #include "app/cli/command.h"
-#include "core/analysis/attention_map.h"
-#include "core/analysis/guesses.h"
-#include "core/analysis/head_habits.h"
-#include "core/analysis/word_states.h"
-#include "core/jobs/models.h"
+#include "core/eval/word_states.h"
+#include "core/queries/attention/attention_map.h"
+#include "core/queries/attention/guesses.h"
+#include "core/queries/attention/head_metrics.h"
+#include "core/runs/models.h"
 
 namespace lexiscope::cli {
 namespace {
@@ -14,12 +14,12 @@ template <typename Capability>
 struct Inspected {
     explicit Inspected(Invocation& invocation)
         : model(requireCapability<Capability>(modelOf(invocation, invocation.run()), invocation.run())),
-          passage(model->read(invocation.arguments.at("TEXT"), invocation.arguments["SECOND"], model->limit())) {
-        if (passage.cut > 0) invocation.terminal.warn({passage.notice()});
+          encoding(model->read(invocation.arguments.at("TEXT"), invocation.arguments["SECOND"], model->limit())) {
+        if (encoding.cut > 0) invocation.terminal.warn({encoding.notice()});
     }
 
     std::shared_ptr<const Capability> model;
-    Passage passage;
+    Encoding encoding;
 };
 
 /// Rows of floats, without the digits that a float does not have.
@@ -39,9 +39,9 @@ Json traceJson(const AttentionTrace& trace) {
         for (size_t index = 0; index < trace.heads; ++index)
             heads.push_back(roundedRows(trace.map({layer, index}), trace.keys.size()));
     }
-    Json result{{"queries", trace.queries.each(&Passage::Token::name)},
-                {"keys", trace.keys.each(&Passage::Token::name)},
-                {"ids", trace.keys.each(&Passage::Token::id)},
+    Json result{{"queries", trace.queries.each(&Encoding::Token::name)},
+                {"keys", trace.keys.each(&Encoding::Token::name)},
+                {"ids", trace.keys.each(&Encoding::Token::id)},
                 {"cut", trace.keys.cut}};
     result["weights"] = std::move(weights);
     return result;
@@ -56,8 +56,8 @@ Json labelsOf(const std::vector<TokenGroup>& groups) {
 Reply showAttention(Invocation& invocation) {
     const Settings& options = invocation.options;
     const Inspected<Attention> input(invocation);
-    const AttentionTrace trace = input.model->attend(input.passage, parseHeads(options.text("off")));
-    const Table heads = habitTable(profileHeads(trace, habitNamed(options.text("sort"))));
+    const AttentionTrace trace = input.model->attend(input.encoding, parseHeads(options.text("off")));
+    const Table heads = headMetricTable(profileHeads(trace, headMetricNamed(options.text("sort"))));
     Reply reply{.json = invocation.wantsJson ? traceJson(trace) : Json(), .text = heads.toText(), .indent = -1};
     reply.json["heads"] = heads.toJson();
 
@@ -93,22 +93,23 @@ Reply showAttention(Invocation& invocation) {
 Reply guessToken(Invocation& invocation) {
     const Settings& options = invocation.options;
     const Inspected<Attention> input(invocation);
-    const Passage& passage = input.passage;
-    const size_t place = options.count("place") > 0 ? options.count("place") - 1 : usualPlace(*input.model, passage);
+    const Encoding& encoding = input.encoding;
+    const size_t position =
+        options.count("place") > 0 ? options.count("place") - 1 : defaultPosition(*input.model, encoding);
     const Heads off = parseHeads(options.text("off"));
-    const Ablation ablation(*input.model, passage, place, off, options.count("k"));
-    const std::string token = place < passage.size() ? passage.tokens[place].name : "";
+    const Ablation ablation(*input.model, encoding, position, off, options.count("k"));
+    const std::string token = position < encoding.size() ? encoding.tokens[position].name : "";
     Table table = ablation.table();
     if (off.empty()) table.eraseColumn("Without");
-    Reply reply{{{"place", place + 1}, {"token", token}, {"results", Json::array()}, {"moved", ablation.moved}},
-                fmt::format("Token {} {}\n{}", place + 1, inQuotes(token), table.toText())};
+    Reply reply{{{"place", position + 1}, {"token", token}, {"results", Json::array()}, {"moved", ablation.moved}},
+                fmt::format("Token {} {}\n{}", position + 1, inQuotes(token), table.toText())};
     for (const Ablation::Row& row : ablation.rows)
         reply.json["results"].push_back({{"token", row.token}, {"probability", row.with}, {"without", row.without}});
     if (!off.empty())
         reply.text +=
             fmt::format("Without {}, {} of the probability moves.\n", headsText(off), formatPercent(ablation.moved));
     if (options.flag("by-layer")) {
-        const Table layers = guessesByLayer(*input.model, passage, place, off);
+        const Table layers = logitLensTable(*input.model, encoding, position, off);
         reply.json["layers"] = layers.toJson();
         reply.text += '\n' + layers.toText();
     }
@@ -117,10 +118,10 @@ Reply guessToken(Invocation& invocation) {
 
 Reply embedText(Invocation& invocation) {
     const Inspected<Contextual> input(invocation);
-    const std::vector<Matrix> layers = input.model->layers(input.passage);
-    Reply reply{.json = {{"tokens", input.passage.each(&Passage::Token::name)}}, .indent = -1};
+    const std::vector<Matrix> layers = input.model->layers(input.encoding);
+    Reply reply{.json = {{"tokens", input.encoding.each(&Encoding::Token::name)}}, .indent = -1};
     Table table{{"Token"}};
-    for (const Passage::Token& token : input.passage.tokens) table.rows.push_back({token.name});
+    for (const Encoding::Token& token : input.encoding.tokens) table.rows.push_back({token.name});
     for (const Matrix& layer : layers) {
         table.columns.push_back(std::to_string(table.columns.size() - 1));
         for (size_t row = 0; row < layer.rows(); ++row) table.rows[row].push_back(Cell::real(norm(layer.row(row)), 1));
@@ -141,7 +142,7 @@ std::vector<Command> attentionCommands() {
         runArgument(), {"TEXT", "The text to read."}, {"SECOND", "A second sentence.", false}};
     const Setting off = textOption("off", "Heads to switch off, as LAYER:HEAD with commas between them.");
     Setting sort{.name = "sort", .initial = "layer", .help = "The order of the table of heads.", .choices = {"layer"}};
-    std::ranges::transform(habits, std::back_inserter(sort.choices), &Habit::name);
+    std::ranges::transform(headMetrics, std::back_inserter(sort.choices), &HeadMetric::name);
     return {
         {.name = "attention",
          .help = "List what each head does with a text, or print one map.",

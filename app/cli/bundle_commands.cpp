@@ -1,8 +1,8 @@
 #include "app/cli/command.h"
 #include "core/base/strings.h"
 #include "core/bundles/bundle.h"
-#include "core/jobs/run_report.h"
 #include "core/lessons/shelf.h"
+#include "core/runs/run_report.h"
 
 namespace lexiscope::cli {
 

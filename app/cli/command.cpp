@@ -1,8 +1,8 @@
 #include "app/cli/command.h"
 
 #include "core/formats/running_text.h"
-#include "core/jobs/models.h"
-#include "core/jobs/run_report.h"
+#include "core/runs/models.h"
+#include "core/runs/run_report.h"
 
 namespace lexiscope::cli {
 

@@ -8,11 +8,11 @@
 #include <vector>
 
 #include "app/cli/terminal.h"
-#include "core/analysis/neighbours.h"
 #include "core/api/causal_lm.h"
 #include "core/base/settings.h"
-#include "core/jobs/sources.h"
-#include "core/jobs/train.h"
+#include "core/eval/neighbours.h"
+#include "core/runs/sources.h"
+#include "core/runs/train.h"
 
 namespace lexiscope::cli {
 

@@ -1,9 +1,9 @@
 #include "app/cli/command.h"
-#include "core/analysis/latent_codes.h"
 #include "core/api/contextual.h"
-#include "core/jobs/models.h"
-#include "core/jobs/run_text.h"
-#include "core/jobs/sources.h"
+#include "core/eval/latent_codes.h"
+#include "core/runs/models.h"
+#include "core/runs/run_text.h"
+#include "core/runs/sources.h"
 
 namespace lexiscope::cli {
 namespace {

@@ -1,8 +1,8 @@
 #include "app/cli/command.h"
-#include "core/analysis/layer_costs.h"
 #include "core/base/text_reader.h"
-#include "core/jobs/context_report.h"
-#include "core/jobs/length_report.h"
+#include "core/queries/compare/context_report.h"
+#include "core/queries/compare/layer_costs.h"
+#include "core/queries/compare/length_report.h"
 
 namespace lexiscope::cli {
 namespace {
@@ -16,9 +16,9 @@ Reply measureCosts(Invocation& invocation) {
 
 Reply measureReach(Invocation& invocation) {
     const Settings& options = invocation.options;
-    Library library(invocation.workspace().folder());
+    ModelCache cache(invocation.workspace().folder());
     const ContextReport report(
-        library, invocation.runs(),
+        cache, invocation.runs(),
         {options.text("corpus"), options.text("encoding"), options.count("sample-words"), options.count("longest")},
         invocation.terminal.progress());
     if (std::ranges::adjacent_find(report.rows, std::not_equal_to(), &ContextReport::Row::fingerprint) !=
@@ -29,8 +29,8 @@ Reply measureReach(Invocation& invocation) {
 }
 
 Reply testLengths(Invocation& invocation) {
-    Library library(invocation.workspace().folder());
-    const LengthReport report(library, invocation.runs(), invocation.options.count("longest"),
+    ModelCache cache(invocation.workspace().folder());
+    const LengthReport report(cache, invocation.runs(), invocation.options.count("longest"),
                               invocation.options.count("examples"), invocation.terminal.progress());
     return {report.json(), report.table().toText() + "An answer counts only if all of it is right.\n"};
 }

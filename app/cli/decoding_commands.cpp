@@ -1,5 +1,5 @@
 #include "app/cli/command.h"
-#include "core/jobs/decode.h"
+#include "core/queries/language/decode.h"
 
 namespace lexiscope::cli {
 namespace {
@@ -23,9 +23,9 @@ Reply generateText(Invocation& invocation) {
         return reference.empty() ? std::nullopt : std::optional(invocation.questioned(reference));
     };
     if (invocation.options.real("alpha") > 0) languageModelOf(invocation);  // refuses a run that has no α
-    Library library(invocation.workspace().folder());
+    ModelCache cache(invocation.workspace().folder());
     const Decoded decoded(
-        library,
+        cache,
         {invocation.run(), invocation.arguments.at("TEXT"), invocation.givenAmong(generationDeclaration()),
          named("draft"), named("judge"), invocation.options.real("alpha")},
         invocation.terminal.progress());

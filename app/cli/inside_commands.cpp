@@ -1,11 +1,11 @@
 // Commands that show how a static word model works.
 
 #include "app/cli/command.h"
-#include "core/analysis/count_excerpt.h"
-#include "core/analysis/count_ratios.h"
-#include "core/analysis/piece_shares.h"
-#include "core/analysis/update_steps.h"
-#include "core/jobs/library.h"
+#include "core/queries/words/count_excerpt.h"
+#include "core/queries/words/count_ratios.h"
+#include "core/queries/words/piece_shares.h"
+#include "core/queries/words/update_steps.h"
+#include "core/runs/model_cache.h"
 
 namespace lexiscope::cli {
 namespace {
@@ -17,8 +17,8 @@ struct Opened {
 
     explicit Opened(Invocation& invocation, State state = State::Without) {
         const Run run = invocation.run();
-        Library library(invocation.workspace().folder());
-        const auto loaded = state == State::With ? library.modelWithState(run) : modelOf(invocation, run);
+        ModelCache cache(invocation.workspace().folder());
+        const auto loaded = state == State::With ? cache.modelWithState(run) : modelOf(invocation, run);
         model = requireCapability<Capability>(loaded, run);
         vectors = requireCapability<WordVectors>(loaded, run);
     }
@@ -28,7 +28,7 @@ struct Opened {
 };
 
 std::shared_ptr<const IndexedCorpus> textOf(Invocation& invocation) {
-    return Library(invocation.workspace().folder()).corpusOf(invocation.run(), invocation.terminal.progress());
+    return ModelCache(invocation.workspace().folder()).corpusOf(invocation.run(), invocation.terminal.progress());
 }
 
 std::string typedWords(Invocation& invocation) {
@@ -78,10 +78,10 @@ Reply findDocuments(Invocation& invocation) {
 Reply showUpdate(Invocation& invocation) {
     const Settings& options = invocation.options;
     const Opened<Stepwise> run(invocation, Opened<Stepwise>::State::With);
-    const size_t place = options.count("place");
+    const size_t position = options.count("place");
     const UpdateSteps steps(
         *textOf(invocation), *run.vectors, *run.model, invocation.arguments["TEXT"],
-        {place > 0 ? std::optional(place - 1) : std::nullopt, options.count("pair") - 1, options.count("seed")});
+        {position > 0 ? std::optional(position - 1) : std::nullopt, options.count("pair") - 1, options.count("seed")});
     Table vectors{{"Vector", "Before", "After"}};
     const auto start = [](const Vector& vector) {
         return fmt::format("{:7.4f}{}", fmt::join(std::span(vector).first(std::min<size_t>(4, vector.size())), " "),

@@ -1,12 +1,12 @@
 #include <cmath>
 
 #include "app/cli/command.h"
-#include "core/analysis/disagreement.h"
-#include "core/analysis/generation.h"
-#include "core/analysis/rescoring.h"
-#include "core/analysis/units.h"
-#include "core/jobs/comparison.h"
-#include "core/jobs/run_text.h"
+#include "core/eval/generation.h"
+#include "core/queries/compare/comparison.h"
+#include "core/queries/compare/disagreement.h"
+#include "core/queries/language/rescoring.h"
+#include "core/queries/language/units.h"
+#include "core/runs/run_text.h"
 
 namespace lexiscope::cli {
 namespace {
@@ -143,8 +143,8 @@ Reply compareRuns(Invocation& invocation) {
     // A comparison says for itself which of its runs did not finish.
     std::vector<Run> runs;
     for (const std::string& reference : invocation.lists.at("RUN")) runs.push_back(findRun(workspace, reference));
-    Library library(workspace.folder());
-    const Comparison comparison(library, runs, options.text("metric"), options.text("test"),
+    ModelCache cache(workspace.folder());
+    const Comparison comparison(cache, runs, options.text("metric"), options.text("test"),
                                 invocation.terminal.progress());
     if (invocation.given.contains("metric") && comparison.metric != options.text("metric")) {
         throw Error("None of these runs has {}. They have {}.", inQuotes(options.text("metric")),
@@ -164,7 +164,7 @@ Reply compareRuns(Invocation& invocation) {
                                     : metricTitle(comparison.metric) + '\n' + table.toText()};
     if (const size_t count = options.count("disagreements"); count > 0) {
         if (runs.size() != 2) throw UsageError("--disagreements needs exactly two runs.");
-        const Table found = disagreementTable(disagreementsOf(library, runs[0], runs[1], count));
+        const Table found = disagreementTable(disagreementsOf(cache, runs[0], runs[1], count));
         reply.json["disagreements"] = found.toJson();
         reply.text += '\n' + found.toText();
     }

@@ -1,8 +1,8 @@
 #include "app/cli/command.h"
-#include "core/analysis/edit_effect.h"
-#include "core/analysis/task_scores.h"
-#include "core/jobs/find_uses.h"
-#include "core/jobs/layer_report.h"
+#include "core/eval/task_scores.h"
+#include "core/queries/layers/edit_effect.h"
+#include "core/queries/layers/find_uses.h"
+#include "core/queries/layers/layer_report.h"
 
 namespace lexiscope::cli {
 namespace {
@@ -13,8 +13,8 @@ Reply reportLayers(Invocation& invocation) {
     Reply trained;
     if (invocation.options.flag("probe")) trained = trainAll(invocation, builtinProbes(subject));
     if (invocation.options.flag("probe") && invocation.options.flag("queue")) return trained;
-    Library library(workspace.folder());
-    const LayerReport report(library, subject, listRuns(workspace));
+    ModelCache cache(workspace.folder());
+    const LayerReport report(cache, subject, listRuns(workspace));
     if (report.entries.empty())
         return {report.json(), "No task has been trained on this run. --probe trains three that are built in.\n",
                 trained.exit};
@@ -46,9 +46,9 @@ void nameSenses(const Words& namings, Words& senses) {
 
 Reply showUses(Invocation& invocation) {
     const Settings& options = invocation.options;
-    Library library(invocation.workspace().folder());
+    ModelCache cache(invocation.workspace().folder());
     const WordUses found = findWordUses(
-        library, invocation.run(),
+        cache, invocation.run(),
         {invocation.arguments.at("WORD"), invocation.lists["sentence"], options.text("labels"), options.count("limit")},
         invocation.terminal.progress());
     const size_t layer = options.integer("layer") < 0 ? found.outline.size() - 1 : options.count("layer");

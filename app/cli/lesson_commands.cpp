@@ -89,8 +89,8 @@ Reply runLesson(Invocation& invocation) {
                 {}};
     {
         // Its models must be let go before another program loads them to draw.
-        Library library(workspace.folder());
-        for (size_t number = 0; const std::optional<Finding>& finding : findingsOf(library, preparation, progress)) {
+        ModelCache cache(workspace.folder());
+        for (size_t number = 0; const std::optional<Finding>& finding : findingsOf(cache, preparation, progress)) {
             const std::string& title = lesson.steps[number++].title;
             if (!finding) continue;
             reply.json["findings"].emplace_back(Json{{"step", number}, {"title", title}}).update(finding->json());

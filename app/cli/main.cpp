@@ -7,7 +7,7 @@
 
 #include "app/cli/command.h"
 #include "core/base/strings.h"
-#include "core/jobs/hub.h"
+#include "core/download/hub.h"
 #include "core/store/verification.h"
 
 namespace lexiscope::cli {

@@ -1,7 +1,7 @@
 #include <numeric>
 
 #include "app/cli/command.h"
-#include "core/analysis/patch_attention.h"
+#include "core/queries/attention/patch_attention.h"
 #include "views/pictures/picture_file.h"
 
 namespace lexiscope::cli {

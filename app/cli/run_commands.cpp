@@ -2,10 +2,10 @@
 
 #include "app/cli/command.h"
 #include "core/bundles/bundle.h"
-#include "core/jobs/exchange.h"
-#include "core/jobs/hub.h"
-#include "core/jobs/models.h"
-#include "core/jobs/run_report.h"
+#include "core/download/hub.h"
+#include "core/runs/exchange.h"
+#include "core/runs/models.h"
+#include "core/runs/run_report.h"
 #include "core/store/metrics.h"
 
 namespace lexiscope::cli {

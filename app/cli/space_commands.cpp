@@ -1,14 +1,14 @@
 // Commands about many words at once: maps, lists, two spaces, and the score table.
 
 #include "app/cli/command.h"
-#include "core/analysis/space_comparison.h"
-#include "core/analysis/word_group.h"
-#include "core/analysis/word_map.h"
 #include "core/base/text_reader.h"
-#include "core/jobs/library.h"
-#include "core/jobs/meaning_change.h"
-#include "core/jobs/score_table.h"
-#include "core/jobs/seed_twins.h"
+#include "core/queries/words/meaning_change.h"
+#include "core/queries/words/score_table.h"
+#include "core/queries/words/space_comparison.h"
+#include "core/queries/words/word_group.h"
+#include "core/queries/words/word_map.h"
+#include "core/runs/model_cache.h"
+#include "core/runs/seed_twins.h"
 
 namespace lexiscope::cli {
 namespace {
@@ -79,11 +79,11 @@ void addWordDetail(Invocation& invocation, const SpaceComparison& found, const s
                                       {"only_b", lists[2]}};
     reply.text += fmt::format("\nNear {} in both: {}\nOnly in A: {}\nOnly in B: {}\n", inQuotes(word),
                               join(lists[0], ", "), join(lists[1], ", "), join(lists[2], ", "));
-    Library library(invocation.workspace().folder());
+    ModelCache cache(invocation.workspace().folder());
     for (size_t side = 0; side < 2; ++side) {
         const Run& run = runs.at(side);
         if (!hasRunningText(run)) continue;
-        const Table lines = findUses(*library.corpusOf(run, invocation.terminal.progress()), word, 5).table();
+        const Table lines = findUses(*cache.corpusOf(run, invocation.terminal.progress()), word, 5).table();
         own[side == 0 ? "lines_a" : "lines_b"] = lines.toJson();
         reply.text += fmt::format("\nIn the text of {}\n{}", run.name, lines.toText());
     }

@@ -1,14 +1,14 @@
 #include <cmath>
 
 #include "app/cli/command.h"
-#include "core/analysis/typed_labels.h"
 #include "core/base/text_reader.h"
 #include "core/formats/task_file.h"
-#include "core/jobs/bulk_labels.h"
-#include "core/jobs/evaluate_task.h"
-#include "core/jobs/models.h"
-#include "core/jobs/sources.h"
-#include "core/jobs/task_summary.h"
+#include "core/queries/tasks/bulk_labels.h"
+#include "core/queries/tasks/evaluate_task.h"
+#include "core/queries/tasks/task_summary.h"
+#include "core/queries/tasks/typed_labels.h"
+#include "core/runs/models.h"
+#include "core/runs/sources.h"
 
 namespace lexiscope::cli {
 namespace {

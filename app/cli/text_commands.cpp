@@ -1,11 +1,11 @@
 #include "app/cli/command.h"
-#include "core/analysis/merging.h"
 #include "core/api/causal_lm.h"
 #include "core/api/contextual.h"
 #include "core/formats/running_text.h"
-#include "core/jobs/downloads.h"
-#include "core/jobs/models.h"
-#include "core/jobs/sources.h"
+#include "core/queries/language/merging.h"
+#include "core/runs/downloads.h"
+#include "core/runs/models.h"
+#include "core/runs/sources.h"
 #include "core/text/builtin.h"
 #include "core/text/concordance.h"
 #include "core/text/corpus_steps.h"
@@ -33,7 +33,7 @@ Reply describeCorpus(Invocation& invocation) {
     const TextSettings settings = TextSettings::from(invocation.given, read.textDefaults);
     if (options.flag("add")) storeCorpus(invocation.workspace(), read);
     const bool searching = invocation.given.contains("search");
-    IndexedCorpus corpus(std::move(read), settings, progress, searching ? Places::Keep : Places::Drop);
+    IndexedCorpus corpus(std::move(read), settings, progress, searching ? Spans::Keep : Spans::Drop);
     CorpusSteps(invocation.given).apply(corpus.text);
     const Concordance found = searching ? findUses(corpus, options.text("search"), options.count("k")) : Concordance();
     if (settings.tokenizer == TextSettings::Tokenizer::Bpe)
@@ -107,10 +107,10 @@ Reply tokenizeForPrediction(Invocation& invocation, const CausalLm& model) {
     // A network reads one stream, in which an end mark is all that stands before a sentence.
     const bool counts = dynamic_cast<const NgramLm*>(&model) != nullptr;
     TokenList list;
-    if (const auto first = lexicon.opening(); first && lexicon.published() != nullptr && !lexicon.startsBare())
+    if (const auto first = lexicon.opening(); first && lexicon.importedTokenizer() != nullptr && !lexicon.startsBare())
         list.add(lexicon.name(*first), first);
     for (size_t i = 0; i < text.tokens.size(); ++i) {
-        if (counts && lexicon.hasStartMark() && text.sentenceBefore(i).empty()) list.add(startSymbol, lexicon.start());
+        if (counts && lexicon.hasBos() && text.sentenceBefore(i).empty()) list.add(startSymbol, lexicon.start());
         list.add(lexicon.name(text.tokens[i]),
                  text.tokens[i] < lexicon.size() ? std::optional(text.tokens[i]) : std::nullopt);
     }
@@ -128,11 +128,11 @@ Reply tokenizeText(Invocation& invocation) {
     if (hasCapability(run, CausalLm::capability))
         return tokenizeForPrediction(invocation, *loadAs<CausalLm>(invocation.workspace(), run));
     if (hasCapability(run, Contextual::capability)) {
-        const Passage passage =
+        const Encoding encoding =
             loadAs<Contextual>(invocation.workspace(), run)->read(invocation.arguments.at("TEXT"), {}, SIZE_MAX);
         TokenList list;
-        for (const Passage::Token& token : passage.tokens)
-            list.add(token.name, token.id != Passage::Token::unlisted ? std::optional(token.id) : std::nullopt);
+        for (const Encoding::Token& token : encoding.tokens)
+            list.add(token.name, token.id != Encoding::Token::unlisted ? std::optional(token.id) : std::nullopt);
         return list.reply();
     }
     const auto vectors = loadAs<WordVectors>(invocation.workspace(), run);

@@ -5,13 +5,13 @@
 #include "core/base/strings.h"
 #include "core/bundles/sweep_jobs.h"
 #include "core/formats/running_text.h"
-#include "core/jobs/command_line.h"
-#include "core/jobs/comparison.h"
-#include "core/jobs/run_report.h"
-#include "core/jobs/run_tasks.h"
-#include "core/jobs/sweep.h"
-#include "core/jobs/train.h"
 #include "core/models/catalogue.h"
+#include "core/queries/compare/comparison.h"
+#include "core/runs/command_line.h"
+#include "core/runs/run_report.h"
+#include "core/runs/run_tasks.h"
+#include "core/runs/sweep.h"
+#include "core/runs/train.h"
 
 namespace lexiscope::cli {
 namespace {
@@ -113,9 +113,9 @@ Reply start(Invocation& invocation, const RunRequest& request) {
                      {"cache_bytes", estimate.cacheBytes},
                      {"warnings", plan.warnings}},
                     describeEstimate(estimate) + '\n'};
-        for (const Passage& passage : estimate.layout) {
-            reply.json["layout"].push_back(passage.each(&Passage::Token::name));
-            reply.text += join(passage.each(&Passage::Token::name), " ") + '\n';
+        for (const Encoding& encoding : estimate.layout) {
+            reply.json["layout"].push_back(encoding.each(&Encoding::Token::name));
+            reply.text += join(encoding.each(&Encoding::Token::name), " ") + '\n';
         }
         for (const auto& [part, values] : estimate.rates) reply.json["rates"][part] = values;
         if (!estimate.rates.empty()) reply.text += rateTable(estimate, 10).toText();
@@ -149,10 +149,10 @@ Reply trainInTurn(Invocation& invocation, const std::function<std::optional<Run>
         reply.json.push_back(runJson(workspace, done.back()));
         reply.exit = std::max(reply.exit, reportEnd(invocation.terminal, done.back()));
     }
-    Library library(workspace.folder());
+    ModelCache cache(workspace.folder());
     reply.text = done.empty()   ? "The queue is empty.\n"
                  : onlyIfQueued ? runsTable(done).toText()
-                                : Comparison(library, done, {}).table().toText();
+                                : Comparison(cache, done, {}).table().toText();
     return reply;
 }
 

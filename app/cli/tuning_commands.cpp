@@ -1,10 +1,10 @@
 #include "app/cli/command.h"
-#include "core/analysis/mistakes.h"
 #include "core/base/text_reader.h"
+#include "core/eval/mistakes.h"
 #include "core/formats/task_file.h"
-#include "core/jobs/evaluate_task.h"
-#include "core/jobs/library.h"
-#include "core/jobs/tuning_report.h"
+#include "core/queries/tasks/evaluate_task.h"
+#include "core/queries/tasks/tuning_report.h"
+#include "core/runs/model_cache.h"
 
 namespace lexiscope::cli {
 namespace {
@@ -21,7 +21,7 @@ Reply showMistakes(Invocation& invocation) {
         .settings = invocation.givenAmong(taskFileDeclaration() + Declaration{encodingSetting()})};
     const auto task =
         request.source.empty()
-            ? Library(invocation.workspace().folder()).validationTask(run, progress)
+            ? ModelCache(invocation.workspace().folder()).validationTask(run, progress)
             : std::make_shared<const Dataset>(readTaskFor(invocation.workspace(), run, *model, request, progress));
     invocation.terminal.warn(task->warnings);
     const Diagnosis diagnosis(task, *model, progress);

@@ -2,11 +2,11 @@
 #include "core/base/strings.h"
 #include "core/base/text_reader.h"
 #include "core/formats/running_text.h"
-#include "core/jobs/evaluate.h"
-#include "core/jobs/models.h"
-#include "core/jobs/run_tasks.h"
-#include "core/jobs/run_text.h"
-#include "core/jobs/word_watch.h"
+#include "core/queries/words/evaluate.h"
+#include "core/queries/words/word_watch.h"
+#include "core/runs/models.h"
+#include "core/runs/run_tasks.h"
+#include "core/runs/run_text.h"
 #include "core/store/snapshots.h"
 
 namespace lexiscope::cli {

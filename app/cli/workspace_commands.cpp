@@ -1,5 +1,5 @@
 #include "app/cli/command.h"
-#include "core/jobs/marks.h"
+#include "core/queries/compare/marks.h"
 #include "core/store/check.h"
 
 namespace lexiscope::cli {
@@ -16,9 +16,9 @@ Reply checkWorkspace(Invocation& invocation) {
 }
 
 Reply markRuns(Invocation& invocation) {
-    Library library(invocation.workspace().folder());
+    ModelCache cache(invocation.workspace().folder());
     const Marks marks(
-        library, invocation.lists.at("RUN").empty() ? handedIn(listRuns(invocation.workspace())) : invocation.runs(),
+        cache, invocation.lists.at("RUN").empty() ? handedIn(listRuns(invocation.workspace())) : invocation.runs(),
         invocation.arguments.at("SRC"), invocation.givenAmong(markDeclaration()), invocation.terminal.progress());
     if (!marks.caveat().empty()) invocation.terminal.warn({marks.caveat()});
     return {marks.json(), invocation.options.flag("csv") ? marks.table().toCsv() : marks.table().toText()};

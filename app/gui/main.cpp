@@ -119,10 +119,9 @@ void writeHandouts(MainWindow& window, Session& session, const Preparation& prep
         const LessonStep& step = lesson.steps[i];
         window.lessonView().showStep(i);
         window.settle();
-        handout.addStep(
-            i, window.lessonView().stage(),
-            step.claim ? std::optional(Finding(*session.library(), preparation, *step.claim)) : std::nullopt,
-            stepCaption(workspace, preparation, step));
+        handout.addStep(i, window.lessonView().stage(),
+                        step.claim ? std::optional(Finding(*session.cache(), preparation, *step.claim)) : std::nullopt,
+                        stepCaption(workspace, preparation, step));
         std::cout << "Drew step " << i + 1 << '\n' << std::flush;
     }
     createFolder(folder);

@@ -33,8 +33,8 @@ struct AttentionTrace {
         Matrix weights;  ///< A row for each head and query, and a column for each key.
     };
 
-    Passage queries;
-    Passage keys;
+    Encoding queries;
+    Encoding keys;
     size_t heads = 0;
     std::vector<Layer> layers;
     std::optional<double> follows;  ///< For a pair, how likely the second text is to come next.
@@ -64,7 +64,7 @@ public:
     };
 
     virtual Shape shape() const = 0;
-    virtual AttentionTrace attend(const Passage& passage, const Heads& off) const = 0;
+    virtual AttentionTrace attend(const Encoding& encoding, const Heads& off) const = 0;
     virtual Adjustment adjustment(Head head, size_t query, size_t key) const = 0;
 
     /// The names of the tokens that it can guess; null if it has no layer that predicts.
@@ -74,9 +74,9 @@ public:
     // answers for the place after the last.
     using Distribution = std::vector<double>;
     /// With all heads, and then without some.
-    virtual std::array<Distribution, 2> guess(const Passage& passage, size_t place, const Heads& off) const = 0;
+    virtual std::array<Distribution, 2> guess(const Encoding& encoding, size_t position, const Heads& off) const = 0;
     /// From the input, and then from each layer.
-    virtual std::vector<Distribution> guessByLayer(const Passage& passage, size_t place, const Heads& off) const = 0;
+    virtual std::vector<Distribution> logitLens(const Encoding& encoding, size_t position, const Heads& off) const = 0;
 };
 
 }  // namespace lexiscope

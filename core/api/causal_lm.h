@@ -23,8 +23,8 @@ public:
     /// One for each symbol of the lexicon, as the token after the text.
     virtual std::vector<double> next(const LmText& text) const = 0;
     /// As next(), for a text that only grows from call to call, so that nothing need be read twice.
-    using Follower = std::function<std::vector<double>(const LmText&)>;
-    virtual Follower follow() const {
+    using IncrementalDecoder = std::function<std::vector<double>(const LmText&)>;
+    virtual IncrementalDecoder incrementalDecoder() const {
         return [this](const LmText& text) { return next(text); };
     }
     /// False if it gives scores that do not sum to 1, and so has no perplexity.
@@ -39,9 +39,9 @@ public:
 
     /// In one pass, gives the likeliest token after a text, and after each of some guesses at how it goes on. It may
     /// leave the later guesses unchecked. What it has read of the text before is not read again.
-    using Checker = std::function<std::vector<WordId>(const LmText&, std::span<const WordId> guesses)>;
+    using DraftVerifier = std::function<std::vector<WordId>(const LmText&, std::span<const WordId> guesses)>;
     /// Empty if it must read one token after another.
-    virtual Checker checker() const { return {}; }
+    virtual DraftVerifier draftVerifier() const { return {}; }
 };
 
 /// A language model that is a table of n-grams, so that each probability has arithmetic to show.

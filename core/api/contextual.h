@@ -4,7 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/threads.h"
 #include "core/math/matrix.h"
-#include "core/text/passage.h"
+#include "core/text/encoding.h"
 
 namespace lexiscope {
 
@@ -39,14 +39,14 @@ public:
     /// The most tokens that it can read, special ones included.
     virtual size_t limit() const = 0;
     /// Cuts the text to this many tokens. `second` may be empty.
-    virtual Passage read(std::string_view text, std::string_view second, size_t most) const = 0;
+    virtual Encoding read(std::string_view text, std::string_view second, size_t most) const = 0;
     /// As in the outline, with a row for each token of one passage after another. No passage sees the others, and none
     /// may be empty.
-    virtual std::vector<Matrix> layersOfAll(std::span<const Passage> passages, int threads) const = 0;
+    virtual std::vector<Matrix> layersOfAll(std::span<const Encoding> encodings, int threads) const = 0;
 
-    std::vector<Matrix> layers(const Passage& passage) const {
-        if (passage.tokens.empty()) throw Error("The text has no tokens.");
-        return layersOfAll({&passage, 1}, availableThreads());
+    std::vector<Matrix> layers(const Encoding& encoding) const {
+        if (encoding.tokens.empty()) throw Error("The text has no tokens.");
+        return layersOfAll({&encoding, 1}, availableThreads());
     }
 };
 

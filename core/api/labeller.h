@@ -15,7 +15,7 @@ struct Labelling {
     /// For each, the probability of every label or choice, or that of the span; or, where labels are numbers, the
     /// number.
     Vector figures;
-    std::vector<Place> spans;
+    std::vector<ByteSpan> spans;
     size_t cut = 0;  ///< How many examples were too long to read whole.
 
     void append(const Labelling& more) {

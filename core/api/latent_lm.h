@@ -19,8 +19,8 @@ public:
     /// All in one pass.
     virtual std::vector<WordId> decode(const Codes& codes) const = 0;
     /// Gives the probability of each code as the next, for codes that grow by one from call to call.
-    using Follower = std::function<std::vector<double>(const Codes&)>;
-    virtual Follower follow() const = 0;
+    using IncrementalDecoder = std::function<std::vector<double>(const Codes&)>;
+    virtual IncrementalDecoder incrementalDecoder() const = 0;
 };
 
 }  // namespace lexiscope

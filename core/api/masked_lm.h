@@ -15,7 +15,7 @@ public:
     static constexpr std::string_view capability = "MaskedLm";
 
     struct Recovery {
-        size_t place;
+        size_t position;
         double probability;
         bool firstGuess;
     };
@@ -26,11 +26,13 @@ public:
     /// If so, it learned with every token in sight, and its guesses at hidden ones measure nothing.
     virtual bool isDemonstration() const { return false; }
     /// Masks all the places at once, and gives each a probability for every piece.
-    virtual std::vector<std::vector<double>> fillAll(const Passage& passage,
-                                                     const std::vector<size_t>& places) const = 0;
-    std::vector<double> fill(const Passage& passage, size_t place) const { return fillAll(passage, {place}).front(); }
+    virtual std::vector<std::vector<double>> fillAll(const Encoding& encoding,
+                                                     const std::vector<size_t>& positions) const = 0;
+    std::vector<double> fill(const Encoding& encoding, size_t position) const {
+        return fillAll(encoding, {position}).front();
+    }
     /// Masks each ordinary token in turn.
-    virtual std::vector<Recovery> recover(const Passage& passage, const Progress& progress) const = 0;
+    virtual std::vector<Recovery> recover(const Encoding& encoding, const Progress& progress) const = 0;
 };
 
 }  // namespace lexiscope

@@ -8,7 +8,7 @@
 #include "core/api/model.h"
 #include "core/base/json.h"
 #include "core/formats/safetensors.h"
-#include "core/text/passage.h"
+#include "core/text/encoding.h"
 #include "core/text/task.h"
 
 namespace lexiscope {
@@ -63,8 +63,8 @@ struct Estimate {
         std::string part;
         std::vector<double> values;  ///< Evenly spaced from the start of the run to its end.
     };
-    std::vector<Rates> rates;     ///< From the input up.
-    std::vector<Passage> layout;  ///< Each sequence of the first example.
+    std::vector<Rates> rates;      ///< From the input up.
+    std::vector<Encoding> layout;  ///< Each sequence of the first example.
 };
 
 /// How far training has come.

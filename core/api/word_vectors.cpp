@@ -23,9 +23,9 @@ Spellings& spellings() {
 WordId WordVectors::composedNumber(std::string_view spelling) {
     auto& [mutex, words] = spellings();
     const std::lock_guard lock(mutex);
-    const size_t place = std::ranges::find(words, spelling) - words.begin();
-    if (place == words.size()) words.emplace_back(spelling);
-    return firstComposed + place;
+    const size_t position = std::ranges::find(words, spelling) - words.begin();
+    if (position == words.size()) words.emplace_back(spelling);
+    return firstComposed + position;
 }
 
 std::string_view WordVectors::spellingOf(WordId composed) {

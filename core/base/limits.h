@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "core/base/machine.h"
+#include "core/platform/machine.h"
 
 namespace lexiscope::limits {
 

@@ -9,7 +9,7 @@
 #include <atomic>
 #include <exception>
 
-#include "core/base/machine.h"
+#include "core/platform/machine.h"
 
 namespace lexiscope {
 namespace {

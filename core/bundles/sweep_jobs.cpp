@@ -3,11 +3,11 @@
 #include <QCoreApplication>
 
 #include "core/bundles/bundle.h"
-#include "core/jobs/command_line.h"
-#include "core/jobs/models.h"
-#include "core/jobs/sources.h"
-#include "core/jobs/sweep.h"
 #include "core/models/catalogue.h"
+#include "core/runs/command_line.h"
+#include "core/runs/models.h"
+#include "core/runs/sources.h"
+#include "core/runs/sweep.h"
 #include "core/text/builtin.h"
 
 namespace lexiscope {

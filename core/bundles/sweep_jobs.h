@@ -1,7 +1,7 @@
 // A sweep as jobs for other machines. Each trains in a workspace of its own and leaves one bundle.
 #pragma once
 
-#include "core/jobs/plan.h"
+#include "core/runs/plan.h"
 
 namespace lexiscope {
 

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <numeric>
 
-#include "core/base/machine.h"
+#include "core/platform/machine.h"
 
 namespace lexiscope {
 namespace {

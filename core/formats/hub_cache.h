@@ -6,6 +6,12 @@
 
 namespace lexiscope {
 
+/// A commit of a model on the Hugging Face Hub.
+struct HubVersion {
+    std::string repository;
+    std::string commit;
+};
+
 /// Where one model lies in the cache that Hugging Face's own tools use.
 class HubCache {
 public:

@@ -1,18 +1,16 @@
 #include "core/formats/safetensors.h"
 
+#include <fmt/ranges.h>
+
 #include <QFile>
 #include <QFloat16>
 #include <QtEndian>
-
-#include <fmt/ranges.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <bit>
 
 #include "core/base/json_file.h"
 #include "core/base/strings.h"
+#include "core/platform/memory.h"
 
 namespace lexiscope {
 namespace {
@@ -62,9 +60,7 @@ Tensor asFloats(const Tensor& tensor) {
 }
 
 void evict(const Tensor& tensor) {
-    if (!tensor.isMapped) return;
-    const size_t intoPage = reinterpret_cast<uintptr_t>(tensor.bytes.data()) % getpagesize();
-    madvise(const_cast<char*>(tensor.bytes.data()) - intoPage, tensor.bytes.size() + intoPage, MADV_DONTNEED);
+    if (tensor.isMapped) platform::dropMappedPages(tensor.bytes);
 }
 
 void saveSafetensors(const Path& path, const Tensors& tensors) {

@@ -64,7 +64,7 @@ bool requireKnownPipeline(const json& whole, const Path& folder) {
                               {"end_of_word_suffix", ""},
                               {"byte_fallback", false},
                               {"ignore_merges", false}}
-                       : json{{"continuing_subword_prefix", continuationMark}, {"max_input_chars_per_word", 100}},
+                       : json{{"continuing_subword_prefix", continuationPrefix}, {"max_input_chars_per_word", 100}},
                  file);
     requireUsual(splitter, {{"use_regex", true}}, file);
     requireUsual(normaliser, {{"clean_text", true}}, file);

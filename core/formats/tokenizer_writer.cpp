@@ -33,7 +33,7 @@ TokenizerPlan wordPiecePlan(const WordList& symbols, const WordRules& rules, std
     return {symbols,
             {{"type", "WordPiece"},
              {"unk_token", unknown},
-             {"continuing_subword_prefix", continuationMark},
+             {"continuing_subword_prefix", continuationPrefix},
              {"max_input_chars_per_word", 100},
              {"vocab", plainIds(symbols)}},
             {{"type", "BertNormalizer"},
@@ -42,7 +42,7 @@ TokenizerPlan wordPiecePlan(const WordList& symbols, const WordRules& rules, std
              {"strip_accents", rules.stripAccents},
              {"lowercase", rules.lowerCase}},
             {{"type", "BertPreTokenizer"}},
-            {{"type", "WordPiece"}, {"prefix", continuationMark}, {"cleanup", true}}};
+            {{"type", "WordPiece"}, {"prefix", continuationPrefix}, {"cleanup", true}}};
 }
 
 TokenizerPlan bytePairPlan(const WordList& symbols, const BytePairs& pairs, const PieceRules& rules = {}) {
@@ -165,12 +165,12 @@ void describeTokenizer(const Lexicon& lexicon, size_t limit, Checkpoint& checkpo
     const TextSettings& text = lexicon.textSettings();
     WordList symbols = lexicon.vocabulary().words;
     for (const std::string& mark : marks) symbols.add(mark);
-    TokenizerPlan plan = lexicon.published() != nullptr   ? planFor(*lexicon.published(), symbols)
-                         : lexicon.bytePairs() != nullptr ? bytePairPlan(symbols, *lexicon.bytePairs())
+    TokenizerPlan plan = lexicon.importedTokenizer() != nullptr ? planFor(*lexicon.importedTokenizer(), symbols)
+                         : lexicon.bytePairs() != nullptr       ? bytePairPlan(symbols, *lexicon.bytePairs())
                          : text.tokenizer == Kind::WordPiece
                              ? wordPiecePlan(symbols, {text.foldCase, text.stripAccents}, unknownSymbol)
                              : wholeTokenPlan(symbols, text.tokenizer);
-    if (text.foldCase && plan.normaliser.is_null() && lexicon.published() == nullptr)
+    if (text.foldCase && plan.normaliser.is_null() && lexicon.importedTokenizer() == nullptr)
         plan.normaliser = {{"type", "Lowercase"}};
     json config{{"tokenizer_class", "PreTrainedTokenizerFast"},
                 {"model_input_names", json::array({"input_ids", "attention_mask"})}};

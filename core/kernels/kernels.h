@@ -15,7 +15,7 @@ LEXISCOPE_KERNEL const char* instructionSet();
 LEXISCOPE_KERNEL float dot(const float* a, const float* b, size_t size);
 
 /// The first such place.
-LEXISCOPE_KERNEL size_t placeOfLargest(const float* x, size_t size);
+LEXISCOPE_KERNEL size_t argmax(const float* x, size_t size);
 
 /// y += scale * x
 LEXISCOPE_KERNEL void addScaled(float* y, float scale, const float* x, size_t size);

@@ -230,11 +230,11 @@ bool hasBfloat16() {
 #endif
 }
 
-void roundProducts(bool rounds) {
+void setBfloat16Matmul(bool rounds) {
     roundsProducts = rounds && hasBfloat16();
 }
 
-void multiply(const View& a, const View& b, const Destination& out) {
+void matmul(const View& a, const View& b, const Destination& out) {
     if (a.columns == 0 || (a.rows < 4 && a.columnStride == 1 && b.rowStride == 1)) return multiplyByDots(a, b, out);
 #if defined(__AVX512F__)
     // In a smaller product, the rounding costs what it saves.
@@ -252,7 +252,7 @@ void pack(const View& b, float* packed) {
         packPanel(b.someColumns(column, std::min(panelWidth, b.columns - column)), packed + column * b.rows);
 }
 
-void multiplyPacked(const View& a, const float* packed, size_t columns, const Destination& out) {
+void matmulPacked(const View& a, const float* packed, size_t columns, const Destination& out) {
     forEachBlock(a.columns, columns, out,
                  [&](size_t k, size_t depth, size_t first, size_t width, const Destination& target) {
                      multiplyBlock<Singles>(

@@ -36,17 +36,17 @@ struct Destination {
 };
 
 /// out = a · b + addend, on this thread.
-LEXISCOPE_KERNEL void multiply(const View& a, const View& b, const Destination& out);
+LEXISCOPE_KERNEL void matmul(const View& a, const View& b, const Destination& out);
 
 /// Whether the processor, and this copy of the kernels, can multiply in bfloat16.
 LEXISCOPE_KERNEL bool hasBfloat16();
-/// If so, has this thread's larger multiply() calls round their operands to it from now on. Sums stay floats.
-LEXISCOPE_KERNEL void roundProducts(bool rounds);
+/// If so, has this thread's larger matmul() calls round their operands to it from now on. Sums stay floats.
+LEXISCOPE_KERNEL void setBfloat16Matmul(bool rounds);
 
 // A right-hand matrix that is used many times can be laid out once in the order in which products read it. Its columns
 // from any multiple of 32 on are a packed matrix too, at that multiple of its rows.
 LEXISCOPE_KERNEL size_t packedSize(size_t rows, size_t columns);
 LEXISCOPE_KERNEL void pack(const View& b, float* packed);
-LEXISCOPE_KERNEL void multiplyPacked(const View& a, const float* packed, size_t columns, const Destination& out);
+LEXISCOPE_KERNEL void matmulPacked(const View& a, const float* packed, size_t columns, const Destination& out);
 
 }  // namespace lexiscope::kernels

@@ -16,7 +16,7 @@ float dot(const float* a, const float* b, size_t size) {
     return total;
 }
 
-size_t placeOfLargest(const float* x, size_t size) {
+size_t argmax(const float* x, size_t size) {
     Floats highest = Floats{} + x[0];
     sweep(size, [&](auto at) { highest = at(x, x[0]) > highest ? at(x, x[0]) : highest; });
     float largest = x[0];

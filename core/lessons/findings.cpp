@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "core/jobs/run_report.h"
-#include "core/jobs/seed_twins.h"
 #include "core/lessons/measures.h"
+#include "core/runs/run_report.h"
+#include "core/runs/seed_twins.h"
 
 namespace lexiscope {
 namespace {
@@ -15,13 +15,13 @@ bool areAlike(double a, double b) {
     return a == b || std::abs(a - b) <= 1e-4 * std::min(std::abs(a), std::abs(b)) + 1e-9;
 }
 
-double keptFigure(Library& library, Workspace& workspace, const Measure& measure, const Run& run, const Json& options,
+double keptFigure(ModelCache& cache, Workspace& workspace, const Measure& measure, const Run& run, const Json& options,
                   const Progress& progress) {
     const std::string key =
         "figure/" + contentHash(toText({LEXISCOPE_VERSION, measure.name, options, run.id, run.weights}));
     if (const Json kept = preference(workspace, key); kept.is_string() && measure.isKept)
         return parseNumber<double>(kept.get<std::string>()).value_or(NAN);
-    const double figure = measure.take({library, workspace, run, Settings(measure.options, options), progress});
+    const double figure = measure.take({cache, workspace, run, Settings(measure.options, options), progress});
     setPreference(workspace, key, fmt::format("{}", figure));  // JSON has no infinity
     return figure;
 }
@@ -69,9 +69,9 @@ Verdict judge(Claim::Expect expect, const std::vector<Spread>& figures) {
     return verdict;
 }
 
-Finding::Finding(Library& library, const Preparation& preparation, Claim stated, const Progress& progress)
+Finding::Finding(ModelCache& cache, const Preparation& preparation, Claim stated, const Progress& progress)
     : claim(std::move(stated)) {
-    Workspace workspace(library.workspace());
+    Workspace workspace(cache.workspace());
     std::vector<std::vector<Run>> groups;
     try {
         for (const Claim::Contender& contender : claim.contenders) {
@@ -83,7 +83,7 @@ Finding::Finding(Library& library, const Preparation& preparation, Claim stated,
             std::vector<double> values;
             for (const Run& run : runs) {
                 values.push_back(
-                    keptFigure(library, workspace, measure, run, preparation.resolved(contender.options), progress));
+                    keptFigure(cache, workspace, measure, run, preparation.resolved(contender.options), progress));
                 if (std::isnan(values.back()))
                     throw Error("The figure is undefined for {}.", inQuotes(contender.label));
             }
@@ -151,14 +151,14 @@ Json Finding::json() const {
             {"basis", basis}};
 }
 
-std::vector<std::optional<Finding>> findingsOf(Library& library, const Preparation& preparation,
+std::vector<std::optional<Finding>> findingsOf(ModelCache& cache, const Preparation& preparation,
                                                const Progress& progress) {
     const std::vector<LessonStep>& steps = preparation.lesson().steps;
     std::vector<std::optional<Finding>> findings(steps.size());
     for (size_t i = 0; i < steps.size(); ++i) {
         progress.step("Measuring the claims", static_cast<double>(i) / static_cast<double>(steps.size()));
         if (const auto& claim = steps[i].claim)
-            findings[i].emplace(library, preparation, *claim, Progress{.stopRequested = progress.stopRequested});
+            findings[i].emplace(cache, preparation, *claim, Progress{.stopRequested = progress.stopRequested});
     }
     return findings;
 }

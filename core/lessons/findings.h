@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/jobs/library.h"
-#include "core/jobs/seeds.h"
 #include "core/lessons/preparation.h"
+#include "core/runs/model_cache.h"
+#include "core/runs/seeds.h"
 
 namespace lexiscope {
 
@@ -17,7 +17,7 @@ Verdict judge(Claim::Expect expect, const std::vector<Spread>& figures);
 /// What was measured for one claim.
 struct Finding {
     /// The workspace keeps each figure, so that this is quick and the same from the second time on.
-    Finding(Library& library, const Preparation& preparation, Claim stated, const Progress& progress = {});
+    Finding(ModelCache& cache, const Preparation& preparation, Claim stated, const Progress& progress = {});
 
     Claim claim;
     Verdict verdict = Verdict::NotMeasured;
@@ -33,7 +33,7 @@ struct Finding {
 };
 
 /// One for each step; empty where it has no claim.
-std::vector<std::optional<Finding>> findingsOf(Library& library, const Preparation& preparation,
+std::vector<std::optional<Finding>> findingsOf(ModelCache& cache, const Preparation& preparation,
                                                const Progress& progress = {});
 
 /// The data, settings and seeds of every run that a step shows or measures, a line for each.

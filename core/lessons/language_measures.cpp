@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "core/analysis/rescoring.h"
-#include "core/jobs/context_report.h"
-#include "core/jobs/decode.h"
-#include "core/jobs/length_report.h"
-#include "core/jobs/run_text.h"
-#include "core/jobs/seeds.h"
 #include "core/lessons/measures.h"
+#include "core/queries/compare/context_report.h"
+#include "core/queries/compare/length_report.h"
+#include "core/queries/language/decode.h"
+#include "core/queries/language/rescoring.h"
+#include "core/runs/run_text.h"
+#include "core/runs/seeds.h"
 
 namespace lexiscope {
 namespace {
@@ -37,7 +37,7 @@ double shareOfZeros(const Subject& subject) {
 
 /// The share by which perplexity falls when the model sees `to` tokens instead of `from`.
 double gainFromContext(const Subject& subject) {
-    const ContextReport report(subject.library, {subject.run},
+    const ContextReport report(subject.cache, {subject.run},
                                {.longest = std::max<size_t>(1, subject.options.count("to"))}, subject.progress);
     const std::vector<ContextReport::Point>& points = report.rows.front().points;
     const auto from =
@@ -52,7 +52,7 @@ double rescoredErrors(const Subject& subject) {
 
 double whollyRight(const Subject& subject) {
     const size_t longest = std::max<size_t>(1, subject.options.count("to"));
-    const LengthReport report(subject.library, {subject.run}, longest, LengthReport::usualExamples, subject.progress);
+    const LengthReport report(subject.cache, {subject.run}, longest, LengthReport::usualExamples, subject.progress);
     const auto shortest = static_cast<ptrdiff_t>(std::clamp<size_t>(subject.options.count("from"), 1, longest));
     return Spread::of({report.rows.front().right.begin() + shortest - 1, report.rows.front().right.end()}).mean;
 }
@@ -63,7 +63,7 @@ double decodingFigure(const Subject& subject) {
         return id.empty() ? std::nullopt : std::optional(findRun(subject.workspace, id));
     };
     const Decoded decoded(
-        subject.library,
+        subject.cache,
         {subject.run, subject.options.text("text"), declaredAmong(generationDeclaration(), subject.options.json()),
          other("draft"), other("judge")},
         subject.progress);

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "core/base/json_file.h"
-#include "core/jobs/hub.h"
-#include "core/jobs/plan.h"
-#include "core/jobs/sources.h"
+#include "core/download/hub.h"
 #include "core/lessons/measures.h"
 #include "core/models/catalogue.h"
+#include "core/runs/plan.h"
+#include "core/runs/sources.h"
 #include "core/text/builtin.h"
 
 namespace lexiscope {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/jobs/seeds.h"
+#include "core/runs/seeds.h"
 
 namespace lexiscope {
 namespace {

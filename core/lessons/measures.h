@@ -2,13 +2,13 @@
 #pragma once
 
 #include "core/base/settings.h"
-#include "core/jobs/library.h"
+#include "core/runs/model_cache.h"
 
 namespace lexiscope {
 
 struct Measure {
     struct Subject {
-        Library& library;
+        ModelCache& cache;
         Workspace& workspace;
         const Run& run;
         Settings options;
@@ -16,7 +16,7 @@ struct Measure {
 
         template <typename Capability>
         std::shared_ptr<const Capability> model() const {
-            return library.model<Capability>(run);
+            return cache.model<Capability>(run);
         }
     };
 

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "core/analysis/patch_attention.h"
-#include "core/analysis/word_query.h"
-#include "core/analysis/word_states.h"
-#include "core/jobs/find_uses.h"
-#include "core/jobs/kept_costs.h"
-#include "core/jobs/seeds.h"
+#include "core/eval/word_query.h"
+#include "core/eval/word_states.h"
 #include "core/lessons/measures.h"
+#include "core/queries/attention/patch_attention.h"
+#include "core/queries/compare/kept_costs.h"
+#include "core/queries/layers/find_uses.h"
+#include "core/runs/seeds.h"
 
 namespace lexiscope {
 namespace {
@@ -38,7 +38,7 @@ double wordShift(const Subject& subject) {
 double senseGap(const Subject& subject) {
     std::vector<double> gaps;
     for (const std::string& word : listedWords(subject.options.text("words"))) {
-        const WordUses found = findWordUses(subject.library, subject.run, {word}, subject.progress);
+        const WordUses found = findWordUses(subject.cache, subject.run, {word}, subject.progress);
         Words senses(found.uses.size());
         std::ranges::transform(found.uses, senses.begin(), &WordUse::sense);
         const WordUses::Likeness likeness =

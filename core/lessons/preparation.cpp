@@ -4,11 +4,11 @@
 #include <set>
 
 #include "core/base/strings.h"
-#include "core/jobs/models.h"
-#include "core/jobs/plan.h"
-#include "core/jobs/sources.h"
 #include "core/lessons/texts.h"
 #include "core/models/catalogue.h"
+#include "core/runs/models.h"
+#include "core/runs/plan.h"
+#include "core/runs/sources.h"
 
 namespace lexiscope {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/base/strings.h"
-#include "core/jobs/sources.h"
+#include "core/runs/sources.h"
 #include "core/store/lessons.h"
 #include "core/store/runs.h"
 #include "core/text/builtin.h"

@@ -5,7 +5,7 @@
 #include "core/base/random.h"
 #include "core/base/strings.h"
 #include "core/formats/task_file.h"
-#include "core/jobs/sources.h"
+#include "core/runs/sources.h"
 #include "core/text/builtin.h"
 
 namespace lexiscope {

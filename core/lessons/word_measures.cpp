@@ -6,12 +6,12 @@
 
 #include "core/api/word_insides.h"
 #include "core/base/random.h"
-#include "core/jobs/evaluate.h"
-#include "core/jobs/seeds.h"
-#include "core/jobs/sources.h"
 #include "core/lessons/measures.h"
 #include "core/math/statistics.h"
 #include "core/math/weighting.h"
+#include "core/queries/words/evaluate.h"
+#include "core/runs/seeds.h"
+#include "core/runs/sources.h"
 #include "core/text/builtin.h"
 
 namespace lexiscope {
@@ -83,10 +83,10 @@ double fitToCounts(const Subject& subject) {
     constexpr size_t sampledWords = 200;
     constexpr size_t pairsOfEach = 20;
     constexpr float leastCount = 5;
-    const auto loaded = subject.library.modelWithState(subject.run);
+    const auto loaded = subject.cache.modelWithState(subject.run);
     const auto model = requireCapability<Stepwise>(loaded, subject.run);
     const size_t words = requireCapability<WordVectors>(loaded, subject.run)->size();
-    const Cooccurrences pairs(subject.library.corpusOf(subject.run, subject.progress)->text, words,
+    const Cooccurrences pairs(subject.cache.corpusOf(subject.run, subject.progress)->text, words,
                               {subject.run.settings.value("window", size_t{5})});
     const Ppmi weighting(pairs.totals(), 0.75, 1);
     std::vector<double> scores;
@@ -113,7 +113,7 @@ double fitToCounts(const Subject& subject) {
 
 /// The probability that one of the model's own updates starts from, for the word at a place in a sentence.
 double centreChance(const Subject& subject) {
-    const auto loaded = subject.library.modelWithState(subject.run);
+    const auto loaded = subject.cache.modelWithState(subject.run);
     const auto vectors = requireCapability<WordVectors>(loaded, subject.run);
     std::vector<WordId> sentence;
     for (const std::string& word : listedWords(subject.options.text("text")))
@@ -127,10 +127,10 @@ double centreChance(const Subject& subject) {
 
 /// P(probe | first) / P(probe | second), as GloVe has fitted it.
 double fittedRatio(const Subject& subject) {
-    const auto loaded = subject.library.modelWithState(subject.run);
+    const auto loaded = subject.cache.modelWithState(subject.run);
     const auto model = requireCapability<CountFit>(loaded, subject.run);
     const auto vectors = requireCapability<WordVectors>(loaded, subject.run);
-    const Cooccurrences pairs(subject.library.corpusOf(subject.run, subject.progress)->text, vectors->size(),
+    const Cooccurrences pairs(subject.cache.corpusOf(subject.run, subject.progress)->text, vectors->size(),
                               model->window());
     const auto chanceNear = [&](const std::string& typed) {
         const WordId word = requireWord(*vectors, typed);
@@ -158,8 +158,8 @@ double breaksFound(const Subject& subject) {
             written.emplace(joined.size(), joined.size() + word.size());
             joined += word;
         }
-        const std::vector<Place> found = tokenize(joined, settings, Places::Keep).places;
-        for (const Place& place : found) agreed += written.count({place.begin, place.end});
+        const std::vector<ByteSpan> found = tokenize(joined, settings, Spans::Keep).places;
+        for (const ByteSpan& place : found) agreed += written.count({place.begin, place.end});
         both += written.size() + found.size();
     }
     return 2 * static_cast<double>(agreed) / static_cast<double>(both);

@@ -1,27 +1,21 @@
 #include "core/math/matrix.h"
 
-#include <sys/mman.h>
-
 #include <cmath>
 #include <new>
 
 #include "core/kernels/kernels.h"
+#include "core/platform/memory.h"
 
 namespace lexiscope {
 
 Matrix::Matrix(size_t rows, size_t columns) : rows_(rows), columns_(columns) {
     const size_t bytes = rows * columns * sizeof(float);
     if (bytes == 0) return;
-    void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) throw std::bad_alloc();
-#if defined(MADV_HUGEPAGE)
-    madvise(memory, bytes, MADV_HUGEPAGE);  // rows are visited at random, which defeats the TLB on small pages
-#endif
-    values_ = {static_cast<float*>(memory), Unmap{bytes}};
+    values_ = {static_cast<float*>(platform::allocatePages(bytes)), Unmap{bytes}};
 }
 
 void Matrix::Unmap::operator()(float* values) const {
-    munmap(values, bytes);
+    platform::releasePages(values, bytes);
 }
 
 float dot(std::span<const float> a, std::span<const float> b) {

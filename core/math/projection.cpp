@@ -25,7 +25,7 @@ Eigen::MatrixXd scatterMatrix(const Matrix& rows, const Vector& mean) {
             for (size_t c = 0; c < size; ++c) columns[c * count + r] = rows.row(first + r)[c] - mean[c];
         }
         const kernels::View view{columns.data(), size, count};
-        kernels::multiply(view, view.transposed(), {part.data(), size});
+        kernels::matmul(view, view.transposed(), {part.data(), size});
         scatter += part.cast<double>();
     }
     return scatter;

@@ -76,7 +76,7 @@ SparseMatrix SparseMatrix::transposed() const {
     return result;
 }
 
-void SparseMatrix::multiply(size_t first, const Matrix& dense, Matrix& out, int threads) const {
+void SparseMatrix::matmul(size_t first, const Matrix& dense, Matrix& out, int threads) const {
     parallelFor(
         out.rows(), 64,
         [&](size_t begin, size_t end) {

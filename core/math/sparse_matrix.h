@@ -51,7 +51,7 @@ struct SparseMatrix {
     float dot(size_t row, std::span<const float> dense) const;
     SparseMatrix transposed() const;
     /// Rows [first, first + out.rows()) times `dense`, whose width is that of `out` and a multiple of 16.
-    void multiply(size_t first, const Matrix& dense, Matrix& out, int threads) const;
+    void matmul(size_t first, const Matrix& dense, Matrix& out, int threads) const;
 };
 
 /// The next multiple of the kernels' row alignment.

@@ -45,7 +45,7 @@ void turn(Matrix& x, const RowMajor& by, int threads) {
         x.rows(), 512,
         [&](size_t begin, size_t end) {
             const Vector block(x.row(begin).data(), x.row(begin).data() + (end - begin) * side);
-            kernels::multiply({block.data(), end - begin, side}, {by.data(), side, side}, {x.row(begin).data(), side});
+            kernels::matmul({block.data(), end - begin, side}, {by.data(), side, side}, {x.row(begin).data(), side});
         },
         threads);
 }
@@ -113,10 +113,10 @@ Svd truncatedSvd(const SparseMatrix& matrix, const SvdOptions& options, const Pr
     Factors factors{Eigen::VectorXd::Zero(static_cast<Eigen::Index>(left.columns())), {}};
     for (size_t round = 0; round < rounds; ++round) {
         progress.step("Factorising", static_cast<double>(round) / static_cast<double>(rounds));
-        matrix.multiply(0, right, left, options.threads);
+        matrix.matmul(0, right, left, options.threads);
         if (options.centred) centreColumns(left);
         orthonormalise(left, options.threads);
-        transposed.multiply(0, left, right, options.threads);
+        transposed.matmul(0, left, right, options.threads);
         const Eigen::VectorXd before = std::exchange(factors, orthonormalise(right, options.threads)).lengths;
         const auto moves = (factors.lengths - before).cwiseAbs().array() - 2e-7 * factors.lengths.array();
         if (moves.head(static_cast<Eigen::Index>(count)).maxCoeff() <= 0) break;

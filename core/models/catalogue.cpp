@@ -3,23 +3,23 @@
 #include <algorithm>
 
 #include "core/base/strings.h"
-#include "core/models/charagram/charagram.h"
-#include "core/models/counts/counts.h"
-#include "core/models/elmo/elmo.h"
-#include "core/models/elmo/published_elmo.h"
 #include "core/models/feedforward/feedforward.h"
-#include "core/models/latent/latent_gpt.h"
+#include "core/models/imported/elmo.h"
+#include "core/models/imported/transformers.h"
 #include "core/models/ngram/ngram.h"
 #include "core/models/recurrent/awd_lstm.h"
+#include "core/models/recurrent/elmo/elmo.h"
 #include "core/models/recurrent/recurrent.h"
+#include "core/models/recurrent/translator/translator.h"
 #include "core/models/tasks/tasks.h"
+#include "core/models/tasks/tuning/tuning.h"
 #include "core/models/transformer/bert.h"
 #include "core/models/transformer/gpt.h"
-#include "core/models/transformer/imported.h"
-#include "core/models/translator/translator.h"
-#include "core/models/tuning/tuning.h"
-#include "core/models/vectors/subword_vectors.h"
-#include "core/models/word2vec/word2vec.h"
+#include "core/models/transformer/latent/latent_gpt.h"
+#include "core/models/words/charagram.h"
+#include "core/models/words/counts/counts.h"
+#include "core/models/words/subword_vectors.h"
+#include "core/models/words/word2vec/word2vec.h"
 
 namespace lexiscope {
 

@@ -14,8 +14,8 @@ namespace lexiscope::nn {
 class Arena {
 public:
     struct Return {
-        std::vector<float*>* shelf;
-        void operator()(float* values) const { shelf->push_back(values); }
+        std::vector<float*>* freeList;  ///< Null for a buffer from the heap.
+        void operator()(float* values) const { freeList != nullptr ? freeList->push_back(values) : delete[] values; }
     };
     /// It must go before its arena does.
     using Buffer = std::unique_ptr<float[], Return>;
@@ -29,7 +29,7 @@ private:
     std::vector<Matrix> slabs_;
     size_t taken_ = 0;
     size_t used_ = 0;  ///< Of the last slab.
-    std::map<size_t, std::vector<float*>> shelves_;
+    std::map<size_t, std::vector<float*>> freeLists_;
 };
 
 }  // namespace lexiscope::nn

@@ -1,96 +1,131 @@
 #include "core/nn/attention.h"
 
-#include <algorithm>
 #include <cmath>
+
+#include "core/kernels/neural.h"
+#include "core/nn/shapes.h"
 
 namespace lexiscope::nn {
 namespace {
 
-/// One head of one sequence. The queries are the last of the keys.
-struct HeadMap {
-    enum Part { Query, Key, Message };
-
+/// One head of one sequence. With a cache there are more keys than queries, and the queries belong to the last keys.
+struct HeadSlice {
     size_t head;
-    size_t size;   ///< Of a query.
-    size_t width;  ///< Of all heads together.
-    size_t row;    ///< Of the first key, and of the first result.
+    size_t size;   ///< D
+    size_t width;  ///< C
+    size_t row;    ///< The sequence's first row.
     size_t queries;
     size_t keys;
-    size_t offset;  ///< Of its weights among those of all maps.
+    size_t offset;  ///< Where this head's attention weights begin, among those of all slices.
 
-    float factor() const { return 1 / std::sqrt(static_cast<float>(size)); }
-    size_t place(Part part) const { return (3 * row + part) * width + head * size; }
-    kernels::View of(const float* projected, Part part) const {
-        return {projected + place(part), keys, size, 3 * width};
+    float scale() const { return 1 / std::sqrt(static_cast<float>(size)); }
+    size_t start(size_t token) const { return (row + token) * width + head * size; }
+    kernels::View rowsOf(const float* matrix, size_t token, size_t count) const {
+        return {matrix + start(token), count, size, width};
     }
-    size_t output() const { return row * width + head * size; }
 };
 
-/// A few queries, and the keys that any of them may see. No other weights are worked out or kept, so a local window
-/// costs time and memory in proportion to length.
+/// A few queries, and the keys that any of them may attend to. No other weights are computed or kept, so a local window
+/// costs time and memory in proportion to the length.
 struct Band {
-    size_t top;  ///< Its first query, counted among the keys.
+    size_t top;  ///< The position of the first query.
     size_t queries;
-    size_t left;
+    size_t left;  ///< The position of the first key.
     size_t keys;
 
     size_t size() const { return queries * keys; }
 };
 
 template <typename Work>
-void forEachBand(const HeadMap& map, const Sight& sight, Work work) {
-    // After a cache, queries go singly: a token's state is then the same to the bit however many are read with it.
-    const size_t together = map.keys > map.queries ? 1 : 48;
-    for (size_t top = map.keys - map.queries; top < map.keys; top += together) {
-        const size_t count = std::min(together, map.keys - top);
-        work(Band{top, count, sight.first(top), sight.end(top + count - 1, map.keys) - sight.first(top)});
+void forEachBand(const HeadSlice& slice, const AttentionMask& mask, Work work) {
+    // After a cache, each query is a band of its own. A token's state is then the same to the last bit however many
+    // tokens are read with it, which speculative decoding relies on.
+    const size_t together = slice.keys > slice.queries ? 1 : AttentionMask::bandHeight;
+    for (size_t top = slice.keys - slice.queries; top < slice.keys; top += together) {
+        const size_t count = std::min(together, slice.keys - top);
+        work(Band{top, count, mask.first(top), mask.end(top + count - 1, slice.keys) - mask.first(top)});
     }
 }
 
-void attend(const HeadMap& map, const Band& band, const float* projected, const AttentionPlan& plan,
-            const kernels::Destination& weights, float* result) {
-    kernels::multiply(map.of(projected, HeadMap::Query).someRows(band.top, band.queries),
-                      map.of(projected, HeadMap::Key).someRows(band.left, band.keys).transposed(), weights);
+/// Dropout on a band of attention weights. The seed decides which are dropped, so the backward pass stores no mask.
+struct WeightDropout {
+    float rate;
+    Random random;
+
+    void operator()(const HeadSlice& slice, const Band& band, const float* from, float* to) const {
+        kernels::dropOut(from, to, band.size(), rate,
+                         static_cast<uint32_t>(random.fork(slice.offset + band.top).next()));
+    }
+};
+
+/// weights = softmax(mask(Q · Kᵀ / √D + bias)), as (band.queries, band.keys)
+void weigh(const HeadSlice& slice, const Band& band, const float* q, const float* k, const AttentionOptions& options,
+           const kernels::Destination& weights) {
+    kernels::matmul(slice.rowsOf(q, band.top + slice.queries - slice.keys, band.queries),
+                    slice.rowsOf(k, band.left, band.keys).transposed(), weights);
+    const Value& bias = options.relativeBias;
     for (size_t query = band.top; query < band.top + band.queries; ++query) {
         float* row = weights.from(query - band.top, 0).data;
-        const size_t first = plan.sight.first(query) - band.left;
-        const size_t end = plan.sight.end(query, map.keys) - band.left;
-        for (size_t key = first; plan.biases && key < end; ++key)
-            row[key] +=
-                plan.biases.row(map.head)[offsetColumn(query, band.left + key, plan.biases.columns())] / map.factor();
-        kernels::scale(row + first, 1 / kernels::exponentiate(row + first, map.factor(), end - first).sum, end - first);
+        const size_t first = options.mask.first(query) - band.left;
+        const size_t end = options.mask.end(query, slice.keys) - band.left;
+        for (size_t key = first; bias && key < end; ++key)
+            row[key] += bias.row(slice.head)[offsetColumn(query, band.left + key, bias.columns())] / slice.scale();
+        kernels::scale(row + first, 1 / kernels::exponentiate(row + first, slice.scale(), end - first).sum,
+                       end - first);
         std::fill(row, row + first, 0.0F);
         std::fill(row + end, row + band.keys, 0.0F);
     }
-    kernels::multiply({weights.data, band.queries, band.keys, weights.stride},
-                      map.of(projected, HeadMap::Message).someRows(band.left, band.keys),
-                      {result + map.output() + (band.top + map.queries - map.keys) * map.width, map.width});
 }
 
-void attendBackward(const HeadMap& map, const Band& band, const Value& projected, const Value& biases,
-                    const float* weights, const Value& result) {
-    const Value toScores = projected.tape().make(band.queries, band.keys);
-    const auto firstRow = [&](HeadMap::Part part) { return part == HeadMap::Query ? band.top : band.left; };
-    const auto rowsOf = [&](HeadMap::Part part) {
-        return map.of(projected.data(), part)
-            .someRows(firstRow(part), part == HeadMap::Query ? band.queries : band.keys);
-    };
-    const auto into = [&](HeadMap::Part part) {
-        return kernels::Destination::adding(projected.gradient(), 3 * map.width).from(firstRow(part), map.place(part));
-    };
-    const kernels::View own{weights, band.queries, band.keys};
-    const kernels::View toOutput{result.gradient(band.top, 1) + map.output(), band.queries, map.size, map.width};
-    kernels::multiply(own.transposed(), toOutput, into(HeadMap::Message));
-    kernels::multiply(toOutput, rowsOf(HeadMap::Message).transposed(), {toScores.data(), band.keys});
-    float* toBiases = biases ? biases.gradient(map.head, 1) : nullptr;
-    for (size_t query = 0; query < band.queries; ++query) {
-        kernels::softmaxBackward(own.at(query, 0), map.factor(), toScores.row(query), band.keys);
-        for (size_t key = 0; toBiases != nullptr && key < band.keys; ++key)
-            toBiases[offsetColumn(band.top + query, band.left + key, biases.columns())] +=
-                toScores.row(query)[key] / map.factor();
+/// z = weights · V, as (band.queries, D)
+void sumValues(const HeadSlice& slice, const Band& band, const kernels::View& weights, const float* v, float* z) {
+    kernels::matmul(weights, slice.rowsOf(v, band.left, band.keys),
+                    {z + slice.start(band.top + slice.queries - slice.keys), slice.width});
+}
+
+/// What the backward pass needs of one call of attention().
+struct SavedAttention {
+    Value q;
+    Value k;
+    Value v;
+    Value bias;
+    Value z;
+    WeightDropout dropout;
+
+    void backward(const HeadSlice& slice, const Band& band, const float* weights) const {
+        const auto gradientOf = [&](const Value& x, size_t token) {
+            return kernels::Destination::adding(x.gradient() + slice.start(token), slice.width);
+        };
+        const kernels::View toZ = slice.rowsOf(z.gradient(), band.top, band.queries);
+        const Value toScores = q.tape().make(band.queries, band.keys);  // It holds the dropped weights first.
+        if (dropout.rate > 0) dropout(slice, band, weights, toScores.data());
+        const kernels::View used{dropout.rate > 0 ? toScores.data() : weights, band.queries, band.keys};
+        kernels::matmul(used.transposed(), toZ, gradientOf(v, band.left));
+        kernels::matmul(toZ, slice.rowsOf(v.data(), band.left, band.keys).transposed(), {toScores.data(), band.keys});
+        if (dropout.rate > 0) dropout(slice, band, toScores.data(), toScores.data());
+        float* toBias = bias ? bias.gradient(slice.head, 1) : nullptr;
+        for (size_t query = 0; query < band.queries; ++query) {
+            kernels::softmaxBackward(weights + query * band.keys, slice.scale(), toScores.row(query), band.keys);
+            for (size_t key = 0; toBias != nullptr && key < band.keys; ++key)
+                toBias[offsetColumn(band.top + query, band.left + key, bias.columns())] +=
+                    toScores.row(query)[key] / slice.scale();
+        }
+        kernels::matmul(toScores.view(), slice.rowsOf(k.data(), band.left, band.keys), gradientOf(q, band.top));
+        kernels::matmul(toScores.view().transposed(), slice.rowsOf(q.data(), band.top, band.queries),
+                        gradientOf(k, band.left));
     }
-    kernels::multiply(toScores.view(), rowsOf(HeadMap::Key), into(HeadMap::Query));
-    kernels::multiply(toScores.view().transposed(), rowsOf(HeadMap::Query), into(HeadMap::Key));
+};
+
+void requireAttentionShapes(const Value& q, const Value& k, const Value& v, const Sequences& sequences,
+                            const AttentionOptions& options) {
+    requireSameShape("attention", q, k);
+    requireSameShape("attention", k, v);
+    requireSameRows("attention", q, sequences);
+    const Shape heads{options.heads, q.columns() / std::max<size_t>(1, options.heads)};
+    requireShapes("attention", heads.rows * heads.columns == q.columns(), q, heads);
+    if (options.relativeBias) requireSameRows("attention", heads, options.relativeBias);
+    if (const KvCache::Layer* cache = options.cache; cache != nullptr && cache->tokens > 0)
+        requireSameColumns("attention", k, {cache->tokens, cache->keys.size() / cache->tokens});
 }
 
 }  // namespace
@@ -101,103 +136,81 @@ Sequences evenSequences(size_t rows, size_t count) {
     return ends;
 }
 
+void KvCache::truncate(size_t kept) {
+    for (Layer& layer : layers) {
+        const size_t size = layer.keys.size() / layer.tokens * kept;
+        layer.keys.resize(size);
+        layer.values.resize(size);
+        layer.tokens = kept;
+    }
+    if (kept == 0) layers.clear();
+}
+
 size_t offsetColumn(size_t query, size_t key, size_t columns) {
     return std::min(std::max(key + columns / 2, query) - query, columns - 1);
 }
 
-Value attention(const Value& projected, const Sequences& sequences, const AttentionPlan& plan) {
-    Tape& tape = projected.tape();
-    const size_t width = projected.columns() / 3;
-    const size_t cached = plan.cache != nullptr ? plan.cache->size() / projected.columns() : 0;
-    if (plan.cache != nullptr) plan.cache->insert(plan.cache->end(), projected.data(), projected.row(projected.rows()));
-    const float* known = plan.cache != nullptr ? plan.cache->data() : projected.data();
+Value attention(const Value& q, const Value& k, const Value& v, const Sequences& sequences,
+                const AttentionOptions& options) {
+    requireAttentionShapes(q, k, v, sequences, options);
+    Tape& tape = q.tape();
+    KvCache::Layer* cache = options.cache;
+    const size_t cached = cache != nullptr ? std::exchange(cache->tokens, cache->tokens + k.rows()) : 0;
+    if (cache != nullptr) {
+        cache->keys.insert(cache->keys.end(), k.values().begin(), k.values().end());
+        cache->values.insert(cache->values.end(), v.values().begin(), v.values().end());
+    }
+    const float* keys = cache != nullptr ? cache->keys.data() : k.data();
+    const float* values = cache != nullptr ? cache->values.data() : v.data();
 
-    // An observer is shown whole maps, and training keeps only their bands.
-    const bool whole = tape.observer && !tape.isTraining();
-    std::vector<HeadMap> maps;
-    size_t total = 0;
+    // A hook gets whole matrices of weights, training keeps only their bands, and plain inference keeps none.
+    const bool hooked = tape.hooks.contains("pattern") && !tape.isTraining() && sequences.size() == 1;
+    std::vector<HeadSlice> slices;
+    size_t kept = 0;
     for (size_t row = 0; const size_t end : sequences) {
-        for (size_t head = 0; head < plan.heads; ++head) {
-            maps.push_back({head, width / plan.heads, width, row, end - row, cached + end - row, total});
-            if (whole) total += maps.back().queries * maps.back().keys;
+        for (size_t head = 0; head < options.heads; ++head) {
+            slices.push_back(
+                {head, q.columns() / options.heads, q.columns(), row, end - row, cached + end - row, kept});
+            if (hooked) kept += slices.back().queries * slices.back().keys;
             if (tape.isTraining())
-                forEachBand(maps.back(), plan.sight, [&](const Band& band) { total += band.size(); });
+                forEachBand(slices.back(), options.mask, [&](const Band& band) { kept += band.size(); });
         }
         row = end;
     }
-    const Value weights = whole ? tape.zeros(1, total) : tape.make(1, total);
-    const Value result = tape.make(projected.rows(), width);
-    tape.share(maps.size(), 1, [&](size_t begin, size_t end) {
-        Vector passing;
-        for (const HeadMap& map : std::span(maps).subspan(begin, end - begin)) {
-            const kernels::Destination kept{weights.data() + map.offset, map.keys};
-            size_t used = 0;
-            forEachBand(map, plan.sight, [&](const Band& band) {
-                if (total == 0) passing.resize(band.size());
-                float* packed = total == 0 ? passing.data() : kept.data + std::exchange(used, used + band.size());
-                attend(map, band, known, plan,
-                       whole ? kept.from(band.top - cached, band.left) : kernels::Destination{packed, band.keys},
-                       result.data());
+    const Value weights = hooked ? tape.zeros(options.heads * q.rows(), cached + k.rows()) : tape.make(1, kept);
+    const Value z = tape.make(q.rows(), q.columns());  // (T, C)
+    const float rate = tape.isTraining() ? options.dropout : 0;
+    const WeightDropout dropout{rate, Random(rate > 0 ? tape.random.next() : 0)};
+    tape.share(slices.size(), 1, [&](size_t begin, size_t end) {
+        Vector scratch;
+        for (const HeadSlice& slice : std::span(slices).subspan(begin, end - begin)) {
+            float* next = weights.data() + slice.offset;
+            forEachBand(slice, options.mask, [&](const Band& band) {
+                if (kept == 0 || rate > 0) scratch.resize(band.size());
+                const kernels::Destination own =
+                    hooked ? kernels::Destination{next, slice.keys}.from(band.top - cached, band.left)
+                           : kernels::Destination{kept == 0 ? scratch.data() : std::exchange(next, next + band.size()),
+                                                  band.keys};
+                weigh(slice, band, q.data(), keys, options, own);
+                if (rate > 0) dropout(slice, band, own.data, scratch.data());
+                sumValues(slice, band, {rate > 0 ? scratch.data() : own.data, band.queries, band.keys, own.stride},
+                          values, z.data());
             });
         }
     });
-    if (whole) tape.observer("weights", {weights.data(), total / maps.front().keys, maps.front().keys});
-    return tape.record(result, [=, biases = plan.biases, sight = plan.sight] {
-        const float* next = weights.data();
-        for (const HeadMap& map : maps) {
-            forEachBand(map, sight, [&](const Band& band) {
-                attendBackward(map, band, projected, biases, std::exchange(next, next + band.size()), result);
-            });
-        }
-    });
-}
-
-Value crossAttention(const Value& queries, const Sequences& sequences, const Attended& texts) {
-    struct Map {
-        size_t query;
-        size_t key;
-        Value weights;
-    };
-    Tape& tape = queries.tape();
-    const Value keys = texts.keys;
-    const Value messages = texts.messages;
-    const float factor = 1 / std::sqrt(static_cast<float>(keys.columns()));
-    const Value result = tape.make(queries.rows(), messages.columns());
-    if (tape.observer) {
-        tape.observer("queries", queries.view());
-        tape.observer("keys", keys.view());
+    if (const Value pattern = hooked ? tape.hook("pattern", weights) : weights; pattern.data() != weights.data()) {
+        for (const HeadSlice& slice : slices)
+            sumValues(slice, {cached, q.rows(), 0, slice.keys},
+                      pattern.view().someRows(slice.head * q.rows(), q.rows()), values, z.data());
     }
-    std::vector<Map> maps;
-    for (size_t i = 0, query = 0, key = 0; i < sequences.size(); query = sequences[i], key = texts.sequences[i++]) {
-        if (sequences[i] == query) continue;
-        const size_t count = texts.sequences[i] - key;
-        const Value weights = tape.make(sequences[i] - query, count);
-        kernels::multiply(queries.view().someRows(query, weights.rows()), keys.view().someRows(key, count).transposed(),
-                          {weights.data(), count});
-        for (size_t row = 0; row < weights.rows(); ++row)
-            kernels::scale(weights.row(row), 1 / kernels::exponentiate(weights.row(row), factor, count).sum, count);
-        kernels::multiply(weights.view(), messages.view().someRows(key, count), {result.row(query), result.columns()});
-        if (tape.observer) tape.observer("weights", weights.view());
-        maps.push_back({query, key, weights});
-    }
-    return tape.record(result, [=] {
-        const auto into = [](const Value& x, size_t row, size_t count) {
-            return kernels::Destination::adding(x.gradient(row, count), x.columns());
-        };
-        for (const auto& [query, key, weights] : maps) {
-            const size_t rows = weights.rows();
-            const size_t count = weights.columns();
-            const kernels::View toResult = result.gradientView().someRows(query, rows);
-            const Value toScores = result.tape().make(rows, count);
-            kernels::multiply(weights.view().transposed(), toResult, into(messages, key, count));
-            kernels::multiply(toResult, messages.view().someRows(key, count).transposed(), {toScores.data(), count});
-            for (size_t row = 0; row < rows; ++row)
-                kernels::softmaxBackward(weights.row(row), factor, toScores.row(row), count);
-            kernels::multiply(toScores.view(), keys.view().someRows(key, count), into(queries, query, rows));
-            kernels::multiply(toScores.view().transposed(), queries.view().someRows(query, rows),
-                              into(keys, key, count));
-        }
-    });
+    return tape.record(
+        z, [slices, weights, mask = options.mask, saved = SavedAttention{q, k, v, options.relativeBias, z, dropout}] {
+            const float* next = weights.data();
+            for (const HeadSlice& slice : slices)
+                forEachBand(slice, mask, [&](const Band& band) {
+                    saved.backward(slice, band, std::exchange(next, next + band.size()));
+                });
+        });
 }
 
 }  // namespace lexiscope::nn

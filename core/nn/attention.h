@@ -1,15 +1,19 @@
 #pragma once
 
-#include "core/nn/operations.h"
+#include "core/nn/tape.h"
 
 namespace lexiscope::nn {
 
+/// The ends of `count` sequences of equal length that fill `rows` rows.
 Sequences evenSequences(size_t rows, size_t count);
 
-/// Which keys a query may see.
-struct Sight {
+/// Says which keys a query may attend to: those in [first, end).
+struct AttentionMask {
+    /// Attention weights are computed for this many queries at a time.
+    static constexpr size_t bandHeight = 48;
+
     bool causal = false;
-    size_t window = 0;  ///< How far to either side; 0 if there is no limit.
+    size_t window = 0;  ///< The greatest distance to either side, or 0 for no limit.
 
     size_t first(size_t query) const { return window == 0 ? 0 : query - std::min(query, window); }
     size_t end(size_t query, size_t keys) const {
@@ -17,30 +21,48 @@ struct Sight {
     }
 };
 
-/// The column of a table of biases for a query and a key. The middle one is for a token and itself, and the outer ones
-/// serve for all that lies beyond them.
-size_t offsetColumn(size_t query, size_t key, size_t columns);
+/// The keys and values of the tokens that a decoder has read, so that a new token costs one row of work in each layer.
+struct KvCache {
+    struct Layer {
+        size_t tokens = 0;
+        Vector keys;    ///< (tokens, C)
+        Vector values;  ///< (tokens, C)
+    };
 
-struct AttentionPlan {
-    size_t heads;
-    Sight sight;
-    Value biases;             ///< A row for each head, added to its scores. It may be empty.
-    Vector* cache = nullptr;  ///< The rows of a single sequence's earlier tokens; it gains these. For inference only.
+    size_t tokens() const { return layers.empty() ? 0 : layers.back().tokens; }
+    /// Forgets all but the first `kept` tokens.
+    void truncate(size_t kept);
+
+    std::vector<Layer> layers;
 };
 
-/// softmax(Q · Kᵀ / √d) · V for each head. A row of `projected` is a token's query, key and value side by side.
-/// The tape's observer is shown the "weights" of a single sequence: a row for each head and query.
-Value attention(const Value& projected, const Sequences& sequences, const AttentionPlan& plan);
+/// The column of a relative position bias for a query and a key. The middle column is for distance 0, and the two outer
+/// columns also serve for all greater distances.
+size_t offsetColumn(size_t query, size_t key, size_t columns);
 
-/// Texts to which others attend.
-struct Attended {
-    Value keys;
-    Value messages;
+struct AttentionOptions {
+    size_t heads;
+    AttentionMask mask;
+    Value relativeBias;               ///< (heads, distances), added to the scores. It may be empty.
+    float dropout = 0;                ///< The dropout rate of the attention weights.
+    KvCache::Layer* cache = nullptr;  ///< For inference on one sequence. The new keys and values are appended to it.
+};
+
+/// Multi-head self-attention: softmax(Q · Kᵀ / √D) · V for each head of size D = C / heads. The queries, keys, values
+/// and result are (T, C), with the heads side by side. In inference on one sequence, the hook "pattern" gets the
+/// attention weights as (heads · T, keys).
+Value attention(const Value& q, const Value& k, const Value& v, const Sequences& sequences,
+                const AttentionOptions& options);
+
+/// What an encoder offers to a decoder's attention.
+struct EncoderKeyValues {
+    Value keys;    ///< (source tokens, C)
+    Value values;  ///< (source tokens, any width)
     Sequences sequences;
 };
 
-/// The same with one head, from each sequence of queries, which may be empty, to the text in its place. The observer is
-/// shown the "queries" and the "keys", and then each sequence's "weights".
-Value crossAttention(const Value& queries, const Sequences& sequences, const Attended& texts);
+/// Single-head attention from each sequence of queries, which may be empty, to the matching sequence of the encoder.
+/// The hook "pattern" can read each sequence's attention weights, but cannot replace them.
+Value crossAttention(const Value& queries, const Sequences& sequences, const EncoderKeyValues& encoder);
 
 }  // namespace lexiscope::nn

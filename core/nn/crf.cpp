@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/nn/shapes.h"
+
 namespace lexiscope::nn {
 namespace {
 
@@ -23,8 +25,8 @@ public:
         : moves_(moves), tags_(emissions.columns), length_(emissions.rows), local_(length_ * tags_), arrived_(local_) {
         for (size_t token = 0; token < length_; ++token) {
             const float* scores = emissions.at(token, 0);
-            const uint32_t only = allowed.empty() ? nothing : allowed[token];
-            const float shift = only == nothing ? *std::max_element(scores, scores + tags_) : scores[only];
+            const uint32_t only = allowed.empty() ? noIndex : allowed[token];
+            const float shift = only == noIndex ? *std::max_element(scores, scores + tags_) : scores[only];
             double* here = &arrived_[token * tags_];
             if (token == 0) std::copy_n(from(tags_), tags_, here);
             for (size_t before = 0; token > 0 && before < tags_; ++before) {
@@ -33,7 +35,7 @@ public:
             }
             double* own = &local_[token * tags_];
             for (size_t tag = 0; tag < tags_; ++tag) {
-                own[tag] = only == nothing || only == tag ? std::exp(double{scores[tag]} - shift) : 0;
+                own[tag] = only == noIndex || only == tag ? std::exp(double{scores[tag]} - shift) : 0;
                 if (token + 1 == length_) own[tag] *= from(tag)[tags_];
                 here[tag] *= own[tag];
             }
@@ -83,9 +85,18 @@ private:
     double logTotal_ = 0;
 };
 
+void requireCrfShapes(std::string_view operation, const Value& emissions, const Value& transitions,
+                      const Sequences& sequences) {
+    requireShapes(operation, Shape(transitions) == Shape(emissions.columns() + 1, emissions.columns() + 1), emissions,
+                  transitions);
+    requireSameRows(operation, emissions, sequences);
+}
+
 }  // namespace
 
 Value crfLosses(const Value& emissions, const Value& transitions, const Sequences& sequences, const Indices& tags) {
+    requireCrfShapes("crfLosses", emissions, transitions, sequences);
+    requireSameRows("crfLosses", emissions, tags);
     const Value result = emissions.tape().make(sequences.size(), 1);
     const auto moves = std::make_shared<const Doubles>(exponentials(transitions));
     const auto paths = std::make_shared<std::vector<std::pair<Paths, Paths>>>();
@@ -104,7 +115,8 @@ Value crfLosses(const Value& emissions, const Value& transitions, const Sequence
     });
 }
 
-Indices bestTags(const Value& emissions, const Value& transitions, const Sequences& sequences) {
+Indices viterbi(const Value& emissions, const Value& transitions, const Sequences& sequences) {
+    requireCrfShapes("viterbi", emissions, transitions, sequences);
     const size_t tags = emissions.columns();
     Indices result(emissions.rows());
     const Value best = emissions.tape().constant(emissions.values(), emissions.rows());
@@ -129,7 +141,8 @@ Indices bestTags(const Value& emissions, const Value& transitions, const Sequenc
     return result;
 }
 
-Value tagProbabilities(const Value& emissions, const Value& transitions, const Sequences& sequences) {
+Value tagMarginals(const Value& emissions, const Value& transitions, const Sequences& sequences) {
+    requireCrfShapes("tagMarginals", emissions, transitions, sequences);
     Value result = emissions.tape().zeros(emissions.rows(), emissions.columns());
     const Doubles moves = exponentials(transitions);
     for (size_t first = 0; const size_t end : sequences) {

@@ -9,11 +9,11 @@
 
 namespace lexiscope::nn {
 
-/// For each sequence, −ln of the probability of all paths that agree with its tags. `nothing` agrees with any tag.
+/// For each sequence, −ln of the probability of all paths that agree with its tags. `noIndex` agrees with any tag.
 Value crfLosses(const Value& emissions, const Value& transitions, const Sequences& sequences, const Indices& tags);
 /// Each token's tag on the best path (Viterbi).
-Indices bestTags(const Value& emissions, const Value& transitions, const Sequences& sequences);
+Indices viterbi(const Value& emissions, const Value& transitions, const Sequences& sequences);
 /// The probability of each tag at each token, over all paths.
-Value tagProbabilities(const Value& emissions, const Value& transitions, const Sequences& sequences);
+Value tagMarginals(const Value& emissions, const Value& transitions, const Sequences& sequences);
 
 }  // namespace lexiscope::nn

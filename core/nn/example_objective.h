@@ -20,7 +20,7 @@ public:
 
 protected:
     /// Says how many tokens each example has. There must be one at least.
-    void dealOut(Indices lengths, const Settings& settings) { batches_ = {std::move(lengths), settings}; }
+    void setLengths(Indices lengths, const Settings& settings) { batches_ = {std::move(lengths), settings}; }
 
 private:
     Batches batches_;

@@ -10,7 +10,7 @@
 namespace lexiscope::nn {
 
 /// Weights that start so far apart pass on the size of their inputs.
-inline float deviationFor(size_t inputs) {
+inline float fanInDeviation(size_t inputs) {
     return 1 / std::sqrt(static_cast<float>(inputs));
 }
 
@@ -20,7 +20,7 @@ public:
     Linear(Parameters& parameters, const std::string& name, size_t inputs, size_t outputs,
            std::optional<float> deviation = std::nullopt, float firstBias = 0)
         : weights_(parameters.usedAs(
-              Parameters::Use::Multiplied,
+              Parameters::Use::Matmul,
               parameters.declare(name + ".weight", outputs, inputs,
                                  {deviation.value_or(1 / std::sqrt(3.0F * static_cast<float>(inputs)))}))),
           bias_(parameters.declareVector(name + ".bias", outputs, firstBias)) {}
@@ -31,6 +31,27 @@ public:
 private:
     Parameter weights_;
     Parameter bias_;
+};
+
+/// The three linear layers that make attention's queries, keys and values, computed as one matrix product.
+class QkvProjection {
+public:
+    QkvProjection(Parameters& parameters, const std::string& name, size_t width)
+        : fused_(parameters, name, width, 3 * width) {}
+
+    std::array<Value, 3> operator()(const Value& x) const {
+        const size_t width = x.columns();
+        const Value fused = fused_(x);  // (T, 3C)
+        std::array parts{sliceColumns(fused, 0, width), sliceColumns(fused, width, width),
+                         sliceColumns(fused, 2 * width, width)};
+        fused.releaseValues();
+        return parts;
+    }
+
+    Parameter weights() const { return fused_.weights(); }
+
+private:
+    Linear fused_;
 };
 
 class LayerNorm {

@@ -56,8 +56,8 @@ std::pair<double, size_t> Learner::differentiate(uint64_t index) {
     parallelFor(
         workers_.size(), 1,
         [&](size_t shard, size_t) {
-            kernels::roundProducts(rounds_);
-            const auto exactAgain = qScopeGuard([] { kernels::roundProducts(false); });
+            kernels::setBfloat16Matmul(rounds_);
+            const auto exactAgain = qScopeGuard([] { kernels::setBfloat16Matmul(false); });
             Worker& worker = workers_[shard];
             worker.tape.random = random_.fork(index).fork(shard);
             const Value losses = objective_.losses(worker.tape, index, worker.shard);
@@ -119,9 +119,8 @@ Tensors Learner::state() const {
         result["latest"] = Tensor::over({objective_.parameters().writable({0}), mean_.columns()}, {mean_.columns()});
     }
     for (size_t shard = 0; shard < workers_.size(); ++shard) {
-        const Memory& memory = workers_[shard].shard.memory;
-        for (size_t layer = 0; layer < memory.size(); ++layer)
-            result[memoryName(shard, layer)] = Tensor::of(memory[layer]);
+        const RecurrentState& own = workers_[shard].shard.state;
+        for (size_t layer = 0; layer < own.size(); ++layer) result[memoryName(shard, layer)] = Tensor::of(own[layer]);
     }
     return result;
 }
@@ -140,7 +139,7 @@ void Learner::restore(const Tensors& state) {
     while (state.contains(memoryName(saved, 0))) ++saved;
     if (saved > 0 && saved != workers_.size()) split(std::min(saved, batch_));
     for (size_t shard = 0; shard < workers_.size(); ++shard) {
-        Memory& memory = workers_[shard].shard.memory;
+        RecurrentState& memory = workers_[shard].shard.state;
         while (state.contains(memoryName(shard, memory.size()))) {
             const auto values = state.at(memoryName(shard, memory.size())).values<float>();
             memory.emplace_back(values.begin(), values.end());

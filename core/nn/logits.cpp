@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/nn/shapes.h"
+
 namespace lexiscope::nn {
 namespace {
 
@@ -31,9 +33,20 @@ struct LogitBlocks {
     }
 };
 
+void requireClassesFor(std::string_view operation, const Value& x, const Classes& classes) {
+    requireSameColumns(operation, x, classes.weights);
+    if (classes.bias)
+        requireShapes(operation, Shape(classes.bias) == Shape(classes.weights.rows(), 1), classes.weights,
+                      classes.bias);
+}
+
 }  // namespace
 
 Value chosenLogits(const Value& x, const Classes& classes, const Indices& chosen, const Indices& rows) {
+    requireClassesFor("chosenLogits", x, classes);
+    requireSameRows("chosenLogits", rows.empty() ? Shape(x) : Shape(rows), chosen);
+    requireRowsOf("chosenLogits", chosen, classes.weights);
+    requireRowsOf("chosenLogits", rows, x);
     const Value result = x.tape().make(chosen.size(), 1);
     for (size_t i = 0; i < chosen.size(); ++i) {
         result.data()[i] =
@@ -52,6 +65,9 @@ Value chosenLogits(const Value& x, const Classes& classes, const Indices& chosen
 }
 
 Value logSumExp(const Value& x, const Classes& classes, size_t first, size_t end, const Indices& skipped) {
+    requireClassesFor("logSumExp", x, classes);
+    requireShapes("logSumExp", first < end && end <= classes.weights.rows(), classes.weights, {end, x.columns()});
+    if (!skipped.empty()) requireSameRows("logSumExp", x, skipped);
     Tape& tape = x.tape();
     const LogitBlocks blocks{x.rows(), first, end};
     const Value result = tape.make(x.rows(), 1);
@@ -91,20 +107,24 @@ Value logSumExp(const Value& x, const Classes& classes, size_t first, size_t end
                 if (toBias != nullptr) kernels::addScaled(toBias, 1, power, count);
             }
             const kernels::View toLogits{powers.row(block * x.rows() + row), rows, count, LogitBlocks::width};
-            kernels::multiply(toLogits, classes.weights.view().someRows(firstClass, count),
-                              kernels::Destination::adding(x.gradient(row, rows), x.columns()));
-            kernels::multiply(toLogits.transposed(), x.view().someRows(row, rows),
-                              kernels::Destination::adding(classes.weights.gradient(firstClass, count), x.columns()));
+            kernels::matmul(toLogits, classes.weights.view().someRows(firstClass, count),
+                            kernels::Destination::adding(x.gradient(row, rows), x.columns()));
+            kernels::matmul(toLogits.transposed(), x.view().someRows(row, rows),
+                            kernels::Destination::adding(classes.weights.gradient(firstClass, count), x.columns()));
         });
     });
 }
 
 Value crossEntropy(const Value& x, const Classes& classes, const Indices& targets) {
+    requireClassesFor("crossEntropy", x, classes);
+    requireSameRows("crossEntropy", x, targets);
     return logSumExp(x, classes, 0, classes.weights.rows()) - chosenLogits(x, classes, targets);
 }
 
-Value crossEntropyDown(const Value& logits, const Sequences& sequences, const Indices& targets) {
+Value spanCrossEntropy(const Value& logits, const Sequences& sequences, const Indices& targets) {
     const size_t width = logits.columns();
+    requireSameRows("spanCrossEntropy", logits, sequences);
+    requireShapes("spanCrossEntropy", targets.size() == sequences.size() * width, {sequences.size(), width}, targets);
     const Value result = logits.tape().zeros(sequences.size(), 1);
     const Value slopes = logits.tape().make(logits.rows(), width);
     const float share = 1 / static_cast<float>(width);
@@ -113,6 +133,7 @@ Value crossEntropyDown(const Value& logits, const Sequences& sequences, const In
         for (size_t c = 0; c < width; ++c) {
             for (size_t row = 0; row < column.size(); ++row) column[row] = logits.row(first + row)[c];
             const size_t target = targets[i * width + c];
+            requireRowsOf("spanCrossEntropy", {targets[i * width + c]}, {column.size(), width});
             const auto [shift, sum] = kernels::exponentiate(column.data(), 1, column.size());
             result.data()[i] += share * (shift + std::log(sum) - logits.row(first + target)[c]);
             for (size_t row = 0; row < column.size(); ++row)

@@ -23,7 +23,7 @@ Value crossEntropy(const Value& x, const Classes& classes, const Indices& target
 
 /// A softmax down each column of each sequence of rows. `targets` has a row of the sequence for each column, sequence
 /// by sequence. The result has a row for each sequence: the mean over the columns of −ln p.
-Value crossEntropyDown(const Value& logits, const Sequences& sequences, const Indices& targets);
+Value spanCrossEntropy(const Value& logits, const Sequences& sequences, const Indices& targets);
 
 /// Every logit of one row, outside training.
 std::vector<double> allLogits(const Value& x, const Classes& classes);

@@ -11,13 +11,13 @@
 namespace lexiscope::nn {
 
 /// What a network carries from one piece of text to the next: a recurrent state, or cached keys, for each layer.
-using Memory = std::vector<Vector>;
+using RecurrentState = std::vector<Vector>;
 
 /// One part of a step, which one thread works through: the sequences in [first, end) of the batch.
 struct Shard {
     size_t first;
     size_t end;
-    Memory memory;
+    RecurrentState state;
     size_t tokens = 0;  ///< How many its latest step read.
 };
 
@@ -39,9 +39,9 @@ public:
     /// On average.
     virtual size_t tokensPerStep() const = 0;
     /// The loss of guessing blindly, against which divergence is judged.
-    virtual double blindLoss() const = 0;
+    virtual double chanceLoss() const = 0;
     /// The rate of the next step. It may also change each parameter's share of that.
-    virtual double pace(const Schedule& schedule, double progress) { return schedule.rate(progress); }
+    virtual double learningRate(const Schedule& schedule, double progress) { return schedule.rate(progress); }
     /// Is called before the shards of a step start.
     virtual void prepare(uint64_t step) = 0;
     /// A row for each prediction. Shards call this at the same time.
@@ -53,7 +53,7 @@ public:
     virtual double evaluationCost() const { return 0.4; }
     virtual Scores evaluate(const std::string& role, const Tensors& weights, const Progress& progress) const = 0;
     /// The snapshot whose validation gives the least of this is the best. With none, the newest is.
-    virtual std::optional<double> shortfall(const Scores& scores) const { return scores.at("loss"); }
+    virtual std::optional<double> selectionMetric(const Scores& scores) const { return scores.at("loss"); }
     /// Figures of the weights themselves, under the full names of their curves.
     virtual Scores watched() const { return {}; }
     /// Likewise, but too costly to take except before training and at each validation.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/nn/shapes.h"
+
 namespace lexiscope::nn {
 namespace {
 
@@ -23,6 +25,7 @@ Value interleave(const Value& a, const Value& b, size_t pieces, const Value& res
 }
 
 Value combined(const Value& a, float scale, const Value& b) {
+    requireSameShape(scale < 0 ? "subtract" : "add", a, b);
     const Value result = a.tape().make(a.rows(), a.columns());
     kernels::combine(a.data(), scale, b.data(), result.data(), a.size());
     return a.tape().record(result, [=] {
@@ -34,6 +37,7 @@ Value combined(const Value& a, float scale, const Value& b) {
 }  // namespace
 
 Value gather(const Value& table, const Indices& indices, size_t joined) {
+    requireShapes("gather", joined > 0 && indices.size() % joined == 0, indices, {1, joined});
     const size_t width = table.columns();
     const Value result = table.tape().make(indices.size() / joined, joined * width);
     for (size_t i = 0; i < indices.size(); ++i) {
@@ -49,6 +53,8 @@ Value gather(const Value& table, const Indices& indices, size_t joined) {
 }
 
 Value scatter(const Value& x, const Indices& indices, size_t rows) {
+    requireSameRows("scatter", x, indices);
+    requireRowsOf("scatter", indices, {rows, x.columns()});
     const Value result = x.tape().zeros(rows, x.columns());
     for (size_t i = 0; i < indices.size(); ++i) kernels::addScaled(result.row(indices[i]), 1, x.row(i), x.columns());
     return x.tape().record(result, [=] {
@@ -57,15 +63,30 @@ Value scatter(const Value& x, const Indices& indices, size_t rows) {
     });
 }
 
-Value sideBySide(const Value& left, const Value& right) {
+Value sliceColumns(const Value& x, size_t first, size_t count) {
+    requireShapes("sliceColumns", first + count <= x.columns(), x, {x.rows(), first + count});
+    const Value result = x.tape().make(x.rows(), count);
+    for (size_t row = 0; row < x.rows(); ++row) std::copy_n(x.row(row) + first, count, result.row(row));
+    return x.tape().record(result, [=] {
+        const float* from = result.gradient();
+        float* to = x.gradient() + first;
+        for (size_t row = 0; row < x.rows(); ++row)
+            kernels::addScaled(to + row * x.columns(), 1, from + row * count, count);
+    });
+}
+
+Value concatColumns(const Value& left, const Value& right) {
+    requireSameRows("concatColumns", left, right);
     return interleave(left, right, left.rows(), left.tape().make(left.rows(), left.columns() + right.columns()));
 }
 
-Value stacked(const Value& top, const Value& bottom) {
+Value concatRows(const Value& top, const Value& bottom) {
+    requireSameColumns("concatRows", top, bottom);
     return interleave(top, bottom, 1, top.tape().make(top.rows() + bottom.rows(), top.columns()));
 }
 
-Value maxima(const Value& x, const Sequences& sequences) {
+Value maxPool(const Value& x, const Sequences& sequences) {
+    requireSameRows("maxPool", x, sequences);
     const size_t width = x.columns();
     const Value result = x.tape().make(sequences.size(), width);
     for (size_t i = 0, row = 0; i < sequences.size(); ++i) {
@@ -91,7 +112,8 @@ Value maxima(const Value& x, const Sequences& sequences) {
     });
 }
 
-Value alongside(const Value& shown, const Value& hidden) {
+Value straightThrough(const Value& shown, const Value& hidden) {
+    requireSameShape("straightThrough", shown, hidden);
     const Value result = shown.tape().constant(shown.values(), shown.rows());
     return shown.tape().record(result, [=] {
         kernels::addScaled(hidden.gradient(), 1, result.gradient(), hidden.size());
@@ -100,14 +122,16 @@ Value alongside(const Value& shown, const Value& hidden) {
 }
 
 Value linear(const Value& x, const Value& weights, const Value& bias) {
+    requireSameColumns("linear", x, weights);
+    if (bias) requireShapes("linear", bias.size() == weights.rows(), weights, bias);
     const Value result = x.tape().make(x.rows(), weights.rows());
     const kernels::Destination target{result.data(), result.columns(), bias ? bias.data() : nullptr};
     x.tape().share(weights.rows(), 64, [&](size_t begin, size_t end) {
         weights.project(x.view(), begin, end - begin, target.from(0, begin));
     });
     return x.tape().record(result, [=] {
-        kernels::multiply(result.gradientView(), weights.view(), x.gradientDestination());
-        kernels::multiply(result.gradientView().transposed(), x.view(), weights.gradientDestination());
+        kernels::matmul(result.gradientView(), weights.view(), x.gradientDestination());
+        kernels::matmul(result.gradientView().transposed(), x.view(), weights.gradientDestination());
         for (size_t row = 0; bias && row < x.rows(); ++row)
             kernels::addScaled(bias.gradient(), 1, result.gradient(row, 1), bias.size());
     });
@@ -122,6 +146,7 @@ Value operator-(const Value& a, const Value& b) {
 }
 
 Value operator*(const Value& a, const Value& b) {
+    requireSameShape("elementwise product", a, b);
     const Value result = a.tape().zeros(a.rows(), a.columns());
     kernels::addProducts(result.data(), a.data(), b.data(), a.size());
     return a.tape().record(result, [=] {
@@ -146,6 +171,8 @@ Value activate(Activation kind, const Value& x) {
 }
 
 Value layerNorm(const Value& x, const Value& gain, const Value& bias, float epsilon) {
+    requireShapes("layerNorm", gain.size() == x.columns(), x, gain);
+    requireShapes("layerNorm", bias.size() == x.columns(), x, bias);
     const Value result = x.tape().make(x.rows(), x.columns());
     std::vector<kernels::Moments> moments(x.rows());
     for (size_t row = 0; row < x.rows(); ++row)
@@ -173,9 +200,9 @@ Value dropout(const Value& x, float rate) {
     });
 }
 
-Matrix copyOf(const kernels::View& view) {
-    Matrix copy(view.rows, view.columns);
-    for (size_t row = 0; row < view.rows; ++row) std::copy_n(view.at(row, 0), view.columns, copy.row(row).begin());
+Matrix copyOf(const Value& x) {
+    Matrix copy(x.rows(), x.columns());
+    std::ranges::copy(x.values(), copy.data());
     return copy;
 }
 

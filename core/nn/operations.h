@@ -9,24 +9,22 @@
 
 namespace lexiscope::nn {
 
-using Indices = std::vector<uint32_t>;
 using kernels::Activation;
-/// Where each sequence of a batch ends. They lie one after another without padding, a row for each token.
-using Sequences = std::vector<size_t>;
 
 /// An index that picks a row of zeros, as does any other beyond the last row.
-constexpr uint32_t nothing = UINT32_MAX;
+constexpr uint32_t noIndex = UINT32_MAX;
 
 /// The chosen rows, each `joined` of them side by side.
 Value gather(const Value& table, const Indices& indices, size_t joined = 1);
 /// A matrix of `rows` rows, with each row of x added to the one that its index names.
 Value scatter(const Value& x, const Indices& indices, size_t rows);
-Value sideBySide(const Value& left, const Value& right);
-Value stacked(const Value& top, const Value& bottom);
+Value sliceColumns(const Value& x, size_t first, size_t count);
+Value concatColumns(const Value& left, const Value& right);
+Value concatRows(const Value& top, const Value& bottom);
 /// A row for each sequence, with the largest value of each column. No sequence may be empty.
-Value maxima(const Value& x, const Sequences& sequences);
+Value maxPool(const Value& x, const Sequences& sequences);
 /// `shown` as it is, while `hidden`, which has its size, is passed the same gradient.
-Value alongside(const Value& shown, const Value& hidden);
+Value straightThrough(const Value& shown, const Value& hidden);
 
 /// x · weightsᵀ + bias. The weights have a row for each output; the bias may be empty.
 Value linear(const Value& x, const Value& weights, const Value& bias = {});
@@ -42,6 +40,6 @@ Value layerNorm(const Value& x, const Value& gain, const Value& bias, float epsi
 /// Does nothing outside training.
 Value dropout(const Value& x, float rate);
 
-Matrix copyOf(const kernels::View& view);
+Matrix copyOf(const Value& x);
 
 }  // namespace lexiscope::nn

@@ -45,7 +45,7 @@ void Optimiser::forEachPiece(Work work) const {
     std::atomic<size_t> next = 0;
     onThreads(threads_, [&](int) {
         for (size_t index = next++; index < pieces_.size(); index = next++) {
-            if (parameters_[pieces_[index].parameter].pace != 0) work(pieces_[index], index);
+            if (parameters_[pieces_[index].parameter].lrMultiplier != 0) work(pieces_[index], index);
         }
     });
 }
@@ -89,9 +89,9 @@ bool Optimiser::step(std::span<Gradients* const> sums, size_t examples, double r
     forEachPiece([&](const Piece& piece, size_t) {
         const Parameters::Entry& entry = parameters_[piece.parameter];
         kernels::AdamStep own = common;
-        const double ownRate = rate * entry.pace;
-        own.stepSize *= static_cast<float>(entry.pace);
-        own.weightScale = entry.decay == Parameters::Decay::Spared ? 1 : static_cast<float>(1 - ownRate * decay_);
+        const double ownRate = rate * entry.lrMultiplier;
+        own.stepSize *= static_cast<float>(entry.lrMultiplier);
+        own.weightScale = entry.decay == Parameters::Decay::Exempt ? 1 : static_cast<float>(1 - ownRate * decay_);
         forEachStretch(
             entry, piece.first, piece.end, [&](size_t row) { return total.written[row]; },
             [&](size_t offset, size_t size, size_t row) {

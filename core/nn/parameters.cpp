@@ -10,11 +10,11 @@ namespace lexiscope::nn {
 
 namespace {
 
-void startEntry(const Parameters::Entry& entry, const Random& random, float* values) {
+void initialiseEntry(const Parameters::Entry& entry, const Random& random, float* values) {
     Random own = random.fork(stableHash(entry.name));
-    const float range = std::sqrt(12.0F) * entry.start.deviation;
+    const float range = std::sqrt(12.0F) * entry.initializer.deviation;
     std::generate_n(values, entry.rows * entry.columns,
-                    [&] { return entry.start.mean + range * (own.uniform() - 0.5F); });
+                    [&] { return entry.initializer.mean + range * (own.uniform() - 0.5F); });
 }
 
 }  // namespace
@@ -32,7 +32,7 @@ Parameters::Source Parameters::sourceOf(const Tensors& stored) {
     return [&stored](const Entry& entry) {
         if (isUntrained(stored)) {
             Vector values(entry.rows * entry.columns);
-            startEntry(entry, Random(1), values.data());
+            initialiseEntry(entry, Random(1), values.data());
             return Stored{Tensor::of(std::move(values), entry.shape())};
         }
         const Tensor& tensor = tensorNamed(stored, entry.name, entry.shape().size());
@@ -41,16 +41,16 @@ Parameters::Source Parameters::sourceOf(const Tensors& stored) {
     };
 }
 
-Parameter Parameters::declare(std::string name, size_t rows, size_t columns, Start start, Decay decay) {
-    entries_.push_back({std::move(name), rows, columns, start, padded_, rows_, decay});
+Parameter Parameters::declare(std::string name, size_t rows, size_t columns, Initializer initializer, Decay decay) {
+    entries_.push_back({std::move(name), rows, columns, initializer, padded_, rows_, decay});
     count_ += rows * columns;
     padded_ += (rows * columns + 15) / 16 * 16;
     rows_ += rows;
     return {entries_.size() - 1};
 }
 
-Parameter Parameters::declareVector(std::string name, size_t size, float start) {
-    const Parameter parameter = declare(std::move(name), 1, size, {.mean = start}, Decay::Spared);
+Parameter Parameters::declareVector(std::string name, size_t size, float initializer) {
+    const Parameter parameter = declare(std::move(name), 1, size, {.mean = initializer}, Decay::Exempt);
     entries_.back().isVector = true;
     return parameter;
 }
@@ -62,7 +62,7 @@ void Parameters::allocate() {
 
 void Parameters::initialise(const Random& random) {
     allocate();
-    for (const Entry& entry : entries_) startEntry(entry, random, own_.data() + entry.offset);
+    for (const Entry& entry : entries_) initialiseEntry(entry, random, own_.data() + entry.offset);
 }
 
 void Parameters::copy(const Tensors& stored) {
@@ -88,20 +88,20 @@ void Parameters::borrow(const Source& source) {
     std::vector<size_t> offsets{0};
     for (const Entry& entry : entries_)
         offsets.push_back(offsets.back() +
-                          (entry.use == Use::Read ? 0 : kernels::packedSize(entry.columns, entry.rows)));
+                          (entry.use == Use::Lookup ? 0 : kernels::packedSize(entry.columns, entry.rows)));
     own_ = Matrix(1, offsets.back());
     borrowed_.resize(entries_.size());
     parallelFor(entries_.size(), 1, [&](size_t index, size_t) {
         Entry& entry = entries_[index];
         const auto [tensor, transposed] = source(entry);
         const float* values = tensor.values<float>().data();
-        if (entry.use != Use::Read) {
+        if (entry.use != Use::Lookup) {
             kernels::pack(transposed ? kernels::View{values, entry.columns, entry.rows}
                                      : kernels::View{values, entry.rows, entry.columns}.transposed(),
                           own_.data() + offsets[index]);
             entry.packed = own_.data() + offsets[index];
         }
-        if (entry.use == Use::Multiplied) return evict(tensor);
+        if (entry.use == Use::Matmul) return evict(tensor);
         borrowed_[index] = tensor;
         entry.values = values;
     });

@@ -19,24 +19,24 @@ struct Parameter {
 class Parameters {
 public:
     /// How weights begin: spread evenly about a mean.
-    struct Start {
+    struct Initializer {
         float deviation = 0;
         float mean = 0;
     };
-    enum class Decay { Applied, Spared };
+    enum class Decay { Applied, Exempt };
     /// Whether a matrix's rows are read, or it is the weights of a product, or both.
-    enum class Use { Read, Multiplied, Both };
+    enum class Use { Lookup, Matmul, Both };
     struct Entry {
         std::string name;
         size_t rows;
         size_t columns;
-        Start start;
+        Initializer initializer;
         size_t offset = 0;    ///< Among all weights.
         size_t firstRow = 0;  ///< Among all rows.
         Decay decay = Decay::Applied;
         bool isVector = false;
-        Use use = Use::Read;
-        double pace = 1;  ///< Its share of the learning rate. At 0 it is frozen.
+        Use use = Use::Lookup;
+        double lrMultiplier = 1;  ///< Its share of the learning rate. At 0 it is frozen.
         const float* values = nullptr;
         const float* packed = nullptr;  ///< Its transpose as kernels::pack lays it out, if it was borrowed.
 
@@ -54,14 +54,17 @@ public:
     static Tensors untrained(Tensors stored);
     static bool isUntrained(const Tensors& stored);
 
-    Parameter declare(std::string name, size_t rows, size_t columns, Start start, Decay decay = Decay::Applied);
+    Parameter declare(std::string name, size_t rows, size_t columns, Initializer initializer,
+                      Decay decay = Decay::Applied);
     /// A bias or a gain, which weight decay spares.
-    Parameter declareVector(std::string name, size_t size, float start = 0);
+    Parameter declareVector(std::string name, size_t size, float initializer = 0);
     Parameter usedAs(Use use, Parameter parameter) {
         entries_[parameter.index].use = use;
         return parameter;
     }
-    void setPace(Parameter parameter, double pace) { entries_[parameter.index].pace = pace; }
+    void setLrMultiplier(Parameter parameter, double lrMultiplier) {
+        entries_[parameter.index].lrMultiplier = lrMultiplier;
+    }
     const std::vector<Entry>& entries() const { return entries_; }
     const Entry& operator[](Parameter parameter) const { return entries_[parameter.index]; }
     size_t count() const { return count_; }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/nn/shapes.h"
+
 namespace lexiscope::nn {
 namespace {
 
@@ -17,8 +19,7 @@ public:
 
     void operator()(const float* left, size_t count, const kernels::Destination& out) const {
         const kernels::View rows{left, count, right_.rows};
-        packed_ ? kernels::multiplyPacked(rows, packed_.data(), right_.columns, out)
-                : kernels::multiply(rows, right_, out);
+        packed_ ? kernels::matmulPacked(rows, packed_.data(), right_.columns, out) : kernels::matmul(rows, right_, out);
     }
 
 private:
@@ -27,47 +28,53 @@ private:
 };
 
 /// The rows of one step. A history has the states before the first step in its first rows, and then all the others.
-struct Moment {
+struct TimeStep {
     size_t first;
     size_t count;
     size_t before;  ///< In a history.
     size_t after;
 };
 
-std::vector<Moment> momentsOf(const Steps& steps) {
-    std::vector<Moment> moments;
+std::vector<TimeStep> timeStepsOf(const BatchSizes& steps) {
+    std::vector<TimeStep> timeSteps;
     for (size_t first = 0; const size_t count : steps) {
-        moments.push_back({first, count, moments.empty() ? 0 : moments.back().after, steps.front() + first});
+        timeSteps.push_back({first, count, timeSteps.empty() ? 0 : timeSteps.back().after, steps.front() + first});
         first += count;
     }
-    return moments;
+    return timeSteps;
 }
 
-Value historyFrom(const float* state, const Value& inputs, const Steps& steps, size_t size) {
+/// An empty state becomes zeros.
+void requireStateOf(std::string_view operation, Vector& state, size_t sequences, size_t size) {
+    requireShapes(operation, state.empty() || state.size() == sequences * size, {1, state.size()}, {sequences, size});
+    state.resize(sequences * size);
+}
+
+Value historyFrom(const float* state, const Value& inputs, const BatchSizes& steps, size_t size) {
     Value history = inputs.tape().make(steps.front() + inputs.rows(), size);
     std::copy_n(state, steps.front() * size, history.data());
     return history;
 }
 
 /// Copies out the state in which each sequence ends.
-void keepLast(const Value& history, const Steps& steps, float* state) {
-    const std::vector<Moment> moments = momentsOf(steps);
+void keepLast(const Value& history, const BatchSizes& steps, float* state) {
+    const std::vector<TimeStep> timeSteps = timeStepsOf(steps);
     for (size_t step = steps.size(), done = 0; step-- > 0; done = steps[step])
-        std::copy(history.row(moments[step].after + done), history.row(moments[step].after + steps[step]),
+        std::copy(history.row(timeSteps[step].after + done), history.row(timeSteps[step].after + steps[step]),
                   state + done * history.columns());
 }
 
 /// What both kinds of layer share. `step(moment)` turns rows of sums into the next rows of the `hidden` history.
-/// `wayBack(result)` gives the function that replaces a moment's sums with their gradients.
-template <typename Step, typename WayBack>
-Value unroll(const Value& inputs, const Value& weights, const Steps& steps, const Value& sums, const Value& hidden,
-             Step step, WayBack wayBack) {
+/// `makeBackward(result)` gives the function that replaces a moment's sums with their gradients.
+template <typename Step, typename MakeBackward>
+Value unroll(const Value& inputs, const Value& weights, const BatchSizes& steps, const Value& sums, const Value& hidden,
+             Step step, MakeBackward makeBackward) {
     Tape& tape = inputs.tape();
     const size_t sequences = steps.front();
     const size_t width = hidden.columns();
-    const std::vector<Moment> moments = momentsOf(steps);
+    const std::vector<TimeStep> timeSteps = timeStepsOf(steps);
     const StepProduct forward(tape, weights.view().transposed(), sequences);
-    for (const Moment& now : moments) {
+    for (const TimeStep& now : timeSteps) {
         forward(hidden.row(now.before), now.count,
                 {sums.row(now.first), sums.columns(), inputs.row(now.first), sums.columns()});
         step(now);
@@ -75,17 +82,17 @@ Value unroll(const Value& inputs, const Value& weights, const Steps& steps, cons
     const Value result = tape.constant({hidden.row(sequences), inputs.rows() * width}, inputs.rows());
     return tape.record(result, [=] {
         const StepProduct back(inputs.tape(), weights.view(), sequences);
-        const auto stepBack = wayBack(result);
+        const auto stepBack = makeBackward(result);
         const Value before = inputs.tape().make(inputs.rows(), width);
-        for (size_t left = moments.size(); left > 0; --left) {
-            const auto* now = &moments[left - 1];
+        for (size_t left = timeSteps.size(); left > 0; --left) {
+            const auto* now = &timeSteps[left - 1];
             stepBack(*now);
             std::copy_n(hidden.row(now->before), now->count * width, before.row(now->first));
             if (now->first > 0)
                 back(sums.row(now->first), now->count,
                      kernels::Destination::adding(result.gradient(now->before - sequences, now->count), width));
         }
-        kernels::multiply(sums.view().transposed(), before.view(), weights.gradientDestination());
+        kernels::matmul(sums.view().transposed(), before.view(), weights.gradientDestination());
         kernels::addScaled(inputs.gradient(), 1, sums.data(), sums.size());
     });
 }
@@ -94,17 +101,20 @@ Value unroll(const Value& inputs, const Value& weights, const Steps& steps, cons
 
 Value elman(const Value& inputs, const Value& weights, size_t sequences, Vector& state) {
     const size_t size = weights.columns();
-    const Steps steps(inputs.rows() / sequences, sequences);
-    state.resize(sequences * size);
+    requireShapes("elman", weights.rows() == size && inputs.columns() == size, inputs, weights);
+    requireShapes("elman", inputs.rows() % sequences == 0, inputs, {sequences, size});
+    requireStateOf("elman", state, sequences, size);
+    const BatchSizes steps(inputs.rows() / sequences, sequences);
+
     const Value sums = inputs.tape().make(inputs.rows(), size);
     const Value hidden = historyFrom(state.data(), inputs, steps, size);
     Value result = unroll(
         inputs, weights, steps, sums, hidden,
-        [&](const Moment& now) {
+        [&](const TimeStep& now) {
             kernels::activate(Activation::Tanh, sums.row(now.first), hidden.row(now.after), now.count * size);
         },
         [=](const Value& states) {
-            return [=](const Moment& now) {
+            return [=](const TimeStep& now) {
                 float* gradient = states.gradient(now.first, now.count);
                 kernels::activateBackward(Activation::Tanh, sums.row(now.first), gradient, now.count * size);
                 std::copy_n(gradient, now.count * size, sums.row(now.first));
@@ -115,59 +125,66 @@ Value elman(const Value& inputs, const Value& weights, size_t sequences, Vector&
 }
 
 Value lstm(const Value& inputs, const Value& weights, size_t sequences, Vector& state) {
-    return lstm(inputs, {weights}, Steps(inputs.rows() / sequences, sequences), state);
+    return lstm(inputs, {weights}, BatchSizes(inputs.rows() / sequences, sequences), state);
 }
 
-Value lstm(const Value& inputs, const LstmWeights& weights, const Steps& steps, Vector& state) {
+Value lstm(const Value& inputs, const LstmWeights& weights, const BatchSizes& steps, Vector& state) {
     Tape& tape = inputs.tape();
     const size_t sequences = steps.front();
     const size_t units = inputs.columns() / 4;
     const size_t width = weights.recurrent.columns();
     const Value projection = weights.projection;
-    state.resize(sequences * (width + units));
+    requireShapes(
+        "lstm",
+        inputs.columns() == 4 * units && weights.recurrent.rows() == 4 * units && (projection || width == units),
+        inputs, weights.recurrent);
+    if (projection) requireShapes("lstm", Shape(projection) == Shape(width, units), weights.recurrent, projection);
+    requireSameRows("lstm", inputs, {std::reduce(steps.begin(), steps.end()), 1});
+    requireStateOf("lstm", state, sequences, width + units);
     const Value gates = tape.make(inputs.rows(), 4 * units);
     const Value hidden = historyFrom(state.data(), inputs, steps, width);
     const Value cell = historyFrom(&state[sequences * width], inputs, steps, units);
-    const Value wide = projection ? tape.make(hidden.rows(), units) : hidden;
-    const StepProduct project(tape, (projection ? projection : wide).view().transposed(), projection ? sequences : 0);
-    const auto step = [&](const Moment& now) {
+    const Value unprojected = projection ? tape.make(hidden.rows(), units) : hidden;
+    const StepProduct project(tape, (projection ? projection : unprojected).view().transposed(),
+                              projection ? sequences : 0);
+    const auto step = [&](const TimeStep& now) {
         for (size_t i = 0; i < now.count; ++i)
             kernels::lstmStep(gates.row(now.first + i), cell.row(now.before + i), cell.row(now.after + i),
-                              wide.row(now.after + i), units, weights.cellLimit);
+                              unprojected.row(now.after + i), units, weights.cellLimit);
         if (!projection) return;
-        project(wide.row(now.after), now.count, {hidden.row(now.after), width});
+        project(unprojected.row(now.after), now.count, {hidden.row(now.after), width});
         if (std::isinf(weights.projectionLimit)) return;
         for (float& value : std::span(hidden.row(now.after), now.count * width))
             value = std::clamp(value, -weights.projectionLimit, weights.projectionLimit);
     };
-    const auto wayBack = [=](const Value& states) {
+    const auto makeBackward = [=](const Value& states) {
         Tape& own = states.tape();
-        return [=, toCell = own.zeros(sequences, units), toWide = own.make(sequences, units),
-                widen = StepProduct(own, (projection ? projection : wide).view(), projection ? sequences : 0)](
-                   const Moment& now) {
+        return [=, toCell = own.zeros(sequences, units), toUnprojected = own.make(sequences, units),
+                projectBack = StepProduct(own, (projection ? projection : unprojected).view(),
+                                          projection ? sequences : 0)](const TimeStep& now) {
             const float* gradient = states.gradient(now.first, now.count);
-            if (projection) widen(std::exchange(gradient, toWide.data()), now.count, {toWide.data(), units});
+            if (projection)
+                projectBack(std::exchange(gradient, toUnprojected.data()), now.count, {toUnprojected.data(), units});
             for (size_t i = 0; i < now.count; ++i)
                 kernels::lstmStepBackward(gates.row(now.first + i), cell.row(now.before + i), cell.row(now.after + i),
                                           gradient + i * units, toCell.row(i), units);
             // At the first step, the last one back, every state's gradient is complete.
             if (projection && now.first == 0)
-                kernels::multiply(states.gradientView().transposed(), wide.view().someRows(sequences, states.rows()),
-                                  projection.gradientDestination());
+                kernels::matmul(states.gradientView().transposed(),
+                                unprojected.view().someRows(sequences, states.rows()),
+                                projection.gradientDestination());
         };
     };
-    Value result = unroll(inputs, weights.recurrent, steps, gates, hidden, step, wayBack);
+    Value result = unroll(inputs, weights.recurrent, steps, gates, hidden, step, makeBackward);
     keepLast(hidden, steps, state.data());
     keepLast(cell, steps, &state[sequences * width]);
-    if (tape.observer) {
-        tape.observer("gates", gates.view());
-        tape.observer("cell", cell.view().someRows(sequences, inputs.rows()));
-        tape.observer("hidden", result.view());
-    }
-    return result;
+    tape.hook("gates", gates);
+    if (tape.hooks.contains("cell"))
+        tape.hook("cell", tape.constant({cell.row(sequences), inputs.rows() * units}, inputs.rows()));
+    return tape.hook("hidden", result);
 }
 
-Timeline::Timeline(const Sequences& sequences, Direction direction) : places_(sequences.back()) {
+PackedSequence::PackedSequence(const Sequences& sequences, Direction direction) : inverse_(sequences.back()) {
     const auto length = [&](size_t i) { return sequences[i] - (i == 0 ? 0 : sequences[i - 1]); };
     std::vector<size_t> order(sequences.size());
     std::iota(order.begin(), order.end(), 0);
@@ -177,7 +194,7 @@ Timeline::Timeline(const Sequences& sequences, Direction direction) : places_(se
         for (size_t& count = steps_[step]; count < order.size() && length(order[count]) > step; ++count) {
             const size_t end = sequences[order[count]];
             const size_t row = direction == Forward ? end - length(order[count]) + step : end - 1 - step;
-            places_[row] = rows_.size();
+            inverse_[row] = rows_.size();
             rows_.push_back(row);
         }
     }

@@ -18,7 +18,7 @@ Value elman(const Value& inputs, const Value& weights, size_t sequences, Vector&
 Value lstm(const Value& inputs, const Value& weights, size_t sequences, Vector& state);
 
 /// For sequences of unequal length, the longest first: how many have a row at each step.
-using Steps = std::vector<size_t>;
+using BatchSizes = std::vector<size_t>;
 
 struct LstmWeights {
     Value recurrent;
@@ -29,23 +29,23 @@ struct LstmWeights {
 };
 
 /// `state` has every sequence's hidden state, and then every sequence's cell.
-Value lstm(const Value& inputs, const LstmWeights& weights, const Steps& steps, Vector& state);
+Value lstm(const Value& inputs, const LstmWeights& weights, const BatchSizes& steps, Vector& state);
 
 /// The way between rows that lie sequence by sequence and rows in the order of time.
-class Timeline {
+class PackedSequence {
 public:
     enum Direction { Forward, Backward };
 
-    Timeline(const Sequences& sequences, Direction direction);
+    PackedSequence(const Sequences& sequences, Direction direction);
 
-    const Steps& steps() const { return steps_; }
-    Value enter(const Value& bySequence) const { return gather(bySequence, rows_); }
-    Value leave(const Value& byTime) const { return gather(byTime, places_); }
+    const BatchSizes& steps() const { return steps_; }
+    Value pack(const Value& bySequence) const { return gather(bySequence, rows_); }
+    Value unpack(const Value& byTime) const { return gather(byTime, inverse_); }
 
 private:
-    Steps steps_;
+    BatchSizes steps_;
     Indices rows_;
-    Indices places_;
+    Indices inverse_;
 };
 
 }  // namespace lexiscope::nn

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
+#include "core/nn/shapes.h"
+
 namespace lexiscope::nn {
 namespace {
 
 /// `mask(from, to, seed)` does to a row what it later does to that row's gradient.
 template <typename Mask>
-Value maskedByOwner(const Value& x, float rate, const Indices& owners, Mask mask) {
+Value maskedByOwner(std::string_view operation, const Value& x, float rate, const Indices& owners, Mask mask) {
+    requireSameRows(operation, x, owners);
     if (rate == 0 || !x.tape().isTraining()) return x;
     const Value result = x.tape().make(x.rows(), x.columns());
     const auto apply = [=, size = x.columns(), random = Random(x.tape().random.next())](const float* from, float* to) {
@@ -24,19 +27,21 @@ Value maskedByOwner(const Value& x, float rate, const Indices& owners, Mask mask
 }  // namespace
 
 Value lockedDropout(const Value& x, float rate, const Indices& owners) {
-    return maskedByOwner(x, rate, owners, [rate, size = x.columns()](const float* from, float* to, uint32_t seed) {
-        kernels::dropOut(from, to, size, rate, seed);
-    });
+    return maskedByOwner("lockedDropout", x, rate, owners,
+                         [rate, size = x.columns()](const float* from, float* to, uint32_t seed) {
+                             kernels::dropOut(from, to, size, rate, seed);
+                         });
 }
 
 Value rowDropout(const Value& x, float rate, const Indices& owners) {
-    return maskedByOwner(x, rate, owners, [rate, size = x.columns()](const float* from, float* to, uint32_t seed) {
-        const float factor = Random(seed).uniform() < rate ? 0 : 1 / (1 - rate);
-        std::transform(from, from + size, to, [factor](float value) { return factor * value; });
-    });
+    return maskedByOwner("rowDropout", x, rate, owners,
+                         [rate, size = x.columns()](const float* from, float* to, uint32_t seed) {
+                             const float factor = Random(seed).uniform() < rate ? 0 : 1 / (1 - rate);
+                             std::transform(from, from + size, to, [factor](float value) { return factor * value; });
+                         });
 }
 
-Value penalising(const Value& x, float weight, const Value& small) {
+Value addL2Penalty(const Value& x, float weight, const Value& small) {
     if (weight == 0 || !x.tape().isTraining()) return x;
     const Value result = x.tape().constant(x.values(), x.rows());
     return x.tape().record(result, [=] {

@@ -11,6 +11,6 @@ Value lockedDropout(const Value& x, float rate, const Indices& owners);
 /// Silences whole rows. Those that have the same owner, such as their word, go together.
 Value rowDropout(const Value& x, float rate, const Indices& owners);
 /// x as it is, while training also minimises `weight` times the sum of the squares of `small`.
-Value penalising(const Value& x, float weight, const Value& small);
+Value addL2Penalty(const Value& x, float weight, const Value& small);
 
 }  // namespace lexiscope::nn

@@ -6,10 +6,14 @@
 
 #include "core/base/strings.h"
 #include "core/nn/logits.h"
+#include "core/nn/shapes.h"
 
 namespace lexiscope::nn {
 
 Value scalarMix(const std::vector<Value>& layers, const Value& scores, const Value& gamma) {
+    requireSameShape("scalarMix", scores, {1, layers.size()});
+    requireSameShape("scalarMix", gamma, {1, 1});
+    for (const Value& layer : layers) requireSameShape("scalarMix", layers.front(), layer);
     std::vector<double> weights(scores.data(), scores.row(1));
     softmax(weights);
     const Value result = scores.tape().zeros(layers.front().rows(), layers.front().columns());
@@ -30,7 +34,7 @@ Value scalarMix(const std::vector<Value>& layers, const Value& scores, const Val
 Value ScalarMix::penalised(const Value& losses, float strength) const {
     if (strength == 0) return losses;
     const Value scores = losses.tape()(scores_);
-    return alongside(losses, gather(strength * linear(scores, scores), Indices(losses.rows(), 0)));
+    return straightThrough(losses, gather(strength * linear(scores, scores), Indices(losses.rows(), 0)));
 }
 
 std::vector<double> ScalarMix::weights(const Parameters& parameters) const {

@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "core/base/threads.h"
+#include "core/nn/shapes.h"
 
 namespace lexiscope::nn {
 
 void Value::project(const kernels::View& x, size_t first, size_t count, const kernels::Destination& out) const {
     if (node_->packed == nullptr || first % 32 != 0)
-        return kernels::multiply(x, view().someRows(first, count).transposed(), out);
-    kernels::multiplyPacked(x, node_->packed + first * columns(), count, out);
+        return kernels::matmul(x, view().someRows(first, count).transposed(), out);
+    kernels::matmulPacked(x, node_->packed + first * columns(), count, out);
 }
 
 float* Value::gradient(size_t first, size_t count) const {
@@ -44,7 +45,7 @@ Value Tape::operator()(Parameter parameter) {
     if (isTraining()) {
         node.gradient = gradients_->values.data() + entry.offset;
         node.written = gradients_->written.data() + entry.firstRow;
-        learning_ = learning_ || entry.pace != 0;
+        learning_ = learning_ || entry.lrMultiplier != 0;
     }
     return Value(std::move(node));
 }
@@ -61,9 +62,25 @@ Value Tape::zeros(size_t rows, size_t columns) {
 }
 
 Value Tape::constant(std::span<const float> values, size_t rows) {
+    requireShapes("constant", rows > 0 && values.size() % rows == 0, {1, values.size()}, {rows, 1});
     Value result = make(rows, values.size() / rows);
     std::ranges::copy(values, result.data());
     return result;
+}
+
+Value Tape::hook(std::string_view name, const Value& value) const {
+    const auto found = hooks.find(name);
+    if (found == hooks.end()) return value;
+    Value replacement = found->second(layer, value);
+    requireSameShape(name, value, replacement);
+    return replacement;
+}
+
+void Tape::observe(const std::string& name, const std::function<void(const Value&)>& read) {
+    hooks[name] = [read](size_t, const Value& value) {
+        read(value);
+        return value;
+    };
 }
 
 void Tape::backward(const Value& losses) {

@@ -4,6 +4,7 @@
 // plays those records in reverse. A tape without gradients records nothing, so the same code serves for inference.
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -15,6 +16,10 @@
 namespace lexiscope::nn {
 
 class Tape;
+
+using Indices = std::vector<uint32_t>;
+/// The row at which each sequence of a batch ends. Sequences follow one another without padding, a row for each token.
+using Sequences = std::vector<size_t>;
 
 /// A matrix on a tape, with its gradient. Copies share one matrix, and none may outlive the tape.
 class Value {
@@ -33,6 +38,12 @@ public:
 
     /// out = x · (some rows of this)ᵀ, by way of the packed copy if there is one.
     void project(const kernels::View& x, size_t first, size_t count, const kernels::Destination& out) const;
+
+    /// Gives the values' memory back, for a result that nothing reads again. The gradient can still be used.
+    void releaseValues() const {
+        node_->ownData.reset();
+        node_->data = nullptr;
+    }
 
     bool hasGradient() const { return node_->gradient != nullptr; }
     /// Some rows of the gradient, to read or add to. They start as zeros.
@@ -65,8 +76,8 @@ private:
 
 class Tape {
 public:
-    /// Is shown what an operation has inside, such as an LSTM's "gates".
-    using Observer = std::function<void(std::string_view name, const kernels::View& values)>;
+    /// Receives a named activation of the forward pass, and returns it or a replacement of the same shape.
+    using Hook = std::function<Value(size_t layer, const Value& value)>;
 
     /// For inference, where large operations may share their work among `threads`.
     explicit Tape(const Parameters& parameters, int threads = 1) : parameters_(parameters), threads_(threads) {}
@@ -96,8 +107,14 @@ public:
 
     size_t bytesTaken() const { return sizeof(float) * arena_.taken(); }
 
+    /// Passes an activation through the hook of that name, if there is one.
+    Value hook(std::string_view name, const Value& value) const;
+    /// Sets a hook that only reads.
+    void observe(const std::string& name, const std::function<void(const Value&)>& read);
+
     Random random{0};
-    Observer observer;
+    std::map<std::string, Hook, std::less<>> hooks;
+    size_t layer = 0;  ///< The layer that is running, which the network sets for its hooks.
 
 private:
     friend class Value;

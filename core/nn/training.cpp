@@ -26,7 +26,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cursor, steps, progress, seconds, checkSecond
                                    sinceBest, recentLoss, recentSteps, smoothLoss)
 
 /// Whether going from one fraction to another passes one of `marks` even marks, the last of which is at 1.
-bool passesMark(double from, double to, size_t marks) {
+bool crossesInterval(double from, double to, size_t marks) {
     const auto mark = [marks](double fraction) { return std::floor(fraction * static_cast<double>(marks) + 1e-9); };
     return mark(to) > mark(from);
 }
@@ -84,10 +84,10 @@ public:
             const double before = cursor_.progress;
             step();
             sink_.advance(position_, cursor_.progress);
-            const bool keep = passesMark(before, cursor_.progress, settings_.count("snapshots"));
+            const bool keep = crossesInterval(before, cursor_.progress, settings_.count("snapshots"));
             // Under a time limit, validation gives way once it has had a fifth of the time.
             const bool affordable = std::isinf(schedule_.mostSeconds()) || cursor_.checkSeconds < cursor_.seconds / 5;
-            const bool due = passesMark(before, cursor_.progress, validations_);
+            const bool due = crossesInterval(before, cursor_.progress, validations_);
             if (validations_ < settings_.count("validations") ? due : keep || (affordable && due)) {
                 check(keep);
             } else if (keep) {
@@ -102,7 +102,7 @@ public:
 private:
     void step() {
         const Stopwatch watch;
-        const double loss = learner_.step(cursor_.steps, objective_.pace(schedule_, cursor_.progress));
+        const double loss = learner_.step(cursor_.steps, objective_.learningRate(schedule_, cursor_.progress));
         if (const double share = settings_.json().value("average", 0.0);
             share > 0 && (learner_.isAveraging() || cursor_.sinceBest > 1 || cursor_.progress >= 1 - share))
             learner_.average();
@@ -119,7 +119,7 @@ private:
         const bool sound = isSound(cursor_.smoothLoss);
 
         constexpr size_t curvePoints = 200;
-        if (sound && cursor_.steps > 1 && !passesMark(before, cursor_.progress, curvePoints)) return;
+        if (sound && cursor_.steps > 1 && !crossesInterval(before, cursor_.progress, curvePoints)) return;
         const double mean =
             std::exchange(cursor_.recentLoss, 0) / static_cast<double>(std::exchange(cursor_.recentSteps, 0));
         if (std::isfinite(mean)) sink_.record("train/loss", position_, mean);
@@ -132,7 +132,7 @@ private:
                (loss - cursor_.smoothLoss) * std::min(0.5, static_cast<double>(objective_.tokensPerStep()) / 500);
     }
 
-    bool isSound(double loss) const { return loss < 3 * objective_.blindLoss() + 1; }
+    bool isSound(double loss) const { return loss < 3 * objective_.chanceLoss() + 1; }
 
     /// A step's loss is that of the weights before its update, so the latest update has yet to be judged.
     void requireSoundWeights() {
@@ -144,7 +144,7 @@ private:
             "Training diverged at step {}: the loss is {}, where guessing blindly gives {:.1f}. Try a lower --lr, such "
             "as {:g}.",
             cursor_.steps, std::isfinite(loss) ? fmt::format("{:.1f}", loss) : "no longer a number",
-            objective_.blindLoss(),
+            objective_.chanceLoss(),
             std::min(settings_.real("lr") / 10, settings_.text("optimizer") == "sgd" ? 1 : 0.003));
     }
 
@@ -157,8 +157,9 @@ private:
         recordChecked();
         evaluate("train", weights());
         const bool validates = objective_.evaluationSize("valid") > 0;
-        if (const auto shortfall = validates ? objective_.shortfall(evaluate("valid", weights())) : std::nullopt) {
-            const double loss = *shortfall;
+        if (const auto selectionMetric =
+                validates ? objective_.selectionMetric(evaluate("valid", weights())) : std::nullopt) {
+            const double loss = *selectionMetric;
             best = loss < cursor_.bestLoss;
             cursor_.bestLoss = best ? loss : cursor_.bestLoss;
             cursor_.sinceBest = best || !std::isfinite(loss) ? 0 : cursor_.sinceBest + 1;
@@ -247,7 +248,7 @@ Estimate measure(Objective& objective, const Settings& settings, size_t floatsPe
     // What is kept for a frozen weight is never touched, and so takes no memory.
     uint64_t learned = 0;
     for (const Parameters::Entry& entry : objective.parameters().entries())
-        learned += entry.pace != 0 ? entry.rows * entry.columns : 0;
+        learned += entry.lrMultiplier != 0 ? entry.rows * entry.columns : 0;
     const uint64_t floats = (2 + mean) * count + (moments + Learner::shardCount(objective, settings)) * learned;
     // Validation keeps about half as much for each of the tokens that it reads at once, and has buffers of its own.
     const uint64_t scored =

@@ -31,7 +31,7 @@ Concordance excerptsOf(const IndexedCorpus& corpus, const std::vector<Occurrence
             lastShown + 1 < text.places.size() ? text.places[lastShown + 1].begin : corpus.corpus.text.size();
         size_t to = text.places[lastShown].end;
         while (to < nextToken && !isAsciiSpace(corpus.corpus.text[to])) ++to;
-        const Place match{text.places[hit.position].begin, text.places[last].end};
+        const ByteSpan match{text.places[hit.position].begin, text.places[last].end};
         const std::string& source = corpus.corpus.text;
         result.uses.push_back({excerpt(source, from, match.begin), excerpt(source, match.begin, match.end),
                                excerpt(source, match.end, to)});
@@ -41,7 +41,7 @@ Concordance excerptsOf(const IndexedCorpus& corpus, const std::vector<Occurrence
 
 }  // namespace
 
-IndexedCorpus::IndexedCorpus(Corpus source, const TextSettings& textSettings, const Progress& progress, Places places)
+IndexedCorpus::IndexedCorpus(Corpus source, const TextSettings& textSettings, const Progress& progress, Spans places)
     : corpus(std::move(source)), settings(textSettings), text(tokenize(corpus.text, settings, places, progress)) {}
 
 Warnings IndexedCorpus::warnings() const {

@@ -12,7 +12,7 @@ namespace lexiscope {
 /// A corpus with its tokens and their places.
 struct IndexedCorpus {
     IndexedCorpus(Corpus source, const TextSettings& textSettings, const Progress& progress = {},
-                  Places places = Places::Keep);
+                  Spans places = Spans::Keep);
 
     Warnings warnings() const;
     /// One row of totals.

@@ -8,7 +8,7 @@
 namespace lexiscope {
 namespace {
 
-bool isSentenceMark(std::string_view token) {
+bool isBosOrEos(std::string_view token) {
     return token == startSymbol || token == endSymbol;
 }
 
@@ -60,11 +60,11 @@ std::span<const WordId> LmText::sentenceBefore(size_t place) const {
     return std::span(tokens).subspan(begin, place - begin);
 }
 
-Lexicon::Lexicon(Vocabulary symbols, const TextSettings& text, bool startMark, BytePairs pairs)
+Lexicon::Lexicon(Vocabulary symbols, const TextSettings& text, bool bos, BytePairs pairs)
     : symbols_(std::move(symbols)),
       pairs_(std::move(pairs)),
       text_(text),
-      startMark_(startMark),
+      hasBos_(bos),
       unknown_(symbols_.words.find(unknownSymbol)),
       end_(symbols_.words.find(endSymbol)) {
     if (text.tokenizer != TextSettings::Tokenizer::WordPiece) return;
@@ -72,16 +72,16 @@ Lexicon::Lexicon(Vocabulary symbols, const TextSettings& text, bool startMark, B
         symbols_, PieceRules{.words = {text.foldCase, text.stripAccents}, .unknown = std::string(unknownSymbol)});
 }
 
-Lexicon::Lexicon(PieceTokenizer published)
-    : symbols_(published.vocabulary()),
-      pairs_(published.pairs()),
-      text_(TextSettings::from({{"tokenizer", published.rules().bytes ? "bpe" : "wordpiece"}})),
-      startMark_(false),
-      pieces_(std::make_shared<PieceTokenizer>(std::move(published))),
-      published_(true) {}
+Lexicon::Lexicon(PieceTokenizer importedTokenizer)
+    : symbols_(importedTokenizer.vocabulary()),
+      pairs_(importedTokenizer.pairs()),
+      text_(TextSettings::from({{"tokenizer", importedTokenizer.rules().bytes ? "bpe" : "wordpiece"}})),
+      hasBos_(false),
+      pieces_(std::make_shared<PieceTokenizer>(std::move(importedTokenizer))),
+      imported_(true) {}
 
 std::optional<WordId> Lexicon::opening() const {
-    return published_ ? pieces_->idOf(startsBare() ? pieces_->rules().opening : pieces_->rules().first) : end_;
+    return imported_ ? pieces_->idOf(startsBare() ? pieces_->rules().opening : pieces_->rules().first) : end_;
 }
 
 Lexicon Lexicon::restore(Vocabulary symbols, const Settings& settings, WordList merges) {
@@ -115,7 +115,7 @@ Lexicon Lexicon::build(const TokenizedText& train, const Settings& settings) {
     }
     uint64_t dropped = 0;
     for (size_t type = 0; type < train.types.size(); ++type) {
-        if (isSentenceMark(train.types.words[type])) continue;
+        if (isBosOrEos(train.types.words[type])) continue;
         if (train.types.counts[type] >= minCount && (limit == 0 || symbols.size() < limit)) {
             add(train.types.words[type], train.types.counts[type]);
         } else {
@@ -148,14 +148,14 @@ LmText Lexicon::encode(const TokenizedText& text) const {
 }
 
 LmText Lexicon::encodeCorpus(std::string_view text, const Progress& progress) const {
-    return published_ ? encode(text, true) : encode(tokenize(text, text_, Places::Drop, progress));
+    return imported_ ? encode(text, true) : encode(tokenize(text, text_, Spans::Drop, progress));
 }
 
 LmText Lexicon::number(const TokenizedText& text) const {
     std::vector<WordId> numbers;
     for (size_t type = 0; type < text.types.size(); ++type) {
         const std::string_view word = text.types.words[type];
-        numbers.push_back(isSentenceMark(word) ? start() : symbols_.words.find(word).value_or(outside()));
+        numbers.push_back(isBosOrEos(word) ? start() : symbols_.words.find(word).value_or(outside()));
     }
     LmText result;
     result.tokens.reserve(text.tokens.size() + text.sentenceEnds.size());
@@ -175,7 +175,7 @@ LmText Lexicon::number(const TokenizedText& text) const {
 }
 
 LmText Lexicon::encode(std::string_view text, bool open, std::vector<std::string>* written) const {
-    if (published_) {
+    if (imported_) {
         LmText result{pieces_->ids(text)};
         for (size_t i = 0; written != nullptr && i < result.tokens.size(); ++i)
             written->emplace_back(name(result.tokens[i]));
@@ -188,41 +188,40 @@ LmText Lexicon::encode(std::string_view text, bool open, std::vector<std::string
         if (end_) result.tokens.pop_back();
     }
     for (size_t i = 0, place = 0; written != nullptr && i < result.tokens.size(); ++i) {
-        while (place < tokenized.tokens.size() && isSentenceMark(tokenized.types.words[tokenized.tokens[place]]))
-            ++place;
+        while (place < tokenized.tokens.size() && isBosOrEos(tokenized.types.words[tokenized.tokens[place]])) ++place;
         written->emplace_back(result.tokens[i] == end_ ? endSymbol : tokenized.types.words[tokenized.tokens[place++]]);
     }
     return result;
 }
 
-Passage Lexicon::read(std::string_view first, std::string_view second, size_t limit) const {
+Encoding Lexicon::read(std::string_view first, std::string_view second, size_t limit) const {
     const std::string text = trimmed(second).empty() ? std::string(first) : fmt::format("{} {}", first, second);
-    if (published_) return pieces_->read(text, {}, limit);
+    if (imported_) return pieces_->read(text, {}, limit);
     const auto inWord = [](char byte) { return std::isalnum(static_cast<uint8_t>(byte)) != 0 || (byte & 0x80) != 0; };
-    Passage passage{{{end_.value_or(start()), std::string(name(end_.value_or(start()))), {}, false, true}}};
+    Encoding encoding{{{end_.value_or(start()), std::string(name(end_.value_or(start()))), {}, false, true}}};
     for (const WordId token : encode(text, true).tokens) {
-        const Passage::Token& before = passage.tokens.back();
+        const Encoding::Token& before = encoding.tokens.back();
         const std::string spelt = spelling(token);
         const bool joins = text_.keepsSpaces() && !before.special && inWord(spelt.front()) &&
                            (before.spelling == " " || inWord(before.spelling.back()));
-        passage.tokens.push_back(
+        encoding.tokens.push_back(
             {token, std::string(name(token)), spelt, joins || continuesWord(token), token == end_});
     }
-    passage.cutTo(limit);
-    return passage;
+    encoding.cutTo(limit);
+    return encoding;
 }
 
 bool Lexicon::continuesWord(WordId token) const {
-    return text_.tokenizer == TextSettings::Tokenizer::WordPiece && name(token).starts_with(continuationMark);
+    return text_.tokenizer == TextSettings::Tokenizer::WordPiece && name(token).starts_with(continuationPrefix);
 }
 
 std::string Lexicon::spelling(WordId token) const {
-    if (continuesWord(token)) return std::string(name(token).substr(continuationMark.size()));
+    if (continuesWord(token)) return std::string(name(token).substr(continuationPrefix.size()));
     return token == end_ ? "\n" : bytePairs() != nullptr ? pieceBytes(name(token)) : std::string(name(token));
 }
 
 size_t Lexicon::bytesOf(const LmText& text) const {
-    const bool keepsLines = end_ || published_;
+    const bool keepsLines = end_ || imported_;
     if (!text_.keepsSpaces() || text_.foldCase || !text_.keepPunctuation || !keepsLines || !text.unknownAt.empty())
         return 0;
     size_t bytes = 0;

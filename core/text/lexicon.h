@@ -32,9 +32,9 @@ bool closesPhrase(std::string_view token);
 /// The symbols that a language model predicts, and how text becomes them.
 class Lexicon {
 public:
-    Lexicon(Vocabulary symbols, const TextSettings& text, bool startMark, BytePairs pairs = {});
+    Lexicon(Vocabulary symbols, const TextSettings& text, bool bos, BytePairs pairs = {});
     /// That of a published model, which reads text exactly as it is and knows no sentences.
-    explicit Lexicon(PieceTokenizer published);
+    explicit Lexicon(PieceTokenizer importedTokenizer);
     /// Chooses the vocabulary from the training text, as the settings say.
     static Lexicon build(const TokenizedText& train, const Settings& settings);
     /// The lexicon of a run whose vocabulary was stored.
@@ -48,12 +48,12 @@ public:
     /// Null unless its symbols are pieces.
     const BytePairs* bytePairs() const { return text_.tokenizer == TextSettings::Tokenizer::Bpe ? &pairs_ : nullptr; }
     /// Null unless it is that of a published model.
-    const PieceTokenizer* published() const { return published_ ? pieces_.get() : nullptr; }
-    bool hasStartMark() const { return startMark_; }
+    const PieceTokenizer* importedTokenizer() const { return imported_ ? pieces_.get() : nullptr; }
+    bool hasBos() const { return hasBos_; }
     /// What a network reads before a text, or in place of an empty one.
     std::optional<WordId> opening() const;
     /// If so, a network reads nothing before a text, and so does not predict its first token.
-    bool startsBare() const { return published_ && !pieces_->idOf(pieces_->rules().first); }
+    bool startsBare() const { return imported_ && !pieces_->idOf(pieces_->rules().first); }
 
     // Two numbers beyond the vocabulary: the start mark, and an unknown word where there is no <unk>.
     WordId start() const { return size(); }
@@ -66,7 +66,7 @@ public:
     LmText encode(std::string_view text, bool open, std::vector<std::string>* written = nullptr) const;
     LmText encodeCorpus(std::string_view text, const Progress& progress) const;
     /// An open text, after any opening mark. A second text simply goes on from the first.
-    Passage read(std::string_view first, std::string_view second, size_t limit) const;
+    Encoding read(std::string_view first, std::string_view second, size_t limit) const;
     /// The text that a token stands for.
     std::string spelling(WordId token) const;
     /// The size of the lines that these tokens spell, or 0 if tokenising lost some of them.
@@ -87,11 +87,11 @@ private:
     Vocabulary symbols_;
     BytePairs pairs_;
     TextSettings text_;
-    bool startMark_;
+    bool hasBos_;
     std::optional<WordId> unknown_;
     std::optional<WordId> end_;
     std::shared_ptr<const PieceTokenizer> pieces_;  ///< For word pieces, and for a published model.
-    bool published_ = false;
+    bool imported_ = false;
 };
 
 }  // namespace lexiscope

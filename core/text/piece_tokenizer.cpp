@@ -119,38 +119,38 @@ std::optional<WordId> PieceTokenizer::wholeWord(std::string_view word) const {
     return pieces.size() == 1 && pieces[0] != idOf(rules_.unknown) ? std::optional(pieces[0]) : std::nullopt;
 }
 
-Passage::Token PieceTokenizer::token(WordId piece, bool continues) const {
+Encoding::Token PieceTokenizer::token(WordId piece, bool continues) const {
     const std::string name(pieces_.words[piece]);
     const auto own = std::ranges::find(rules_.added, name, &PieceRules::Added::text);
     const bool added = own != rules_.added.end();
     const bool frames = name == rules_.first || name == rules_.separator;
     return {piece, name,
             rules_.bytes && !added       ? pieceBytes(name)
-            : continues && !rules_.bytes ? name.substr(continuationMark.size())
+            : continues && !rules_.bytes ? name.substr(continuationPrefix.size())
                                          : name,
             continues, frames || (added && own->special && name != rules_.mask && name != rules_.unknown)};
 }
 
-Passage PieceTokenizer::framed(std::vector<Passage::Token> text, std::vector<Passage::Token> second,
-                               size_t limit) const {
+Encoding PieceTokenizer::framed(std::vector<Encoding::Token> text, std::vector<Encoding::Token> second,
+                                size_t limit) const {
     const auto first = idOf(rules_.first);
     const auto separator = idOf(rules_.separator);
     const size_t separators = !separator ? 0 : second.empty() ? 1 : rules_.doubleSeparator ? 3 : 2;
-    Passage passage;
+    Encoding encoding;
     for (const size_t marks = (first ? 1 : 0) + separators;
-         text.size() + second.size() + marks > limit && text.size() + second.size() > 0; ++passage.cut)
+         text.size() + second.size() + marks > limit && text.size() + second.size() > 0; ++encoding.cut)
         (text.size() > second.size() ? text : second).pop_back();
 
     if (first) text.insert(text.begin(), token(*first));
     if (separator) text.insert(text.end(), separators == 3 ? 2 : 1, token(*separator));
     if (separator && separators > 1) second.push_back(token(*separator));
-    passage.tokens = std::move(text);
-    for (const Passage::Token& each : second) passage.tokens.emplace_back(each).segment = 1;
-    return passage;
+    encoding.tokens = std::move(text);
+    for (const Encoding::Token& each : second) encoding.tokens.emplace_back(each).segment = 1;
+    return encoding;
 }
 
-std::vector<Passage::Token> PieceTokenizer::tokens(std::string_view text, std::vector<Place>* places) const {
-    std::vector<Passage::Token> result;
+std::vector<Encoding::Token> PieceTokenizer::tokens(std::string_view text, std::vector<ByteSpan>* places) const {
+    std::vector<Encoding::Token> result;
     const auto keep = [&](WordId piece, bool continues) { result.push_back(token(piece, continues)); };
     const std::string spaced = prefixed(text);
     const size_t prefix = spaced.size() - text.size();
@@ -170,7 +170,7 @@ std::vector<Passage::Token> PieceTokenizer::tokens(std::string_view text, std::v
     return result;
 }
 
-Passage PieceTokenizer::read(std::string_view text, std::string_view second, size_t limit) const {
+Encoding PieceTokenizer::read(std::string_view text, std::string_view second, size_t limit) const {
     return framed(tokens(text), tokens(trimmed(second).empty() ? "" : second), limit);
 }
 

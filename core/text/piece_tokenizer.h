@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/text/byte_pairs.h"
-#include "core/text/passage.h"
+#include "core/text/encoding.h"
 #include "core/text/word_pieces.h"
 
 namespace lexiscope {
@@ -49,10 +49,10 @@ public:
     /// Without the tokens that stand around a text.
     std::vector<WordId> ids(std::string_view text) const;
     /// A second text that is blank is no text. Over the limit, the longer text loses its end.
-    Passage read(std::string_view text, std::string_view second = {}, size_t limit = SIZE_MAX) const;
+    Encoding read(std::string_view text, std::string_view second = {}, size_t limit = SIZE_MAX) const;
     // The two stages of that. `places` receives the bytes of each token's word; added tokens are then plain text.
-    std::vector<Passage::Token> tokens(std::string_view text, std::vector<Place>* places = nullptr) const;
-    Passage framed(std::vector<Passage::Token> text, std::vector<Passage::Token> second, size_t limit) const;
+    std::vector<Encoding::Token> tokens(std::string_view text, std::vector<ByteSpan>* places = nullptr) const;
+    Encoding framed(std::vector<Encoding::Token> text, std::vector<Encoding::Token> second, size_t limit) const;
     /// A corpus in ids, without types. Added tokens are plain text there, but <unk> is the unknown one.
     TokenizedText number(const TokenizedText& words) const;
     /// A corpus in pieces, under their names.
@@ -71,7 +71,7 @@ private:
     void scanPlain(std::string_view text, const Visit& visit) const;
     /// The text with the space that the rules put before it.
     std::string prefixed(std::string_view text) const;
-    Passage::Token token(WordId piece, bool continues = false) const;
+    Encoding::Token token(WordId piece, bool continues = false) const;
 
     Vocabulary pieces_;
     PieceRules rules_;

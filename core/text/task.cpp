@@ -223,15 +223,15 @@ std::vector<Entity> entitiesOf(std::span<const std::string_view> tags) {
     return entities;
 }
 
-std::vector<Place> wordPlaces(std::string_view text) {
+std::vector<ByteSpan> wordSpans(std::string_view text) {
     static const TextSettings asWritten =
         TextSettings::from({{"fold-case", false}, {"punctuation", true}, {"sentences", "line"}});
-    return tokenize(text, asWritten, Places::Keep).places;
+    return tokenize(text, asWritten, Spans::Keep).places;
 }
 
 Words wordsOf(std::string_view text) {
     Words words;
-    for (const auto [begin, end] : wordPlaces(text)) words.emplace_back(text.substr(begin, end - begin));
+    for (const auto [begin, end] : wordSpans(text)) words.emplace_back(text.substr(begin, end - begin));
     return words;
 }
 

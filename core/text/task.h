@@ -97,7 +97,7 @@ bool areEntityTags(std::span<const std::string_view> tags);
 std::vector<Entity> entitiesOf(std::span<const std::string_view> tags);
 
 /// Where the words and signs of a text lie. The text must be UTF-8.
-std::vector<Place> wordPlaces(std::string_view text);
+std::vector<ByteSpan> wordSpans(std::string_view text);
 /// Those words as they are written.
 Words wordsOf(std::string_view text);
 

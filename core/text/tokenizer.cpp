@@ -33,7 +33,7 @@ std::string compoundAt(std::string_view text, size_t hyphen, size_t next) {
 /// what lies beyond a space, so each distinct run is analysed once and looked up after that.
 class Scanner {
 public:
-    Scanner(std::string_view text, const TextSettings& settings, Places places, const Progress& progress)
+    Scanner(std::string_view text, const TextSettings& settings, Spans places, const Progress& progress)
         : text_(text), settings_(settings), places_(places), progress_(progress) {}
 
     TokenizedText scan() && {
@@ -55,7 +55,7 @@ public:
 private:
     struct Piece {
         WordId type;
-        Place place;  ///< Within the run.
+        ByteSpan place;  ///< Within the run.
     };
 
     void addSentence(std::string_view sentence) {
@@ -140,7 +140,7 @@ private:
         for (size_t i = firstPiece; i < endPiece; ++i) {
             const Piece& piece = pieces_[i];
             result_.tokens.push_back(piece.type);
-            if (places_ == Places::Keep)
+            if (places_ == Spans::Keep)
                 result_.places.push_back({offset + piece.place.begin, offset + piece.place.end});
         }
     }
@@ -186,7 +186,7 @@ private:
 
     std::string_view text_;
     const TextSettings& settings_;
-    Places places_;
+    Spans places_;
     const Progress& progress_;
     size_t nextReport_ = 0;
     size_t rejoined_ = 0;
@@ -257,7 +257,7 @@ TokenizedText TokenizedText::slice(size_t begin, size_t end) const {
     return part;
 }
 
-TokenizedText tokenize(std::string_view text, const TextSettings& settings, Places places, const Progress& progress) {
+TokenizedText tokenize(std::string_view text, const TextSettings& settings, Spans places, const Progress& progress) {
     return Scanner(text, settings, places, progress).scan();
 }
 

@@ -15,7 +15,7 @@ constexpr std::string_view startSymbol = "<s>";
 constexpr std::string_view endSymbol = "</s>";
 
 /// A token's bytes in the original text.
-struct Place {
+struct ByteSpan {
     uint32_t begin;
     uint32_t end;
 };
@@ -26,7 +26,7 @@ struct TokenizedText {
     std::vector<WordId> tokens;
     std::vector<uint32_t> sentenceEnds;  ///< In tokens. No sentence is empty.
     std::vector<uint32_t> documentEnds;  ///< In sentences.
-    std::vector<Place> places;           ///< One for each token, if asked for.
+    std::vector<ByteSpan> places;        ///< One for each token, if asked for.
     Warnings warnings;
 
     /// Gives the text its types, and renumbers its tokens from their places in `words`.
@@ -39,10 +39,10 @@ struct TokenizedText {
     TokenizedText slice(size_t begin, size_t end) const;
 };
 
-enum class Places { Drop, Keep };
+enum class Spans { Drop, Keep };
 
 /// For `bpe` and `wordpiece` the tokens are still whole words, which a vocabulary of pieces then splits.
-TokenizedText tokenize(std::string_view text, const TextSettings& settings, Places places = Places::Drop,
+TokenizedText tokenize(std::string_view text, const TextSettings& settings, Spans places = Spans::Drop,
                        const Progress& progress = {});
 
 /// The tokens of a typed text, in the forms in which they are stored.

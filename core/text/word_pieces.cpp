@@ -91,7 +91,7 @@ std::vector<WordId> longestPieces(std::string_view word, const WordList& vocabul
     if (characterCount(word) > longestPiecedWord) return {};
     std::vector<WordId> pieces;
     while (!word.empty()) {
-        const std::string_view mark = pieces.empty() ? "" : continuationMark;
+        const std::string_view mark = pieces.empty() ? "" : continuationPrefix;
         std::string piece = std::string(mark).append(word);
         while (piece.size() > mark.size() && !vocabulary.find(piece)) piece.pop_back();
         const auto found = piece.size() > mark.size() ? vocabulary.find(piece) : std::nullopt;
@@ -123,11 +123,11 @@ WordList learnWordPieces(const Vocabulary& runs, const WordRules& rules, size_t 
             // A letter gets both forms, so that a new word made of known letters is never unknown.
             const WordId opening = characters.add(character);
             const WordId later =
-                character != word ? characters.add(std::string(continuationMark).append(character)) : opening;
+                character != word ? characters.add(std::string(continuationPrefix).append(character)) : opening;
             spellings[id].push_back(begin == 0 ? opening : later);
         }
     }
-    PairCounter counter(std::move(characters), spellings, words.counts, continuationMark.size());
+    PairCounter counter(std::move(characters), spellings, words.counts, continuationPrefix.size());
     for (size_t made = 0; made < merges && counter.mergeBest(); ++made)
         progress.step("Learning pieces", static_cast<double>(made) / static_cast<double>(merges));
     return std::move(counter.pieces);

@@ -12,7 +12,7 @@
 
 namespace lexiscope {
 
-constexpr std::string_view continuationMark = "##";
+constexpr std::string_view continuationPrefix = "##";
 
 struct WordRules {
     bool lowerCase = true;

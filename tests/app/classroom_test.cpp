@@ -1,5 +1,5 @@
 #include "core/bundles/bundle.h"
-#include "core/jobs/marks.h"
+#include "core/queries/compare/marks.h"
 #include "tests/support/driver.h"
 #include "tests/support/program.h"
 #include "tests/support/tasks.h"
@@ -75,12 +75,12 @@ private Q_SLOTS:
 
     void tasksAndVectorsAreMarkedToo() {
         TaskLab lab;
-        Library library(lab.workspace.folder());
+        ModelCache cache(lab.workspace.folder());
         const Path tags = lab.scratch.write("test.conll", previousTopics(20, 9));
-        const Marks tagging(library, {lab.train(lab.on("probe", {{"controls", false}}))}, tags, Json::object());
+        const Marks tagging(cache, {lab.train(lab.on("probe", {{"controls", false}}))}, tags, Json::object());
         CHECK_EQUAL(tagging.json()["rows"][0]["score"],
                     askProgram(lab.workspace.folder(), {"eval", "probe", "--task", tags}).at("accuracy"));
-        const Marks pairs(library, {lab.train(lab.request())},
+        const Marks pairs(cache, {lab.train(lab.request())},
                           lab.scratch.write("pairs", "tool1 tool2 9\ntool1 metal1 1\nx y 2\n"), Json::object());
         CHECK_MENTIONS(pairs.table().toText(), "spearman", "1.000", "33.3%");
     }

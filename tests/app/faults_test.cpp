@@ -9,7 +9,7 @@
 #include "core/base/random.h"
 #include "core/base/stopwatch.h"
 #include "core/bundles/bundle.h"
-#include "core/jobs/models.h"
+#include "core/runs/models.h"
 #include "core/store/check.h"
 #include "core/store/corpora.h"
 #include "tests/support/driver.h"

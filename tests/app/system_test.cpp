@@ -9,8 +9,8 @@
 #include <fstream>
 #include <set>
 
-#include "core/base/machine.h"
-#include "core/jobs/exchange.h"
+#include "core/platform/machine.h"
+#include "core/runs/exchange.h"
 #include "core/store/check.h"
 #include "core/store/verification.h"
 #include "tests/support/program.h"

@@ -9,17 +9,17 @@
 #include <fstream>
 #include <iostream>
 
-#include "core/analysis/neighbours.h"
 #include "core/api/causal_lm.h"
 #include "core/base/random.h"
 #include "core/base/stopwatch.h"
 #include "core/base/threads.h"
+#include "core/eval/neighbours.h"
 #include "core/formats/hdf5_file.h"
 #include "core/formats/vector_file.h"
-#include "core/jobs/exchange.h"
-#include "core/jobs/train.h"
 #include "core/kernels/kernels.h"
-#include "core/models/elmo/elmo_model.h"
+#include "core/models/recurrent/elmo/elmo_model.h"
+#include "core/runs/exchange.h"
+#include "core/runs/train.h"
 #include "core/store/metrics.h"
 #include "tests/support/driver.h"
 #include "views/pages/starter.h"
@@ -92,10 +92,10 @@ void elmoReference(const Path& folder, const std::string& reference) {
     size_t compared = 0;
     for (size_t list = 0; const auto& sentences : Json::parse(std::ifstream(Path(reference) / "sentences.json"))) {
         const Tensors expected = readHdf5(Path(reference) / fmt::format("lm_embeddings_{}.hdf5", list++));
-        nn::Memory memory;
+        nn::RecurrentState state;
         for (size_t i = 0; i < sentences.size(); ++i) {
-            const Passage passage = model->read(sentences[i].get<std::string>(), {}, SIZE_MAX);
-            const Matrix top = std::move(model->layersAfter({&passage, 1}, 1, &memory).back());
+            const Encoding encoding = model->read(sentences[i].get<std::string>(), {}, SIZE_MAX);
+            const Matrix top = std::move(model->layersAfter({&encoding, 1}, 1, &state).back());
             const Tensor& theirs = expected.at(std::to_string(i));
             const size_t half = top.columns() / 2;
             requireShape(theirs, "the reference", {2, top.rows(), half});
@@ -169,7 +169,7 @@ void queries(const Path& folder) {
         QApplication::processEvents();
         map.repaint();
     });
-    const auto vectors = user.session.library()->model<WordVectors>(run, run.weights);
+    const auto vectors = user.session.cache()->model<WordVectors>(run, run.weights);
     for (const Method method : {Method::CosAdd, Method::CosMul}) {
         for (const std::string expected : {"", " = w1"}) {
             printTimes(

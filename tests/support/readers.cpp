@@ -2,13 +2,12 @@
 
 #include <fstream>
 
-#include "core/analysis/masked_scores.h"
-#include "core/analysis/neighbours.h"
-#include "core/analysis/typed_labels.h"
 #include "core/api/contextual.h"
 #include "core/api/translator.h"
 #include "core/base/json_file.h"
 #include "core/bundles/manifest.h"
+#include "core/eval/masked_scores.h"
+#include "core/eval/neighbours.h"
 #include "core/formats/evaluation_sets.h"
 #include "core/formats/fasttext_file.h"
 #include "core/formats/nbest.h"
@@ -16,14 +15,15 @@
 #include "core/formats/task_file.h"
 #include "core/formats/tokenizer_files.h"
 #include "core/formats/vector_file.h"
-#include "core/jobs/models.h"
-#include "core/jobs/sweep.h"
 #include "core/lessons/lesson.h"
 #include "core/models/catalogue.h"
-#include "core/models/elmo/published_elmo.h"
+#include "core/models/common/dense_vectors.h"
+#include "core/models/imported/elmo.h"
+#include "core/models/imported/transformers.h"
 #include "core/models/ngram/arpa_model.h"
-#include "core/models/transformer/imported.h"
-#include "core/models/vectors/dense_vectors.h"
+#include "core/queries/tasks/typed_labels.h"
+#include "core/runs/models.h"
+#include "core/runs/sweep.h"
 #include "tests/support/tiny_checkpoint.h"
 #include "tests/support/tiny_elmo.h"
 
@@ -241,7 +241,7 @@ const std::vector<Reader>& allReaders() {
          [](uint8_t which, std::string_view bytes) {
              constexpr std::array names{"words", "whitespace", "chars", "bpe", "wordpiece"};
              tokenize(runningText(readCorpus(laidDown("corpus", bytes), which < 200 ? "utf-8" : "latin1")).text,
-                      TextSettings::from({{"tokenizer", names.at(which % names.size())}}), Places::Keep);
+                      TextSettings::from({{"tokenizer", names.at(which % names.size())}}), Spans::Keep);
          }},
         {"typed",
          {"\0king - 0.5*man + \"c++\" = e-mail"s, "\0man : king :: ice cream : ?"s, "\0a b (-1,5)"s, "\0order=2,3"s},

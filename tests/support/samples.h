@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "core/jobs/train.h"
-#include "core/models/vectors/dense_vectors.h"
+#include "core/models/common/dense_vectors.h"
+#include "core/runs/train.h"
 #include "tests/support/suite.h"
 
 namespace lexiscope::test {

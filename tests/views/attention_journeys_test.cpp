@@ -1,7 +1,7 @@
 #include <QDialog>
 #include <QSlider>
 
-#include "core/jobs/exchange.h"
+#include "core/runs/exchange.h"
 #include "tests/support/driver.h"
 #include "tests/support/samples.h"
 #include "tests/support/tiny_checkpoint.h"

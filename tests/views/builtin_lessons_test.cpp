@@ -41,7 +41,7 @@ private Q_SLOTS:
                          (step.title + ": " + message).c_str());
             }
             if (!step.claim) continue;
-            const Finding finding(*user.session.library(), preparation, *step.claim);
+            const Finding finding(*user.session.cache(), preparation, *step.claim);
             QVERIFY2(finding.verdict != Verdict::NotMeasured || blamesAWord(finding.basis),
                      (step.title + ": " + finding.basis).c_str());
             CHECK_MENTIONS(user.labels(), step.claim->says, capitalised(verdictName(finding.verdict)));

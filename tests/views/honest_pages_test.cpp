@@ -3,8 +3,8 @@
 #include <QDialog>
 #include <QSlider>
 
-#include "core/jobs/exchange.h"
-#include "core/jobs/sources.h"
+#include "core/runs/exchange.h"
+#include "core/runs/sources.h"
 #include "tests/support/driver.h"
 #include "tests/support/tasks.h"
 #include "tests/support/tiny_checkpoint.h"
@@ -109,8 +109,8 @@ private Q_SLOTS:
             seeds.push_back(lab.train(lab.request({{"seed", seed}, {"epochs", 1}, {"validations", 4}}, "rnn")));
         // The second seed's curve ends early, as if it had been stopped.
         lab.workspace.database().query("DELETE FROM metrics WHERE run = ? AND epoch > 0.3", {seeds[1].id});
-        Library library(lab.workspace.folder());
-        const Comparison comparison(library, seeds, "");
+        ModelCache cache(lab.workspace.folder());
+        const Comparison comparison(cache, seeds, "");
         const std::string label = comparisonCurves(comparison, {"epochs"}).at(0).series.back().label.toStdString();
         const std::string best = comparison.table().toJson()[0]["best"];
         QVERIFY2(label.ends_with("  " + best.substr(0, best.find(' '))), (label + " and " + best).c_str());

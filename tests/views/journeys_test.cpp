@@ -7,7 +7,7 @@
 #include <QXmlStreamReader>
 #include <csignal>
 
-#include "core/jobs/exchange.h"
+#include "core/runs/exchange.h"
 #include "core/store/snapshots.h"
 #include "tests/support/driver.h"
 #include "tests/support/samples.h"

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/analysis/typed_labels.h"
+#include "core/queries/tasks/typed_labels.h"
 
 namespace lexiscope {
 namespace {
@@ -44,12 +44,12 @@ TypedAnswer typedAnswer(const Labeller& model, const std::string& text, const st
 
 }  // namespace
 
-void AnswerCard::ask(const std::shared_ptr<Library>& library, const Run& run, const std::string& name,
+void AnswerCard::ask(const std::shared_ptr<ModelCache>& cache, const Run& run, const std::string& name,
                      const std::string& text, const std::string& second) {
     setTitle(qString("Labels from " + inQuotes(name)));
     load(
         {run.id, run.colour, run.weights, text, second},
-        [=](const Progress&) { return typedAnswer(*library->model<Labeller>(run, run.weights), text, second); },
+        [=](const Progress&) { return typedAnswer(*cache->model<Labeller>(run, run.weights), text, second); },
         [this, colour = run.colour, example = trimmed(text).empty()](const TypedAnswer& given) {
             secondName_ = given.secondName;
             texts_ = given.texts;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/jobs/library.h"
+#include "core/runs/model_cache.h"
 #include "views/widgets/card.h"
 #include "views/widgets/token_strip.h"
 
@@ -16,7 +16,7 @@ public:
 
     /// The second text counts only for a task that has one; choices have "|" between them. With neither text, it
     /// answers an example.
-    void ask(const std::shared_ptr<Library>& library, const Run& run, const std::string& name, const std::string& text,
+    void ask(const std::shared_ptr<ModelCache>& cache, const Run& run, const std::string& name, const std::string& text,
              const std::string& second);
 
     bool wantsPair() const { return !secondName_.isEmpty(); }

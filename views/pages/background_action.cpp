@@ -1,6 +1,6 @@
 #include "views/pages/background_action.h"
 
-#include "core/jobs/sweep.h"
+#include "core/runs/sweep.h"
 #include "views/widgets/busy_bar.h"
 
 namespace lexiscope {

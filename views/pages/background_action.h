@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/jobs/plan.h"
+#include "core/runs/plan.h"
 #include "views/pages/session.h"
 #include "views/widgets/controls.h"
 #include "views/widgets/task.h"

@@ -3,7 +3,7 @@
 #include <QFileDialog>
 
 #include "core/base/strings.h"
-#include "core/jobs/hub.h"
+#include "core/download/hub.h"
 #include "views/widgets/controls.h"
 #include "views/widgets/table_figure.h"
 

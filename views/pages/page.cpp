@@ -5,8 +5,8 @@
 #include "core/api/labeller.h"
 #include "core/api/latent_lm.h"
 
-#include "core/jobs/run_report.h"
-#include "core/jobs/sources.h"
+#include "core/runs/run_report.h"
+#include "core/runs/sources.h"
 #include "core/text/builtin.h"
 
 namespace lexiscope {

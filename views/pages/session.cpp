@@ -1,13 +1,13 @@
 #include "views/pages/session.h"
 
-#include "core/jobs/seeds.h"
+#include "core/runs/seeds.h"
 #include "core/store/verification.h"
 #include "views/widgets/task.h"
 
 namespace lexiscope {
 
 Session::Session(const Path& folder)
-    : library_(std::make_shared<Library>(Workspace(folder).folder())), queue_(library_->workspace()) {
+    : cache_(std::make_shared<ModelCache>(Workspace(folder).folder())), queue_(cache_->workspace()) {
     Workspace workspace(folder);
     contents_ = read(workspace);
     thread_.setMaxThreadCount(1);
@@ -15,7 +15,7 @@ Session::Session(const Path& folder)
     connect(&poll_, &QTimer::timeout, this, [this] {
         if (!isChanging()) reload();
         for (const std::string& damage : takeDamageReports()) {
-            library_->forgetModels();
+            cache_->forgetModels();
             Q_EMIT notice(qString(damage));
         }
     });

@@ -3,8 +3,8 @@
 #include <QThreadPool>
 #include <QTimer>
 
-#include "core/jobs/library.h"
 #include "core/lessons/preparation.h"
+#include "core/runs/model_cache.h"
 #include "core/store/corpora.h"
 #include "core/store/lessons.h"
 #include "core/store/views.h"
@@ -21,8 +21,8 @@ public:
     /// Throws if the workspace cannot be opened.
     explicit Session(const Path& folder);
 
-    const Path& folder() const { return library_->workspace(); }
-    const std::shared_ptr<Library>& library() const { return library_; }
+    const Path& folder() const { return cache_->workspace(); }
+    const std::shared_ptr<ModelCache>& cache() const { return cache_; }
     TrainerQueue& queue() { return queue_; }
 
     const std::vector<Run>& runs() const { return contents_.runs; }
@@ -68,7 +68,7 @@ private:
     void adopt(Contents contents);
     void disguise(std::vector<Run>& runs) const;
 
-    std::shared_ptr<Library> library_;
+    std::shared_ptr<ModelCache> cache_;
     Contents contents_;
     std::map<std::string, std::pair<std::string, int>> guises_;  ///< By id.
     std::map<std::string, int> borrowedColours_;                 ///< By id.

@@ -4,9 +4,9 @@
 #include <QFileDialog>
 
 #include "core/formats/checkpoint.h"
-#include "core/jobs/exchange.h"
-#include "core/jobs/layer_report.h"
-#include "core/jobs/length_report.h"
+#include "core/queries/compare/length_report.h"
+#include "core/queries/layers/layer_report.h"
+#include "core/runs/exchange.h"
 #include "views/pages/bundle_actions.h"
 #include "views/pages/checkpoint_dialog.h"
 #include "views/pages/page.h"

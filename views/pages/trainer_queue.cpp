@@ -3,7 +3,7 @@
 #include <QCoreApplication>
 
 #include "core/base/strings.h"
-#include "core/jobs/train.h"
+#include "core/runs/train.h"
 
 namespace lexiscope {
 

@@ -6,7 +6,7 @@
 #include <QRegularExpression>
 
 #include "core/base/strings.h"
-#include "core/jobs/hub.h"
+#include "core/download/hub.h"
 #include "views/widgets/busy_bar.h"
 
 namespace lexiscope {

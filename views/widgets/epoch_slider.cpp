@@ -1,6 +1,6 @@
 #include "views/widgets/epoch_slider.h"
 
-#include "core/jobs/models.h"
+#include "core/runs/models.h"
 #include "views/widgets/controls.h"
 
 namespace lexiscope {

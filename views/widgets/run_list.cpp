@@ -5,7 +5,7 @@
 #include <QStyledItemDelegate>
 
 #include "core/base/strings.h"
-#include "core/jobs/run_report.h"
+#include "core/runs/run_report.h"
 #include "views/plots/figure.h"
 #include "views/theme/theme.h"
 #include "views/widgets/controls.h"

@@ -19,7 +19,7 @@ TokenStrip::TokenStrip() {
     };
 }
 
-void TokenStrip::setRows(std::vector<TokenRow> rows, std::optional<Place> current) {
+void TokenStrip::setRows(std::vector<TokenRow> rows, std::optional<Index> current) {
     rows_ = std::move(rows);
     revealing_ = current && current != current_;
     current_ = current;
@@ -80,10 +80,10 @@ void TokenStrip::paintFigure(QPainter& painter, QSize size) {
                 QFontMetricsF(look.font(13)).horizontalAdvance(visibleToken(tile.token)) + detail + look.dp(14)));
             if (box.right() > width) box.moveTo(indent, box.bottom() + look.dp(4));
             if (fits(box)) {
-                paintTile(painter, box, tile, current_ == Place(x, y));
-                boxes_.emplace_back(box, Place(x, y));
+                paintTile(painter, box, tile, current_ == Index(x, y));
+                boxes_.emplace_back(box, Index(x, y));
             }
-            if (current_ == Place(x, y) && std::exchange(revealing_, false) && !fits(box))
+            if (current_ == Index(x, y) && std::exchange(revealing_, false) && !fits(box))
                 wanted = scroll_ + box.top() - 1;
             box.moveLeft(box.right() + look.dp(2));
         }

@@ -28,11 +28,11 @@ class TokenStrip : public PaintedFigure {
 
 public:
     /// A row (y) and a tile in it (x).
-    using Place = QPoint;
+    using Index = QPoint;
 
     TokenStrip();
     /// With a `current` place, the strip can be picked from.
-    void setRows(std::vector<TokenRow> rows, std::optional<Place> current = std::nullopt);
+    void setRows(std::vector<TokenRow> rows, std::optional<Index> current = std::nullopt);
     void setZoom(double zoom) { zoom_ = zoom; }
     void paintFigure(QPainter& painter, QSize size) override;
     QSize minimumSizeHint() const override;
@@ -51,8 +51,8 @@ private:
     void scrollBy(double pixels);
 
     std::vector<TokenRow> rows_;
-    std::optional<Place> current_;
-    std::vector<std::pair<QRectF, Place>> boxes_;  ///< As last drawn.
+    std::optional<Index> current_;
+    std::vector<std::pair<QRectF, Index>> boxes_;  ///< As last drawn.
     bool revealing_ = false;                       ///< The current tile is new, and must be scrolled to.
     double zoom_ = 1;
     double scroll_ = 0;

@@ -83,7 +83,7 @@ void Handout::addStep(size_t index, const Stage& stage, const std::optional<Find
     add(blocks);
 }
 
-double Handout::layOut(const Block& block, double mostScale, bool paints) {
+double Handout::pack(const Block& block, double mostScale, bool paints) {
     if (block.plates.empty()) {
         QTextDocument document;
         document.documentLayout()->setPaintDevice(&pdf_);
@@ -123,7 +123,7 @@ void Handout::add(const std::vector<Block>& blocks) {
     };
     const auto heightAt = [&](double scale) {
         double height = 0;
-        for (const Block& block : blocks) height += layOut(block, scale, false);
+        for (const Block& block : blocks) height += pack(block, scale, false);
         return height;
     };
     // A figure at the top of a page would seem to belong to the step below it. Figures shrink a little to share a page.
@@ -132,8 +132,8 @@ void Handout::add(const std::vector<Block>& blocks) {
     double scale = usualScale;
     while (scale > leastScale && top_ + heightAt(scale) > pdf_.height()) scale = std::max(leastScale, scale - 0.02);
     for (const Block& block : blocks) {
-        makeRoom(layOut(block, scale, false));
-        top_ = std::fmod(top_ + layOut(block, scale, true), pdf_.height() + 1e-6);
+        makeRoom(pack(block, scale, false));
+        top_ = std::fmod(top_ + pack(block, scale, true), pdf_.height() + 1e-6);
         html_ += block.words;
         if (block.plates.empty()) continue;
         html_ += "<figure>\n";

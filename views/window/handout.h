@@ -27,7 +27,7 @@ private:
     /// Adds them to both. In the PDF they stay together on one page if they can.
     void add(const std::vector<Block>& blocks);
     /// Returns its height, and without `paints`, does nothing else.
-    double layOut(const Block& block, double mostScale, bool paints);
+    double pack(const Block& block, double mostScale, bool paints);
 
     const Lesson& lesson_;
     QString html_;

@@ -3,8 +3,8 @@
 #include <QKeyEvent>
 #include <QShortcut>
 
-#include "core/jobs/exchange.h"
-#include "core/jobs/hub.h"
+#include "core/download/hub.h"
+#include "core/runs/exchange.h"
 
 namespace lexiscope {
 namespace {
@@ -93,8 +93,8 @@ void LessonView::showStep(size_t step) {
     measuring_.cancel();
     if (!current().claim) return;
     verdict_->showClaim(*current().claim);
-    measuring_.start([library = session_.library(), preparation = *preparation_, claim = *current().claim](
-                         const Progress& progress) { return Finding(*library, preparation, claim, progress); },
+    measuring_.start([cache = session_.cache(), preparation = *preparation_, claim = *current().claim](
+                         const Progress& progress) { return Finding(*cache, preparation, claim, progress); },
                      [this](const Finding& finding) { verdict_->showFinding(finding); });
 }
 

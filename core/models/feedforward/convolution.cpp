@@ -5,8 +5,8 @@
 // The convolutions are causal: each sees a token and the few before it. Layer normalisation before each takes the place
 // of the paper's weight normalisation, and there are no bottlenecks.
 
+#include "core/models/common/family.h"
 #include "core/models/feedforward/feedforward.h"
-#include "core/models/neural/family.h"
 #include "core/nn/layers.h"
 
 namespace lexiscope::neural {
@@ -27,9 +27,9 @@ public:
         }
     }
 
-    nn::Value states(const nn::Value& vectors, size_t sequences, nn::Memory* memory) const override {
-        nn::Memory blank;
-        nn::Memory& earlier = memory != nullptr ? *memory : blank;
+    nn::Value states(const nn::Value& vectors, size_t sequences, Past past) const override {
+        nn::RecurrentState blank;
+        nn::RecurrentState& earlier = past.state != nullptr ? *past.state : blank;
         earlier.resize(layers_.size());
         nn::Value x = dropout(vectors, dropout_);  // (length * batch, dim)
         for (size_t i = 0; i < layers_.size(); ++i) {
@@ -57,7 +57,7 @@ private:
     nn::Value windows(const nn::Value& x, size_t sequences, Vector& earlier) const {
         const size_t kept = (window_ - 1) * sequences;
         earlier.resize(kept * width_);
-        const nn::Value all = stacked(x.tape().constant(earlier, kept), x);
+        const nn::Value all = concatRows(x.tape().constant(earlier, kept), x);
         std::copy_n(all.row(x.rows()), earlier.size(), earlier.data());
         nn::Indices rows(x.rows() * window_);
         for (size_t i = 0; i < rows.size(); ++i) rows[i] = i / window_ + i % window_ * sequences;
@@ -94,7 +94,7 @@ Family convolutionFamily() {
                        {"weight-decay", 0.2},
                        {"epochs", 4},
                        {"tokens", 0}}}}},
-        {.reading = Reading::Stream, .makeBody = makeBody<GatedConvolutions>, .tableDeviation = 0.03F},
+        {.reading = Reading::Stream, .makeBody = makeBody<GatedConvolutions>, .embeddingDeviation = 0.03F},
         {{"tokens", 2'700'000},
          {"dim", 96},
          {"layers", 3},

@@ -7,9 +7,10 @@
 
 #include <cmath>
 
+#include "core/models/common/family.h"
 #include "core/models/feedforward/feedforward.h"
 #include "core/models/feedforward/word_tree.h"
-#include "core/models/neural/family.h"
+#include "core/nn/logits.h"
 
 namespace lexiscope::neural {
 namespace {
@@ -23,7 +24,7 @@ public:
           positions_(parameters.declare("positions.weight", dimension_, context_ * dimension_,
                                         {1 / std::sqrt(static_cast<float>(context_ * dimension_))})) {}
 
-    nn::Value states(const nn::Value& vectors, size_t /*sequences*/, nn::Memory* /*memory*/) const override {
+    nn::Value states(const nn::Value& vectors, size_t /*sequences*/, Past /*past*/) const override {
         return dropout(linear(dropout(vectors, dropout_), vectors.tape()(positions_)), dropout_);  // (batch, dim)
     }
 
@@ -44,7 +45,7 @@ public:
         : counts_(plan.counts),
           width_(plan.width),
           weights_(plan.parameters.declare("nodes.weight", counts_.size() - 1, plan.width, {0.02F})),
-          bias_(plan.parameters.declare("nodes.bias", counts_.size() - 1, 1, {}, nn::Parameters::Decay::Spared)) {
+          bias_(plan.parameters.declare("nodes.bias", counts_.size() - 1, 1, {}, nn::Parameters::Decay::Exempt)) {
         if (counts_.size() < 2) throw Error("A tree needs at least two symbols, and this text has one.");
     }
 

@@ -5,8 +5,8 @@
 // x is the vectors of the last few words side by side, and W the optional direct connections. Unlike the paper, it
 // trains in batches with AdamW, and may use dropout.
 
+#include "core/models/common/family.h"
 #include "core/models/feedforward/feedforward.h"
-#include "core/models/neural/family.h"
 #include "core/nn/layers.h"
 
 namespace lexiscope::neural {
@@ -22,10 +22,10 @@ public:
           dropout_(static_cast<float>(settings.real("dropout"))),
           hidden_(parameters, "hidden", inputs_, units_) {}
 
-    nn::Value states(const nn::Value& vectors, size_t /*sequences*/, nn::Memory* /*memory*/) const override {
+    nn::Value states(const nn::Value& vectors, size_t /*sequences*/, Past /*past*/) const override {
         const nn::Value x = dropout(vectors, dropout_);  // (batch, context * dim)
         const nn::Value hidden = dropout(activate(nn::Activation::Tanh, hidden_(x)), dropout_);  // (batch, hidden)
-        return direct_ ? sideBySide(x, hidden) : hidden;  // the output's weights are then [W U]
+        return direct_ ? concatColumns(x, hidden) : hidden;  // the output's weights are then [W U]
     }
 
     size_t width() const override { return units_ + (direct_ ? inputs_ : 0); }

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "core/base/strings.h"
-#include "core/models/stored_vocabulary.h"
+#include "core/models/common/stored_vocabulary.h"
 
 namespace lexiscope::ngram {
 namespace {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/base/threads.h"
-#include "core/models/stored_vocabulary.h"
+#include "core/models/common/stored_vocabulary.h"
 
 namespace lexiscope::ngram {
 namespace {
@@ -173,7 +173,7 @@ Arpa CountedModel::toArpa() const {
             "ARPA cannot hold what this smoothing does after an unseen history. Export a Kneser-Ney, interpolated or "
             "add-α run.");
     }
-    if (!lexicon().hasStartMark()) throw Error("ARPA needs <s> and </s>. Export a run with --marks both.");
+    if (!lexicon().hasBos()) throw Error("ARPA needs <s> and </s>. Export a run with --marks both.");
     Arpa arpa = arpaSkeleton();
     // For each n-gram of the length before: its probability, and itself without its first word.
     std::vector<double> shorter{base()};

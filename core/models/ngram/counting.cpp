@@ -16,7 +16,7 @@ std::vector<WordId> fenced(const Lexicon& lexicon, const LmText& text) {
     tokens.reserve(text.tokens.size() + 2 * text.sentenceEnds.size() + 1);
     uint32_t begin = 0;
     for (const uint32_t end : text.sentenceEnds) {
-        if (lexicon.hasStartMark()) tokens.push_back(lexicon.start());
+        if (lexicon.hasBos()) tokens.push_back(lexicon.start());
         tokens.insert(tokens.end(), text.tokens.begin() + std::exchange(begin, end), text.tokens.begin() + end);
         tokens.push_back(boundary);
     }

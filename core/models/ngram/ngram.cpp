@@ -3,14 +3,14 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/analysis/perplexity.h"
 #include "core/base/stopwatch.h"
 #include "core/base/strings.h"
 #include "core/base/text_reader.h"
+#include "core/eval/perplexity.h"
+#include "core/models/common/stored_vocabulary.h"
 #include "core/models/ngram/arpa_model.h"
 #include "core/models/ngram/counted_model.h"
 #include "core/models/ngram/counting.h"
-#include "core/models/stored_vocabulary.h"
 
 namespace lexiscope::ngram {
 namespace {

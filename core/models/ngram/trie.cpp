@@ -52,7 +52,7 @@ std::vector<WordId> Trie::spellOut(size_t length, const std::vector<WordId>& sho
 std::vector<WordId> usedHistory(const Lexicon& lexicon, size_t order, std::span<const WordId> sentence) {
     const size_t wanted = std::max<size_t>(order, 1) - 1;
     const auto recent = sentence.last(std::min(wanted, sentence.size()));
-    std::vector<WordId> history(recent.size() < wanted && lexicon.hasStartMark() ? 1 : 0, lexicon.start());
+    std::vector<WordId> history(recent.size() < wanted && lexicon.hasBos() ? 1 : 0, lexicon.start());
     history.insert(history.end(), recent.begin(), recent.end());
     return history;
 }

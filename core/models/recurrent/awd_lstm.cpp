@@ -1,6 +1,6 @@
 #include "core/models/recurrent/awd_lstm.h"
 
-#include "core/models/neural/family.h"
+#include "core/models/common/family.h"
 #include "core/models/recurrent/recurrent.h"
 #include "core/nn/regularisers.h"
 
@@ -52,12 +52,14 @@ nn::Value AwdStack::lookedUp(const nn::Value& vectors, const nn::Indices& tokens
     return rowDropout(vectors, rate("word-dropout"), tokens);
 }
 
-nn::Value AwdStack::states(const nn::Value& vectors, size_t sequences, nn::Memory* memory) const {
-    nn::Memory blank;
-    return read(vectors, nn::Steps(vectors.rows() / sequences, sequences), memory != nullptr ? *memory : blank, true);
+nn::Value AwdStack::states(const nn::Value& vectors, size_t sequences, Past past) const {
+    nn::RecurrentState blank;
+    return read(vectors, nn::BatchSizes(vectors.rows() / sequences, sequences),
+                past.state != nullptr ? *past.state : blank, true);
 }
 
-nn::Value AwdStack::read(const nn::Value& vectors, const nn::Steps& steps, nn::Memory& state, bool predicting) const {
+nn::Value AwdStack::read(const nn::Value& vectors, const nn::BatchSizes& steps, nn::RecurrentState& state,
+                         bool predicting) const {
     nn::Indices owners;
     nn::Indices earlier;  // the row of the token before, or its own for the first
     for (size_t before = 0; const size_t count : steps) {
@@ -78,7 +80,7 @@ nn::Value AwdStack::read(const nn::Value& vectors, const nn::Steps& steps, nn::M
     const nn::Value change = x - gather(x, earlier);
     const nn::Value dropped = lockedDropout(x, rate("dropout"), owners);
     const auto size = static_cast<float>(width_);
-    return penalising(penalising(dropped, rate("ar") / size, dropped), rate("tar") / size, change);
+    return addL2Penalty(addL2Penalty(dropped, rate("ar") / size, dropped), rate("tar") / size, change);
 }
 
 Architecture awdArchitecture() {

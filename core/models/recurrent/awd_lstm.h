@@ -9,7 +9,7 @@
 // have one length, and the reported loss leaves the two penalties out.
 
 #include "core/api/family.h"
-#include "core/models/neural/network.h"
+#include "core/models/common/network.h"
 #include "core/nn/lstm_layers.h"
 
 namespace lexiscope::neural {
@@ -22,10 +22,11 @@ public:
     AwdStack(nn::Parameters& parameters, const Settings& settings);
 
     nn::Value lookedUp(const nn::Value& vectors, const nn::Indices& tokens) const override;
-    nn::Value states(const nn::Value& vectors, size_t sequences, nn::Memory* memory) const override;
+    nn::Value states(const nn::Value& vectors, size_t sequences, Past past) const override;
     /// For sequences of any lengths, with rows in the order of time. `predicting` adds the output's dropout and
     /// penalties.
-    nn::Value read(const nn::Value& vectors, const nn::Steps& steps, nn::Memory& state, bool predicting) const;
+    nn::Value read(const nn::Value& vectors, const nn::BatchSizes& steps, nn::RecurrentState& state,
+                   bool predicting) const;
 
     size_t width() const override { return width_; }
     size_t floatsPerToken() const override { return 20 * layers_.size() * std::max(units_, width_); }

@@ -2,8 +2,8 @@
 
 #include "core/api/contextual.h"
 #include "core/api/gates.h"
-#include "core/models/neural/family.h"
-#include "core/models/neural/neural_lm.h"
+#include "core/models/common/family.h"
+#include "core/models/common/neural_lm.h"
 #include "core/nn/layers.h"
 #include "core/nn/recurrence.h"
 
@@ -27,9 +27,9 @@ public:
         if (width_ != units_) projection_.emplace(parameters, "projection", units_, width_);
     }
 
-    nn::Value states(const nn::Value& vectors, size_t sequences, nn::Memory* memory) const override {
-        nn::Memory blank;
-        nn::Memory& state = memory != nullptr ? *memory : blank;
+    nn::Value states(const nn::Value& vectors, size_t sequences, Past past) const override {
+        nn::RecurrentState blank;
+        nn::RecurrentState& state = past.state != nullptr ? *past.state : blank;
         state.resize(layers_.size());
         nn::Value x = dropout(vectors, dropout_);  // (length * batch, dim)
         for (size_t i = 0; i < layers_.size(); ++i)
@@ -66,41 +66,46 @@ public:
 
     std::vector<LayerShape> outline() const override { return outline_; }
     size_t limit() const override { return longestRecurrence; }
-    Passage read(std::string_view text, std::string_view second, size_t most) const override {
+    Encoding read(std::string_view text, std::string_view second, size_t most) const override {
         return lexicon().read(text, second, most);
     }
 
-    std::vector<Matrix> layersOfAll(std::span<const Passage> passages, int threads) const override {
+    std::vector<Matrix> layersOfAll(std::span<const Encoding> encodings, int threads) const override {
         // Shorter passages are padded at their ends, which nothing before can see.
-        nn::Indices tokens(std::ranges::max_element(passages, {}, &Passage::size)->size() * passages.size(),
-                           nn::nothing);
+        nn::Indices tokens(std::ranges::max_element(encodings, {}, &Encoding::size)->size() * encodings.size(),
+                           nn::noIndex);
         nn::Indices rows;
-        for (size_t sequence = 0; sequence < passages.size(); ++sequence) {
-            for (size_t step = 0; step < passages[sequence].size(); ++step)
-                tokens[rows.emplace_back(step * passages.size() + sequence)] = passages[sequence].tokens[step].id;
+        for (size_t sequence = 0; sequence < encodings.size(); ++sequence) {
+            for (size_t step = 0; step < encodings[sequence].size(); ++step)
+                tokens[rows.emplace_back(step * encodings.size() + sequence)] = encodings[sequence].tokens[step].id;
         }
         nn::Tape tape(network().parameters, threads);
         std::vector<Matrix> layers;
-        const auto keep = [&](const nn::Value& padded) { layers.push_back(nn::copyOf(gather(padded, rows).view())); };
-        keep(gather(tape(network().table), tokens));
-        tape.observer = [&](std::string_view name, const kernels::View& values) {
-            if (name == "hidden") keep(tape.constant({values.data, values.rows * values.columns}, values.rows));
-        };
-        network().states(tape, tokens, passages.size(), nullptr);
+        const auto keep = [&](const nn::Value& padded) { layers.push_back(copyOf(gather(padded, rows))); };
+        keep(gather(tape(network().embedding), tokens));
+        tape.observe("hidden", keep);
+        network().states(tape, tokens, encodings.size(), {});
         return layers;
     }
 
     std::vector<Layer> gates(const LmText& text) const override {
         std::vector<Layer> layers;
-        observe(text, [&](std::string_view name, const kernels::View& values) {
-            if (name == "gates") layers.emplace_back();
-            const size_t units = values.columns / (name == "gates" ? 4 : 1);
-            for (size_t first = 0; first < values.columns; first += units) {
+        const auto keep = [&](const nn::Value& values, size_t parts) {
+            const size_t units = values.columns() / parts;
+            for (size_t first = 0; first < values.columns(); first += units) {
                 Matrix& part = layers.back().emplace_back(text.tokens.size(), units);
                 for (size_t row = 0; row < part.rows(); ++row)
-                    std::copy_n(values.at(row + 1, first), units, part.row(row).data());
+                    std::copy_n(values.row(row + 1) + first, units, part.row(row).data());
             }
+        };
+        nn::Tape tape(network().parameters, availableThreads());
+        tape.observe("gates", [&](const nn::Value& gates) {
+            layers.emplace_back();
+            keep(gates, 4);
         });
+        for (const char* name : {"cell", "hidden"})
+            tape.observe(name, [&](const nn::Value& values) { keep(values, 1); });
+        forward(tape, text);
         return layers;
     }
 

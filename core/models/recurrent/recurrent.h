@@ -10,7 +10,7 @@
 // recurrent connections. Tying (Press and Wolf 2017) projects the top layer to --dim if it has another width.
 
 #include "core/api/family.h"
-#include "core/models/neural/network.h"
+#include "core/models/common/network.h"
 
 namespace lexiscope::neural {
 

@@ -8,10 +8,10 @@
 #include <atomic>
 #include <deque>
 
-#include "core/analysis/word_states.h"
 #include "core/api/word_vectors.h"
 #include "core/base/random.h"
 #include "core/base/strings.h"
+#include "core/eval/word_states.h"
 #include "core/kernels/neural.h"
 
 namespace lexiscope::neural {

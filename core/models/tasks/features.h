@@ -5,7 +5,6 @@
 
 #include "core/api/contextual.h"
 #include "core/api/training.h"
-#include "core/base/settings.h"
 
 namespace lexiscope::neural {
 

@@ -43,7 +43,7 @@ LayerChoice::LayerChoice(nn::Parameters& parameters, const std::string& name, co
 nn::Value LayerChoice::operator()(const std::vector<nn::Value>& layers) const {
     if (mix_) return (*mix_)(layers);
     nn::Value joined = layers[first_];
-    for (size_t layer = first_ + 1; layer < end_; ++layer) joined = sideBySide(joined, layers[layer]);
+    for (size_t layer = first_ + 1; layer < end_; ++layer) joined = concatColumns(joined, layers[layer]);
     return joined;
 }
 

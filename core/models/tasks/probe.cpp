@@ -24,7 +24,7 @@ public:
           width_(featureWidth(plan.bases.at("base")) * (isPaired() ? 4 : 1)) {
         const auto addStandard = [this](const std::string& name) {
             standards_.push_back(
-                {parameters.declare(name + "means", layers_, width_, {}, nn::Parameters::Decay::Spared),
+                {parameters.declare(name + "means", layers_, width_, {}, nn::Parameters::Decay::Exempt),
                  parameters.declareVector(name + "scales", layers_, 1)});
         };
         addStandard("");
@@ -89,7 +89,7 @@ public:
                                 : crossEntropy(x, weights, classes);
             own = head.choice.penalised(labels.isNumeric() ? own * own : own,
                                         static_cast<float>(plan.settings.real("mix-penalty")));
-            result = result ? alongside(result, own) : own;
+            result = result ? straightThrough(result, own) : own;
         });
         return result;
     }
@@ -138,7 +138,7 @@ private:
         const size_t outputs = std::max<size_t>(1, plan.labels.names.size());
         heads_.push_back({name, untrained, choice,
                           parameters.declare(prefix + "head.weight", outputs, choice.parts() * width_, {0.01F}),
-                          parameters.declare(prefix + "head.bias", outputs, 1, {}, nn::Parameters::Decay::Spared)});
+                          parameters.declare(prefix + "head.bias", outputs, 1, {}, nn::Parameters::Decay::Exempt)});
     }
 
     nn::Value layerOf(nn::Tape& tape, const TaskInputs& inputs, bool untrained, Examples examples, size_t layer) const {

@@ -7,8 +7,8 @@
 // The word vectors stay frozen, and a small table of its own learns beside them. A word without a tag may have any.
 
 #include "core/api/word_vectors.h"
-#include "core/models/neural/characters.h"
-#include "core/models/neural/family.h"
+#include "core/models/common/characters.h"
+#include "core/models/common/family.h"
 #include "core/models/tasks/task_network.h"
 #include "core/models/tasks/tasks.h"
 #include "core/nn/crf.h"
@@ -73,7 +73,7 @@ public:
         : TaskNetwork(std::move(taskPlan)),
           vectors_(plan.base("vectors") != nullptr ? dynamic_cast<const WordVectors*>(plan.base("vectors")->model.get())
                                                    : nullptr),
-          table_(parameters.declare("vectors", plan.words.size() + 1, count("dim"), {0.1F})),
+          embedding_(parameters.declare("vectors", plan.words.size() + 1, count("dim"), {0.1F})),
           characters_(parameters, CharacterShape::withFilters(count("filters"), 0)),
           states_(parameters, plan),
           lower_(parameters, "layers.0", inputWidth() + states_.widthAt("input"), count("hidden")),
@@ -81,7 +81,7 @@ public:
           emissions_(parameters, "emissions", 2 * count("hidden") + states_.widthAt("output"),
                      plan.labels.names.size()),
           transitions_(parameters.declare("transitions", plan.labels.names.size() + 1, plan.labels.names.size() + 1, {},
-                                          nn::Parameters::Decay::Spared)) {
+                                          nn::Parameters::Decay::Exempt)) {
         if (plan.labels.kind != Dataset::Kind::Tokens)
             throw Error("taglm tags words, and this task labels whole {}. Use a probe for it.",
                         Dataset{.kind = plan.labels.kind}.kindName());
@@ -98,7 +98,7 @@ public:
         for (size_t i = 0; i < examples.size(); ++i) {
             const Example& example = inputs.task.examples[examples[i]];
             for (const std::string& label : example.labels)
-                tags.push_back(plan.labels.names.find(label).value_or(nn::nothing));
+                tags.push_back(plan.labels.names.find(label).value_or(nn::noIndex));
             // A sentence's loss is shared out among its labelled words.
             owners.insert(owners.end(), example.labelled(), i);
             shares.resize(owners.size(), 1 / static_cast<float>(example.labelled()));
@@ -114,8 +114,8 @@ public:
     std::vector<Labelling> answer(nn::Tape& tape, const TaskInputs& inputs, Examples examples) const override {
         const WordBatch batch = batchOf(inputs.task, examples);
         const nn::Value emitted = tagScores(tape, batch, inputs, examples);
-        const nn::Indices best = bestTags(emitted, tape(transitions_), batch.sequences);
-        const nn::Value probabilities = tagProbabilities(emitted, tape(transitions_), batch.sequences);
+        const nn::Indices best = viterbi(emitted, tape(transitions_), batch.sequences);
+        const nn::Value probabilities = tagMarginals(emitted, tape(transitions_), batch.sequences);
         Labelling result;
         for (size_t next = 0; const uint32_t example : examples) {
             for (const std::string& label : inputs.task.examples[example].labels) {
@@ -149,7 +149,7 @@ private:
         nn::Value rows = tape.zeros(words.size(), size);
         for (size_t i = 0; i < words.size(); ++i) {
             if (const auto word = vectors_->findInAnyCase(words[i]))
-                addScaled({rows.row(i), size}, 0.5F / nn::deviationFor(size), vectors_->unit(*word));
+                addScaled({rows.row(i), size}, 0.5F / nn::fanInDeviation(size), vectors_->unit(*word));
         }
         return rows;
     }
@@ -165,12 +165,12 @@ private:
                            ? unknown
                            : plan.words.words.find(qString(batch.types[i]).toLower().toStdString()).value_or(unknown);
         }
-        nn::Value types = sideBySide(gather(tape(table_), known), 0.5F * characters_(tape, batch.types));
-        if (vectors_ != nullptr) types = sideBySide(frozenVectors(tape, batch.types), types);
+        nn::Value types = concatColumns(gather(tape(embedding_), known), 0.5F * characters_(tape, batch.types));
+        if (vectors_ != nullptr) types = concatColumns(frozenVectors(tape, batch.types), types);
         const nn::Value states =
             inputs.trained ? states_.of(tape, *inputs.trained, examples, batch.tokens.size()) : nn::Value();
         const auto joined = [&](const nn::Value& x, const char* place) {
-            return dropout(states_.widthAt(place) > 0 ? sideBySide(x, states) : x, rate);
+            return dropout(states_.widthAt(place) > 0 ? concatColumns(x, states) : x, rate);
         };
         nn::Value x = gather(types, batch.tokens);  // (words, vectors + dim + filters)
         x = lower_(joined(x, "input"), batch.sequences);
@@ -179,7 +179,7 @@ private:
     }
 
     const WordVectors* vectors_;
-    nn::Parameter table_;
+    nn::Parameter embedding_;
     CharacterEncoder characters_;
     JoinedStates states_;
     nn::BiLstm lower_;

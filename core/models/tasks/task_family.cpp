@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/analysis/task_scores.h"
 #include "core/base/stopwatch.h"
+#include "core/base/strings.h"
 #include "core/base/text_reader.h"
-#include "core/models/stored_vocabulary.h"
+#include "core/eval/task_scores.h"
+#include "core/models/common/stored_vocabulary.h"
 #include "core/models/tasks/task_network.h"
 #include "core/nn/example_objective.h"
 #include "core/nn/schedule.h"
@@ -100,7 +101,7 @@ class LearningLabels : public nn::ExampleObjective {
 public:
     LearningLabels(MakeTaskNetwork make, TaskPlan plan, std::map<std::string, std::shared_ptr<const Dataset>> tasks)
         : make_(make), network_(make(std::move(plan))), tasks_(std::move(tasks)) {
-        dealOut(rowCounts(*tasks_.at("train"), network_->rowsRead()), network_->plan.settings);
+        setLengths(rowCounts(*tasks_.at("train"), network_->rowsRead()), network_->plan.settings);
     }
 
     const TaskNetwork& network() const { return *network_; }
@@ -121,7 +122,7 @@ public:
     }
 
     nn::Parameters& parameters() override { return network_->parameters; }
-    double blindLoss() const override { return labels().isNumeric() ? 10 : std::log(labels().names.size()) + 1; }
+    double chanceLoss() const override { return labels().isNumeric() ? 10 : std::log(labels().names.size()) + 1; }
 
     void initialise(const Random& random) override {
         parameters().initialise(random);
@@ -158,7 +159,7 @@ public:
     }
 
     /// A probe is not chosen by validation, which would favour it over its controls.
-    std::optional<double> shortfall(const Scores& scores) const override {
+    std::optional<double> selectionMetric(const Scores& scores) const override {
         if (network_->rowsRead() == Features::Rows::Labelled) return std::nullopt;
         return -TaskScore{.figures = scores}.value();
     }

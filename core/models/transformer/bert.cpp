@@ -2,9 +2,9 @@
 
 #include "core/api/publishable.h"
 #include "core/formats/tokenizer_files.h"
+#include "core/models/hf/adapter.h"
 #include "core/models/transformer/bert_model.h"
 #include "core/models/transformer/pretraining.h"
-#include "core/models/transformer/published.h"
 #include "core/nn/schedule.h"
 #include "core/nn/training.h"
 
@@ -14,7 +14,7 @@ namespace {
 class TrainedBert : public BertModel, public Publishable {
 public:
     TrainedBert(const Tensors& weights, const Settings& settings)
-        : BertModel(trainedBertShape(settings, tensorNamed(weights, "vectors", 2).shape[0]), weights,
+        : BertModel(trainedBertConfig(settings, tensorNamed(weights, "vectors", 2).shape[0]), weights,
                     nn::Parameters::sourceOf(weights)),
           weights_(weights),
           demonstration_(hidesNothing(settings)) {}
@@ -22,7 +22,7 @@ public:
     bool isDemonstration() const override { return demonstration_; }
 
     Checkpoint checkpoint() const override {
-        Checkpoint result = publish(transformer().shape(), parameters().entries(), weights_);
+        Checkpoint result = exportNetwork(transformer().config(), parameters().entries(), weights_);
         describeTokenizer(tokenizer(), limit(), result);
         return result;
     }
@@ -57,7 +57,7 @@ Declaration bertDeclaration() {
                                                                                    {"epochs", 60},
                                                                                    {"snapshots", 8},
                                                                                    {"patience", 0},
-                                                                                   {"tokens", 9500000}}) +
+                                                                                   {"tokens", 9'500'000}}) +
            text + runDeclaration();
 }
 
@@ -105,7 +105,7 @@ Family bertFamily() {
         .measure =
             [](const TrainingData& data, const Settings& settings) {
                 Pretraining objective(data, settings);
-                const BertShape& shape = objective.shape();
+                const BertConfig& shape = objective.shape();
                 const double logits =
                     (hidesNothing(settings) ? 1 : settings.real("mask-rate")) * static_cast<double>(shape.vocabulary);
                 Estimate estimate =

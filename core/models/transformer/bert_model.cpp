@@ -1,11 +1,11 @@
 #include "core/models/transformer/bert_model.h"
 
 #include "core/base/threads.h"
-#include "core/models/stored_vocabulary.h"
+#include "core/models/common/stored_vocabulary.h"
 
 namespace lexiscope::neural {
 
-EncoderModel::EncoderModel(const BertShape& shape, const Tensors& weights, const nn::Parameters::Source& source)
+EncoderModel::EncoderModel(const BertConfig& shape, const Tensors& weights, const nn::Parameters::Source& source)
     : DenseVectors(weights, std::nullopt, SIZE_MAX), tokenizer_(loadTokenizer(weights)), network_(shape) {
     network_.parameters.borrow(source);
 }
@@ -15,17 +15,17 @@ std::optional<WordId> EncoderModel::find(std::string_view word) const {
     return whole ? whole : DenseVectors::find(word);
 }
 
-nn::Value EncoderModel::inputs(nn::Tape& tape, const Passage& passage) const {
+nn::Value EncoderModel::inputs(nn::Tape& tape, const Encoding& encoding) const {
     BertBatch batch;
-    batch.add(passage);
+    batch.add(encoding);
     return network_.inputs(tape, batch);
 }
 
-size_t EncoderModel::hide(Passage& passage, size_t place) const {
+size_t EncoderModel::hide(Encoding& encoding, size_t position) const {
     const auto mask = tokenizer_.idOf(tokenizer_.rules().mask);
     if (!mask) throw Error("This model's vocabulary has no mask token.");
-    passage.tokens.at(place).id = *mask;
-    return place;
+    encoding.tokens.at(position).id = *mask;
+    return position;
 }
 
 std::vector<double> EncoderModel::distribution(const nn::Value& state) const {
@@ -34,17 +34,18 @@ std::vector<double> EncoderModel::distribution(const nn::Value& state) const {
     return result;
 }
 
-std::optional<double> EncoderModel::follows(const nn::Value& states) const {
+std::optional<double> EncoderModel::nextSentenceProbability(const nn::Value& states) const {
     if (!network_.shape.predictsNext) return std::nullopt;
     return judge(network_.nextFeatures(gather(states, {0})), network_.nextClasses(states.tape()),
                  {BertNetwork::Follows})[0]
         .probability;
 }
 
-std::vector<std::vector<double>> BertModel::fillAll(const Passage& passage, const std::vector<size_t>& places) const {
-    Passage hidden = passage;
-    nn::Indices rows(places.size());
-    std::ranges::transform(places, rows.begin(), [&](size_t place) { return hide(hidden, place); });
+std::vector<std::vector<double>> BertModel::fillAll(const Encoding& encoding,
+                                                    const std::vector<size_t>& positions) const {
+    Encoding hidden = encoding;
+    nn::Indices rows(positions.size());
+    std::ranges::transform(positions, rows.begin(), [&](size_t position) { return hide(hidden, position); });
     BertBatch batch;
     batch.add(hidden);
     nn::Tape tape(parameters(), availableThreads());
@@ -57,15 +58,15 @@ std::vector<std::vector<double>> BertModel::fillAll(const Passage& passage, cons
     return distributions;
 }
 
-std::vector<MaskedLm::Recovery> BertModel::recover(const Passage& passage, const Progress& progress) const {
+std::vector<MaskedLm::Recovery> BertModel::recover(const Encoding& encoding, const Progress& progress) const {
     std::vector<Recovery> recoveries;
-    for (size_t place = 0; place < passage.size(); ++place) {
-        const Passage::Token& token = passage.tokens[place];
+    for (size_t position = 0; position < encoding.size(); ++position) {
+        const Encoding::Token& token = encoding.tokens[position];
         if (!token.special && token.name != pieces().rules().mask && token.name != pieces().rules().unknown)
-            recoveries.push_back({place});
+            recoveries.push_back({position});
     }
     constexpr size_t tokensAtOnce = 384;
-    const size_t together = std::max<size_t>(1, tokensAtOnce / passage.size());
+    const size_t together = std::max<size_t>(1, tokensAtOnce / encoding.size());
     nn::Tape tape(parameters(), availableThreads());
     for (size_t first = 0; first < recoveries.size(); first += together) {
         progress.step("Masking each token", static_cast<double>(first) / static_cast<double>(recoveries.size()));
@@ -74,14 +75,15 @@ std::vector<MaskedLm::Recovery> BertModel::recover(const Passage& passage, const
         nn::Indices rows;
         nn::Indices targets;
         for (const Recovery& each : some) {
-            Passage hidden = passage;
-            rows.push_back(batch.tokens.size() + hide(hidden, each.place));
-            targets.push_back(passage.tokens[each.place].id);
+            Encoding hidden = encoding;
+            rows.push_back(batch.tokens.size() + hide(hidden, each.position));
+            targets.push_back(encoding.tokens[each.position].id);
             batch.add(hidden);
         }
         const std::vector<Verdict> verdicts =
             judge(network().tokenFeatures(network().states(tape, batch, rows)), network().tokenClasses(tape), targets);
-        for (size_t i = 0; i < some.size(); ++i) some[i] = {some[i].place, verdicts[i].probability, verdicts[i].first};
+        for (size_t i = 0; i < some.size(); ++i)
+            some[i] = {some[i].position, verdicts[i].probability, verdicts[i].first};
     }
     return recoveries;
 }

@@ -2,34 +2,34 @@
 
 namespace lexiscope::neural {
 
-void BertBatch::add(const Passage& passage) {
-    for (const Passage::Token& token : passage.tokens) {
+void BertBatch::add(const Encoding& encoding) {
+    for (const Encoding::Token& token : encoding.tokens) {
         tokens.push_back(token.id);
         segments.push_back(token.segment);
     }
     ends.push_back(tokens.size());
 }
 
-BertNetwork::BertNetwork(const BertShape& bertShape)
+BertNetwork::BertNetwork(const BertConfig& bertShape)
     : shape(bertShape),
-      table(parameters.declare("vectors", shape.vocabulary, shape.transformer.width, {0.03F})),
+      embedding(parameters.declare("vectors", shape.vocabulary, shape.transformer.width, {0.03F})),
       transformer(parameters, shape.transformer) {
     using Parameters = nn::Parameters;
     const size_t width = shape.transformer.width;
     if (shape.segments > 0) segments_ = parameters.declare("segments", shape.segments, width, {0.03F});
     if (shape.predictsTokens) {
-        tokens_ = {
-            {parameters, "head.dense", width, width},
-            nn::LayerNorm(parameters, "head.norm", width, shape.transformer.epsilon),
-            parameters.usedAs(Parameters::Use::Both,
-                              shape.tied ? table : parameters.declare("output.weight", shape.vocabulary, width, {})),
-            parameters.declare("output.bias", shape.vocabulary, 1, {}, Parameters::Decay::Spared)};
+        tokens_ = {{parameters, "head.dense", width, width},
+                   nn::LayerNorm(parameters, "head.norm", width, shape.transformer.normEpsilon),
+                   parameters.usedAs(
+                       Parameters::Use::Both,
+                       shape.tied ? embedding : parameters.declare("output.weight", shape.vocabulary, width, {})),
+                   parameters.declare("output.bias", shape.vocabulary, 1, {}, Parameters::Decay::Exempt)};
     }
     if (shape.predictsNext) {
         next_ = {{parameters, "pooler", width, width},
                  std::nullopt,
                  parameters.declare("next.weight", 2, width, {0.02F}),
-                 parameters.declare("next.bias", 2, 1, {}, Parameters::Decay::Spared)};
+                 parameters.declare("next.bias", 2, 1, {}, Parameters::Decay::Exempt)};
     }
 }
 
@@ -38,7 +38,7 @@ void BertNetwork::initialise(const Random& random, const std::vector<uint64_t>& 
     std::ranges::transform(counts, parameters.writable(required(tokens_).bias),
                            [](uint64_t count) { return std::log1p(count); });
     // From a random start, a small BERT spends its first minutes finding out which places are neighbours.
-    transformer.startLocally(parameters);
+    transformer.initialiseMimetically(parameters);
 }
 
 const BertNetwork::Output& BertNetwork::required(const std::optional<Output>& output) {
@@ -47,7 +47,7 @@ const BertNetwork::Output& BertNetwork::required(const std::optional<Output>& ou
 }
 
 nn::Value BertNetwork::inputs(nn::Tape& tape, const BertBatch& batch) const {
-    nn::Value vectors = gather(tape(table), batch.tokens);
+    nn::Value vectors = gather(tape(embedding), batch.tokens);
     if (!segments_) return vectors;
     // RoBERTa has one segment vector for both texts.
     return vectors + gather(tape(*segments_), shape.segments > 1 ? batch.segments : nn::Indices(batch.tokens.size()));

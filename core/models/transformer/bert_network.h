@@ -6,22 +6,10 @@
 //     logits = norm(gelu(W · transformer(x))) · token vectorsᵀ + bias      at each masked place
 //     next   = W₂ · tanh(W₁ · transformer(x))                              at [CLS]
 
-#include "core/api/contextual.h"
 #include "core/models/transformer/transformer.h"
 #include "core/nn/logits.h"
 
 namespace lexiscope::neural {
-
-struct BertShape {
-    TransformerShape transformer;
-    size_t vocabulary;
-    size_t segments = 2;
-    bool predictsTokens = true;
-    bool predictsNext = true;
-    bool tied = true;
-    size_t limit = transformer.context;
-    Contextual::Pooling pooling = Contextual::Pooling::Mean;
-};
 
 /// Passages one after another.
 struct BertBatch {
@@ -29,7 +17,7 @@ struct BertBatch {
     nn::Indices segments;
     nn::Sequences ends;
 
-    void add(const Passage& passage);
+    void add(const Encoding& encoding);
 };
 
 class BertNetwork {
@@ -37,14 +25,14 @@ public:
     /// The two classes of next-sentence prediction.
     enum Next : uint32_t { Follows, DoesNotFollow };
 
-    explicit BertNetwork(const BertShape& shape);
+    explicit BertNetwork(const BertConfig& shape);
     /// `counts` are those of the pieces.
     void initialise(const Random& random, const std::vector<uint64_t>& counts);
 
     nn::Value inputs(nn::Tape& tape, const BertBatch& batch) const;
     /// Those of some rows.
     nn::Value states(nn::Tape& tape, const BertBatch& batch, const nn::Indices& rows) const {
-        return transformer(inputs(tape, batch), {.sequences = batch.ends, .wanted = rows});
+        return transformer(inputs(tape, batch), {.sequences = batch.ends, .outputRows = rows});
     }
 
     // Each pair gives what a softmax needs: features from states, and the classes that they choose among.
@@ -53,9 +41,9 @@ public:
     nn::Value nextFeatures(const nn::Value& states) const;
     nn::Classes nextClasses(nn::Tape& tape) const;
 
-    BertShape shape;
+    BertConfig shape;
     nn::Parameters parameters;
-    nn::Parameter table;
+    nn::Parameter embedding;
     Transformer transformer;
 
 private:

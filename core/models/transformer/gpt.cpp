@@ -2,21 +2,21 @@
 
 #include "core/api/publishable.h"
 #include "core/formats/tokenizer_files.h"
-#include "core/models/neural/family.h"
-#include "core/models/transformer/published.h"
+#include "core/models/common/family.h"
+#include "core/models/hf/adapter.h"
 
 namespace lexiscope::neural {
 namespace {
 
 struct GptBody : Body {
-    GptBody(nn::Parameters& parameters, const TransformerShape& shape) : transformer(parameters, shape) {}
+    GptBody(nn::Parameters& parameters, const TransformerConfig& shape) : transformer(parameters, shape) {}
 
-    nn::Value states(const nn::Value& vectors, size_t sequences, nn::Memory* cache) const override {
-        return transformer(vectors, {nn::evenSequences(vectors.rows(), sequences), cache});
+    nn::Value states(const nn::Value& vectors, size_t sequences, Past past) const override {
+        return transformer(vectors, {nn::evenSequences(vectors.rows(), sequences), past.cache});
     }
-    size_t width() const override { return transformer.shape().width; }
-    size_t floatsPerToken() const override { return transformer.shape().floatsPerToken(); }
-    size_t reach() const override { return transformer.shape().context; }
+    size_t width() const override { return transformer.config().width; }
+    size_t floatsPerToken() const override { return transformer.config().floatsPerToken(); }
+    size_t reach() const override { return transformer.config().context; }
 
     Transformer transformer;
 };
@@ -30,9 +30,9 @@ public:
         if (weights_.contains("clusters.weight")) throw noEquivalent("--softmax adaptive");
         const auto mark = lexicon().end();
         if (!mark) throw noEquivalent("--marks none");
-        Checkpoint result = publish(transformer().shape(), parameters().entries(), weights_);
+        Checkpoint result = exportNetwork(transformer().config(), parameters().entries(), weights_);
         result.config["bos_token_id"] = result.config["eos_token_id"] = *mark;
-        describeTokenizer(lexicon(), transformer().shape().context, result);
+        describeTokenizer(lexicon(), transformer().config().context, result);
         return result;
     }
 
@@ -42,14 +42,13 @@ private:
 
 }  // namespace
 
-Architecture gptArchitecture(const std::optional<TransformerShape>& shape) {
+Architecture gptArchitecture(const std::optional<TransformerConfig>& shape) {
     return {.reading = Reading::Window,
             .makeBody =
                 [shape](nn::Parameters& parameters, const Settings& settings) {
-                    return std::make_unique<GptBody>(
-                        parameters, shape ? *shape : TransformerShape::of(TransformerShape::Kind::Gpt, settings));
+                    return std::make_unique<GptBody>(parameters, shape ? *shape : gpt2Options.with(settings));
                 },
-            .tableDeviation = 0.03F,
+            .embeddingDeviation = 0.03F,
             .outputBias = false};
 }
 
@@ -57,18 +56,18 @@ const Transformer& transformerOf(const Network& network) {
     return static_cast<const GptBody&>(*network.body).transformer;
 }
 
-Passage GptModel::read(std::string_view text, std::string_view second, size_t most) const {
+Encoding GptModel::read(std::string_view text, std::string_view second, size_t most) const {
     return lexicon().read(text, second, most);
 }
 
-nn::Value GptModel::inputs(nn::Tape& tape, const Passage& passage) const {
-    return gather(tape(network().table), passage.each(&Passage::Token::id));
+nn::Value GptModel::inputs(nn::Tape& tape, const Encoding& encoding) const {
+    return gather(tape(network().embedding), encoding.each(&Encoding::Token::id));
 }
 
-size_t GptModel::hide(Passage& passage, size_t place) const {
-    if (place == 0) throw Error("This model reads from left to right, and nothing comes before the first token.");
-    passage.tokens.resize(place);
-    return place - 1;
+size_t GptModel::hide(Encoding& encoding, size_t position) const {
+    if (position == 0) throw Error("This model reads from left to right, and nothing comes before the first token.");
+    encoding.tokens.resize(position);
+    return position - 1;
 }
 
 std::vector<double> GptModel::distribution(const nn::Value& state) const {

@@ -6,31 +6,31 @@
 //     logits = transformer(x) · token vectorsᵀ
 
 #include "core/api/family.h"
-#include "core/models/neural/neural_lm.h"
-#include "core/models/transformer/insides.h"
+#include "core/models/common/neural_lm.h"
+#include "core/models/transformer/transformer_model.h"
 
 namespace lexiscope::neural {
 
 /// With no shape, it takes one from the run's settings.
-Architecture gptArchitecture(const std::optional<TransformerShape>& shape = std::nullopt);
+Architecture gptArchitecture(const std::optional<TransformerConfig>& shape = std::nullopt);
 
 /// That of a network with such an architecture.
 const Transformer& transformerOf(const Network& network);
 
-class GptModel : public NeuralLm, public TransformerInsides {
+class GptModel : public NeuralLm, public TransformerModel {
 public:
     using NeuralLm::NeuralLm;
 
     /// A second text simply follows the first.
-    Passage read(std::string_view text, std::string_view second, size_t most) const override;
-    size_t limit() const override { return std::min(network().context, longestPassage); }
+    Encoding read(std::string_view text, std::string_view second, size_t most) const override;
+    size_t limit() const override { return std::min(network().context, maxSequenceLength); }
     const WordList* symbols() const override { return &vocabulary().words; }
 
 protected:
     const nn::Parameters& parameters() const override { return network().parameters; }
     const Transformer& transformer() const override { return transformerOf(network()); }
-    nn::Value inputs(nn::Tape& tape, const Passage& passage) const override;
-    size_t hide(Passage& passage, size_t place) const override;
+    nn::Value inputs(nn::Tape& tape, const Encoding& encoding) const override;
+    size_t hide(Encoding& encoding, size_t position) const override;
     std::vector<double> distribution(const nn::Value& state) const override;
 };
 

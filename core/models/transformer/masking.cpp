@@ -116,7 +116,7 @@ void Masker::mask(size_t firstRow, Random& random, MaskedBatch& batch) const {
     const auto chosen = static_cast<size_t>(rate_ * static_cast<double>(rows.size()) + random.uniform());
     rows.resize(std::min(rows.size(), std::max<size_t>(chosen, 1)));
     for (const uint32_t row : rows) {
-        batch.places.push_back(row);
+        batch.positions.push_back(row);
         batch.targets.push_back(batch.tokens[row]);
         const double fate = random.uniform();
         if (fate < maskShare_ + randomShare_)

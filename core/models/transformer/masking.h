@@ -13,7 +13,7 @@ bool hidesNothing(const Settings& settings);
 
 /// Passages with some tokens hidden, and the answers.
 struct MaskedBatch : BertBatch {
-    nn::Indices places;  ///< The rows of the chosen tokens.
+    nn::Indices positions;  ///< The rows of the chosen tokens.
     nn::Indices targets;
     nn::Indices next;  ///< For each pair, a BertNetwork::Next.
 };

@@ -2,9 +2,9 @@
 
 #include <numeric>
 
-#include "core/analysis/masked_scores.h"
 #include "core/base/threads.h"
-#include "core/models/stored_vocabulary.h"
+#include "core/eval/masked_scores.h"
+#include "core/models/common/stored_vocabulary.h"
 #include "core/models/transformer/bert_model.h"
 
 namespace lexiscope::neural {
@@ -27,12 +27,12 @@ struct Tally {
 /// What the two softmaxes get. Either is empty if the batch asks nothing of it.
 struct BatchFeatures {
     BatchFeatures(const BertNetwork& network, nn::Tape& tape, const MaskedBatch& batch) {
-        nn::Indices rows = batch.places;
+        nn::Indices rows = batch.positions;
         for (size_t pair = 0; pair < batch.next.size(); ++pair) rows.push_back(pair == 0 ? 0 : batch.ends[pair - 1]);
         const nn::Value states = network.states(tape, batch, rows);
         std::iota(rows.begin(), rows.end(), 0);
         const auto firstPair = rows.end() - std::ssize(batch.next);
-        if (!batch.places.empty()) tokens = network.tokenFeatures(gather(states, {rows.begin(), firstPair}));
+        if (!batch.positions.empty()) tokens = network.tokenFeatures(gather(states, {rows.begin(), firstPair}));
         if (!batch.next.empty()) next = network.nextFeatures(gather(states, {firstPair, rows.end()}));
     }
 
@@ -55,8 +55,8 @@ struct JudgedBatch {
 
 }  // namespace
 
-BertShape trainedBertShape(const Settings& settings, size_t vocabulary) {
-    return {.transformer = TransformerShape::of(TransformerShape::Kind::Bert, settings),
+BertConfig trainedBertConfig(const Settings& settings, size_t vocabulary) {
+    return {.transformer = bertOptions.with(settings),
             .vocabulary = vocabulary,
             .predictsNext = settings.text("objective") == "both"};
 }
@@ -65,7 +65,7 @@ Pretraining::Pretraining(const TrainingData& data, const Settings& settings)
     : data_(data),
       settings_(settings),
       tokenizer_(PieceTokenizer::learn(*data.train, settings)),
-      network_(trainedBertShape(settings, tokenizer_.vocabulary().size())),
+      network_(trainedBertConfig(settings, tokenizer_.vocabulary().size())),
       batch_(settings.count("batch")) {
     for (const auto& [role, name] : {std::pair{"train", "training"}, {"valid", "validation"}, {"test", "test"}}) {
         if (!data.at(role)) continue;
@@ -107,7 +107,7 @@ nn::Value Pretraining::losses(nn::Tape& tape, uint64_t step, nn::Shard& shard) c
         features.tokens ? crossEntropy(features.tokens, network_.tokenClasses(tape), batch.targets) : nn::Value();
     const nn::Value ofNext =
         features.next ? crossEntropy(features.next, network_.nextClasses(tape), batch.next) : nn::Value();
-    return !ofNext ? ofTokens : !ofTokens ? ofNext : stacked(ofTokens, ofNext);
+    return !ofNext ? ofTokens : !ofTokens ? ofNext : concatRows(ofTokens, ofNext);
 }
 
 size_t Pretraining::examplesScored(const std::string& role) const {
@@ -138,7 +138,7 @@ nn::Objective::Scores Pretraining::evaluate(const std::string& role, const Tenso
     Tally next;
     for (const JudgedBatch& each : batches) {
         for (size_t i = 0; i < each.tokens.size(); ++i)
-            tokens.add(each.tokens[i], hidesNothing(settings_) || each.batch.tokens[each.batch.places[i]] == mask);
+            tokens.add(each.tokens[i], hidesNothing(settings_) || each.batch.tokens[each.batch.positions[i]] == mask);
         for (const Verdict& verdict : each.next) next.add(verdict);
     }
     if (hidesNothing(settings_)) {

@@ -2,10 +2,11 @@
 
 #include "core/api/training.h"
 #include "core/models/transformer/masking.h"
+#include "core/nn/objective.h"
 
 namespace lexiscope::neural {
 
-BertShape trainedBertShape(const Settings& settings, size_t vocabulary);
+BertConfig trainedBertConfig(const Settings& settings, size_t vocabulary);
 
 /// Learning to restore masked tokens and to tell the next sentence from a stranger. Each of either counts as one
 /// prediction, so the second task weighs less than in the paper, which adds the two means.
@@ -14,7 +15,7 @@ public:
     /// Throws if the text gives no examples.
     Pretraining(const TrainingData& data, const Settings& settings);
 
-    const BertShape& shape() const { return network_.shape; }
+    const BertConfig& shape() const { return network_.shape; }
 
     nn::Parameters& parameters() override { return network_.parameters; }
     void initialise(const Random& random) override { network_.initialise(random, tokenizer_.vocabulary().counts); }
@@ -23,7 +24,7 @@ public:
 
     uint64_t stepsPerEpoch() const override;
     size_t tokensPerStep() const override { return batch_ * training().meanLength(); }
-    double blindLoss() const override { return std::log(shape().vocabulary); }
+    double chanceLoss() const override { return std::log(shape().vocabulary); }
     void prepare(uint64_t step) override;
     nn::Value losses(nn::Tape& tape, uint64_t step, nn::Shard& shard) const override;
 

@@ -1,7 +1,7 @@
 #include "core/bundles/bundle.h"
 #include "core/formats/zip_file.h"
-#include "core/jobs/models.h"
 #include "core/lessons/shelf.h"
+#include "core/runs/models.h"
 #include "core/store/metrics.h"
 #include "tests/support/lessons.h"
 #include "tests/support/program.h"

@@ -1,6 +1,6 @@
-#include "core/analysis/perplexity.h"
-#include "core/jobs/exchange.h"
-#include "core/jobs/models.h"
+#include "core/eval/perplexity.h"
+#include "core/runs/exchange.h"
+#include "core/runs/models.h"
 #include "tests/support/samples.h"
 
 namespace lexiscope::test {

@@ -1,8 +1,8 @@
 // Labelled data as people bring it.
-#include "core/jobs/bulk_labels.h"
-#include "core/jobs/models.h"
-#include "core/jobs/sources.h"
-#include "core/jobs/task_summary.h"
+#include "core/queries/tasks/bulk_labels.h"
+#include "core/queries/tasks/task_summary.h"
+#include "core/runs/models.h"
+#include "core/runs/sources.h"
 #include "tests/support/tasks.h"
 
 namespace lexiscope::test {

@@ -1,6 +1,9 @@
 // Texts as people bring them: tables, web pages, subtitles, e-books and typeset prose.
+
+#include <set>
+
 #include "core/formats/evaluation_sets.h"
-#include "core/jobs/sources.h"
+#include "core/runs/sources.h"
 #include "core/text/overlap.h"
 #include "core/text/piece_tokenizer.h"
 #include "tests/support/samples.h"
@@ -162,7 +165,7 @@ private Q_SLOTS:
 
     void aSplitWordKeepsItsPlaceAndCanStaySplit() {
         const std::string text = "One experi-\nment, then.\n";
-        const TokenizedText read = tokenize(text, TextSettings::from(Json::object()), Places::Keep);
+        const TokenizedText read = tokenize(text, TextSettings::from(Json::object()), Spans::Keep);
         const auto written = [&](size_t token) {
             return text.substr(read.places[token].begin, read.places[token].end - read.places[token].begin);
         };

@@ -1,8 +1,8 @@
-#include "core/analysis/neighbours.h"
-#include "core/analysis/piece_shares.h"
-#include "core/analysis/word_query.h"
-#include "core/jobs/exchange.h"
-#include "core/jobs/models.h"
+#include "core/eval/neighbours.h"
+#include "core/eval/word_query.h"
+#include "core/queries/words/piece_shares.h"
+#include "core/runs/exchange.h"
+#include "core/runs/models.h"
 #include "core/text/subwords.h"
 #include "tests/support/samples.h"
 

@@ -1,10 +1,10 @@
 // Files as gzip, KenLM and gensim write and expect them.
 #include <fstream>
 
-#include "core/analysis/perplexity.h"
+#include "core/eval/perplexity.h"
 #include "core/formats/vector_file.h"
-#include "core/jobs/exchange.h"
-#include "core/jobs/models.h"
+#include "core/runs/exchange.h"
+#include "core/runs/models.h"
 #include "tests/support/samples.h"
 
 namespace lexiscope::test {

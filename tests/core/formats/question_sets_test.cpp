@@ -1,5 +1,5 @@
-#include "core/analysis/task_scores.h"
-#include "core/jobs/sources.h"
+#include "core/eval/task_scores.h"
+#include "core/runs/sources.h"
 #include "tests/support/tasks.h"
 
 namespace lexiscope::test {

@@ -1,4 +1,4 @@
-#include "core/analysis/task_scores.h"
+#include "core/eval/task_scores.h"
 #include "tests/support/tasks.h"
 
 namespace lexiscope::test {

@@ -7,7 +7,7 @@ namespace {
 
 std::vector<WordId> idsRead(const PieceTokenizer& tokenizer, const std::string& text, const std::string& second = {},
                             size_t limit = SIZE_MAX) {
-    return tokenizer.read(text, second, limit).each(&Passage::Token::id);
+    return tokenizer.read(text, second, limit).each(&Encoding::Token::id);
 }
 
 }  // namespace
@@ -49,9 +49,9 @@ private Q_SLOTS:
             if (!merges.is_null())
                 writeFile(folder / "tokenizer.json",
                           toText({{"pre_tokenizer", {{"type", "ByteLevel"}}}, {"model", model}}));
-            const Passage passage = readTokenizer(folder, "gpt2").read("## go  goé");
-            CHECK_EQUAL(passage.each(&Passage::Token::id), std::vector{6, 8, 1, 8, 9});
-            CHECK_EQUAL(join(passage.each(&Passage::Token::spelling), ""), "## go  goé");
+            const Encoding encoding = readTokenizer(folder, "gpt2").read("## go  goé");
+            CHECK_EQUAL(encoding.each(&Encoding::Token::id), std::vector{6, 8, 1, 8, 9});
+            CHECK_EQUAL(join(encoding.each(&Encoding::Token::spelling), ""), "## go  goé");
         }
         writeFile(folder / "tokenizer.json", R"({"model": {"type": "Unigram"}})");
         CHECK_REFUSED(readTokenizer(folder, "gpt2"), "Unigram", "WordPiece");
@@ -78,9 +78,9 @@ private Q_SLOTS:
         // Its three bytes are unknown here, but they are not dropped.
         CHECK_EQUAL(roberta.ids("\ufeffgo <mask>"), std::vector{14, 14, 14, 7, 15});
         const PieceTokenizer bert = readTokenizer(TinyCheckpoint("bert").write(scratch / "b"), "bert");
-        const Passage pair = bert.read("go too go too go", "cost 5", 8);
-        CHECK_EQUAL(pair.each(&Passage::Token::id), std::vector{2, 14, 12, 14, 3, 7, 9, 3});
-        CHECK_EQUAL(pair.each(&Passage::Token::segment), std::vector{0, 0, 0, 0, 0, 1, 1, 1});
+        const Encoding pair = bert.read("go too go too go", "cost 5", 8);
+        CHECK_EQUAL(pair.each(&Encoding::Token::id), std::vector{2, 14, 12, 14, 3, 7, 9, 3});
+        CHECK_EQUAL(pair.each(&Encoding::Token::segment), std::vector{0, 0, 0, 0, 0, 1, 1, 1});
         CHECK_MENTIONS(pair.notice(), "10 tokens", "cut to 8");
         CHECK_EQUAL(idsRead(bert, "go", " "), std::vector{2, 14, 3});
     }
@@ -91,7 +91,7 @@ private Q_SLOTS:
         const TokenizedText text = tokenize("Hug hug hugs, <unk> pug pun bun\n", TextSettings(settings));
         const PieceTokenizer learned = PieceTokenizer::learn(text, settings);
         // ##u ##g occurs four times, then h ##ug three times, and ##u ##n twice.
-        CHECK_EQUAL(learned.read("Hugs bug sun? gh").each(&Passage::Token::name),
+        CHECK_EQUAL(learned.read("Hugs bug sun? gh").each(&Encoding::Token::name),
                     Strings{"[CLS]", "hug", "##s", "b", "##ug", "s", "##un", "[UNK]", "g", "##h", "[SEP]"});
         QCOMPARE(learned.vocabulary().counts.at(1), 1U);
     }

@@ -4,7 +4,7 @@
 #include "core/kernels/neural.h"
 #include "core/kernels/products.h"
 #include "core/math/matrix.h"
-#include "core/models/word2vec/textbook.h"
+#include "core/models/words/word2vec/textbook.h"
 #include "tests/support/suite.h"
 
 namespace lexiscope::test {
@@ -70,19 +70,19 @@ private Q_SLOTS:
             const size_t k = 1 + random.below(turn % 11 < 2 ? 600 : 40);
             const Vector left = randomFloats((m + 3) * (k + 3), random);
             const Vector right = randomFloats((n + 3) * (k + 3), random);
-            const auto layOut = [](const Vector& values, size_t rows, size_t columns, bool transposed) {
+            const auto pack = [](const Vector& values, size_t rows, size_t columns, bool transposed) {
                 return transposed ? kernels::View{values.data(), columns, rows, rows + 3}.transposed()
                                   : kernels::View{values.data(), rows, columns, columns + 3};
             };
-            const kernels::View a = layOut(left, m, k, (turn & 1) != 0);
-            const kernels::View b = layOut(right, k, n, (turn & 2) != 0);
+            const kernels::View a = pack(left, m, k, (turn & 1) != 0);
+            const kernels::View b = pack(right, k, n, (turn & 2) != 0);
             const Vector before = randomFloats(m * (n + 1), random);
             Vector out = before;
             const bool adds = (turn & 4) != 0;
             const kernels::Destination target{out.data(), n + 1, adds ? out.data() : before.data(), adds ? n + 1 : 0};
             Vector packed(kernels::packedSize(k, n));
             kernels::pack(b, packed.data());
-            (turn & 8) != 0 ? kernels::multiplyPacked(a, packed.data(), n, target) : kernels::multiply(a, b, target);
+            (turn & 8) != 0 ? kernels::matmulPacked(a, packed.data(), n, target) : kernels::matmul(a, b, target);
             for (size_t i = 0; i < m; ++i) {
                 for (size_t j = 0; j < n; ++j) {
                     double plain = before[adds ? i * (n + 1) + j : j];
@@ -112,9 +112,9 @@ private Q_SLOTS:
             const auto b =
                 (turn & 2) != 0 ? kernels::View{right.data(), n, k}.transposed() : kernels::View{right.data(), k, n};
             Vector out(m * n, 1);
-            kernels::roundProducts(true);
-            kernels::multiply(a, b, kernels::Destination::adding(out.data(), n));
-            kernels::roundProducts(false);
+            kernels::setBfloat16Matmul(true);
+            kernels::matmul(a, b, kernels::Destination::adding(out.data(), n));
+            kernels::setBfloat16Matmul(false);
             for (size_t cell = 0; cell < out.size(); cell += 1 + random.below(12)) {
                 double plain = 1;
                 for (size_t step = 0; step < k; ++step)
@@ -169,7 +169,7 @@ private Q_SLOTS:
             for (const float value : a) shorts.push_back(static_cast<int16_t>(2000 * value));
             Vector product(50);
             Vector byteProduct(7);
-            kernels::multiply({a.data(), 5, size}, kernels::View{b.data(), 7, size}.transposed(), {product.data(), 10});
+            kernels::matmul({a.data(), 5, size}, kernels::View{b.data(), 7, size}.transposed(), {product.data(), 10});
             for (size_t i = 0; i < 5; ++i) {
                 kernels::dotByteRows(&shorts[i * size], bytes.data(), 7, size, byteProduct.data());
                 for (size_t j = 0; j < 7; ++j) {

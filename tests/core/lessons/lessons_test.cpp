@@ -16,9 +16,9 @@ Json smallLessonWith(const std::string& pointer, const Json& value) {
 }
 
 Finding firstFinding(Lab& lab, const Json& content) {
-    Library library(lab.workspace.folder());
+    ModelCache cache(lab.workspace.folder());
     const Preparation preparation = prepared(lab.workspace, Lesson::from(content));
-    return {library, preparation, preparation.lesson().steps.at(0).claim.value_or(Claim())};
+    return {cache, preparation, preparation.lesson().steps.at(0).claim.value_or(Claim())};
 }
 
 }  // namespace

@@ -1,12 +1,12 @@
 #include "core/models/catalogue.h"
 #include <numeric>
-#include "core/analysis/typed_labels.h"
+#include "core/queries/tasks/typed_labels.h"
 
-#include "core/analysis/neighbours.h"
-#include "core/analysis/perplexity.h"
-#include "core/analysis/task_scores.h"
 #include "core/api/contextual.h"
-#include "core/jobs/models.h"
+#include "core/eval/neighbours.h"
+#include "core/eval/perplexity.h"
+#include "core/eval/task_scores.h"
+#include "core/runs/models.h"
 #include "core/store/metrics.h"
 #include "core/store/snapshots.h"
 #include "tests/support/tasks.h"

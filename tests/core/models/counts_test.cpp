@@ -1,12 +1,12 @@
 #include <Eigen/SVD>
 
-#include "core/analysis/count_excerpt.h"
-#include "core/analysis/count_ratios.h"
-#include "core/analysis/neighbours.h"
 #include "core/base/random.h"
-#include "core/jobs/library.h"
+#include "core/eval/neighbours.h"
 #include "core/math/svd.h"
 #include "core/models/catalogue.h"
+#include "core/queries/words/count_excerpt.h"
+#include "core/queries/words/count_ratios.h"
+#include "core/runs/model_cache.h"
 #include "tests/support/samples.h"
 
 namespace lexiscope::test {
@@ -38,7 +38,7 @@ private Q_SLOTS:
         CHECK_NEAR(cellOf(*vectors, "c", 1), 0.602060, 1e-6);
         QVERIFY(cellOf(*vectors, "b", 1) == 0 && vectors->isZero(requireWord(*vectors, "a")));
 
-        const auto corpus = Library(lab.workspace.folder()).corpusOf(run, {});
+        const auto corpus = ModelCache(lab.workspace.folder()).corpusOf(run, {});
         const auto model = loadAs<DocumentSearch>(lab.workspace, run);
         const Table found = searchDocuments(*corpus, *vectors, *model, "B", 5);
         CHECK_EQUAL(found.toCsv(), "Document,Score,Text\r\n1,1,a b b b\r\n3,0.4472136,a b d\r\n");  // 1 / √5
@@ -119,7 +119,7 @@ private Q_SLOTS:
         for (const char* model : {"ppmi", "tfidf"}) {
             const Run run = lab.trainOn(fiveSentences, model, {{"documents", "line"}});
             const auto vectors = loadAs<WordVectors>(lab.workspace, run);
-            const CountExcerpt found(Library(lab.workspace.folder()).corpusOf(run, {}), *vectors,
+            const CountExcerpt found(ModelCache(lab.workspace.folder()).corpusOf(run, {}), *vectors,
                                      loadAs<Counted>(lab.workspace, run)->recipe(), "");
             QVERIFY(found.whole);
             const size_t width = found.columns.size();
@@ -137,9 +137,9 @@ private Q_SLOTS:
         CHECK_EQUAL(lab.train(lab.request({{"count-memory", 0}}, "glove")).weights,
                     lab.train(lab.request({}, "glove")).weights);
         const Run run = lab.trainOn(fiveSentences, "glove", {{"epochs", 3000}});
-        Library library(lab.workspace.folder());
-        const auto model = library.modelWithState(run);
-        const CountRatios found(library.corpusOf(run, {})->text, *requireCapability<WordVectors>(model, run),
+        ModelCache cache(lab.workspace.folder());
+        const auto model = cache.modelWithState(run);
+        const CountRatios found(cache.corpusOf(run, {})->text, *requireCapability<WordVectors>(model, run),
                                 *requireCapability<CountFit>(model, run), "cat dog drinks");
         QVERIFY(found.error() < 0.01);
         // "cat" has 1 + 1 + ½ in its first sentence, and 1 + 1 + ½ + ⅓ in its second.

@@ -1,7 +1,7 @@
-#include "core/analysis/edit_effect.h"
-#include "core/analysis/perplexity.h"
-#include "core/jobs/exchange.h"
-#include "core/jobs/models.h"
+#include "core/eval/perplexity.h"
+#include "core/queries/layers/edit_effect.h"
+#include "core/runs/exchange.h"
+#include "core/runs/models.h"
 #include "tests/support/tasks.h"
 #include "tests/support/tiny_elmo.h"
 

@@ -1,11 +1,11 @@
 #include <numeric>
 #include <set>
 
-#include "core/analysis/perplexity.h"
-#include "core/analysis/units.h"
-#include "core/jobs/models.h"
+#include "core/eval/perplexity.h"
+#include "core/models/common/output.h"
 #include "core/models/feedforward/word_tree.h"
-#include "core/models/neural/output.h"
+#include "core/queries/language/units.h"
+#include "core/runs/models.h"
 #include "tests/support/differences.h"
 #include "tests/support/samples.h"
 
@@ -71,7 +71,7 @@ private Q_SLOTS:
                 if (!model) continue;
                 const LmText text = model->lexicon().encode(topicText(model == trained ? 930 : 240, 7), false);
                 const std::vector<double> all = model->probabilities(text, {});
-                const CausalLm::Follower follower = model->follow();
+                const CausalLm::IncrementalDecoder follower = model->incrementalDecoder();
                 for (size_t place = 0; place < all.size(); place += place % 2048 < 20 ? 1 : 78) {
                     const LmText before = firstTokens(text, place);
                     CHECK_NEAR(follower(before).at(text.tokens[place]), all[place], 1e-5);

@@ -1,11 +1,11 @@
 #include <numeric>
 #include <set>
 
-#include "core/analysis/generation.h"
 #include "core/base/random.h"
-#include "core/jobs/exchange.h"
-#include "core/jobs/models.h"
-#include "core/jobs/run_text.h"
+#include "core/eval/generation.h"
+#include "core/runs/exchange.h"
+#include "core/runs/models.h"
+#include "core/runs/run_text.h"
 #include "core/store/metrics.h"
 #include "tests/support/samples.h"
 

@@ -1,11 +1,11 @@
-#include "core/analysis/task_scores.h"
-#include "core/analysis/typed_labels.h"
-#include "core/analysis/word_states.h"
-#include "core/jobs/exchange.h"
-#include "core/jobs/layer_report.h"
-#include "core/jobs/run_report.h"
-#include "core/jobs/run_tasks.h"
+#include "core/eval/task_scores.h"
+#include "core/eval/word_states.h"
 #include "core/models/catalogue.h"
+#include "core/queries/layers/layer_report.h"
+#include "core/queries/tasks/typed_labels.h"
+#include "core/runs/exchange.h"
+#include "core/runs/run_report.h"
+#include "core/runs/run_tasks.h"
 #include "tests/support/tasks.h"
 #include "tests/support/tiny_checkpoint.h"
 
@@ -20,16 +20,17 @@ public:
     std::vector<LayerShape> outline() const override { return {5, {"layer", 26, LayerShape::Reach::Whole}}; }
     size_t limit() const override { return 99; }
 
-    Passage read(std::string_view text, std::string_view /*second*/, size_t /*most*/) const override {
-        Passage passage;
-        for (const std::string& word : wordsOf(text)) passage.tokens.push_back({0, word, word});
-        return passage;
+    Encoding read(std::string_view text, std::string_view /*second*/, size_t /*most*/) const override {
+        Encoding encoding;
+        for (const std::string& word : wordsOf(text)) encoding.tokens.push_back({0, word, word});
+        return encoding;
     }
 
-    std::vector<Matrix> layersOfAll(std::span<const Passage> passages, int /*threads*/) const override {
+    std::vector<Matrix> layersOfAll(std::span<const Encoding> encodings, int /*threads*/) const override {
         std::vector<char> before;
-        for (const Passage& passage : passages) {
-            for (size_t i = 0; i < passage.size(); ++i) before.push_back(i == 0 ? 'a' : passage.tokens[i - 1].name[0]);
+        for (const Encoding& encoding : encodings) {
+            for (size_t i = 0; i < encoding.size(); ++i)
+                before.push_back(i == 0 ? 'a' : encoding.tokens[i - 1].name[0]);
         }
         Random random(stableHash({before.data(), before.size()}));
         std::vector<Matrix> layers(5);
@@ -231,8 +232,8 @@ private Q_SLOTS:
         lab.base = resumeRun(lab.workspace, lab.base.id);
         for (const Run& probe : probes)
             CHECK_EQUAL(resumeRun(lab.workspace, probe.id).bases.at("base").weights, lab.base.weights);
-        Library library(lab.workspace.folder());
-        const LayerReport report(library, lab.base, listRuns(lab.workspace));
+        ModelCache cache(lab.workspace.folder());
+        const LayerReport report(cache, lab.base, listRuns(lab.workspace));
         QVERIFY(report.entries.size() == 1 && report.entries[0].seeds.size() == 2 &&
                 report.entries[0].weights[0].range() > 0);
         CHECK_EQUAL(report.layers, Strings{"characters", "LSTM 1", "LSTM 2"});
@@ -248,8 +249,8 @@ private Q_SLOTS:
                 examples += fmt::format("{}\tclass{}\n", line, random.below(2));
             lab.train(lab.on("probe", {{"validations", 1}}, examples));
         }
-        Library library(lab.workspace.folder());
-        const LayerReport report(library, lab.base, listRuns(lab.workspace));
+        ModelCache cache(lab.workspace.folder());
+        const LayerReport report(cache, lab.base, listRuns(lab.workspace));
         QCOMPARE(report.entries.size(), 2U);
         CHECK_EQUAL(report.weightFinding(), "");
         for (const LayerReport::Entry& entry : report.entries)
@@ -258,8 +259,8 @@ private Q_SLOTS:
 
     void findingsSayWhenTheTextbookDoesNotHold() {
         TaskLab lab;
-        Library library(lab.workspace.folder());
-        LayerReport report(library, lab.base, {});
+        ModelCache cache(lab.workspace.folder());
+        LayerReport report(cache, lab.base, {});
         const auto entry = [&](const char* name, double low, double noise) {
             return LayerReport::Entry{.name = name,
                                       .seeds = {lab.base},

@@ -2,9 +2,9 @@
 
 #include "core/api/word_insides.h"
 #include "core/base/random.h"
-#include "core/jobs/library.h"
 #include "core/kernels/rows.h"
 #include "core/models/catalogue.h"
+#include "core/runs/model_cache.h"
 #include "tests/support/tasks.h"
 
 namespace lexiscope::test {
@@ -181,7 +181,7 @@ private Q_SLOTS:
         Lab lab;
         for (const std::string objective : {"negative", "hierarchical", "nce", "softmax"}) {
             const Run run = lab.train(lab.request({{"objective", objective}, {"epochs", 1}, {"window", 1}}));
-            const auto model = requireCapability<Stepwise>(Library(lab.workspace.folder()).modelWithState(run), run);
+            const auto model = requireCapability<Stepwise>(ModelCache(lab.workspace.folder()).modelWithState(run), run);
             const Stepwise::Update update = model->update(std::vector<WordId>{3, 7, 9}, 1, 1, 1);
             CHECK_EQUAL(update.predictors, std::vector{2});
             const auto loss = [&](const Numbers& input) {

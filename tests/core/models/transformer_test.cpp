@@ -1,8 +1,9 @@
 #include <numeric>
 
-#include "core/jobs/models.h"
 #include "core/models/catalogue.h"
 #include "core/models/transformer/pretraining.h"
+#include "core/models/transformer/transformer_model.h"
+#include "core/runs/models.h"
 #include "core/store/metrics.h"
 #include "tests/support/differences.h"
 #include "tests/support/samples.h"
@@ -10,12 +11,13 @@
 namespace lexiscope::test {
 namespace {
 
-using Shape = neural::TransformerShape;
+using Shape = neural::TransformerConfig;
 
 /// A transformer with large random weights, on a table of random vectors.
 struct LoneTransformer {
-    LoneTransformer(Shape::Kind kind, Shape::Positions positions, size_t layers, size_t window = 0)
-        : transformer(parameters, {kind, 8, 16, layers, 2, 80, positions, window}) {
+    LoneTransformer(const Shape& options, Shape::Positions positions, size_t layers, size_t window = 0)
+        : transformer(parameters, {options.causal, options.preNorm, options.activation, options.normEpsilon, 8, 16,
+                                   layers, 2, 80, positions, window}) {
         parameters.initialise(Random(1));
         Random random(2);
         for (size_t i = 0; i < parameters.entries().size(); ++i)
@@ -23,8 +25,9 @@ struct LoneTransformer {
                             [&] { return random.uniform() - 0.5F; });
     }
 
-    std::vector<Vector> operator()(const nn::Indices& tokens, neural::Transformer::Pass pass = {}) const {
+    std::vector<Vector> operator()(const nn::Indices& tokens, neural::Pass pass = {}) const {
         nn::Tape tape(parameters);
+        tape.hooks = hooks;
         if (pass.sequences.empty()) pass.sequences = {tokens.size()};
         const nn::Value states = transformer(gather(tape(table), tokens), pass);
         std::vector<Vector> rows(states.rows());
@@ -32,6 +35,7 @@ struct LoneTransformer {
         return rows;
     }
 
+    decltype(nn::Tape::hooks) hooks;
     nn::Parameters parameters;
     nn::Parameter table = parameters.declare("table", 100, 8, {});
     neural::Transformer transformer;
@@ -74,21 +78,21 @@ private Q_SLOTS:
     void onlyWithoutPositionsAndMaskDoesPermutingTheInputPermuteTheOutput() {
         nn::Indices order = countingUp(9);
         Random(3).shuffle(order);
-        for (const Shape::Kind kind : {Shape::Kind::Bert, Shape::Kind::Gpt}) {
+        for (const Shape& kind : {neural::bertOptions, neural::gpt2Options}) {
             for (const Shape::Positions positions : allPositions) {
                 const LoneTransformer model(kind, positions, 2);
                 const std::vector<Vector> plain = model(countingUp(9));
                 const std::vector<Vector> permuted = model(order);
                 double worst = 0;
-                for (size_t place = 0; place < order.size(); ++place)
-                    worst = std::max(worst, gap(permuted[place], plain[order[place]]));
-                QVERIFY(kind == Shape::Kind::Bert && positions == Shape::Positions::None ? worst < 1e-5 : worst > 1e-3);
+                for (size_t position = 0; position < order.size(); ++position)
+                    worst = std::max(worst, gap(permuted[position], plain[order[position]]));
+                QVERIFY(!kind.causal && positions == Shape::Positions::None ? worst < 1e-5 : worst > 1e-3);
             }
         }
     }
 
     void aTokenReachesExactlyAsFarAsTheMasksAllow() {
-        for (const Shape::Kind kind : {Shape::Kind::Bert, Shape::Kind::Gpt}) {
+        for (const Shape& kind : {neural::bertOptions, neural::gpt2Options}) {
             for (const auto& [layers, window] : {std::pair<int, int>{1, 0}, {1, 3}, {2, 2}}) {
                 const LoneTransformer model(kind, Shape::Positions::Relative, layers, window);
                 const std::vector<Vector> before = model(countingUp(70), {{60, 70}});
@@ -96,10 +100,10 @@ private Q_SLOTS:
                     nn::Indices tokens = countingUp(70);
                     tokens[changed] = 99;
                     const std::vector<Vector> after = model(tokens, {{60, 70}});
-                    for (int place = 0; place < 70; ++place) {
-                        const bool reached = place < 60 && (kind == Shape::Kind::Bert || place >= changed) &&
-                                             (window == 0 || std::abs(place - changed) <= layers * window);
-                        QCOMPARE(before[place] != after[place], reached);
+                    for (int position = 0; position < 70; ++position) {
+                        const bool reached = position < 60 && (!kind.causal || position >= changed) &&
+                                             (window == 0 || std::abs(position - changed) <= layers * window);
+                        QCOMPARE(before[position] != after[position], reached);
                     }
                 }
             }
@@ -108,25 +112,55 @@ private Q_SLOTS:
 
     void cachedKeysAndWantedRowsChangeNothing() {
         for (const Shape::Positions positions : allPositions) {
-            const LoneTransformer model(Shape::Kind::Gpt, positions, 2, 4);
+            const LoneTransformer model(neural::gpt2Options, positions, 2, 4);
             const std::vector<Vector> whole = model(countingUp(9));
-            nn::Memory cache;
+            nn::KvCache cache;
             model(countingUp(6), {.cache = &cache});
             CHECK_NEAR(gap(model({6, 7}, {.cache = &cache})[1], whole[7]), 0, 1e-5);
             CHECK_NEAR(gap(model({8}, {.cache = &cache})[0], whole[8]), 0, 1e-5);
-            CHECK_NEAR(gap(model(countingUp(9), {.wanted = {7, 2}})[1], whole[2]), 0, 1e-5);
+            QCOMPARE(cache.layers[1].keys.size() + cache.layers[1].values.size(), 9U * 2 * 8);
+            cache.truncate(7);
+            CHECK_NEAR(gap(model({7}, {.cache = &cache})[0], whole[7]), 0, 1e-5);
+            CHECK_NEAR(gap(model(countingUp(9), {.outputRows = {7, 2}})[1], whole[2]), 0, 1e-5);
         }
     }
 
     void switchingAHeadOffIsZeroingItsShareOfTheMixingWeights() {
-        LoneTransformer model(Shape::Kind::Bert, Shape::Positions::Learned, 2);
-        const Vector without = model(countingUp(5), {.off = {{0, 1}}})[3];
+        LoneTransformer model(neural::bertOptions, Shape::Positions::Learned, 2);
+        model.hooks["z"] = neural::ablateHeads(model.transformer.config(), {{0, 1}});
+        const Vector without = model(countingUp(5))[3];
+        model.hooks.clear();
         QVERIFY(gap(without, model(countingUp(5))[3]) > 1e-3);
         const auto& entries = model.parameters.entries();
         const size_t mixing =
             std::ranges::find(entries, "h.0.attn.c_proj.weight", &nn::Parameters::Entry::name) - entries.begin();
         for (size_t row = 0; row < 8; ++row) std::fill_n(model.parameters.writable({mixing}) + row * 8 + 4, 4, 0.0F);
         CHECK_NEAR(gap(without, model(countingUp(5))[3]), 0, 1e-6);
+    }
+
+    void patchingAnActivationCarriesAllThatDependsOnIt_data() {
+        QTest::addColumn<QStringList>("names");
+        for (const char* names :
+             {"resid_post", "resid_pre", "mlp_out mlp_act resid_pre", "q k v", "pattern v", "z", "attn_out"})
+            QTest::newRow(names) << QString(names).split(' ');
+    }
+
+    void patchingAnActivationCarriesAllThatDependsOnIt() {
+        QFETCH(QStringList, names);
+        // Only the first token differs, so the last token's state differs through attention alone.
+        LoneTransformer model(neural::gpt2Options, Shape::Positions::Learned, 1);
+        std::map<std::string, Vector> saved;
+        for (const QString& each : names) {
+            model.hooks[each.toStdString()] = [&saved, name = each.toStdString()](size_t, const nn::Value& value) {
+                return value.tape().constant(
+                    saved.try_emplace(name, value.values().begin(), value.values().end()).first->second, value.rows());
+            };
+        }
+        const Vector clean = model({1, 2, 3})[2];
+        CHECK_NEAR(gap(model({9, 2, 3})[2], clean), 0, 1e-5);
+        model.hooks.clear();
+        CHECK_NEAR(gap(model({1, 2, 3})[2], clean), 0, 1e-5);
+        QVERIFY(gap(model({9, 2, 3})[2], clean) > 1e-3);
     }
 
     void masksAndPairsComeInTheirStatedShares() {
@@ -138,8 +172,8 @@ private Q_SLOTS:
         for (size_t i = 0; i < 3600; ++i) {
             neural::MaskedBatch batch;
             masker.add(i % 360, Random(i), batch);
-            for (size_t j = 0; j < batch.places.size(); ++j) {
-                const WordId shown = std::exchange(batch.tokens[batch.places[j]], batch.targets[j]);
+            for (size_t j = 0; j < batch.positions.size(); ++j) {
+                const WordId shown = std::exchange(batch.tokens[batch.positions[j]], batch.targets[j]);
                 QVERIFY(batch.targets[j] > 4 && shown >= 4);
                 ++seen[shown == 4 ? "masked" : shown == batch.targets[j] ? "kept" : "replaced"];
                 ++seen["chosen"];

@@ -1,8 +1,8 @@
-#include "core/analysis/attention_map.h"
-#include "core/analysis/task_scores.h"
-#include "core/jobs/models.h"
+#include "core/eval/task_scores.h"
 #include "core/models/catalogue.h"
-#include "core/models/translator/beam_search.h"
+#include "core/models/recurrent/translator/beam_search.h"
+#include "core/queries/attention/attention_map.h"
+#include "core/runs/models.h"
 #include "tests/support/differences.h"
 #include "tests/support/tasks.h"
 
@@ -64,12 +64,12 @@ private Q_SLOTS:
                     Strings{"z2", "z4", "z7", "z1"});
         const auto model = loadAs<Attention>(lab.workspace, run);
         const AttentionTrace trace = model->attend(model->read("q1 q7 q4 q2", {}, 99), {});
-        CHECK_EQUAL(trace.queries.each(&Passage::Token::name), Strings{"z2", "z4", "z7", "z1", "</s>"});
+        CHECK_EQUAL(trace.queries.each(&Encoding::Token::name), Strings{"z2", "z4", "z7", "z1", "</s>"});
         const CellArithmetic cell(*model, trace, {1, 0}, 1, 2);
         CHECK_NEAR(std::exp(cell.scaled) / cell.denominator, cell.weight, 1e-5);
         CHECK_REFUSED(AttentionMap(trace, {{}, MapChoice::Scope::Rollout}), "attends to itself");
-        const AttentionTrace deaf = model->attend(trace.keys, {{0, 0}, {1, 0}});
-        QVERIFY(deaf.queries.each(&Passage::Token::name) != trace.queries.each(&Passage::Token::name));
+        const AttentionTrace ablatedLayers = model->attend(trace.keys, {{0, 0}, {1, 0}});
+        QVERIFY(ablatedLayers.queries.each(&Encoding::Token::name) != trace.queries.each(&Encoding::Token::name));
     }
 
     void bleuClipsCountsAndPunishesBrevity() {

@@ -1,12 +1,12 @@
-#include "core/analysis/mistakes.h"
-#include "core/analysis/typed_labels.h"
 #include "core/base/random.h"
-#include "core/jobs/bulk_labels.h"
-#include "core/jobs/evaluate_task.h"
-#include "core/jobs/exchange.h"
-#include "core/jobs/library.h"
-#include "core/jobs/sweep.h"
-#include "core/jobs/tuning_report.h"
+#include "core/eval/mistakes.h"
+#include "core/queries/tasks/bulk_labels.h"
+#include "core/queries/tasks/evaluate_task.h"
+#include "core/queries/tasks/tuning_report.h"
+#include "core/queries/tasks/typed_labels.h"
+#include "core/runs/exchange.h"
+#include "core/runs/model_cache.h"
+#include "core/runs/sweep.h"
 #include "tests/support/tasks.h"
 #include "tests/support/tiny_checkpoint.h"
 
@@ -61,8 +61,8 @@ TypedLabels answerOf(Lab& lab, const Run& run, const Words& texts) {
 
 Strings layoutOf(Lab& lab, const RunRequest& request) {
     Strings lines;
-    for (const Passage& passage : planRun(lab.workspace.folder(), request).estimate.layout)
-        lines.push_back(join(passage.each(&Passage::Token::name), " "));
+    for (const Encoding& encoding : planRun(lab.workspace.folder(), request).estimate.layout)
+        lines.push_back(join(encoding.each(&Encoding::Token::name), " "));
     return lines;
 }
 

@@ -1,11 +1,11 @@
 #include <numeric>
 #include <queue>
 
-#include "core/analysis/neighbours.h"
 #include "core/api/word_insides.h"
-#include "core/jobs/library.h"
+#include "core/eval/neighbours.h"
 #include "core/models/catalogue.h"
-#include "core/models/word2vec/planner.h"
+#include "core/models/words/word2vec/planner.h"
+#include "core/runs/model_cache.h"
 #include "core/store/metrics.h"
 #include "tests/support/samples.h"
 
@@ -136,7 +136,7 @@ private Q_SLOTS:
         Lab lab;
         for (const std::string objective : {"nce", "negative"}) {
             const Run run = lab.train(lab.request({{"objective", objective}, {"epochs", 10}}));
-            const auto model = requireCapability<Stepwise>(Library(lab.workspace.folder()).modelWithState(run), run);
+            const auto model = requireCapability<Stepwise>(ModelCache(lab.workspace.folder()).modelWithState(run), run);
             double total = 0;
             for (WordId word = 0; word < 40; ++word)
                 total += std::exp(model->update(std::vector<WordId>{0, word}, 1, 0, 1).questions.at(0).score) / 40;

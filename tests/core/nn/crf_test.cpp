@@ -22,7 +22,7 @@ private Q_SLOTS:
                 std::ranges::generate(scores.values(),
                                       [&] { return (trial % 2 == 0 ? 3.0F : 40.0F) * (random.uniform() - 0.5F); });
             nn::Indices known(2 + length);
-            std::ranges::generate(known, [&] { return random.below(3) == 0 ? nn::nothing : random.below(tags); });
+            std::ranges::generate(known, [&] { return random.below(3) == 0 ? nn::noIndex : random.below(tags); });
 
             double all = 0;
             double agreeing = 0;
@@ -36,7 +36,7 @@ private Q_SLOTS:
                     score += double{transitions.row(i == 0 ? tags : path.back())[rest % tags]} +
                              emissions.row(2 + i)[rest % tags];
                     path.push_back(rest % tags);
-                    agrees = agrees && (known[2 + i] == nn::nothing || known[2 + i] == path.back());
+                    agrees = agrees && (known[2 + i] == nn::noIndex || known[2 + i] == path.back());
                 }
                 const double weight = std::exp(score + transitions.row(path.back())[tags]);
                 all += weight;
@@ -47,9 +47,9 @@ private Q_SLOTS:
 
             const nn::Sequences ends{2, 2 + length};
             CHECK_NEAR(crfLosses(emissions, transitions, ends, known).data()[1], std::log(all / agreeing), 1e-4);
-            const nn::Indices chosen = bestTags(emissions, transitions, ends);
+            const nn::Indices chosen = viterbi(emissions, transitions, ends);
             CHECK_EQUAL(nn::Indices(chosen.begin() + 2, chosen.end()), best.second);
-            const nn::Value probabilities = tagProbabilities(emissions, transitions, ends);
+            const nn::Value probabilities = tagMarginals(emissions, transitions, ends);
             for (size_t i = 0; i < through.size(); ++i) CHECK_NEAR(probabilities.row(2)[i], through[i] / all, 1e-5);
         }
     }

@@ -49,14 +49,15 @@ private Q_SLOTS:
     }
 
     void rowsAndColumnsMove() {
-        CHECK_GRADIENT(gather(in[0], {3, 0, nn::nothing, 3, 1, 3}, 2), {5, 7});
+        CHECK_GRADIENT(gather(in[0], {3, 0, nn::noIndex, 3, 1, 3}, 2), {5, 7});
         CHECK_GRADIENT(scatter(in[0], {2, 0, 2, 2}, 5), {4, 3});
-        CHECK_GRADIENT(sideBySide(in[0], in[1]), {3, 2}, {3, 5});
-        CHECK_GRADIENT(stacked(in[0], in[1]), {3, 4}, {2, 4});
+        CHECK_GRADIENT(sliceColumns(in[0], 2, 3), {4, 7});
+        CHECK_GRADIENT(concatColumns(in[0], in[1]), {3, 2}, {3, 5});
+        CHECK_GRADIENT(concatRows(in[0], in[1]), {3, 4}, {2, 4});
     }
 
     void softmaxesDownColumnsAndSharedDropout() {
-        CHECK_GRADIENT(crossEntropyDown(in[0], {3, 4, 9}, {2, 0, 0, 0, 1, 4}), {9, 2});
+        CHECK_GRADIENT(spanCrossEntropy(in[0], {3, 4, 9}, {2, 0, 0, 0, 1, 4}), {9, 2});
         CHECK_GRADIENT(lockedDropout(in[0], 0.4F, {0, 1, 0, 1}), {4, 9});
         CHECK_GRADIENT(rowDropout(in[0], 0.4F, {7, 1, 7, 2, 3, 4}), {6, 3});
     }
@@ -76,7 +77,7 @@ private Q_SLOTS:
             QCOMPARE(std::ranges::max(y.values()), 4.0F);
         }
         const nn::Value x = tape({0});
-        const nn::Value shown = penalising(x, 0.5F, 2 * x);
+        const nn::Value shown = addL2Penalty(x, 0.5F, 2 * x);
         QCOMPARE(*shown.data(), 3.0F);
         tape.backward(shown);
         QCOMPARE(*x.gradient(), 13.0F);  // of x + 0.5 · (2x)² at 3
@@ -105,7 +106,7 @@ private Q_SLOTS:
 
     void logits() {
         CHECK_GRADIENT(chosenLogits(in[0], {in[1], in[2]}, {4, 0, 4, 1}, {0, 0, 2, 1}), {3, 5}, {6, 5}, {6, 1});
-        CHECK_GRADIENT(logSumExp(in[0], {in[1], {}}, 2, 9, {3, nn::nothing, 8}), {3, 5}, {10, 5});
+        CHECK_GRADIENT(logSumExp(in[0], {in[1], {}}, 2, 9, {3, nn::noIndex, 8}), {3, 5}, {10, 5});
         CHECK_GRADIENT(crossEntropy(in[0], {in[1], in[2]}, {499, 0, 250}), {3, 4}, {500, 4}, {500, 1});
         CHECK_GRADIENT(logSumExp(in[0], {in[1], in[2]}, 0, 3), {301, 2}, {3, 2}, {3, 1});
     }
@@ -123,11 +124,11 @@ private Q_SLOTS:
 
     void sentencesOfUnequalLengthInBothDirections() {
         for (const nn::Sequences& ends : {nn::Sequences{3, 8}, {1, 5, 7, 12, 14}}) {
-            for (const auto direction : {nn::Timeline::Forward, nn::Timeline::Backward}) {
+            for (const auto direction : {nn::PackedSequence::Forward, nn::PackedSequence::Backward}) {
                 const auto read = [&](const nn::Value& x, const nn::LstmWeights& weights) {
-                    const nn::Timeline timeline(ends, direction);
+                    const nn::PackedSequence packing(ends, direction);
                     Vector state;
-                    return timeline.leave(nn::lstm(timeline.enter(x), weights, timeline.steps(), state));
+                    return packing.unpack(nn::lstm(packing.pack(x), weights, packing.steps(), state));
                 };
                 CHECK_GRADIENT(read(in[0], {in[1]}), {ends.back(), 20}, {20, 5});
                 CHECK_GRADIENT(read(in[0], {in[1], in[2]}), {ends.back(), 28}, {28, 3}, {3, 7});
@@ -143,8 +144,8 @@ private Q_SLOTS:
             return x + x.tape().constant(offsets, x.rows());
         };
         CHECK_GRADIENT(activate(nn::Activation::Relu, apart(in[0])), {3, 11});
-        CHECK_GRADIENT(maxima(apart(in[0]), {2, 3, 7}), {7, 3});
-        CHECK_GRADIENT(maxima(gather(in[0], {0, 0, 0}), {3}), {1, 4});
+        CHECK_GRADIENT(maxPool(apart(in[0]), {2, 3, 7}), {7, 3});
+        CHECK_GRADIENT(maxPool(gather(in[0], {0, 0, 0}), {3}), {1, 4});
     }
 
     void mixesAndTagPaths() {
@@ -154,17 +155,37 @@ private Q_SLOTS:
         };
         CHECK_GRADIENT(mixed(in), {1, 3}, {1, 1});
         CHECK_GRADIENT(-2.5F * in[0], {2, 3});
-        CHECK_GRADIENT(nn::crfLosses(in[0], in[1], {1, 5, 8}, {2, 0, nn::nothing, nn::nothing, 1, nn::nothing, 3, 3}),
+        CHECK_GRADIENT(nn::crfLosses(in[0], in[1], {1, 5, 8}, {2, 0, nn::noIndex, nn::noIndex, 1, nn::noIndex, 3, 3}),
                        {8, 4}, {5, 5});
     }
 
     void attention() {
         CHECK_GRADIENT(nn::crossAttention(in[0], {2, 2, 7}, {in[1], in[2], {3, 4, 8}}), {7, 5}, {8, 5}, {8, 6});
-        for (const nn::Sight sight : {nn::Sight{true}, {false}, {true, 2}, {false, 3}}) {
-            CHECK_GRADIENT(nn::attention(in[0], {9, 10, 16}, {3, sight}), {16, 3 * 12});
-            CHECK_GRADIENT(nn::attention(in[0], {53}, {2, sight, in[1]}), {53, 3 * 4}, {2, 7});
-            CHECK_GRADIENT(nn::attention(in[0], {101, 110}, {1, sight}), {110, 3 * 4});
+        for (const nn::AttentionMask mask : {nn::AttentionMask{true}, {false}, {true, 2}, {false, 3}}) {
+            CHECK_GRADIENT(nn::attention(in[0], in[1], in[2], {9, 10, 16}, {3, mask}), {16, 12}, {16, 12}, {16, 12});
+            CHECK_GRADIENT(nn::attention(in[0], in[1], in[2], {53}, {2, mask, in[3]}), {53, 4}, {53, 4}, {53, 4},
+                           {2, 7});
+            CHECK_GRADIENT(nn::attention(in[0], in[1], in[2], {101, 110}, {1, mask}), {110, 4}, {110, 4}, {110, 4});
+            CHECK_GRADIENT(nn::attention(in[0], in[1], in[2], {5, 58}, {2, mask, {}, 0.4F}), {58, 4}, {58, 4}, {58, 4});
         }
+    }
+
+    void attentionDropoutDropsWeightsOnlyInTraining() {
+        // With equal scores and one-hot values, each output is one attention weight.
+        constexpr size_t tokens = 200;
+        const nn::Parameters none;
+        nn::Gradients gradients(none);
+        const auto weightsOn = [&](nn::Tape&& tape) {
+            const nn::Value zeros = tape.zeros(tokens, tokens);
+            const nn::Value identity = tape.zeros(tokens, tokens);
+            for (size_t i = 0; i < tokens; ++i) identity.row(i)[i] = 1;
+            const nn::Value z = nn::attention(zeros, zeros, identity, {tokens}, {.heads = 1, .dropout = 0.25F});
+            return Vector(z.values().begin(), z.values().end());
+        };
+        const Vector dropped = weightsOn(nn::Tape(none, gradients));
+        CHECK_NEAR(std::ranges::count(dropped, 0.0F), tokens * tokens / 4.0, 400);
+        CHECK_NEAR(std::ranges::max(dropped), 1 / 0.75 / tokens, 1e-7);
+        CHECK_NEAR(std::ranges::min(weightsOn(nn::Tape(none))), 1.0 / tokens, 1e-7);
     }
 
     void dropoutKeepsTheMeanAndRestsOutsideTraining() {

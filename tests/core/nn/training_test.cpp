@@ -1,9 +1,9 @@
-#include "core/analysis/perplexity.h"
-#include "core/jobs/models.h"
-#include "core/jobs/run_text.h"
+#include "core/eval/perplexity.h"
 #include "core/nn/learner.h"
 #include "core/nn/operations.h"
 #include "core/nn/schedule.h"
+#include "core/runs/models.h"
+#include "core/runs/run_text.h"
 #include "core/store/metrics.h"
 #include "core/store/snapshots.h"
 #include "tests/support/samples.h"
@@ -36,7 +36,7 @@ public:
     void restore(const Tensors&) override {}
     Tensors constants() const override { return {}; }
     uint64_t stepsPerEpoch() const override { return 1; }
-    double blindLoss() const override { return 9; }
+    double chanceLoss() const override { return 9; }
     void prepare(uint64_t) override {}
     size_t evaluationSize(const std::string&) const override { return 0; }
     Scores evaluate(const std::string&, const Tensors&, const Progress&) const override { return {}; }

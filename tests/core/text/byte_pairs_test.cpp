@@ -5,12 +5,12 @@
 #include <ranges>
 #include <set>
 
-#include "core/analysis/generation.h"
-#include "core/analysis/merging.h"
-#include "core/analysis/perplexity.h"
 #include "core/base/random.h"
-#include "core/jobs/comparison.h"
-#include "core/jobs/run_text.h"
+#include "core/eval/generation.h"
+#include "core/eval/perplexity.h"
+#include "core/queries/compare/comparison.h"
+#include "core/queries/language/merging.h"
+#include "core/runs/run_text.h"
 #include "tests/support/samples.h"
 
 namespace lexiscope::test {
@@ -124,10 +124,10 @@ private Q_SLOTS:
             heldOut.insert(lexicon.bytesOf(lexicon.encode(*loadTrainingData(lab.workspace, run).valid)));
         }
         QVERIFY(heldOut.size() == 1 && *heldOut.begin() > 0);
-        Library library(lab.workspace.folder());
-        CHECK_MENTIONS(Comparison(library, runs, "valid/perplexity").whySplit(), "different vocabularies",
+        ModelCache cache(lab.workspace.folder());
+        CHECK_MENTIONS(Comparison(cache, runs, "valid/perplexity").whySplit(), "different vocabularies",
                        "bits per byte");
-        QCOMPARE(Comparison(library, runs, "valid/bits_per_byte").panels.size(), 1U);
+        QCOMPARE(Comparison(cache, runs, "valid/bits_per_byte").panels.size(), 1U);
         QVERIFY(!loadMetrics(lab.workspace, lab.train(lab.request({}, "ngram")).id).contains("valid/bits_per_byte"));
     }
 };

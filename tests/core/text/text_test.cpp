@@ -57,7 +57,7 @@ private Q_SLOTS:
         breaks.split(text, [&](std::string_view piece) {
             if (!trimmed(piece).empty()) direct.emplace_back(piece);
         });
-        const TokenizedText tokenized = tokenize(text, settings, Places::Keep);
+        const TokenizedText tokenized = tokenize(text, settings, Spans::Keep);
         QCOMPARE(tokenized.tokens.size(), direct.size());
         for (size_t i = 0; i < direct.size(); ++i) {
             QVERIFY(tokenized.types.words[tokenized.tokens[i]] == direct[i]);

@@ -3,11 +3,11 @@
 #include <QDropEvent>
 #include <QMimeData>
 
-#include "core/analysis/head_habits.h"
 #include "core/api/causal_lm.h"
 #include "core/api/masked_lm.h"
 #include "core/api/translator.h"
-#include "core/jobs/command_line.h"
+#include "core/queries/attention/head_metrics.h"
+#include "core/runs/command_line.h"
 #include "views/pages/starter.h"
 
 namespace lexiscope {
@@ -121,7 +121,7 @@ std::vector<Scene> AttentionPage::scenes() const {
     std::vector<Scene> all;
     const Json own = choice("of", Json());
     for (const Run& run : shownRuns()) {
-        Scene& scene = all.emplace_back(session().library(), passes_.at(all.size()), run,
+        Scene& scene = all.emplace_back(session().cache(), passes_.at(all.size()), run,
                                         valueOr(own, run.id, valueOr(own, run.name, Json())));
         scene.text = trimmed(state().text).empty() ? exampleFor(run) : state().text;
         scene.second = choice<std::string>("second", "");

@@ -3,8 +3,8 @@
 #include "core/api/translator.h"
 #include "core/store/metrics.h"
 
-#include "core/analysis/guesses.h"
-#include "core/analysis/head_habits.h"
+#include "core/queries/attention/guesses.h"
+#include "core/queries/attention/head_metrics.h"
 
 namespace lexiscope {
 namespace {
@@ -15,9 +15,9 @@ Heads headsTried(const Scene& scene) {
 }
 
 std::string translationIn(const Scene& scene, const AttentionTrace& trace) {
-    std::vector<std::string> words = trace.queries.each(&Passage::Token::name);
+    std::vector<std::string> words = trace.queries.each(&Encoding::Token::name);
     words.pop_back();
-    Workspace workspace(scene.library->workspace());
+    Workspace workspace(scene.cache->workspace());
     const std::vector<MetricPoint> scores = loadMetrics(workspace, scene.run.id)["valid/bleu"];
     const bool asScored = !scores.empty() && scene.off.empty() && scene.epoch < 0;
     return join(words, " ") +
@@ -27,8 +27,8 @@ std::string translationIn(const Scene& scene, const AttentionTrace& trace) {
 }  // namespace
 
 struct GuessCard::Drawing {
-    Passage passage;
-    size_t place;
+    Encoding encoding;
+    size_t position;
     bool causal;
     std::optional<Ablation> ablation;
     Table table;
@@ -44,7 +44,7 @@ GuessCard::GuessCard(Chips* tabs, FigureRow* row) : Card("Does it matter?", row)
     layers_->setAccessibleName("Guess of each layer");
     bars_->setAccessibleName("Guesses");
     addBelow(wrapLayout(makeRow({tabs, nullptr, head_, layer_, allOn_}, 2)));
-    connect(tokens_, &TokenStrip::picked, this, [this](int, int place) { Q_EMIT chosen({{"place", place}}); });
+    connect(tokens_, &TokenStrip::picked, this, [this](int, int position) { Q_EMIT chosen({{"place", position}}); });
     connect(head_, &QPushButton::clicked, this, [this] { Q_EMIT chosen({{"off", headsText(afterHead_)}}); });
     connect(layer_, &QPushButton::clicked, this, [this] { Q_EMIT chosen({{"off", headsText(afterLayer_)}}); });
     connect(allOn_, &QPushButton::clicked, this, [this] { Q_EMIT chosen({{"off", ""}}); });
@@ -52,18 +52,19 @@ GuessCard::GuessCard(Chips* tabs, FigureRow* row) : Card("Does it matter?", row)
 
 GuessCard::Drawing GuessCard::draw(const Scene& scene, bool byLayer, const Progress& progress) {
     const Scene::Seen seen = scene.see();
-    const Passage& passage = seen.trace->keys;
+    const Encoding& encoding = seen.trace->keys;
     const bool causal = seen.model->shape().causal;
-    const size_t place =
-        scene.place >= 0 && scene.place < std::ssize(passage.tokens) ? scene.place : usualPlace(*seen.model, passage);
-    Drawing drawing{passage, std::max<size_t>(place, causal ? 1 : 0), causal};
+    const size_t position = scene.position >= 0 && scene.position < std::ssize(encoding.tokens)
+                                ? scene.position
+                                : defaultPosition(*seen.model, encoding);
+    Drawing drawing{encoding, std::max<size_t>(position, causal ? 1 : 0), causal};
     if (seen.trace->across) return {.translation = translationIn(scene, *seen.trace)};
     if (seen.model->symbols() == nullptr) return {};
     const std::lock_guard lock(SharedPasses::turn);
     progress.step("Guessing", 0);
-    drawing.table = byLayer
-                        ? guessesByLayer(*seen.model, passage, drawing.place, scene.off)
-                        : drawing.ablation.emplace(*seen.model, passage, drawing.place, headsTried(scene), 4).table();
+    drawing.table =
+        byLayer ? logitLensTable(*seen.model, encoding, drawing.position, scene.off)
+                : drawing.ablation.emplace(*seen.model, encoding, drawing.position, headsTried(scene), 4).table();
     return drawing;
 }
 
@@ -84,7 +85,7 @@ void GuessCard::ask(const Scene& scene) {
     tabs_->setVisible(!hasCapability(scene.run, Translator::capability));
     const bool byLayer = tabs_->current() == "layers";
     load(
-        {scene.traceKey(), scene.place, byLayer ? "" : headsText(headsTried(scene))},
+        {scene.traceKey(), scene.position, byLayer ? "" : headsText(headsTried(scene))},
         [=](const Progress& progress) { return draw(scene, byLayer, progress); },
         [this, scene](const Drawing& drawing) { present(drawing, scene); });
 }
@@ -96,17 +97,17 @@ void GuessCard::present(const Drawing& drawing, const Scene& scene) {
         setCaption({});
         return showMessage(qString(drawing.translation), "lead");
     }
-    if (drawing.passage.tokens.empty()) {
+    if (drawing.encoding.tokens.empty()) {
         setTitle("Does it matter?");
         setCaption({});
         return showMessage("This model makes sentence vectors, and has no layer that predicts words.");
     }
-    place_ = drawing.place;
+    position_ = drawing.position;
     TokenRow tokens{.bare = true};
-    for (const Passage::Token& token : drawing.passage.tokens) tokens.tiles.push_back({token.name});
-    const std::string own = drawing.place < tokens.tiles.size() ? tokens.tiles[drawing.place].token : "";
-    if (!own.empty()) tokens.tiles[drawing.place] = {own, {}, scene.run.colour, 0.5};
-    tokens_->setRows({tokens}, TokenStrip::Place(static_cast<int>(drawing.place), 0));
+    for (const Encoding::Token& token : drawing.encoding.tokens) tokens.tiles.push_back({token.name});
+    const std::string own = drawing.position < tokens.tiles.size() ? tokens.tiles[drawing.position].token : "";
+    if (!own.empty()) tokens.tiles[drawing.position] = {own, {}, scene.run.colour, 0.5};
+    tokens_->setRows({tokens}, TokenStrip::Index(static_cast<int>(drawing.position), 0));
     bars_->setVisible(drawing.ablation.has_value());
     layers_->setVisible(!drawing.ablation);
     row_->table = [table = drawing.table] { return table; };
@@ -137,7 +138,7 @@ void GuessCard::present(const Drawing& drawing, const Scene& scene) {
 Json GuessCard::options(const Scene& scene) const {
     const bool byLayer = tabs_->current() == "layers";
     Json given = Json::object();
-    if (scene.place >= 0) given["place"] = place_ + 1;
+    if (scene.position >= 0) given["place"] = position_ + 1;
     if (const Heads off = byLayer ? scene.off : headsTried(scene); !off.empty()) given["off"] = headsText(off);
     if (byLayer) given["by-layer"] = true;
     return given;

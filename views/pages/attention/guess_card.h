@@ -38,7 +38,7 @@ private:
     QPushButton* head_ = makeButton("Switch the head off", "link");
     QPushButton* layer_ = makeButton("Switch its layer off", "link");
     QPushButton* allOn_ = makeButton("All on", "link");
-    size_t place_ = 0;
+    size_t position_ = 0;
     Heads afterHead_;  ///< What each button leaves switched off.
     Heads afterLayer_;
 };

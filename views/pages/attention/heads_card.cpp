@@ -1,6 +1,6 @@
 #include "views/pages/attention/heads_card.h"
 
-#include "core/analysis/head_habits.h"
+#include "core/queries/attention/head_metrics.h"
 
 namespace lexiscope {
 namespace {
@@ -15,16 +15,17 @@ struct HeadsDrawing {
     std::vector<Thumbnail> thumbnails;
 };
 
-HeadsDrawing drawHeads(const Scene& scene, size_t habit, const Progress& progress) {
+HeadsDrawing drawHeads(const Scene& scene, size_t metric, const Progress& progress) {
     HeadsDrawing drawing{scene.see()};
-    drawing.profiles = profileHeads(*drawing.seen.trace, habit);
+    drawing.profiles = profileHeads(*drawing.seen.trace, metric);
     for (const auto& [head, values] : drawing.profiles) {
         progress.step("Drawing",
                       static_cast<double>(drawing.thumbnails.size()) / static_cast<double>(drawing.profiles.size()));
         const MapChoice choice{head, MapChoice::Scope::Head, scene.map.words, scene.map.hideSpecial};
         drawing.thumbnails.push_back(
             {inSmall(AttentionMap(*drawing.seen.trace, choice)), qString(choice.title()),
-             qString(habit < habits.size() ? fmt::format("{} · {:.2f}", headsText({head}), values.at(habit)) : ""),
+             qString(metric < headMetrics.size() ? fmt::format("{} · {:.2f}", headsText({head}), values.at(metric))
+                                                 : ""),
              scene.off.contains(head)});
     }
     return drawing;
@@ -47,27 +48,27 @@ HeadsCard::HeadsCard(ThumbnailGrid* grid)
 }
 
 void HeadsCard::ask(const Scene& scene, const std::string& sort, bool named) {
-    const size_t habit = habitNamed(sort);
+    const size_t metric = headMetricNamed(sort);
     std::vector<Option> orders{{"layer", "By layer"}};
-    for (const Habit& each : habits) orders.push_back({each.name, "By " + QString(each.title).toLower()});
+    for (const HeadMetric& each : headMetrics) orders.push_back({each.name, "By " + QString(each.title).toLower()});
     sort_->setVisible(scene.heads * scene.layers > 2);
-    showOptions(sort_, orders, habit < habits.size() ? sort : "layer");
+    showOptions(sort_, orders, metric < headMetrics.size() ? sort : "layer");
     setTitle(named ? qString("Heads of " + scene.run.name) : "All heads");
-    setCaption(habit < habits.size() ? QString("Layer:head · %1").arg(habits.at(habit).meaning)
-                                     : "Rows: layers · columns: heads · scale 0 to 1");
+    setCaption(metric < headMetrics.size() ? QString("Layer:head · %1").arg(headMetrics.at(metric).meaning)
+                                           : "Rows: layers · columns: heads · scale 0 to 1");
     current_ = scene.map.head;
     const auto showCurrent = [this] {
         grid_->setCurrent(static_cast<int>(std::ranges::find(order_, current_) - order_.begin()));
     };
     showCurrent();
     load(
-        {scene.traceKey(), habit, scene.map.words, scene.map.hideSpecial},
-        [=](const Progress& progress) { return drawHeads(scene, habit, progress); },
-        [this, showCurrent, columns = habit < habits.size() ? 0 : scene.heads](HeadsDrawing drawing) {
+        {scene.traceKey(), metric, scene.map.words, scene.map.hideSpecial},
+        [=](const Progress& progress) { return drawHeads(scene, metric, progress); },
+        [this, showCurrent, columns = metric < headMetrics.size() ? 0 : scene.heads](HeadsDrawing drawing) {
             order_.clear();
             std::ranges::transform(drawing.profiles, std::back_inserter(order_), &HeadProfile::head);
             grid_->setThumbnails(std::move(drawing.thumbnails), static_cast<int>(columns));
-            grid_->table = [profiles = drawing.profiles] { return habitTable(profiles); };
+            grid_->table = [profiles = drawing.profiles] { return headMetricTable(profiles); };
             showCurrent();
             slider_->setSnapshots(drawing.seen.snapshots, drawing.seen.snapshot);
         });

@@ -2,7 +2,7 @@
 
 #include <QFileDialog>
 
-#include "core/jobs/command_line.h"
+#include "core/runs/command_line.h"
 #include "views/pictures/picture_file.h"
 
 namespace lexiscope {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/patch_attention.h"
+#include "core/queries/attention/patch_attention.h"
 #include "views/plots/picture_row.h"
 #include "views/widgets/card.h"
 #include "views/widgets/chips.h"

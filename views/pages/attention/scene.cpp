@@ -1,12 +1,12 @@
 #include "views/pages/attention/scene.h"
 
-#include "core/analysis/head_habits.h"
+#include "core/queries/attention/head_metrics.h"
 #include "views/widgets/task.h"
 
 namespace lexiscope {
 
-Scene::Scene(std::shared_ptr<Library> runs, std::shared_ptr<SharedPasses> shared, Run shown, const Json& own)
-    : library(std::move(runs)),
+Scene::Scene(std::shared_ptr<ModelCache> runs, std::shared_ptr<SharedPasses> shared, Run shown, const Json& own)
+    : cache(std::move(runs)),
       passes(std::move(shared)),
       run(std::move(shown)),
       layers(run.settings.value("layers", 1)),
@@ -14,7 +14,7 @@ Scene::Scene(std::shared_ptr<Library> runs, std::shared_ptr<SharedPasses> shared
       epoch(valueOr(own, "epoch", -1.0)),
       query(valueOr(own, "query", -1)),
       key(valueOr(own, "key", -1)),
-      place(valueOr(own, "place", -1)) {
+      position(valueOr(own, "place", -1)) {
     const auto existing = [&](const char* name) {
         Heads found;
         failureOf([&] { found = parseHeads(valueOr<std::string>(own, name, "")); });
@@ -35,11 +35,11 @@ Json Scene::mapKey() const {
 }
 
 Scene::Seen Scene::see() const {
-    Workspace workspace(library->workspace());
+    Workspace workspace(cache->workspace());
     Seen seen{listSnapshots(workspace, run.id)};
     if (seen.snapshots.empty()) throw Error("{} has no snapshot.", inQuotes(run.name));
     seen.snapshot = snapshotAt(seen.snapshots, epoch < 0 ? std::nullopt : std::optional(epoch));
-    seen.model = library->model<Attention>(run, seen.snapshots[seen.snapshot].weights);
+    seen.model = cache->model<Attention>(run, seen.snapshots[seen.snapshot].weights);
     seen.trace = passes->traces.get(toText(traceKey()) + seen.snapshots[seen.snapshot].weights, [&] {
         const std::lock_guard lock(SharedPasses::turn);
         return std::make_shared<AttentionTrace>(

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/attention_map.h"
-#include "core/jobs/library.h"
+#include "core/queries/attention/attention_map.h"
+#include "core/runs/model_cache.h"
 #include "core/store/snapshots.h"
 
 namespace lexiscope {
@@ -29,9 +29,9 @@ struct Scene {
 
     /// `own` are the run's own choices: "head", "off", "epoch", "query", "key" and "place". Any may be missing or
     /// wrong.
-    Scene(std::shared_ptr<Library> runs, std::shared_ptr<SharedPasses> shared, Run shown, const Json& own);
+    Scene(std::shared_ptr<ModelCache> runs, std::shared_ptr<SharedPasses> shared, Run shown, const Json& own);
 
-    std::shared_ptr<Library> library;
+    std::shared_ptr<ModelCache> cache;
     std::shared_ptr<SharedPasses> passes;
     Run run;
     size_t layers;
@@ -44,7 +44,7 @@ struct Scene {
     // These three count tokens, and are negative until the user has chosen.
     int query;
     int key;
-    int place;
+    int position;
 
     /// Equal for scenes with the same trace.
     Json traceKey() const;

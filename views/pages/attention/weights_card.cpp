@@ -10,7 +10,7 @@ namespace {
 
 /// A small model may not have learned the task at all.
 std::string nextSentenceRemark(const Scene& scene, double probability) {
-    Workspace workspace(scene.library->workspace());
+    Workspace workspace(scene.cache->workspace());
     const std::vector<MetricPoint> tested = loadMetrics(workspace, scene.run.id)["valid/next_sentence_accuracy"];
     return fmt::format("Next sentence: p = {:.3f}{}.", probability,
                        tested.empty() ? ""
@@ -54,7 +54,7 @@ WeightsCard::Drawing WeightsCard::draw(const Scene& scene, bool fitted) {
     for (const TokenGroup& group : map.keys) drawing.heat.columns << visibleToken(group.label);
 
     if (drawing.cut) drawing.remarks.push_back(trace.keys.notice());
-    if (scene.map.hideSpecial && std::ranges::any_of(trace.keys.tokens, &Passage::Token::special)) {
+    if (scene.map.hideSpecial && std::ranges::any_of(trace.keys.tokens, &Encoding::Token::special)) {
         const std::span<const float> row = map.row(drawing.focus.query);
         drawing.remarks.push_back(
             fmt::format("Hidden tokens get {} of all weight, and {} from {}.", formatPercent(map.hiddenShare()),

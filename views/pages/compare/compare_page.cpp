@@ -2,8 +2,8 @@
 
 #include "core/api/masked_lm.h"
 #include "core/api/two_way_lm.h"
-#include "core/jobs/command_line.h"
-#include "core/jobs/marks.h"
+#include "core/queries/compare/marks.h"
+#include "core/runs/command_line.h"
 #include "views/pages/compare/comparison_curves.h"
 #include "views/pages/starter.h"
 #include "views/theme/theme.h"
@@ -115,9 +115,9 @@ void ComparePage::refreshCurves(const std::vector<Run>& runs) {
     Json inputs{metric};
     for (const Run& run : runs)
         inputs.push_back({run.id, run.name, run.colour, run.summary.seconds, statusName(run.status)});
-    const auto compare = [library = session().library(), runs, metric](const std::string& source,
-                                                                       const Progress& progress) {
-        return Comparison(*library, runs, metric, source, progress);
+    const auto compare = [cache = session().cache(), runs, metric](const std::string& source,
+                                                                   const Progress& progress) {
+        return Comparison(*cache, runs, metric, source, progress);
     };
     curvesCard_->load(
         {inputs, against_->current(), scale_->current(), smoothing_->current(), theme().dark},
@@ -202,8 +202,8 @@ void ComparePage::showDisagreements(const Comparison& comparison) {
     sentencesCard_->load(
         {pair[0].weights, pair[0].id, pair[0].name, pair[0].colour, pair[1].weights, pair[1].id, pair[1].name,
          pair[1].colour},
-        [library = session().library(), pair](const Progress& progress) {
-            return disagreementsOf(*library, pair[0], pair[1], 12, progress);
+        [cache = session().cache(), pair](const Progress& progress) {
+            return disagreementsOf(*cache, pair[0], pair[1], 12, progress);
         },
         [this, pair](const std::vector<Disagreement>& found) {
             std::vector<TokenRow> rows;

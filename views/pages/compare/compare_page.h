@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/jobs/comparison.h"
+#include "core/queries/compare/comparison.h"
 #include "views/pages/compare/context_panel.h"
 #include "views/pages/compare/costs_panel.h"
 #include "views/pages/compare/lengths_panel.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/jobs/comparison.h"
+#include "core/queries/compare/comparison.h"
 #include "views/plots/curve_plot.h"
 
 namespace lexiscope {

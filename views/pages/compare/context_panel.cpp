@@ -1,6 +1,6 @@
 #include "views/pages/compare/context_panel.h"
 
-#include "core/jobs/context_report.h"
+#include "core/queries/compare/context_report.h"
 #include "views/pages/page.h"
 #include "views/theme/theme.h"
 
@@ -56,8 +56,8 @@ void ContextPanel::ask(const std::vector<Run>& runs, const std::string& source) 
     }
     curvesCard_->load(
         inputs,
-        [library = session_.library(), runs, source](const Progress& progress) {
-            return ContextReport(*library, runs, {source}, progress);
+        [cache = session_.cache(), runs, source](const Progress& progress) {
+            return ContextReport(*cache, runs, {source}, progress);
         },
         [this, colours](const ContextReport& report) {
             curves_->setPanels(contextCurves(report));

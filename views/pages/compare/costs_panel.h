@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/jobs/kept_costs.h"
+#include "core/queries/compare/kept_costs.h"
 #include "views/plots/curve_panels.h"
 #include "views/widgets/card.h"
 #include "views/widgets/settings_form.h"

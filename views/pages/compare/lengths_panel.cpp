@@ -65,8 +65,8 @@ void LengthsPanel::ask(std::vector<Run> runs) {
     }
     curvesCard_->load(
         inputs,
-        [library = session_.library(), runs](const Progress& progress) {
-            return LengthReport(*library, runs, LengthReport::usualLongest, LengthReport::usualExamples, progress);
+        [cache = session_.cache(), runs](const Progress& progress) {
+            return LengthReport(*cache, runs, LengthReport::usualLongest, LengthReport::usualExamples, progress);
         },
         [this, colours](const LengthReport& report) {
             curves_->setPanels(lengthCurves(report));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/jobs/length_report.h"
+#include "core/queries/compare/length_report.h"
 #include "views/pages/session.h"
 #include "views/plots/curve_panels.h"
 #include "views/widgets/card.h"

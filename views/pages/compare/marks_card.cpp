@@ -2,8 +2,8 @@
 
 #include <QFileDialog>
 
-#include "core/jobs/marks.h"
-#include "core/jobs/score_table.h"
+#include "core/queries/compare/marks.h"
+#include "core/queries/words/score_table.h"
 #include "views/pages/bundle_actions.h"
 #include "views/pages/page.h"
 
@@ -41,8 +41,8 @@ void MarksCard::ask(const std::vector<Run>& runs, const std::string& source) {
     for (const Run& run : runs) inputs.push_back({run.id, run.name, run.weights});
     load(
         inputs,
-        [library = session_.library(), runs, source](const Progress& progress) {
-            return Marks(*library, runs, source, Json::object(), progress);
+        [cache = session_.cache(), runs, source](const Progress& progress) {
+            return Marks(*cache, runs, source, Json::object(), progress);
         },
         [this](const Marks& marks) {
             table_->setTable(marks.table());

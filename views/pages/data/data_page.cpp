@@ -11,8 +11,8 @@
 
 #include "core/formats/running_text.h"
 #include "core/formats/task_file.h"
-#include "core/jobs/command_line.h"
-#include "core/jobs/sources.h"
+#include "core/runs/command_line.h"
+#include "core/runs/sources.h"
 #include "core/text/builtin.h"
 #include "views/pages/data/download_dialog.h"
 #include "views/pages/starter.h"
@@ -147,8 +147,8 @@ void DataPage::showCorpus() {
     tokenizer_->setCurrent(choice("tokenizer", defaultsOfSource(session(), source()).value("tokenizer", "")));
     const Json settings{{"tokenizer", tokenizer_->current()}};
     const Json inputs{source(), settings};
-    const auto load = [library = session().library(), from = source(), settings](const Progress& progress) {
-        return library->corpus(from, settings, progress);
+    const auto load = [cache = session().cache(), from = source(), settings](const Progress& progress) {
+        return cache->corpus(from, settings, progress);
     };
 
     countsCard_->load(inputs, load, [this](const SharedCorpus& corpus) {

@@ -2,7 +2,7 @@
 
 #include <QDialog>
 
-#include "core/jobs/downloads.h"
+#include "core/runs/downloads.h"
 #include "views/widgets/table_figure.h"
 
 namespace lexiscope {

@@ -1,7 +1,7 @@
 #include "views/pages/data/examples_panel.h"
 
-#include "core/jobs/sources.h"
-#include "core/jobs/task_summary.h"
+#include "core/queries/tasks/task_summary.h"
+#include "core/runs/sources.h"
 #include "core/text/builtin.h"
 
 namespace lexiscope {

@@ -2,8 +2,8 @@
 
 #include <QMenu>
 
-#include "core/jobs/command_line.h"
-#include "core/jobs/run_report.h"
+#include "core/runs/command_line.h"
+#include "core/runs/run_report.h"
 #include "core/store/check.h"
 #include "core/text/builtin.h"
 #include "views/pages/bundle_actions.h"

@@ -1,6 +1,6 @@
 #include "views/pages/layers/edit_card.h"
 
-#include "core/analysis/edit_effect.h"
+#include "core/queries/layers/edit_effect.h"
 
 namespace lexiscope {
 
@@ -8,11 +8,11 @@ EditCard::EditCard(HeatMap* map) : Card("Which states move?", map, Task::Stale::
     setCaption("How far each word's vector moves, as a share of its length · → reads forward, ← backward");
 }
 
-void EditCard::ask(const std::shared_ptr<Library>& library, const Run& run, const std::string& original,
+void EditCard::ask(const std::shared_ptr<ModelCache>& cache, const Run& run, const std::string& original,
                    const std::string& edited) {
     load(
         {run.id, run.weights, original, edited},
-        [=](const Progress&) { return EditEffect(*library->model<Contextual>(run, run.weights), original, edited); },
+        [=](const Progress&) { return EditEffect(*cache->model<Contextual>(run, run.weights), original, edited); },
         [this](const EditEffect& effect) {
             HeatData heat;
             for (const std::string& word : effect.words) heat.columns << qString(word);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/jobs/library.h"
+#include "core/runs/model_cache.h"
 #include "views/plots/heat_map.h"
 #include "views/widgets/card.h"
 
@@ -11,7 +11,7 @@ class EditCard : public Card {
 public:
     explicit EditCard(HeatMap* map = new HeatMap);
 
-    void ask(const std::shared_ptr<Library>& library, const Run& run, const std::string& original,
+    void ask(const std::shared_ptr<ModelCache>& cache, const Run& run, const std::string& original,
              const std::string& edited);
 
 private:

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/jobs/command_line.h"
-#include "core/jobs/run_report.h"
-#include "core/jobs/sources.h"
-#include "core/jobs/sweep.h"
+#include "core/runs/command_line.h"
+#include "core/runs/run_report.h"
+#include "core/runs/sources.h"
+#include "core/runs/sweep.h"
 #include "views/pages/starter.h"
 
 namespace lexiscope {
@@ -34,7 +34,7 @@ LayersPage::LayersPage(Session& session)
                       [this](const std::string& id) {
                           patch({{"task", id}, {"weights", nullptr}});
                       })),
-      mix_(new MixCard(session.library())),
+      mix_(new MixCard(session.cache())),
       uses_(new UsesCard(session)),
       top_(wrapLayout(sharedRow({mix_, alone_}, {4, 3}))) {
     empty_->setCaption(
@@ -156,8 +156,8 @@ void LayersPage::refresh() {
     for (const Run& task : tasks) inputs.push_back({task.id, task.name, task.weights, statusName(task.status)});
     mix_->load(
         inputs,
-        [library = session().library(), subject, runs = session().runs()](const Progress&) {
-            return std::make_shared<const LayerReport>(*library, subject, runs);
+        [cache = session().cache(), subject, runs = session().runs()](const Progress&) {
+            return std::make_shared<const LayerReport>(*cache, subject, runs);
         },
         [this](std::shared_ptr<const LayerReport> report) {
             report_ = std::move(report);
@@ -203,7 +203,7 @@ void LayersPage::showLayers(const Run& subject) {
         return card->showMessage("This run has no vectors that depend on their context.");
     if (subject.weights.empty()) return card->showMessage("Its first snapshot is on its way.");
     if (tab == "uses") uses_->ask(subject, word(), choice("uses", Json()));
-    if (tab == "edit") edit_->ask(session().library(), subject, sentence(), edited());
+    if (tab == "edit") edit_->ask(session().cache(), subject, sentence(), edited());
 }
 
 void LayersPage::showTasks() {
@@ -223,7 +223,7 @@ void LayersPage::showTasks() {
     alone_->present(*report_, *entry);
     if (tabs_->current() == "path") path_->present(*report_, *entry);
     if (tabs_->current() == "label")
-        answer_->ask(session().library(), entry->seeds.front(), entry->name, sentence(),
+        answer_->ask(session().cache(), entry->seeds.front(), entry->name, sentence(),
                      choice<std::string>("second", ""));
 }
 

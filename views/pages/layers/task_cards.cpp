@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "core/analysis/task_scores.h"
+#include "core/eval/task_scores.h"
 #include "views/theme/theme.h"
 
 namespace lexiscope {
 
-MixCard::MixCard(std::shared_ptr<Library> library, ShareBars* bars)
+MixCard::MixCard(std::shared_ptr<ModelCache> cache, ShareBars* bars)
     : Card("Learned layer weights", bars),
-      library_(std::move(library)),
+      cache_(std::move(cache)),
       bars_(bars),
       trial_(wrapLayout(
           makeRow({outcome_, makeButton("Back to the learned", "link", [this] { Q_EMIT chosen(current_, {}); })}))) {
@@ -59,9 +59,9 @@ void MixCard::scoreDragged(const LayerReport::Entry& entry, const std::vector<do
     if (std::exchange(scored_, inputs) == inputs) return;
     if (outcome_->text().isEmpty()) showText(outcome_, "Scoring…");
     scoring_.start(
-        [library = library_, run, dragged](const Progress& progress) {
-            const auto model = library->model<Labeller>(run, run.weights);
-            const auto task = library->validationTask(run, progress);
+        [cache = cache_, run, dragged](const Progress& progress) {
+            const auto model = cache->model<Labeller>(run, run.weights);
+            const auto task = cache->validationTask(run, progress);
             const auto scoreOf = [&](const Labeller& each) {
                 return scoreLabelling(*task, each.labels(), each.label(*task, progress)).value();
             };

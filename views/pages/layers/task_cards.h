@@ -1,7 +1,7 @@
 // The cards that show what tasks make of a model's layers.
 #pragma once
 
-#include "core/jobs/layer_report.h"
+#include "core/queries/layers/layer_report.h"
 #include "views/plots/curve_panels.h"
 #include "views/plots/dot_rows.h"
 #include "views/plots/share_bars.h"
@@ -14,7 +14,7 @@ class MixCard : public Card {
     Q_OBJECT
 
 public:
-    explicit MixCard(std::shared_ptr<Library> library, ShareBars* bars = new ShareBars);
+    explicit MixCard(std::shared_ptr<ModelCache> cache, ShareBars* bars = new ShareBars);
 
     /// `dragged`, if not empty, replaces the weights of the current entry.
     void present(const LayerReport& report, size_t current, const std::vector<double>& dragged);
@@ -25,7 +25,7 @@ Q_SIGNALS:
 private:
     void scoreDragged(const LayerReport::Entry& entry, const std::vector<double>& dragged);
 
-    std::shared_ptr<Library> library_;
+    std::shared_ptr<ModelCache> cache_;
     ShareBars* bars_;
     std::vector<std::string> ids_;  ///< Of each row's first run.
     std::string current_;

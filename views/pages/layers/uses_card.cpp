@@ -138,8 +138,8 @@ void UsesCard::ask(const Run& run, const std::string& word, const Json& choices)
     if (hasAnswered(inputs)) return present();
     load(
         inputs,
-        [library = session_.library(), run, request](const Progress& progress) {
-            return std::make_shared<const Drawing>(findWordUses(*library, run, request, progress));
+        [cache = session_.cache(), run, request](const Progress& progress) {
+            return std::make_shared<const Drawing>(findWordUses(*cache, run, request, progress));
         },
         [this](std::shared_ptr<const Drawing> drawing) {
             drawing_ = std::move(drawing);

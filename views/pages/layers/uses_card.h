@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/jobs/find_uses.h"
+#include "core/queries/layers/find_uses.h"
 #include "views/pages/session.h"
 #include "views/plots/figure_row.h"
 #include "views/plots/use_panels.h"

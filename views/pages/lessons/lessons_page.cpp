@@ -4,9 +4,9 @@
 #include <QInputDialog>
 #include <QMenu>
 
-#include "core/jobs/command_line.h"
 #include "core/lessons/handouts.h"
 #include "core/lessons/shelf.h"
+#include "core/runs/command_line.h"
 #include "views/pages/bundle_actions.h"
 
 namespace lexiscope {

@@ -77,8 +77,8 @@ void StepsCard::present(const Preparation& preparation, size_t current) {
     showTable();
     load(
         inputs,
-        [library = session_.library(), preparation](const Progress& progress) {
-            return preparation.isReady() ? findingsOf(*library, preparation, progress)
+        [cache = session_.cache(), preparation](const Progress& progress) {
+            return preparation.isReady() ? findingsOf(*cache, preparation, progress)
                                          : std::vector<std::optional<Finding>>();
         },
         [this](std::vector<std::optional<Finding>> findings) {

@@ -1,6 +1,6 @@
 #include "views/pages/predict/gates_panel.h"
 
-#include "core/analysis/units.h"
+#include "core/queries/language/units.h"
 
 namespace lexiscope {
 namespace {
@@ -51,7 +51,8 @@ GatesPanel::GatesPanel()
     column->setSpacing(14);
     column->addWidget(mapCard_, 3);
     column->addWidget(unitCard_, 2);
-    connect(map_, &HeatMap::picked, this, [this](int, int place) { Q_EMIT chosen("unit", order_.at(place) + 1); });
+    connect(map_, &HeatMap::picked, this,
+            [this](int, int position) { Q_EMIT chosen("unit", order_.at(position) + 1); });
 }
 
 void GatesPanel::ask(const Prompt& prompt, const Json& choices) {

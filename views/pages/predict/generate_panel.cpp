@@ -123,10 +123,10 @@ void GeneratePanel::ask(const Prompt& prompt, const Json& choices) {
     if (!replay_->hasLoaded(inputs) && settingText(choices.value("samples", Json(1))) == "1") samplesCard_->hide();
     replay_->load(
         inputs,
-        [library = prompt.library, requests](const Progress& progress) {
+        [cache = prompt.cache, requests](const Progress& progress) {
             std::vector<Decoded> results;
             results.reserve(requests.size());
-            for (const DecodeRequest& request : requests) results.emplace_back(*library, request, progress);
+            for (const DecodeRequest& request : requests) results.emplace_back(*cache, request, progress);
             return results;
         },
         [this, requests](const std::vector<Decoded>& results) { present(requests, results); });

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <set>
 
-#include "core/analysis/generation.h"
-#include "core/analysis/perplexity.h"
 #include "core/api/word_vectors.h"
+#include "core/eval/generation.h"
+#include "core/eval/perplexity.h"
 
 namespace lexiscope {
 namespace {
@@ -149,7 +149,7 @@ void NextPanel::showNext(const Prompt& prompt) {
             std::pair<std::vector<BarColumn>, Table> found{{}, {{"Run", "Token", "Probability"}}};
             for (const Run& run : prompt.runs) {
                 // A lack of downloaded weights is the card's failure, since the card can mend it.
-                if (!run.settings.value("repository", "").empty()) prompt.library->model<WordVectors>(run);
+                if (!run.settings.value("repository", "").empty()) prompt.cache->model<WordVectors>(run);
                 found.first.push_back(nextColumn(prompt, run, found.second));
             }
             return found;
@@ -171,7 +171,7 @@ void NextPanel::showSurprisal(const Prompt& prompt, const Focus& focus) {
             return found;
         },
         [this, focus](const Surprisals& found) {
-            surprisal_->setRows(found.rows, TokenStrip::Place(focus.token, static_cast<int>(focus.run)));
+            surprisal_->setRows(found.rows, TokenStrip::Index(focus.token, static_cast<int>(focus.run)));
             surprisal_->table = [table = found.table] { return table; };
             surprisalCard_->setNote(
                 found.lexicons.size() > 1
@@ -188,13 +188,13 @@ void NextPanel::showArithmetic(const Prompt& prompt, const Focus& focus) {
             const Run& run = prompt.runs[focus.run];
             const auto model = requireCapability<NgramLm>(prompt.modelOf(run), run);
             const LmText text = model->lexicon().encode(prompt.textFor(*model), true);
-            const size_t place =
+            const size_t position =
                 focus.token >= 0 ? std::min<size_t>(focus.token, text.tokens.size()) : text.tokens.size();
-            const auto chosen =
-                place < text.tokens.size() ? text.tokens[place] : model->lexicon().vocabulary().words.find(focus.word);
+            const auto chosen = position < text.tokens.size() ? text.tokens[position]
+                                                              : model->lexicon().vocabulary().words.find(focus.word);
             const WordId word = chosen ? *chosen : likeliest(model->next(text), 1).at(0).token;
             return std::pair(fmt::format("Arithmetic for {} in {}", inQuotes(model->lexicon().name(word)), run.name),
-                             model->explain(text.sentenceBefore(place), word));
+                             model->explain(text.sentenceBefore(position), word));
         },
         [this](const std::pair<std::string, NgramLm::Arithmetic>& found) {
             stepsCard_->setTitle(qString(found.first));

@@ -1,6 +1,6 @@
 #include "views/pages/predict/pieces_panel.h"
 
-#include "core/analysis/merging.h"
+#include "core/queries/language/merging.h"
 
 namespace lexiscope {
 
@@ -37,7 +37,7 @@ void PiecesPanel::ask(const Prompt& prompt, int word) {
             pieces += count;
         }
         row.heading = qString(fmt::format("{} · {}", run.name, countOf(pieces, "piece")));
-        words_->setRows({row}, TokenStrip::Place(traced.second, 0));
+        words_->setRows({row}, TokenStrip::Index(traced.second, 0));
     });
     stagesCard_->load({prompt.key(), word}, trace, [this, run](const Traced& traced) {
         const MergedWord& chosen = traced.first[traced.second];

@@ -1,6 +1,6 @@
 #include "views/pages/predict/predict_page.h"
 
-#include "core/jobs/command_line.h"
+#include "core/runs/command_line.h"
 #include "views/pages/starter.h"
 
 namespace lexiscope {
@@ -77,7 +77,7 @@ void PredictPage::pickRun(const std::string& id) {
 }
 
 Prompt PredictPage::prompt() const {
-    return {session().library(), shownRuns(), state().text, choice("alpha", 0.0)};
+    return {session().cache(), shownRuns(), state().text, choice("alpha", 0.0)};
 }
 
 void PredictPage::refresh() {

@@ -3,14 +3,14 @@
 #include <string>
 #include <vector>
 
-#include "core/analysis/masked_scores.h"
-#include "core/jobs/library.h"
+#include "core/eval/masked_scores.h"
+#include "core/runs/model_cache.h"
 
 namespace lexiscope {
 
 /// What the Predict page is asked, as a value that its cards take to another thread.
 struct Prompt {
-    std::shared_ptr<Library> library;
+    std::shared_ptr<ModelCache> cache;
     std::vector<Run> runs;  ///< Each has a snapshot.
     std::string text;
     double alpha = 0;  ///< If not 0, it replaces the α of add-α runs.
@@ -32,11 +32,11 @@ struct Prompt {
     std::string withMask() const { return hasMask(text) ? text : text + " [MASK]."; }
     /// Null if the run is of another kind.
     std::shared_ptr<const MaskedLm> maskedModelOf(const Run& run) const {
-        return hasCapability(run, MaskedLm::capability) ? library->model<MaskedLm>(run, run.weights) : nullptr;
+        return hasCapability(run, MaskedLm::capability) ? cache->model<MaskedLm>(run, run.weights) : nullptr;
     }
 
     std::shared_ptr<const CausalLm> modelOf(const Run& run) const {
-        auto model = library->model<CausalLm>(run, run.weights);
+        auto model = cache->model<CausalLm>(run, run.weights);
         const auto* ngrams = dynamic_cast<const NgramLm*>(model.get());
         const auto changed = ngrams != nullptr && alphaFor(run) > 0 ? ngrams->withAlpha(alpha) : nullptr;
         return changed ? changed : model;

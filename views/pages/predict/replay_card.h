@@ -3,7 +3,7 @@
 #include <QSlider>
 #include <QTimer>
 
-#include "core/jobs/decode.h"
+#include "core/queries/language/decode.h"
 #include "views/widgets/card.h"
 #include "views/widgets/token_strip.h"
 

@@ -2,7 +2,7 @@
 
 #include <QSlider>
 
-#include "core/analysis/rescoring.h"
+#include "core/queries/language/rescoring.h"
 #include "views/pages/predict/prompt.h"
 #include "views/plots/curve_plot.h"
 #include "views/widgets/card.h"

@@ -2,8 +2,8 @@
 
 #include <QFileDialog>
 
-#include "core/jobs/bulk_labels.h"
-#include "core/jobs/sources.h"
+#include "core/queries/tasks/bulk_labels.h"
+#include "core/runs/sources.h"
 
 namespace lexiscope {
 
@@ -22,9 +22,9 @@ void FileCard::ask(const Run& run, const std::string& path) {
         return showMessage("A table of texts, or plain text with one on each line, gets a column of answers.");
     load(
         {run.id, run.weights, path},
-        [library = session_.library(), run, path](const Progress& progress) {
-            return BulkLabels(run, *library->model<Labeller>(run, run.weights),
-                              readTaskSource(library->workspace(), path, "utf-8", progress), Json::object(), progress);
+        [cache = session_.cache(), run, path](const Progress& progress) {
+            return BulkLabels(run, *cache->model<Labeller>(run, run.weights),
+                              readTaskSource(cache->workspace(), path, "utf-8", progress), Json::object(), progress);
         },
         [this, name = Path(path).filename().string()](BulkLabels labelled) {
             setCaption(qString(

@@ -1,6 +1,6 @@
 #include "views/pages/tasks/report_cards.h"
 
-#include "core/jobs/sweep.h"
+#include "core/runs/sweep.h"
 #include "views/theme/theme.h"
 
 namespace lexiscope {

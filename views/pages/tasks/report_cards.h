@@ -1,7 +1,7 @@
 // The cards that set a tuned run beside others of its task.
 #pragma once
 
-#include "core/jobs/tuning_report.h"
+#include "core/queries/tasks/tuning_report.h"
 #include "views/pages/background_action.h"
 #include "views/plots/curve_plot.h"
 #include "views/widgets/card.h"

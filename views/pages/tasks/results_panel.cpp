@@ -1,8 +1,8 @@
 #include "views/pages/tasks/results_panel.h"
 
-#include "core/jobs/evaluate_task.h"
-#include "core/jobs/run_report.h"
-#include "core/jobs/seeds.h"
+#include "core/queries/tasks/evaluate_task.h"
+#include "core/runs/run_report.h"
+#include "core/runs/seeds.h"
 #include "views/theme/theme.h"
 
 namespace lexiscope {
@@ -78,10 +78,10 @@ void ResultsPanel::ask(const Run& run, const std::string& source, const Json& re
 
     examplesCard_->load(
         inputs,
-        [library = session_.library(), run, source, reading](const Progress& progress) {
-            const auto model = library->model<Labeller>(run, run.weights);
-            Workspace workspace(library->workspace());
-            const auto task = source.empty() ? library->validationTask(run, progress)
+        [cache = session_.cache(), run, source, reading](const Progress& progress) {
+            const auto model = cache->model<Labeller>(run, run.weights);
+            Workspace workspace(cache->workspace());
+            const auto task = source.empty() ? cache->validationTask(run, progress)
                                              : std::make_shared<const Dataset>(readTaskFor(
                                                    workspace, run, *model, {source, {}, reading}, progress));
             return std::pair(std::make_shared<const Diagnosis>(task, *model, progress),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/mistakes.h"
+#include "core/eval/mistakes.h"
 #include "views/pages/session.h"
 #include "views/plots/curve_panels.h"
 #include "views/plots/heat_map.h"

@@ -71,9 +71,9 @@ void SetupPanel::present(const Estimate& estimate) {
     if (estimate.rates.empty()) return;
     std::vector<TokenRow> rows;
     Table read{{"Sequence", "Token"}};
-    for (const Passage& passage : estimate.layout) {
+    for (const Encoding& encoding : estimate.layout) {
         TokenRow& row = rows.emplace_back(TokenRow{.bare = estimate.layout.size() == 1});
-        for (const Passage::Token& token : passage.tokens) {
+        for (const Encoding::Token& token : encoding.tokens) {
             row.tiles.push_back({token.name, {}, token.special ? 0 : -1, 0.45});
             read.rows.push_back({Cell::integer(rows.size()), token.name});
         }

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/analysis/attention_map.h"
+#include "core/queries/attention/attention_map.h"
 
 namespace lexiscope {
 namespace {
@@ -18,8 +18,8 @@ Shift shiftOf(const std::array<const Attention*, 2>& models, const std::string& 
     constexpr size_t mostTokens = 48;
     Shift shift{std::min(layer, models[0]->shape().layers - 1), models[0]->shape().layers};
     for (size_t side = 0; side < 2; ++side) {
-        const Passage passage = models[side]->read(text, {}, std::min(mostTokens, models[side]->limit()));
-        const AttentionMap map(models[side]->attend(passage, {}), {{shift.layer}, MapChoice::Scope::Mean});
+        const Encoding encoding = models[side]->read(text, {}, std::min(mostTokens, models[side]->limit()));
+        const AttentionMap map(models[side]->attend(encoding, {}), {{shift.layer}, MapChoice::Scope::Mean});
         HeatData& heat = shift.heats[side] = {.values = map.weights, .square = true};
         for (size_t query = 0; query < map.queries.size(); ++query) {
             heat.rows << visibleToken(map.queries[query].label);
@@ -55,15 +55,15 @@ void ShiftCard::ask(const Run& run, const std::string& text, size_t layer) {
     if (run.weights.empty() || run.bases.empty()) return showMessage("Its first snapshot is on its way.");
     load(
         {run.id, run.weights, text, layer},
-        [library = session_.library(), run, text, layer](const Progress&) {
+        [cache = session_.cache(), run, text, layer](const Progress&) {
             const PinnedBase& pinned = run.bases.at("base");
             const Run base{.id = run.parents.contains("base") ? run.parents.at("base") : "",
                            .name = pinned.name,
                            .model = pinned.model,
                            .settings = pinned.settings,
                            .summary = run.summary};
-            const auto before = library->model<Attention>(base, pinned.weights);
-            const auto after = library->model<Attention>(run, run.weights);
+            const auto before = cache->model<Attention>(base, pinned.weights);
+            const auto after = cache->model<Attention>(run, run.weights);
             return shiftOf({before.get(), after.get()}, text, layer);
         },
         [this, base = run.bases.at("base").name](Shift shift) {

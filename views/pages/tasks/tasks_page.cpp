@@ -1,8 +1,8 @@
 #include "views/pages/tasks/tasks_page.h"
 
 #include "core/api/attention.h"
-#include "core/jobs/command_line.h"
-#include "core/jobs/sources.h"
+#include "core/runs/command_line.h"
+#include "core/runs/sources.h"
 #include "core/text/builtin.h"
 #include "views/pages/starter.h"
 
@@ -159,7 +159,7 @@ void TasksPage::showTab(const std::string& tab, const Run& run) {
     }
     if (tab == "try" && run.weights.empty()) answer_->showMessage("Its first snapshot is on its way.");
     if (tab == "try" && !run.weights.empty())
-        answer_->ask(session().library(), run, run.name, state().text, choice<std::string>("second", ""));
+        answer_->ask(session().cache(), run, run.name, state().text, choice<std::string>("second", ""));
     if (tab == "try") file_->ask(run, run.weights.empty() ? "" : choice<std::string>("file", ""));
     if (tab == "pretraining") pretraining_->ask(run);
     if (!forgetting_->isHidden()) forgetting_->ask(run);

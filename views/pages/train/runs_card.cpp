@@ -4,8 +4,8 @@
 #include <QInputDialog>
 #include <QMenu>
 
-#include "core/jobs/exchange.h"
-#include "core/jobs/run_report.h"
+#include "core/runs/exchange.h"
+#include "core/runs/run_report.h"
 #include "views/pages/bundle_actions.h"
 #include "views/pages/page.h"
 #include "views/pages/starter.h"

@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "core/api/word_vectors.h"
-#include "core/jobs/comparison.h"
-#include "core/jobs/run_report.h"
-#include "core/jobs/run_tasks.h"
+#include "core/queries/compare/comparison.h"
+#include "core/runs/run_report.h"
+#include "core/runs/run_tasks.h"
 #include "core/store/metrics.h"
 #include "views/theme/theme.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/jobs/word_watch.h"
+#include "core/queries/words/word_watch.h"
 #include "views/pages/page.h"
 #include "views/pages/train/new_run_card.h"
 #include "views/pages/train/runs_card.h"

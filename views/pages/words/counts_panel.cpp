@@ -44,8 +44,8 @@ void CountsPanel::ask(const Inquiry& inquiry) {
             const Inquiry::Space space = own.spaceOf(own.runs.front());
             Counted::Recipe recipe = own.as<Counted>(space)->recipe();
             if (window > 0 && recipe.window > 0) recipe.window = window;
-            return std::make_shared<const CountExcerpt>(own.library->corpusOf(own.runs.front(), progress),
-                                                        *space.vectors, recipe, own.text);
+            return std::make_shared<const CountExcerpt>(own.cache->corpusOf(own.runs.front(), progress), *space.vectors,
+                                                        recipe, own.text);
         },
         [this, run = own.runs.front()](std::shared_ptr<const CountExcerpt> excerpt) {
             excerpt_ = std::move(excerpt);
@@ -111,7 +111,7 @@ void CountsPanel::searchFor(const Inquiry& inquiry) {
         inquiry.key(),
         [inquiry](const Progress& progress) {
             const Inquiry::Space space = inquiry.spaceOf(inquiry.runs.front());
-            return searchDocuments(*inquiry.library->corpusOf(inquiry.runs.front(), progress), *space.vectors,
+            return searchDocuments(*inquiry.cache->corpusOf(inquiry.runs.front(), progress), *space.vectors,
                                    *inquiry.as<DocumentSearch>(space), inquiry.text, 30);
         },
         [this](Table found) { documents_->setTable(std::move(found)); });

@@ -2,7 +2,7 @@
 
 #include <QSlider>
 
-#include "core/analysis/count_excerpt.h"
+#include "core/queries/words/count_excerpt.h"
 #include "views/pages/words/words_panel.h"
 #include "views/plots/heat_map.h"
 #include "views/widgets/table_figure.h"

@@ -1,7 +1,7 @@
 #include "views/pages/words/differences_panel.h"
 
-#include "core/jobs/meaning_change.h"
-#include "core/jobs/seed_twins.h"
+#include "core/queries/words/meaning_change.h"
+#include "core/runs/seed_twins.h"
 
 namespace lexiscope {
 namespace {
@@ -74,7 +74,7 @@ void DifferencesPanel::ask(const Inquiry& inquiry) {
     rankingCard_->load(
         inputs,
         [all, options, wanted](const Progress& progress) {
-            Workspace workspace(all.library->workspace());
+            Workspace workspace(all.cache->workspace());
             ShuffledControl control(workspace, all.runs[0], all.runs[1], wanted, progress);
             const auto third = all.runs.size() > 2 ? all.spaceOf(all.runs[2]).vectors : nullptr;
             const auto found = std::make_shared<const SpaceComparison>(*all.spaceOf(all.runs[0]).vectors,
@@ -165,7 +165,7 @@ void DifferencesPanel::showLines(const std::string& word) {
             std::array<Concordance, 2> found;
             for (size_t side = 0; side < 2; ++side) {
                 if (hasRunningText(asked.runs[side]))
-                    found.at(side) = findUses(*asked.library->corpusOf(asked.runs[side], progress), word, 50);
+                    found.at(side) = findUses(*asked.cache->corpusOf(asked.runs[side], progress), word, 50);
             }
             return found;
         },

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/space_comparison.h"
+#include "core/queries/words/space_comparison.h"
 #include "views/pages/background_action.h"
 #include "views/pages/words/words_panel.h"
 #include "views/plots/figure_row.h"

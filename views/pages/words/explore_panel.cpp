@@ -57,8 +57,8 @@ void ExplorePanel::showUses(const std::string& word) {
     }
     usesCard_->load(
         {run.id, word},
-        [library = asked_.library, run, word](const Progress& progress) {
-            const auto corpus = library->corpusOf(run, progress);
+        [cache = asked_.cache, run, word](const Progress& progress) {
+            const auto corpus = cache->corpusOf(run, progress);
             Concordance found = findUses(*corpus, word, 200);
             const auto rank = corpus->text.types.words.find(word);
             const std::string caption = fmt::format("{} · {}{}", corpus->corpus.name, countOf(found.total, "time"),

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "core/analysis/piece_shares.h"
+#include "core/queries/words/piece_shares.h"
 
 namespace lexiscope {
 namespace {

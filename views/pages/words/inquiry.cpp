@@ -1,6 +1,6 @@
 #include "views/pages/words/inquiry.h"
 
-#include "core/jobs/command_line.h"
+#include "core/runs/command_line.h"
 #include "views/pages/starter.h"
 
 namespace lexiscope {
@@ -17,13 +17,13 @@ size_t Inquiry::count(const std::string& name, size_t otherwise, size_t least, s
 }
 
 Inquiry Inquiry::ofFirstRun(std::string ownText) const {
-    return {library, {runs.front()}, std::move(ownText), {}, epoch, choices};
+    return {cache, {runs.front()}, std::move(ownText), {}, epoch, choices};
 }
 
 std::string Inquiry::command(const std::string& name, std::vector<std::string> arguments, Json flags) const {
     arguments.insert(arguments.begin(), runs.front().id.substr(0, 8));
     if (epoch) flags["epoch"] = *epoch;
-    return commandLine(library->workspace(), name, arguments, flags);
+    return commandLine(cache->workspace(), name, arguments, flags);
 }
 
 Json Inquiry::methodFlags() const {
@@ -42,12 +42,12 @@ std::vector<std::string> Inquiry::commandForEach(const std::string& name, const 
 }
 
 Inquiry::Space Inquiry::spaceOf(const Run& run) const {
-    Workspace workspace(library->workspace());
+    Workspace workspace(cache->workspace());
     Space space{nullptr, listSnapshots(workspace, run.id), 0, {}};
     if (space.snapshots.empty()) throw Error("{} has been deleted.", inQuotes(run.name));
     space.index = snapshotAt(space.snapshots, epoch);
     const StoredSnapshot& snapshot = space.snapshots[space.index];
-    space.vectors = library->model<WordVectors>(run, snapshot.weights);
+    space.vectors = cache->model<WordVectors>(run, snapshot.weights);
 
     const bool final = run.status == Status::Finished && &snapshot == &chosenSnapshot(space.snapshots);
     space.description =

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "core/analysis/neighbours.h"
-#include "core/jobs/library.h"
+#include "core/eval/neighbours.h"
+#include "core/runs/model_cache.h"
 #include "core/store/snapshots.h"
 
 namespace lexiscope {
@@ -19,7 +19,7 @@ struct Inquiry {
         std::string description;  ///< Its size, and its epoch unless that is the last of a finished run.
     };
 
-    std::shared_ptr<Library> library;
+    std::shared_ptr<ModelCache> cache;
     std::vector<Run> runs;  ///< Each has a snapshot.
     std::string text;
     SearchOptions options;

@@ -2,7 +2,7 @@
 
 #include <QFileDialog>
 
-#include "core/analysis/word_group.h"
+#include "core/queries/words/word_group.h"
 
 namespace lexiscope {
 

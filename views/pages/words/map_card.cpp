@@ -3,7 +3,7 @@
 #include <QCoreApplication>
 #include <QPointer>
 
-#include "core/analysis/word_group.h"
+#include "core/queries/words/word_group.h"
 
 namespace lexiscope {
 namespace {
@@ -68,7 +68,7 @@ MapRequest MapCard::requestOf(const Inquiry& inquiry) const {
             .formulas = {inquiry.choice<std::string>(axisKeys[0], ""), inquiry.choice<std::string>(axisKeys[1], "")},
             .seed = inquiry.count("map-seed", 1),
             .clusters = inquiry.count("clusters", 0, 0, 7),  // as many as there are colours
-            .cache = inquiry.library->workspace() / "cache"};
+            .cache = inquiry.cache->workspace() / "cache"};
 }
 
 void MapCard::showControls(const MapRequest& request) {

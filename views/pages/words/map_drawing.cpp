@@ -2,7 +2,7 @@
 
 #include <QElapsedTimer>
 
-#include "core/analysis/word_group.h"
+#include "core/queries/words/word_group.h"
 #include "views/widgets/task.h"
 
 namespace lexiscope {
@@ -37,7 +37,7 @@ MapDrawing::MapDrawing(const Inquiry& inquiry, MapRequest asked, const Progress&
     : space(inquiry.spaceOf(inquiry.runs.front())), request(std::move(asked)) {
     const Run& run = inquiry.runs.front();
     const WordVectors& vectors = *space.vectors;
-    const auto newest = inquiry.library->model<WordVectors>(run, chosenSnapshot(space.snapshots).weights);
+    const auto newest = inquiry.cache->model<WordVectors>(run, chosenSnapshot(space.snapshots).weights);
     if (request.kind == MapKind::Formulas) giveExampleFormulas(request.formulas, *newest);
 
     // The newest snapshot decides the axes and the marked words, so the slider moves the words and nothing else.

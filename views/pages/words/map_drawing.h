@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/word_map.h"
+#include "core/queries/words/word_map.h"
 #include "views/pages/words/inquiry.h"
 #include "views/plots/scatter_plot.h"
 

@@ -14,8 +14,8 @@ void RatiosPanel::ask(const Inquiry& inquiry) {
         own.key(),
         [own](const Progress& progress) {
             const Run& run = own.runs.front();
-            const auto model = own.library->modelWithState(run);
-            return CountRatios(own.library->corpusOf(run, progress)->text, *requireCapability<WordVectors>(model, run),
+            const auto model = own.cache->modelWithState(run);
+            return CountRatios(own.cache->corpusOf(run, progress)->text, *requireCapability<WordVectors>(model, run),
                                *requireCapability<CountFit>(model, run), own.text);
         },
         [this, run = own.runs.front()](const CountRatios& found) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/count_ratios.h"
+#include "core/queries/words/count_ratios.h"
 #include "views/pages/words/words_panel.h"
 #include "views/plots/scatter_plot.h"
 #include "views/widgets/table_figure.h"

@@ -2,7 +2,7 @@
 
 #include <QFileDialog>
 
-#include "core/jobs/score_table.h"
+#include "core/queries/words/score_table.h"
 #include "core/text/builtin.h"
 #include "views/theme/theme.h"
 
@@ -12,7 +12,7 @@ namespace {
 using Kind = EvaluationRequest::Kind;
 
 /// Sections down and runs across for analogies; one row for each run for similarity.
-Table sideBySide(Kind kind, const std::vector<Run>& runs, const std::vector<Evaluation>& evaluations) {
+Table scoresByRun(Kind kind, const std::vector<Run>& runs, const std::vector<Evaluation>& evaluations) {
     const Table& first = evaluations.front().scores;
     if (kind == Kind::Similarity) {
         Table table{first.columns};
@@ -107,7 +107,7 @@ void ScoresPanel::ask(const Inquiry& inquiry) {
                 {.kind = evaluationKind(source), .source = source, .restriction = restriction, .search = own.options},
                 own.runs,
                 {}};
-            Workspace workspace(own.library->workspace());
+            Workspace workspace(own.cache->workspace());
             for (Run& run : scored.runs) {
                 const Inquiry::Space space = own.spaceOf(run);
                 scored.evaluations.push_back(evaluateVectors(*space.vectors, scored.request, progress));
@@ -131,7 +131,7 @@ void ScoresPanel::showScores(Scored scored) {
                   "First answer right, by {} with query words {} · questions with an unknown word are not answered",
                   options.method == Method::CosMul ? "3CosMul" : "3CosAdd",
                   options.keepQueryWords ? "kept" : "left out")));
-    scores_->setTable(sideBySide(kind_, scored.runs, scored.evaluations));
+    scores_->setTable(scoresByRun(kind_, scored.runs, scored.evaluations));
     scores_->setCurrentRow(0);
     first_ = std::move(scored.evaluations.front());
     firstName_ = scored.runs.front().name;

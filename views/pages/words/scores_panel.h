@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/jobs/evaluate.h"
+#include "core/queries/words/evaluate.h"
 #include "views/pages/words/words_panel.h"
 #include "views/widgets/table_figure.h"
 

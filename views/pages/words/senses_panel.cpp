@@ -1,7 +1,7 @@
 #include "views/pages/words/senses_panel.h"
 
-#include "core/analysis/word_group.h"
 #include "core/api/word_insides.h"
+#include "core/queries/words/word_group.h"
 
 namespace lexiscope {
 namespace {

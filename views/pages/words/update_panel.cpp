@@ -32,8 +32,8 @@ void UpdatePanel::ask(const Inquiry& inquiry) {
         {own.key(), place, choice.pair, choice.seed},
         [own, choice](const Progress& progress) {
             const Run& run = own.runs.front();
-            const auto model = own.library->modelWithState(run);
-            return UpdateSteps(*own.library->corpusOf(run, progress), *requireCapability<WordVectors>(model, run),
+            const auto model = own.cache->modelWithState(run);
+            return UpdateSteps(*own.cache->corpusOf(run, progress), *requireCapability<WordVectors>(model, run),
                                *requireCapability<Stepwise>(model, run), own.text, choice);
         },
         [this, seed = choice.seed, colour = own.runs.front().colour](const UpdateSteps& steps) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/update_steps.h"
+#include "core/queries/words/update_steps.h"
 #include "views/pages/words/words_panel.h"
 #include "views/plots/heat_map.h"
 #include "views/widgets/table_figure.h"

@@ -4,7 +4,7 @@
 #include <QRegularExpression>
 #include <QStyledItemDelegate>
 
-#include "core/analysis/spelling.h"
+#include "core/eval/spelling.h"
 
 namespace lexiscope {
 

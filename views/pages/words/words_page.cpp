@@ -1,6 +1,6 @@
 #include "views/pages/words/words_page.h"
 
-#include "core/jobs/run_report.h"
+#include "core/runs/run_report.h"
 #include "views/pages/starter.h"
 #include "views/pages/words/counts_panel.h"
 #include "views/pages/words/differences_panel.h"
@@ -117,7 +117,7 @@ void WordsPage::setQuery(const std::string& text) {
 }
 
 Inquiry WordsPage::inquiry() const {
-    Inquiry asked{.library = session().library(),
+    Inquiry asked{.cache = session().cache(),
                   .runs = shownRuns(),
                   .text = state().text,
                   .options = {30, methodNamed(method_->current()), queryWords_->current() == "keep"},

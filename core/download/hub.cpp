@@ -1,0 +1,293 @@
+#include "core/download/hub.h"
+
+#include <QFile>
+#include <QNetworkAccessManager>
+#include <QNetworkProxyFactory>
+#include <QNetworkReply>
+#include <QRegularExpression>
+
+#include "core/base/strings.h"
+#include "core/download/fetch.h"
+#include "core/formats/hub_cache.h"
+#include "core/models/hf/adapter.h"
+
+namespace lexiscope {
+namespace {
+
+/// The server's answer about one file.
+struct FileFacts {
+    int status = 0;  ///< 0 if it was not reached.
+    std::string problem;
+    std::string commit;
+    std::string tag;
+    uint64_t bytes = 0;
+    QUrl url;
+};
+
+/// These become names in the cache, so they must be nothing else.
+bool isHash(const std::string& text) {
+    return (text.size() == 40 || text.size() == 64) && text.find_first_not_of("0123456789abcdef") == std::string::npos;
+}
+
+/// How to check a file against the name of its blob.
+RemoteFile describedBy(const std::string& tag, uint64_t bytes) {
+    const bool large = tag.size() == 64;
+    return {"", bytes, large ? QCryptographicHash::Sha256 : QCryptographicHash::Sha1, tag,
+            large ? "" : fmt::format("blob {}{}", bytes, '\0')};
+}
+
+/// Whether the cache has the file, and it is what the name of its blob says.
+bool isIntact(const Path& file) {
+    if (!exists(file)) return false;
+    const std::string tag = is_symlink(file) ? read_symlink(file).filename().string() : "";
+    return !isHash(tag) || hasChecksum(file, describedBy(tag, file_size(file)));
+}
+
+/// For notes that only spare later requests, and so may fail in a cache that is read-only.
+void noteInCache(const Path& file, const std::string& contents) {
+    try {
+        createFolder(file.parent_path());
+        writeFile(file, contents);
+    } catch (const Error&) {
+        return;
+    }
+}
+
+class HubModel {
+public:
+    HubModel(std::string repository, std::string revision, const Progress& progress)
+        : repository_(std::move(repository)),
+          revision_(std::move(revision)),
+          cache_(repository_),
+          progress_(progress) {}
+
+    HubVersion download() {
+        resolveRevision();
+        // Whatever cannot be read is refused before anything large is fetched for it.
+        for (const char* file : {"sentence_bert_config.json", "modules.json"}) fetch(file);
+        if (const auto pooling = poolingFileOf(folder())) {
+            fetch(*pooling);
+            fetch("config_sentence_transformers.json");
+        }
+        const neural::HfAdapter checked(readCheckpointConfig(folder()));
+        for (const char* file : {"tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"}) fetch(file);
+        if (!fetch("tokenizer.json") && !fetch("vocab.txt") && fetch("vocab.json")) fetch("merges.txt");
+        fetchWeights();
+        if (cachedCommit() != commit_) noteInCache(cache_.reference(revision_), commit_);
+        return {repository_, commit_};
+    }
+
+    /// Why the hub was not asked to the end, or nothing.
+    const std::string& outage() const { return outage_; }
+
+private:
+    Path folder() const { return cache_.snapshot(commit_); }
+
+    std::string cachedCommit() const {
+        QFile reference(cache_.reference(revision_));
+        return reference.open(QIODevice::ReadOnly) ? reference.readAll().trimmed().toStdString() : revision_;
+    }
+
+    bool hasWeights() const {
+        return exists(folder() / "model.safetensors") || exists(folder() / "model.safetensors.index.json");
+    }
+
+    /// Finds the commit and fetches its config.json. The cache answers for a commit, and wherever the hub does not.
+    void resolveRevision() {
+        commit_ = cachedCommit();
+        const bool cached = isHash(commit_) && isIntact(folder() / "config.json");
+        if (!offlineVariable().empty()) outage_ = offlineVariable() + " is set";
+        if (cached && (commit_ == revision_ || !outage_.empty())) return;
+        if (!outage_.empty()) throw notCached();
+        const FileFacts config = ask("config.json", revision_);
+        if (config.status == 0 || config.status >= 400) {
+            const bool definite = config.problem == "RevisionNotFound" || config.problem == "EntryNotFound";
+            if (config.status != 0 && (!cached || definite)) throw refusal(config, "config.json");
+            outage_ = describeFailure(config);
+            if (!cached) throw notCached();
+            return;
+        }
+        commit_ = config.commit;
+        store("config.json", config);
+    }
+
+    std::string describeFailure(const FileFacts& facts) const {
+        const std::string host = endpoint_.host().toStdString();
+        return facts.status == 0 ? fmt::format("{} cannot be reached ({})", host, facts.problem)
+                                 : fmt::format("{} answered with HTTP status {}", host, facts.status);
+    }
+
+    Error notCached() const {
+        return Error("{}, and {} is not in the cache. If you have its files, import their folder.", outage_,
+                     repository_);
+    }
+
+    void fetchWeights() {
+        if (fetch("model.safetensors")) return;
+        const std::string index = "model.safetensors.index.json";
+        if (!fetch(index)) {
+            if (!outage_.empty()) throw notCached();
+            if (ask("pytorch_model.bin", commit_).status < 400) throw onlyPickled(repository_);
+            throw Error("{} has no model.safetensors. Weights in other formats, such as pickles, are never read.",
+                        repository_);
+        }
+        for (const std::string& shard : shardsOf(folder() / index)) {
+            if (!fetch(shard)) throw Error("{} lacks {}, which its index lists.", repository_, shard);
+        }
+    }
+
+    /// False if the model has no such file.
+    bool fetch(const std::string& file) {
+        progress_.step("Checking the cache", 0);
+        if (isIntact(folder() / file)) return true;
+        if (outage_.empty() && !exists(cache_.absence(commit_, file))) {
+            const FileFacts facts = ask(file, commit_);
+            if (facts.status > 0 && facts.status < 400) {
+                store(file, facts);
+                return true;
+            }
+            if (facts.status != 404 && !hasWeights()) throw refusal(facts, file);
+            if (facts.status != 404) outage_ = describeFailure(facts);
+            if (facts.problem == "EntryNotFound") noteInCache(cache_.absence(commit_, file), "");
+        }
+        if (exists(folder() / file))
+            throw Error("{} is damaged, and cannot be fetched again now: {}.", (folder() / file).string(), outage_);
+        return false;
+    }
+
+    void store(const std::string& file, const FileFacts& facts) const {
+        if (!isHash(commit_) || !isHash(facts.tag))
+            throw Error("{} did not answer as a Hugging Face hub does: it gave no commit or checksum.",
+                        endpoint_.host().toStdString());
+        const Path link = folder() / file;
+        if (isIntact(link)) return;
+        RemoteFile remote = describedBy(facts.tag, facts.bytes);
+        remote.url = facts.url.toEncoded().toStdString();
+        remote.authorization = authorizationFor(facts.url);
+        fetchFile(remote, cache_.blob(facts.tag), progress_, cache_.lock(facts.tag));
+        createFolder(link.parent_path());
+        if (is_symlink(link) && read_symlink(link).filename() != facts.tag) remove(link);
+        std::error_code failure;
+        create_symlink(cache_.blob(facts.tag).lexically_relative(link.parent_path()), link, failure);
+        // Another download may have made it in the meantime.
+        if (!exists(link)) throw Error("{} cannot be made: {}.", link.string(), failure.message());
+    }
+
+    std::string authorizationFor(const QUrl& url) const {
+        const bool own = url.scheme() == endpoint_.scheme() && url.authority() == endpoint_.authority();
+        return own && !token_.empty() ? "Bearer " + token_ : "";
+    }
+
+    FileFacts ask(const std::string& file, const std::string& revision) {
+        const auto encoded = [](const std::string& part, const char* kept) {
+            return QUrl::toPercentEncoding(qString(part), kept).toStdString();
+        };
+        QUrl url = QUrl::fromEncoded(QByteArray::fromStdString(
+            fmt::format("{}/{}/resolve/{}/{}", endpoint_.toEncoded(QUrl::StripTrailingSlash).toStdString(), repository_,
+                        encoded(revision, ""), encoded(file, "/"))));
+        // A redirect within the hub is followed. One that leaves it points at the file, and its headers describe that.
+        constexpr int mostRedirects = 10;
+        for (int redirects = 0;; ++redirects) {
+            const std::unique_ptr<QNetworkReply> reply = head(url);
+            const QUrl target = reply->attribute(QNetworkRequest::RedirectionTargetAttribute).toUrl();
+            if (!target.isEmpty()) url = url.resolved(target);
+            if (!target.isEmpty() && target.isRelative() && redirects < mostRedirects) continue;
+            const auto header = [&](const char* name, const char* otherwise) {
+                return reply->rawHeader(reply->hasRawHeader(name) ? name : otherwise);
+            };
+            const int status = reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
+            return {status,
+                    status == 0 ? reply->errorString().toStdString() : reply->rawHeader("X-Error-Code").toStdString(),
+                    reply->rawHeader("X-Repo-Commit").toStdString(),
+                    header("X-Linked-Etag", "ETag").replace("W/", "").replace('"', "").toStdString(),
+                    header("X-Linked-Size", "Content-Length").toULongLong(),
+                    url};
+        }
+    }
+
+    std::unique_ptr<QNetworkReply> head(const QUrl& url) {
+        progress_.step("Asking the hub", 0);
+        QNetworkRequest request(url);
+        request.setTransferTimeout(30000);
+        request.setAttribute(QNetworkRequest::RedirectPolicyAttribute, QNetworkRequest::ManualRedirectPolicy);
+        request.setRawHeader("Accept-Encoding", "identity");
+        if (const std::string token = authorizationFor(url); !token.empty())
+            request.setRawHeader("Authorization", QByteArray::fromStdString(token));
+        QNetworkProxyFactory::setUseSystemConfiguration(true);
+        std::unique_ptr<QNetworkReply> reply(network_.head(request));
+        awaitReply(*reply, progress_, [] {});
+        return reply;
+    }
+
+    Error refusal(const FileFacts& facts, const std::string& file) const {
+        if (facts.status == 0)
+            return Error("The connection broke before {} arrived ({}). Try again to go on from there.", file,
+                         facts.problem);
+        if (facts.problem == "GatedRepo") {
+            return Error(
+                "{} is gated. Accept its terms on huggingface.co, and put your access token in HF_TOKEN or save it "
+                "with hf auth login.",
+                repository_);
+        }
+        if (facts.problem == "RevisionNotFound")
+            return Error("{} has no revision {}.", repository_, inQuotes(revision_));
+        if (facts.problem == "EntryNotFound")
+            return Error("{} has no {}, so it is not a model that can be read.", repository_, file);
+        if (facts.status == 401 || facts.status == 403 || facts.status == 404) {
+            return Error(
+                "{} was not found (HTTP status {}). Check its spelling; a private or gated model needs HF_TOKEN.",
+                repository_, facts.status);
+        }
+        return Error("The hub answered with HTTP status {} for {} of {}. Try again later.", facts.status, file,
+                     repository_);
+    }
+
+    std::string repository_;
+    std::string revision_;
+    HubCache cache_;
+    const Progress& progress_;
+    QUrl endpoint_{qEnvironmentVariableIsEmpty("HF_ENDPOINT") ? "https://huggingface.co"
+                                                              : qEnvironmentVariable("HF_ENDPOINT")};
+    QNetworkAccessManager network_;
+    std::string token_ = hubToken();
+    std::string commit_;
+    std::string outage_;
+};
+
+}  // namespace
+
+HubVersion downloadFromHub(std::string_view source, const Progress& progress, Warnings* warnings) {
+    static const QRegularExpression form(R"(^hf:\s*((?:\w[\w.-]*/)?\w[\w.-]*)/?(?:@((?:\w[\w.-]*/)*\w[\w.-]*))?\s*$)");
+    const QRegularExpressionMatch match = form.match(qString(source));
+    if (!match.hasMatch())
+        throw UsageError("{} is not of the form hf:OWNER/NAME, such as hf:distilbert/distilgpt2.", inQuotes(source));
+    HubModel model(match.captured(1).toStdString(),
+                   match.captured(2).isEmpty() ? "main" : match.captured(2).toStdString(), progress);
+    HubVersion version = model.download();
+    if (warnings != nullptr && !model.outage().empty() && offlineVariable().empty())
+        warnings->push_back(
+            fmt::format("{}, so this is the copy in the cache, which may not be the newest.", model.outage()));
+    return version;
+}
+
+Table knownCheckpoints() {
+    Table table{{"Source", "Size", "Licence", "About"}};
+    const auto add = [&](const char* repository, uint64_t megabytes, const char* licence, const char* about) {
+        table.rows.push_back({fmt::format("{}{}", hubPrefix, repository),
+                              Cell::figure(formatBytes(megabytes * 1'000'000)), licence, about});
+    };
+    add("google-bert/bert-base-uncased", 440, "Apache 2.0", "BERT: 12 × 12 heads, lower case");
+    add("google-bert/bert-base-cased", 436, "Apache 2.0", "BERT that keeps case");
+    add("google-bert/bert-base-multilingual-cased", 714, "Apache 2.0", "BERT for 104 languages");
+    add("distilbert/distilbert-base-uncased", 268, "Apache 2.0", "BERT distilled to 6 layers");
+    add("FacebookAI/roberta-base", 499, "MIT", "RoBERTa: BERT trained longer, on byte pairs");
+    add("openai-community/gpt2", 548, "MIT", "GPT-2: 12 × 12 heads, left to right");
+    add("distilbert/distilgpt2", 353, "Apache 2.0", "GPT-2 distilled to 6 layers");
+    add("sentence-transformers/all-MiniLM-L6-v2", 91, "Apache 2.0", "Sentence vectors; it predicts no words");
+    add("distilbert/distilbert-base-uncased-finetuned-sst-2-english", 268, "Apache 2.0", "Tuned for sentiment");
+    add("dslim/bert-base-NER", 433, "MIT", "Tuned for named entities");
+    add("distilbert/distilbert-base-cased-distilled-squad", 261, "Apache 2.0", "Tuned to answer questions");
+    return table;
+}
+
+}  // namespace lexiscope

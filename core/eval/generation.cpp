@@ -1,0 +1,206 @@
+#include "core/eval/generation.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "core/base/strings.h"
+
+namespace lexiscope {
+
+std::vector<Prediction> likeliest(const std::vector<double>& distribution, size_t count) {
+    std::vector<Prediction> all;
+    for (WordId token = 0; token < distribution.size(); ++token) {
+        if (std::isnan(distribution[token]))
+            throw Error("This history never occurred, so maximum likelihood is undefined after it (0 / 0).");
+        if (distribution[token] > 0) all.push_back({token, distribution[token]});
+    }
+    const auto before = [](const Prediction& a, const Prediction& b) {
+        return std::pair(b.probability, a.token) < std::pair(a.probability, b.token);
+    };
+    if (count < all.size()) {
+        std::ranges::nth_element(all, all.begin() + static_cast<ptrdiff_t>(count), before);
+        all.resize(count);
+    }
+    std::ranges::sort(all, before);
+    return all;
+}
+
+double unseenShare(const NgramLm& model, const LmText& text, const std::vector<double>& distribution) {
+    double share = 1;
+    for (const WordId word : model.seenAfter(text.sentenceBefore(text.tokens.size())))
+        share -= word < distribution.size() ? distribution[word] : 0;
+    return std::max(0.0, share);
+}
+
+const Declaration& generationDeclaration() {
+    static const Declaration declaration{
+        {.name = "decoder",
+         .label = "Decoder",
+         .initial = "sample",
+         .help = "Draw each token or take the likeliest; check a block of guesses with a GPT; or, with a masked model, "
+                 "fill a "
+                 "span at once or refine it, as it does by default.",
+         .choices = {"sample", "greedy", "blockwise", "parallel", "mask-predict"}},
+        {.name = "tokens",
+         .label = "Tokens",
+         .initial = 60,
+         .help = "How many tokens to add. A masked model adds 4 by default.",
+         .min = 1,
+         .max = 100000},
+        {.name = "passes",
+         .label = "Passes",
+         .initial = 4,
+         .help = "For mask-predict; at most one for each token.",
+         .min = 1},
+        {.name = "block",
+         .label = "Block",
+         .initial = 8,
+         .help = "For blockwise, the most guesses in a pass.",
+         .min = 1,
+         .max = 256},
+        {.name = "samples",
+         .label = "Samples",
+         .initial = 1,
+         .help = "Draw so many texts, and count how often each comes up.",
+         .min = 1,
+         .max = 100000},
+        {.name = "temperature",
+         .label = "Temperature",
+         .initial = 1.0,
+         .help = "Below 1 favours likely tokens, and 0 is greedy.",
+         .max = 100},
+        {.name = "top-k",
+         .label = "Top-k",
+         .initial = 0,
+         .help = "Draw only from this many likeliest tokens; 0 is all.",
+         .advanced = true},
+        {.name = "top-p",
+         .label = "Top-p",
+         .initial = 1.0,
+         .help = "Draw only from the likeliest tokens that together reach this probability.",
+         .max = 1,
+         .advanced = true},
+        {.name = "seed",
+         .label = "Seed",
+         .initial = 1,
+         .help = "The same seed gives the same text.",
+         .max = UINT32_MAX},
+    };
+    return declaration;
+}
+
+std::vector<Prediction> samplingChances(const std::vector<double>& distribution, const Settings& settings) {
+    const double temperature = settings.real("temperature");
+    const size_t top = settings.text("decoder") == "greedy" || temperature == 0 ? 1 : settings.count("top-k");
+    std::vector<Prediction> chances = likeliest(distribution, top > 0 ? top : SIZE_MAX);
+    const auto rescale = [&] {
+        double total = 0;
+        for (const Prediction& each : chances) total += each.probability;
+        for (Prediction& each : chances) each.probability /= total;
+    };
+    const double largest = chances.at(0).probability;
+    for (Prediction& each : chances) each.probability = std::pow(each.probability / largest, 1 / temperature);
+    rescale();
+    size_t kept = 0;
+    double reached = 0;
+    for (const double wanted = settings.real("top-p"); kept < chances.size() && (kept == 0 || reached < wanted);)
+        reached += chances[kept++].probability;
+    chances.resize(kept);
+    rescale();
+    return chances;
+}
+
+WordId drawToken(const std::vector<double>& distribution, const Settings& settings, Random& random) {
+    const std::vector<Prediction> chances = samplingChances(distribution, settings);
+    size_t pick = 0;
+    for (double left = random.uniform(); pick + 1 < chances.size() && (left -= chances[pick].probability) >= 0;) ++pick;
+    return chances[pick].token;
+}
+
+std::string_view DecodingPass::nameOf(Fate fate) {
+    constexpr std::array names{"kept", "written", "accepted", "rejected", "masked again", "code"};
+    return names.at(static_cast<size_t>(fate));
+}
+
+std::vector<DecodingPass::Token> Generation::lineAfter(size_t count) const {
+    std::vector<DecodingPass::Token> line;
+    for (size_t i = 0; i < std::min(count, passes.size()); ++i) {
+        line.resize(passes[i].first);
+        line.insert(line.end(), passes[i].tokens.begin(), passes[i].tokens.end());
+    }
+    if (count == 0) return line;
+    for (size_t i = 0; i < (count > passes.size() ? line.size() : passes[count - 1].first); ++i)
+        line[i].fate = DecodingPass::Fate::Earlier;
+    return line;
+}
+
+void appendToken(const Lexicon& lexicon, WordId token, LmText& text) {
+    text.tokens.push_back(token);
+    if (token == lexicon.end()) text.sentenceEnds.push_back(text.tokens.size());
+}
+
+Continuation::Continuation(const Lexicon& lexicon, std::string_view prompt)
+    : lexicon_(lexicon), prompt_(prompt), text_(lexicon.encode(prompt, true)) {
+    if (const auto opening = lexicon.opening(); opening && lexicon.startsBare() && text_.tokens.empty())
+        text_.tokens = {*opening};
+}
+
+void Continuation::add(WordId token, DecodingPass::Fate fate) {
+    const bool opening = text_.sentenceBefore(text_.tokens.size()).empty() || (added() == 0 && prompt_.ends_with(' '));
+    if (!opening && token != lexicon_.end()) made_.text += lexicon_.separatorBefore(token);
+    made_.text += lexicon_.spelling(token);
+    made_.tokens.push_back(token);
+    made_.passes.back().tokens.push_back({made_.names.emplace_back(lexicon_.name(token)), fate});
+    appendToken(lexicon_, token, text_);
+}
+
+void Continuation::reject(WordId token) {
+    made_.passes.back().tokens.push_back({std::string(lexicon_.name(token)), DecodingPass::Fate::Rejected});
+}
+
+Generation Continuation::finish() && {
+    made_.text = qString(made_.text).toStdString();  // pieces may stop in the middle of a character
+    made_.whole = prompt_ + made_.text;
+    made_.copied.resize(added());
+    return std::move(made_);
+}
+
+Generation generate(const CausalLm& model, std::string_view prompt, const Settings& settings,
+                    const Progress& progress) {
+    Continuation line(model.lexicon(), prompt);
+    Random random(settings.count("seed"));
+    const CausalLm::IncrementalDecoder next = model.incrementalDecoder();
+    // Where it can, greedy decoding spares itself the softmax.
+    const CausalLm::DraftVerifier best = settings.text("decoder") == "greedy" ? model.draftVerifier() : nullptr;
+    for (const size_t wanted = settings.count("tokens"); line.added() < wanted;) {
+        progress.step("Generating", static_cast<double>(line.added()) / static_cast<double>(wanted));
+        line.beginPass();
+        line.add(best ? best(line.text(), {}).front() : drawToken(next(line.text()), settings, random));
+    }
+    return std::move(line).finish();
+}
+
+size_t copiedLength(const Lexicon& lexicon) {
+    return lexicon.textSettings().tokenizer == TextSettings::Tokenizer::Chars ? 30 : 6;
+}
+
+void markCopied(Generation& generation, const LmText& training, size_t length) {
+    const auto bytesAt = [length](const std::vector<WordId>& tokens, size_t position) {
+        return std::string_view(reinterpret_cast<const char*>(tokens.data() + position), length * sizeof(WordId));
+    };
+    WordList spans;
+    for (size_t i = 0; i + length <= generation.tokens.size(); ++i) spans.add(bytesAt(generation.tokens, i));
+    std::set<WordId> found;
+    for (size_t i = 0; i + length <= training.tokens.size(); ++i) {
+        const auto span = spans.find(bytesAt(training.tokens, i));
+        // Sentences that merely follow one another are no copy.
+        if (span && training.sentenceBefore(i + length - 1).size() + 1 >= length) found.insert(*span);
+    }
+    for (size_t i = 0; i + length <= generation.tokens.size(); ++i) {
+        if (found.contains(spans.add(bytesAt(generation.tokens, i))))
+            std::fill_n(generation.copied.begin() + static_cast<ptrdiff_t>(i), length, true);
+    }
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,133 @@
+#include "core/models/common/dense_vectors.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/text_reader.h"
+#include "core/base/threads.h"
+#include "core/kernels/products.h"
+#include "core/models/common/stored_vocabulary.h"
+
+namespace lexiscope {
+namespace {
+
+constexpr size_t rowsPerTask = 4096;
+constexpr float querySteps = 32000;
+
+}  // namespace
+
+std::optional<WordId> findTyped(const WordList& words, std::string_view typed,
+                                const std::optional<TextSettings>& text) {
+    const auto exact = words.find(typed);
+    if (exact || !text) return exact;
+    std::string stored = text->normalise(typed);
+    if (const auto found = words.find(stored)) return found;
+    std::ranges::replace(stored, ' ', '_');
+    return text->keepsSpaces() ? std::nullopt : words.find(stored);
+}
+
+DenseVectors::DenseVectors(const Tensors& weights, std::optional<TextSettings> text, size_t scanLimit)
+    : vocabulary_(loadVocabulary(weights)),
+      text_(text),
+      table_(tensorNamed(weights, "vectors", 2)),
+      values_(table_.values<float>()),
+      inverseNorms_(vocabulary_.size()) {
+    if (table_.shape[0] != vocabulary_.size()) throw Error("The stored vectors do not match their vocabulary.");
+    parallelFor(size(), rowsPerTask, [&](size_t begin, size_t end) {
+        for (size_t word = begin; word < end; ++word) {
+            const float length = norm(row(word));
+            inverseNorms_[word] = std::isnormal(length) ? 1 / length : 0;
+        }
+    });
+    if (values_.size() > scanLimit) quantise();
+}
+
+void DenseVectors::quantise() {
+    bytes_.resize(size() * byteStride());
+    steps_.resize(size());
+    std::vector<float> errors(size());
+    parallelFor(size(), rowsPerTask, [&](size_t begin, size_t end) {
+        for (size_t word = begin; word < end; ++word) {
+            if (inverseNorms_[word] == 0) continue;
+            Vector rest = unit(word);
+            const float step = std::abs(std::ranges::max(rest, {}, [](float value) { return std::abs(value); })) / 127;
+            int8_t* bytes = bytes_.data() + word * byteStride();
+            for (size_t i = 0; i < rest.size(); ++i) {
+                bytes[i] = static_cast<int8_t>(std::rint(rest[i] / step));
+                rest[i] -= step * static_cast<float>(bytes[i]);
+            }
+            steps_[word] = step;
+            errors[word] = norm(rest);
+        }
+    });
+    // By Cauchy-Schwarz, a cosine is off by at most the length of what rounding took from the row and the query.
+    tolerance_ = std::ranges::max(errors) + std::sqrt(static_cast<float>(dimension())) / querySteps + 1e-5F;
+}
+
+Tensors DenseVectors::store(const Vocabulary& vocabulary, std::vector<float> rows, size_t dimension) {
+    Tensors weights = storeVocabulary(vocabulary);
+    weights["vectors"] = Tensor::of(std::move(rows), {vocabulary.size(), dimension});
+    return weights;
+}
+
+std::optional<WordId> DenseVectors::find(std::string_view word) const {
+    return findTyped(vocabulary_.words, word, text_);
+}
+
+float DenseVectors::cosine(std::span<const float> unit, WordId word) const {
+    return dot(unit, row(word)) * inverseNorms_[word];
+}
+
+void DenseVectors::cosines(const Matrix& units, WordId first, Matrix& out) const {
+    const size_t words = std::min(out.columns(), size() - first);
+    kernels::matmul({units.data(), units.rows(), dimension()},
+                    kernels::View{row(first).data(), words, dimension()}.transposed(), {out.data(), out.columns()});
+    for (size_t query = 0; query < units.rows(); ++query) {
+        const std::span<float> scores = out.row(query);
+        for (size_t i = 0; i < words; ++i) scores[i] *= inverseNorms_[first + i];
+    }
+}
+
+float DenseVectors::roughCosines(const Matrix& units, Matrix& out) const {
+    std::vector<int16_t> queries(units.rows() * byteStride());
+    for (size_t q = 0; q < units.rows(); ++q) {
+        std::ranges::transform(units.row(q), &queries[q * byteStride()],
+                               [](float value) { return static_cast<int16_t>(std::rint(value * querySteps)); });
+    }
+    // Blocks small enough to stay in the cache from one query to the next.
+    parallelFor(size(), 1024, [&](size_t begin, size_t end) {
+        for (size_t q = 0; q < units.rows(); ++q) {
+            const std::span<float> scores = out.row(q);
+            if (bytes_.empty()) {
+                for (size_t word = begin; word < end; ++word) scores[word] = cosine(units.row(q), word);
+                continue;
+            }
+            kernels::dotByteRows(&queries[q * byteStride()], &bytes_[begin * byteStride()], end - begin, byteStride(),
+                                 &scores[begin]);
+            for (size_t word = begin; word < end; ++word) scores[word] *= steps_[word] / querySteps;
+        }
+    });
+    return tolerance_;
+}
+
+Family importedVectorsFamily() {
+    return {.name = "vectors",
+            .title = "Imported vectors",
+            .summary = "Word vectors trained elsewhere.",
+            .capabilities = {WordVectors::capability},
+            .declaration = {{.name = "limit",
+                             .label = "First words",
+                             .initial = 0,
+                             .help = "Read only this many words; 0 reads all."},
+                            encodingSetting(),
+                            {.name = "labels",
+                             .label = "Labels",
+                             .initial = "",
+                             .help = "Embedding Projector metadata, if it is not beside the vectors.",
+                             .advanced = true}},
+            .load = [](const Tensors& weights, const Settings&) {
+                return std::make_shared<DenseVectors>(weights, std::nullopt);
+            }};
+}
+
+}  // namespace lexiscope

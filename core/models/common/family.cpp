@@ -1,0 +1,129 @@
+#include "core/models/common/family.h"
+
+#include "core/models/common/neural_lm.h"
+#include "core/models/common/next_token.h"
+#include "core/nn/schedule.h"
+#include "core/nn/training.h"
+
+namespace lexiscope::neural {
+namespace {
+
+/// SGD needs a far larger rate than AdamW, and a short text needs short steps if an epoch is to have many.
+Json suitedDefaults(const Declaration& declaration, Reading reading, const TokenizedText& text, const Json& given) {
+    const Settings usual(declaration, given);
+    Json defaults = languageModelDefaults(text);
+    defaults["tokens"] = tokenBudget(usual, text);
+    if (usual.text("optimizer") == "sgd") defaults.update({{"lr", 1.0}, {"weight-decay", 0.0}});
+    const size_t tokens = text.tokens.size();
+    size_t length = reading == Reading::Ngram ? 1 : usual.count("context");
+    if (reading != Reading::Ngram && !given.contains("context"))
+        defaults["context"] = length = std::min(length, std::max<size_t>(4, tokens / 8));
+    constexpr size_t fewestSteps = 40;
+    constexpr size_t fewestTokens = 24;
+    const size_t perStep = std::max(tokens / fewestSteps, std::min(tokens, fewestTokens));
+    defaults["batch"] = std::clamp<size_t>(perStep / length, 1, usual.count("batch"));
+    return defaults;
+}
+
+}  // namespace
+
+uint64_t tokenBudget(const Settings& settings, const TokenizedText& text) {
+    constexpr double usualVocabulary = 33000;
+
+    const std::string tokenizer = settings.text("tokenizer");
+    const uint64_t least = std::max<uint64_t>(1, settings.count("min-count"));
+    size_t symbols = std::ranges::count_if(text.types.counts, [&](uint64_t count) { return count >= least; });
+    if (settings.count("max-vocab") > 0) symbols = std::min(symbols, settings.count("max-vocab"));
+    if (tokenizer == "bpe" || tokenizer == "wordpiece") symbols = settings.count("merges");
+    // All the other work of a step, in rows of that kind. Fewer rows save less time than more rows cost.
+    const double restOfStep = static_cast<double>(symbols) < usualVocabulary ? 100000 : 40000;
+    const double share = (restOfStep + usualVocabulary) / (restOfStep + static_cast<double>(symbols));
+    constexpr double roundTo = 10000;
+    return static_cast<uint64_t>(std::ceil(settings.real("tokens") * share / roundTo) * roundTo);
+}
+
+Declaration shapeDeclaration(const std::vector<std::string>& names) {
+    Declaration all{
+        {.name = "dim",
+         .label = "Dimensions",
+         .initial = 128,
+         .help = "Numbers in each token's vector.",
+         .min = 1,
+         .max = 100000},
+        {.name = "hidden",
+         .label = "Hidden units",
+         .initial = 256,
+         .help = "The width of each hidden layer.",
+         .min = 1,
+         .max = 100000},
+        {.name = "layers", .label = "Layers", .initial = 1, .help = "How many are stacked.", .min = 1, .max = 1000},
+        {.name = "heads",
+         .label = "Heads",
+         .initial = 4,
+         .help = "Attention heads in each layer; they share --dim evenly.",
+         .min = 1,
+         .max = 1000},
+        {.name = "context",
+         .label = "Context",
+         .initial = 32,
+         .help = "Tokens in each training sequence.",
+         .min = 1,
+         .max = 100000},
+        {.name = "dropout",
+         .label = "Dropout",
+         .initial = 0.0,
+         .help = "The share of units that training silences at random.",
+         .max = 0.95},
+        {.name = "tie",
+         .label = "Tie weights",
+         .initial = true,
+         .help = "Use the input table for the output too.",
+         .advanced = true},
+    };
+    return only(std::move(all), names);
+}
+
+Family languageModelFamily(Family family, const Architecture& architecture, const Json& defaults) {
+    family.capabilities = {CausalLm::capability, WordVectors::capability};
+    family.declaration = withDefaults(family.declaration + nn::trainingDeclaration(), defaults) +
+                         languageModelDeclaration() + runDeclaration();
+    family.presets.insert(family.presets.begin(),
+                          {"default", "A budget of tokens that takes about a minute on two cores."});
+    family.smallTextDefaults = {{"min-count", 1}, {"holdout", 0.0}};
+    family.lengthSettings = nn::lengthSettings();
+    for (const char* name : {"dim", "hidden", "layers", "batch", "context"}) {
+        if (std::ranges::count(family.declaration, name, &Setting::name) > 0) family.sizeSettings.emplace_back(name);
+    }
+    family.defaultsFor = [declaration = family.declaration, reading = architecture.reading](const TokenizedText& text,
+                                                                                            const Json& given) {
+        return suitedDefaults(declaration, reading, text, given);
+    };
+    family.measure = [=](const TrainingData& data, const Settings& settings) {
+        NextToken objective(architecture, data, settings);
+        const Network& network = objective.network();
+        Estimate estimate =
+            nn::measure(objective, settings, network.body->floatsPerToken() + network.output->floatsPerToken());
+        // Scoring has no backward pass, and so needs half as much for each token.
+        if (architecture.reading == Reading::Stream)
+            estimate.memoryBytes += sizeof(float) * network.body->floatsPerToken() / 2 *
+                                    std::min(NeuralLm::streamTokensAtOnce, objective.evaluationSize("train"));
+        estimate.vocabulary = objective.lexicon().size();
+        estimate.dimension = settings.count("dim");
+        return estimate;
+    };
+    family.timeTrial = [=](const TrainingData& data, const Settings& settings) {
+        NextToken objective(architecture, data, settings);
+        return nn::timeTrial(objective, settings);
+    };
+    family.train = [=](const TrainingData& data, const Settings& settings, std::optional<Snapshot> from,
+                       TrainingSink& sink) {
+        NextToken objective(architecture, data, settings);
+        return nn::train(objective, settings, std::move(from), sink);
+    };
+    family.load = [=](const Tensors& weights, const Settings& settings) {
+        return std::make_shared<NeuralLm>(architecture, weights, settings);
+    };
+    return family;
+}
+
+}  // namespace lexiscope::neural

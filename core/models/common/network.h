@@ -1,0 +1,83 @@
+#pragma once
+
+// A neural language model is a table of word vectors, a body that turns the vectors so far into a state, and an output
+// that turns the state into probabilities. The families differ in their bodies.
+
+#include <functional>
+#include <memory>
+
+#include "core/models/common/output.h"
+#include "core/nn/attention.h"
+#include "core/nn/objective.h"
+
+namespace lexiscope::neural {
+
+/// How a body takes its text.
+enum class Reading {
+    Stream,  ///< Without end, carrying its memory. Row t · sequences + s is token t of sequence s.
+    Window,  ///< Up to --context tokens. Row s · length + t is token t of sequence s. Its memory is a row for each
+             ///< token.
+    Ngram,   ///< Exactly --context tokens, side by side in one row, for one prediction.
+};
+
+/// What a body carries from one piece of text to the next. Each body uses one of the two, and starts afresh if it is
+/// null.
+struct Past {
+    nn::RecurrentState* state = nullptr;
+    nn::KvCache* cache = nullptr;
+};
+
+class Body {
+public:
+    virtual ~Body() = default;
+    /// A state for each row of vectors. `state`, if given, is of what came before, and gains these tokens.
+    virtual nn::Value states(const nn::Value& vectors, size_t sequences, Past past) const = 0;
+    /// What becomes of the tokens' vectors before that.
+    virtual nn::Value lookedUp(const nn::Value& vectors, const nn::Indices& /*tokens*/) const { return vectors; }
+    virtual size_t width() const = 0;
+    /// Roughly what a training step keeps for each token.
+    virtual size_t floatsPerToken() const = 0;
+    /// How many tokens can sway a prediction; 0 if there is no limit.
+    virtual size_t reach() const = 0;
+};
+
+struct Architecture {
+    Reading reading;
+    std::function<std::unique_ptr<Body>(nn::Parameters&, const Settings&)> makeBody;
+    std::function<std::unique_ptr<Output>(const OutputPlan&)> makeOutput = makeSoftmax;
+    float embeddingDeviation = 0.1F;
+    bool outputBias = true;
+};
+
+template <typename SomeBody>
+std::unique_ptr<Body> makeBody(nn::Parameters& parameters, const Settings& settings) {
+    return std::make_unique<SomeBody>(parameters, settings);
+}
+
+struct Network {
+    /// Throws if the settings describe an impossible shape.
+    Network(const Architecture& architecture, const Vocabulary& vocabulary, const Settings& settings)
+        : reading(architecture.reading),
+          context(settings.count("context")),
+          bySentence(settings.json().value("reads", "") == "sentences"),
+          embedding(parameters.declare("vectors", vocabulary.size(), settings.count("dim"),
+                                       {architecture.embeddingDeviation})),
+          body(architecture.makeBody(parameters, settings)),
+          output(architecture.makeOutput(
+              {parameters, vocabulary.counts, settings, embedding, body->width(), architecture.outputBias})) {}
+
+    nn::Value states(nn::Tape& tape, const nn::Indices& tokens, size_t sequences, Past past) const {
+        const nn::Value vectors = gather(tape(embedding), tokens, reading == Reading::Ngram ? context : 1);
+        return body->states(body->lookedUp(vectors, tokens), sequences, past);
+    }
+
+    Reading reading;
+    size_t context;
+    bool bySentence;  ///< If so, its window starts afresh after each end mark.
+    nn::Parameters parameters;
+    nn::Parameter embedding;
+    std::unique_ptr<Body> body;
+    std::unique_ptr<Output> output;
+};
+
+}  // namespace lexiscope::neural

@@ -1,0 +1,232 @@
+#include "core/models/common/neural_lm.h"
+
+#include <cmath>
+
+#include "core/base/strings.h"
+#include "core/base/threads.h"
+#include "core/models/common/stored_vocabulary.h"
+
+namespace lexiscope::neural {
+namespace {
+
+constexpr size_t tokensPerPass = 2048;
+
+}  // namespace
+
+NeuralLm::NeuralLm(const Architecture& architecture, const Tensors& weights, const Settings& settings)
+    : NeuralLm(architecture, weights, settings, loadLexicon(weights, settings), nn::Parameters::sourceOf(weights)) {}
+
+NeuralLm::NeuralLm(const Architecture& architecture, const Tensors& weights, const Settings& settings, Lexicon lexicon,
+                   const nn::Parameters::Source& source)
+    : DenseVectors(weights, lexicon.textSettings(), SIZE_MAX),
+      lexicon_(std::move(lexicon)),
+      network_(std::make_shared<Network>(architecture, lexicon_.vocabulary(), settings)),
+      window_(architecture.reading == Reading::Stream ? 0 : network_->context) {
+    network_->parameters.borrow(source);
+    network_->output->restore(weights);
+}
+
+NeuralLm::Stream NeuralLm::streamOf(const LmText& text) const {
+    if (lexicon_.startsBare() && !text.tokens.empty()) return {text.tokens.front(), std::span(text.tokens).subspan(1)};
+    return {lexicon_.opening().value_or(nn::noIndex), text.tokens};
+}
+
+NeuralLm::Stream NeuralLm::openPartOf(const LmText& text) const {
+    Stream all = streamOf(text);
+    if (network_->bySentence)
+        all.tokens = {std::find(all.tokens.rbegin(), all.tokens.rend(), all.opening).base(), all.tokens.end()};
+    return all;
+}
+
+nn::Indices NeuralLm::Stream::inputs(ptrdiff_t begin, ptrdiff_t end) const {
+    nn::Indices result;
+    for (ptrdiff_t position = begin - 1; position < end - 1; ++position)
+        result.push_back(position < 0 || position >= std::ssize(tokens) ? opening : tokens[position]);
+    return result;
+}
+
+size_t NeuralLm::windowStart(size_t position) const {
+    return window_ == 0 || position < window_ ? 0 : ((position - window_) / stride_ + 1) * stride_;
+}
+
+nn::Indices NeuralLm::ngramBefore(const Stream& text, size_t position) const {
+    // What it is not shown looks as the start of a text does.
+    nn::Indices inputs =
+        text.inputs(static_cast<ptrdiff_t>(position + 1 - window_), static_cast<ptrdiff_t>(position + 1));
+    inputs.insert(inputs.begin(), network_->context - window_, text.opening);
+    return inputs;
+}
+
+void NeuralLm::score(const nn::Value& states, const Stream& text, size_t begin, double* out) const {
+    nn::Indices targets(&text.tokens[begin], &text.tokens[begin] + states.rows());
+    for (uint32_t& target : targets) target = target < lexicon_.size() ? target : 0;
+    const nn::Value losses = network_->output->losses(states, targets);
+    for (size_t i = 0; i < targets.size(); ++i)
+        out[begin + i] = text.tokens[begin + i] < lexicon_.size() ? std::exp(-double{losses.data()[i]}) : 0;
+}
+
+void NeuralLm::scoreWindows(const Stream& text, size_t begin, size_t end, int threads, double* out) const {
+    nn::Tape tape(network_->parameters, threads);
+    nn::Indices inputs;
+    if (network_->reading == Reading::Ngram) {
+        for (size_t position = begin; position < end; ++position)
+            std::ranges::copy(ngramBefore(text, position), std::back_inserter(inputs));
+        return score(network_->states(tape, inputs, end - begin, {}), text, begin, out);
+    }
+    std::vector<size_t> starts;
+    for (size_t position = begin; position < end; position = starts.back() + window_)
+        starts.push_back(windowStart(position));
+    const size_t length = std::min(window_, end);
+    const auto rowOf = [&](size_t window, size_t step) {
+        return network_->reading == Reading::Stream ? step * starts.size() + window : window * length + step;
+    };
+    inputs.resize(starts.size() * length);
+    nn::Indices scored;
+    for (size_t window = 0; window < starts.size(); ++window) {
+        const auto start = static_cast<ptrdiff_t>(starts[window]);
+        const nn::Indices own = text.inputs(start, start + static_cast<ptrdiff_t>(length));
+        for (size_t step = 0; step < length; ++step) {
+            inputs[rowOf(window, step)] = own[step];
+            if (starts[window] + step == begin + scored.size() && scored.size() < end - begin)
+                scored.push_back(rowOf(window, step));
+        }
+    }
+    score(gather(network_->states(tape, inputs, starts.size(), {}), scored), text, begin, out);
+}
+
+void NeuralLm::scoreSentences(const Stream& text, const Progress& progress, double* out) const {
+    std::vector<size_t> bounds{0};
+    for (size_t position = 1; position <= text.tokens.size(); ++position) {
+        if (position == text.tokens.size() || text.tokens[position - 1] == text.opening) bounds.push_back(position);
+    }
+    constexpr size_t round = 256;
+    for (size_t first = 0; first + 1 < bounds.size(); first += round) {
+        progress.step("Scoring", static_cast<double>(first) / static_cast<double>(bounds.size()));
+        parallelFor(std::min(round, bounds.size() - 1 - first), 1, [&](size_t i, size_t) {
+            const size_t start = bounds[first + i];
+            const size_t length = bounds[first + i + 1] - start;
+            scoreWindows({text.opening, text.tokens.subspan(start, length)}, 0, length, 1, out + start);
+        });
+    }
+}
+
+std::vector<double> NeuralLm::probabilities(const LmText& whole, const Progress& progress) const {
+    const Stream text = streamOf(whole);
+    std::vector<double> all(whole.tokens.size(), NAN);
+    const std::span result = std::span(all).last(text.tokens.size());
+    if (network_->bySentence) {
+        scoreSentences(text, progress, result.data());
+        return all;
+    }
+    // Windows that overlap more predict fewer tokens for what they read.
+    const bool overlaps = network_->reading != Reading::Ngram && 2 * stride_ < window_;
+    const size_t pass =
+        overlaps ? std::max(stride_, 2 * tokensPerPass * stride_ / window_) : std::max(tokensPerPass, 2 * window_);
+    const int threads = result.size() <= pass ? availableThreads() : 1;
+    // How a stream is cut decides how its products are rounded, so that must not follow the machine.
+    const size_t round = window_ > 0 ? pass * availableThreads() : NeuralLm::streamTokensAtOnce;
+    const size_t part = window_ > 0 ? pass : round / 8;
+    nn::Tape tape(network_->parameters, availableThreads());
+    nn::RecurrentState state;
+    for (size_t first = 0; first < result.size(); first += round) {
+        progress.step("Scoring", static_cast<double>(first) / static_cast<double>(result.size()));
+        const size_t count = std::min(round, result.size() - first);
+        // A stream's states come one after another, but their probabilities need not.
+        const nn::Value states =
+            window_ > 0 ? nn::Value()
+                        : network_->states(
+                              tape, text.inputs(static_cast<ptrdiff_t>(first), static_cast<ptrdiff_t>(first + count)),
+                              1, {&state});
+        parallelFor(count, part, [&](size_t begin, size_t end) {
+            if (!states) return scoreWindows(text, first + begin, first + end, threads, result.data());
+            nn::Tape own(network_->parameters);
+            score(own.constant({states.row(begin), states.row(end)}, end - begin), text, first + begin, result.data());
+        });
+    }
+    return all;
+}
+
+CausalLm::IncrementalDecoder NeuralLm::incrementalDecoder() const {
+    return [this, state = nn::RecurrentState(), cache = nn::KvCache(), start = size_t{0},
+            read = size_t{0}](const LmText& whole) mutable {
+        const Stream text = openPartOf(whole);
+        const size_t end = text.tokens.size() + 1;
+        const size_t skipped = whole.tokens.size() - text.tokens.size();
+        if (std::exchange(start, skipped + windowStart(end - 1)) != skipped + windowStart(end - 1) || read >= end) {
+            state.clear();
+            cache.truncate(0);
+            read = windowStart(end - 1);
+        }
+        const nn::Indices inputs =
+            network_->reading == Reading::Ngram
+                ? ngramBefore(text, end - 1)
+                : text.inputs(static_cast<ptrdiff_t>(std::exchange(read, end)), static_cast<ptrdiff_t>(end));
+        nn::Tape tape(network_->parameters, availableThreads());
+        const nn::Value states = network_->states(tape, inputs, 1, {&state, &cache});
+        return network_->output->distribution(gather(states, {static_cast<uint32_t>(states.rows() - 1)}));
+    };
+}
+
+CausalLm::DraftVerifier NeuralLm::draftVerifier() const {
+    if (network_->reading != Reading::Window) return {};
+    return [this, cache = nn::KvCache(), read = nn::Indices(), start = size_t{0}](
+               const LmText& whole, std::span<const WordId> guesses) mutable {
+        const Stream text = openPartOf(whole);
+        const size_t position = text.tokens.size();
+        const size_t first = windowStart(position);
+        nn::Indices inputs = text.inputs(static_cast<ptrdiff_t>(first), static_cast<ptrdiff_t>(position + 1));
+        const bool moved =
+            std::exchange(start, whole.tokens.size() - position + first) != whole.tokens.size() - position + first;
+        const size_t kept =
+            moved ? 0 : std::ranges::mismatch(read, std::span(inputs).first(inputs.size() - 1)).in1 - read.begin();
+        cache.truncate(kept);
+        // A new window is read alone, as greedy decoding reads it, so that the two agree to the bit.
+        nn::Indices asked{static_cast<uint32_t>(inputs.size() - 1 - kept)};
+        for (const WordId guess : guesses) {
+            if (kept == 0 || windowStart(position + asked.size()) != first ||
+                (network_->bySentence && guess == text.opening))
+                break;
+            inputs.push_back(guess);
+            asked.push_back(asked.back() + 1);
+        }
+        read = std::move(inputs);
+        nn::Tape tape(network_->parameters, availableThreads());
+        const nn::Indices fresh(read.begin() + static_cast<ptrdiff_t>(kept), read.end());
+        return network_->output->likeliest(gather(network_->states(tape, fresh, 1, {.cache = &cache}), asked));
+    };
+}
+
+void NeuralLm::forward(nn::Tape& tape, const LmText& text) const {
+    network_->states(tape, streamOf(text).inputs(0, std::ssize(text.tokens) + 1), 1, {});
+}
+
+size_t NeuralLm::reach() const {
+    return window_ > 0 ? window_ : network_->body->reach() > 0 ? network_->body->reach() : SIZE_MAX;
+}
+
+std::string NeuralLm::context() const {
+    if (reach() == SIZE_MAX) return "all so far";
+    if (network_->bySentence) return fmt::format("up to {} of its sentence", countOf(window_, "token"));
+    const bool varies = stride_ > 1 && network_->reading != Reading::Ngram;
+    return varies ? fmt::format("{} to {} tokens", window_ + 1 - stride_, window_) : countOf(reach(), "token");
+}
+
+std::shared_ptr<const CausalLm> NeuralLm::withContext(size_t tokens, size_t stride) const {
+    if (network_->reading == Reading::Ngram && tokens >= window_) return nullptr;
+    if (const size_t most = network_->body->reach(); most > 0 && tokens > most)
+        throw Error("This model can see at most {}, so --context must be {} or less.", countOf(most, "token"), most);
+    if (stride > tokens) throw UsageError("--stride {} would skip tokens. It can be {} at most.", stride, tokens);
+    const auto narrowed = std::make_shared<NeuralLm>(*this);
+    narrowed->window_ = tokens;
+    narrowed->stride_ = stride > 0 ? stride : (tokens + 1) / 2;
+    return narrowed;
+}
+
+std::optional<WordId> NeuralLm::find(std::string_view word) const {
+    // Among pieces, a word is the one that has a space before it.
+    const auto whole =
+        lexicon_.bytePairs() != nullptr ? DenseVectors::find(pieceName(fmt::format(" {}", word))) : std::nullopt;
+    return whole ? whole : DenseVectors::find(word);
+}
+
+}  // namespace lexiscope::neural

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/formats/checkpoint.h"
+#include "core/models/common/transformer_config.h"
+#include "core/models/hf/architecture.h"
+#include "core/nn/parameters.h"
+
+namespace lexiscope::neural {
+
+/// Reads a checkpoint of the transformers library as one of our networks.
+class HfAdapter {
+public:
+    /// Throws, naming the cause, if config.json describes a network that this program does not have.
+    explicit HfAdapter(const Json& config);
+
+    const HfArchitecture& architecture() const { return architecture_; }
+    bool isCausal() const { return architecture_.options.causal; }
+
+    /// Returns the network's sizes, with those output layers that the checkpoint's tensors include.
+    BertConfig configWith(const Tensors& tensors) const;
+    /// Whether the checkpoint has the tensor that we call `name`.
+    bool has(const Tensors& tensors, const std::string& name) const;
+    /// Reads parameters from the checkpoint's tensors, which must outlive the result.
+    nn::Parameters::Source source(const Tensors& tensors) const;
+
+private:
+    const HfArchitecture& architecture_;
+    BertConfig config_;
+    size_t skippedPositions_;
+};
+
+/// Writes a network, without its tokeniser, as a checkpoint. `imported` is the config.json that the network came with;
+/// a network that was trained here becomes a GPT-2 or a BERT.
+Checkpoint exportNetwork(const TransformerConfig& shape, const std::vector<nn::Parameters::Entry>& entries,
+                         const Tensors& weights, const Json& imported = {});
+Error noEquivalent(const std::string& setting);
+
+/// The settings that describe an imported transformer.
+Declaration checkpointDeclaration();
+/// Returns the checkpoint's tensors of an imported run, which either stores them or names them in the Hugging Face
+/// cache.
+Tensors checkpointTensors(const Tensors& stored);
+
+}  // namespace lexiscope::neural

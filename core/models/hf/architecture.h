@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+
+#include "core/models/common/transformer_config.h"
+
+namespace lexiscope::neural {
+
+/// How the transformers library describes one `model_type`. Each has a file of its own in this folder.
+struct HfArchitecture {
+    /// The keys of config.json. An empty key is one that this architecture does not have.
+    struct Keys {
+        std::string width;
+        std::string mlpWidth;
+        std::string layers;
+        std::string heads;
+        std::string context;
+        std::string activation;
+        std::string normEpsilon;
+        std::string segments;
+    };
+
+    std::string modelType;
+    std::string className;  ///< The start of its class names, as in "BertForMaskedLM".
+    TransformerConfig options;
+    Keys keys;
+    /// The start of each of our tensor names, with the checkpoint's. # stands for a layer's number, and | separates
+    /// tensors that we keep one under another. A name that is not listed is the same in both.
+    std::map<std::string, std::string> tensors;
+    std::string prefix;                   ///< What stands before a tensor's name in a model with a head.
+    std::string layerPrefix;              ///< What stands between that and the name of a block's tensor.
+    bool transposesLinear = false;        ///< Whether linear layers store their weights as (inputs, outputs).
+    bool positionsFollowPadding = false;  ///< Whether position ids start one after the id of the padding token.
+    nn::Activation headActivation = nn::Activation::Tanh;  ///< That of the hidden layer of a classifier on [CLS].
+};
+
+HfArchitecture gpt2Architecture();
+HfArchitecture bertArchitecture();
+HfArchitecture robertaArchitecture();
+HfArchitecture distilBertArchitecture();
+
+}  // namespace lexiscope::neural

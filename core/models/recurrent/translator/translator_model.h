@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/api/attention.h"
+#include "core/api/translator.h"
+#include "core/models/recurrent/translator/beam_search.h"
+
+namespace lexiscope::neural {
+
+/// A sentence in a language's numbers, with its end mark.
+nn::Indices numbered(const Words& words, const WordList& language);
+
+/// A trained translator. Its layers are those of its encoder, and its attention is the decoder's, from the words of its
+/// own translation to those of the text.
+class TranslatorModel : public Translator, public Attention {
+public:
+    TranslatorModel(const Tensors& weights, const Settings& settings);
+
+    const TranslatorNetwork& network() const { return network_; }
+    const TextSettings& textSettings() const override { return text_; }
+    std::vector<Translation> translate(const Words& texts, size_t beam, const Progress& progress) const override;
+
+    std::vector<LayerShape> outline() const override;
+    size_t limit() const override { return longestText + 1; }
+    Encoding read(std::string_view text, std::string_view second, size_t most) const override;
+    std::vector<Matrix> layersOfAll(std::span<const Encoding> encodings, int threads) const override;
+
+    Shape shape() const override { return {network_.layers(), 1, false}; }
+    AttentionTrace attend(const Encoding& encoding, const Heads& off) const override;
+    Adjustment adjustment(Head /*head*/, size_t /*query*/, size_t /*key*/) const override { return {}; }
+    const WordList* symbols() const override { return nullptr; }
+    std::array<Distribution, 2> guess(const Encoding& encoding, size_t position, const Heads& off) const override;
+    std::vector<Distribution> logitLens(const Encoding& encoding, size_t position, const Heads& off) const override;
+
+private:
+    /// In place of an unknown word stands the one of the text that was weighed most.
+    Words wordsOf(const Hypothesis& hypothesis, const Encoding& text) const;
+
+    TextSettings text_;
+    size_t beam_;
+    WordList source_;
+    WordList target_;
+    TranslatorNetwork network_;
+};
+
+}  // namespace lexiscope::neural

@@ -1,0 +1,82 @@
+// An encoder-decoder with attention (Luong et al. 2015), whose encoder is CoVe (McCann et al. 2017).
+//
+//     encoder:  layer 1 = BiLSTM(vectors);   layer j = layer j−1 + BiLSTM(layer j−1)
+//     decoder:  h = norm(LSTM(x));   context = Σ softmax(h · key / √d) · source state;   x = x + tanh(W · [h; context])
+//
+// The first decoder layer leaves out that sum, and the output is tied to the target's vectors. Luong feeds each step's
+// context to the next; here every layer attends, and the layer above remembers, so that training needs no loop over
+// both. CoVe starts from frozen GloVe vectors; this encoder learns its own.
+#pragma once
+
+#include "core/base/settings.h"
+#include "core/nn/attention.h"
+#include "core/nn/logits.h"
+#include "core/nn/lstm_layers.h"
+
+namespace lexiscope::neural {
+
+/// Sentences as numbers, each with its end mark.
+struct Sentences {
+    // The first two words of either language.
+    static constexpr uint32_t unknown = 0;
+    static constexpr uint32_t end = 1;
+
+    nn::Indices tokens;
+    nn::Sequences sequences;
+
+    void add(std::span<const uint32_t> sentence) {
+        tokens.insert(tokens.end(), sentence.begin(), sentence.end());
+        sequences.push_back(tokens.size());
+    }
+};
+
+class TranslatorNetwork {
+public:
+    /// What each layer of the decoder attends to.
+    using Source = std::vector<nn::EncoderKeyValues>;
+    /// Runs a layer's LSTM over the decoder's rows.
+    using Recur = std::function<nn::Value(size_t layer, const nn::Lstm&, const nn::Value&)>;
+
+    /// Throws if --dim is odd.
+    TranslatorNetwork(const Settings& settings, size_t sourceWords, size_t targetWords);
+
+    size_t width() const { return width_; }
+    size_t layers() const { return decoder_.size(); }
+    /// The vectors, and then each of the encoder's layers.
+    std::vector<nn::Value> encode(nn::Tape& tape, const Sentences& texts) const;
+    Source sourceOf(nn::Tape& tape, const Sentences& texts) const;
+    /// A state for each token that is read. The layers that are `ablatedLayers` get no context.
+    nn::Value decode(const Source& source, const Sentences& read, const Recur& recur,
+                     const std::vector<size_t>& ablatedLayers = {}) const;
+    /// The state from which each token of the translations is predicted.
+    nn::Value statesBefore(const Source& source, const Sentences& translations,
+                           const std::vector<size_t>& ablatedLayers = {}) const;
+    nn::Classes classes(nn::Tape& tape) const { return {tape(targetEmbedding_), tape(bias_)}; }
+    nn::Value losses(nn::Tape& tape, const Sentences& texts, const Sentences& translations) const {
+        return crossEntropy(statesBefore(sourceOf(tape, texts), translations), classes(tape), translations.tokens);
+    }
+
+    nn::Parameters parameters;
+
+private:
+    struct DecoderLayer {
+        nn::Lstm lstm;
+        nn::LayerNorm norm;
+        nn::Linear keys;
+        nn::Linear combine;
+    };
+
+    nn::Value embed(nn::Tape& tape, nn::Parameter embedding, const nn::Indices& tokens) const;
+
+    size_t width_;
+    float dropout_;
+    nn::Parameter sourceEmbedding_;
+    nn::Parameter targetEmbedding_;
+    nn::Parameter bias_;
+    nn::LayerNorm sourceNorm_;
+    nn::LayerNorm outputNorm_;
+    std::vector<nn::BiLstm> encoder_;
+    std::vector<DecoderLayer> decoder_;
+};
+
+}  // namespace lexiscope::neural

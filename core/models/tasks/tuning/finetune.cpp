@@ -1,0 +1,212 @@
+// A pretrained transformer and a new head, trained together on a task (Radford et al. 2018; Devlin et al. 2019).
+//
+//     loss = task loss + λ · the mean loss of predicting each next token of the example      (λ for a GPT only)
+//
+// BERT's head starts afresh, the layer on [CLS] included. A GPT's marks start near the mean of its table, and are not
+// themselves predicted.
+
+#include "core/api/publishable.h"
+#include "core/models/common/family.h"
+#include "core/models/common/objective_family.h"
+#include "core/models/common/stored_vocabulary.h"
+#include "core/models/hf/adapter.h"
+#include "core/models/tasks/tuning/tuned_transformer.h"
+#include "core/models/tasks/tuning/tuning.h"
+#include "core/models/transformer/bert_network.h"
+#include "core/models/transformer/gpt.h"
+
+namespace lexiscope::neural {
+namespace {
+
+TunedTask tunedTaskOf(const Backbone& backbone, const LabelSet& labels, const Settings& settings) {
+    const std::string pairs = settings.text("pairs");
+    const bool similarity = pairs == "symmetric" || (pairs == "auto" && backbone.isCausal() && labels.isNumeric());
+    return {.labels = labels,
+            .symmetric = similarity && labels.kind == Dataset::Kind::Pairs,
+            .limit = settings.count("context")};
+}
+
+std::shared_ptr<const Model> loadFineTuned(const Tensors& weights, const Settings& settings) {
+    const Backbone backbone(weights, settings);
+    return loadTunedTransformer(backbone, tunedTaskOf(backbone, LabelSet::from(loadJson(weights, "labels")), settings),
+                                weights, nn::Parameters::sourceOf(weights));
+}
+
+/// Either kind of network, as far as training needs to know it.
+struct Trainee {
+    Trainee(const Backbone& backbone, const Settings& settings) {
+        BertConfig shape = backbone.shape;
+        shape.transformer.dropout = static_cast<float>(settings.real("dropout"));
+        shape.transformer.attentionDropout = static_cast<float>(settings.real("attention-dropout"));
+        if (backbone.isCausal()) {
+            gpt = std::make_unique<Network>(gptArchitecture(shape.transformer), backbone.lexicon->vocabulary(),
+                                            backbone.settings);
+        } else {
+            bert = std::make_unique<BertNetwork>(shape);
+        }
+    }
+
+    nn::Parameters& parameters() const { return gpt ? gpt->parameters : bert->parameters; }
+    const Transformer& transformer() const { return gpt ? transformerOf(*gpt) : bert->transformer; }
+
+    nn::Value inputs(nn::Tape& tape, const Encoding& encoding) const {
+        if (gpt) return gather(tape(gpt->embedding), encoding.each(&Encoding::Token::id));
+        BertBatch batch;
+        batch.add(encoding);
+        return bert->inputs(tape, batch);
+    }
+
+    std::unique_ptr<Network> gpt;
+    std::unique_ptr<BertNetwork> bert;
+};
+
+class FineTuning : public Tuning {
+public:
+    FineTuning(const TrainingData& data, const Settings& own)
+        : FineTuning(data, own, Backbone(data.bases.at("base"))) {}
+
+    nn::Parameters& parameters() override { return network_.parameters(); }
+    double chanceLoss() const override {
+        return chanceTaskLoss() + languageWeight_ * std::log(backbone_.shape.vocabulary);
+    }
+
+    void initialise(const Random& random) override {
+        parameters().initialise(random);
+        if (!settings.flag("pretrained")) {
+            if (network_.bert) network_.transformer().initialiseMimetically(parameters());
+            return;
+        }
+        const Tensors stored = base().weights();
+        const bool imported = !backbone_.config.is_null() && !stored.contains("origin");
+        const Tensors tensors = imported ? checkpointTensors(stored) : stored;
+        parameters().adopt(imported ? HfAdapter(backbone_.config).source(tensors) : nn::Parameters::sourceOf(tensors),
+                           [&](const nn::Parameters::Entry& entry) {
+                               return entry.name == "marks" ? stored.contains("marks")
+                                                            : !entry.name.starts_with("task.");
+                           });
+        if (parts_.taskTokens && !stored.contains("marks")) centreTaskTokens(*parts_.taskTokens);
+    }
+
+    Tensors constants() const override {
+        Tensors all = backbone_.description;
+        all["labels"] = storeJson(labels.json());
+        return all;
+    }
+
+    nn::Value lossesOf(nn::Tape& tape, std::span<const uint32_t> examples) const override {
+        const PackedBatch batch = pack(examples);
+        const nn::Value vectors = parts_.withTaskTokens(network_.inputs(tape, batch.all), tape, batch.all);
+        if (languageWeight_ == 0)
+            return parts_.head.losses(
+                network_.transformer()(vectors, {.sequences = batch.ends, .outputRows = batch.rows}), batch);
+        const nn::Value states = network_.transformer()(vectors, {batch.ends});  // (tokens, width)
+        return withLanguageLosses(parts_.head.losses(gather(states, batch.rows), batch), states, batch);
+    }
+
+private:
+    FineTuning(const TrainingData& data, const Settings& own, Backbone backbone)
+        : Tuning(data, own, backbone.shape.transformer.layers),
+          backbone_(std::move(backbone)),
+          network_(backbone_, own),
+          parts_(network_.parameters(), backbone_, tunedTaskOf(backbone_, labels, own),
+                 static_cast<float>(own.real("dropout"))),
+          languageWeight_(network_.gpt && rates.frozen() + 1 < rates.parts() ? own.real("lm-weight") : 0) {
+        TransformerConfig read = backbone_.shape.transformer;
+        read.context = parts_.layout.limit();
+        complete({parts_.layout, read.context, "h.", read.width,
+                  read.floatsPerToken() + (languageWeight_ > 0 ? backbone_.shape.vocabulary : 0), backbone_.lexicon});
+    }
+
+    std::shared_ptr<const Model> load(const Tensors& weights) const override {
+        return loadFineTuned(weights, settings);
+    }
+
+    void centreTaskTokens(nn::Parameter taskTokens) {
+        const nn::Parameters::Entry& embedding = parameters()[network_.gpt->embedding];
+        Vector mean(embedding.columns);
+        for (size_t row = 0; row < embedding.rows; ++row)
+            addScaled(mean, 1 / static_cast<float>(embedding.rows),
+                      {embedding.values + row * embedding.columns, embedding.columns});
+        for (size_t row = 0; row < parameters()[taskTokens].rows; ++row)
+            addScaled({parameters().writable(taskTokens) + row * mean.size(), mean.size()}, 1, mean);
+    }
+
+    nn::Value withLanguageLosses(const nn::Value& losses, const nn::Value& states, const PackedBatch& batch) const {
+        nn::Indices rows;
+        nn::Indices targets;
+        nn::Indices owners;
+        Vector counts(batch.examples.size());
+        for (size_t window = 0, row = 0; window < batch.ends.size(); row = batch.ends[window++]) {
+            for (; row + 1 < batch.ends[window]; ++row) {
+                if (batch.all.tokens[row + 1].id >= backbone_.firstTaskToken()) continue;
+                rows.push_back(row);
+                targets.push_back(batch.all.tokens[row + 1].id);
+                ++counts[owners.emplace_back(batch.owners[window])];
+            }
+        }
+        if (rows.empty()) return losses;
+        for (float& count : counts) count = static_cast<float>(languageWeight_) / std::max(1.0F, count);
+        const nn::Value sums =
+            scatter(network_.gpt->output->losses(gather(states, rows), targets), owners, counts.size());
+        return losses + sums * states.tape().constant(counts, counts.size());
+    }
+
+    Backbone backbone_;
+    Trainee network_;
+    TunedParts parts_;
+    double languageWeight_;
+};
+
+/// A wide, well-trained network needs few and gentle steps, and a small one many bold ones.
+Json fineTuningDefaults(const Dataset& task, size_t width, const Json& given) {
+    const bool wide = width >= 256;
+    const size_t count = task.examples.size();
+    const size_t batch = std::clamp<size_t>(count / 25, 4, task.kind == Dataset::Kind::Spans ? 8 : 32);
+    double rate = std::min(2e-3, 5e-5 * std::pow(768 / static_cast<double>(width), 1.5));
+    if (settingText(given.value("pretrained", Json(true))) == "false") rate = std::max(rate, 1e-4);
+    if (settingText(given.value("freeze", Json(0))) == "-1") rate = wide ? 1e-3 : 5e-3;
+    return {{"batch", batch},
+            {"lr", parseNumber<double>(fmt::format("{:.1g}", rate)).value_or(rate)},
+            {"epochs", std::max<size_t>(wide || count > 20000 ? 2 : 6, (wide ? 100 : 400) * batch / count)},
+            {"validations", wide ? 4 : 8},
+            {"context", task.kind == Dataset::Kind::Spans ? 384 : 128}};
+}
+
+}  // namespace
+
+Family fineTuneFamily() {
+    Declaration own = withHelp(shapeDeclaration({"context", "dropout"}), "context",
+                               "The most tokens in a sequence, as far as the base allows. Longer texts are cut.");
+    own.front().min = 8;
+    own.push_back(attentionDropoutSetting());
+    own.push_back({.name = "lm-weight",
+                   .label = "Language weight",
+                   .initial = 0.5,
+                   .help = "λ: for a GPT, the weight of predicting the example's own tokens.",
+                   .max = 100});
+    own.push_back({.name = "pairs",
+                   .label = "Pairs",
+                   .initial = "auto",
+                   .help = "Read a pair in its order, or in both. auto is symmetric for a GPT that learns numbers.",
+                   .choices = {"auto", "ordered", "symmetric"}});
+    return learningBy<FineTuning>(tuningFamily(
+        {.name = "finetune",
+         .title = "Fine-tuned transformer",
+         .summary = "A GPT or a BERT with a new head, trained further on a task.",
+         .capabilities = {Contextual::capability, Attention::capability, Publishable::capability, tunableTransformer},
+         .declaration = own,
+         .presets = {{"default", "A rate and a length that suit the base's width and the task's size."}},
+         .load = loadFineTuned,
+         .baseRoles =
+             {{"base", "The GPT or BERT to start from, trained here or imported.", {tunableTransformer}, true}},
+         .defaultsForTuning = fineTuningDefaults},
+        {{"discriminative", false},
+         {"unfreezing", false},
+         {"rate-ratio", 1.25},
+         {"context", 128},
+         {"dropout", 0.1},
+         {"epochs", 2},
+         {"lr", 5e-5}}));
+}
+
+}  // namespace lexiscope::neural

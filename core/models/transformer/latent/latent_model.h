@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/api/latent_lm.h"
+#include "core/models/transformer/latent/latent_network.h"
+
+namespace lexiscope::neural {
+
+class LatentModel : public LatentLm {
+public:
+    LatentModel(const Tensors& weights, const Settings& settings);
+
+    const Lexicon& lexicon() const override { return lexicon_; }
+    size_t tokensPerCode() const override { return network_.group; }
+    size_t codeCount() const override { return network_.codes; }
+    Codes encode(std::span<const WordId> tokens) const override;
+    std::vector<WordId> decode(const Codes& codes) const override;
+    IncrementalDecoder incrementalDecoder() const override;
+
+    /// The mean of −ln p over the codes, each predicted within a window of its own.
+    double codeLoss(const Codes& codes) const;
+
+private:
+    Lexicon lexicon_;
+    LatentNetwork network_;
+};
+
+/// What the GPT reads in order to predict windows of so many codes.
+nn::Indices shiftedInWindows(const nn::Indices& codes, size_t length);
+
+}  // namespace lexiscope::neural

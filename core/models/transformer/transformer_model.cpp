@@ -1,0 +1,110 @@
+#include "core/models/transformer/transformer_model.h"
+
+#include "core/models/common/attention_hooks.h"
+
+namespace lexiscope::neural {
+
+nn::Tape::Hook ablateHeads(const TransformerConfig& config, const Heads& ablated) {
+    for (const Head head : ablated) head.requireAmong(config.layers, config.heads);
+    return [ablated, size = config.width / config.heads](size_t layer, const nn::Value& z) {
+        for (const Head head : ablated) {
+            for (size_t row = 0; head.layer == layer && row < z.rows(); ++row)
+                std::fill_n(z.row(row) + head.index * size, size, 0.0F);
+        }
+        return z;
+    };
+}
+
+Attention::Shape TransformerModel::shape() const {
+    const TransformerConfig& config = transformer().config();
+    return {config.layers, config.heads, config.causal};
+}
+
+Pass TransformerModel::passPredicting(Encoding& encoding, size_t position) const {
+    if (symbols() == nullptr) throw Error("This model makes vectors, and has no layer that predicts words.");
+    if (position >= encoding.size() + (shape().causal ? 1 : 0))
+        throw Error("There is no token {}: the text has {}.", position + 1, encoding.size());
+    const auto row = static_cast<uint32_t>(hide(encoding, position));
+    return {.sequences = {encoding.size()}, .outputRows = {row}};
+}
+
+std::vector<Contextual::LayerShape> TransformerModel::outline() const {
+    const size_t width = transformer().config().width;
+    std::vector<LayerShape> result{{"input", width, LayerShape::Reach::Token}};
+    while (result.size() <= shape().layers)
+        result.push_back({fmt::format("layer {}", result.size()), width,
+                          shape().causal ? LayerShape::Reach::Forward : LayerShape::Reach::Whole});
+    return result;
+}
+
+std::vector<Matrix> TransformerModel::layersOfAll(std::span<const Encoding> encodings, int threads) const {
+    Pass pass;
+    Vector embeddings;
+    nn::Tape tape(parameters(), threads);
+    for (const Encoding& encoding : encodings) {
+        const nn::Value own = inputs(tape, encoding);
+        embeddings.insert(embeddings.end(), own.values().begin(), own.values().end());
+        pass.sequences.push_back(embeddings.size() / own.columns());
+    }
+    std::vector<Matrix> states;
+    tape.observe("resid_pre", [&](const nn::Value& x) { states.push_back(copyOf(x)); });
+    const nn::Value last = transformer()(tape.constant(embeddings, pass.sequences.back()), pass);
+    states.push_back(copyOf(last));
+    return states;
+}
+
+AttentionTrace TransformerModel::attend(const Encoding& encoding, const Heads& ablated) const {
+    if (encoding.tokens.empty()) throw Error("The text has no tokens.");
+    AttentionTrace trace{encoding, encoding, shape().heads};
+    nn::Tape tape(parameters(), availableThreads());
+    recordAttention(tape, trace);
+    tape.hooks["z"] = ablateHeads(transformer().config(), ablated);
+    const nn::Value states = transformer()(inputs(tape, encoding), {{encoding.size()}});
+    if (encoding.isPair()) trace.follows = nextSentenceProbability(states);
+    return trace;
+}
+
+Attention::Adjustment TransformerModel::adjustment(Head head, size_t query, size_t key) const {
+    const nn::AttentionMask mask = transformer().config().mask();
+    Adjustment result{key < mask.first(query) || key >= mask.end(query, SIZE_MAX)};
+    if (const auto bias = transformer().block(head.layer).relativeBias()) {
+        const nn::Parameters::Entry& entry = parameters()[*bias];
+        result.bias = entry.values[head.index * entry.columns + nn::offsetColumn(query, key, entry.columns)];
+    }
+    return result;
+}
+
+std::array<Attention::Distribution, 2> TransformerModel::guess(const Encoding& encoding, size_t position,
+                                                               const Heads& ablated) const {
+    Encoding hidden = encoding;
+    const Pass pass = passPredicting(hidden, position);
+    const Transformer& stack = transformer();
+    const nn::Tape::Hook ablation = ablateHeads(stack.config(), ablated);
+    // Both predictions share the blocks below the first ablated head.
+    const size_t fork = ablated.empty() ? 0 : ablated.begin()->layer;
+    nn::Tape tape(parameters(), availableThreads());
+    const nn::Value shared = stack.runBlocks(stack.addPositions(inputs(tape, hidden), pass), 0, fork, pass);
+    const auto predict = [&] {
+        return distribution(stack.finalNorm(stack.runBlocks(shared, fork, shape().layers, pass)));
+    };
+    const Distribution whole = predict();
+    tape.hooks["z"] = ablation;
+    return {whole, ablated.empty() ? whole : predict()};
+}
+
+std::vector<Attention::Distribution> TransformerModel::logitLens(const Encoding& encoding, size_t position,
+                                                                 const Heads& ablated) const {
+    Encoding hidden = encoding;
+    const Pass pass = passPredicting(hidden, position);
+    std::vector<Distribution> distributions;
+    nn::Tape tape(parameters(), availableThreads());
+    tape.hooks["z"] = ablateHeads(transformer().config(), ablated);
+    tape.observe("resid_pre", [&](const nn::Value& x) {
+        distributions.push_back(distribution(transformer().finalNorm(gather(x, pass.outputRows))));
+    });
+    const nn::Value last = transformer()(inputs(tape, hidden), pass);
+    distributions.push_back(distribution(last));
+    return distributions;
+}
+
+}  // namespace lexiscope::neural

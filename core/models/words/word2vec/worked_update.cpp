@@ -1,0 +1,131 @@
+#include "core/models/words/word2vec/worked_update.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace lexiscope::word2vec {
+namespace {
+
+using Goal = Options::Goal;
+using Question = Stepwise::Update::Question;
+
+Vector meanOf(const std::vector<Stepwise::Update::Moved>& inputs, Vector Stepwise::Update::Moved::*when) {
+    Vector mean(inputs.front().before.size());
+    for (const auto& input : inputs) addScaled(mean, 1 / static_cast<float>(inputs.size()), input.*when);
+    return mean;
+}
+
+/// Fills in one probability of each question, and returns the loss.
+double answerAll(std::vector<Question>& questions, const Vector& hidden, bool softmax, bool after) {
+    std::vector<double> scores(questions.size());
+    std::ranges::transform(questions, scores.begin(), [&](const Question& each) {
+        return dot(hidden, after ? each.output.after : each.output.before) - each.offset;
+    });
+    const double top = std::ranges::max(scores);
+    double total = 0;
+    for (const double score : scores) total += std::exp(score - top);
+    double loss = 0;
+    for (size_t i = 0; i < questions.size(); ++i) {
+        const double probability = softmax ? std::exp(scores[i] - top) / total : 1 / (1 + std::exp(-scores[i]));
+        (after ? questions[i].probabilityAfter : questions[i].probability) = probability;
+        if (questions[i].label > 0 || !softmax)
+            loss -= std::log(questions[i].label > 0 ? probability : 1 - probability);
+    }
+    return loss;
+}
+
+/// "the, of, and 40 more": the words that lie below a node of the tree.
+std::string wordsBelow(const Objective& objective, const WordVectors& vectors, uint32_t node, size_t depth) {
+    std::vector<Target> path(objective.mostTargets());
+    std::vector<std::string> words;
+    for (WordId word = 0; word < vectors.size(); ++word) {
+        const size_t length = objective.writeTargets(
+                                  word, [] { return 0U; }, path.data()) -
+                              path.data();
+        if (depth < length && path[depth].row == node) words.emplace_back(vectors.word(word));
+    }
+    return words.size() == 2 ? join(words, ", ")
+                             : fmt::format("{}, {}… ({})", words[0], words[1], withCommas(words.size()));
+}
+
+std::vector<Target> targetsFor(const Objective& objective, const Options& options, WordId word, size_t words,
+                               Random random) {
+    std::vector<Target> targets(options.goal == Goal::Softmax ? words : objective.mostTargets() + 1);
+    if (options.goal == Goal::Softmax) {
+        for (uint32_t row = 0; row < words; ++row) targets[row] = {row, row == word ? 1.0F : 0.0F};
+        return targets;
+    }
+    targets.resize(objective.writeTargets(
+                       word, [&] { return objective.drawNoise(random); }, targets.data()) -
+                   targets.data());
+    return targets;
+}
+
+}  // namespace
+
+TrainedVectors::TrainedVectors(const Tensors& weights, Architecture architecture, const Settings& settings)
+    : DenseVectors(weights, TextSettings(settings)), options_(architecture, settings), rate_(settings.real("lr")) {
+    if (!weights.contains("output")) return;
+    output_ = weights.at("output");
+    requireShape(*output_, "output", {size(), options_.dimension});
+}
+
+Stepwise::Update TrainedVectors::update(std::span<const WordId> sentence, size_t centre, size_t pair,
+                                        uint64_t seed) const {
+    if (!output_) throw Error("This snapshot has no output vectors.");
+    Update result{.objective = options_.objective, .rate = rate_};
+    for (size_t i = centre - std::min(centre, options_.window); i < sentence.size() && i <= centre + options_.window;
+         ++i) {
+        if (i != centre) result.window.push_back(i);
+    }
+    result.predictors = options_.architecture == Architecture::Cbow
+                            ? result.window
+                            : std::vector{result.window.at(pair % result.window.size())};
+    for (const size_t place : result.predictors)
+        result.inputs.push_back({std::string(word(sentence[place])), vector(sentence[place]), vector(sentence[place])});
+    const Vector hidden = meanOf(result.inputs, &Update::Moved::before);
+
+    std::call_once(objectiveMade_, [&] { objective_.emplace(vocabulary().counts, options_); });
+    const Objective& objective = *objective_;
+    const bool softmax = options_.goal == Goal::Softmax;
+    const std::vector<Target> targets =
+        targetsFor(objective, options_, sentence[centre], size(), Random(seed).fork(centre).fork(pair));
+    for (const auto& [index, label] : targets) {
+        const auto own = output_->values<float>().subspan(index * hidden.size(), hidden.size());
+        const size_t depth = result.questions.size();
+        const bool turn = options_.goal == Goal::Hierarchical;
+        result.questions.push_back(
+            {.output = {turn ? wordsBelow(objective, *this, index, depth) : std::string(word(index)),
+                        {own.begin(), own.end()},
+                        {own.begin(), own.end()}},
+             .role = turn        ? fmt::format("turn {}: {}", depth + 1, label > 0 ? "left" : "right")
+                     : label > 0 ? "centre"
+                     : softmax   ? "other"
+                                 : "noise",
+             .label = label,
+             .score = dot(hidden, own),
+             .offset = objective.offsets() != nullptr ? objective.offsets()[index] : 0});
+    }
+    result.loss = answerAll(result.questions, hidden, softmax, false);
+
+    // A vector that takes part twice takes both steps.
+    for (size_t i = 0; i < targets.size(); ++i) {
+        const Question& asked = result.questions[i];
+        const auto error = static_cast<float>(rate_ * (asked.label - asked.probability));
+        for (size_t j = softmax ? i : 0; j < (softmax ? i + 1 : targets.size()); ++j) {
+            if (targets[j].row == targets[i].row) addScaled(result.questions[j].output.after, error, hidden);
+        }
+        for (Update::Moved& input : result.inputs) {
+            const auto times = std::ranges::count(result.inputs, input.name, &Update::Moved::name);
+            addScaled(input.after, error * static_cast<float>(times), asked.output.before);
+        }
+    }
+    result.lossAfter = answerAll(result.questions, meanOf(result.inputs, &Update::Moved::after), softmax, true);
+    if (softmax) {
+        std::ranges::stable_sort(result.questions, std::greater(),
+                                 [](const Question& each) { return each.label + each.probability; });
+    }
+    return result;
+}
+
+}  // namespace lexiscope::word2vec

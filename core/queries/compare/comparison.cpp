@@ -1,0 +1,382 @@
+#include "core/queries/compare/comparison.h"
+
+#include <QRegularExpression>
+
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "core/formats/task_file.h"
+#include "core/models/catalogue.h"
+#include "core/runs/run_report.h"
+#include "core/runs/run_tasks.h"
+#include "core/runs/run_text.h"
+#include "core/runs/seeds.h"
+#include "core/store/corpora.h"
+
+namespace lexiscope {
+namespace {
+
+using Entry = Comparison::Entry;
+
+std::string chooseMetric(const std::vector<std::string>& metrics, const std::string& wanted) {
+    for (const std::string& name : std::initializer_list<std::string>{
+             wanted, "valid/perplexity", "test/perplexity", "valid/masked_loss", "valid/bleu", "valid/f1",
+             "valid/pearson", "valid/accuracy", "valid/loss", "train/loss", "train/perplexity"}) {
+        if (std::ranges::count(metrics, name) > 0) return name;
+    }
+    return metrics.empty() ? "valid/perplexity" : metrics.front();
+}
+
+/// Fills in what a loss or perplexity of this run depends on.
+void describeBasis(Entry& entry, Workspace& workspace, const CausalLm* model, const MaskedLm* masked,
+                   const std::string& metric) {
+    const Run& run = entry.run;
+    const std::string role = metric.substr(0, metric.find('/'));
+    const bool heldOut = role == "valid" && !run.corpora.contains(role) && run.settings.value("holdout", 0.0) > 0;
+    const auto corpus = run.corpora.find(heldOut ? "train" : role);
+    std::string text = "no such text";
+    if (corpus != run.corpora.end()) {
+        const StoredCorpus stored = findCorpus(workspace, corpus->second);
+        const double share = role == "test" ? 0 : run.settings.value("holdout", 0.0);
+        entry.basis["texts"] = fmt::format("{} {}", stored.hash, share);
+        text = heldOut ? fmt::format("{}{:g}% of {}", learnsTask(run) ? "" : "the last ", 100 * share, stored.name)
+                       : stored.name;
+    }
+    if (hasCapability(run, Labeller::capability)) {
+        entry.basis["labels"] = toText(declaredAmong(only(taskFileDeclaration(), {"label-column"}), run.settings));
+        if (lowerIsBetter(metric)) entry.basis["objectives"] = run.model;
+        entry.scale = text;
+        return;
+    }
+    if (metric.ends_with("bleu")) entry.basis["tokens"] = toText(declaredAmong(textDeclaration(), run.settings));
+    if (metric.ends_with("bits_per_byte") || metric.ends_with("bleu")) {
+        entry.scale = text;
+        return;
+    }
+    if (run.weights.empty() && entry.curve.empty()) {  // it has yet to start, and has nothing to put on an axis
+        entry.scale = text;
+        return;
+    }
+    if (model != nullptr) {
+        if (metric == "train/loss")
+            entry.basis["objectives"] = run.settings.value("softmax", "") == "sampled" ? "sampled" : "exact";
+        entry.basis["vocabularies or tokens"] = std::to_string(model->lexicon().fingerprint());
+        entry.scale = fmt::format("{} · {}", text, model->lexicon().describe());
+        return;
+    }
+    entry.basis["vocabularies or tokens"] =
+        fmt::format("{} {}", run.summary.vocabulary, toText(declaredAmong(textDeclaration(), run.settings)));
+    entry.basis["objectives"] = run.model;
+    entry.scale = fmt::format("{} · {} · {}", text, countOf(run.summary.vocabulary, "word"), run.model);
+    if (masked != nullptr) {
+        entry.basis["vocabularies or tokens"] = std::to_string(masked->tokenizer().fingerprint());
+        entry.basis["objectives"] = "masked";
+        entry.scale = fmt::format("{} · {}, masked", text, countOf(run.summary.vocabulary, "piece"));
+        if (metric.ends_with("perplexity")) return;  // it does not depend on how training masks
+    }
+    const Family* family = findFamily(run.model);
+    for (const std::string& name : family != nullptr ? family->lossSettings : std::vector<std::string>()) {
+        const std::string setting = fmt::format(", {} {}", name, settingText(run.settings.value(name, Json())));
+        entry.basis["objectives"] += setting;
+        entry.scale += setting;
+    }
+}
+
+/// Counting records no perplexity unless text is held out, so that on the training text is worked out here.
+void addTrainingPerplexity(ModelCache& cache, const Run& run, Curves& curves, const Progress& progress) {
+    if (!hasCapability(run, NgramLm::capability) || !hasRunningText(run) || run.weights.empty() ||
+        run.corpora.size() > 1 || run.settings.value("holdout", 0.0) > 0)
+        return;
+    Workspace workspace(cache.workspace());
+    const auto model = cache.model<CausalLm>(run);
+    const LmText text = model->lexicon().encode(*loadTrainingData(workspace, run, progress).train);
+    if (model->isNormalised())
+        curves["train/perplexity"] = {{{text.tokens.size(), 1}, measurePerplexity(*model, text, progress).value()}};
+}
+
+std::vector<std::string> differingSettings(const std::vector<Run>& runs) {
+    std::vector<std::string> names;
+    for (const Run& run : runs) {
+        for (const auto& item : run.settings.items()) {
+            const auto differs = [&](const Run& other) {
+                return other.settings.value(item.key(), item.value()) != item.value();
+            };
+            if (item.key() != "seed" && item.key() != "revision" && item.key() != "repository" &&
+                std::ranges::count(names, item.key()) == 0 && std::ranges::any_of(runs, differs))
+                names.push_back(item.key());
+        }
+    }
+    return names;
+}
+
+/// The mean, with half the range if there are several.
+Cell spread(const std::vector<double>& values, int decimals) {
+    if (values.size() < 2) return values.empty() ? Cell::figure("n/a") : Cell::real(values[0], decimals);
+    const auto [lowest, highest] = std::ranges::minmax(values);
+    const double mean = std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
+    if (!std::isfinite(mean)) return Cell::real(mean, decimals);
+    return Cell::figure(fmt::format("{:.{}f} ± {:.{}f}", mean, decimals, (highest - lowest) / 2, decimals));
+}
+
+}  // namespace
+
+std::vector<Disagreement> disagreementsOf(ModelCache& cache, const Run& first, const Run& second, size_t count,
+                                          const Progress& progress) {
+    Workspace workspace(cache.workspace());
+    const auto modelOf = [&](const Run& run) { return cache.model<CausalLm>(run, weightsAt(workspace, run)); };
+    const auto text = first.corpora.empty() ? nullptr : loadTrainingData(workspace, first, progress).valid;
+    if (!text) throw Error("{} has no validation text to compare on.", inQuotes(first.name));
+    return findDisagreements(*modelOf(first), *modelOf(second), *text, count, progress);
+}
+
+bool differOnlyInSeed(const Run& a, const Run& b) {
+    return a.settings.value("seed", Json()) != b.settings.value("seed", Json()) && areSeedsOfOne(a, b);
+}
+
+std::string metricTitle(const std::string& metric) {
+    QString title = qString(metric)
+                        .replace("valid/", "Validation ")
+                        .replace("train/", "Training ")
+                        .replace("test/", "Test ")
+                        .replace("base/", "Base text ")
+                        .replace("pseudo_", "pseudo-")
+                        .replace(" bleu", " BLEU")
+                        .replace(" f1", " F1")
+                        .replace(" pearson", " correlation")
+                        .replace("next_sentence", "next-sentence")
+                        .replace('_', ' ');
+    return (metric.starts_with("ngrams/") ? "Distinct " + title.section('/', 1) + "-grams" : title).toStdString();
+}
+
+Comparison::Comparison(ModelCache& cache, const std::vector<Run>& runs, const std::string& wanted,
+                       const std::string& testSource, const Progress& progress)
+    : differing(differingSettings(runs)) {
+    Workspace workspace(cache.workspace());
+    std::vector<Curves> curves;
+    std::set<std::string> names;
+    for (const Run& run : runs) {
+        addTrainingPerplexity(cache, run, curves.emplace_back(loadMetrics(workspace, run.id)), progress);
+        for (const auto& [name, curve] : curves.back()) {
+            if (!isLayerDetail(name)) names.insert(name);
+        }
+    }
+    metrics.assign(names.begin(), names.end());
+    metric = chooseMetric(metrics, wanted);
+    const std::string role = metric.substr(0, metric.find('/'));
+
+    if (metric == "train/perplexity" && !names.contains("valid/perplexity"))
+        notes.emplace_back(
+            "There is no held-out text, so this is the perplexity of the training text. It favours the model that "
+            "smooths least, and says nothing about new text.");
+    const auto test =
+        testSource.empty() ? std::nullopt : std::optional(readSource(workspace.folder(), testSource, {}, progress));
+
+    // Runs that have begun set the axes, and the rest join them.
+    std::vector<size_t> order(runs.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_partition(order,
+                                  [&](size_t i) { return !runs[i].weights.empty() || !curves[i][metric].empty(); });
+    for (double done = 0; const size_t i : order) {
+        progress.step("Loading", done++ / static_cast<double>(runs.size()));
+        const Run& run = runs[i];
+        const auto last = [&](const std::string& name) {
+            return curves[i][name].empty() ? std::nullopt : std::optional(curves[i][name].back().value);
+        };
+        Entry entry{.run = run,
+                    .curve = curves[i][metric],
+                    .unknownRate = last(role + "/unknown_rate"),
+                    .test = last(learnsTask(run) ? "test" + metric.substr(role.size()) : "test/perplexity"),
+                    .testPseudo = last("test/pseudo_perplexity"),
+                    .testBits = last("test/bits_per_byte")};
+        if (role == "valid") entry.training = curves[i]["train" + metric.substr(role.size())];
+        const bool predicts = hasCapability(run, CausalLm::capability) && !run.weights.empty();
+        const auto model = predicts ? cache.model<CausalLm>(run, run.weights) : nullptr;
+        const bool fills = hasCapability(run, MaskedLm::capability) && !run.weights.empty();
+        const auto masked = fills ? cache.model<MaskedLm>(run, run.weights) : nullptr;
+        if (lowerIsBetter(metric) || learnsTask(run) || (masked && metric.ends_with("accuracy")))
+            describeBasis(entry, workspace, model.get(), masked.get(), metric);
+        if (masked) entry.context = fmt::format("up to {} tokens, both sides", masked->limit());
+        if (model) entry.context = model->context();
+        const bool twoWay = hasCapability(run, TwoWayLm::capability) && !run.weights.empty();
+        if (twoWay) entry.context = "its sentence, each way";
+        if (test && (twoWay || model || masked)) {
+            for (const std::string& doubt : doubtsAboutText(workspace, run, *test, progress)) {
+                if (std::ranges::count(notes, doubt) == 0) notes.push_back(doubt);
+            }
+        }
+        if (twoWay && test) {
+            entry.test =
+                evaluateOnText(workspace, run, *cache.model<TwoWayLm>(run, run.weights), *test, progress).value();
+        } else if (model && test) {
+            const Perplexity score = evaluateOnText(workspace, run, *model, *test, progress);
+            entry.test = score.normalised ? std::optional(score.value()) : std::nullopt;
+            entry.testBits = score.bytes > 0 && score.normalised ? std::optional(score.bitsPerByte()) : std::nullopt;
+        } else if (masked && !masked->isDemonstration() && test) {
+            entry.testPseudo = evaluateOnText(workspace, run, *masked, *test, progress).value();
+        } else if ((entry.test || entry.testPseudo) && role != "test") {
+            entry.basis["test texts"] = findCorpus(workspace, run.corpora.at("test")).hash;
+        }
+
+        auto panel = std::ranges::find_if(panels, [&](const Panel& each) { return each.admits(entry); });
+        if (panel == panels.end()) panel = panels.emplace(panel);
+        auto group = std::ranges::find_if(
+            panel->groups, [&](const Group& each) { return differOnlyInSeed(run, each.seeds.front().run); });
+        if (group == panel->groups.end()) group = panel->groups.emplace(group);
+        group->seeds.push_back(std::move(entry));
+        const QString name = qString(group->seeds.front().run.name);
+        group->label =
+            group->seeds.size() == 1
+                ? name.toStdString()
+                : fmt::format("{} × {} seeds", QString(name).remove(QRegularExpression(R"( seed=\d+)")).toStdString(),
+                              group->seeds.size());
+    }
+}
+
+bool Comparison::Panel::admits(const Entry& entry) const {
+    return std::ranges::all_of(groups,
+                               [&](const Group& group) { return conflicts(group.seeds.front(), entry).empty(); });
+}
+
+std::vector<std::string> Comparison::conflicts(const Entry& a, const Entry& b) {
+    std::vector<std::string> names;
+    for (const auto& [name, value] : a.basis) {
+        if (b.basis.contains(name) && b.basis.at(name) != value) names.push_back(name);
+    }
+    return names;
+}
+
+std::vector<std::string> Comparison::warnings() const {
+    std::vector<std::string> lines = notes;
+    if (panels.size() > 1) lines.push_back(whySplit());
+    std::vector<std::string> unfinished;
+    for (const Panel& panel : panels) {
+        for (const Group& group : panel.groups) {
+            for (const Entry& seed : group.seeds) {
+                if (seed.run.status != Status::Finished && !seed.run.isActive())
+                    unfinished.push_back(inQuotes(seed.run.name));
+            }
+        }
+    }
+    if (!unfinished.empty())
+        lines.push_back(fmt::format("Not finished, and counted as far as it got: {}.", join(unfinished, ", ")));
+    return lines;
+}
+
+std::string Comparison::whySplit() const {
+    std::set<std::string> reasons;
+    for (const Panel& panel : panels) {
+        for (const Group& group : panels.front().groups) {
+            for (const std::string& name : conflicts(group.seeds.front(), panel.groups.front().seeds.front()))
+                reasons.insert(name);
+        }
+    }
+    if (panels.size() < 2) return {};
+    return fmt::format(
+        "These runs have different {}, so their figures cannot share an axis: each would be guessing a different "
+        "thing, "
+        "and fewer symbols are easier to guess.{}",
+        join({reasons.begin(), reasons.end()}, " and "),
+        std::ranges::count(metrics, "valid/bits_per_byte") > 0 && !metric.ends_with("bits_per_byte")
+            ? " Runs on characters and on byte pairs can be compared in bits per byte."
+            : "");
+}
+
+std::optional<std::string> Comparison::sweptSetting() const {
+    if (differing.size() != 1) return std::nullopt;
+    for (const Panel& panel : panels) {
+        for (const Group& group : panel.groups) {
+            if (!group.seeds.front().run.settings.value(differing[0], Json()).is_number()) return std::nullopt;
+        }
+    }
+    return differing[0];
+}
+
+double Comparison::Group::best(const std::string& name) const {
+    double total = 0;
+    double count = 0;
+    for (const Entry& seed : seeds) {
+        if (seed.curve.empty()) continue;
+        total += bestPoint(name, seed.curve).value;
+        ++count;
+    }
+    return total / count;
+}
+
+int Comparison::decimals() const {
+    return metric.ends_with("perplexity") || metric.ends_with("bleu") ? 1 : metric.starts_with("ngrams/") ? 0 : 3;
+}
+
+Table Comparison::table() const {
+    Table result{{"Run", "Author", "Axis"}};
+    result.columns.insert(result.columns.end(), {"Best", "At epoch", "Test", "Test pseudo", "Test bits per byte"});
+    result.columns.insert(result.columns.end(), differing.begin(), differing.end());
+    result.columns.insert(result.columns.end(), {"Unknown", "Size", "Time", "Context"});
+
+    for (size_t axis = 0; axis < panels.size(); ++axis) {
+        for (const Group& group : panels[axis].groups) {
+            const Entry& first = group.seeds.front();
+            std::vector<Cell>& row =
+                result.rows.emplace_back(std::vector<Cell>{group.label, first.run.author, panelName(axis)});
+            std::vector<double> best;
+            std::vector<double> epochs;
+            const auto tested = [&](std::optional<double> Entry::*figure, int places) {
+                std::vector<double> values;
+                for (const Entry& seed : group.seeds) {
+                    if (const std::optional<double> value = seed.*figure) values.push_back(*value);
+                }
+                return values.empty() ? Cell("") : spread(values, places);
+            };
+            for (const Entry& seed : group.seeds) {
+                if (seed.curve.empty()) continue;
+                best.push_back(bestPoint(metric, seed.curve).value);
+                epochs.push_back(bestPoint(metric, seed.curve).position.epoch);
+            }
+            const bool stepwise = first.run.settings.contains("epochs") && !epochs.empty();
+            row.insert(row.end(), {spread(best, decimals()), stepwise ? spread(epochs, 1) : Cell(""),
+                                   tested(&Entry::test, learnsTask(first.run) ? decimals() : 1),
+                                   tested(&Entry::testPseudo, 1), tested(&Entry::testBits, 3)});
+            for (const std::string& name : differing)
+                row.emplace_back(settingText(first.run.settings.value(name, Json(""))));
+            row.insert(row.end(),
+                       {first.unknownRate ? Cell::figure(formatPercent(first.unknownRate)) : Cell(""),
+                        Cell::integer(first.run.summary.parameters),
+                        Cell::figure(first.run.isActive() ? "training" : formatSeconds(first.run.summary.seconds)),
+                        first.context});
+        }
+    }
+    if (panels.size() < 2) result.eraseColumn("Axis");
+    for (const char* name : {"Author", "At epoch", "Test", "Test pseudo", "Test bits per byte", "Unknown", "Context"}) {
+        const size_t column = std::ranges::find(result.columns, name) - result.columns.begin();
+        if (std::ranges::all_of(result.rows, [&](const auto& row) { return row[column].text.empty(); }))
+            result.eraseColumn(name);
+    }
+    return result;
+}
+
+Table Comparison::points() const {
+    Curves curves;
+    for (const Panel& panel : panels) {
+        for (const Group& group : panel.groups) {
+            for (const Entry& seed : group.seeds)
+                curves[fmt::format("{} ({})", seed.run.name, seed.run.id.substr(0, 8))] = seed.curve;
+        }
+    }
+    Table result = metricsTable(curves);
+    result.columns.front() = "Run";
+    return result;
+}
+
+std::string Comparison::caption(Workspace& workspace) const {
+    std::vector<std::string> lines;
+    for (const Panel& panel : panels) {
+        for (const Group& group : panel.groups) {
+            std::vector<Run> seeds(group.seeds.size());
+            std::ranges::transform(group.seeds, seeds.begin(), &Entry::run);
+            lines.push_back(group.label + ": " + recipeOf(workspace, seeds));
+        }
+    }
+    return join(lines, "\n");
+}
+
+}  // namespace lexiscope

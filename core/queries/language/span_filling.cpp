@@ -1,0 +1,83 @@
+#include "core/queries/language/span_filling.h"
+
+#include <algorithm>
+
+#include "core/base/strings.h"
+#include "core/eval/masked_scores.h"
+
+namespace lexiscope {
+namespace {
+
+Encoding withGaps(const MaskedLm& model, std::string_view prompt, size_t gaps) {
+    std::string text(prompt);
+    for (size_t i = hasMask(prompt) ? gaps : 0; i < gaps; ++i) text += " [MASK]";
+    Encoding encoding = withOwnMasks(model, text);
+    if (encoding.cut > 0) {
+        throw Error("The text and its gaps are {}, and this model reads {}. Shorten the text{}.",
+                    countOf(encoding.size() + encoding.cut, "token"), model.limit(),
+                    hasMask(prompt) ? "" : ", or lower --tokens");
+    }
+    return encoding;
+}
+
+std::string spelledPiece(const PieceTokenizer& tokenizer, std::string_view name) {
+    if (tokenizer.rules().bytes) return pieceBytes(name);
+    if (name.starts_with(continuationPrefix)) return std::string(name.substr(continuationPrefix.size()));
+    return fmt::format("{}{}", closesPhrase(name) ? "" : " ", name);
+}
+
+}  // namespace
+
+Generation fillSpan(const MaskedLm& model, std::string_view prompt, const Settings& settings,
+                    const Progress& progress) {
+    using Fate = DecodingPass::Fate;
+    const PieceTokenizer& tokenizer = model.tokenizer();
+    Encoding encoding = withGaps(model, prompt, settings.count("tokens"));
+    std::vector<size_t> open;
+    for (size_t position = 0; position < encoding.size(); ++position) {
+        if (encoding.tokens[position].name == tokenizer.rules().mask) open.push_back(position);
+    }
+    if (open.empty()) throw Error("This model's vocabulary has no mask token.");
+    const std::vector<size_t> gaps = open;
+    const size_t passes = settings.text("decoder") == "parallel" ? 1 : std::min(settings.count("passes"), gaps.size());
+
+    Random random(settings.count("seed"));
+    std::vector<double> sureness(encoding.size());
+    Generation made;
+    for (size_t pass = 1; pass <= passes; ++pass) {
+        progress.step("Filling", static_cast<double>(pass - 1) / static_cast<double>(passes));
+        std::vector<Fate> fates(encoding.size(), Fate::Earlier);
+        for (size_t i = 0; std::vector<double> & distribution : model.fillAll(encoding, open)) {
+            for (const PieceRules::Added& special : tokenizer.rules().added) {
+                if (const auto id = tokenizer.idOf(special.text)) distribution[*id] = 0;
+            }
+            const size_t position = open[i++];
+            const WordId id = drawToken(distribution, settings, random);
+            encoding.tokens[position] = {id, std::string(tokenizer.vocabulary().words[id])};
+            sureness[position] = distribution[id];
+            fates[position] = Fate::Written;
+        }
+        open = gaps;
+        std::ranges::stable_sort(open, {}, [&](size_t position) { return sureness[position]; });
+        open.resize(gaps.size() * (passes - pass) / passes);
+        for (const size_t position : open) fates[position] = Fate::MaskedAgain;
+        made.passes.push_back({0, {}});
+        for (size_t position = gaps.front(); position <= gaps.back(); ++position)
+            made.passes.back().tokens.push_back({encoding.tokens[position].name, fates[position]});
+    }
+
+    for (const size_t position : gaps) {
+        made.tokens.push_back(encoding.tokens[position].id);
+        made.text += spelledPiece(tokenizer, made.names.emplace_back(encoding.tokens[position].name));
+    }
+    for (const Encoding::Token& token : encoding.tokens) {
+        if (!token.special) made.whole += spelledPiece(tokenizer, token.name);
+    }
+    if (prompt.empty() || prompt.ends_with(' ') || hasMask(prompt)) made.text = std::string(trimmed(made.text));
+    made.text = qString(made.text).toStdString();
+    made.whole = hasMask(prompt) ? qString(trimmed(made.whole)).toStdString() : std::string(prompt) + made.text;
+    made.copied.resize(gaps.size());
+    return made;
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,28 @@
+// Scoring a run on labelled data that it was not trained on.
+#pragma once
+
+#include "core/eval/task_scores.h"
+#include "core/store/runs.h"
+
+namespace lexiscope {
+
+/// What a run is scored on.
+struct TaskRequest {
+    std::string source;
+    std::string target;              ///< Line-aligned translations, if the source has none.
+    Json settings = Json::object();  ///< The encoding and the columns, where they differ from the run's.
+    size_t beam = 0;
+    std::vector<double> layerWeights;  ///< In place of those that it learned.
+};
+
+/// The settings with which to read a file for a run: its own columns, unless others are given.
+Json columnsFor(const Run& run, const Json& given);
+/// Read with the run's columns, and checked against its labels and its training data. The warnings are the task's.
+Dataset readTaskFor(Workspace& workspace, const Run& run, const Labeller& model, const TaskRequest& request,
+                    const Progress& progress = {});
+
+/// Scores a Labeller or a Translator, and keeps the result with the run.
+TaskScore evaluateOnTask(Workspace& workspace, const Run& run, const std::shared_ptr<const Model>& model,
+                         const TaskRequest& request, Warnings& warnings, const Progress& progress = {});
+
+}  // namespace lexiscope

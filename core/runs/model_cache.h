@@ -1,0 +1,107 @@
+#pragma once
+
+#include <list>
+#include <memory>
+#include <mutex>
+
+#include "core/runs/models.h"
+#include "core/text/concordance.h"
+
+namespace lexiscope {
+
+/// The values used most recently, as far as their costs fit, each made once however many threads ask for it.
+template <typename Value>
+class RecentCache {
+public:
+    explicit RecentCache(size_t capacity) : capacity_(capacity) {}
+
+    template <typename Make>
+    std::shared_ptr<const Value> get(const std::string& key, Make make, size_t cost = 1) {
+        const std::shared_ptr<Slot> slot = slotFor(key, cost);
+        const std::lock_guard lock(slot->making);
+        if (!slot->value) slot->value = make();
+        return slot->value;
+    }
+
+    void clear() {
+        const std::lock_guard lock(mutex_);
+        slots_.clear();
+        used_ = 0;
+    }
+
+private:
+    struct Slot {
+        std::string key;
+        size_t cost = 0;
+        std::mutex making;
+        std::shared_ptr<const Value> value;
+    };
+
+    std::shared_ptr<Slot> slotFor(const std::string& key, size_t cost) {
+        const std::lock_guard lock(mutex_);
+        const auto found = std::ranges::find(slots_, key, &Slot::key);
+        if (found != slots_.end()) {
+            slots_.splice(slots_.begin(), slots_, found);
+        } else {
+            slots_.emplace_front(std::make_shared<Slot>())->key = key;
+            used_ += slots_.front()->cost = cost;
+            for (; used_ > capacity_ && slots_.size() > 1; slots_.pop_back()) used_ -= slots_.back()->cost;
+        }
+        return slots_.front();
+    }
+
+    size_t capacity_;
+    size_t used_ = 0;
+    std::mutex mutex_;
+    std::list<std::shared_ptr<Slot>> slots_;
+};
+
+/// False for an imported run, and for one that learned from examples.
+bool hasRunningText(const Run& run);
+
+/// Keeps a workspace's models and corpora loaded between one query and the next. Any thread may use it.
+class ModelCache {
+public:
+    explicit ModelCache(Path workspace) : workspace_(std::move(workspace)) {}
+
+    const Path& workspace() const { return workspace_; }
+
+    /// The model in one of the run's weights files.
+    template <typename Capability>
+    std::shared_ptr<const Capability> model(const Run& run, const std::string& weights) {
+        return requireCapability<Capability>(anyModel(run, weights), run);
+    }
+
+    /// The one with which the run answers. Throws if it has none yet.
+    template <typename Capability>
+    std::shared_ptr<const Capability> model(const Run& run) {
+        if (run.weights.empty()) throw lackOfWeights(run);
+        return model<Capability>(run, run.weights);
+    }
+
+    /// Has every model loaded again when it is next wanted.
+    void forgetModels() { models_.clear(); }
+
+    /// The newest snapshot, with its training state.
+    std::shared_ptr<const Model> modelWithState(const Run& run);
+
+    /// `given` holds text settings and corpus steps, among others perhaps.
+    std::shared_ptr<const IndexedCorpus> corpus(const std::string& source, const Json& given, const Progress& progress);
+    /// The text that a run was trained on, as it read it. Throws if it has none.
+    std::shared_ptr<const IndexedCorpus> corpusOf(const Run& run, const Progress& progress);
+
+    /// With the columns that are usual for it.
+    std::shared_ptr<const Dataset> task(const std::string& source, const Progress& progress);
+    /// Those on which a run was validated. Throws if it has none.
+    std::shared_ptr<const Dataset> validationTask(const Run& run, const Progress& progress);
+
+private:
+    std::shared_ptr<const Model> anyModel(const Run& run, const std::string& weights);
+
+    Path workspace_;
+    RecentCache<Model> models_{12};  ///< A dozen small ones, or three of the size of GPT-2.
+    RecentCache<IndexedCorpus> corpora_{2};
+    RecentCache<Dataset> tasks_{4};
+};
+
+}  // namespace lexiscope

@@ -1,0 +1,110 @@
+#include "core/runs/models.h"
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+
+#include "core/models/catalogue.h"
+#include "core/nn/parameters.h"
+#include "core/store/snapshots.h"
+
+namespace lexiscope {
+
+namespace {
+
+std::shared_ptr<const Model> loadTensors(const Tensors& weights, const PinnedBase& kind, const Bases& bases) {
+    const Family* family = findFamily(kind.model);
+    if (family == nullptr)
+        throw Error("{} is a {} run, which needs a newer Lexiscope.", inQuotes(kind.name), kind.model);
+    const Settings settings(family->declaration, kind.settings);
+    try {
+        return family->loadOn ? family->loadOn(weights, settings, bases) : family->load(weights, settings);
+    } catch (const Json::exception& error) {
+        throw Error("The weights of {} are damaged: {}.", inQuotes(kind.name), error.what());
+    } catch (const std::logic_error& error) {
+        throw Error("The weights of {} do not fit its settings: {}.", inQuotes(kind.name), error.what());
+    }
+}
+
+}  // namespace
+
+bool hasCapability(const Run& run, std::string_view capability) {
+    const Family* family = findFamily(run.model);
+    return family != nullptr && std::ranges::count(family->capabilities, capability) > 0;
+}
+
+Json completeSettings(const Run& run) {
+    const Family* family = findFamily(run.model);
+    if (family == nullptr) return run.settings;
+    Json settings = Json::object();
+    for (const Setting& setting : family->declaration) settings[setting.name] = setting.initial;
+    settings.update(run.settings);
+    return settings;
+}
+
+Error lackOfWeights(const Run& run) {
+    if (run.status == Status::Finished)
+        return Error("{} came in a bundle without its weights. Duplicate it to train them again.", inQuotes(run.name));
+    return Error("{} is {} and has no snapshot yet.", inQuotes(run.name), statusName(run.status));
+}
+
+bool readsFrozenBase(const Run& run) {
+    const Family* family = findFamily(run.model);
+    return family != nullptr && family->loadOn;
+}
+
+bool tunesBase(const Run& run) {
+    const Family* family = findFamily(run.model);
+    return family != nullptr && family->tunes();
+}
+
+std::string epochName(double epoch) {
+    return fmt::format("{:g}", std::round(100 * epoch) / 100);
+}
+
+std::string weightsAt(Workspace& workspace, const Run& run, std::optional<double> epoch) {
+    const std::vector<StoredSnapshot> snapshots = listSnapshots(workspace, run.id);
+    if (snapshots.empty()) throw lackOfWeights(run);
+    if (!epoch) return chosenSnapshot(snapshots).weights;
+    std::vector<std::string> epochs;
+    for (const StoredSnapshot& snapshot : snapshots) {
+        if (std::abs(snapshot.position.epoch - *epoch) < 0.005) return snapshot.weights;
+        epochs.push_back(epochName(snapshot.position.epoch));
+    }
+    throw Error("{} has no snapshot at epoch {}. It has {}.", inQuotes(run.name), *epoch, join(epochs, ", "));
+}
+
+std::shared_ptr<const Model> loadModel(const Path& weights, const Run& run) {
+    return loadTensors(readStoredTensors(weights, run.name), {run.name, run.model, run.settings},
+                       readsFrozenBase(run) ? loadBases(weights.parent_path().parent_path(), run.bases) : Bases());
+}
+
+std::shared_ptr<const Model> loadWithState(Workspace& workspace, const Run& run) {
+    std::optional<Snapshot> newest = loadNewestSnapshot(workspace, run.id);
+    if (!newest) throw lackOfWeights(run);
+    newest->weights.merge(newest->state);
+    return loadTensors(newest->weights, {run.name, run.model, run.settings}, {});
+}
+
+Bases loadBases(const Path& workspace, const std::map<std::string, PinnedBase>& pinned) {
+    static std::mutex mutex;
+    static std::map<std::string, std::weak_ptr<const Model>> loaded;
+    Bases bases;
+    for (const auto& [role, own] : pinned) {
+        const Path file = workspace / "files" / own.weights;
+        Base& base = bases[role] = {
+            .key = own.weights + own.model + toText(own.settings),
+            .cache = workspace / "cache",
+            .untrained =
+                [file, like = own] { return loadTensors(nn::Parameters::untrained(readSafetensors(file)), like, {}); },
+            .family = own.model,
+            .settings = own.settings,
+            .weights = [file] { return readSafetensors(file); }};
+        const std::lock_guard lock(mutex);
+        base.model = loaded[base.key].lock();
+        if (!base.model) loaded[base.key] = base.model = loadTensors(readStoredTensors(file, own.name), own, {});
+    }
+    return bases;
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,109 @@
+#include "core/runs/run_text.h"
+
+#include "core/base/strings.h"
+#include "core/models/catalogue.h"
+#include "core/runs/model_cache.h"
+#include "core/runs/sources.h"
+#include "core/store/metrics.h"
+#include "core/text/corpus_steps.h"
+#include "core/text/overlap.h"
+#include "core/text/unicode_breaks.h"
+
+namespace lexiscope {
+namespace {
+
+/// Byte pairs are measured in characters, so that they hold out the same text as a model of characters.
+size_t placeAt(const TokenizedText& text, double fraction, const Settings& settings) {
+    if (settings.text("tokenizer") != "bpe")
+        return static_cast<size_t>(static_cast<double>(text.tokens.size()) * fraction);
+    const auto length = [&](size_t type) { return characterCount(text.types.words[type]); };
+    size_t total = 0;
+    for (size_t type = 0; type < text.types.size(); ++type) total += length(type) * text.types.counts[type];
+    size_t place = 0;
+    for (size_t read = 0; read < static_cast<size_t>(static_cast<double>(total) * fraction);)
+        read += length(text.tokens[place++]);
+    return place;
+}
+
+}  // namespace
+
+std::vector<std::string> sampleOfText(const Corpus& corpus, size_t words, const Progress& progress) {
+    const TextSettings asWritten =
+        TextSettings::from({{"tokenizer", "wordpiece"}, {"fold-case", false}}, corpus.textDefaults);
+    return sampleSentences(tokenize(corpus.text, asWritten, Spans::Drop, progress), words);
+}
+
+TrainingData asTrainedOn(TrainingData data, const Settings& settings) {
+    if (const CorpusSteps steps(settings.json()); steps.any()) {
+        std::vector<TokenizedText*> copies;
+        for (const char* role : {"train", "valid", "test"}) {
+            if (!data.at(role)) continue;
+            const auto copy = std::make_shared<TokenizedText>(*data.at(role));
+            copies.push_back(copy.get());
+            data.at(role) = copy;
+        }
+        steps.apply(*copies.front(), {copies.begin() + 1, copies.end()});
+    }
+    const double share = settings.json().value("holdout", 0.0);
+    if (share == 0 || data.valid) return data;
+    const std::shared_ptr<const TokenizedText> whole = data.train;
+    const size_t size = whole->tokens.size();
+    const size_t wanted = placeAt(*whole, 1 - share, settings);
+    if (wanted == 0 || wanted == size)
+        throw Error("A text of {} is too short to hold any out. Use --holdout 0.", countOf(size, "token"));
+    // At the end of the sentence, unless that would take most of what is to be held out.
+    const size_t sentenceEnd = *std::ranges::lower_bound(whole->sentenceEnds, wanted);
+    const size_t cut = 2 * (size - sentenceEnd) >= size - wanted ? sentenceEnd : wanted;
+    data.train = std::make_shared<TokenizedText>(whole->slice(0, cut));
+    data.valid = std::make_shared<TokenizedText>(whole->slice(cut, size));
+    return data;
+}
+
+TrainingData loadTrainingData(Workspace& workspace, const Run& run, const Progress& progress) {
+    const Settings settings(familyNamed(run.model).declaration, run.settings);
+    TrainingData data;
+    for (const auto& [role, id] : run.corpora) {
+        const Corpus corpus = loadCorpus(workspace, findCorpus(workspace, id), progress);
+        data.at(role) =
+            std::make_shared<TokenizedText>(tokenize(corpus.text, TextSettings(settings), Spans::Drop, progress));
+    }
+    return asTrainedOn(std::move(data), settings);
+}
+
+Warnings doubtsAboutText(Workspace& workspace, const Run& run, const Corpus& corpus, const Progress& progress) {
+    Warnings warnings = corpus.warnings;
+    if (!hasRunningText(run) || !exists(workspace.file(findCorpus(workspace, run.corpora.at("train")).file)))
+        return warnings;
+    const TokenizedText text = tokenize(corpus.text, TextSettings::from(run.settings), Spans::Drop, progress);
+    std::ranges::move(sharedSentences(text, corpus.name, *loadTrainingData(workspace, run, progress).train),
+                      std::back_inserter(warnings));
+    return warnings;
+}
+
+Perplexity evaluateOnText(Workspace& workspace, const Run& run, const CausalLm& model, const Corpus& corpus,
+                          const Progress& progress) {
+    Perplexity score = measurePerplexity(model, model.lexicon().encodeCorpus(corpus.asWritten(), progress), progress);
+    Json request{{"corpus", corpus.name}, {"hash", contentHash(corpus.text)}};
+    request["context"] = model.context();
+    storeResult(workspace, run.id, request, score.json());
+    return score;
+}
+
+TwoWayPerplexity evaluateOnText(Workspace& workspace, const Run& run, const TwoWayLm& model, const Corpus& corpus,
+                                const Progress& progress) {
+    TwoWayPerplexity score(model, tokenize(corpus.text, model.lexicon().textSettings(), Spans::Drop, progress),
+                           progress);
+    storeResult(workspace, run.id, {{"corpus", corpus.name}, {"hash", contentHash(corpus.text)}}, score.json());
+    return score;
+}
+
+Perplexity evaluateOnText(Workspace& workspace, const Run& run, const MaskedLm& model, const Corpus& corpus,
+                          const Progress& progress, size_t words) {
+    Perplexity score = measurePseudoPerplexity(model, sampleOfText(corpus, words, progress), progress);
+    if (score.tokens == 0) throw Error("The text has no tokens that the model knows.");
+    storeResult(workspace, run.id,
+                {{"corpus", corpus.name}, {"hash", contentHash(corpus.text)}, {"sample-words", words}}, score.json());
+    return score;
+}
+
+}  // namespace lexiscope
