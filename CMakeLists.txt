@@ -35,7 +35,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 include_directories(${PROJECT_SOURCE_DIR})
 
-option(LEXISCOPE_LARGE_UNITS "Compile all models as one unit, and all pages: quicker from cold, slower after an edit")
+option(LEXISCOPE_LARGE_UNITS "Compile all models as one unit, all queries, and all pages: quicker from cold, slower after an edit")
 
 # Sets `out` to the sources under the given folders: a new file needs no entry in a list.
 function(lexiscope_sources out)
@@ -47,7 +47,7 @@ function(lexiscope_sources out)
         cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
         string(REGEX REPLACE "^tests/(core|views|app).*" "tests/\\1" folder ${folder})
         if(LEXISCOPE_LARGE_UNITS)
-            string(REGEX REPLACE "^(core/models|views/pages)/.*" "\\1" folder ${folder})
+            string(REGEX REPLACE "^(core/models|core/queries|views/pages)/.*" "\\1" folder ${folder})
         endif()
         string(MAKE_C_IDENTIFIER ${folder} group)
         set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${group})

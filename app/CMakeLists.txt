@@ -1,6 +1,6 @@
 lexiscope_sources(sources cli)
 add_executable(lexiscope-cli ${sources})
-target_link_libraries(lexiscope-cli PRIVATE lexiscope-pictures CLI11::CLI11)
+target_link_libraries(lexiscope-cli PRIVATE lexiscope-core CLI11::CLI11)
 add_dependencies(lexiscope-cli lexiscope-data)
 
 add_executable(lexiscope gui/main.cpp)

@@ -1,13 +1,9 @@
-lexiscope_sources(sources pictures)
-add_library(lexiscope-pictures STATIC ${sources})
-target_link_libraries(lexiscope-pictures PUBLIC lexiscope-core Qt6::Gui)
-
 lexiscope_sources(sources theme plots widgets pages window)
 add_library(lexiscope-views STATIC ${sources})
 set_target_properties(lexiscope-views PROPERTIES AUTOMOC ON)
 target_compile_definitions(lexiscope-views PRIVATE QCUSTOMPLOT_USE_LIBRARY)
 target_link_libraries(lexiscope-views
-    PUBLIC lexiscope-pictures Qt6::Widgets
+    PUBLIC lexiscope-core Qt6::Widgets
     PRIVATE Qt6::PrintSupport Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
 
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)

@@ -8,10 +8,8 @@
 #include <vector>
 
 #include "app/cli/terminal.h"
-#include "core/api/causal_lm.h"
 #include "core/base/settings.h"
-#include "core/eval/neighbours.h"
-#include "core/runs/sources.h"
+#include "core/queries/common/query.h"
 #include "core/runs/train.h"
 
 namespace lexiscope::cli {
@@ -63,13 +61,6 @@ struct Reply {
     int indent = 2;  ///< Of the JSON; -1 puts a mass of numbers on one line.
 };
 
-struct Argument {
-    std::string name;
-    std::string help;
-    bool required = true;
-    bool repeats = false;
-};
-
 struct Command {
     std::string name;
     std::string help;
@@ -82,17 +73,7 @@ struct Command {
 
 std::vector<Command> trainingCommands();
 std::vector<Command> runCommands();
-std::vector<Command> wordCommands();
-std::vector<Command> spaceCommands();
-std::vector<Command> insideCommands();
-std::vector<Command> languageCommands();
-std::vector<Command> decodingCommands();
-std::vector<Command> costCommands();
-std::vector<Command> attentionCommands();
-std::vector<Command> pictureCommands();
-std::vector<Command> taskCommands();
-std::vector<Command> tuningCommands();
-std::vector<Command> layerCommands();
+std::vector<Command> queryCommands();
 std::vector<Command> textCommands();
 std::vector<Command> viewCommands();
 std::vector<Command> lessonCommands();
@@ -106,30 +87,6 @@ std::string flagOf(const Setting& setting);
 /// "NUMBER", "TEXT" or its choices; nothing for a switch.
 std::string valueNameOf(const Setting& setting);
 
-Argument runArgument();
-/// An option that takes any text and has no default.
-Setting textOption(std::string name, std::string help);
-Setting switchOption(std::string name, std::string help);
-Setting countOption();
-Setting epochOption();
-Setting alphaOption();
-Setting restrictionOption();
-Declaration methodOptions();
-SearchOptions chosenSearch(const Settings& options, size_t count);
-/// How the files of a corpus are to be read, by --encoding, --text-column and --as-written.
-SourceReading chosenReading(const Invocation& invocation);
-
-/// The run's model at the epoch that was asked for.
-std::shared_ptr<const Model> modelOf(Invocation& invocation, const Run& run);
-std::shared_ptr<const WordVectors> vectorsOf(Invocation& invocation, const Run& run);
-/// With any --alpha.
-std::shared_ptr<const CausalLm> languageModelOf(Invocation& invocation);
-/// `eval --corpus`, which is for language models.
-Reply evaluateOnCorpus(Invocation& invocation);
-/// `eval --task`, and the options that it alone has.
-Reply evaluateOnExamples(Invocation& invocation);
-Declaration taskEvaluationOptions();
-
 /// `export --format bundle`
 Reply exportBundle(Invocation& invocation);
 /// `import`, given a bundle or a folder of them.
@@ -141,9 +98,6 @@ Reply trainIntoBundle(Invocation& invocation, const std::function<Reply()>& trai
 TrainingWatcher watcherFor(Terminal& terminal);
 /// Checks and adds the runs, and trains them in turn unless --queue is given.
 Reply trainAll(Invocation& invocation, const std::vector<RunRequest>& requests);
-
-/// Values that go row by row, as a list of lists.
-Json rowsOf(const Vector& values, size_t width);
 
 Reply runReply(Invocation& invocation, const Run& run);
 

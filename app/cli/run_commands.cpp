@@ -4,7 +4,6 @@
 #include "core/bundles/bundle.h"
 #include "core/download/hub.h"
 #include "core/runs/exchange.h"
-#include "core/runs/models.h"
 #include "core/runs/run_report.h"
 #include "core/store/metrics.h"
 
@@ -98,9 +97,10 @@ Reply exportFile(Invocation& invocation) {
     if (const Json misplaced = invocation.givenAmong(bundleDeclaration()); !misplaced.empty())
         throw UsageError("--{} is for --format bundle.", misplaced.begin().key());
     const std::string path = invocation.options.text("out");
-    const Run run = invocation.run();
-    const Warnings warnings = exportModel(modelOf(invocation, run), run, invocation.options.text("format"), path,
-                                          invocation.terminal.progress(), invocation.options.flag("replace"));
+    const double epoch = invocation.options.real("epoch");
+    const Warnings warnings = exportModel(invocation.workspace(), invocation.run(), invocation.options.text("format"),
+                                          path, invocation.terminal.progress(), invocation.options.flag("replace"),
+                                          epoch >= 0 ? std::optional(epoch) : std::nullopt);
     invocation.terminal.warn(warnings);
     return {{{"path", path}, {"warnings", warnings}}, path + '\n'};
 }

@@ -1,35 +1,22 @@
 #include "app/cli/command.h"
-#include "core/api/causal_lm.h"
-#include "core/api/contextual.h"
+#include "core/base/text_reader.h"
 #include "core/formats/running_text.h"
-#include "core/queries/language/merging.h"
+#include "core/queries/tasks/task_summary.h"
 #include "core/runs/downloads.h"
-#include "core/runs/models.h"
 #include "core/runs/sources.h"
 #include "core/text/builtin.h"
 #include "core/text/concordance.h"
 #include "core/text/corpus_steps.h"
+#include "core/text/piece_tokenizer.h"
 
 namespace lexiscope::cli {
 namespace {
 
-struct TokenList {
-    Json json{{"tokens", Json::array()}, {"ids", Json::array()}};
-    Table table{{"Token", "Id"}};
-
-    void add(std::string_view token, std::optional<WordId> id) {
-        json["tokens"].push_back(token);
-        json["ids"].push_back(id ? Json(*id) : Json());
-        table.rows.push_back({std::string(token), id ? Cell::integer(*id) : Cell::figure("unknown")});
-    }
-    Reply reply() const { return {json, table.toText()}; }
-};
-
 Reply describeCorpus(Invocation& invocation) {
     const Settings& options = invocation.options;
     const Progress progress = invocation.terminal.progress();
-    Corpus read =
-        readSource(invocation.workspaceFolder, invocation.arguments.at("SRC"), chosenReading(invocation), progress);
+    Corpus read = readSource(invocation.workspaceFolder, invocation.arguments.at("SRC"),
+                             {options.text("encoding"), invocation.givenAmong(runningTextDeclaration())}, progress);
     const TextSettings settings = TextSettings::from(invocation.given, read.textDefaults);
     if (options.flag("add")) storeCorpus(invocation.workspace(), read);
     const bool searching = invocation.given.contains("search");
@@ -101,48 +88,23 @@ Reply download(Invocation& invocation) {
     return {table.toJson(), table.toText()};
 }
 
-Reply tokenizeForPrediction(Invocation& invocation, const CausalLm& model) {
-    const Lexicon& lexicon = model.lexicon();
-    const LmText text = lexicon.encode(invocation.arguments.at("TEXT"), false);
-    // A network reads one stream, in which an end mark is all that stands before a sentence.
-    const bool counts = dynamic_cast<const NgramLm*>(&model) != nullptr;
-    TokenList list;
-    if (const auto first = lexicon.opening(); first && lexicon.importedTokenizer() != nullptr && !lexicon.startsBare())
-        list.add(lexicon.name(*first), first);
-    for (size_t i = 0; i < text.tokens.size(); ++i) {
-        if (counts && lexicon.hasBos() && text.sentenceBefore(i).empty()) list.add(startSymbol, lexicon.start());
-        list.add(lexicon.name(text.tokens[i]),
-                 text.tokens[i] < lexicon.size() ? std::optional(text.tokens[i]) : std::nullopt);
+Reply describeTask(Invocation& invocation) {
+    const Settings& options = invocation.options;
+    const TaskFile file(readTaskSource(invocation.workspaceFolder, invocation.arguments.at("SRC"),
+                                       options.text("encoding"), invocation.terminal.progress()),
+                        invocation.given, options.flag("translations"));
+    const Table preview = file.preview(options.count("rows"));
+    try {
+        const TaskSummary summary(file);
+        invocation.terminal.warn(summary.warnings);
+        Reply reply{summary.json(), fmt::format("{}\n{}\n{}", preview.toText(), summary.describe(),
+                                                summary.labels.empty() ? "" : summary.labelTable().toText())};
+        reply.json["preview"] = preview.toJson();
+        return reply;
+    } catch (const Error&) {
+        invocation.terminal.say(preview.toText());  // The preview shows which columns there are to choose from.
+        throw;
     }
-    Reply reply = list.reply();
-    if (invocation.options.flag("explain")) {
-        const Table merges = mergesTable(traceMerges(lexicon, invocation.arguments.at("TEXT")));
-        reply.json["merges"] = merges.toJson();
-        reply.text += '\n' + merges.toText();
-    }
-    return reply;
-}
-
-Reply tokenizeText(Invocation& invocation) {
-    const Run run = invocation.run();
-    if (hasCapability(run, CausalLm::capability))
-        return tokenizeForPrediction(invocation, *loadAs<CausalLm>(invocation.workspace(), run));
-    if (hasCapability(run, Contextual::capability)) {
-        const Encoding encoding =
-            loadAs<Contextual>(invocation.workspace(), run)->read(invocation.arguments.at("TEXT"), {}, SIZE_MAX);
-        TokenList list;
-        for (const Encoding::Token& token : encoding.tokens)
-            list.add(token.name, token.id != Encoding::Token::unlisted ? std::optional(token.id) : std::nullopt);
-        return list.reply();
-    }
-    const auto vectors = loadAs<WordVectors>(invocation.workspace(), run);
-    // Imported vectors come with no tokeniser, so their words are taken as written.
-    const TextSettings settings =
-        TextSettings::from(run.corpora.empty() ? Json{{"tokenizer", "whitespace"}} : run.settings);
-    const TokenizedText text = tokenize(qString(invocation.arguments.at("TEXT")).toStdString(), settings);
-    TokenList list;
-    for (const WordId type : text.tokens) list.add(text.types.words[type], vectors->find(text.types.words[type]));
-    return list.reply();
 }
 
 }  // namespace
@@ -167,11 +129,14 @@ std::vector<Command> textCommands() {
          .help = "List public data with its size and licence, or fetch one set into the workspace.",
          .arguments = {{"NAME", "A name from the list.", false}},
          .run = download},
-        {.name = "tokenize",
-         .help = "Split a text as a run does.",
-         .arguments = {runArgument(), {"TEXT", "The text to split."}},
-         .options = {switchOption("explain", "For a run on byte pairs, also list the merges that build each word.")},
-         .run = tokenizeText},
+        {.name = "task",
+         .help = "Show how a file of labelled data is read.",
+         .arguments = {{"SRC", "A file, a folder, builtin:NAME or corpus:NAME."}},
+         .options =
+             taskFileDeclaration() +
+             Declaration{encodingSetting(), switchOption("translations", "Read it as sentence pairs for a translator."),
+                         countOption("rows", 8, "How many rows to show.")},
+         .run = describeTask},
     };
 }
 

@@ -37,8 +37,8 @@ struct AttentionTrace {
     Encoding keys;
     size_t heads = 0;
     std::vector<Layer> layers;
-    std::optional<double> follows;  ///< For a pair, how likely the second text is to come next.
-    bool across = false;            ///< The queries are a translation of the keys.
+    std::optional<double> nextSentence;  ///< For a pair, how likely the second text is to come next.
+    bool isCross = false;                ///< The queries are a translation of the keys.
 
     std::span<const float> map(Head head) const { return {row(head, 0).data(), queries.size() * keys.size()}; }
     std::span<const float> row(Head head, size_t query) const {
@@ -46,8 +46,8 @@ struct AttentionTrace {
     }
 };
 
-/// The capability of showing where each head looks, and what is lost without it. A head that is `off` still looks, but
-/// passes nothing on.
+/// The capability of showing where each head looks, and what is lost without it. A head that is `ablated` still looks,
+/// but passes nothing on.
 class Attention : public Contextual {
 public:
     static constexpr std::string_view capability = "Attention";
@@ -64,7 +64,7 @@ public:
     };
 
     virtual Shape shape() const = 0;
-    virtual AttentionTrace attend(const Encoding& encoding, const Heads& off) const = 0;
+    virtual AttentionTrace attend(const Encoding& encoding, const Heads& ablated) const = 0;
     virtual Adjustment adjustment(Head head, size_t query, size_t key) const = 0;
 
     /// The names of the tokens that it can guess; null if it has no layer that predicts.
@@ -74,9 +74,11 @@ public:
     // answers for the place after the last.
     using Distribution = std::vector<double>;
     /// With all heads, and then without some.
-    virtual std::array<Distribution, 2> guess(const Encoding& encoding, size_t position, const Heads& off) const = 0;
+    virtual std::array<Distribution, 2> guess(const Encoding& encoding, size_t position,
+                                              const Heads& ablated) const = 0;
     /// From the input, and then from each layer.
-    virtual std::vector<Distribution> logitLens(const Encoding& encoding, size_t position, const Heads& off) const = 0;
+    virtual std::vector<Distribution> logitLens(const Encoding& encoding, size_t position,
+                                                const Heads& ablated) const = 0;
 };
 
 }  // namespace lexiscope

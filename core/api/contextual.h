@@ -35,18 +35,18 @@ public:
     virtual Pooling pooling() const { return Pooling::Mean; }
 
     /// The input vectors and then each layer.
-    virtual std::vector<LayerShape> outline() const = 0;
+    virtual std::vector<LayerShape> layerShapes() const = 0;
     /// The most tokens that it can read, special ones included.
     virtual size_t limit() const = 0;
     /// Cuts the text to this many tokens. `second` may be empty.
     virtual Encoding read(std::string_view text, std::string_view second, size_t most) const = 0;
     /// As in the outline, with a row for each token of one passage after another. No passage sees the others, and none
     /// may be empty.
-    virtual std::vector<Matrix> layersOfAll(std::span<const Encoding> encodings, int threads) const = 0;
+    virtual std::vector<Matrix> hiddenStates(std::span<const Encoding> encodings, int threads) const = 0;
 
     std::vector<Matrix> layers(const Encoding& encoding) const {
         if (encoding.tokens.empty()) throw Error("The text has no tokens.");
-        return layersOfAll({&encoding, 1}, availableThreads());
+        return hiddenStates({&encoding, 1}, availableThreads());
     }
 };
 

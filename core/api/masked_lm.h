@@ -14,10 +14,10 @@ class MaskedLm : public virtual Model {
 public:
     static constexpr std::string_view capability = "MaskedLm";
 
-    struct Recovery {
+    struct MaskedPrediction {
         size_t position;
         double probability;
-        bool firstGuess;
+        bool isTopOne;
     };
 
     virtual const PieceTokenizer& tokenizer() const = 0;
@@ -32,7 +32,8 @@ public:
         return fillAll(encoding, {position}).front();
     }
     /// Masks each ordinary token in turn.
-    virtual std::vector<Recovery> recover(const Encoding& encoding, const Progress& progress) const = 0;
+    virtual std::vector<MaskedPrediction> predictEachMasked(const Encoding& encoding,
+                                                            const Progress& progress) const = 0;
 };
 
 }  // namespace lexiscope

@@ -44,6 +44,22 @@ std::string Setting::allowed() const {
                                 : fmt::format("{} from {} to {}", kind, min, max);
 }
 
+Setting Setting::between(double least, double most) && {
+    min = least;
+    max = most;
+    return std::move(*this);
+}
+
+Setting Setting::oneOf(std::vector<std::string> values) && {
+    choices = std::move(values);
+    return std::move(*this);
+}
+
+Setting Setting::asAdvanced() && {
+    advanced = true;
+    return std::move(*this);
+}
+
 Declaration operator+(Declaration first, const Declaration& second) {
     first.insert(first.end(), second.begin(), second.end());
     return first;

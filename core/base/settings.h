@@ -24,6 +24,13 @@ struct Setting {
     Json parse(std::string_view text) const;
     /// What may be typed, such as "1 to 100" or "words, whitespace or chars".
     std::string allowed() const;
+
+    // Each returns the setting with one more property, so that a declaration reads as one sentence.
+    Setting between(double least, double most) &&;
+    Setting atLeast(double least) && { return std::move(*this).between(least, max); }
+    Setting atMost(double most) && { return std::move(*this).between(min, most); }
+    Setting oneOf(std::vector<std::string> values) &&;
+    Setting asAdvanced() &&;
 };
 
 using Declaration = std::vector<Setting>;

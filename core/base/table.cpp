@@ -116,6 +116,13 @@ Json Table::toJson() const {
     return list;
 }
 
+void Table::append(const Cell& first, const Table& other) {
+    for (const std::vector<Cell>& cells : other.rows) {
+        std::vector<Cell>& row = rows.emplace_back(cells);
+        row.insert(row.begin(), first);
+    }
+}
+
 void Table::eraseColumn(const std::string& name) {
     const auto column = std::ranges::find(columns, name) - columns.begin();
     columns.erase(columns.begin() + column);

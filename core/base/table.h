@@ -29,6 +29,8 @@ struct Table {
 
     bool isNumeric(size_t column) const;
     void eraseColumn(const std::string& name);
+    /// Appends the rows of another table, each after one more cell.
+    void append(const Cell& first, const Table& other);
     /// A tabular environment that needs the booktabs package.
     std::string toLatex() const;
     /// Columns padded to line up in a terminal.

@@ -8,11 +8,9 @@
 namespace lexiscope {
 
 Setting encodingSetting() {
-    return {.name = "encoding",
-            .label = "Encoding",
-            .initial = "utf-8",
-            .help = "Encoding of files without a byte-order mark, such as latin1 or windows-1252.",
-            .advanced = true};
+    return Setting{"encoding", "Encoding", "utf-8",
+                   "Encoding of files without a byte-order mark, such as latin1 or windows-1252."}
+        .asAdvanced();
 }
 
 TextReader::TextReader(InputFile& file, const std::string& encoding, std::string start) : file_(file) {

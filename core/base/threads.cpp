@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <mutex>
 
 #include "core/platform/machine.h"
 
@@ -38,8 +39,13 @@ int availableThreads() {
 }
 
 void onThreads(int threads, const std::function<void(int)>& work) {
-    // Within a team, even of one, OpenMP would start new threads for every inner loop.
-    if (threads == 1) {
+    // Each thread that asks would get a team of its own, and several teams would fight over the cores. So while one
+    // team is at work, other callers work alone. They start no team of one, within which OpenMP makes new threads for
+    // inner loops.
+    static std::mutex team;
+    const std::unique_lock turn = threads > 1 && omp_in_parallel() == 0 ? std::unique_lock(team, std::try_to_lock)
+                                                                        : std::unique_lock<std::mutex>();
+    if (!turn) {
         [[maybe_unused]] const FlushDenormals flush;
         return work(0);
     }

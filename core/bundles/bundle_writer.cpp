@@ -83,15 +83,11 @@ void listWeights(Workspace& workspace, Manifest& manifest) {
 
 const Declaration& bundleDeclaration() {
     static const Declaration declaration{
-        {.name = "author",
-         .label = "Author",
-         .initial = "",
-         .help = "Your name, which stays with the runs. Left out, it is the last one given, or your login."},
-        {.name = "weights",
-         .label = "Weights",
-         .initial = "all",
-         .help = "all: every snapshot. final: only the one that answers. none: settings, curves and scores alone.",
-         .choices = {"all", "final", "none"}}};
+        Setting{"author", "Author", "",
+                "Your name, which stays with the runs. Left out, it is the last one given, or your login."},
+        Setting{"weights", "Weights", "all",
+                "all: every snapshot. final: only the one that answers. none: settings, curves and scores alone."}
+            .oneOf({"all", "final", "none"})};
     return declaration;
 }
 

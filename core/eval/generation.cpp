@@ -35,62 +35,26 @@ double unseenShare(const NgramLm& model, const LmText& text, const std::vector<d
 
 const Declaration& generationDeclaration() {
     static const Declaration declaration{
-        {.name = "decoder",
-         .label = "Decoder",
-         .initial = "sample",
-         .help = "Draw each token or take the likeliest; check a block of guesses with a GPT; or, with a masked model, "
-                 "fill a "
-                 "span at once or refine it, as it does by default.",
-         .choices = {"sample", "greedy", "blockwise", "parallel", "mask-predict"}},
-        {.name = "tokens",
-         .label = "Tokens",
-         .initial = 60,
-         .help = "How many tokens to add. A masked model adds 4 by default.",
-         .min = 1,
-         .max = 100000},
-        {.name = "passes",
-         .label = "Passes",
-         .initial = 4,
-         .help = "For mask-predict; at most one for each token.",
-         .min = 1},
-        {.name = "block",
-         .label = "Block",
-         .initial = 8,
-         .help = "For blockwise, the most guesses in a pass.",
-         .min = 1,
-         .max = 256},
-        {.name = "samples",
-         .label = "Samples",
-         .initial = 1,
-         .help = "Draw so many texts, and count how often each comes up.",
-         .min = 1,
-         .max = 100000},
-        {.name = "temperature",
-         .label = "Temperature",
-         .initial = 1.0,
-         .help = "Below 1 favours likely tokens, and 0 is greedy.",
-         .max = 100},
-        {.name = "top-k",
-         .label = "Top-k",
-         .initial = 0,
-         .help = "Draw only from this many likeliest tokens; 0 is all.",
-         .advanced = true},
-        {.name = "top-p",
-         .label = "Top-p",
-         .initial = 1.0,
-         .help = "Draw only from the likeliest tokens that together reach this probability.",
-         .max = 1,
-         .advanced = true},
-        {.name = "seed",
-         .label = "Seed",
-         .initial = 1,
-         .help = "The same seed gives the same text.",
-         .max = UINT32_MAX},
+        Setting{"decoder", "Decoder", "sample",
+                "Draw each token or take the likeliest; check a block of guesses with a GPT; or, with a masked model, "
+                "fill a "
+                "span at once or refine it, as it does by default."}
+            .oneOf({"sample", "greedy", "blockwise", "parallel", "mask-predict"}),
+        Setting{"tokens", "Tokens", 60, "How many tokens to add. A masked model adds 4 by default."}.between(1, 100000),
+        Setting{"passes", "Passes", 4, "For mask-predict; at most one for each token."}.atLeast(1),
+        Setting{"block", "Block", 8, "For blockwise, the most guesses in a pass."}.between(1, 256),
+        Setting{"samples", "Samples", 1, "Draw so many texts, and count how often each comes up."}.between(1, 100000),
+        Setting{"temperature", "Temperature", 1.0, "Below 1 favours likely tokens, and 0 is greedy."}.atMost(100),
+        Setting{"top-k", "Top-k", 0, "Draw only from this many likeliest tokens; 0 is all."}.asAdvanced(),
+        Setting{"top-p", "Top-p", 1.0, "Draw only from the likeliest tokens that together reach this probability."}
+            .atMost(1)
+            .asAdvanced(),
+        Setting{"seed", "Seed", 1, "The same seed gives the same text."}.atMost(UINT32_MAX),
     };
     return declaration;
 }
 
-std::vector<Prediction> samplingChances(const std::vector<double>& distribution, const Settings& settings) {
+std::vector<Prediction> samplingDistribution(const std::vector<double>& distribution, const Settings& settings) {
     const double temperature = settings.real("temperature");
     const size_t top = settings.text("decoder") == "greedy" || temperature == 0 ? 1 : settings.count("top-k");
     std::vector<Prediction> chances = likeliest(distribution, top > 0 ? top : SIZE_MAX);
@@ -112,15 +76,15 @@ std::vector<Prediction> samplingChances(const std::vector<double>& distribution,
 }
 
 WordId drawToken(const std::vector<double>& distribution, const Settings& settings, Random& random) {
-    const std::vector<Prediction> chances = samplingChances(distribution, settings);
+    const std::vector<Prediction> chances = samplingDistribution(distribution, settings);
     size_t pick = 0;
     for (double left = random.uniform(); pick + 1 < chances.size() && (left -= chances[pick].probability) >= 0;) ++pick;
     return chances[pick].token;
 }
 
-std::string_view DecodingPass::nameOf(Fate fate) {
+std::string_view DecodingPass::nameOf(Status status) {
     constexpr std::array names{"kept", "written", "accepted", "rejected", "masked again", "code"};
-    return names.at(static_cast<size_t>(fate));
+    return names.at(static_cast<size_t>(status));
 }
 
 std::vector<DecodingPass::Token> Generation::lineAfter(size_t count) const {
@@ -131,7 +95,7 @@ std::vector<DecodingPass::Token> Generation::lineAfter(size_t count) const {
     }
     if (count == 0) return line;
     for (size_t i = 0; i < (count > passes.size() ? line.size() : passes[count - 1].first); ++i)
-        line[i].fate = DecodingPass::Fate::Earlier;
+        line[i].status = DecodingPass::Status::Earlier;
     return line;
 }
 
@@ -142,21 +106,21 @@ void appendToken(const Lexicon& lexicon, WordId token, LmText& text) {
 
 Continuation::Continuation(const Lexicon& lexicon, std::string_view prompt)
     : lexicon_(lexicon), prompt_(prompt), text_(lexicon.encode(prompt, true)) {
-    if (const auto opening = lexicon.opening(); opening && lexicon.startsBare() && text_.tokens.empty())
+    if (const auto opening = lexicon.opening(); opening && lexicon.readsNoBos() && text_.tokens.empty())
         text_.tokens = {*opening};
 }
 
-void Continuation::add(WordId token, DecodingPass::Fate fate) {
+void Continuation::add(WordId token, DecodingPass::Status status) {
     const bool opening = text_.sentenceBefore(text_.tokens.size()).empty() || (added() == 0 && prompt_.ends_with(' '));
     if (!opening && token != lexicon_.end()) made_.text += lexicon_.separatorBefore(token);
     made_.text += lexicon_.spelling(token);
     made_.tokens.push_back(token);
-    made_.passes.back().tokens.push_back({made_.names.emplace_back(lexicon_.name(token)), fate});
+    made_.passes.back().tokens.push_back({made_.names.emplace_back(lexicon_.name(token)), status});
     appendToken(lexicon_, token, text_);
 }
 
 void Continuation::reject(WordId token) {
-    made_.passes.back().tokens.push_back({std::string(lexicon_.name(token)), DecodingPass::Fate::Rejected});
+    made_.passes.back().tokens.push_back({std::string(lexicon_.name(token)), DecodingPass::Status::Rejected});
 }
 
 Generation Continuation::finish() && {

@@ -25,17 +25,17 @@ double unseenShare(const NgramLm& model, const LmText& text, const std::vector<d
 const Declaration& generationDeclaration();
 
 /// The chances from which a token is drawn: tempered, then cut to the top k, then to the top p.
-std::vector<Prediction> samplingChances(const std::vector<double>& distribution, const Settings& settings);
+std::vector<Prediction> samplingDistribution(const std::vector<double>& distribution, const Settings& settings);
 WordId drawToken(const std::vector<double>& distribution, const Settings& settings, Random& random);
 
 /// One run of a network, and what it did to the line.
 struct DecodingPass {
-    enum class Fate { Earlier, Written, Accepted, Rejected, MaskedAgain, Code };
+    enum class Status { Earlier, Written, Accepted, Rejected, MaskedAgain, Code };
     struct Token {
         std::string name;
-        Fate fate;
+        Status status;
     };
-    static std::string_view nameOf(Fate fate);
+    static std::string_view nameOf(Status status);
 
     size_t first;  ///< Its tokens take the place of all from here on.
     std::vector<Token> tokens;
@@ -61,7 +61,7 @@ public:
     const LmText& text() const { return text_; }
     size_t added() const { return made_.tokens.size(); }
     void beginPass() { made_.passes.push_back({added(), {}}); }
-    void add(WordId token, DecodingPass::Fate fate = DecodingPass::Fate::Written);
+    void add(WordId token, DecodingPass::Status status = DecodingPass::Status::Written);
     void reject(WordId token);
     Generation finish() &&;
 

@@ -45,7 +45,7 @@ Generation generateThroughCodes(const LatentLm& model, std::string_view prompt, 
     while (passes.size() * group < wanted) {
         progress.step("Generating", static_cast<double>(passes.size() * group) / static_cast<double>(wanted));
         codes.push_back(drawToken(next(codes), settings, random));
-        passes.push_back({passes.size(), {{fmt::format("#{}", codes.back()), DecodingPass::Fate::Code}}});
+        passes.push_back({passes.size(), {{fmt::format("#{}", codes.back()), DecodingPass::Status::Code}}});
     }
     const std::vector<WordId> tokens = model.decode(codes);
     line.beginPass();

@@ -18,11 +18,11 @@ void addRecoveries(const MaskedLm& model, const Encoding& encoding, const Progre
     total.normalised = !model.isDemonstration();
     if (model.isDemonstration()) total.problem = demonstrationNotice;
     double right = total.accuracy.value_or(0) * static_cast<double>(total.tokens);
-    for (const auto& [position, probability, firstGuess] : model.recover(encoding, progress)) {
+    for (const auto& [position, probability, isTopOne] : model.predictEachMasked(encoding, progress)) {
         scored.written.push_back(encoding.tokens[position].name);
         scored.probabilities.push_back(probability);
         total.log10 += std::log10(probability);
-        total.accuracy = (right += firstGuess ? 1 : 0) / static_cast<double>(++total.tokens);
+        total.accuracy = (right += isTopOne ? 1 : 0) / static_cast<double>(++total.tokens);
     }
     total.oov = total.unknown +=
         std::ranges::count(encoding.tokens, model.tokenizer().rules().unknown, &Encoding::Token::name);
@@ -69,7 +69,7 @@ ScoredText scoreMasked(const MaskedLm& model, std::string_view typed, const Prog
     return scored;
 }
 
-double firstGuessAccuracy(const CausalLm& model, const std::vector<std::string>& sentences, const Progress& progress) {
+double topOneAccuracy(const CausalLm& model, const std::vector<std::string>& sentences, const Progress& progress) {
     const Lexicon& lexicon = model.lexicon();
     double right = 0;
     double asked = 0;

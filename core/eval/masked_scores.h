@@ -19,8 +19,7 @@ ScoredText scoreMasked(const MaskedLm& model, std::string_view typed, const Prog
 
 /// The counterpart for a model that sees only what comes before: how often its likeliest ordinary token is the right
 /// one, over the ordinary tokens.
-double firstGuessAccuracy(const CausalLm& model, const std::vector<std::string>& sentences,
-                          const Progress& progress = {});
+double topOneAccuracy(const CausalLm& model, const std::vector<std::string>& sentences, const Progress& progress = {});
 
 /// Whether a text has "[MASK]" or "<mask>" in it. Every model takes both.
 bool hasMask(std::string_view typed);

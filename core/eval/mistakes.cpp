@@ -120,10 +120,10 @@ Table Diagnosis::classTable() const {
     return table;
 }
 
-Table Diagnosis::exampleTable(const std::optional<Cause>& cell, size_t most) const {
+Table Diagnosis::exampleTable(const std::optional<ConfusionCell>& cell, size_t most) const {
     std::vector<const Judgement*> chosen;
     for (const Judgement& each : judgements_) {
-        if (cell ? Cause(each.truth, each.guess) == *cell : each.harm > 0) chosen.push_back(&each);
+        if (cell ? ConfusionCell(each.truth, each.guess) == *cell : each.harm > 0) chosen.push_back(&each);
     }
     std::ranges::stable_sort(chosen, std::greater(),
                              [&](const Judgement* each) { return cell ? each->probability : each->harm; });

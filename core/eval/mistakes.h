@@ -26,7 +26,7 @@ std::optional<double> meanLoss(const Dataset& task, const LabelSet& labels, cons
 class Diagnosis {
 public:
     /// A true class, and the one that was guessed.
-    using Cause = std::pair<std::string, std::string>;
+    using ConfusionCell = std::pair<std::string, std::string>;
 
     Diagnosis(std::shared_ptr<const Dataset> task, const Labeller& model, const Progress& progress);
 
@@ -37,7 +37,7 @@ public:
     Table confusionTable() const;
     Table classTable() const;
     /// The worst mistakes, or every answer in one cell of the confusion matrix, the surest first.
-    Table exampleTable(const std::optional<Cause>& cell, size_t most) const;
+    Table exampleTable(const std::optional<ConfusionCell>& cell, size_t most) const;
 
     TaskScore score;
 

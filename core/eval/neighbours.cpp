@@ -74,7 +74,8 @@ private:
 
 void requireDirection(const WordVectors& vectors, WordId word) {
     if (vectors.isZero(word))
-        throw Error("{} is a zero vector: it has no direction, so nothing is near it.", inQuotes(vectors.word(word)));
+        throw NoVector("{} is a zero vector: it has no direction, so nothing is near it.",
+                       inQuotes(vectors.word(word)));
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ double addLogs(double total, double term) {
 
 Perplexity summarise(const Lexicon& lexicon, bool normalised, const LmText& text,
                      const std::vector<double>& probabilities, std::span<const std::string> written, size_t given = 0) {
-    given = std::max<size_t>(given, lexicon.startsBare() && !text.tokens.empty() ? 1 : 0);
+    given = std::max<size_t>(given, lexicon.readsNoBos() && !text.tokens.empty() ? 1 : 0);
     auto nextUnknown = std::ranges::lower_bound(text.unknownAt, given);
     Perplexity result{.tokens = text.tokens.size() - given,
                       .oov = static_cast<size_t>(text.unknownAt.end() - nextUnknown),

@@ -1,7 +1,7 @@
 #include "core/eval/word_query.h"
 
 #include <QRegularExpression>
-
+#include <QRegularExpressionMatch>
 #include <algorithm>
 
 #include "core/base/strings.h"
@@ -142,7 +142,7 @@ Vector WordQuery::sum(const WordVectors& vectors) const {
 }
 
 UnknownWord::UnknownWord(std::string missing, std::vector<std::string> similar)
-    : Error("{} is not in the vocabulary.{}", inQuotes(missing), didYouMean(similar)),
+    : NoVector("{} is not in the vocabulary.{}", inQuotes(missing), didYouMean(similar)),
       word(std::move(missing)),
       suggestions(std::move(similar)) {}
 

@@ -10,6 +10,8 @@
 
 namespace lexiscope {
 
+constexpr const char* exampleAnalogy = "king − man + woman";
+
 struct Term {
     WordId word;
     float weight;
@@ -28,7 +30,13 @@ struct WordQuery {
     Vector sum(const WordVectors& vectors) const;
 };
 
-class UnknownWord : public Error {
+/// A word has no vector to ask about: it is unknown, or its vector is zero.
+class NoVector : public Error {
+public:
+    using Error::Error;
+};
+
+class UnknownWord : public NoVector {
 public:
     UnknownWord(std::string missing, std::vector<std::string> similar);
 

@@ -41,9 +41,9 @@ std::vector<Matrix> WordStates::of(std::span<const Words> sentences, int threads
         close();
     }
     const std::vector<Matrix> states =
-        encodings.empty() ? std::vector<Matrix>() : model_.layersOfAll(encodings, threads);
+        encodings.empty() ? std::vector<Matrix>() : model_.hiddenStates(encodings, threads);
     std::vector<Matrix> result;
-    for (const Contextual::LayerShape& shape : model_.outline()) {
+    for (const Contextual::LayerShape& shape : model_.layerShapes()) {
         Matrix& layer = result.emplace_back(rows.size(), shape.width);
         for (size_t word = 0; word < rows.size(); ++word) {
             const auto [first, count] = rows[word];

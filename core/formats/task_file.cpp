@@ -56,45 +56,32 @@ void dropIncomplete(Dataset& task) {
 
 Declaration taskFileDeclaration() {
     const auto column = [](const char* name, const char* label, const char* what) {
-        return Setting{.name = name,
-                       .label = label,
-                       .initial = "",
-                       .help = fmt::format(
-                           "The column with {}, by name or by number from 1. Left out, it is the likeliest.", what),
-                       .advanced = true};
+        return Setting{
+            name, label, "",
+            fmt::format("The column with {}, by name or by number from 1. Left out, it is the likeliest.", what)}
+            .asAdvanced();
     };
-    return {{.name = "format",
-             .label = "Format",
-             .initial = "auto",
-             .help = "The kind of file. In “lines”, each line is a label, a space and a text. In “folders”, each class "
-                     "has a folder of files.",
-             .choices = {"auto", "conll", "conllu", "xml", "csv", "tsv", "jsonl", "lines", "folders", "copa", "squad"},
-             .advanced = true},
-            {.name = "header",
-             .label = "Header",
-             .initial = "auto",
-             .help = "Whether the first row of CSV or TSV names the columns.",
-             .choices = {"auto", "yes", "no"},
-             .advanced = true},
-            column("text-column", "Text column", "the text or the words"),
-            column("second-column", "Second column", "a pair's second text or a translation (0 for none)"),
-            column("label-column", "Label column", "the labels"),
-            {.name = "choice-columns",
-             .label = "Choice columns",
-             .initial = "",
-             .help = "The columns with answers to choose among, with commas between them (0 for none).",
-             .advanced = true},
-            {.name = "label-names",
-             .label = "Label names",
-             .initial = "",
-             .help = "What the labels 0, 1, 2 and so on stand for, as in O,B-PER,I-PER.",
-             .advanced = true},
-            {.name = "missing-labels",
-             .label = "Missing labels",
-             .initial = "auto",
-             .help = "With auto, NA, NaN and null mean no label, and so does -1 beside classes from 0 to 2 or more.",
-             .choices = {"auto", "none"},
-             .advanced = true}};
+    return {
+        Setting{"format", "Format", "auto",
+                "The kind of file. In “lines”, each line is a label, a space and a text. In “folders”, each class "
+                "has a folder of files."}
+            .oneOf({"auto", "conll", "conllu", "xml", "csv", "tsv", "jsonl", "lines", "folders", "copa", "squad"})
+            .asAdvanced(),
+        Setting{"header", "Header", "auto", "Whether the first row of CSV or TSV names the columns."}
+            .oneOf({"auto", "yes", "no"})
+            .asAdvanced(),
+        column("text-column", "Text column", "the text or the words"),
+        column("second-column", "Second column", "a pair's second text or a translation (0 for none)"),
+        column("label-column", "Label column", "the labels"),
+        Setting{"choice-columns", "Choice columns", "",
+                "The columns with answers to choose among, with commas between them (0 for none)."}
+            .asAdvanced(),
+        Setting{"label-names", "Label names", "", "What the labels 0, 1, 2 and so on stand for, as in O,B-PER,I-PER."}
+            .asAdvanced(),
+        Setting{"missing-labels", "Missing labels", "auto",
+                "With auto, NA, NaN and null mean no label, and so does -1 beside classes from 0 to 2 or more."}
+            .oneOf({"auto", "none"})
+            .asAdvanced()};
 }
 
 TaskFile::TaskFile(const Corpus& corpus, const Json& given, bool translations, bool labelled)

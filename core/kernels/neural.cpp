@@ -71,7 +71,7 @@ void scale(float* x, float factor, size_t size) {
     for (size_t i = 0; i < size; ++i) x[i] *= factor;
 }
 
-void dropOut(const float* x, float* y, size_t size, float rate, uint32_t seed) {
+void dropout(const float* x, float* y, size_t size, float rate, uint32_t seed) {
     const auto threshold = static_cast<uint32_t>(rate * 0x1p32);
     const float boost = 1 / (1 - rate);
     for (size_t i = 0; i < size; ++i) {
@@ -82,7 +82,7 @@ void dropOut(const float* x, float* y, size_t size, float rate, uint32_t seed) {
     }
 }
 
-Moments normaliseRow(const float* x, const float* gain, const float* bias, float epsilon, float* y, size_t size) {
+Moments layerNormRow(const float* x, const float* gain, const float* bias, float epsilon, float* y, size_t size) {
     const auto count = static_cast<float>(size);
     Floats total{};
     sweep(size, [&](auto at) { total += at(x); });
@@ -94,7 +94,7 @@ Moments normaliseRow(const float* x, const float* gain, const float* bias, float
     return {mean, inverse};
 }
 
-void normaliseRowBackward(const float* x, const float* gain, Moments moments, float* gradient, float* gainGradient,
+void layerNormRowBackward(const float* x, const float* gain, Moments moments, float* gradient, float* gainGradient,
                           float* biasGradient, size_t size) {
     const auto standard = [=](auto at) { return (at(x) - moments.mean) * moments.inverseDeviation; };
     Floats sums[2]{};

@@ -26,17 +26,17 @@ LEXISCOPE_KERNEL void addProducts(float* y, const float* a, const float* b, size
 LEXISCOPE_KERNEL void scale(float* x, float factor, size_t size);
 
 /// Zeroes a share of x and scales up the rest. The seed decides which, so backward needs no stored mask.
-LEXISCOPE_KERNEL void dropOut(const float* x, float* y, size_t size, float rate, uint32_t seed);
+LEXISCOPE_KERNEL void dropout(const float* x, float* y, size_t size, float rate, uint32_t seed);
 
 struct Moments {
     float mean;
     float inverseDeviation;
 };
 
-LEXISCOPE_KERNEL Moments normaliseRow(const float* x, const float* gain, const float* bias, float epsilon, float* y,
+LEXISCOPE_KERNEL Moments layerNormRow(const float* x, const float* gain, const float* bias, float epsilon, float* y,
                                       size_t size);
 /// Adds to the gradients of the gain and the bias, and turns that of y into that of x.
-LEXISCOPE_KERNEL void normaliseRowBackward(const float* x, const float* gain, Moments moments, float* gradient,
+LEXISCOPE_KERNEL void layerNormRowBackward(const float* x, const float* gain, Moments moments, float* gradient,
                                            float* gainGradient, float* biasGradient, size_t size);
 
 struct Exponentials {

@@ -1,13 +1,12 @@
 // Measures of what a language model predicts and writes.
 
-#include <algorithm>
-
 #include "core/lessons/measures.h"
-#include "core/queries/compare/context_report.h"
-#include "core/queries/compare/length_report.h"
-#include "core/queries/language/decode.h"
-#include "core/queries/language/rescoring.h"
-#include "core/runs/run_text.h"
+#include "core/queries/compare/lengths.h"
+#include "core/queries/compare/reach.h"
+#include "core/queries/language/generate.h"
+#include "core/queries/language/rescore.h"
+#include "core/queries/language/score.h"
+#include "core/queries/language/zeros.h"
 #include "core/runs/seeds.h"
 
 namespace lexiscope {
@@ -15,62 +14,43 @@ namespace {
 
 using Subject = Measure::Subject;
 
-double chanceOfWord(const Subject& subject) {
-    const auto model = subject.model<CausalLm>();
-    const ScoredText scored(*model, subject.options.text("text") + ' ' + subject.options.text("word"), true);
-    return scored.probabilities.empty() ? NAN : scored.probabilities.back();
+double probabilityOfWord(const Subject& subject) {
+    const auto found =
+        subject.ask<TextScore>({subject.options.text("text") + ' ' + subject.options.text("word")}, {{"prefix", true}});
+    return found->scored.probabilities.empty() ? NAN : found->scored.probabilities.back();
 }
 
 double typedPerplexity(const Subject& subject) {
-    return ScoredText(*subject.model<CausalLm>(), subject.options.text("text"), true).total.value();
-}
-
-/// Where the history itself is new, plain counting gives 0 / 0, which counts too.
-double shareOfZeros(const Subject& subject) {
-    const auto valid = loadTrainingData(subject.workspace, subject.run, subject.progress).valid;
-    if (!valid) throw Error("{} has no validation text.", inQuotes(subject.run.name));
-    const auto model = subject.model<CausalLm>();
-    const std::vector<double> chances = model->probabilities(model->lexicon().encode(*valid), subject.progress);
-    return static_cast<double>(std::ranges::count_if(chances, [](double chance) { return !(chance > 0); })) /
-           static_cast<double>(chances.size());
+    return subject.ask<TextScore>({subject.options.text("text")}, {{"prefix", true}})->scored.total.value();
 }
 
 /// The share by which perplexity falls when the model sees `to` tokens instead of `from`.
 double gainFromContext(const Subject& subject) {
-    const ContextReport report(subject.cache, {subject.run},
-                               {.longest = std::max<size_t>(1, subject.options.count("to"))}, subject.progress);
-    const std::vector<ContextReport::Point>& points = report.rows.front().points;
+    const std::vector<ContextReport::Point> points =
+        subject.ask<ContextReport>({}, {{"longest", subject.options.count("to")}})->rows.front().points;
     const auto from =
         std::ranges::find_if(points, [&](const auto& point) { return point.context >= subject.options.count("from"); });
     return from == points.end() ? 0 : 1 - points.back().perplexity / from->perplexity;
 }
 
 double rescoredErrors(const Subject& subject) {
-    const Rescoring rescoring(*subject.model<CausalLm>(), readNbest(subject.options.text("lists")), subject.progress);
-    return rescoring.wordErrorRate(subject.options.real("weight"));
+    return subject.ask<Rescoring>({}, {{"nbest", subject.options.text("lists")}})
+        ->wordErrorRate(subject.options.real("weight"));
 }
 
-double whollyRight(const Subject& subject) {
-    const size_t longest = std::max<size_t>(1, subject.options.count("to"));
-    const LengthReport report(subject.cache, {subject.run}, longest, LengthReport::usualExamples, subject.progress);
+double exactMatches(const Subject& subject) {
+    const size_t longest = subject.options.count("to");
+    const std::vector<double> right = subject.ask<LengthReport>({}, {{"longest", longest}})->rows.front().right;
     const auto shortest = static_cast<ptrdiff_t>(std::clamp<size_t>(subject.options.count("from"), 1, longest));
-    return Spread::of({report.rows.front().right.begin() + shortest - 1, report.rows.front().right.end()}).mean;
+    return Spread::of({right.begin() + shortest - 1, right.end()}).mean;
 }
 
 double decodingFigure(const Subject& subject) {
-    const auto other = [&](const char* option) {
-        const std::string id = subject.options.text(option);
-        return id.empty() ? std::nullopt : std::optional(findRun(subject.workspace, id));
-    };
-    const Decoded decoded(
-        subject.cache,
-        {subject.run, subject.options.text("text"), declaredAmong(generationDeclaration(), subject.options.json()),
-         other("draft"), other("judge")},
-        subject.progress);
+    const auto decoded = subject.ask<Decoded>({subject.options.text("text")}, subject.options.json());
     const std::string figure = subject.options.text("figure");
-    if (figure == "passes") return static_cast<double>(decoded.made.passes.size());
-    if (figure == "perplexity") return decoded.judged ? decoded.judged->value() : NAN;
-    const std::optional<size_t> novel = decoded.novel();
+    if (figure == "passes") return static_cast<double>(decoded->made.passes.size());
+    if (figure == "perplexity") return decoded->judged ? decoded->judged->value() : NAN;
+    const std::optional<size_t> novel = decoded->novel();
     return novel ? static_cast<double>(*novel) / subject.options.real("samples") : NAN;
 }
 
@@ -78,22 +58,19 @@ double decodingFigure(const Subject& subject) {
 
 std::vector<Measure> languageMeasures() {
     const Setting text = measureOption("text", "");
-    const Declaration range{measureOption("from", 1), {.name = "to", .initial = 16, .min = 1, .max = 500}};
-    return {{"probability", {text, measureOption("word", "")}, chanceOfWord},
+    const Declaration range{measureOption("from", 1), countOption("to", 16, "", 1, 500)};
+    return {{"probability", {text, measureOption("word", "")}, probabilityOfWord},
             {"perplexity", {text}, typedPerplexity},
-            {"zeros", {}, shareOfZeros},
+            {"zeros", {}, [](const Subject& subject) { return subject.ask<ZeroProbabilities>()->share(); }},
             {"context-gain", range, gainFromContext},
             {"word-errors",
-             {{.name = "lists", .initial = builtinLists[0], .choices = {builtinLists.begin(), builtinLists.end()}},
-              measureOption("weight", 0.5)},
+             Declaration{choiceOption("lists", {builtinLists.begin(), builtinLists.end()}, "")} +
+                 signatureOf<Rescoring>().display,
              rescoredErrors},
-            {"answers", range, whollyRight},
+            {"answers", range, exactMatches},
             {"decoding",
-             Declaration{{.name = "figure", .initial = "passes", .choices = {"passes", "perplexity", "novel"}},
-                         text,
-                         measureOption("draft", ""),
-                         measureOption("judge", "")} +
-                 generationDeclaration(),
+             Declaration{choiceOption("figure", {"passes", "perplexity", "novel"}, ""), text} +
+                 signatureOf<Decoded>().options,
              decodingFigure}};
 }
 

@@ -1,7 +1,9 @@
-// The figures that a claim can be about. A lesson picks from these, and so brings no code of its own.
+// The figures that a claim can be about. Each is read off a query's answer or a run's record, so a lesson file brings
+// no code of its own and gets the numbers that the cards and commands give.
 #pragma once
 
 #include "core/base/settings.h"
+#include "core/queries/common/query.h"
 #include "core/runs/model_cache.h"
 
 namespace lexiscope {
@@ -14,9 +16,11 @@ struct Measure {
         Settings options;
         const Progress& progress;
 
-        template <typename Capability>
-        std::shared_ptr<const Capability> model() const {
-            return cache.model<Capability>(run);
+        /// Asks a query about the run.
+        template <typename Query>
+        Answer<Query> ask(Words arguments = {}, Json given = Json::object()) const {
+            Request request{{run}, std::move(arguments), std::move(given)};
+            return answer<Query>(cache, request, progress);
         }
     };
 

@@ -4,12 +4,12 @@
 #include <numeric>
 #include <set>
 
-#include "core/api/word_insides.h"
-#include "core/base/random.h"
 #include "core/lessons/measures.h"
-#include "core/math/statistics.h"
-#include "core/math/weighting.h"
-#include "core/queries/words/evaluate.h"
+#include "core/queries/compare/eval.h"
+#include "core/queries/words/analogy.h"
+#include "core/queries/words/pmi.h"
+#include "core/queries/words/ratios.h"
+#include "core/queries/words/step.h"
 #include "core/runs/seeds.h"
 #include "core/runs/sources.h"
 #include "core/text/builtin.h"
@@ -30,117 +30,71 @@ std::vector<std::array<std::string, 2>> typedPairs(const std::string& text) {
     return pairs;
 }
 
+/// The cosine of a word to a query, which may be another word.
+double cosineOf(const Subject& subject, const std::string& query, const Json& given = Json::object()) {
+    const auto expected = subject.ask<Analogy>({query}, given)->answers.expected;
+    if (!expected) throw Error("The query must end in “= word”.");
+    return expected->found.score;
+}
+
 double meanCosine(const Subject& subject) {
-    const auto vectors = subject.model<WordVectors>();
     std::vector<double> cosines;
     for (const auto& [first, second] : typedPairs(subject.options.text("pairs")))
-        cosines.push_back(vectors->cosine(vectors->unit(requireWord(*vectors, first)), requireWord(*vectors, second)));
+        cosines.push_back(cosineOf(subject, asQueryWord(first), {{"expect", second}}));
     return Spread::of(cosines).mean;
 }
 
 /// The share of pairs whose second word is among the nearest to the first. A word without a vector is a miss.
 double partnersFound(const Subject& subject) {
-    const auto vectors = subject.model<WordVectors>();
     std::vector<double> hits;
     for (const auto& [first, second] : typedPairs(subject.options.text("pairs"))) {
-        const std::optional<WordId> word = vectors->find(first) ? vectors->find(first) : vectors->compose(first);
-        const std::optional<WordId> partner = vectors->find(second);
-        hits.push_back(0);
-        if (!word || !partner || vectors->isZero(*word)) continue;
-        const Answers answers = search(*vectors, {{{*word, 1}}, {}}, {.count = subject.options.count("among")});
-        hits.back() = static_cast<double>(std::ranges::count(answers.best, *partner, &Neighbour::word));
+        try {
+            const auto found = subject.ask<Neighbors>({first}, {{"k", subject.options.count("among")}});
+            hits.push_back(static_cast<double>(
+                std::ranges::count(found->answers.best, found->space.vectors->find(second), &Neighbour::word)));
+        } catch (const NoVector&) {
+            hits.push_back(0);
+        }
     }
     return Spread::of(hits).mean;
 }
 
 double analogyAccuracy(const Subject& subject) {
-    const AnalogyScore score =
-        scoreAnalogies(*subject.model<WordVectors>(), readAnalogies(builtinAnalogies().path()), usualRestriction,
-                       {.keepQueryWords = subject.options.flag("keep-query-words")}, subject.progress);
-    const std::vector<std::string> wanted = listedWords(subject.options.text("sections"));
-    AnalogyScore::Tally tally;
-    for (const AnalogyScore::Tally& section : score.sections) {
-        if (!wanted.empty() && std::ranges::count(wanted, section.name) == 0) continue;
-        tally.correct += section.correct;
-        tally.answered += section.answered;
+    const auto found = subject.ask<Evaluation>(
+        {}, {{"analogies", builtinAnalogies().source}, {"keep-query-words", subject.options.flag("keep-query-words")}});
+    const Words wanted = listedWords(subject.options.text("sections"));
+    double correct = 0;
+    double answered = 0;
+    for (const Json& section : found->summary.json.at("sections")) {
+        if (!wanted.empty() && std::ranges::count(wanted, section.at("name").get<std::string>()) == 0) continue;
+        correct += section.at("correct").get<double>();
+        answered += section.at("answered").get<double>();
     }
-    if (tally.answered == 0) throw Error("{} lacks a word of every question.", inQuotes(subject.run.name));
-    return static_cast<double>(tally.correct) / static_cast<double>(tally.answered);
+    if (answered == 0) throw Error("{} lacks a word of every question.", inQuotes(subject.run.name));
+    return correct / answered;
 }
 
-/// The cosine of a word to a sum, as in "king - man + woman = queen".
-double cosineToSum(const Subject& subject) {
-    const auto vectors = subject.model<WordVectors>();
-    const WordQuery query = parseWordQuery(*vectors, subject.options.text("query"));
-    if (!query.expected) throw Error("The query must end in “= word”.");
-    Vector sum = query.sum(*vectors);
-    normalise(sum);
-    return vectors->cosine(sum, *query.expected);
-}
-
-/// How skip-gram's score for a pair goes with the pair's PMI, or with the logarithm of its count.
 double fitToCounts(const Subject& subject) {
-    constexpr size_t sampledWords = 200;
-    constexpr size_t pairsOfEach = 20;
-    constexpr float leastCount = 5;
-    const auto loaded = subject.cache.modelWithState(subject.run);
-    const auto model = requireCapability<Stepwise>(loaded, subject.run);
-    const size_t words = requireCapability<WordVectors>(loaded, subject.run)->size();
-    const Cooccurrences pairs(subject.cache.corpusOf(subject.run, subject.progress)->text, words,
-                              {subject.run.settings.value("window", size_t{5})});
-    const Ppmi weighting(pairs.totals(), 0.75, 1);
-    std::vector<double> scores;
-    std::vector<double> targets;
-    for (WordId word = 0; word < std::min(words, 10 * sampledWords); word += 10) {
-        subject.progress.step("Scoring pairs", word / (10.0 * sampledWords));
-        SparseRow row;
-        pairs.count(word, row);
-        std::vector<size_t> cells;
-        for (size_t i = 0; i < row.values.size(); ++i) {
-            if (row.values[i] >= leastCount) cells.push_back(i);
-        }
-        Random(word).shuffle(cells);
-        for (const size_t cell : std::span(cells).first(std::min(pairsOfEach, cells.size()))) {
-            scores.push_back(
-                model->update(std::array<WordId, 2>{word, row.columns[cell]}, 1, 0, 1).questions.at(0).score);
-            targets.push_back(subject.options.text("to") == "pmi"
-                                  ? weighting.pmi(word, row.columns[cell], row.values[cell])
-                                  : std::log(row.values[cell]));
-        }
-    }
-    return pearson(scores, targets).value_or(NAN);
+    const auto fit = subject.ask<PmiFit>();
+    return subject.options.text("to") == "pmi" ? fit->withPmi : fit->withLogCount;
 }
 
-/// The probability that one of the model's own updates starts from, for the word at a place in a sentence.
-double centreChance(const Subject& subject) {
-    const auto loaded = subject.cache.modelWithState(subject.run);
-    const auto vectors = requireCapability<WordVectors>(loaded, subject.run);
-    std::vector<WordId> sentence;
-    for (const std::string& word : listedWords(subject.options.text("text")))
-        sentence.push_back(requireWord(*vectors, word));
-    if (sentence.size() < 3) throw Error("The text needs three words or more.");
-    return requireCapability<Stepwise>(loaded, subject.run)
-        ->update(sentence, sentence.size() / 2, 0, 1)
-        .questions.at(0)
-        .probability;
+/// The probability that one of the model's own updates starts from, for the middle word of a sentence.
+double centreProbability(const Subject& subject) {
+    const Words words = listedWords(subject.options.text("text"));
+    if (words.size() < 3) throw Error("The text needs three words or more.");
+    const auto steps = subject.ask<UpdateSteps>({join(words, " ")}, {{"place", words.size() / 2 + 1}});
+    if (!steps->unknown.empty()) throw Error("{} is not in the vocabulary.", inQuotes(steps->unknown.front()));
+    return steps->update.questions.at(0).probability;
 }
 
 /// P(probe | first) / P(probe | second), as GloVe has fitted it.
 double fittedRatio(const Subject& subject) {
-    const auto loaded = subject.cache.modelWithState(subject.run);
-    const auto model = requireCapability<CountFit>(loaded, subject.run);
-    const auto vectors = requireCapability<WordVectors>(loaded, subject.run);
-    const Cooccurrences pairs(subject.cache.corpusOf(subject.run, subject.progress)->text, vectors->size(),
-                              model->window());
-    const auto chanceNear = [&](const std::string& typed) {
-        const WordId word = requireWord(*vectors, typed);
-        SparseRow row;
-        pairs.count(word, row);
-        return std::exp(model->fittedLogCount(word, requireWord(*vectors, subject.options.text("probe")))) /
-               std::reduce(row.values.begin(), row.values.end(), 0.0);
-    };
     const auto [first, second] = typedPairs(subject.options.text("pair")).front();
-    return chanceNear(first) / chanceNear(second);
+    const std::string probe = subject.options.text("probe");
+    const auto found = subject.ask<CountRatios>({first, second, probe});
+    if (found->fitted.size() != 1) throw Error("The probe must be one word other than those of the pair.");
+    return found->fitted.front();
 }
 
 /// F1 of the words that a tokeniser finds in a text once its spaces are gone, against those between the spaces.
@@ -172,9 +126,11 @@ std::vector<Measure> wordMeasures() {
     return {{"cosine", {pairs}, meanCosine},
             {"partners", {pairs, {.name = "among", .initial = 10, .min = 1, .max = 1000}}, partnersFound},
             {"analogies", {measureOption("sections", ""), measureOption("keep-query-words", false)}, analogyAccuracy},
-            {"sum", {measureOption("query", "")}, cosineToSum},
+            {"sum",
+             {measureOption("query", "")},
+             [](const Subject& subject) { return cosineOf(subject, subject.options.text("query")); }},
             {"count-fit", {{.name = "to", .initial = "pmi", .choices = {"pmi", "count"}}}, fitToCounts},
-            {"centre", {measureOption("text", "")}, centreChance},
+            {"centre", {measureOption("text", "")}, centreProbability},
             {"ratio", {measureOption("pair", ""), measureOption("probe", "")}, fittedRatio},
             {"breaks",
              {measureOption("corpus", ""), {.name = "tokenizer", .initial = "words", .choices = {"words", "chars"}}},

@@ -7,7 +7,7 @@
 
 namespace lexiscope::nn {
 
-Arena::Buffer Arena::lend(size_t size) {
+Arena::Buffer Arena::allocate(size_t size) {
     // AddressSanitizer sees neither an overrun within a slab nor the use of a buffer that was given back.
     if (platform::addressSanitizer) {
         taken_ += size;

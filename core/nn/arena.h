@@ -21,7 +21,7 @@ public:
     using Buffer = std::unique_ptr<float[], Return>;
 
     /// The contents are whatever was there before.
-    Buffer lend(size_t size);
+    Buffer allocate(size_t size);
     /// The floats of all the buffers that it has had to make.
     size_t taken() const { return taken_; }
 

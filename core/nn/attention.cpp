@@ -53,7 +53,7 @@ struct WeightDropout {
     Random random;
 
     void operator()(const HeadSlice& slice, const Band& band, const float* from, float* to) const {
-        kernels::dropOut(from, to, band.size(), rate,
+        kernels::dropout(from, to, band.size(), rate,
                          static_cast<uint32_t>(random.fork(slice.offset + band.top).next()));
     }
 };
@@ -181,7 +181,7 @@ Value attention(const Value& q, const Value& k, const Value& v, const Sequences&
     const Value z = tape.make(q.rows(), q.columns());  // (T, C)
     const float rate = tape.isTraining() ? options.dropout : 0;
     const WeightDropout dropout{rate, Random(rate > 0 ? tape.random.next() : 0)};
-    tape.share(slices.size(), 1, [&](size_t begin, size_t end) {
+    tape.splitWork(slices.size(), 1, [&](size_t begin, size_t end) {
         Vector scratch;
         for (const HeadSlice& slice : std::span(slices).subspan(begin, end - begin)) {
             float* next = weights.data() + slice.offset;

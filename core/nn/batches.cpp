@@ -32,7 +32,7 @@ void Batches::prepare(uint64_t step) {
     }
 }
 
-std::span<const uint32_t> Batches::deal(Shard& shard) const {
+std::span<const uint32_t> Batches::examplesOf(Shard& shard) const {
     const auto own = std::span(current_).subspan(shard.first, shard.end - shard.first);
     shard.tokens = 0;
     for (const uint32_t example : own) shard.tokens += lengths_[example];

@@ -19,7 +19,7 @@ public:
     size_t tokensPerStep() const { return tokensPerStep_; }
     void prepare(uint64_t step);
     /// The shard's examples in the prepared step. Their tokens are counted into it.
-    std::span<const uint32_t> deal(Shard& shard) const;
+    std::span<const uint32_t> examplesOf(Shard& shard) const;
 
 private:
     Indices lengths_;

@@ -13,7 +13,7 @@ public:
     size_t tokensPerStep() const override { return batches_.tokensPerStep(); }
     void prepare(uint64_t step) override { batches_.prepare(step); }
     Value losses(Tape& tape, uint64_t /*step*/, Shard& shard) const override {
-        return lossesOf(tape, batches_.deal(shard));
+        return lossesOf(tape, batches_.examplesOf(shard));
     }
     /// A row for each prediction.
     virtual Value lossesOf(Tape& tape, std::span<const uint32_t> examples) const = 0;

@@ -33,7 +33,7 @@ struct LogitBlocks {
     }
 };
 
-void requireClassesFor(std::string_view operation, const Value& x, const Classes& classes) {
+void requireOutputLayerFor(std::string_view operation, const Value& x, const OutputLayer& classes) {
     requireSameColumns(operation, x, classes.weights);
     if (classes.bias)
         requireShapes(operation, Shape(classes.bias) == Shape(classes.weights.rows(), 1), classes.weights,
@@ -42,8 +42,8 @@ void requireClassesFor(std::string_view operation, const Value& x, const Classes
 
 }  // namespace
 
-Value chosenLogits(const Value& x, const Classes& classes, const Indices& chosen, const Indices& rows) {
-    requireClassesFor("chosenLogits", x, classes);
+Value chosenLogits(const Value& x, const OutputLayer& classes, const Indices& chosen, const Indices& rows) {
+    requireOutputLayerFor("chosenLogits", x, classes);
     requireSameRows("chosenLogits", rows.empty() ? Shape(x) : Shape(rows), chosen);
     requireRowsOf("chosenLogits", chosen, classes.weights);
     requireRowsOf("chosenLogits", rows, x);
@@ -64,8 +64,8 @@ Value chosenLogits(const Value& x, const Classes& classes, const Indices& chosen
     });
 }
 
-Value logSumExp(const Value& x, const Classes& classes, size_t first, size_t end, const Indices& skipped) {
-    requireClassesFor("logSumExp", x, classes);
+Value logSumExp(const Value& x, const OutputLayer& classes, size_t first, size_t end, const Indices& skipped) {
+    requireOutputLayerFor("logSumExp", x, classes);
     requireShapes("logSumExp", first < end && end <= classes.weights.rows(), classes.weights, {end, x.columns()});
     if (!skipped.empty()) requireSameRows("logSumExp", x, skipped);
     Tape& tape = x.tape();
@@ -75,7 +75,7 @@ Value logSumExp(const Value& x, const Classes& classes, size_t first, size_t end
     const Value powers = tape.make(tape.isTraining() ? blocks.across() * x.rows() : 0, LogitBlocks::width);
     const Value shifts = tape.make(x.rows(), blocks.across());
     const Value sums = tape.make(x.rows(), blocks.across());
-    tape.share(blocks.count(), 1, [&](size_t begin, size_t stop) {
+    tape.splitWork(blocks.count(), 1, [&](size_t begin, size_t stop) {
         Vector passing(tape.isTraining() ? 0 : blocks.height() * LogitBlocks::width);
         blocks.forEach(begin, stop, [&](size_t row, size_t rows, size_t block, size_t firstClass, size_t count) {
             float* logits = tape.isTraining() ? powers.row(block * x.rows() + row) : passing.data();
@@ -115,8 +115,8 @@ Value logSumExp(const Value& x, const Classes& classes, size_t first, size_t end
     });
 }
 
-Value crossEntropy(const Value& x, const Classes& classes, const Indices& targets) {
-    requireClassesFor("crossEntropy", x, classes);
+Value crossEntropy(const Value& x, const OutputLayer& classes, const Indices& targets) {
+    requireOutputLayerFor("crossEntropy", x, classes);
     requireSameRows("crossEntropy", x, targets);
     return logSumExp(x, classes, 0, classes.weights.rows()) - chosenLogits(x, classes, targets);
 }
@@ -147,7 +147,7 @@ Value spanCrossEntropy(const Value& logits, const Sequences& sequences, const In
     });
 }
 
-std::vector<double> allLogits(const Value& x, const Classes& classes) {
+std::vector<double> allLogits(const Value& x, const OutputLayer& classes) {
     const Value logits = linear(x, classes.weights, classes.bias);
     return {logits.data(), logits.row(1)};
 }

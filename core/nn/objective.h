@@ -55,9 +55,9 @@ public:
     /// The snapshot whose validation gives the least of this is the best. With none, the newest is.
     virtual std::optional<double> selectionMetric(const Scores& scores) const { return scores.at("loss"); }
     /// Figures of the weights themselves, under the full names of their curves.
-    virtual Scores watched() const { return {}; }
+    virtual Scores parameterMetrics() const { return {}; }
     /// Likewise, but too costly to take except before training and at each validation.
-    virtual Scores checked(const Tensors& /*weights*/) const { return {}; }
+    virtual Scores costlyMetrics(const Tensors& /*weights*/) const { return {}; }
 };
 
 }  // namespace lexiscope::nn

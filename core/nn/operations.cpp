@@ -126,7 +126,7 @@ Value linear(const Value& x, const Value& weights, const Value& bias) {
     if (bias) requireShapes("linear", bias.size() == weights.rows(), weights, bias);
     const Value result = x.tape().make(x.rows(), weights.rows());
     const kernels::Destination target{result.data(), result.columns(), bias ? bias.data() : nullptr};
-    x.tape().share(weights.rows(), 64, [&](size_t begin, size_t end) {
+    x.tape().splitWork(weights.rows(), 64, [&](size_t begin, size_t end) {
         weights.project(x.view(), begin, end - begin, target.from(0, begin));
     });
     return x.tape().record(result, [=] {
@@ -161,7 +161,7 @@ Value operator*(float factor, const Value& x) {
 
 Value activate(Activation kind, const Value& x) {
     const Value result = x.tape().make(x.rows(), x.columns());
-    x.tape().share(x.size(), 16384, [&](size_t begin, size_t end) {
+    x.tape().splitWork(x.size(), 16384, [&](size_t begin, size_t end) {
         kernels::activate(kind, x.data() + begin, result.data() + begin, end - begin);
     });
     return x.tape().record(result, [=] {
@@ -177,12 +177,12 @@ Value layerNorm(const Value& x, const Value& gain, const Value& bias, float epsi
     std::vector<kernels::Moments> moments(x.rows());
     for (size_t row = 0; row < x.rows(); ++row)
         moments[row] =
-            kernels::normaliseRow(x.row(row), gain.data(), bias.data(), epsilon, result.row(row), x.columns());
+            kernels::layerNormRow(x.row(row), gain.data(), bias.data(), epsilon, result.row(row), x.columns());
     return x.tape().record(result, [=] {
         float* toGain = gain.gradient();
         float* toBias = bias.gradient();
         for (size_t row = 0; row < x.rows(); ++row) {
-            kernels::normaliseRowBackward(x.row(row), gain.data(), moments[row], result.gradient(row, 1), toGain,
+            kernels::layerNormRowBackward(x.row(row), gain.data(), moments[row], result.gradient(row, 1), toGain,
                                           toBias, x.columns());
         }
         x.takeGradientOf(result);
@@ -193,9 +193,9 @@ Value dropout(const Value& x, float rate) {
     if (rate == 0 || !x.tape().isTraining()) return x;
     const Value result = x.tape().make(x.rows(), x.columns());
     const auto seed = static_cast<uint32_t>(x.tape().random.next());
-    kernels::dropOut(x.data(), result.data(), x.size(), rate, seed);
+    kernels::dropout(x.data(), result.data(), x.size(), rate, seed);
     return x.tape().record(result, [=] {
-        kernels::dropOut(result.gradient(), result.gradient(), x.size(), rate, seed);
+        kernels::dropout(result.gradient(), result.gradient(), x.size(), rate, seed);
         x.takeGradientOf(result);
     });
 }

@@ -67,10 +67,10 @@ void Parameters::initialise(const Random& random) {
 
 void Parameters::copy(const Tensors& stored) {
     allocate();
-    adopt(sourceOf(stored), [](const Entry&) { return true; });
+    loadSome(sourceOf(stored), [](const Entry&) { return true; });
 }
 
-void Parameters::adopt(const Source& source, const std::function<bool(const Entry&)>& wanted) {
+void Parameters::loadSome(const Source& source, const std::function<bool(const Entry&)>& wanted) {
     for (const Entry& entry : entries_) {
         if (!wanted(entry)) continue;
         const auto [tensor, transposed] = source(entry);
@@ -84,7 +84,7 @@ void Parameters::adopt(const Source& source, const std::function<bool(const Entr
     }
 }
 
-void Parameters::borrow(const Source& source) {
+void Parameters::loadForInference(const Source& source) {
     std::vector<size_t> offsets{0};
     for (const Entry& entry : entries_)
         offsets.push_back(offsets.back() +

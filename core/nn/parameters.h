@@ -75,9 +75,9 @@ public:
     // Each of these gives the weights their values. Only the first two allow them to change.
     void initialise(const Random& random);
     void copy(const Tensors& stored);
-    void borrow(const Source& source);
+    void loadForInference(const Source& source);
     /// Overwrites the entries that are wanted.
-    void adopt(const Source& source, const std::function<bool(const Entry&)>& wanted);
+    void loadSome(const Source& source, const std::function<bool(const Entry&)>& wanted);
 
     float* writable(Parameter parameter) { return own_.data() + (*this)[parameter].offset; }
     /// The weights where they lie, and so valid only until they next change.

@@ -29,7 +29,7 @@ Value maskedByOwner(std::string_view operation, const Value& x, float rate, cons
 Value lockedDropout(const Value& x, float rate, const Indices& owners) {
     return maskedByOwner("lockedDropout", x, rate, owners,
                          [rate, size = x.columns()](const float* from, float* to, uint32_t seed) {
-                             kernels::dropOut(from, to, size, rate, seed);
+                             kernels::dropout(from, to, size, rate, seed);
                          });
 }
 

@@ -10,106 +10,49 @@ namespace lexiscope::nn {
 
 Declaration trainingDeclaration() {
     return {
-        {.name = "tokens",
-         .label = "Tokens",
-         .initial = 0,
-         .help = "Tokens to train on, at most; 0 sets no limit. The default is lower for a large vocabulary.",
-         .max = 1e14},
-        {.name = "epochs",
-         .label = "Epochs",
-         .initial = 12,
-         .help = "Passes over the text, at most; 0 sets no limit.",
-         .max = 1e6},
-        {.name = "steps",
-         .label = "Steps",
-         .initial = 0,
-         .help = "Updates, at most; 0 sets no limit.",
-         .max = 1e12,
-         .advanced = true},
-        {.name = "max-seconds",
-         .label = "Seconds",
-         .initial = 0.0,
-         .help =
-             "A time limit that the schedule fits itself to; 0 sets none. Under one, results depend on the machine.",
-         .max = 1e8,
-         .advanced = true},
-        {.name = "batch",
-         .label = "Batch",
-         .initial = 32,
-         .help = "Sequences in each step.",
-         .min = 1,
-         .max = 1e6,
-         .advanced = true},
-        {.name = "shards",
-         .label = "Shards",
-         .initial = 0,
-         .help = "Parts into which a batch is split, for one core each; 0 takes up to 16, as the batch allows. The "
-                 "result depends on this and not on --threads.",
-         .max = 256,
-         .advanced = true},
-        {.name = "optimizer",
-         .label = "Optimiser",
-         .initial = "adamw",
-         .help = "Plain gradient descent, or AdamW with β = 0.9 and 0.99.",
-         .choices = {"sgd", "adamw"},
-         .advanced = true},
-        {.name = "lr",
-         .label = "Learning rate",
-         .initial = 0.003,
-         .help = "The step size at its peak, on the mean loss.",
-         .max = 1e6,
-         .advanced = true},
-        {.name = "warmup",
-         .label = "Warm-up",
-         .initial = 0.03,
-         .help = "The share of the run over which the rate rises.",
-         .max = 0.99,
-         .advanced = true},
-        {.name = "schedule",
-         .label = "Schedule",
-         .initial = "linear",
-         .help = "How the rate then falls to zero, if at all.",
-         .choices = {"linear", "cosine", "constant"},
-         .advanced = true},
-        {.name = "clip",
-         .label = "Clipping",
-         .initial = 1.0,
-         .help = "A longer gradient is shortened to this; 0 never does.",
-         .advanced = true},
-        {.name = "weight-decay",
-         .label = "Weight decay",
-         .initial = 0.1,
-         .help = "Each step shrinks the weights by this times the rate.",
-         .max = 100,
-         .advanced = true},
-        {.name = "precision",
-         .label = "Precision",
-         .initial = "float32",
-         .help =
-             "bfloat16 rounds the operands of large products in training, which is faster on processors that have it.",
-         .choices = {"float32", "bfloat16"},
-         .advanced = true},
-        {.name = "validations",
-         .label = "Validations",
-         .initial = 12,
-         .help = "How often in the run to validate and save.",
-         .min = 1,
-         .max = 10000,
-         .advanced = true},
-        {.name = "patience",
-         .label = "Patience",
-         .initial = 4,
-         .help = "Stop after this many validations without a new best; 0 never does.",
-         .max = 10000,
-         .advanced = true},
-        {.name = "snapshots",
-         .label = "Snapshots",
-         .initial = 4,
-         .help =
-             "How many to keep besides the best, evenly spaced up to the last. Above 1, the untrained one is kept too.",
-         .min = 1,
-         .max = 1000,
-         .advanced = true},
+        Setting{"tokens", "Tokens", 0,
+                "Tokens to train on, at most; 0 sets no limit. The default is lower for a large vocabulary."}
+            .atMost(1e14),
+        Setting{"epochs", "Epochs", 12, "Passes over the text, at most; 0 sets no limit."}.atMost(1e6),
+        Setting{"steps", "Steps", 0, "Updates, at most; 0 sets no limit."}.atMost(1e12).asAdvanced(),
+        Setting{"max-seconds", "Seconds", 0.0,
+                "A time limit that the schedule fits itself to; 0 sets none. Under one, results depend on the machine."}
+            .atMost(1e8)
+            .asAdvanced(),
+        Setting{"batch", "Batch", 32, "Sequences in each step."}.between(1, 1e6).asAdvanced(),
+        Setting{"shards", "Shards", 0,
+                "Parts into which a batch is split, for one core each; 0 takes up to 16, as the batch allows. The "
+                "result depends on this and not on --threads."}
+            .atMost(256)
+            .asAdvanced(),
+        Setting{"optimizer", "Optimiser", "adamw", "Plain gradient descent, or AdamW with β = 0.9 and 0.99."}
+            .oneOf({"sgd", "adamw"})
+            .asAdvanced(),
+        Setting{"lr", "Learning rate", 0.003, "The step size at its peak, on the mean loss."}.atMost(1e6).asAdvanced(),
+        Setting{"warmup", "Warm-up", 0.03, "The share of the run over which the rate rises."}.atMost(0.99).asAdvanced(),
+        Setting{"schedule", "Schedule", "linear", "How the rate then falls to zero, if at all."}
+            .oneOf({"linear", "cosine", "constant"})
+            .asAdvanced(),
+        Setting{"clip", "Clipping", 1.0, "A longer gradient is shortened to this; 0 never does."}.asAdvanced(),
+        Setting{"weight-decay", "Weight decay", 0.1, "Each step shrinks the weights by this times the rate."}
+            .atMost(100)
+            .asAdvanced(),
+        Setting{
+            "precision", "Precision", "float32",
+            "bfloat16 rounds the operands of large products in training, which is faster on processors that have it."}
+            .oneOf({"float32", "bfloat16"})
+            .asAdvanced(),
+        Setting{"validations", "Validations", 12, "How often in the run to validate and save."}
+            .between(1, 10000)
+            .asAdvanced(),
+        Setting{"patience", "Patience", 4, "Stop after this many validations without a new best; 0 never does."}
+            .atMost(10000)
+            .asAdvanced(),
+        Setting{
+            "snapshots", "Snapshots", 4,
+            "How many to keep besides the best, evenly spaced up to the last. Above 1, the untrained one is kept too."}
+            .between(1, 1000)
+            .asAdvanced(),
     };
 }
 

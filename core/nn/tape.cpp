@@ -28,7 +28,7 @@ kernels::Destination Value::gradientDestination() const {
         return {node_->gradient, columns()};
     }
     if (hasGradient()) return kernels::Destination::adding(gradient(), columns());
-    node_->ownGradient = tape().arena_.lend(size());
+    node_->ownGradient = tape().arena_.allocate(size());
     node_->gradient = node_->ownGradient.get();
     return {node_->gradient, columns()};
 }
@@ -51,7 +51,7 @@ Value Tape::operator()(Parameter parameter) {
 }
 
 Value Tape::make(size_t rows, size_t columns) {
-    Arena::Buffer buffer = arena_.lend(rows * columns);
+    Arena::Buffer buffer = arena_.allocate(rows * columns);
     return Value({.tape = this, .rows = rows, .columns = columns, .data = buffer.get(), .ownData = std::move(buffer)});
 }
 
@@ -93,7 +93,7 @@ void Tape::backward(const Value& losses) {
     }
 }
 
-void Tape::share(size_t count, size_t grain, const std::function<void(size_t, size_t)>& work) const {
+void Tape::splitWork(size_t count, size_t grain, const std::function<void(size_t, size_t)>& work) const {
     if (threads_ == 1 || count <= grain) return work(0, count);
     const size_t grains = (count + grain - 1) / grain;
     parallelFor(count, (grains + threads_ - 1) / threads_ * grain, work);

@@ -103,7 +103,7 @@ public:
     void backward(const Value& losses);
 
     /// Covers [0, count) with `work(begin, end)` calls, each a multiple of `grain` long but for the last.
-    void share(size_t count, size_t grain, const std::function<void(size_t begin, size_t end)>& work) const;
+    void splitWork(size_t count, size_t grain, const std::function<void(size_t begin, size_t end)>& work) const;
 
     size_t bytesTaken() const { return sizeof(float) * arena_.taken(); }
 

@@ -59,8 +59,8 @@ public:
 
     void start() {
         objective_.initialise(Random(settings_.count("seed")));
-        recordWatched();
-        recordChecked();
+        recordParameterMetrics();
+        recordCostlyMetrics();
         sink_.save({.weights = weights(), .cursor = nlohmann::json(cursor_), .keep = settings_.count("snapshots") > 1});
     }
 
@@ -77,7 +77,7 @@ public:
             sink_.warn("This processor has no bfloat16, so the run uses float32.");
         while (cursor_.progress < 1) {
             if (sink_.stopRequested()) {
-                recordWatched();
+                recordParameterMetrics();
                 if (position_.step != savedAt_) save({.keep = false});
                 return Outcome::Stopped;
             }
@@ -124,7 +124,7 @@ private:
             std::exchange(cursor_.recentLoss, 0) / static_cast<double>(std::exchange(cursor_.recentSteps, 0));
         if (std::isfinite(mean)) sink_.record("train/loss", position_, mean);
         if (!sound) throw diverged(loss);
-        recordWatched();
+        recordParameterMetrics();
     }
 
     double smoothedWith(double loss) const {
@@ -153,8 +153,8 @@ private:
         const Stopwatch watch;
         requireSoundWeights();
         bool best = false;
-        recordWatched();
-        recordChecked();
+        recordParameterMetrics();
+        recordCostlyMetrics();
         evaluate("train", weights());
         const bool validates = objective_.evaluationSize("valid") > 0;
         if (const auto selectionMetric =
@@ -185,12 +185,12 @@ private:
         return scores;
     }
 
-    void recordWatched() {
-        for (const auto& [name, value] : objective_.watched()) sink_.record(name, position_, value);
+    void recordParameterMetrics() {
+        for (const auto& [name, value] : objective_.parameterMetrics()) sink_.record(name, position_, value);
     }
 
-    void recordChecked() {
-        for (const auto& [name, value] : objective_.checked(weights())) sink_.record(name, position_, value);
+    void recordCostlyMetrics() {
+        for (const auto& [name, value] : objective_.costlyMetrics(weights())) sink_.record(name, position_, value);
     }
 
     void save(Snapshot snapshot) {

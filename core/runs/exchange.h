@@ -3,7 +3,6 @@
 #include <memory>
 #include <string>
 
-#include "core/api/model.h"
 #include "core/base/progress.h"
 #include "core/base/settings.h"
 #include "core/store/runs.h"
@@ -28,7 +27,7 @@ std::vector<std::string> exportFormats(const Run* run = nullptr);
 bool holdsOtherModel(const Path& folder, const Run& run);
 
 /// Throws if it would replace another model, unless `replace` is set.
-Warnings exportModel(const std::shared_ptr<const Model>& model, const Run& run, const std::string& format,
-                     const Path& path, const Progress& progress = {}, bool replace = false);
+Warnings exportModel(Workspace& workspace, const Run& run, const std::string& format, const Path& path,
+                     const Progress& progress = {}, bool replace = false, std::optional<double> epoch = std::nullopt);
 
 }  // namespace lexiscope

@@ -12,9 +12,26 @@ bool hasRunningText(const Run& run) {
     return !run.corpora.empty() && !learnsTask(run);
 }
 
+bool hasValidationText(const Run& run) {
+    return hasRunningText(run) && (run.corpora.contains("valid") || run.settings.value("holdout", 0.0) > 0);
+}
+
 std::shared_ptr<const Model> ModelCache::anyModel(const Run& run, const std::string& weights) {
     return models_.get(
-        run.id + weights, [&] { return loadModel(Workspace(workspace_).file(weights), run); },
+        run.id + weights,
+        [&] {
+            Workspace workspace(workspace_);
+            try {
+                return loadModel(workspace.file(weights), run);
+            } catch (const Error&) {
+                // A trainer deletes its latest snapshot once it has stored the next, perhaps after the run was looked
+                // up.
+                if (weights != run.weights || exists(workspace.file(weights))) throw;
+                const std::vector<StoredSnapshot> now = listSnapshots(workspace, run.id);
+                if (now.empty()) throw Error("{} has been deleted.", inQuotes(run.name));
+                return loadModel(workspace.file(chosenSnapshot(now).weights), run);
+            }
+        },
         1 + run.summary.parameters / 40'000'000);
 }
 

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <list>
 #include <memory>
 #include <mutex>
 
+#include "core/api/attention.h"
+#include "core/nn/tape.h"
 #include "core/runs/models.h"
 #include "core/text/concordance.h"
 
@@ -58,6 +61,7 @@ private:
 
 /// False for an imported run, and for one that learned from examples.
 bool hasRunningText(const Run& run);
+bool hasValidationText(const Run& run);
 
 /// Keeps a workspace's models and corpora loaded between one query and the next. Any thread may use it.
 class ModelCache {
@@ -94,6 +98,8 @@ public:
     std::shared_ptr<const Dataset> task(const std::string& source, const Progress& progress);
     /// Those on which a run was validated. Throws if it has none.
     std::shared_ptr<const Dataset> validationTask(const Run& run, const Progress& progress);
+
+    RecentCache<AttentionTrace> traces{2};  ///< The cards that show one trace share a forward pass.
 
 private:
     std::shared_ptr<const Model> anyModel(const Run& run, const std::string& weights);

@@ -62,16 +62,19 @@ std::string epochName(double epoch) {
     return fmt::format("{:g}", std::round(100 * epoch) / 100);
 }
 
+size_t snapshotNamed(const std::vector<StoredSnapshot>& snapshots, const Run& run, double epoch) {
+    std::vector<std::string> epochs;
+    for (const StoredSnapshot& snapshot : snapshots) {
+        if (std::abs(snapshot.position.epoch - epoch) < 0.005) return epochs.size();
+        epochs.push_back(epochName(snapshot.position.epoch));
+    }
+    throw Error("{} has no snapshot at epoch {}. It has {}.", inQuotes(run.name), epoch, join(epochs, ", "));
+}
+
 std::string weightsAt(Workspace& workspace, const Run& run, std::optional<double> epoch) {
     const std::vector<StoredSnapshot> snapshots = listSnapshots(workspace, run.id);
     if (snapshots.empty()) throw lackOfWeights(run);
-    if (!epoch) return chosenSnapshot(snapshots).weights;
-    std::vector<std::string> epochs;
-    for (const StoredSnapshot& snapshot : snapshots) {
-        if (std::abs(snapshot.position.epoch - *epoch) < 0.005) return snapshot.weights;
-        epochs.push_back(epochName(snapshot.position.epoch));
-    }
-    throw Error("{} has no snapshot at epoch {}. It has {}.", inQuotes(run.name), *epoch, join(epochs, ", "));
+    return snapshots[epoch ? snapshotNamed(snapshots, run, *epoch) : snapshotAt(snapshots, epoch)].weights;
 }
 
 std::shared_ptr<const Model> loadModel(const Path& weights, const Run& run) {

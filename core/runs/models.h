@@ -6,6 +6,7 @@
 #include "core/api/training.h"
 #include "core/base/strings.h"
 #include "core/store/runs.h"
+#include "core/store/snapshots.h"
 
 namespace lexiscope {
 
@@ -26,6 +27,9 @@ bool tunesBase(const Run& run);
 /// "3", or "2.47" for a snapshot that was saved on stopping.
 std::string epochName(double epoch);
 
+/// Returns the index of the run's snapshot at an epoch. Throws, naming the epochs that it has, if there is none.
+size_t snapshotNamed(const std::vector<StoredSnapshot>& snapshots, const Run& run, double epoch);
+
 /// The name of the weights file that the run saved at an epoch, or of the one it answers with. Throws, naming those it
 /// has.
 std::string weightsAt(Workspace& workspace, const Run& run, std::optional<double> epoch = std::nullopt);
@@ -39,11 +43,15 @@ Bases loadBases(const Path& workspace, const std::map<std::string, PinnedBase>& 
 /// Throws if the run's model cannot do that.
 template <typename Capability>
 std::shared_ptr<const Capability> requireCapability(const std::shared_ptr<const Model>& model, const Run& run) {
-    auto able = std::dynamic_pointer_cast<const Capability>(model);
-    if (!able)
-        throw Error("{} cannot do this: its model, {}, lacks the capability {}.", inQuotes(run.name), run.model,
-                    Capability::capability);
-    return able;
+    if constexpr (std::same_as<Capability, Model>) {
+        return model;
+    } else {
+        auto able = std::dynamic_pointer_cast<const Capability>(model);
+        if (!able)
+            throw Error("{} cannot do this: its model, {}, lacks the capability {}.", inQuotes(run.name), run.model,
+                        Capability::capability);
+        return able;
+    }
 }
 
 template <typename Capability>

@@ -99,7 +99,7 @@ std::map<std::string, PinnedBase> resolveBases(const Path& folder, RunPlan& plan
 /// A base that has no weights yet has been measured all the same.
 size_t baseWidth(const RunPlan& plan) {
     if (!plan.data.bases.contains("base")) return std::max<size_t>(1, plan.estimate.dimension);
-    return dynamic_cast<const Contextual&>(*plan.data.bases.at("base").model).outline().front().width;
+    return dynamic_cast<const Contextual&>(*plan.data.bases.at("base").model).layerShapes().front().width;
 }
 
 }  // namespace

@@ -86,12 +86,9 @@ std::string pieceBytes(std::string_view name) {
 }
 
 Setting mergesSetting() {
-    return {.name = "merges",
-            .label = "Merges",
-            .initial = 4000,
-            .help = "How many pairs the bpe and wordpiece tokenisers join into pieces.",
-            .max = 1e6,
-            .advanced = true};
+    return Setting{"merges", "Merges", 4000, "How many pairs the bpe and wordpiece tokenisers join into pieces."}
+        .atMost(1e6)
+        .asAdvanced();
 }
 
 BytePairs BytePairs::learn(const Vocabulary& words, size_t merges, const Progress& progress) {

@@ -70,27 +70,19 @@ SparseMatrix findPhrases(const TokenizedText& text, double discount, double thre
 }  // namespace
 
 Declaration corpusStepsDeclaration() {
-    return {{.name = "phrases",
-             .label = "Phrase passes",
-             .initial = 0,
-             .help = "Each pass joins pairs that keep together: one gives maple_leafs, and two toronto_maple_leafs.",
-             .max = 8,
-             .advanced = true},
-            {.name = "phrase-threshold",
-             .label = "Phrase threshold",
-             .initial = 100.0,
-             .help = "How many times as often as by chance a pair must occur. Each later pass halves it.",
-             .advanced = true},
-            {.name = "drop-repeats",
-             .label = "Drop repeats",
-             .initial = false,
-             .help = "Keep only the first of sentences or lines that have the same tokens.",
-             .advanced = true},
-            {.name = "max-tokens",
-             .label = "Most tokens",
-             .initial = 0,
-             .help = "Use sentences drawn by the seed, this many tokens in all; 0 uses the whole text.",
-             .advanced = true}};
+    return {Setting{"phrases", "Phrase passes", 0,
+                    "Each pass joins pairs that keep together: one gives maple_leafs, and two toronto_maple_leafs."}
+                .atMost(8)
+                .asAdvanced(),
+            Setting{"phrase-threshold", "Phrase threshold", 100.0,
+                    "How many times as often as by chance a pair must occur. Each later pass halves it."}
+                .asAdvanced(),
+            Setting{"drop-repeats", "Drop repeats", false,
+                    "Keep only the first of sentences or lines that have the same tokens."}
+                .asAdvanced(),
+            Setting{"max-tokens", "Most tokens", 0,
+                    "Use sentences drawn by the seed, this many tokens in all; 0 uses the whole text."}
+                .asAdvanced()};
 }
 
 CorpusSteps::CorpusSteps(const Json& settings)

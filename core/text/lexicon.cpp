@@ -19,33 +19,21 @@ Declaration languageModelDeclaration() {
     std::ranges::find(text, "punctuation", &Setting::name)->initial = true;
     std::ranges::find(text, "punctuation", &Setting::name)->help = "Keep tokens with no letter, digit or emoji.";
     const Declaration own{
-        {.name = "min-count",
-         .label = "Minimum count",
-         .initial = 2,
-         .help = "Rarer words become <unk>. If the text has <unk> already, the default is 1.",
-         .min = 1},
-        {.name = "holdout",
-         .label = "Hold out",
-         .initial = 0.1,
-         .help = "The share at the end of the text that is kept for validation, unless there is a validation text.",
-         .max = 0.9},
-        {.name = "marks",
-         .label = "Sentence marks",
-         .initial = "both",
-         .help = "Whether sentences get <s> and </s>, only </s>, or neither.",
-         .choices = {"both", "end", "none"},
-         .advanced = true},
-        {.name = "vocabulary",
-         .label = "Vocabulary",
-         .initial = "open",
-         .help = "An open vocabulary has <unk>. In a closed one, a new word has probability zero.",
-         .choices = {"open", "closed"},
-         .advanced = true},
-        {.name = "max-vocab",
-         .label = "Most words",
-         .initial = 0,
-         .help = "Keep only this many of the most frequent words; 0 keeps all.",
-         .advanced = true},
+        Setting{"min-count", "Minimum count", 2,
+                "Rarer words become <unk>. If the text has <unk> already, the default is 1."}
+            .atLeast(1),
+        Setting{"holdout", "Hold out", 0.1,
+                "The share at the end of the text that is kept for validation, unless there is a validation text."}
+            .atMost(0.9),
+        Setting{"marks", "Sentence marks", "both", "Whether sentences get <s> and </s>, only </s>, or neither."}
+            .oneOf({"both", "end", "none"})
+            .asAdvanced(),
+        Setting{"vocabulary", "Vocabulary", "open",
+                "An open vocabulary has <unk>. In a closed one, a new word has probability zero."}
+            .oneOf({"open", "closed"})
+            .asAdvanced(),
+        Setting{"max-vocab", "Most words", 0, "Keep only this many of the most frequent words; 0 keeps all."}
+            .asAdvanced(),
     };
     return own + text;
 }
@@ -81,7 +69,7 @@ Lexicon::Lexicon(PieceTokenizer importedTokenizer)
       imported_(true) {}
 
 std::optional<WordId> Lexicon::opening() const {
-    return imported_ ? pieces_->idOf(startsBare() ? pieces_->rules().opening : pieces_->rules().first) : end_;
+    return imported_ ? pieces_->idOf(readsNoBos() ? pieces_->rules().opening : pieces_->rules().first) : end_;
 }
 
 Lexicon Lexicon::restore(Vocabulary symbols, const Settings& settings, WordList merges) {

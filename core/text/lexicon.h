@@ -53,7 +53,7 @@ public:
     /// What a network reads before a text, or in place of an empty one.
     std::optional<WordId> opening() const;
     /// If so, a network reads nothing before a text, and so does not predict its first token.
-    bool startsBare() const { return imported_ && !pieces_->idOf(pieces_->rules().first); }
+    bool readsNoBos() const { return imported_ && !pieces_->idOf(pieces_->rules().first); }
 
     // Two numbers beyond the vocabulary: the start mark, and an unknown word where there is no <unk>.
     WordId start() const { return size(); }

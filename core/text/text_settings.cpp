@@ -8,53 +8,39 @@ namespace lexiscope {
 
 Declaration textDeclaration() {
     return {
-        {.name = "tokenizer",
-         .label = "Tokeniser",
-         .initial = "words",
-         .help = "Unicode word breaks, tokens exactly as written between spaces, or single characters.",
-         .choices = {"words", "whitespace", "chars"}},
-        {.name = "fold-case",
-         .label = "Fold case",
-         .initial = true,
-         .help = "Lower-case every token. Off by default unless the tokeniser is words or wordpiece.",
-         .advanced = true},
-        {.name = "punctuation",
-         .label = "Keep punctuation",
-         .initial = false,
-         .help = "Keep tokens with no letter, digit or emoji. On by default unless the tokeniser is words.",
-         .advanced = true},
-        {.name = "tidy",
-         .label = "Tidy typography",
-         .initial = true,
-         .help = "With words: undo ligatures, _italics_ and hyphens at line ends, fold İ to i, and end no sentence at "
-                 "“Mr.”",
-         .advanced = true},
-        {.name = "sentences",
-         .label = "Sentences",
-         .initial = "unicode",
-         .help = "Unicode sentence breaks with hard-wrapped lines joined (words and wordpiece only), or one sentence a "
-                 "line.",
-         .choices = {"unicode", "line"},
-         .advanced = true},
-        {.name = "documents",
-         .label = "Documents",
-         .initial = "file",
-         .help = "What a document is where the text has no <doc> tags or = headings =.",
-         .choices = {"file", "paragraph", "line"},
-         .advanced = true},
+        Setting{"tokenizer", "Tokeniser", "words",
+                "Unicode word breaks, tokens exactly as written between spaces, or single characters."}
+            .oneOf({"words", "whitespace", "chars"}),
+        Setting{"fold-case", "Fold case", true,
+                "Lower-case every token. Off by default unless the tokeniser is words or wordpiece."}
+            .asAdvanced(),
+        Setting{"punctuation", "Keep punctuation", false,
+                "Keep tokens with no letter, digit or emoji. On by default unless the tokeniser is words."}
+            .asAdvanced(),
+        Setting{"tidy", "Tidy typography", true,
+                "With words: undo ligatures, _italics_ and hyphens at line ends, fold İ to i, and end no sentence at "
+                "“Mr.”"}
+            .asAdvanced(),
+        Setting{"sentences", "Sentences", "unicode",
+                "Unicode sentence breaks with hard-wrapped lines joined (words and wordpiece only), or one sentence a "
+                "line."}
+            .oneOf({"unicode", "line"})
+            .asAdvanced(),
+        Setting{"documents", "Documents", "file",
+                "What a document is where the text has no <doc> tags or = headings =."}
+            .oneOf({"file", "paragraph", "line"})
+            .asAdvanced(),
         encodingSetting(),
     };
 }
 
 Declaration pieceDeclaration() {
     Declaration declaration =
-        textDeclaration() + Declaration{mergesSetting(),
-                                        {.name = "strip-accents",
-                                         .label = "Strip accents",
-                                         .initial = false,
-                                         .help = "With wordpiece: drop combining marks, as uncased BERT does. That "
-                                                 "merges different words of Hindi or Japanese.",
-                                         .advanced = true}};
+        textDeclaration() +
+        Declaration{mergesSetting(), Setting{"strip-accents", "Strip accents", false,
+                                             "With wordpiece: drop combining marks, as uncased BERT does. That "
+                                             "merges different words of Hindi or Japanese."}
+                                         .asAdvanced()};
     Setting& tokenizer = declaration.front();
     tokenizer.choices.insert(tokenizer.choices.end(), {"bpe", "wordpiece"});
     tokenizer.help =

@@ -1,5 +1,5 @@
 #include "core/bundles/bundle.h"
-#include "core/queries/compare/marks.h"
+#include "core/queries/compare/mark.h"
 #include "tests/support/driver.h"
 #include "tests/support/program.h"
 #include "tests/support/tasks.h"

@@ -1,5 +1,9 @@
 #include <QRegularExpression>
+#include <QRegularExpressionMatch>
+#include <algorithm>
+#include <map>
 #include <set>
+#include <utility>
 
 #include "tests/support/suite.h"
 
@@ -51,13 +55,12 @@ const std::vector<FolderRule> folderTable{
     {"core/lessons", "core/models/", noFamily},
     {"core/bundles", "core/models/", noFamily},
     {"resources/derive"},
-    {"views/pictures", "core/models/"},
     {"views/theme", "core/models/"},
     {"views/plots", "core/models/"},
     {"views/widgets", "core/models/"},
     {"views/pages", "core/models/", noFamily},
     {"views/window", "core/models/", noFamily},
-    {"app/cli", "views/", {"views/pictures/"}},
+    {"app/cli", "views/"},
     {"app/gui"},
 };
 

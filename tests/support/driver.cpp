@@ -81,9 +81,10 @@ void Driver::settle() {
     });
 }
 
-std::vector<Json> Driver::runCommands() {
+std::vector<Json> Driver::runCommands(const std::string& part) {
     std::vector<Json> answers;
     for (const std::string& line : window.currentPage().commands()) {
+        if (line.find(part) == std::string::npos) continue;
         QProcess shell;
         shell.start("sh", {"-c", '\'' + QCoreApplication::applicationDirPath() + "'/" + qString(line) + " --json"});
         shell.waitForFinished();

@@ -39,8 +39,8 @@ public:
     /// The text of all visible labels.
     std::string labels();
 
-    /// The JSON of each command that the current page copies.
-    std::vector<Json> runCommands();
+    /// The JSON of each command that the current page copies, or of those that contain `part`.
+    std::vector<Json> runCommands(const std::string& part = {});
 
     Session session;
     MainWindow window{session};

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "core/models/common/dense_vectors.h"
+#include "core/queries/common/query.h"
 #include "core/runs/train.h"
 #include "tests/support/suite.h"
 
@@ -37,5 +38,13 @@ struct Lab {
     Run trainOn(const std::string& text, const std::string& model, const Json& settings = Json::object());
     size_t fileCount() const;
 };
+
+/// Answers a query about some runs.
+template <typename Query>
+Query askAbout(Workspace& workspace, std::vector<Run> runs, Words arguments = {}, Json given = Json::object()) {
+    ModelCache cache(workspace.folder());
+    Request request{std::move(runs), std::move(arguments), std::move(given)};
+    return *answer<Query>(cache, request);
+}
 
 }  // namespace lexiscope::test

@@ -46,14 +46,14 @@ private Q_SLOTS:
         CHECK_MENTIONS(user.labels(), "Without 2 heads", "“5” masked");
         QVERIFY(user.find<PairedBars>().pairs().at(0).after != withoutOne);
 
-        const std::vector<Json> answers = user.runCommands();
-        CHECK_NEAR(answers.at(0)["map"]["weights"][1][0].get<double>(), map.data().at({0, 1}), 1e-6);
-        CHECK_NEAR(answers.at(1)["results"][0]["without"].get<double>(), user.find<PairedBars>().pairs().at(0).after,
+        CHECK_NEAR(user.runCommands("--layer").at(0)["map"]["weights"][1][0].get<double>(), map.data().at({0, 1}),
                    1e-6);
+        CHECK_NEAR(user.runCommands("cli guess").at(0)["results"][0]["without"].get<double>(),
+                   user.find<PairedBars>().pairs().at(0).after, 1e-6);
 
         for (const char* chip : {"Graph", "Rollout", "By layer", "All on"}) user.click(chip);
         user.type("Text", "go go go go go go go go go go go <b>");
-        CHECK_MENTIONS(user.labels(), "Rollout up to layer 2", "was cut to 12", "What each layer would predict");
+        CHECK_MENTIONS(user.labels(), "Rollout up to layer 2", "was cut to 12", "Logit lens");
         user.pickNextFile(scratch / "graph.svg");
         user.chooseFrom("Export Rollout up to layer 2", "SVG");
         CHECK_MENTIONS(contentsOf(scratch / "graph.svg"), "Model: tiny", ">go<");

@@ -100,8 +100,9 @@ private Q_SLOTS:
         auto& pictures = user.find<PictureRow>();
         QTest::mouseClick(&pictures, Qt::LeftButton, {}, pictures.placeOf(1, pictures.size()).center().toPoint());
         user.click("Global");
+        user.settle();
         CHECK_NEAR(user.window.currentPage().state().choices["at"][0].get<double>(), 128, 1);
-        const Json answer = user.runCommands().at(0);
+        const Json answer = user.runCommands("--at").at(0);
         QVERIFY(answer["global"]["pairs"] == 4096 * 4096 && answer["keys"].size() > 5);
         CHECK_EQUAL(user.find<TableFigure>().table().rows.at(2).at(1).text,
                     Cell::real(answer["global"]["psnr"], 2).text);

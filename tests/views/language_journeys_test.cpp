@@ -97,7 +97,7 @@ private Q_SLOTS:
         QVERIFY(user.labels().find("rithmetic") == std::string::npos &&
                 user.labels().find("capability") == std::string::npos);
 
-        user.click("Pieces");
+        user.click("Subwords");
         user.settle();
         CHECK_MENTIONS(user.labels(), "How “▁tool” is built");
         CHECK_EQUAL(user.find<TokenStrip>("How “▁tool” is built").table().rows.back().back().text, "▁tool");

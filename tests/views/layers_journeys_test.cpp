@@ -62,7 +62,7 @@ private Q_SLOTS:
             user.settle();
         }
         CHECK_EQUAL(bars.accessibleDescription().toStdString(), "<b>before</b> 1.00 0.00 0.00");
-        const double dragged = user.runCommands().back().at("accuracy");
+        const double dragged = user.runCommands("mistakes").back().at("accuracy");
         QVERIFY(dragged < 0.4);  // the characters alone know nothing of the word before
         CHECK_MENTIONS(user.labels(), "Your weights score " + formatPercent(dragged),
                        formatPercent(lab.last(probe, "valid/accuracy")));
@@ -103,7 +103,7 @@ private Q_SLOTS:
         const Json shown = user.runCommands().back();
         CHECK_EQUAL(shown["uses"][0]["sense"], "=wet");
         QVERIFY(shown["similarity"][2]["within_senses"] > shown["similarity"][2]["between_senses"] &&
-                shown["nearest"].size() == 10);
+                shown["nearest"].size() == 12);
         pick(user, "Colour by", "2 clusters");
         user.click("Clear mine");
         user.settle();

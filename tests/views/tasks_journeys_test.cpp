@@ -67,7 +67,7 @@ private Q_SLOTS:
                 .table()
                 .rows.size();
         QVERIFY(count > 0 && count == static_cast<size_t>(matrix.data().at({1, 1})));
-        CHECK_EQUAL(user.runCommands().at(0)["confusion"][1][1], count);
+        CHECK_EQUAL(user.runCommands("mistakes").at(0)["confusion"][1][1], count);
 
         openTab(user, "Try");
         user.type("Text", "tool1 tool2 tool3 tool4");
@@ -75,7 +75,7 @@ private Q_SLOTS:
         user.click("Choose a file…");
         user.settle();
         CHECK_EQUAL(user.find<TableFigure>("Labelled rows").table().rows.at(0).at(1).text, "metal");
-        CHECK_EQUAL(user.runCommands().back()["results"][0]["label"], "<b>tool");
+        CHECK_EQUAL(user.runCommands("tool1").back()["results"][0]["label"], "<b>tool");
 
         openTab(user, "Before and after");
         QVERIFY(user.find<HeatMap>("Before").data().rows == user.find<HeatMap>("After").data().rows);

@@ -148,7 +148,7 @@ private Q_SLOTS:
         user.click("Open a file…");
         user.settle();
         CHECK_MENTIONS(user.labels(), "Spearman on 4 of 5 items");
-        CHECK_EQUAL(user.runCommands().back()["sets"][1]["common"], 4);
+        CHECK_EQUAL(user.runCommands("cli scores").back()["sets"][1]["common"], 4);
     }
 };
 

@@ -25,7 +25,7 @@ public:
                 Workspace workspace(folder);
                 return work(workspace, progress);
             },
-            [this, done = std::move(done)](auto result) { session_.reload([done, result] { done(result); }); });
+            [this, done = std::move(done)](auto result) { session_.reload(this, [done, result] { done(result); }); });
     }
 
     /// Checks the request and puts its run, or the runs of its sweep, in the queue. `earlier` may hold its text

@@ -4,10 +4,10 @@
 #include "core/api/causal_lm.h"
 #include "core/api/labeller.h"
 #include "core/api/latent_lm.h"
-
 #include "core/runs/run_report.h"
 #include "core/runs/sources.h"
 #include "core/text/builtin.h"
+#include "views/widgets/card.h"
 
 namespace lexiscope {
 
@@ -85,11 +85,21 @@ std::vector<Run> Page::withDistinctColours(std::vector<Run> runs) const {
 }
 
 std::string Page::caveat() const {
-    if (name() != "predict" && name() != "attention" && name() != "layers" && name() != "tasks") return {};
     for (const Run& run : shownRuns()) {
         if (!run.isActive() && !unfinishedNote(run).empty()) return unfinishedNote(run);
     }
     return {};
+}
+
+std::vector<std::string> Page::commands() const {
+    std::vector<std::string> lines;
+    for (const QWidget* child : findChildren<QWidget*>()) {
+        const auto* card = dynamic_cast<const Card*>(child);
+        if (card == nullptr || !card->isVisibleTo(this)) continue;
+        std::ranges::copy_if(card->commands(), std::back_inserter(lines),
+                             [&](const std::string& line) { return std::ranges::count(lines, line) == 0; });
+    }
+    return lines;
 }
 
 void Page::pickRun(const std::string& id) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <QShowEvent>
+
+#include "views/pages/inquiry.h"
 #include "views/pages/session.h"
 #include "views/widgets/chips.h"
 
@@ -29,10 +32,10 @@ public:
     virtual void pickRun(const std::string& id);
 
     /// What to say above the page about shown runs that did not finish, unless its cards say so themselves.
-    std::string caveat() const;
+    virtual std::string caveat() const;
 
-    /// Commands that give what the page shows.
-    virtual std::vector<std::string> commands() const = 0;
+    /// The shell commands that give what the page shows: by default, those of its visible cards.
+    virtual std::vector<std::string> commands() const;
 
 Q_SIGNALS:
     void viewChanged();
@@ -48,6 +51,7 @@ protected:
     std::vector<Run> withDistinctColours(std::vector<Run> runs) const;
 
     Session& session() const { return session_; }
+    Inquiry inquiry() const { return {session_.cache(), shownRuns(), view_.text, view_.choices}; }
     void edit(const std::function<void(ViewState&)>& change);
     /// Adds the run to those shown, or takes it away unless it is the last.
     void toggleRun(const std::string& id);

@@ -1,5 +1,8 @@
 #include "views/pages/session.h"
 
+#include <QMetaObject>
+#include <QPointer>
+
 #include "core/runs/seeds.h"
 #include "core/store/verification.h"
 #include "views/widgets/task.h"
@@ -22,9 +25,10 @@ Session::Session(const Path& folder)
     poll_.start(300);
     connect(&queue_, &TrainerQueue::ended, this, [this](const std::string& id, const std::string& problem) {
         change([id, problem](Workspace& opened) {
-            // Left in the queue, it would be started again and again.
-            if (!problem.empty() && findRun(opened, id).status == Status::Queued)
-                setStatus(opened, id, Status::Failed, problem);
+            const Status status = problem.empty() ? Status::Finished : findRun(opened, id).status;
+            // A run that was left in the queue would be started again and again.
+            if (status == Status::Queued || status == Status::Interrupted)
+                setStatus(opened, id, status == Status::Queued ? Status::Failed : status, problem);
         });
     });
 }
@@ -38,9 +42,9 @@ Session::Contents Session::read(Workspace& workspace) {
     return {listRuns(workspace), listCorpora(workspace), listViews(workspace), listStoredLessons(workspace)};
 }
 
-void Session::change(std::function<void(Workspace&)> work, std::function<void()> then) {
+void Session::change(std::function<void(Workspace&)> work, QObject* receiver, std::function<void()> then) {
     ++changesUnderWay_;
-    thread_.start([this, work = std::move(work), then = std::move(then)] {
+    thread_.start([this, work = std::move(work), alive = QPointer(receiver), then = std::move(then)] {
         std::optional<Contents> contents;
         const auto failure = failureOf([&] {
             Workspace workspace(folder());
@@ -49,11 +53,11 @@ void Session::change(std::function<void(Workspace&)> work, std::function<void()>
         });
         QMetaObject::invokeMethod(
             this,
-            [this, contents = std::move(contents), failure, then] {
+            [this, contents = std::move(contents), failure, alive, then] {
                 --changesUnderWay_;
                 if (!contents) return Q_EMIT notice(qString(failure.value_or("")));
                 adopt(*contents);
-                if (then) then();
+                if (alive) then();
             },
             Qt::QueuedConnection);
     });

@@ -33,11 +33,11 @@ public:
     const Run* run(const std::string& id) const;
 
     /// Makes a short change to the workspace. Changes happen in order and none is dropped; a failure becomes a notice.
-    /// `then` is called once this session shows the change.
-    void change(std::function<void(Workspace&)> work, std::function<void()> then = {});
-    /// Calls `then` once this session shows all that the workspace now holds.
-    void reload(std::function<void()> then = {}) {
-        change([](Workspace&) {}, std::move(then));
+    /// `then` is called once this session shows the change, unless `receiver` has been destroyed by that time.
+    void change(std::function<void(Workspace&)> work, QObject* receiver = nullptr, std::function<void()> then = {});
+    /// Calls `then` in the same way once this session shows all that the workspace now holds.
+    void reload(QObject* receiver = nullptr, std::function<void()> then = {}) {
+        change([](Workspace&) {}, receiver, std::move(then));
     }
     /// Shows these runs under their names and colours, and all others as they are stored. The workspace does not
     /// change.

@@ -2,10 +2,11 @@
 
 #include <QDialog>
 #include <QFileDialog>
+#include <QFileInfo>
 
-#include "core/formats/checkpoint.h"
-#include "core/queries/compare/length_report.h"
-#include "core/queries/layers/layer_report.h"
+#include "core/eval/word_query.h"
+#include "core/queries/compare/lengths.h"
+#include "core/queries/layers/layers.h"
 #include "core/runs/exchange.h"
 #include "views/pages/bundle_actions.h"
 #include "views/pages/checkpoint_dialog.h"
@@ -149,6 +150,14 @@ void importModel(Session& session, BackgroundAction& action) {
 void importPublished(Session& session, BackgroundAction& action) {
     CheckpointDialog dialog(&action);
     if (dialog.exec() == QDialog::Accepted) importAndOpen(session, action, dialog.source());
+}
+
+Card* offerCard(Session& session, const QString& title, const QString& caption, const Offer& offer) {
+    auto* card = new Card(title);
+    card->setCaption(caption);
+    card->addBelow(new Starter(session, offer));
+    card->addBelow(new QWidget, 1);
+    return card;
 }
 
 }  // namespace lexiscope

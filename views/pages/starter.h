@@ -1,11 +1,11 @@
 #pragma once
 
 #include "views/pages/background_action.h"
+#include "views/widgets/card.h"
 
 namespace lexiscope {
 
 /// The analogy with which a newcomer starts.
-constexpr const char* exampleAnalogy = "king − man + woman";
 
 /// What one button trains, and where it then goes.
 struct Offer {
@@ -39,5 +39,8 @@ public:
 void importModel(Session& session, BackgroundAction& action);
 /// The same for a transformer from the hub or a folder.
 void importPublished(Session& session, BackgroundAction& action);
+
+/// The card that a page shows while it has no run, with one offer to make some.
+Card* offerCard(Session& session, const QString& title, const QString& caption, const Offer& offer);
 
 }  // namespace lexiscope

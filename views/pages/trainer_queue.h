@@ -26,11 +26,13 @@ public:
     qint64 processId() const { return process_ ? process_->processId() : 0; }
 
 Q_SIGNALS:
-    /// `problem` is what to record if the run turns out never to have started.
+    /// `problem` says why the trainer ended, if it crashed or could not start, with the last that it wrote to standard
+    /// error.
     void ended(const std::string& runId, const std::string& problem);
 
 private:
     void onEnd();
+    Path logFile() const { return workspace_ / "cache" / ("trainer-" + runId_ + ".log"); }
 
     Path workspace_;
     bool paused_ = true;

@@ -65,8 +65,8 @@ HeatData HeatData::shrunk(QSize most) const {
     return result;
 }
 
-HeatMap::HeatMap(Outline outline) : outline_(outline) {
-    setFocusPolicy(outline == Outline::None ? Qt::NoFocus : Qt::StrongFocus);
+HeatMap::HeatMap(Outline layerShapes) : layerShapes_(layerShapes) {
+    setFocusPolicy(layerShapes == Outline::None ? Qt::NoFocus : Qt::StrongFocus);
     table = [this] {
         Table cells{{""}};
         for (int x = 0; x < data_.columnCount(); ++x)
@@ -138,11 +138,12 @@ void HeatMap::paintFigure(QPainter& painter, QSize size) {
     if (current_) {
         const QRectF box = boxOf(*current_);
         painter.setPen(QPen(theme().mark, 1.5));
-        painter.drawRect(outline_ == Outline::Cell  ? box.adjusted(-1, -1, 0, 0)
-                         : outline_ == Outline::Row ? QRectF(frame_.left(), box.top(), frame_.width(), box.height())
-                                                    : QRectF(box.left(), frame_.top(), box.width(), frame_.height()));
+        painter.drawRect(layerShapes_ == Outline::Cell ? box.adjusted(-1, -1, 0, 0)
+                         : layerShapes_ == Outline::Row
+                             ? QRectF(frame_.left(), box.top(), frame_.width(), box.height())
+                             : QRectF(box.left(), frame_.top(), box.width(), frame_.height()));
         painter.setPen(QPen(theme().text, 1.5));
-        if (outline_ == Outline::Row) painter.drawRect(box);
+        if (layerShapes_ == Outline::Row) painter.drawRect(box);
     }
     painter.restore();
 }
@@ -196,7 +197,7 @@ void HeatMap::paintLabels(QPainter& painter) const {
         if (middle < frame_.top() || middle > frame_.bottom() ||
             !shown(y, current.y(), look.dp(cell_.height() < look.dp(8) ? size + 5 : size - 1), cell_.height()))
             continue;
-        const bool marked = current_ && outline_ != Outline::Column && y == current.y();
+        const bool marked = current_ && layerShapes_ != Outline::Column && y == current.y();
         drawLine(painter, {0, middle - 10, frame_.left() - look.dp(7), 20}, data_.rows[y],
                  look.font(size, marked ? QFont::DemiBold : QFont::Normal), marked ? look.mark : look.text,
                  Qt::AlignRight);

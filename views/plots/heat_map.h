@@ -33,8 +33,8 @@ class HeatMap : public PaintedFigure {
 public:
     enum class Outline { Row, Column, Cell, None };
 
-    /// `outline` is what to mark of the current cell.
-    explicit HeatMap(Outline outline = Outline::None);
+    /// `layerShapes` is what to mark of the current cell.
+    explicit HeatMap(Outline layerShapes = Outline::None);
     void setData(HeatData data, std::optional<QPoint> current = std::nullopt);
     const HeatData& data() const { return data_; }
     void paintFigure(QPainter& painter, QSize size) override;
@@ -60,7 +60,7 @@ private:
     void paintLabels(QPainter& painter) const;
     void paintScale(QPainter& painter) const;
 
-    Outline outline_;
+    Outline layerShapes_;
     HeatData data_;
     QImage image_;
     std::optional<QPoint> current_;

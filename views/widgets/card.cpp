@@ -1,9 +1,15 @@
 #include "views/widgets/card.h"
 
+#include <QAction>
+#include <QApplication>
+#include <QClipboard>
+#include <QDialog>
 #include <QEvent>
 #include <QFileDialog>
 #include <QMenu>
 #include <QRegularExpression>
+#include <QSize>
+#include <QSizePolicy>
 
 #include "core/base/strings.h"
 #include "core/download/hub.h"
@@ -46,6 +52,9 @@ Card::Card(const QString& title, Figure* figure, Task::Stale stale)
         menu->addAction(QString(description) + "…", this,
                         [this, end = suffix, name = description] { askAndExport(end, name); });
     }
+    QAction* copy = menu->addAction("Copy as command", this,
+                                    [this] { QApplication::clipboard()->setText(qString(join(commands(), "\n"))); });
+    connect(menu, &QMenu::aboutToShow, this, [this, copy] { copy->setVisible(!commands().empty()); });
     export_->setMenu(menu);
 
     const auto offerRetry = [this](const QString& message, const char* role) {
@@ -98,6 +107,11 @@ bool Card::eventFilter(QObject* /*watched*/, QEvent* event) {
     return false;
 }
 
+void Card::lead(std::vector<Card*> followers) {
+    followers_ = std::move(followers);
+    for (Card* follower : followers_) follower->leader_ = this;
+}
+
 void Card::addAbove(QWidget* widget) {
     column_->insertWidget(column_->indexOf(message_), widget);
 }
@@ -123,6 +137,7 @@ void Card::showMessage(const QString& message, const char* role) {
 
 void Card::replaceFigure(const QString& message, const char* role) {
     showText(message_, message, role);
+    commands_.clear();
     note_->hide();
     export_->setEnabled(false);
     if (figure_ != nullptr) figure_->hide();

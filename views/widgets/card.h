@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QEvent>
 #include <QFrame>
 
 #include "core/base/json.h"
@@ -26,7 +27,15 @@ public:
     void addAbove(QWidget* widget);
     void addBelow(QWidget* widget, int stretch = 0);
     /// These show parts of this card's answer, so they are blank while it has none.
-    void lead(std::vector<Card*> followers) { followers_ = std::move(followers); }
+    void lead(std::vector<Card*> followers);
+
+    /// The shell commands that give what the card shows. A follower has those of its leader.
+    const std::vector<std::string>& commands() const {
+        return leader_ != nullptr && commands_.empty() ? leader_->commands() : commands_;
+    }
+    /// They last until the figure gives way to a message.
+    void setCommands(std::vector<std::string> commands) { commands_ = std::move(commands); }
+    const Figure* figure() const { return figure_; }
 
     /// Runs `work` in the background and then `done`, unless `inputs` are the same as last time.
     /// Until then the figure shows the last answer and can still be clicked, so whatever its handlers read must stay
@@ -78,6 +87,8 @@ private:
     QPushButton* export_ = makeButton("Export", "link");
     QPushButton* retry_ = makeButton("Try again", "link");
     std::vector<Card*> followers_;
+    const Card* leader_ = nullptr;
+    std::vector<std::string> commands_;
     QString exportNote_;
     Task task_;
     Json inputs_;

@@ -1,6 +1,7 @@
 #include "views/widgets/controls.h"
 
 #include <QMessageBox>
+#include <QSizePolicy>
 #include <QStyle>
 #include <QStyledItemDelegate>
 
@@ -81,6 +82,15 @@ QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets, int spacing) {
         }
     }
     return row;
+}
+
+QVBoxLayout* makeColumn(std::initializer_list<LayoutPart> parts, int spacing) {
+    auto* column = new QVBoxLayout;
+    column->setContentsMargins({});
+    column->setSpacing(spacing);
+    for (const auto& [widget, layout, stretch] : parts)
+        widget != nullptr ? column->addWidget(widget, stretch) : column->addLayout(layout, stretch);
+    return column;
 }
 
 QHBoxLayout* sharedRow(std::initializer_list<QWidget*> widgets, std::initializer_list<int> shares) {

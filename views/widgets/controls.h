@@ -4,10 +4,12 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QHBoxLayout>
 #include <QLabel>
+#include <QLayout>
 #include <QLineEdit>
 #include <QPushButton>
-
+#include <QVBoxLayout>
 #include <functional>
 #include <string>
 #include <vector>
@@ -39,6 +41,17 @@ void showOptions(QComboBox* combo, const std::vector<Option>& options, const std
 
 /// Widgets in a line without margins. A null stands for stretching space.
 QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets, int spacing = 8);
+/// A widget or a layout, with its share of any spare room.
+struct LayoutPart {
+    LayoutPart(QWidget* item, int share = 0) : widget(item), stretch(share) {}
+    LayoutPart(QLayout* item, int share = 0) : layout(item), stretch(share) {}
+
+    QWidget* widget = nullptr;
+    QLayout* layout = nullptr;
+    int stretch;
+};
+/// Parts one under another, without margins.
+QVBoxLayout* makeColumn(std::initializer_list<LayoutPart> parts, int spacing = 14);
 /// Cards in a line, whose widths follow their shares and not their contents.
 QHBoxLayout* sharedRow(std::initializer_list<QWidget*> widgets, std::initializer_list<int> shares);
 /// A widget around a layout, to show and hide it as one.

@@ -1,14 +1,18 @@
 #include "views/window/main_window.h"
 
 #include <QApplication>
+#include <QByteArray>
 #include <QClipboard>
 #include <QCloseEvent>
+#include <QEventLoop>
 #include <QFileDialog>
 #include <QInputDialog>
+#include <QKeySequence>
 #include <QMenu>
 #include <QMessageBox>
 #include <QScreen>
 #include <QShortcut>
+#include <QSizeF>
 
 #include "views/pages/attention/attention_page.h"
 #include "views/pages/compare/compare_page.h"
@@ -245,7 +249,7 @@ void MainWindow::saveView(const Page& shown, bool toFile) {
     if (toFile) {
         const QString path = QFileDialog::getSaveFileName(this, "Save view", "view.json", viewFilter);
         if (!path.isEmpty())
-            session_.change([view, path](Workspace&) { view.write(path.toStdString()); },
+            session_.change([view, path](Workspace&) { view.write(path.toStdString()); }, this,
                             [this] { showNotice("Saved."); });
         return;
     }
@@ -253,7 +257,7 @@ void MainWindow::saveView(const Page& shown, bool toFile) {
     const std::string name =
         QInputDialog::getText(this, "Save view", "Name of the view", QLineEdit::Normal, suggestion).toStdString();
     if (name.empty()) return;
-    session_.change([view, name](Workspace& workspace) { lexiscope::saveView(workspace, name, view); },
+    session_.change([view, name](Workspace& workspace) { lexiscope::saveView(workspace, name, view); }, this,
                     [this] { showNotice("Saved. You will find it on Home."); });
 }
 

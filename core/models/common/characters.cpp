@@ -10,13 +10,9 @@ enum Mark : uint32_t { SentenceStart = 256, SentenceEnd, WordStart, WordEnd, Pad
 }  // namespace
 
 Setting filtersSetting() {
-    return {.name = "filters",
-            .label = "Filters",
-            .initial = 192,
-            .help = "Convolutions over a word's characters, from 1 to 5 wide.",
-            .min = 16,
-            .max = 16384,
-            .advanced = true};
+    return Setting{"filters", "Filters", 192, "Convolutions over a word's characters, from 1 to 5 wide."}
+        .between(16, 16384)
+        .asAdvanced();
 }
 
 CharacterShape CharacterShape::withFilters(size_t count, size_t highways) {

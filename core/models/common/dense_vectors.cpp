@@ -115,16 +115,11 @@ Family importedVectorsFamily() {
             .title = "Imported vectors",
             .summary = "Word vectors trained elsewhere.",
             .capabilities = {WordVectors::capability},
-            .declaration = {{.name = "limit",
-                             .label = "First words",
-                             .initial = 0,
-                             .help = "Read only this many words; 0 reads all."},
+            .declaration = {Setting{"limit", "First words", 0, "Read only this many words; 0 reads all."},
                             encodingSetting(),
-                            {.name = "labels",
-                             .label = "Labels",
-                             .initial = "",
-                             .help = "Embedding Projector metadata, if it is not beside the vectors.",
-                             .advanced = true}},
+                            Setting{"labels", "Labels", "",
+                                    "Embedding Projector metadata, if it is not beside the vectors."}
+                                .asAdvanced()},
             .load = [](const Tensors& weights, const Settings&) {
                 return std::make_shared<DenseVectors>(weights, std::nullopt);
             }};

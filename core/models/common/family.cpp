@@ -9,14 +9,14 @@ namespace lexiscope::neural {
 namespace {
 
 /// SGD needs a far larger rate than AdamW, and a short text needs short steps if an epoch is to have many.
-Json suitedDefaults(const Declaration& declaration, Reading reading, const TokenizedText& text, const Json& given) {
+Json suitedDefaults(const Declaration& declaration, InputMode inputMode, const TokenizedText& text, const Json& given) {
     const Settings usual(declaration, given);
     Json defaults = languageModelDefaults(text);
     defaults["tokens"] = tokenBudget(usual, text);
     if (usual.text("optimizer") == "sgd") defaults.update({{"lr", 1.0}, {"weight-decay", 0.0}});
     const size_t tokens = text.tokens.size();
-    size_t length = reading == Reading::Ngram ? 1 : usual.count("context");
-    if (reading != Reading::Ngram && !given.contains("context"))
+    size_t length = inputMode == InputMode::Ngram ? 1 : usual.count("context");
+    if (inputMode != InputMode::Ngram && !given.contains("context"))
         defaults["context"] = length = std::min(length, std::max<size_t>(4, tokens / 8));
     constexpr size_t fewestSteps = 40;
     constexpr size_t fewestTokens = 24;
@@ -44,41 +44,13 @@ uint64_t tokenBudget(const Settings& settings, const TokenizedText& text) {
 
 Declaration shapeDeclaration(const std::vector<std::string>& names) {
     Declaration all{
-        {.name = "dim",
-         .label = "Dimensions",
-         .initial = 128,
-         .help = "Numbers in each token's vector.",
-         .min = 1,
-         .max = 100000},
-        {.name = "hidden",
-         .label = "Hidden units",
-         .initial = 256,
-         .help = "The width of each hidden layer.",
-         .min = 1,
-         .max = 100000},
-        {.name = "layers", .label = "Layers", .initial = 1, .help = "How many are stacked.", .min = 1, .max = 1000},
-        {.name = "heads",
-         .label = "Heads",
-         .initial = 4,
-         .help = "Attention heads in each layer; they share --dim evenly.",
-         .min = 1,
-         .max = 1000},
-        {.name = "context",
-         .label = "Context",
-         .initial = 32,
-         .help = "Tokens in each training sequence.",
-         .min = 1,
-         .max = 100000},
-        {.name = "dropout",
-         .label = "Dropout",
-         .initial = 0.0,
-         .help = "The share of units that training silences at random.",
-         .max = 0.95},
-        {.name = "tie",
-         .label = "Tie weights",
-         .initial = true,
-         .help = "Use the input table for the output too.",
-         .advanced = true},
+        Setting{"dim", "Dimensions", 128, "Numbers in each token's vector."}.between(1, 100000),
+        Setting{"hidden", "Hidden units", 256, "The width of each hidden layer."}.between(1, 100000),
+        Setting{"layers", "Layers", 1, "How many are stacked."}.between(1, 1000),
+        Setting{"heads", "Heads", 4, "Attention heads in each layer; they share --dim evenly."}.between(1, 1000),
+        Setting{"context", "Context", 32, "Tokens in each training sequence."}.between(1, 100000),
+        Setting{"dropout", "Dropout", 0.0, "The share of units that training silences at random."}.atMost(0.95),
+        Setting{"tie", "Tie weights", true, "Use the input table for the output too."}.asAdvanced(),
     };
     return only(std::move(all), names);
 }
@@ -94,9 +66,9 @@ Family languageModelFamily(Family family, const Architecture& architecture, cons
     for (const char* name : {"dim", "hidden", "layers", "batch", "context"}) {
         if (std::ranges::count(family.declaration, name, &Setting::name) > 0) family.sizeSettings.emplace_back(name);
     }
-    family.defaultsFor = [declaration = family.declaration, reading = architecture.reading](const TokenizedText& text,
-                                                                                            const Json& given) {
-        return suitedDefaults(declaration, reading, text, given);
+    family.defaultsFor = [declaration = family.declaration, inputMode = architecture.inputMode](
+                             const TokenizedText& text, const Json& given) {
+        return suitedDefaults(declaration, inputMode, text, given);
     };
     family.measure = [=](const TrainingData& data, const Settings& settings) {
         NextToken objective(architecture, data, settings);
@@ -104,7 +76,7 @@ Family languageModelFamily(Family family, const Architecture& architecture, cons
         Estimate estimate =
             nn::measure(objective, settings, network.body->floatsPerToken() + network.output->floatsPerToken());
         // Scoring has no backward pass, and so needs half as much for each token.
-        if (architecture.reading == Reading::Stream)
+        if (architecture.inputMode == InputMode::Stream)
             estimate.memoryBytes += sizeof(float) * network.body->floatsPerToken() / 2 *
                                     std::min(NeuralLm::streamTokensAtOnce, objective.evaluationSize("train"));
         estimate.vocabulary = objective.lexicon().size();

@@ -13,7 +13,7 @@
 namespace lexiscope::neural {
 
 /// How a body takes its text.
-enum class Reading {
+enum class InputMode {
     Stream,  ///< Without end, carrying its memory. Row t · sequences + s is token t of sequence s.
     Window,  ///< Up to --context tokens. Row s · length + t is token t of sequence s. Its memory is a row for each
              ///< token.
@@ -42,7 +42,7 @@ public:
 };
 
 struct Architecture {
-    Reading reading;
+    InputMode inputMode;
     std::function<std::unique_ptr<Body>(nn::Parameters&, const Settings&)> makeBody;
     std::function<std::unique_ptr<Output>(const OutputPlan&)> makeOutput = makeSoftmax;
     float embeddingDeviation = 0.1F;
@@ -57,7 +57,7 @@ std::unique_ptr<Body> makeBody(nn::Parameters& parameters, const Settings& setti
 struct Network {
     /// Throws if the settings describe an impossible shape.
     Network(const Architecture& architecture, const Vocabulary& vocabulary, const Settings& settings)
-        : reading(architecture.reading),
+        : inputMode(architecture.inputMode),
           context(settings.count("context")),
           bySentence(settings.json().value("reads", "") == "sentences"),
           embedding(parameters.declare("vectors", vocabulary.size(), settings.count("dim"),
@@ -67,11 +67,11 @@ struct Network {
               {parameters, vocabulary.counts, settings, embedding, body->width(), architecture.outputBias})) {}
 
     nn::Value states(nn::Tape& tape, const nn::Indices& tokens, size_t sequences, Past past) const {
-        const nn::Value vectors = gather(tape(embedding), tokens, reading == Reading::Ngram ? context : 1);
+        const nn::Value vectors = gather(tape(embedding), tokens, inputMode == InputMode::Ngram ? context : 1);
         return body->states(body->lookedUp(vectors, tokens), sequences, past);
     }
 
-    Reading reading;
+    InputMode inputMode;
     size_t context;
     bool bySentence;  ///< If so, its window starts afresh after each end mark.
     nn::Parameters parameters;

@@ -21,13 +21,13 @@ NeuralLm::NeuralLm(const Architecture& architecture, const Tensors& weights, con
     : DenseVectors(weights, lexicon.textSettings(), SIZE_MAX),
       lexicon_(std::move(lexicon)),
       network_(std::make_shared<Network>(architecture, lexicon_.vocabulary(), settings)),
-      window_(architecture.reading == Reading::Stream ? 0 : network_->context) {
-    network_->parameters.borrow(source);
+      window_(architecture.inputMode == InputMode::Stream ? 0 : network_->context) {
+    network_->parameters.loadForInference(source);
     network_->output->restore(weights);
 }
 
 NeuralLm::Stream NeuralLm::streamOf(const LmText& text) const {
-    if (lexicon_.startsBare() && !text.tokens.empty()) return {text.tokens.front(), std::span(text.tokens).subspan(1)};
+    if (lexicon_.readsNoBos() && !text.tokens.empty()) return {text.tokens.front(), std::span(text.tokens).subspan(1)};
     return {lexicon_.opening().value_or(nn::noIndex), text.tokens};
 }
 
@@ -68,7 +68,7 @@ void NeuralLm::score(const nn::Value& states, const Stream& text, size_t begin, 
 void NeuralLm::scoreWindows(const Stream& text, size_t begin, size_t end, int threads, double* out) const {
     nn::Tape tape(network_->parameters, threads);
     nn::Indices inputs;
-    if (network_->reading == Reading::Ngram) {
+    if (network_->inputMode == InputMode::Ngram) {
         for (size_t position = begin; position < end; ++position)
             std::ranges::copy(ngramBefore(text, position), std::back_inserter(inputs));
         return score(network_->states(tape, inputs, end - begin, {}), text, begin, out);
@@ -78,7 +78,7 @@ void NeuralLm::scoreWindows(const Stream& text, size_t begin, size_t end, int th
         starts.push_back(windowStart(position));
     const size_t length = std::min(window_, end);
     const auto rowOf = [&](size_t window, size_t step) {
-        return network_->reading == Reading::Stream ? step * starts.size() + window : window * length + step;
+        return network_->inputMode == InputMode::Stream ? step * starts.size() + window : window * length + step;
     };
     inputs.resize(starts.size() * length);
     nn::Indices scored;
@@ -119,7 +119,7 @@ std::vector<double> NeuralLm::probabilities(const LmText& whole, const Progress&
         return all;
     }
     // Windows that overlap more predict fewer tokens for what they read.
-    const bool overlaps = network_->reading != Reading::Ngram && 2 * stride_ < window_;
+    const bool overlaps = network_->inputMode != InputMode::Ngram && 2 * stride_ < window_;
     const size_t pass =
         overlaps ? std::max(stride_, 2 * tokensPerPass * stride_ / window_) : std::max(tokensPerPass, 2 * window_);
     const int threads = result.size() <= pass ? availableThreads() : 1;
@@ -158,7 +158,7 @@ CausalLm::IncrementalDecoder NeuralLm::incrementalDecoder() const {
             read = windowStart(end - 1);
         }
         const nn::Indices inputs =
-            network_->reading == Reading::Ngram
+            network_->inputMode == InputMode::Ngram
                 ? ngramBefore(text, end - 1)
                 : text.inputs(static_cast<ptrdiff_t>(std::exchange(read, end)), static_cast<ptrdiff_t>(end));
         nn::Tape tape(network_->parameters, availableThreads());
@@ -168,7 +168,7 @@ CausalLm::IncrementalDecoder NeuralLm::incrementalDecoder() const {
 }
 
 CausalLm::DraftVerifier NeuralLm::draftVerifier() const {
-    if (network_->reading != Reading::Window) return {};
+    if (network_->inputMode != InputMode::Window) return {};
     return [this, cache = nn::KvCache(), read = nn::Indices(), start = size_t{0}](
                const LmText& whole, std::span<const WordId> guesses) mutable {
         const Stream text = openPartOf(whole);
@@ -207,12 +207,12 @@ size_t NeuralLm::reach() const {
 std::string NeuralLm::context() const {
     if (reach() == SIZE_MAX) return "all so far";
     if (network_->bySentence) return fmt::format("up to {} of its sentence", countOf(window_, "token"));
-    const bool varies = stride_ > 1 && network_->reading != Reading::Ngram;
+    const bool varies = stride_ > 1 && network_->inputMode != InputMode::Ngram;
     return varies ? fmt::format("{} to {} tokens", window_ + 1 - stride_, window_) : countOf(reach(), "token");
 }
 
 std::shared_ptr<const CausalLm> NeuralLm::withContext(size_t tokens, size_t stride) const {
-    if (network_->reading == Reading::Ngram && tokens >= window_) return nullptr;
+    if (network_->inputMode == InputMode::Ngram && tokens >= window_) return nullptr;
     if (const size_t most = network_->body->reach(); most > 0 && tokens > most)
         throw Error("This model can see at most {}, so --context must be {} or less.", countOf(most, "token"), most);
     if (stride > tokens) throw UsageError("--stride {} would skip tokens. It can be {} at most.", stride, tokens);

@@ -35,7 +35,7 @@ NextToken::NextToken(const Architecture& architecture, const TrainingData& data,
       evaluated_{{"train", passagesOf(train_)}},
       network_(architecture, lexicon_.vocabulary(), settings),
       batch_(settings.count("batch")),
-      length_(architecture.reading == Reading::Ngram ? 1 : network_.context) {
+      length_(architecture.inputMode == InputMode::Ngram ? 1 : network_.context) {
     if (network_.bySentence) {
         if (!lexicon_.end())
             throw UsageError("--reads sentences needs an end mark, so it cannot go with --marks none.");
@@ -83,7 +83,7 @@ void NextToken::prepare(uint64_t step) {
     // A stream's sequences each go on from where they stopped. Others come in any order.
     order_.resize(stepsPerEpoch() * batch_);
     for (size_t i = 0; i < order_.size(); ++i) order_[i] = i % batch_ * stepsPerEpoch() + i / batch_;
-    if (network_.reading != Reading::Stream) random.shuffle(order_);
+    if (network_.inputMode != InputMode::Stream) random.shuffle(order_);
 }
 
 nn::Value NextToken::sentenceLosses(nn::Tape& tape, size_t first, nn::Shard& shard) const {
@@ -107,7 +107,7 @@ nn::Value NextToken::sentenceLosses(nn::Tape& tape, size_t first, nn::Shard& sha
 }
 
 nn::Value NextToken::losses(nn::Tape& tape, uint64_t step, nn::Shard& shard) const {
-    const bool stream = network_.reading == Reading::Stream;
+    const bool stream = network_.inputMode == InputMode::Stream;
     const size_t sequences = shard.end - shard.first;
     const size_t context = network_.context;
     const size_t first = step % stepsPerEpoch() * batch_ + shard.first;
@@ -138,7 +138,7 @@ double NextToken::evaluationCost() const {
     // A recurrent network reads held-out text as one sequence, and so on one core. A sampled run's exact softmax
     // outweighs that, and is spread over all cores.
     const double serial =
-        network_.reading == Reading::Stream && settings_.json().value("softmax", "") != "sampled" ? 2.2 : 1;
+        network_.inputMode == InputMode::Stream && settings_.json().value("softmax", "") != "sampled" ? 2.2 : 1;
     return serial * Objective::evaluationCost() * exactSoftmaxCost(settings_, lexicon_.size());
 }
 

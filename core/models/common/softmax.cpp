@@ -10,8 +10,8 @@
 namespace lexiscope::neural {
 namespace {
 
-using nn::Classes;
 using nn::Indices;
+using nn::OutputLayer;
 using nn::Value;
 
 /// The weights of some classes.
@@ -23,7 +23,7 @@ public:
         if (plan.bias) bias_ = plan.parameters.declare(name + ".bias", count, 1, {}, nn::Parameters::Decay::Exempt);
     }
 
-    Classes on(nn::Tape& tape) const { return {tape(weights_), bias_ ? tape(*bias_) : Value()}; }
+    OutputLayer on(nn::Tape& tape) const { return {tape(weights_), bias_ ? tape(*bias_) : Value()}; }
 
     void startAt(nn::Parameters& parameters, const std::vector<uint64_t>& counts) const {
         if (bias_)
@@ -36,7 +36,7 @@ private:
     std::optional<nn::Parameter> bias_;
 };
 
-Classes some(const Classes& classes, const Indices& chosen) {
+OutputLayer some(const OutputLayer& classes, const Indices& chosen) {
     return {gather(classes.weights, chosen), classes.bias ? gather(classes.bias, chosen) : Value()};
 }
 
@@ -60,7 +60,7 @@ public:
     }
 
     Indices likeliest(const Value& states) const override {
-        const Classes all = words.on(states.tape());
+        const OutputLayer all = words.on(states.tape());
         const Value logits = linear(states, all.weights, all.bias);
         Indices found(states.rows());
         for (size_t row = 0; row < found.size(); ++row) found[row] = kernels::argmax(logits.row(row), logits.columns());
@@ -106,8 +106,8 @@ public:
             const auto found = std::ranges::lower_bound(drawn, target);
             return found != drawn.end() && *found == target ? found - drawn.begin() : nn::noIndex;
         });
-        const Classes all = words.on(tape);
-        Classes sample = some(all, drawn);
+        const OutputLayer all = words.on(tape);
+        OutputLayer sample = some(all, drawn);
         const Value correction = tape.constant(corrections, corrections.size());
         sample.bias = sample.bias ? sample.bias + correction : correction;
         const Value others = logSumExp(states, sample, 0, drawn.size(), hits);
@@ -156,7 +156,7 @@ public:
                                        : headSize + targets[row] - bounds_.back();
             if (rare) rowsOf[after - 1].push_back(row);
         }
-        const Classes all = words.on(states.tape());
+        const OutputLayer all = words.on(states.tape());
         Value total = crossEntropy(states, head(all), inHead);
         for (size_t cluster = 0; cluster < rowsOf.size(); ++cluster) {
             if (rowsOf[cluster].empty()) continue;
@@ -170,7 +170,7 @@ public:
     }
 
     std::vector<double> distribution(const Value& state) const override {
-        const Classes all = words.on(state.tape());
+        const OutputLayer all = words.on(state.tape());
         std::vector<double> first = allLogits(state, head(all));
         nn::softmax(first);
         std::vector<double> result = allLogits(state, all);
@@ -194,9 +194,9 @@ private:
         return bounds;
     }
 
-    Classes head(const Classes& all) const {
-        const Classes frequent = some(all, head_);
-        const Classes clusters = clusters_.on(all.weights.tape());
+    OutputLayer head(const OutputLayer& all) const {
+        const OutputLayer frequent = some(all, head_);
+        const OutputLayer clusters = clusters_.on(all.weights.tape());
         return {concatRows(frequent.weights, clusters.weights),
                 all.bias ? concatRows(frequent.bias, clusters.bias) : Value()};
     }
@@ -209,20 +209,13 @@ private:
 }  // namespace
 
 Declaration softmaxDeclaration() {
-    return {
-        {.name = "softmax",
-         .label = "Softmax",
-         .initial = "adaptive",
-         .help = "Over every word, over clusters of rare words, or trained on a sample. Perplexity is always exact.",
-         .choices = {"full", "adaptive", "sampled"},
-         .advanced = true},
-        {.name = "negative",
-         .label = "Sampled words",
-         .initial = 720,
-         .help = "How many words a sampled softmax draws for each step.",
-         .min = 2,
-         .max = 1e6,
-         .advanced = true}};
+    return {Setting{"softmax", "Softmax", "adaptive",
+                    "Over every word, over clusters of rare words, or trained on a sample. Perplexity is always exact."}
+                .oneOf({"full", "adaptive", "sampled"})
+                .asAdvanced(),
+            Setting{"negative", "Sampled words", 720, "How many words a sampled softmax draws for each step."}
+                .between(2, 1e6)
+                .asAdvanced()};
 }
 
 double exactSoftmaxCost(const Settings& settings, size_t vocabulary) {

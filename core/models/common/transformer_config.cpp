@@ -11,29 +11,23 @@ const std::vector<std::string> positionNames{"learned", "sinusoidal", "relative"
 }  // namespace
 
 Setting attentionDropoutSetting() {
-    return {.name = "attention-dropout",
-            .label = "Attention dropout",
-            .initial = 0.0,
-            .help = "Dropout rate of the attention weights, applied after the softmax.",
-            .max = 0.95,
-            .advanced = true};
+    return Setting{"attention-dropout", "Attention dropout", 0.0,
+                   "Dropout rate of the attention weights, applied after the softmax."}
+        .atMost(0.95)
+        .asAdvanced();
 }
 
 Declaration transformerDeclaration() {
     return shapeDeclaration({"dim", "layers", "heads", "context", "dropout"}) +
            Declaration{
                attentionDropoutSetting(),
-               {.name = "positions",
-                .label = "Positions",
-                .initial = "learned",
-                .help = "Positional encoding: learned embeddings, fixed sinusoids, a learned bias for each distance, "
-                        "or none.",
-                .choices = positionNames},
-               {.name = "window",
-                .label = "Local window",
-                .initial = 0,
-                .help = "For local attention, the greatest distance between a query and a key; 0 sets no limit.",
-                .max = 100000}};
+               Setting{"positions", "Positions", "learned",
+                       "Positional encoding: learned embeddings, fixed sinusoids, a learned bias for each distance, "
+                       "or none."}
+                   .oneOf(positionNames),
+               Setting{"window", "Local window", 0,
+                       "For local attention, the greatest distance between a query and a key; 0 sets no limit."}
+                   .atMost(100000)};
 }
 
 TransformerConfig TransformerConfig::with(const Settings& settings) const {

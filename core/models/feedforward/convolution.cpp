@@ -74,12 +74,7 @@ private:
 }  // namespace
 
 Family convolutionFamily() {
-    const Declaration own{{.name = "window",
-                           .label = "Window",
-                           .initial = 3,
-                           .help = "Tokens that each convolution spans.",
-                           .min = 2,
-                           .max = 1000}};
+    const Declaration own{Setting{"window", "Window", 3, "Tokens that each convolution spans."}.between(2, 1000)};
     return languageModelFamily(
         {.name = "conv-lm",
          .title = "Gated convolutions",
@@ -94,7 +89,7 @@ Family convolutionFamily() {
                        {"weight-decay", 0.2},
                        {"epochs", 4},
                        {"tokens", 0}}}}},
-        {.reading = Reading::Stream, .makeBody = makeBody<GatedConvolutions>, .embeddingDeviation = 0.03F},
+        {.inputMode = InputMode::Stream, .makeBody = makeBody<GatedConvolutions>, .embeddingDeviation = 0.03F},
         {{"tokens", 2'700'000},
          {"dim", 96},
          {"layers", 3},

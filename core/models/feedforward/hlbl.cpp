@@ -115,7 +115,7 @@ Family hlblFamily() {
          .presets = {{"best",
                       "Wider, with more context, for some minutes.",
                       {{"dim", 160}, {"context", 6}, {"dropout", 0.25}, {"epochs", 6}, {"tokens", 0}}}}},
-        {Reading::Ngram, makeBody<LogBilinear>,
+        {InputMode::Ngram, makeBody<LogBilinear>,
          [](const OutputPlan& plan) { return std::make_unique<TreeOutput>(plan); }},
         {{"tokens", 12'000'000},
          {"dim", 100},

@@ -44,11 +44,9 @@ private:
 }  // namespace
 
 Family nnlmFamily() {
-    const Declaration own{{.name = "direct",
-                           .label = "Direct connections",
-                           .initial = false,
-                           .help = "Let the word vectors reach the output without the hidden layer too.",
-                           .advanced = true}};
+    const Declaration own{Setting{"direct", "Direct connections", false,
+                                  "Let the word vectors reach the output without the hidden layer too."}
+                              .asAdvanced()};
     return languageModelFamily(
         {.name = "nnlm",
          .title = "Feed-forward network",
@@ -64,7 +62,7 @@ Family nnlmFamily() {
                        {"weight-decay", 0.2},
                        {"epochs", 5},
                        {"tokens", 0}}}}},
-        {Reading::Ngram, makeBody<Nnlm>},
+        {InputMode::Ngram, makeBody<Nnlm>},
         {{"tokens", 3'500'000},
          {"dim", 64},
          {"hidden", 128},

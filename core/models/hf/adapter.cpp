@@ -222,7 +222,7 @@ Checkpoint exportNetwork(const TransformerConfig& shape, const std::vector<nn::P
 
 Declaration checkpointDeclaration() {
     const auto text = [](const char* key, const char* label, const char* help) {
-        return Setting{.name = key, .label = label, .initial = "", .help = help};
+        return Setting{key, label, "", help};
     };
     return Declaration{text("architecture", "Architecture", "The model_type of its config.json."),
                        text("repository", "Repository", "The model's name on huggingface.co, if it came from there."),

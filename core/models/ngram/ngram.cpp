@@ -135,35 +135,19 @@ Outcome count(const TrainingData& data, const Settings& settings, const std::opt
 
 Family countingFamily() {
     const Declaration own{
-        {.name = "order",
-         .label = "Order",
-         .initial = 3,
-         .help = "The length of the longest n-gram; 0 gives every word the same probability.",
-         .max = 6},
-        {.name = "smoothing",
-         .label = "Smoothing",
-         .initial = "kneser-ney",
-         .help = "How probability reaches what was never seen.",
-         .choices = {"mle", "add-one", "add-alpha", "stupid-backoff", "interpolation", "kneser-ney"}},
-        {.name = "alpha",
-         .label = "α",
-         .initial = 0.1,
-         .help = "What add-alpha adds to every count.",
-         .min = 1e-9,
-         .max = 1e6,
-         .advanced = true},
-        {.name = "discount",
-         .label = "Discount",
-         .initial = 0.0,
-         .help = "What Kneser-Ney takes from every count, such as 0.75. At 0 it estimates three discounts for each "
-                 "order (modified Kneser-Ney).",
-         .max = 0.999,
-         .advanced = true},
-        {.name = "weights",
-         .label = "Weights",
-         .initial = "",
-         .help = "Interpolation's weights from the unigram up, as in 0.1,0.3,0.6. Without them, they are fitted.",
-         .advanced = true},
+        Setting{"order", "Order", 3, "The length of the longest n-gram; 0 gives every word the same probability."}
+            .atMost(6),
+        Setting{"smoothing", "Smoothing", "kneser-ney", "How probability reaches what was never seen."}.oneOf(
+            {"mle", "add-one", "add-alpha", "stupid-backoff", "interpolation", "kneser-ney"}),
+        Setting{"alpha", "α", 0.1, "What add-alpha adds to every count."}.between(1e-9, 1e6).asAdvanced(),
+        Setting{"discount", "Discount", 0.0,
+                "What Kneser-Ney takes from every count, such as 0.75. At 0 it estimates three discounts for each "
+                "order (modified Kneser-Ney)."}
+            .atMost(0.999)
+            .asAdvanced(),
+        Setting{"weights", "Weights", "",
+                "Interpolation's weights from the unigram up, as in 0.1,0.3,0.6. Without them, they are fitted."}
+            .asAdvanced(),
     };
     return {.name = "ngram",
             .title = "N-gram",

@@ -8,7 +8,7 @@ namespace lexiscope::neural {
 namespace {
 
 Setting awdShare(const char* name, const char* label, double initial, const char* help, double most = 0.95) {
-    return {.name = name, .label = label, .initial = initial, .help = help, .max = most, .advanced = true};
+    return Setting{name, label, initial, help}.atMost(most).asAdvanced();
 }
 
 Declaration awdDeclaration() {
@@ -84,7 +84,7 @@ nn::Value AwdStack::read(const nn::Value& vectors, const nn::BatchSizes& steps, 
 }
 
 Architecture awdArchitecture() {
-    return {Reading::Stream, makeBody<AwdStack>};
+    return {InputMode::Stream, makeBody<AwdStack>};
 }
 
 Family awdLstmFamily() {

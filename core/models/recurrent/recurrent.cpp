@@ -57,20 +57,20 @@ private:
 class LstmLm : public NeuralLm, public Gates, public Contextual {
 public:
     LstmLm(const Architecture& architecture, const Tensors& weights, const Settings& settings, size_t topWidth)
-        : NeuralLm(architecture, weights, settings), outline_{{"input", dimension(), LayerShape::Reach::Token}} {
-        while (outline_.size() <= settings.count("layers"))
-            outline_.push_back(
-                {fmt::format("LSTM {}", outline_.size()), settings.count("hidden"), LayerShape::Reach::Forward});
-        outline_.back().width = topWidth;
+        : NeuralLm(architecture, weights, settings), layerShapes_{{"input", dimension(), LayerShape::Reach::Token}} {
+        while (layerShapes_.size() <= settings.count("layers"))
+            layerShapes_.push_back(
+                {fmt::format("LSTM {}", layerShapes_.size()), settings.count("hidden"), LayerShape::Reach::Forward});
+        layerShapes_.back().width = topWidth;
     }
 
-    std::vector<LayerShape> outline() const override { return outline_; }
+    std::vector<LayerShape> layerShapes() const override { return layerShapes_; }
     size_t limit() const override { return longestRecurrence; }
     Encoding read(std::string_view text, std::string_view second, size_t most) const override {
         return lexicon().read(text, second, most);
     }
 
-    std::vector<Matrix> layersOfAll(std::span<const Encoding> encodings, int threads) const override {
+    std::vector<Matrix> hiddenStates(std::span<const Encoding> encodings, int threads) const override {
         // Shorter passages are padded at their ends, which nothing before can see.
         nn::Indices tokens(std::ranges::max_element(encodings, {}, &Encoding::size)->size() * encodings.size(),
                            nn::noIndex);
@@ -110,7 +110,7 @@ public:
     }
 
 private:
-    std::vector<LayerShape> outline_;
+    std::vector<LayerShape> layerShapes_;
 };
 
 Declaration recurrentDeclaration() {
@@ -133,7 +133,7 @@ Family rnnFamily() {
                                               {"batch", 128},
                                               {"epochs", 6},
                                               {"tokens", 0}}}}},
-                               {Reading::Stream, makeBody<RecurrentStack<nn::elman, 1>>},
+                               {InputMode::Stream, makeBody<RecurrentStack<nn::elman, 1>>},
                                {{"tokens", 4'000'000},
                                 {"dim", 96},
                                 {"hidden", 192},
@@ -145,7 +145,7 @@ Family rnnFamily() {
 }
 
 Family lstmFamily() {
-    const Architecture architecture{Reading::Stream, makeBody<RecurrentStack<nn::lstm, 4>>};
+    const Architecture architecture{InputMode::Stream, makeBody<RecurrentStack<nn::lstm, 4>>};
     Family family = languageModelFamily(
         {.name = "lstm",
          .title = "LSTM",

@@ -135,7 +135,7 @@ void makeRoom(const Path& folder, uint64_t wanted) {
 }  // namespace
 
 std::vector<Contextual::LayerShape> outlineOf(const Base& base) {
-    if (const auto* contextual = dynamic_cast<const Contextual*>(base.model.get())) return contextual->outline();
+    if (const auto* contextual = dynamic_cast<const Contextual*>(base.model.get())) return contextual->layerShapes();
     return {
         {"vectors", dynamic_cast<const WordVectors&>(*base.model).dimension(), Contextual::LayerShape::Reach::Token}};
 }
@@ -190,7 +190,7 @@ Features::Features(const Order& order, const Progress& progress)
 
 void Features::read(size_t row, size_t layer, bool normalised, std::span<float> out) const {
     qFloatFromFloat16(out.data(), values_ + (row * layers_ + layer) * width_, std::ssize(out));
-    if (normalised) kernels::normaliseRow(out.data(), ones_.data(), zeros_.data(), 1e-12F, out.data(), out.size());
+    if (normalised) kernels::layerNormRow(out.data(), ones_.data(), zeros_.data(), 1e-12F, out.data(), out.size());
 }
 
 }  // namespace lexiscope::neural

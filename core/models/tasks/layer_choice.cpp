@@ -6,23 +6,17 @@ namespace lexiscope::neural {
 
 Declaration layerChoiceDeclaration() {
     return {
-        {.name = "layer",
-         .label = "Layer",
-         .initial = "mix",
-         .help = "What to read of the base: mix (learned weights), top, top-four (side by side), or a number from 0, "
-                 "its input."},
-        {.name = "layer-norm",
-         .label = "Normalise layers",
-         .initial = true,
-         .help =
-             "Give each vector a mean of 0 and a variance of 1 first, so that weights do not just make up for scale.",
-         .advanced = true},
-        {.name = "mix-penalty",
-         .label = "Mix penalty",
-         .initial = 0.0,
-         .help = "Adds this times ‖s‖² to the loss, which draws the weights softmax(s) towards equal ones.",
-         .max = 1000,
-         .advanced = true}};
+        Setting{"layer", "Layer", "mix",
+                "What to read of the base: mix (learned weights), top, top-four (side by side), or a number from 0, "
+                "its input."},
+        Setting{
+            "layer-norm", "Normalise layers", true,
+            "Give each vector a mean of 0 and a variance of 1 first, so that weights do not just make up for scale."}
+            .asAdvanced(),
+        Setting{"mix-penalty", "Mix penalty", 0.0,
+                "Adds this times ‖s‖² to the loss, which draws the weights softmax(s) towards equal ones."}
+            .atMost(1000)
+            .asAdvanced()};
 }
 
 LayerChoice::LayerChoice(nn::Parameters& parameters, const std::string& name, const std::string& choice, size_t layers)

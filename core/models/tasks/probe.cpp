@@ -83,7 +83,7 @@ public:
         }
         nn::Value result;
         forEachHead(tape, inputs, examples, [&](const Head& head, const nn::Value& x) {
-            const nn::Classes weights{tape(head.weights), tape(head.bias)};
+            const nn::OutputLayer weights{tape(head.weights), tape(head.bias)};
             nn::Value own = labels.isNumeric()
                                 ? linear(x, weights.weights, weights.bias) - tape.constant(numbers, numbers.size())
                                 : crossEntropy(x, weights, classes);
@@ -195,10 +195,8 @@ Family probeFamily() {
         {.name = "probe",
          .title = "Probe",
          .summary = "A linear classifier on a frozen model's layers, which learns how much to lean on each.",
-         .declaration = {{.name = "controls",
-                          .label = "Controls",
-                          .initial = true,
-                          .help = "Also probe each layer alone, and an untrained model of the same shape."}},
+         .declaration = {Setting{"controls", "Controls", true,
+                                 "Also probe each layer alone, and an untrained model of the same shape."}},
          .presets = {{"default", "Eight passes over the cached features."}},
          .sizeSettings = {"batch"},
          .baseRoles = {{"base",

@@ -23,21 +23,21 @@ public:
     JoinedStates(nn::Parameters& parameters, const TaskPlan& plan) {
         const Base* base = plan.base("base");
         if (base == nullptr) return;
-        const std::vector<Contextual::LayerShape> outline = outlineOf(*base);
-        choice.emplace(parameters, "mix", plan.settings.text("layer"), outline.size());
+        const std::vector<Contextual::LayerShape> layerShapes = outlineOf(*base);
+        choice.emplace(parameters, "mix", plan.settings.text("layer"), layerShapes.size());
         width_ = featureWidth(*base);
         join_ = plan.settings.text("join");
         normalised_ = plan.settings.flag("layer-norm");
         if (plan.settings.text("directions") == "both") return;
         using enum Contextual::LayerShape::Reach;
-        for (size_t layer = 0; layer < outline.size(); ++layer) {
-            if (choice->reads(layer) && outline[layer].reach == Whole)
+        for (size_t layer = 0; layer < layerShapes.size(); ++layer) {
+            if (choice->reads(layer) && layerShapes[layer].reach == Whole)
                 throw Error(
                     "--directions forward needs a base that keeps its directions apart, and this one's {} sees both "
                     "sides at once.",
-                    outline[layer].name);
+                    layerShapes[layer].name);
         }
-        if (std::ranges::count(outline, Halves, &Contextual::LayerShape::reach) > 0) width_ /= 2;
+        if (std::ranges::count(layerShapes, Halves, &Contextual::LayerShape::reach) > 0) width_ /= 2;
     }
 
     /// How many numbers join at "input", "middle" or "output".
@@ -193,18 +193,14 @@ Declaration tagLmDeclaration() {
     shape = withHelp(shape, "dim", "Numbers in the word vectors that it learns itself.");
     shape = withHelp(shape, "hidden", "Cells in each direction of its two LSTM layers.");
     return shape + Declaration{filtersSetting(),
-                               {.name = "join",
-                                .label = "Join at",
-                                .initial = "middle",
-                                .help = "Where the base's states come in: after the first LSTM as in TagLM, at the "
-                                        "input, or at both input and output.",
-                                .choices = {"middle", "input", "input-output"}},
-                               {.name = "directions",
-                                .label = "Directions",
-                                .initial = "both",
-                                .help = "Take all of the base's states, or only those that have read forward.",
-                                .choices = {"both", "forward"},
-                                .advanced = true}};
+                               Setting{"join", "Join at", "middle",
+                                       "Where the base's states come in: after the first LSTM as in TagLM, at the "
+                                       "input, or at both input and output."}
+                                   .oneOf({"middle", "input", "input-output"}),
+                               Setting{"directions", "Directions", "both",
+                                       "Take all of the base's states, or only those that have read forward."}
+                                   .oneOf({"both", "forward"})
+                                   .asAdvanced()};
 }
 
 }  // namespace

@@ -60,7 +60,7 @@ class TaskModel : public Labeller {
 public:
     TaskModel(MakeTaskNetwork make, TaskPlan plan, Tensors weights)
         : make_(make), network_(make(std::move(plan))), weights_(std::move(weights)) {
-        network_->parameters.borrow(nn::Parameters::sourceOf(weights_));
+        network_->parameters.loadForInference(nn::Parameters::sourceOf(weights_));
     }
 
     const TaskNetwork& network() const { return *network_; }
@@ -164,7 +164,7 @@ public:
         return -TaskScore{.figures = scores}.value();
     }
 
-    Scores watched() const override {
+    Scores parameterMetrics() const override {
         const LayerChoice* choice = network_->layerChoice();
         if (choice == nullptr || choice->mix() == nullptr) return {};
         Scores scores{{"mix/gamma", choice->mix()->gamma(network_->parameters)}};

@@ -17,7 +17,7 @@ public:
         : BertModel(trainedBertConfig(settings, tensorNamed(weights, "vectors", 2).shape[0]), weights,
                     nn::Parameters::sourceOf(weights)),
           weights_(weights),
-          demonstration_(hidesNothing(settings)) {}
+          demonstration_(isUnmasked(settings)) {}
 
     bool isDemonstration() const override { return demonstration_; }
 
@@ -37,12 +37,9 @@ Declaration bertDeclaration() {
     const std::set<std::string> ofWords{"min-count", "marks", "vocabulary", "max-vocab"};
     std::erase_if(text, [&](const Setting& setting) { return ofWords.contains(setting.name); });
     Setting& tokenizer = *std::ranges::find(text, "tokenizer", &Setting::name);
-    tokenizer = {.name = tokenizer.name,
-                 .label = tokenizer.label,
-                 .initial = "wordpiece",
-                 .help = "BERT reads word pieces, which are learned here.",
-                 .choices = {"wordpiece"},
-                 .advanced = true};
+    tokenizer = Setting{tokenizer.name, tokenizer.label, "wordpiece", "BERT reads word pieces, which are learned here."}
+                    .oneOf({"wordpiece"})
+                    .asAdvanced();
     Declaration shape = transformerDeclaration();
     Setting& context = *std::ranges::find(shape, "context", &Setting::name);
     context.help = "The most tokens in an example, special ones included.";
@@ -107,12 +104,12 @@ Family bertFamily() {
                 Pretraining objective(data, settings);
                 const BertConfig& shape = objective.shape();
                 const double logits =
-                    (hidesNothing(settings) ? 1 : settings.real("mask-rate")) * static_cast<double>(shape.vocabulary);
+                    (isUnmasked(settings) ? 1 : settings.real("mask-rate")) * static_cast<double>(shape.vocabulary);
                 Estimate estimate =
                     nn::measure(objective, settings, shape.transformer.floatsPerToken() + static_cast<size_t>(logits));
                 estimate.vocabulary = shape.vocabulary;
                 estimate.dimension = shape.transformer.width;
-                estimate.demonstration = hidesNothing(settings);
+                estimate.demonstration = isUnmasked(settings);
                 if (estimate.demonstration) estimate.warnings.emplace_back(demonstrationNotice);
                 return estimate;
             },

@@ -7,7 +7,7 @@ namespace lexiscope::neural {
 
 EncoderModel::EncoderModel(const BertConfig& shape, const Tensors& weights, const nn::Parameters::Source& source)
     : DenseVectors(weights, std::nullopt, SIZE_MAX), tokenizer_(loadTokenizer(weights)), network_(shape) {
-    network_.parameters.borrow(source);
+    network_.parameters.loadForInference(source);
 }
 
 std::optional<WordId> EncoderModel::find(std::string_view word) const {
@@ -36,8 +36,8 @@ std::vector<double> EncoderModel::distribution(const nn::Value& state) const {
 
 std::optional<double> EncoderModel::nextSentenceProbability(const nn::Value& states) const {
     if (!network_.shape.predictsNext) return std::nullopt;
-    return judge(network_.nextFeatures(gather(states, {0})), network_.nextClasses(states.tape()),
-                 {BertNetwork::Follows})[0]
+    return scoreTargets(network_.nextFeatures(gather(states, {0})), network_.nextClasses(states.tape()),
+                        {BertNetwork::Follows})[0]
         .probability;
 }
 
@@ -49,7 +49,7 @@ std::vector<std::vector<double>> BertModel::fillAll(const Encoding& encoding,
     BertBatch batch;
     batch.add(hidden);
     nn::Tape tape(parameters(), availableThreads());
-    const nn::Classes classes = network().tokenClasses(tape);
+    const nn::OutputLayer classes = network().tokenClasses(tape);
     const nn::Value logits =
         linear(network().tokenFeatures(network().states(tape, batch, rows)), classes.weights, classes.bias);
     std::vector<std::vector<double>> distributions;
@@ -58,34 +58,34 @@ std::vector<std::vector<double>> BertModel::fillAll(const Encoding& encoding,
     return distributions;
 }
 
-std::vector<MaskedLm::Recovery> BertModel::recover(const Encoding& encoding, const Progress& progress) const {
-    std::vector<Recovery> recoveries;
+std::vector<MaskedLm::MaskedPrediction> BertModel::predictEachMasked(const Encoding& encoding,
+                                                                     const Progress& progress) const {
+    std::vector<MaskedPrediction> predictions;
     for (size_t position = 0; position < encoding.size(); ++position) {
         const Encoding::Token& token = encoding.tokens[position];
         if (!token.special && token.name != pieces().rules().mask && token.name != pieces().rules().unknown)
-            recoveries.push_back({position});
+            predictions.push_back({position});
     }
     constexpr size_t tokensAtOnce = 384;
     const size_t together = std::max<size_t>(1, tokensAtOnce / encoding.size());
     nn::Tape tape(parameters(), availableThreads());
-    for (size_t first = 0; first < recoveries.size(); first += together) {
-        progress.step("Masking each token", static_cast<double>(first) / static_cast<double>(recoveries.size()));
-        const auto some = std::span(recoveries).subspan(first, std::min(together, recoveries.size() - first));
+    for (size_t first = 0; first < predictions.size(); first += together) {
+        progress.step("Masking each token", static_cast<double>(first) / static_cast<double>(predictions.size()));
+        const auto some = std::span(predictions).subspan(first, std::min(together, predictions.size() - first));
         BertBatch batch;
         nn::Indices rows;
         nn::Indices targets;
-        for (const Recovery& each : some) {
+        for (const MaskedPrediction& each : some) {
             Encoding hidden = encoding;
             rows.push_back(batch.tokens.size() + hide(hidden, each.position));
             targets.push_back(encoding.tokens[each.position].id);
             batch.add(hidden);
         }
-        const std::vector<Verdict> verdicts =
-            judge(network().tokenFeatures(network().states(tape, batch, rows)), network().tokenClasses(tape), targets);
-        for (size_t i = 0; i < some.size(); ++i)
-            some[i] = {some[i].position, verdicts[i].probability, verdicts[i].first};
+        const std::vector<TargetScore> scores = scoreTargets(
+            network().tokenFeatures(network().states(tape, batch, rows)), network().tokenClasses(tape), targets);
+        for (size_t i = 0; i < some.size(); ++i) some[i] = {some[i].position, scores[i].probability, scores[i].first};
     }
-    return recoveries;
+    return predictions;
 }
 
 }  // namespace lexiscope::neural

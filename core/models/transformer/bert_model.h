@@ -47,7 +47,7 @@ public:
     size_t limit() const override { return EncoderModel::limit(); }
     std::vector<std::vector<double>> fillAll(const Encoding& encoding,
                                              const std::vector<size_t>& positions) const override;
-    std::vector<Recovery> recover(const Encoding& encoding, const Progress& progress) const override;
+    std::vector<MaskedPrediction> predictEachMasked(const Encoding& encoding, const Progress& progress) const override;
 };
 
 }  // namespace lexiscope::neural

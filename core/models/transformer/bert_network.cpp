@@ -59,7 +59,7 @@ nn::Value BertNetwork::tokenFeatures(const nn::Value& states) const {
     return output.norm ? (*output.norm)(features) : features;
 }
 
-nn::Classes BertNetwork::tokenClasses(nn::Tape& tape) const {
+nn::OutputLayer BertNetwork::tokenClasses(nn::Tape& tape) const {
     return {tape(required(tokens_).weights), tape(required(tokens_).bias)};
 }
 
@@ -67,19 +67,20 @@ nn::Value BertNetwork::nextFeatures(const nn::Value& states) const {
     return activate(nn::Activation::Tanh, required(next_).dense(states));
 }
 
-nn::Classes BertNetwork::nextClasses(nn::Tape& tape) const {
+nn::OutputLayer BertNetwork::nextClasses(nn::Tape& tape) const {
     return {tape(required(next_).weights), tape(required(next_).bias)};
 }
 
-std::vector<Verdict> judge(const nn::Value& features, const nn::Classes& classes, const nn::Indices& targets) {
+std::vector<TargetScore> scoreTargets(const nn::Value& features, const nn::OutputLayer& classes,
+                                      const nn::Indices& targets) {
     const nn::Value logits = linear(features, classes.weights, classes.bias);
-    std::vector<Verdict> verdicts(targets.size());
+    std::vector<TargetScore> scores(targets.size());
     for (size_t row = 0; row < targets.size(); ++row) {
         const double own = logits.row(row)[targets[row]];
         const auto [highest, sum] = kernels::exponentiate(logits.row(row), 1, logits.columns());
-        verdicts[row] = {std::exp(own - highest) / sum, own == highest};
+        scores[row] = {std::exp(own - highest) / sum, own == highest};
     }
-    return verdicts;
+    return scores;
 }
 
 }  // namespace lexiscope::neural

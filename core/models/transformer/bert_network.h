@@ -37,9 +37,9 @@ public:
 
     // Each pair gives what a softmax needs: features from states, and the classes that they choose among.
     nn::Value tokenFeatures(const nn::Value& states) const;
-    nn::Classes tokenClasses(nn::Tape& tape) const;
+    nn::OutputLayer tokenClasses(nn::Tape& tape) const;
     nn::Value nextFeatures(const nn::Value& states) const;
-    nn::Classes nextClasses(nn::Tape& tape) const;
+    nn::OutputLayer nextClasses(nn::Tape& tape) const;
 
     BertConfig shape;
     nn::Parameters parameters;
@@ -61,12 +61,13 @@ private:
 };
 
 /// How a row of logits treats the right class.
-struct Verdict {
+struct TargetScore {
     double probability;
     bool first;
 };
 
 /// Outside training, a verdict for each row.
-std::vector<Verdict> judge(const nn::Value& features, const nn::Classes& classes, const nn::Indices& targets);
+std::vector<TargetScore> scoreTargets(const nn::Value& features, const nn::OutputLayer& classes,
+                                      const nn::Indices& targets);
 
 }  // namespace lexiscope::neural

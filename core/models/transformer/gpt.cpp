@@ -43,7 +43,7 @@ private:
 }  // namespace
 
 Architecture gptArchitecture(const std::optional<TransformerConfig>& shape) {
-    return {.reading = Reading::Window,
+    return {.inputMode = InputMode::Window,
             .makeBody =
                 [shape](nn::Parameters& parameters, const Settings& settings) {
                     return std::make_unique<GptBody>(parameters, shape ? *shape : gpt2Options.with(settings));
@@ -75,12 +75,10 @@ std::vector<double> GptModel::distribution(const nn::Value& state) const {
 }
 
 Family gptFamily() {
-    const Declaration reads{{.name = "reads",
-                             .label = "Reads",
-                             .initial = "stream",
-                             .help = "Windows of the running text, or each sentence alone from position 0.",
-                             .choices = {"stream", "sentences"},
-                             .advanced = true}};
+    const Declaration reads{
+        Setting{"reads", "Reads", "stream", "Windows of the running text, or each sentence alone from position 0."}
+            .oneOf({"stream", "sentences"})
+            .asAdvanced()};
     Family family = languageModelFamily(
         {.name = "gpt",
          .title = "GPT",

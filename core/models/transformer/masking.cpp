@@ -3,33 +3,22 @@
 namespace lexiscope::neural {
 
 Declaration maskingDeclaration() {
-    return {{.name = "objective",
-             .label = "Objective",
-             .initial = "both",
-             .help = "Masked tokens and the next sentence; masked tokens alone, as where each sentence is a document; "
-                     "or, as a demonstration, every token with none masked.",
-             .choices = {"both", "masked", "unmasked"}},
-            {.name = "mask-rate",
-             .label = "Tokens chosen",
-             .initial = 0.15,
-             .help = "The share of ordinary tokens that must be predicted.",
-             .min = 0.001,
-             .max = 1},
-            {.name = "mask-share",
-             .label = "Of those, masked",
-             .initial = 0.8,
-             .help = "The share of chosen tokens that become [MASK].",
-             .max = 1,
-             .advanced = true},
-            {.name = "random-share",
-             .label = "Of those, replaced",
-             .initial = 0.1,
-             .help = "The share of chosen tokens that become a random one. The rest stay as they are.",
-             .max = 1,
-             .advanced = true}};
+    return {Setting{"objective", "Objective", "both",
+                    "Masked tokens and the next sentence; masked tokens alone, as where each sentence is a document; "
+                    "or, as a demonstration, every token with none masked."}
+                .oneOf({"both", "masked", "unmasked"}),
+            Setting{"mask-rate", "Tokens chosen", 0.15, "The share of ordinary tokens that must be predicted."}.between(
+                0.001, 1),
+            Setting{"mask-share", "Of those, masked", 0.8, "The share of chosen tokens that become [MASK]."}
+                .atMost(1)
+                .asAdvanced(),
+            Setting{"random-share", "Of those, replaced", 0.1,
+                    "The share of chosen tokens that become a random one. The rest stay as they are."}
+                .atMost(1)
+                .asAdvanced()};
 }
 
-bool hidesNothing(const Settings& settings) {
+bool isUnmasked(const Settings& settings) {
     return settings.text("objective") == "unmasked" || settings.real("mask-share") + settings.real("random-share") == 0;
 }
 
@@ -42,8 +31,8 @@ Masker::Masker(const PieceTokenizer& tokenizer, const TokenizedText& words, cons
       context_(settings.count("context")),
       pairs_(settings.text("objective") == "both"),
       rate_(settings.text("objective") == "unmasked" ? 1 : settings.real("mask-rate")),
-      maskShare_(hidesNothing(settings) ? 0 : settings.real("mask-share")),
-      randomShare_(hidesNothing(settings) ? 0 : settings.real("random-share")) {
+      maskShare_(isUnmasked(settings) ? 0 : settings.real("mask-share")),
+      randomShare_(isUnmasked(settings) ? 0 : settings.real("random-share")) {
     if (maskShare_ + randomShare_ > 1 + 1e-9)
         throw UsageError("--mask-share {} and --random-share {} add up to more than 1.", maskShare_, randomShare_);
     TokenizedText text = tokenizer.number(words);
@@ -73,7 +62,7 @@ size_t Masker::meanLength() const {
 }
 
 /// From another document if a few draws find one, and never the true next.
-size_t Masker::stranger(size_t sentence, Random& random) const {
+size_t Masker::randomSentence(size_t sentence, Random& random) const {
     size_t other = 0;
     for (int draw = 0; draw < 10; ++draw) {
         other = random.below(sentences_.size() - 1);
@@ -90,7 +79,7 @@ void Masker::add(size_t example, Random random, MaskedBatch& batch) const {
     if (pairs_) {
         const bool follows = random.below(2) == 0;
         batch.next.push_back(follows ? BertNetwork::Follows : BertNetwork::DoesNotFollow);
-        second = tokensOf(follows ? sentence + 1 : stranger(sentence, random));
+        second = tokensOf(follows ? sentence + 1 : randomSentence(sentence, random));
         // What is lost is what lies farthest from where they meet.
         while (text.size() + second.size() + 3 > context_)
             text.size() > second.size() ? text = text.subspan(1) : second = second.first(second.size() - 1);

@@ -9,7 +9,7 @@ namespace lexiscope::neural {
 /// --objective, --mask-rate, --mask-share and --random-share
 Declaration maskingDeclaration();
 /// Whether every token that it is to predict stays in sight.
-bool hidesNothing(const Settings& settings);
+bool isUnmasked(const Settings& settings);
 
 /// Passages with some tokens hidden, and the answers.
 struct MaskedBatch : BertBatch {
@@ -38,7 +38,7 @@ private:
     };
 
     std::span<const WordId> tokensOf(size_t sentence) const;
-    size_t stranger(size_t sentence, Random& random) const;
+    size_t randomSentence(size_t sentence, Random& random) const;
     void mask(size_t firstRow, Random& random, MaskedBatch& batch) const;
 
     std::vector<WordId> tokens_;

@@ -16,10 +16,10 @@ struct Tally {
     double right = 0;
     double guessed = 0;
 
-    void add(const Verdict& verdict, bool countsAsGuess = true) {
-        loss -= std::log(verdict.probability);
+    void add(const TargetScore& score, bool countsAsGuess = true) {
+        loss -= std::log(score.probability);
         ++count;
-        right += countsAsGuess && verdict.first ? 1 : 0;
+        right += countsAsGuess && score.first ? 1 : 0;
         guessed += countsAsGuess ? 1 : 0;
     }
 };
@@ -42,14 +42,14 @@ struct BatchFeatures {
 
 struct JudgedBatch {
     MaskedBatch batch;
-    std::vector<Verdict> tokens;
-    std::vector<Verdict> next;
+    std::vector<TargetScore> tokens;
+    std::vector<TargetScore> next;
 
     void judgeWith(const BertNetwork& network) {
         nn::Tape tape(network.parameters);
         const BatchFeatures features(network, tape, batch);
-        if (features.tokens) tokens = judge(features.tokens, network.tokenClasses(tape), batch.targets);
-        if (features.next) next = judge(features.next, network.nextClasses(tape), batch.next);
+        if (features.tokens) tokens = scoreTargets(features.tokens, network.tokenClasses(tape), batch.targets);
+        if (features.next) next = scoreTargets(features.next, network.nextClasses(tape), batch.next);
     }
 };
 
@@ -138,10 +138,10 @@ nn::Objective::Scores Pretraining::evaluate(const std::string& role, const Tenso
     Tally next;
     for (const JudgedBatch& each : batches) {
         for (size_t i = 0; i < each.tokens.size(); ++i)
-            tokens.add(each.tokens[i], hidesNothing(settings_) || each.batch.tokens[each.batch.positions[i]] == mask);
-        for (const Verdict& verdict : each.next) next.add(verdict);
+            tokens.add(each.tokens[i], isUnmasked(settings_) || each.batch.tokens[each.batch.positions[i]] == mask);
+        for (const TargetScore& score : each.next) next.add(score);
     }
-    if (hidesNothing(settings_)) {
+    if (isUnmasked(settings_)) {
         const Perplexity hidden = measurePseudoPerplexity(model, sampleSentences(*data_.at(role)), progress);
         Scores scores{{"unmasked_accuracy", tokens.right / tokens.guessed},
                       {"masked_accuracy", hidden.accuracy.value_or(0)}};

@@ -28,7 +28,7 @@ Pass TransformerModel::passPredicting(Encoding& encoding, size_t position) const
     return {.sequences = {encoding.size()}, .outputRows = {row}};
 }
 
-std::vector<Contextual::LayerShape> TransformerModel::outline() const {
+std::vector<Contextual::LayerShape> TransformerModel::layerShapes() const {
     const size_t width = transformer().config().width;
     std::vector<LayerShape> result{{"input", width, LayerShape::Reach::Token}};
     while (result.size() <= shape().layers)
@@ -37,7 +37,7 @@ std::vector<Contextual::LayerShape> TransformerModel::outline() const {
     return result;
 }
 
-std::vector<Matrix> TransformerModel::layersOfAll(std::span<const Encoding> encodings, int threads) const {
+std::vector<Matrix> TransformerModel::hiddenStates(std::span<const Encoding> encodings, int threads) const {
     Pass pass;
     Vector embeddings;
     nn::Tape tape(parameters(), threads);
@@ -60,7 +60,7 @@ AttentionTrace TransformerModel::attend(const Encoding& encoding, const Heads& a
     recordAttention(tape, trace);
     tape.hooks["z"] = ablateHeads(transformer().config(), ablated);
     const nn::Value states = transformer()(inputs(tape, encoding), {{encoding.size()}});
-    if (encoding.isPair()) trace.follows = nextSentenceProbability(states);
+    if (encoding.isPair()) trace.nextSentence = nextSentenceProbability(states);
     return trace;
 }
 

@@ -13,8 +13,8 @@ public:
     static constexpr size_t maxSequenceLength = 512;
 
     Shape shape() const override;
-    std::vector<LayerShape> outline() const override;
-    std::vector<Matrix> layersOfAll(std::span<const Encoding> encodings, int threads) const override;
+    std::vector<LayerShape> layerShapes() const override;
+    std::vector<Matrix> hiddenStates(std::span<const Encoding> encodings, int threads) const override;
     AttentionTrace attend(const Encoding& encoding, const Heads& ablated) const override;
     Adjustment adjustment(Head head, size_t query, size_t key) const override;
     std::array<Distribution, 2> guess(const Encoding& encoding, size_t position, const Heads& ablated) const override;

@@ -200,19 +200,13 @@ Estimate measureCharagram(const TrainingData& data, const Settings& settings) {
 
 Declaration charagramDeclaration() {
     const Declaration own{
-        {.name = "batch",
-         .label = "Batch",
-         .initial = 16,
-         .help = "Pairs in a step; each is told apart from the others. With too many, all vectors become one.",
-         .min = 2,
-         .max = 2000,
-         .advanced = true},
-        {.name = "margin",
-         .label = "Margin",
-         .initial = 0.6,
-         .help = "By how much a pair's cosine should beat that to the nearest other text.",
-         .max = 2,
-         .advanced = true}};
+        Setting{"batch", "Batch", 16,
+                "Pairs in a step; each is told apart from the others. With too many, all vectors become one."}
+            .between(2, 2000)
+            .asAdvanced(),
+        Setting{"margin", "Margin", 0.6, "By how much a pair's cosine should beat that to the nearest other text."}
+            .atMost(2)
+            .asAdvanced()};
     Declaration data = taskDeclaration();
     std::erase_if(data, [](const Setting& setting) { return setting.name == "label-column"; });
     const Declaration shared =

@@ -103,27 +103,14 @@ std::string SubwordVectors::combination() const {
 }
 
 Declaration subwordDeclaration(int shortest, int longest) {
-    return {{.name = "shortest",
-             .label = "Shortest n-gram",
-             .initial = shortest,
-             .help = "In characters, of which the < and > around a word are two.",
-             .min = 1,
-             .max = 50,
-             .advanced = true},
-            {.name = "longest",
-             .label = "Longest n-gram",
-             .initial = longest,
-             .help = "Likewise.",
-             .min = 1,
-             .max = 50,
-             .advanced = true},
-            {.name = "buckets",
-             .label = "Buckets",
-             .initial = 2'000'000,
-             .help = "N-grams are hashed to this many rows. Only those in use take room.",
-             .min = 1,
-             .max = 1e8,
-             .advanced = true}};
+    return {
+        Setting{"shortest", "Shortest n-gram", shortest, "In characters, of which the < and > around a word are two."}
+            .between(1, 50)
+            .asAdvanced(),
+        Setting{"longest", "Longest n-gram", longest, "Likewise."}.between(1, 50).asAdvanced(),
+        Setting{"buckets", "Buckets", 2'000'000, "N-grams are hashed to this many rows. Only those in use take room."}
+            .between(1, 1e8)
+            .asAdvanced()};
 }
 
 SubwordScheme subwordScheme(const Settings& settings) {

@@ -8,51 +8,24 @@ namespace lexiscope::vectors {
 
 Declaration sharedSettings(const std::vector<std::string>& names) {
     const Declaration all{
-        {.name = "dim",
-         .label = "Dimensions",
-         .initial = 100,
-         .help = "Numbers in each word's vector.",
-         .min = 1,
-         .max = 100000},
-        {.name = "window",
-         .label = "Window",
-         .initial = 5,
-         .help = "How many words to each side count as context, at most.",
-         .min = 1,
-         .max = 1000},
-        {.name = "epochs", .label = "Epochs", .initial = 10, .help = "Passes over the text.", .min = 0, .max = 100000},
-        {.name = "min-count", .label = "Minimum count", .initial = 5, .help = "Rarer words get no vector.", .min = 1},
-        {.name = "negative",
-         .label = "Noise words",
-         .initial = 5,
-         .help = "Drawn for each prediction in negative sampling, by count^0.75.",
-         .min = 1,
-         .max = 1000,
-         .advanced = true},
-        {.name = "sample",
-         .label = "Subsampling",
-         .initial = 1e-4,
-         .help = "Words with a larger share of the text are partly skipped; 0 keeps all.",
-         .max = 1,
-         .advanced = true},
-        {.name = "lr",
-         .label = "Learning rate",
-         .initial = 0.025,
-         .help = "The first step size; it falls in a line to almost zero.",
-         .max = 1e6,
-         .advanced = true},
-        {.name = "max-vocab",
-         .label = "Most words",
-         .initial = 0,
-         .help = "Keep only this many of the most frequent words; 0 keeps all.",
-         .advanced = true},
-        {.name = "snapshots",
-         .label = "Snapshots",
-         .initial = 20,
-         .help = "One is kept for each epoch, up to this many, evenly spaced.",
-         .min = 1,
-         .max = 1000,
-         .advanced = true},
+        Setting{"dim", "Dimensions", 100, "Numbers in each word's vector."}.between(1, 100000),
+        Setting{"window", "Window", 5, "How many words to each side count as context, at most."}.between(1, 1000),
+        Setting{"epochs", "Epochs", 10, "Passes over the text."}.between(0, 100000),
+        Setting{"min-count", "Minimum count", 5, "Rarer words get no vector."}.atLeast(1),
+        Setting{"negative", "Noise words", 5, "Drawn for each prediction in negative sampling, by count^0.75."}
+            .between(1, 1000)
+            .asAdvanced(),
+        Setting{"sample", "Subsampling", 1e-4, "Words with a larger share of the text are partly skipped; 0 keeps all."}
+            .atMost(1)
+            .asAdvanced(),
+        Setting{"lr", "Learning rate", 0.025, "The first step size; it falls in a line to almost zero."}
+            .atMost(1e6)
+            .asAdvanced(),
+        Setting{"max-vocab", "Most words", 0, "Keep only this many of the most frequent words; 0 keeps all."}
+            .asAdvanced(),
+        Setting{"snapshots", "Snapshots", 20, "One is kept for each epoch, up to this many, evenly spaced."}
+            .between(1, 1000)
+            .asAdvanced(),
     };
     return only(all, names);
 }

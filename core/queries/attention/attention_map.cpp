@@ -18,7 +18,7 @@ Vector meanOverHeads(const AttentionTrace& trace, size_t layer) {
 
 Vector rollout(const AttentionTrace& trace, size_t lastLayer) {
     const size_t size = trace.keys.size();
-    if (trace.across) throw Error("Rollout needs a text that attends to itself.");
+    if (trace.isCross) throw Error("Rollout needs a text that attends to itself.");
     Vector flow(size * size);
     for (size_t i = 0; i < size; ++i) flow[i * size + i] = 1;
     for (size_t layer = 0; layer <= lastLayer; ++layer) {

@@ -31,7 +31,7 @@ void measureHead(const AttentionTrace& trace, const std::vector<size_t>& words, 
         }
     }
     for (double& value : profile.values) value /= static_cast<double>(std::max<size_t>(queries, 1));
-    if (trace.across) previous = next = sameWord = distance = NAN;  // places in two texts cannot be compared
+    if (trace.isCross) previous = next = sameWord = distance = NAN;  // places in two texts cannot be compared
 }
 
 }  // namespace

@@ -38,34 +38,14 @@ size_t oddSide(const Settings& settings, const std::string& name) {
 
 const Declaration& patchDeclaration() {
     static const Declaration declaration{
-        {.name = "noise",
-         .label = "Noise σ",
-         .initial = 25.0,
-         .help = "The deviation of the noise that is added, in levels out of 255.",
-         .max = 255},
-        {.name = "temperature",
-         .label = "Temperature",
-         .initial = 15.0,
-         .help = "In levels. The higher it is, the more weight goes to patches that differ.",
-         .min = 0.1,
-         .max = 10000},
-        {.name = "patch",
-         .label = "Patch",
-         .initial = 5,
-         .help = "The side of a patch, in pixels.",
-         .min = 1,
-         .max = 21},
-        {.name = "window",
-         .label = "Local window",
-         .initial = 33,
-         .help = "The side of the square in which local attention looks.",
-         .min = 1,
-         .max = 511},
-        {.name = "seed",
-         .label = "Seed",
-         .initial = 1,
-         .help = "The same seed gives the same noise.",
-         .max = UINT32_MAX}};
+        Setting{"noise", "Noise σ", 25.0, "The deviation of the noise that is added, in levels out of 255."}.atMost(
+            255),
+        Setting{"temperature", "Temperature", 15.0,
+                "In levels. The higher it is, the more weight goes to patches that differ."}
+            .between(0.1, 10000),
+        Setting{"patch", "Patch", 5, "The side of a patch, in pixels."}.between(1, 21),
+        Setting{"window", "Local window", 33, "The side of the square in which local attention looks."}.between(1, 511),
+        Setting{"seed", "Seed", 1, "The same seed gives the same noise."}.atMost(UINT32_MAX)};
     return declaration;
 }
 

@@ -61,25 +61,10 @@ void measureLayer(const nn::Parameters& parameters, const Forward& forward, cons
 
 const Declaration& costDeclaration() {
     static const Declaration declaration{
-        {.name = "dim", .label = "Width d", .initial = 64, .help = "Numbers for each token.", .min = 1, .max = 1024},
-        {.name = "longest",
-         .label = "Longest n",
-         .initial = 4096,
-         .help = "Lengths double from 16 up to this.",
-         .min = 32,
-         .max = 16384},
-        {.name = "window",
-         .label = "Window r",
-         .initial = 16,
-         .help = "How far to each side local attention looks.",
-         .min = 1,
-         .max = 16384},
-        {.name = "kernel",
-         .label = "Kernel k",
-         .initial = 3,
-         .help = "Tokens that the convolution spans.",
-         .min = 2,
-         .max = 15}};
+        Setting{"dim", "Width d", 64, "Numbers for each token."}.between(1, 1024),
+        Setting{"longest", "Longest n", 4096, "Lengths double from 16 up to this."}.between(32, 16384),
+        Setting{"window", "Window r", 16, "How far to each side local attention looks."}.between(1, 16384),
+        Setting{"kernel", "Kernel k", 3, "Tokens that the convolution spans."}.between(2, 15)};
     return declaration;
 }
 

@@ -63,7 +63,7 @@ Generation generateBlockwise(const CausalLm& model, const Drafter& guess, std::s
         line.beginPass();
         size_t agreed = 0;
         for (; agreed + 1 < own.size() && guesses[agreed] == own[agreed]; ++agreed)
-            line.add(own[agreed], DecodingPass::Fate::Accepted);
+            line.add(own[agreed], DecodingPass::Status::Accepted);
         line.add(own[agreed]);
         for (size_t i = agreed; i + 1 < own.size(); ++i) line.reject(guesses[i]);
     }

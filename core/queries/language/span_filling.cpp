@@ -30,7 +30,7 @@ std::string spelledPiece(const PieceTokenizer& tokenizer, std::string_view name)
 
 Generation fillSpan(const MaskedLm& model, std::string_view prompt, const Settings& settings,
                     const Progress& progress) {
-    using Fate = DecodingPass::Fate;
+    using Status = DecodingPass::Status;
     const PieceTokenizer& tokenizer = model.tokenizer();
     Encoding encoding = withGaps(model, prompt, settings.count("tokens"));
     std::vector<size_t> open;
@@ -46,7 +46,7 @@ Generation fillSpan(const MaskedLm& model, std::string_view prompt, const Settin
     Generation made;
     for (size_t pass = 1; pass <= passes; ++pass) {
         progress.step("Filling", static_cast<double>(pass - 1) / static_cast<double>(passes));
-        std::vector<Fate> fates(encoding.size(), Fate::Earlier);
+        std::vector<Status> fates(encoding.size(), Status::Earlier);
         for (size_t i = 0; std::vector<double> & distribution : model.fillAll(encoding, open)) {
             for (const PieceRules::Added& special : tokenizer.rules().added) {
                 if (const auto id = tokenizer.idOf(special.text)) distribution[*id] = 0;
@@ -55,12 +55,12 @@ Generation fillSpan(const MaskedLm& model, std::string_view prompt, const Settin
             const WordId id = drawToken(distribution, settings, random);
             encoding.tokens[position] = {id, std::string(tokenizer.vocabulary().words[id])};
             sureness[position] = distribution[id];
-            fates[position] = Fate::Written;
+            fates[position] = Status::Written;
         }
         open = gaps;
         std::ranges::stable_sort(open, {}, [&](size_t position) { return sureness[position]; });
         open.resize(gaps.size() * (passes - pass) / passes);
-        for (const size_t position : open) fates[position] = Fate::MaskedAgain;
+        for (const size_t position : open) fates[position] = Status::MaskedAgain;
         made.passes.push_back({0, {}});
         for (size_t position = gaps.front(); position <= gaps.back(); ++position)
             made.passes.back().tokens.push_back({encoding.tokens[position].name, fates[position]});

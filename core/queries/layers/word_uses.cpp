@@ -19,7 +19,8 @@ std::string WordUse::text(size_t reach) const {
     return (first > 0 ? "… " : "") + join(shown, " ") + (end < words.size() ? " …" : "");
 }
 
-WordUses::WordUses(const Contextual& model, std::vector<WordUse> all) : uses(std::move(all)), outline(model.outline()) {
+WordUses::WordUses(const Contextual& model, std::vector<WordUse> all)
+    : uses(std::move(all)), layerShapes(model.layerShapes()) {
     std::vector<Words> sentences;
     std::vector<size_t> own;
     std::vector<std::pair<size_t, size_t>> others;  // a row and its sentence
@@ -94,7 +95,7 @@ std::vector<WordUses::Neighbour> WordUses::nearest(size_t layer, size_t use, siz
     return all;
 }
 
-WordUses::Likeness WordUses::likeness(size_t layer, const Words& senses) const {
+WordUses::MeanCosines WordUses::meanCosines(size_t layer, const Words& senses) const {
     std::array<double, 2> totals{};
     std::array<double, 2> pairs{};
     for (size_t a = 0; a < uses.size(); ++a) {
@@ -108,12 +109,12 @@ WordUses::Likeness WordUses::likeness(size_t layer, const Words& senses) const {
     return {totals[0] / pairs[0], totals[1] / pairs[1], random_.at(layer)};
 }
 
-Table WordUses::likenessTable(const Words& senses) const {
+Table WordUses::meanCosineTable(const Words& senses) const {
     const auto cell = [](double cosine) { return std::isnan(cosine) ? Cell::figure("n/a") : Cell::real(cosine, 3); };
     Table table{{"Layer", "Within senses", "Between senses", "Random pairs"}};
-    for (size_t layer = 0; layer < outline.size(); ++layer) {
-        const auto [within, between, random] = likeness(layer, senses);
-        table.rows.push_back({outline[layer].name, cell(within), cell(between), cell(random)});
+    for (size_t layer = 0; layer < layerShapes.size(); ++layer) {
+        const auto [within, between, random] = meanCosines(layer, senses);
+        table.rows.push_back({layerShapes[layer].name, cell(within), cell(between), cell(random)});
     }
     return table;
 }

@@ -22,7 +22,7 @@ struct WordUse {
 class WordUses {
 public:
     /// Mean cosines. One is NaN where there is no such pair.
-    struct Likeness {
+    struct MeanCosines {
         double within;   ///< Of two uses with one sense.
         double between;  ///< With different senses.
         double random;   ///< Of other words, from two of these sentences.
@@ -37,7 +37,7 @@ public:
     WordUses(const Contextual& model, std::vector<WordUse> all);
 
     std::vector<WordUse> uses;
-    std::vector<Contextual::LayerShape> outline;
+    std::vector<Contextual::LayerShape> layerShapes;
 
     /// Whether the layer has the same vector for all.
     bool isOnePoint(size_t layer) const;
@@ -48,8 +48,8 @@ public:
     Words clusters(size_t layer, size_t count) const;
     std::vector<Neighbour> nearest(size_t layer, size_t use, size_t count) const;
     /// `senses` has one for each use.
-    Likeness likeness(size_t layer, const Words& senses) const;
-    Table likenessTable(const Words& senses) const;
+    MeanCosines meanCosines(size_t layer, const Words& senses) const;
+    Table meanCosineTable(const Words& senses) const;
 
 private:
     std::vector<Matrix> units_;

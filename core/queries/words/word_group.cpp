@@ -55,7 +55,7 @@ std::vector<WordId> wordsMeant(const WordVectors& vectors, std::string_view text
     return words;
 }
 
-Likenesses::Likenesses(const WordVectors& vectors, const WordGroup& group) : names(group.names) {
+CosineMatrix::CosineMatrix(const WordVectors& vectors, const WordGroup& group) : names(group.names) {
     if (names.size() < 2) throw Error("Give at least two words that have vectors. {}", group.warning());
     if (names.size() > limit)
         throw Error("These are {}, and at most {} are compared.", countOf(names.size(), "word"), limit);
@@ -69,14 +69,14 @@ Likenesses::Likenesses(const WordVectors& vectors, const WordGroup& group) : nam
     for (const WordId word : group.words) toMean.push_back(vectors.cosine(mean, word));
 }
 
-std::optional<size_t> Likenesses::oddOneOut() const {
+std::optional<size_t> CosineMatrix::oddOneOut() const {
     const auto least = std::ranges::min_element(toMean);
     // A difference that does not show in two decimals is no difference.
     const auto tied = std::ranges::count_if(toMean, [&](float cosine) { return cosine < *least + 0.01F; });
     return names.size() > 2 && tied == 1 ? std::optional<size_t>(least - toMean.begin()) : std::nullopt;
 }
 
-std::string Likenesses::finding() const {
+std::string CosineMatrix::finding() const {
     const auto odd = oddOneOut();
     if (!odd) return names.size() > 2 ? "No one word fits less than the rest." : "An odd one out needs three words.";
     Vector sorted = toMean;
@@ -85,7 +85,7 @@ std::string Likenesses::finding() const {
                        inQuotes(names[*odd]), sorted[0], sorted[1]);
 }
 
-Table Likenesses::table() const {
+Table CosineMatrix::table() const {
     Table result{names};
     result.columns.insert(result.columns.begin(), "");
     for (size_t row = 0; row < names.size(); ++row) {

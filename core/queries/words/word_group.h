@@ -26,11 +26,11 @@ std::vector<std::string> readWordList(const Path& path, const std::string& encod
 std::vector<WordId> wordsMeant(const WordVectors& vectors, std::string_view text, size_t least = 1);
 
 /// The cosines between some words, and which of them fits least.
-struct Likenesses {
+struct CosineMatrix {
     static constexpr size_t limit = 500;
 
     /// Throws if there are fewer than two words, or too many to read.
-    Likenesses(const WordVectors& vectors, const WordGroup& group);
+    CosineMatrix(const WordVectors& vectors, const WordGroup& group);
 
     std::vector<std::string> names;
     Vector cosines;  ///< Row by row.

@@ -1,6 +1,6 @@
 #include "core/eval/neighbours.h"
 #include "core/eval/word_query.h"
-#include "core/queries/words/piece_shares.h"
+#include "core/queries/words/ngrams.h"
 #include "core/runs/exchange.h"
 #include "core/runs/models.h"
 #include "core/text/subwords.h"

@@ -36,12 +36,12 @@ private Q_SLOTS:
                                           {"out.txt.XZ",
                                            "\xFD"
                                            "7z"}}) {
-            exportModel(model, run, vectorFormats().front(), lab.scratch / name);
+            exportModel(lab.workspace, run, vectorFormats().front(), lab.scratch / name);
             QFile file(lab.scratch / name);
             QVERIFY(file.open(QIODevice::ReadOnly) && file.read(3) == magic);
             CHECK_EQUAL(readVectorFile(lab.scratch / name).values, Vector{1, 2, 3, 4});
         }
-        CHECK_REFUSED(exportModel(model, run, vectorFormats().front(), lab.scratch / "out.zip"), ".zip");
+        CHECK_REFUSED(exportModel(lab.workspace, run, vectorFormats().front(), lab.scratch / "out.zip"), ".zip");
     }
 
     void vectorFilesHaveEncodingsEmptyWordsAndALimit() {

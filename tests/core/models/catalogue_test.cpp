@@ -24,6 +24,14 @@ RunRequest requestFor(const Family& family, TaskLab& lab, const Json& settings) 
     return request;
 }
 
+/// Each family is a data row, so that Qt's limit on the time of one test applies to it alone.
+void addFamilyRows(bool (*wanted)(const Family&)) {
+    QTest::addColumn<QString>("name");
+    for (const Family* family : trainableFamilies()) {
+        if (wanted(*family)) QTest::newRow(family->name.c_str()) << qString(family->name);
+    }
+}
+
 }  // namespace
 
 class CatalogueTest : public QObject {
@@ -42,75 +50,83 @@ private Q_SLOTS:
         }
     }
 
-    // Files are named by their content, so equal names mean weights that are equal to the bit.
+    void everyFamilyTrainsStopsResumesAndAnswers_data() {
+        addFamilyRows([](const Family&) { return true; });
+    }
+
+    // Files are named by their content, so equal names mean weights that are equal to the bit. The run that is stopped
+    // and
+    // resumed starts afresh too, and so also shows that training repeats.
     void everyFamilyTrainsStopsResumesAndAnswers() {
-        for (const Family* family : trainableFamilies()) {
-            TaskLab lab(!family->baseRoles.empty() && !family->tunes());
-            const auto requestWith = [&](const Json& settings) { return requestFor(*family, lab, settings); };
-            const RunRequest request = requestWith(Json::object());
-            int asked = 0;
-            const Run whole = lab.train(request, {{.stopRequested = [&] { return ++asked < 0; }}});
-            QVERIFY2(whole.status == Status::Finished, (family->name + ": " + whole.message).c_str());
-            CHECK_EQUAL(lab.train(request).weights, whole.weights);
-            const bool stepwise = whole.settings.contains("epochs");
-            QCOMPARE(lab.train(requestWith({{"seed", 2}})).weights != whole.weights, stepwise);
+        QFETCH(QString, name);
+        const Family* family = &familyNamed(name.toStdString());
+        TaskLab lab(!family->baseRoles.empty() && !family->tunes());
+        const auto requestWith = [&](const Json& settings) { return requestFor(*family, lab, settings); };
+        const RunRequest request = requestWith(Json::object());
+        int asked = 0;
+        const Run whole = lab.train(request, {{.stopRequested = [&] { return ++asked < 0; }}});
+        QVERIFY2(whole.status == Status::Finished, (family->name + ": " + whole.message).c_str());
 
-            asked = stepwise ? asked * 11 / 20 : 1;
-            const Run stopped = lab.train(request, {{.stopRequested = [&] { return --asked < 0; }}});
-            QCOMPARE(stopped.status, Status::Stopped);
-            QVERIFY(!stepwise || (stopped.summary.epoch > 1 && stopped.summary.epoch < 2));
+        const bool stepwise = whole.settings.contains("epochs");
+        QCOMPARE(lab.train(requestWith({{"seed", 2}})).weights != whole.weights, stepwise);
 
-            std::filesystem::remove(request.sources.at("train"));
-            Workspace reopened(lab.workspace.folder());
-            const Run resumed = resumeRun(reopened, stopped.id);
-            QCOMPARE(resumed.status, Status::Finished);
-            CHECK_EQUAL(resumed.weights, whole.weights);
-            QCOMPARE(listSnapshots(reopened, resumed.id).size(), listSnapshots(reopened, whole.id).size());
-            CHECK_REFUSED(resumeRun(reopened, resumed.id), "finished");
+        asked = stepwise ? asked * 11 / 20 : 1;
+        const Run stopped = lab.train(request, {{.stopRequested = [&] { return --asked < 0; }}});
+        QCOMPARE(stopped.status, Status::Stopped);
+        QVERIFY(!stepwise || (stopped.summary.epoch > 1 && stopped.summary.epoch < 2));
 
-            if (hasCapability(resumed, CausalLm::capability)) {
-                const auto model = loadAs<CausalLm>(reopened, resumed);
-                const std::vector<double> next = model->next(model->lexicon().encode("Metal3 metal1", true));
-                CHECK_NEAR(std::reduce(next.begin(), next.end()), 1, 1e-5);
-                CHECK_NEAR(ScoredText(*model, "Metal3 metal1 metal2 tool4", false).probabilities.at(2),
-                           next.at(model->lexicon().encode("metal2", true).tokens.at(0)), 1e-6);
-            }
-            if (hasCapability(resumed, Contextual::capability)) {
-                const auto model = loadAs<Contextual>(reopened, resumed);
-                const std::vector<Matrix> layers = model->layers(model->read("metal3 q1", {}, model->limit()));
-                QVERIFY(layers.size() == model->outline().size() &&
-                        layers.back().columns() == model->outline().back().width);
-            }
-            if (hasCapability(resumed, Labeller::capability)) {
-                const TypedLabels labels(*loadAs<Labeller>(reopened, resumed),
-                                         {family->tunes() ? "metal3 metal1 metal2" : "metal3 tool1"});
-                CHECK_EQUAL(labels.answers.at(labels.byWord ? 1 : 0).label, "metal");
-            }
-            // One-hot vectors have no neighbours, and two passes over so few counts are too little for GloVe.
-            if (!hasCapability(resumed, WordVectors::capability) || family->name == "one-hot" ||
-                family->name == "glove")
-                continue;
-            const auto vectors = loadAs<WordVectors>(reopened, resumed);
-            const std::string nearest(
-                vectors->word(search(*vectors, parseWordQuery(*vectors, "Metal3")).best.at(0).word));
-            QVERIFY2(nearest.starts_with("metal"), (family->name + ": " + nearest).c_str());
+        std::filesystem::remove(request.sources.at("train"));
+        Workspace reopened(lab.workspace.folder());
+        const Run resumed = resumeRun(reopened, stopped.id);
+        QCOMPARE(resumed.status, Status::Finished);
+        CHECK_EQUAL(resumed.weights, whole.weights);
+        QCOMPARE(listSnapshots(reopened, resumed.id).size(), listSnapshots(reopened, whole.id).size());
+        CHECK_REFUSED(resumeRun(reopened, resumed.id), "finished");
+
+        if (hasCapability(resumed, CausalLm::capability)) {
+            const auto model = loadAs<CausalLm>(reopened, resumed);
+            const std::vector<double> next = model->next(model->lexicon().encode("Metal3 metal1", true));
+            CHECK_NEAR(std::reduce(next.begin(), next.end()), 1, 1e-5);
+            CHECK_NEAR(ScoredText(*model, "Metal3 metal1 metal2 tool4", false).probabilities.at(2),
+                       next.at(model->lexicon().encode("metal2", true).tokens.at(0)), 1e-6);
         }
+        if (hasCapability(resumed, Contextual::capability)) {
+            const auto model = loadAs<Contextual>(reopened, resumed);
+            const std::vector<Matrix> layers = model->layers(model->read("metal3 q1", {}, model->limit()));
+            QVERIFY(layers.size() == model->layerShapes().size() &&
+                    layers.back().columns() == model->layerShapes().back().width);
+        }
+        if (hasCapability(resumed, Labeller::capability)) {
+            const TypedLabels labels(*loadAs<Labeller>(reopened, resumed),
+                                     {family->tunes() ? "metal3 metal1 metal2" : "metal3 tool1"});
+            CHECK_EQUAL(labels.answers.at(labels.byWord ? 1 : 0).label, "metal");
+        }
+        // One-hot vectors have no neighbours, and two passes over so few counts are too little for GloVe.
+        if (!hasCapability(resumed, WordVectors::capability) || family->name == "one-hot" || family->name == "glove")
+            return;
+        const auto vectors = loadAs<WordVectors>(reopened, resumed);
+        const std::string nearest(vectors->word(search(*vectors, parseWordQuery(*vectors, "Metal3")).best.at(0).word));
+        QVERIFY2(nearest.starts_with("metal"), (family->name + ": " + nearest).c_str());
+    }
+
+    void everyFamilySaysWhenItDiverges_data() {
+        // Charagram's loss is made of cosines, and so is bounded at any learning rate.
+        addFamilyRows([](const Family& family) {
+            return std::ranges::count(family.declaration, "lr", &Setting::name) > 0 && family.name != "charagram";
+        });
     }
 
     void everyFamilySaysWhenItDiverges() {
-        for (const Family* family : trainableFamilies()) {
-            // A loss of cosines is bounded, whatever the rate.
-            if (std::ranges::count(family->declaration, "lr", &Setting::name) == 0 || family->name == "charagram")
-                continue;
-            TaskLab lab(!family->baseRoles.empty() && !family->tunes());
-            const Run run = lab.train(requestFor(*family, lab, {{"lr", 50}}));
-            QVERIFY2(run.status == Status::Failed, family->name.c_str());
-            CHECK_MENTIONS(run.message, "diverged", "--lr");
-            QVERIFY(!loadMetrics(lab.workspace, run.id).at("train/loss").empty());
-            if (!hasCapability(run, WordVectors::capability)) continue;
-            const auto vectors = loadAs<WordVectors>(lab.workspace, run);
-            QVERIFY(std::isfinite(norm(vectors->vector(0))));
-        }
+        QFETCH(QString, name);
+        const Family* family = &familyNamed(name.toStdString());
+        TaskLab lab(!family->baseRoles.empty() && !family->tunes());
+        const Run run = lab.train(requestFor(*family, lab, {{"lr", 50}}));
+        QVERIFY2(run.status == Status::Failed, family->name.c_str());
+        CHECK_MENTIONS(run.message, "diverged", "--lr");
+        QVERIFY(!loadMetrics(lab.workspace, run.id).at("train/loss").empty());
+        if (!hasCapability(run, WordVectors::capability)) return;
+        const auto vectors = loadAs<WordVectors>(lab.workspace, run);
+        QVERIFY(std::isfinite(norm(vectors->vector(0))));
     }
 };
 

@@ -3,9 +3,8 @@
 #include "core/base/random.h"
 #include "core/eval/neighbours.h"
 #include "core/math/svd.h"
-#include "core/models/catalogue.h"
-#include "core/queries/words/count_excerpt.h"
-#include "core/queries/words/count_ratios.h"
+#include "core/queries/words/counts.h"
+#include "core/queries/words/ratios.h"
 #include "core/runs/model_cache.h"
 #include "tests/support/samples.h"
 

@@ -1,5 +1,5 @@
 #include "core/eval/perplexity.h"
-#include "core/queries/layers/edit_effect.h"
+#include "core/queries/layers/edit.h"
 #include "core/runs/exchange.h"
 #include "core/runs/models.h"
 #include "tests/support/tasks.h"

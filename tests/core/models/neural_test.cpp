@@ -4,7 +4,7 @@
 #include "core/eval/perplexity.h"
 #include "core/models/common/output.h"
 #include "core/models/feedforward/word_tree.h"
-#include "core/queries/language/units.h"
+#include "core/queries/language/gates.h"
 #include "core/runs/models.h"
 #include "tests/support/differences.h"
 #include "tests/support/samples.h"

@@ -219,13 +219,13 @@ private Q_SLOTS:
             for (const int order : {0, 1, 2, 4}) {
                 Counted counted(zipfText(300, 6), {{"smoothing", smoothing}, {"order", order}});
                 const Path path = counted.lab.scratch / "model.arpa.gz";
-                exportModel(counted.model, counted.run, "arpa", path);
+                exportModel(counted.lab.workspace, counted.run, "arpa", path);
                 const Run run = importRun(counted.lab.workspace, path);
                 const auto imported = loadAs<CausalLm>(counted.lab.workspace, run);
                 const std::string text = zipfText(40, 7) + "w0 new w0";
                 CHECK_NEAR(ScoredText(*imported, text, false).total.log10,
                            ScoredText(*counted.model, text, false).total.log10, 1e-4);
-                exportModel(imported, run, "arpa", counted.lab.scratch / "again");
+                exportModel(counted.lab.workspace, run, "arpa", counted.lab.scratch / "again");
                 QVERIFY(contentsOf(counted.lab.scratch / "again") == contentsOf(path));
             }
         }

@@ -1,7 +1,6 @@
-#include "core/eval/task_scores.h"
 #include "core/eval/word_states.h"
 #include "core/models/catalogue.h"
-#include "core/queries/layers/layer_report.h"
+#include "core/queries/layers/layers.h"
 #include "core/queries/tasks/typed_labels.h"
 #include "core/runs/exchange.h"
 #include "core/runs/run_report.h"
@@ -17,7 +16,7 @@ class PlantedModel : public Contextual {
 public:
     explicit PlantedModel(size_t layer) : planted_(layer) {}
 
-    std::vector<LayerShape> outline() const override { return {5, {"layer", 26, LayerShape::Reach::Whole}}; }
+    std::vector<LayerShape> layerShapes() const override { return {5, {"layer", 26, LayerShape::Reach::Whole}}; }
     size_t limit() const override { return 99; }
 
     Encoding read(std::string_view text, std::string_view /*second*/, size_t /*most*/) const override {
@@ -26,7 +25,7 @@ public:
         return encoding;
     }
 
-    std::vector<Matrix> layersOfAll(std::span<const Encoding> encodings, int /*threads*/) const override {
+    std::vector<Matrix> hiddenStates(std::span<const Encoding> encodings, int /*threads*/) const override {
         std::vector<char> before;
         for (const Encoding& encoding : encodings) {
             for (size_t i = 0; i < encoding.size(); ++i)

@@ -226,7 +226,7 @@ private Q_SLOTS:
         QVERIFY(curves.at("valid/pseudo_perplexity").back().value < 1.2);
         const auto model = loadAs<Attention>(lab.workspace, run);
         const auto follows = [&](const char* second) {
-            return model->attend(model->read("ax ay az aw", second, 99), {}).follows.value_or(NAN);
+            return model->attend(model->read("ax ay az aw", second, 99), {}).nextSentence.value_or(NAN);
         };
         QVERIFY(follows("ax ay az aw") > 0.5 && follows("bx by bz bw") < 0.5);
     }

@@ -1,11 +1,10 @@
+#include "core/queries/tasks/tuning.h"
 #include "core/base/random.h"
 #include "core/eval/mistakes.h"
 #include "core/queries/tasks/bulk_labels.h"
 #include "core/queries/tasks/evaluate_task.h"
-#include "core/queries/tasks/tuning_report.h"
 #include "core/queries/tasks/typed_labels.h"
 #include "core/runs/exchange.h"
-#include "core/runs/model_cache.h"
 #include "core/runs/sweep.h"
 #include "tests/support/tasks.h"
 #include "tests/support/tiny_checkpoint.h"
@@ -173,7 +172,7 @@ private Q_SLOTS:
             deleteRun(lab.workspace, base.id);
             for (const auto& [run, texts] : tuned) {
                 const Path folder = lab.scratch / run.id;
-                exportModel(loadModel(lab.workspace.file(run.weights), run), run, "huggingface", folder);
+                exportModel(lab.workspace, run, "huggingface", folder);
                 const Run back = importRun(lab.workspace, folder);
                 CHECK_EQUAL(back.model, "imported-labeller");
                 CHECK_EQUAL(answerOf(lab, back, texts).table().toText(), answerOf(lab, run, texts).table().toText());
@@ -184,7 +183,7 @@ private Q_SLOTS:
     void labelsMatchAnImportedModelsInAnyCase() {
         TuningLab lab;
         const Run run = lab.train(lab.on("bert", labelledTopics(300), {{"lr", 0.005}, {"steps", 150}}));
-        exportModel(loadModel(lab.workspace.file(run.weights), run), run, "huggingface", lab.scratch / "out");
+        exportModel(lab.workspace, run, "huggingface", lab.scratch / "out");
         const Run back = importRun(lab.workspace, lab.scratch / "out");
         const auto model = loadAs<Labeller>(lab.workspace, back);
         const std::string named = labelledTopics(40, 2);

@@ -1,6 +1,6 @@
 #include "core/api/causal_lm.h"
 #include "core/queries/attention/attention_map.h"
-#include "core/queries/attention/guesses.h"
+#include "core/queries/attention/guess.h"
 #include "core/queries/attention/head_metrics.h"
 #include "core/runs/models.h"
 #include "tests/support/samples.h"
@@ -83,8 +83,8 @@ private Q_SLOTS:
                        .at(model->symbols()->find(ablation.rows[0].token).value_or(0)),
                    1e-6);
         QVERIFY(ablation.moved > 0 && std::ranges::count(ablation.rows, "tool5", &Ablation::Row::token) == 1);
-        for (const Heads& off : {Heads{{0, 1}}, Heads{{1, 3}}})
-            QVERIFY(model->guess(encoding, 5, off)[1] == model->logitLens(encoding, 5, off).back());
+        for (const Heads& ablated : {Heads{{0, 1}}, Heads{{1, 3}}})
+            QVERIFY(model->guess(encoding, 5, ablated)[1] == model->logitLens(encoding, 5, ablated).back());
         QCOMPARE(logitLensTable(*model, encoding, 5, {}).rows.size(), 3U);
         CHECK_REFUSED(Ablation(*model, encoding, 0, {}, 3), "nothing comes before");
         CHECK_REFUSED(Ablation(*model, encoding, 5, {{0, 9}}, 3), "no head 1:10");

@@ -1,9 +1,9 @@
 #include <numeric>
 
 #include "core/eval/perplexity.h"
-#include "core/queries/compare/context_report.h"
 #include "core/queries/compare/layer_costs.h"
-#include "core/queries/compare/length_report.h"
+#include "core/queries/compare/lengths.h"
+#include "core/queries/compare/reach.h"
 #include "core/text/sequence_tasks.h"
 #include "tests/support/samples.h"
 
@@ -50,8 +50,7 @@ private Q_SLOTS:
         std::string text;
         for (int i = 0; i < 400; ++i) text += fmt::format("w{0} and again w{0}\n", i % 10);
         const Run run = lab.trainOn(text, "ngram", {{"order", 6}, {"smoothing", "mle"}});
-        ModelCache cache(lab.workspace.folder());
-        const ContextReport::Row row = ContextReport(cache, {run}, {}).rows.at(0);
+        const ContextReport::Row row = askAbout<ContextReport>(lab.workspace, {run}).rows.at(0);
         QVERIFY(row.points.size() == 4 && row.points.back().context == 5 && row.enough() == 4);
         CHECK_NEAR(row.points.back().perplexity, std::pow(10, 0.2), 0.03);
     }
@@ -63,10 +62,12 @@ private Q_SLOTS:
         Lab lab;
         RunRequest request = positionsRequest("copy");
         request.settings = {{"threads", 1}, {"dim", 32}, {"steps", 700}, {"lr", 0.01}, {"validations", 1}};
-        ModelCache cache(lab.workspace.folder());
-        const std::vector<double> right = LengthReport(cache, {lab.train(request)}, 14, 20).rows.at(0).right;
+        const std::vector<double> right =
+            askAbout<LengthReport>(lab.workspace, {lab.train(request)}, {}, {{"longest", 14}, {"examples", 20}})
+                .rows.at(0)
+                .right;
         QVERIFY2(right.at(2) > 0.8 && right.at(13) < 0.2, toText(Json(right)).c_str());
-        CHECK_REFUSED(LengthReport(cache, {lab.train(lab.request({}, "ngram"))}), "builtin:copy");
+        CHECK_REFUSED(askAbout<LengthReport>(lab.workspace, {lab.train(lab.request({}, "ngram"))}), "builtin:copy");
     }
 };
 

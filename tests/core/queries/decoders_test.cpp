@@ -1,7 +1,7 @@
 #include "core/eval/latent_codes.h"
 #include "core/eval/masked_scores.h"
 #include "core/queries/language/blockwise.h"
-#include "core/queries/language/decode.h"
+#include "core/queries/language/generate.h"
 #include "core/store/metrics.h"
 #include "tests/support/samples.h"
 
@@ -63,9 +63,9 @@ private Q_SLOTS:
         Lab lab;
         const Run masked = onWordings(lab, "bert", "spans", Json::object());
         const Run causal = onWordings(lab, "gpt", "lengths", {{"steps", 300}, {"dim", 32}});
-        ModelCache cache(lab.workspace.folder());
         const auto mixtures = [&](const Run& run, const char* decoder) {
-            return Decoded(cache, {run, "she said", {{"decoder", decoder}, {"tokens", 4}, {"samples", 200}}})
+            return askAbout<Decoded>(lab.workspace, {run}, {"she said"},
+                                     {{"decoder", decoder}, {"tokens", 4}, {"samples", 200}})
                 .novel()
                 .value_or(999);
         };
@@ -73,16 +73,18 @@ private Q_SLOTS:
         QVERIFY(mixtures(masked, "mask-predict") < 60);
         QVERIFY(mixtures(causal, "sample") < 6);
 
-        const Decoded filled(cache, {masked, "we wrote [MASK] thanks <mask> you", {{"temperature", 0}}, {}, causal});
+        const auto filled = askAbout<Decoded>(lab.workspace, {masked}, {"we wrote [MASK] thanks <mask> you"},
+                                              {{"temperature", 0}, {"judge", causal.id}});
         CHECK_EQUAL(filled.made.whole, "we wrote many thanks to you");
         QCOMPARE(filled.made.passes.size(), 2U);
-        const auto judge = cache.model<CausalLm>(causal);
+        const auto judge = loadAs<CausalLm>(lab.workspace, causal);
         CHECK_NEAR(filled.judged.value_or(Perplexity()).value(),
                    ScoredText(*judge, filled.made.whole, true).total.value(), 1e-9);
         CHECK_NEAR(perplexityAfter(*judge, "she said", "she said thank you very much").value(), std::pow(2, 0.25),
                    0.08);
-        CHECK_REFUSED(Decoded(cache, {masked, "she", {{"tokens", 70}}}), "reads 64", "--tokens");
-        CHECK_REFUSED(Decoded(cache, {causal, "she", {{"decoder", "parallel"}}}), "needs a masked model");
+        CHECK_REFUSED(askAbout<Decoded>(lab.workspace, {masked}, {"she"}, {{"tokens", 70}}), "reads 64", "--tokens");
+        CHECK_REFUSED(askAbout<Decoded>(lab.workspace, {causal}, {"she"}, {{"decoder", "parallel"}}),
+                      "needs a masked model");
     }
 
     void codesRebuildTheTextAndNeedFewerPasses() {

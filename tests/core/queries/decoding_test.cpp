@@ -1,5 +1,5 @@
 #include "core/eval/generation.h"
-#include "core/queries/language/rescoring.h"
+#include "core/queries/language/rescore.h"
 #include "core/runs/models.h"
 #include "core/runs/run_text.h"
 #include "tests/support/samples.h"
@@ -9,7 +9,8 @@ namespace {
 
 std::vector<double> chancesWith(const Json& given) {
     std::vector<double> chances(4);
-    for (const auto& [token, chance] : samplingChances({0.1, 0.6, 0, 0.3}, Settings(generationDeclaration(), given)))
+    for (const auto& [token, chance] :
+         samplingDistribution({0.1, 0.6, 0, 0.3}, Settings(generationDeclaration(), given)))
         chances[token] = std::round(1e4 * chance) / 1e4;
     return chances;
 }

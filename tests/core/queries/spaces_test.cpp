@@ -2,8 +2,8 @@
 #include <set>
 
 #include "core/eval/word_query.h"
-#include "core/queries/words/meaning_change.h"
-#include "core/queries/words/score_table.h"
+#include "core/queries/words/scores.h"
+#include "core/queries/words/shuffled_control.h"
 #include "core/queries/words/space_comparison.h"
 #include "core/queries/words/word_group.h"
 #include "core/queries/words/word_map.h"
@@ -91,7 +91,7 @@ private Q_SLOTS:
         CHECK_NEAR(map.points.at(0).x, 0.2 / std::sqrt(2), 1e-6);
         CHECK_NEAR(map.points.at(0).y, 0.6, 1e-6);
         CHECK_MENTIONS(map.warning, "nobody");
-        const Likenesses found(*vectors, {*vectors, listedWords("she, he; queen\naunt, she")});
+        const CosineMatrix found(*vectors, {*vectors, listedWords("she, he; queen\naunt, she")});
         CHECK_NEAR(found.cosines.at(2 * 4 + 3), 63 / 65.0, 1e-6);
         QVERIFY(found.oddOneOut() == 1U);
         const Scratch scratch;

@@ -3,7 +3,7 @@
 #include "core/api/attention.h"
 #include "core/eval/word_states.h"
 #include "core/formats/tokenizer_files.h"
-#include "core/queries/language/rescoring.h"
+#include "core/queries/language/rescore.h"
 #include "core/queries/tasks/typed_labels.h"
 #include "core/runs/exchange.h"
 #include "core/runs/models.h"
@@ -42,7 +42,7 @@ struct ImportLab : TuningLab {
                                  .sources = {{"train", scratch.write("task.txt", examples)}},
                                  .settings = {{"steps", 1}, {"holdout", 0}},
                                  .parents = {{"base", imported(tiny).id}}});
-        exportModel(loadModel(workspace.file(tuned.weights), tuned), tuned, "huggingface", scratch / "out", {}, true);
+        exportModel(workspace, tuned, "huggingface", scratch / "out", {}, true);
         return readJsonFile(scratch / "out" / file);
     }
 };
@@ -211,8 +211,7 @@ private Q_SLOTS:
         TuningLab lab;
         const auto exportOf = [&](const std::string& model, bool replace) {
             const Run run = lab.base(model);
-            exportModel(loadModel(lab.workspace.file(run.weights), run), run, "huggingface", lab.scratch / "out", {},
-                        replace);
+            exportModel(lab.workspace, run, "huggingface", lab.scratch / "out", {}, replace);
         };
         exportOf("bert", false);
         exportOf("bert", false);

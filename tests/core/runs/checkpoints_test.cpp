@@ -117,19 +117,19 @@ private Q_SLOTS:
             request.settings.update(settings);
             const Run run = lab.train(request);
             const auto own = loadAs<Attention>(lab.workspace, run);
-            exportModel(own, run, "huggingface", lab.scratch / run.id);
+            exportModel(lab.workspace, run, "huggingface", lab.scratch / run.id);
             const auto back = loadAs<Attention>(lab.workspace, importRun(lab.workspace, lab.scratch / run.id));
             const Encoding encoding = own->read("Tool1 rivet metal2é", "fruit3", 99);
             CHECK_EQUAL(back->read("Tool1 rivet metal2é", "fruit3", 99).each(&Encoding::Token::id),
                         encoding.each(&Encoding::Token::id));
             CHECK_NEAR(farthest(back->guess(encoding, 3, {})[0], own->guess(encoding, 3, {})[0]), 0, 1e-6);
-            QVERIFY(back->attend(encoding, {}).follows == own->attend(encoding, {}).follows);
+            QVERIFY(back->attend(encoding, {}).nextSentence == own->attend(encoding, {}).nextSentence);
         }
         for (const auto& [name, value] :
              std::map<std::string, Json>{{"positions", "relative"}, {"window", 3}, {"marks", "none"}}) {
             const Run run = lab.train(lab.request({{"steps", 2}, {name, value}}, "gpt"));
-            CHECK_REFUSED(exportModel(loadAs<Attention>(lab.workspace, run), run, "huggingface", lab.scratch / "no"),
-                          "--" + name, "no equivalent");
+            CHECK_REFUSED(exportModel(lab.workspace, run, "huggingface", lab.scratch / "no"), "--" + name,
+                          "no equivalent");
         }
         QVERIFY(!exists(lab.scratch / "no"));
     }

@@ -1,8 +1,8 @@
 #include <QProcess>
 #include <QRegularExpression>
 
-#include "core/queries/words/evaluate.h"
-#include "core/queries/words/word_watch.h"
+#include "core/queries/words/evaluation_sets.h"
+#include "core/queries/words/watch.h"
 #include "core/runs/command_line.h"
 #include "core/runs/exchange.h"
 #include "core/store/snapshots.h"
@@ -83,7 +83,7 @@ private Q_SLOTS:
         for (const StoredSnapshot& snapshot : listSnapshots(lab.workspace, run.id))
             epochs.push_back(snapshot.position.epoch);
         CHECK_EQUAL(epochs, std::vector<double>{0, 3, 6, 7});
-        const Table watched = WordWatch().follow(lab.workspace, run, "Tool1, river2");
+        const Table watched = askAbout<WordWatch>(lab.workspace, {run}, {"Tool1, river2"}).table;
         CHECK_EQUAL(watched.columns, Strings{"Epoch", "tool1", "river2"});
         QVERIFY(watched.rows.size() == 4 && watched.rows[0][0].text == "7" &&
                 watched.rows[0][2].text.starts_with("river"));
@@ -98,7 +98,7 @@ private Q_SLOTS:
     }
 
     void theBuiltInAnalogiesAreWellFormed() {
-        const Evaluation evaluation = evaluateVectors(*vectorsOf({{"a", {1}}}), {.source = "builtin:analogies"});
+        const VectorEvaluation evaluation = evaluateVectors(*vectorsOf({{"a", {1}}}), {.source = "builtin:analogies"});
         QVERIFY(evaluation.warnings.empty() && evaluation.json["skipped"] > 300 &&
                 evaluation.json["sections"].size() > 5);
     }

@@ -3,12 +3,7 @@
 #include <QDropEvent>
 #include <QMimeData>
 
-#include "core/api/causal_lm.h"
-#include "core/api/masked_lm.h"
 #include "core/api/translator.h"
-#include "core/queries/attention/head_metrics.h"
-#include "core/runs/command_line.h"
-#include "views/pages/starter.h"
 
 namespace lexiscope {
 namespace {
@@ -28,27 +23,16 @@ AttentionPage::AttentionPage(Session& session)
       scope_(chipsFor("show", "Weights", {{"head", "Head"}, {"mean", "Mean"}, {"rollout", "Rollout"}})),
       unit_(chipsFor("unit", "Unit", {{"pieces", "Pieces"}, {"words", "Words"}})),
       guesses_(new GuessCard(chipsFor("guess", "Guesses", {{"heads", "Heads off"}, {"layers", "By layer"}}))) {
-    empty_->setCaption(
-        "Train a small BERT on the built-in prose and watch its heads form, which takes two minutes. "
-        "Or download the real BERT or GPT-2.");
-    empty_->addBelow(new Starter(session, bertOffer()));
-    empty_->addBelow(new QWidget, 1);
-
-    auto* column = new QVBoxLayout;
-    column->setSpacing(12);
-    column->addWidget(makeControls());
-    column->addLayout(sharedRow({heads_, maps_[0], maps_[1]}, {1, 2, 2}), 7);
-    column->addLayout(sharedRow({cell_, guesses_}, {4, 5}), 3);
-    body_ = wrapLayout(column);
+    body_ = wrapLayout(makeColumn({makeControls(),
+                                   {sharedRow({heads_, maps_[0], maps_[1]}, {1, 2, 2}), 7},
+                                   {sharedRow({cell_, guesses_}, {4, 5}), 3}},
+                                  12));
     texts_ = wrapLayout(sharedRow({text_, second_}, {2, 1}));
     QHBoxLayout* top = makeRow({tab_, texts_, nullptr}, 0);
     top->insertSpacing(1, 14);
     top->setStretch(2, 1000);
-    auto* whole = new QVBoxLayout(this);
-    whole->setContentsMargins({});
-    whole->setSpacing(10);
-    whole->addLayout(top);
-    for (QWidget* part : std::initializer_list<QWidget*>{body_, picture_, empty_}) whole->addWidget(part, 1);
+    setLayout(makeColumn({top, {body_, 1}, {picture_, 1}, {empty_, 1}}, 10));
+    connect(picture_, &Panel::chosen, this, &AttentionPage::patch);
     setAcceptDrops(true);
 
     const auto changeActive = [this](const Json& changes) { change(active(), changes); };
@@ -89,7 +73,7 @@ QPushButton* AttentionPage::toggleFor(const std::string& key, const QString& lab
 }
 
 bool AttentionPage::fits(const Run& run) const {
-    return tab_->current() == "text" && hasCapability(run, Attention::capability) && !run.weights.empty();
+    return tab_->current() == "text" && signatureOf<AttentionQuery>().accepts(run) && !run.weights.empty();
 }
 
 std::vector<Run> AttentionPage::shownRuns() const {
@@ -120,13 +104,11 @@ void AttentionPage::change(size_t scene, const Json& changes) {
 std::vector<Scene> AttentionPage::scenes() const {
     std::vector<Scene> all;
     const Json own = choice("of", Json());
-    for (const Run& run : shownRuns()) {
-        Scene& scene = all.emplace_back(session().cache(), passes_.at(all.size()), run,
-                                        valueOr(own, run.id, valueOr(own, run.name, Json())));
-        scene.text = trimmed(state().text).empty() ? exampleFor(run) : state().text;
-        scene.second = choice<std::string>("second", "");
-        scene.map = {scene.map.head, MapChoice::scopeNamed(scope_->current()), unit_->current() == "words",
-                     choice("hide-special", false)};
+    const Inquiry asked = inquiry();
+    for (const Run& run : asked.runs) {
+        Words texts = unlessBlank(asked.choice("second"));
+        texts.insert(texts.begin(), trimmed(asked.text).empty() ? exampleFor(run) : asked.text);
+        all.emplace_back(asked, run, texts, valueOr(own, run.id, valueOr(own, run.name, Json())));
     }
     return all;
 }
@@ -137,7 +119,7 @@ void AttentionPage::refresh() {
     empty_->setVisible(shown.empty() && !pictured);
     for (QWidget* part : {body_, texts_}) part->setVisible(!shown.empty());
     picture_->setVisible(pictured);
-    if (pictured) picture_->ask(state().choices);
+    if (pictured) picture_->ask(inquiry());
     if (shown.empty()) return;
     text_->setPlaceholderText(exampleFor(shown[0].run));
     for (const auto& [key, button] : toggles_) button->setChecked(choice(key, false));
@@ -145,37 +127,10 @@ void AttentionPage::refresh() {
     maps_[1]->setVisible(!alone);
     static_cast<QBoxLayout*>(body_->layout()->itemAt(1))->setStretch(0, alone ? 1 : 2);
     for (size_t i = 0; i < shown.size(); ++i)
-        maps_.at(i)->ask(shown[i], {figure_->current(), choice("fit", false), alone});
-    heads_->ask(shown[active()], choice<std::string>("sort", ""), !alone);
-    cell_->ask(shown[active()]);
-    guesses_->ask(shown[active()]);
-}
-
-std::vector<std::string> AttentionPage::commands() const {
-    if (tab_->current() == "picture") return {picture_->command(session().folder())};
-    std::vector<std::string> lines;
-    for (size_t index = 0; const Scene& scene : scenes()) {
-        const bool isActive = index++ == active();
-        const auto add = [&](const char* command, Json options) {
-            std::vector<std::string> arguments{scene.run.id.substr(0, 8), scene.text};
-            if (!trimmed(scene.second).empty()) arguments.push_back(scene.second);
-            if (scene.epoch >= 0) options["epoch"] = scene.epoch;
-            lines.push_back(commandLine(session().folder(), command, arguments, options));
-        };
-        Json options{{"layer", scene.map.head.layer + 1}, {"head", scene.map.head.index + 1}};
-        if (scene.map.scope != MapChoice::Scope::Head) options["show"] = scope_->current();
-        if (scene.map.words) options["words"] = true;
-        if (scene.map.hideSpecial) options["hide-special"] = true;
-        if (!scene.off.empty()) options["off"] = headsText(scene.off);
-        if (isActive && !cell_->cell().empty()) options["cell"] = cell_->cell();
-        add("attention", options);
-        if (hasCapability(scene.run, Translator::capability))
-            lines.push_back(commandLine(session().folder(), "translate", {scene.run.id.substr(0, 8), scene.text}));
-        if (isActive &&
-            (hasCapability(scene.run, CausalLm::capability) || hasCapability(scene.run, MaskedLm::capability)))
-            add("guess", guesses_->options(scene));
-    }
-    return lines;
+        maps_.at(i)->showScene(shown[i], {figure_->current(), choice("fit", false), alone});
+    heads_->showScene(shown[active()], choice<std::string>("sort", ""), !alone);
+    cell_->showScene(shown[active()]);
+    guesses_->showScene(shown[active()]);
 }
 
 }  // namespace lexiscope

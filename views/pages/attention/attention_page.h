@@ -1,11 +1,15 @@
 #pragma once
 
+#include <QDragEnterEvent>
+#include <QDropEvent>
+
 #include "views/pages/attention/cell_card.h"
 #include "views/pages/attention/guess_card.h"
 #include "views/pages/attention/heads_card.h"
 #include "views/pages/attention/picture_panel.h"
 #include "views/pages/attention/weights_card.h"
 #include "views/pages/page.h"
+#include "views/pages/starter.h"
 
 namespace lexiscope {
 
@@ -18,7 +22,6 @@ public:
 
     std::vector<Run> shownRuns() const override;
     void pickRun(const std::string& id) override;
-    std::vector<std::string> commands() const override;
 
 protected:
     bool fits(const Run& run) const override;
@@ -33,10 +36,8 @@ private:
     size_t active() const;
     void change(size_t scene, const Json& changes);
 
-    std::array<std::shared_ptr<SharedPasses>, 2> passes_{std::make_shared<SharedPasses>(),
-                                                         std::make_shared<SharedPasses>()};
     Chips* tab_ = chipsFor("tab", "Attention on", {{"text", "Text"}, {"picture", "Picture"}});
-    PicturePanel* picture_ = new PicturePanel([this](const Json& changes) { patch(changes); });
+    PicturePanel* picture_ = new PicturePanel;
     QWidget* texts_;
     QLineEdit* text_;
     QLineEdit* second_ = fieldFor("second", "Second sentence", "Second sentence", "query");
@@ -49,7 +50,10 @@ private:
     CellCard* cell_ = new CellCard;
     GuessCard* guesses_;
     QWidget* body_;
-    Card* empty_ = new Card("No transformer yet");
+    Card* empty_ = offerCard(session(), "No transformer yet",
+                             "Train a small BERT on the built-in prose and watch its heads form, which takes two "
+                             "minutes. Or download the real BERT or GPT-2.",
+                             bertOffer());
 };
 
 }  // namespace lexiscope

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "core/queries/words/scores.h"
+
 namespace lexiscope {
 namespace {
 
@@ -12,8 +14,7 @@ struct CellDrawing {
     HeatData vectors;
 };
 
-CellDrawing drawCell(const Scene& scene) {
-    const Scene::Seen seen = scene.see();
+CellDrawing drawCell(const Scene& scene, const AttentionQuery& seen) {
     const AttentionTrace& trace = *seen.trace;
     const AttentionMap map(trace, scene.map);
     if (map.weights.empty()) throw Error("There is no weight to explain.");
@@ -42,16 +43,15 @@ CellDrawing drawCell(const Scene& scene) {
 
 }  // namespace
 
-CellCard::CellCard(HeatMap* vectors) : Card("Arithmetic", vectors, Task::Stale::Finish), vectors_(vectors) {}
-
-void CellCard::ask(const Scene& scene) {
-    load(
-        scene.mapKey(), [=](const Progress&) { return drawCell(scene); },
-        [this](CellDrawing drawing) {
-            cell_ = drawing.cell;
+void CellCard::showScene(const Scene& scene) {
+    compute<AttentionQuery>(
+        {scene.mapRequest()}, scene.mapInputs(),
+        drawingTrace([scene](const AttentionQuery& seen, const Progress&) { return drawCell(scene, seen); }),
+        [this](const CellDrawing& drawing) {
+            setDisplayed({{"cell", drawing.cell}});
             setTitle(qString(drawing.title));
             setCaption(qString(drawing.formula));
-            vectors_->setData(std::move(drawing.vectors));
+            vectors_->setData(drawing.vectors);
         });
 }
 

@@ -1,22 +1,22 @@
 #pragma once
 
 #include "views/pages/attention/scene.h"
+#include "views/pages/query_card.h"
 #include "views/plots/heat_map.h"
-#include "views/widgets/card.h"
+#include "views/widgets/task.h"
 
 namespace lexiscope {
 
-/// The arithmetic of the weight in focus.
-class CellCard : public Card {
+/// The arithmetic of the attention weight in focus.
+class CellCard : public QueryCard {
 public:
-    explicit CellCard(HeatMap* vectors = new HeatMap);
-    void ask(const Scene& scene);
-    /// The tokens last shown, as --cell takes them.
-    const std::string& cell() const { return cell_; }
+    explicit CellCard(HeatMap* vectors = new HeatMap)
+        : QueryCard("Arithmetic", vectors, Task::Stale::Finish), vectors_(vectors) {}
+
+    void showScene(const Scene& scene);
 
 private:
     HeatMap* vectors_;
-    std::string cell_;
 };
 
 }  // namespace lexiscope

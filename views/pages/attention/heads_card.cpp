@@ -1,6 +1,9 @@
 #include "views/pages/attention/heads_card.h"
 
 #include "core/queries/attention/head_metrics.h"
+#include "core/queries/words/scores.h"
+#include "views/widgets/controls.h"
+#include "views/widgets/task.h"
 
 namespace lexiscope {
 namespace {
@@ -10,23 +13,23 @@ HeatData inSmall(AttentionMap map) {
 }
 
 struct HeadsDrawing {
-    Scene::Seen seen;
+    SnapshotChoice snapshots;
     std::vector<HeadProfile> profiles;
     std::vector<Thumbnail> thumbnails;
 };
 
-HeadsDrawing drawHeads(const Scene& scene, size_t metric, const Progress& progress) {
-    HeadsDrawing drawing{scene.see()};
-    drawing.profiles = profileHeads(*drawing.seen.trace, metric);
+HeadsDrawing drawHeads(const Scene& scene, size_t metric, const AttentionQuery& seen, const Progress& progress) {
+    HeadsDrawing drawing{seen.snapshots};
+    drawing.profiles = profileHeads(*seen.trace, metric);
     for (const auto& [head, values] : drawing.profiles) {
         progress.step("Drawing",
                       static_cast<double>(drawing.thumbnails.size()) / static_cast<double>(drawing.profiles.size()));
         const MapChoice choice{head, MapChoice::Scope::Head, scene.map.words, scene.map.hideSpecial};
         drawing.thumbnails.push_back(
-            {inSmall(AttentionMap(*drawing.seen.trace, choice)), qString(choice.title()),
+            {inSmall(AttentionMap(*seen.trace, choice)), qString(choice.title()),
              qString(metric < headMetrics.size() ? fmt::format("{} · {:.2f}", headsText({head}), values.at(metric))
                                                  : ""),
-             scene.off.contains(head)});
+             scene.ablated.contains(head)});
     }
     return drawing;
 }
@@ -34,7 +37,7 @@ HeadsDrawing drawHeads(const Scene& scene, size_t metric, const Progress& progre
 }  // namespace
 
 HeadsCard::HeadsCard(ThumbnailGrid* grid)
-    : Card("All heads", grid, Task::Stale::Finish),
+    : QueryCard("All heads", grid, Task::Stale::Finish),
       grid_(grid),
       sort_(makeCombo("Order of the heads", [this](const std::string& sort) { Q_EMIT sortChosen(sort); })) {
     addBelow(sort_);
@@ -47,11 +50,11 @@ HeadsCard::HeadsCard(ThumbnailGrid* grid)
     });
 }
 
-void HeadsCard::ask(const Scene& scene, const std::string& sort, bool named) {
+void HeadsCard::showScene(const Scene& scene, const std::string& sort, bool named) {
     const size_t metric = headMetricNamed(sort);
     std::vector<Option> orders{{"layer", "By layer"}};
     for (const HeadMetric& each : headMetrics) orders.push_back({each.name, "By " + QString(each.title).toLower()});
-    sort_->setVisible(scene.heads * scene.layers > 2);
+    sort_->setVisible(scene.counts.index * scene.counts.layer > 2);
     showOptions(sort_, orders, metric < headMetrics.size() ? sort : "layer");
     setTitle(named ? qString("Heads of " + scene.run.name) : "All heads");
     setCaption(metric < headMetrics.size() ? QString("Layer:head · %1").arg(headMetrics.at(metric).meaning)
@@ -61,16 +64,19 @@ void HeadsCard::ask(const Scene& scene, const std::string& sort, bool named) {
         grid_->setCurrent(static_cast<int>(std::ranges::find(order_, current_) - order_.begin()));
     };
     showCurrent();
-    load(
-        {scene.traceKey(), metric, scene.map.words, scene.map.hideSpecial},
-        [=](const Progress& progress) { return drawHeads(scene, metric, progress); },
-        [this, showCurrent, columns = metric < headMetrics.size() ? 0 : scene.heads](HeadsDrawing drawing) {
+    CardRequest request = scene.trace;
+    if (metric < headMetrics.size()) request.given["sort"] = sort;
+    compute<AttentionQuery>(
+        {request}, {metric, scene.map.words, scene.map.hideSpecial},
+        drawingTrace(std::bind_front(drawHeads, scene, metric)),
+        [this, showCurrent,
+         columns = metric < headMetrics.size() ? 0 : scene.counts.index](const HeadsDrawing& drawing) {
             order_.clear();
             std::ranges::transform(drawing.profiles, std::back_inserter(order_), &HeadProfile::head);
-            grid_->setThumbnails(std::move(drawing.thumbnails), static_cast<int>(columns));
+            grid_->setThumbnails(drawing.thumbnails, static_cast<int>(columns));
             grid_->table = [profiles = drawing.profiles] { return headMetricTable(profiles); };
             showCurrent();
-            slider_->setSnapshots(drawing.seen.snapshots, drawing.seen.snapshot);
+            slider_->setSnapshots(drawing.snapshots.all, drawing.snapshots.index);
         });
 }
 

@@ -1,19 +1,21 @@
 #pragma once
 
+#include <QComboBox>
+
 #include "views/pages/attention/scene.h"
+#include "views/pages/query_card.h"
 #include "views/plots/thumbnail_grid.h"
-#include "views/widgets/card.h"
 #include "views/widgets/epoch_slider.h"
 
 namespace lexiscope {
 
 /// Every head of one run in small, in its place or in the order of a habit.
-class HeadsCard : public Card {
+class HeadsCard : public QueryCard {
     Q_OBJECT
 
 public:
     explicit HeadsCard(ThumbnailGrid* grid = new ThumbnailGrid);
-    void ask(const Scene& scene, const std::string& sort, bool named);
+    void showScene(const Scene& scene, const std::string& sort, bool named);
 
 Q_SIGNALS:
     /// Changes to the run's own choices.

@@ -1,9 +1,9 @@
 #include "views/pages/attention/picture_panel.h"
 
 #include <QFileDialog>
+#include <QPoint>
 
-#include "core/runs/command_line.h"
-#include "views/pictures/picture_file.h"
+#include "core/formats/picture_file.h"
 
 namespace lexiscope {
 namespace {
@@ -23,111 +23,73 @@ QImage litByWeights(const Picture& picture, const Vector& weights) {
 
 }  // namespace
 
-PicturePanel::PicturePanel(const OnChange& onChange)
-    : form_(new SettingsForm([onChange](const std::string& name, const std::string& text) {
-          onChange({{name, text}});
+PicturePanel::PicturePanel()
+    : form_(new SettingsForm([this](const std::string& name, const std::string& text) {
+          Q_EMIT chosen({{name, text}});
       })),
       scope_(new Chips("Scope", {{"local", "Local"}, {"global", "Global"}},
-                       [onChange](const std::string& scope) {
-                           onChange({{"scope", scope}});
+                       [this](const std::string& scope) {
+                           Q_EMIT chosen({{"scope", scope}});
                        })),
-      drawn_(makeButton("Use the drawn one", "link", [onChange] {
-          onChange({{"picture", nullptr}, {"at", nullptr}});
+      drawn_(makeButton("Use the drawn one", "link", [this] {
+          Q_EMIT chosen({{"picture", nullptr}, {"at", nullptr}});
       })) {
     form_->setDeclaration(patchDeclaration());
     auto* settings = new Card("Non-local means");
     settings->addBelow(form_, 1);
-    QPushButton* open = makeButton("Open a picture…", "link", [this, onChange] {
+    QPushButton* open = makeButton("Open a picture…", "link", [this] {
         const QString path = QFileDialog::getOpenFileName(this, "Open a picture");
-        if (!path.isEmpty()) onChange({{"picture", path.toStdString()}, {"at", nullptr}});
+        if (!path.isEmpty()) Q_EMIT chosen({{"picture", path.toStdString()}, {"at", nullptr}});
     });
     settings->addBelow(scope_);
     for (QPushButton* link : {drawn_, open}) settings->addBelow(wrapLayout(makeRow({link, nullptr})));
     picturesCard_->setCaption(
         "Each pixel becomes a weighted mean of others · click a patch, or drop in a picture of your own");
-    picturesCard_->lead({tableCard_});
+
     tableCard_->setCaption("PSNR is against the picture without the noise; higher is better");
-    auto* column = new QVBoxLayout;
-    column->setSpacing(14);
-    column->addWidget(picturesCard_, 9);
-    column->addWidget(tableCard_, 5);
-    setLayout(sharedRow({settings, wrapLayout(column)}, {2, 7}));
-    connect(pictures_, &PictureRow::picked, this, [onChange](QPoint at) { onChange({{"at", {at.x(), at.y()}}}); });
+    setLayout(sharedRow({settings, wrapLayout(makeColumn({{picturesCard_, 9}, {tableCard_, 5}}))}, {2, 7}));
+    connect(pictures_, &PictureRow::picked, this, [this](QPoint at) { Q_EMIT chosen({{"at", {at.x(), at.y()}}}); });
 }
 
-void PicturePanel::ask(const Json& choices) {
-    using Scope = PatchAttention::Scope;
-    choices_ = choices;
-    const Json given = declaredAmong(patchDeclaration(), choices);
-    const auto path = valueOr<std::string>(choices, "picture", "");
+void PicturePanel::ask(const Inquiry& inquiry) {
+    const Json given = declaredAmong(patchDeclaration(), inquiry.choices);
     form_->setValues(given);
-    scope_->setCurrent(valueOr<std::string>(choices, "scope", "local"));
-    drawn_->setVisible(!path.empty());
-    const Json inputs{given, path};
-    if (picturesCard_->hasAnswered(inputs)) return present();
-    picturesCard_->load(
-        inputs,
-        [given, path](const Progress& progress) {
-            const Settings settings(patchDeclaration(), given);
-            OpenedPicture opened = openPicture(path);
-            const auto attention = std::make_shared<const PatchAttention>(std::move(opened.picture), settings);
-            return std::pair(Study{attention,
-                                   {attention->clean(Scope::Local, progress)},
-                                   static_cast<int>(settings.count("patch")),
-                                   static_cast<int>(settings.count("window"))},
-                             opened.notice);
-        },
-        [this](const std::pair<Study, std::string>& found) {
-            study_ = found.first;
-            picturesCard_->setNote(qString(found.second), "warning");
-            present();
-            tableCard_->load(
-                ++studies_,
-                [attention = study_.attention](const Progress& progress) {
-                    return attention->clean(Scope::Global, progress);
-                },
-                [this, attention = study_.attention](const PatchAttention::Cleaned& global) {
-                    if (attention != study_.attention) return;
-                    study_.results.push_back(global);
-                    present();
-                });
-        });
+    scope_->setCurrent(inquiry.choice("scope", "local"));
+    drawn_->setVisible(!inquiry.choice("picture").empty());
+    CardRequest request = inquiry.requestAbout({}, unlessBlank(inquiry.choice("picture")), given);
+    request.given["global"] = true;
+    tableCard_->ask<PictureQuery>(request, [this](const Answer<PictureQuery>& found) {
+        table_->setTable(found->attention.table(found->results));
+    });
+    request.given["global"] = scope_->current() == "global";
+    picturesCard_->ask<PictureQuery>(
+        request, [this, choices = inquiry.choices](const Answer<PictureQuery>& found) { present(*found, choices); },
+        inquiry.choice("at", Json()));
 }
 
-QPoint PicturePanel::pixel() const {
-    const Picture& picture = study_.attention->noisy();
-    const auto at =
-        valueOr(choices_, "at", std::array<size_t, 2>{picture.width * 108 / 256, picture.height * 231 / 256});
-    return {static_cast<int>(std::min(at[0], picture.width - 1)),
-            static_cast<int>(std::min(at[1], picture.height - 1))};
-}
-
-void PicturePanel::present() {
-    if (!study_.attention) return;
-    const PatchAttention& attention = *study_.attention;
-    const PatchAttention::Cleaned& shown =
-        scope_->current() == "global" ? study_.results.back() : study_.results.front();
+void PicturePanel::present(const PictureQuery& found, const Json& choices) {
+    const PatchAttention& attention = found.attention;
+    const Picture& noisy = attention.noisy();
+    const auto at = valueOr(choices, "at", std::array<size_t, 2>{noisy.width * 108 / 256, noisy.height * 231 / 256});
+    const QPoint pixel(static_cast<int>(std::min(at[0], noisy.width - 1)),
+                       static_cast<int>(std::min(at[1], noisy.height - 1)));
+    const PatchAttention::Cleaned& shown = found.results.back();
     const bool local = shown.scope == PatchAttention::Scope::Local;
-    const Vector weights = attention.weightsFrom(pixel().x(), pixel().y(), shown.scope);
+    const auto patch = static_cast<int>(found.settings.count("patch"));
+    const Vector weights = attention.weightsFrom(pixel.x(), pixel.y(), shown.scope);
     const double before = psnr(attention.original(), attention.noisy());
     pictures_->setPanels(
-        {{qString(std::isfinite(before) ? fmt::format("With noise · {:.1f} dB", before) : "As it is"),
-          imageOf(attention.noisy()), study_.patch},
+        {{qString(std::isfinite(before) ? fmt::format("With noise · {:.1f} dB", before) : "As it is"), imageOf(noisy),
+          patch},
          {qString(fmt::format("Where it looks · at most {}", probabilityText(std::ranges::max(weights)).toStdString())),
-          litByWeights(attention.original(), weights), local ? study_.window : study_.patch},
+          litByWeights(attention.original(), weights),
+          local ? static_cast<int>(found.settings.count("window")) : patch},
          {qString(fmt::format("After {} attention · {:.1f} dB", local ? "local" : "global", shown.psnr)),
           imageOf(shown.picture)}},
-        pixel());
-    pictures_->table = [table = attention.table(study_.results)] { return table; };
-    table_->setTable(pictures_->table());
-}
-
-std::string PicturePanel::command(const Path& workspace) const {
-    Json options = declaredAmong(patchDeclaration(), choices_);
-    if (scope_->current() == "global") options["global"] = true;
-    if (study_.attention) options["at"] = fmt::format("{},{}", pixel().x(), pixel().y());
-    const auto path = valueOr<std::string>(choices_, "picture", "");
-    return commandLine(workspace, "picture", path.empty() ? std::vector<std::string>() : std::vector{path}, options);
+        pixel);
+    pictures_->table = [table = attention.table(found.results)] { return table; };
+    picturesCard_->setNote(qString(found.opened.notice), "warning");
+    picturesCard_->setDisplayed({{"at", fmt::format("{},{}", pixel.x(), pixel.y())}});
 }
 
 }  // namespace lexiscope

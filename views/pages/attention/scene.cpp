@@ -5,50 +5,39 @@
 
 namespace lexiscope {
 
-Scene::Scene(std::shared_ptr<ModelCache> runs, std::shared_ptr<SharedPasses> shared, Run shown, const Json& own)
-    : cache(std::move(runs)),
-      passes(std::move(shared)),
-      run(std::move(shown)),
-      layers(run.settings.value("layers", 1)),
-      heads(run.settings.value("heads", 1)),
-      epoch(valueOr(own, "epoch", -1.0)),
+Scene::Scene(const Inquiry& inquiry, const Run& shown, const Words& texts, const Json& own)
+    : run(shown),
+      counts(headCounts(run)),
       query(valueOr(own, "query", -1)),
       key(valueOr(own, "key", -1)),
       position(valueOr(own, "place", -1)) {
     const auto existing = [&](const char* name) {
         Heads found;
         failureOf([&] { found = parseHeads(valueOr<std::string>(own, name, "")); });
-        std::erase_if(found, [this](Head head) { return head.layer >= layers || head.index >= heads; });
+        std::erase_if(found, [this](Head head) { return head.layer >= counts.layer || head.index >= counts.index; });
         return found;
     };
-    off = existing("off");
+    ablated = existing("off");
     const Heads chosen = existing("head");
-    map.head = chosen.empty() ? Head{(layers - 1) * 2 / 3, (heads - 1) * 5 / 6} : *chosen.begin();
+    map = {chosen.empty() ? Head{(counts.layer - 1) * 2 / 3, (counts.index - 1) * 5 / 6} : *chosen.begin(),
+           MapChoice::scopeNamed(inquiry.choice("show")), inquiry.choice("unit") == "words",
+           inquiry.choice("hide-special", false)};
+    trace = inquiry.requestAbout({run}, texts,
+                                 {{"off", headsText(ablated)}, {"epoch", std::max(-1.0, valueOr(own, "epoch", -1.0))}});
 }
 
-Json Scene::traceKey() const {
-    return {run.id, run.colour, run.weights, text, second, headsText(off), epoch};
+CardRequest Scene::mapRequest() const {
+    CardRequest request = trace;
+    request.given.update({{"layer", map.head.layer + 1},
+                          {"head", map.head.index + 1},
+                          {"words", map.words},
+                          {"hide-special", map.hideSpecial}});
+    if (map.scope != MapChoice::Scope::Head)
+        request.given["show"] = MapChoice::scopeNames.at(static_cast<size_t>(map.scope));
+    return request;
 }
 
-Json Scene::mapKey() const {
-    return {traceKey(), run.name, headsText({map.head}), map.scope, map.words, map.hideSpecial, query, key};
-}
-
-Scene::Seen Scene::see() const {
-    Workspace workspace(cache->workspace());
-    Seen seen{listSnapshots(workspace, run.id)};
-    if (seen.snapshots.empty()) throw Error("{} has no snapshot.", inQuotes(run.name));
-    seen.snapshot = snapshotAt(seen.snapshots, epoch < 0 ? std::nullopt : std::optional(epoch));
-    seen.model = cache->model<Attention>(run, seen.snapshots[seen.snapshot].weights);
-    seen.trace = passes->traces.get(toText(traceKey()) + seen.snapshots[seen.snapshot].weights, [&] {
-        const std::lock_guard lock(SharedPasses::turn);
-        return std::make_shared<AttentionTrace>(
-            seen.model->attend(seen.model->read(text, second, seen.model->limit()), off));
-    });
-    return seen;
-}
-
-Scene::Focus Scene::focusIn(const AttentionMap& shown, const AttentionTrace& trace) const {
+Scene::Focus Scene::focusIn(const AttentionMap& shown, const AttentionTrace& weights) const {
     const auto groupOf = [](const std::vector<TokenGroup>& groups, size_t token) -> size_t {
         return std::ranges::find_if(groups,
                                     [=](const TokenGroup& each) { return token >= each.first && token < each.end; }) -
@@ -62,8 +51,8 @@ Scene::Focus Scene::focusIn(const AttentionMap& shown, const AttentionTrace& tra
     for (size_t y = 0; y < shown.queries.size(); ++y) {
         if (row < shown.queries.size() && y != row) continue;
         for (size_t x = 0; x < shown.keys.size(); ++x) {
-            const bool plain = (x != y || trace.across) && !trace.queries.tokens[shown.queries[y].first].special &&
-                               !trace.keys.tokens[shown.keys[x].first].special;
+            const bool plain = (x != y || weights.isCross) && !weights.queries.tokens[shown.queries[y].first].special &&
+                               !weights.keys.tokens[shown.keys[x].first].special;
             const float worth = shown.row(y)[x] - (plain && shown.row(y)[x] > 0 ? 0.0F : 1.0F);
             if (worth > strongest) best = {y, x};
             strongest = std::max(strongest, worth);

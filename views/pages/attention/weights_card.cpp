@@ -1,21 +1,20 @@
 #include "views/pages/attention/weights_card.h"
 
+#include <QPoint>
 #include <cmath>
 #include <numeric>
 
-#include "core/store/metrics.h"
+#include "core/queries/words/scores.h"
+#include "views/widgets/task.h"
 
 namespace lexiscope {
 namespace {
 
 /// A small model may not have learned the task at all.
-std::string nextSentenceRemark(const Scene& scene, double probability) {
-    Workspace workspace(scene.cache->workspace());
-    const std::vector<MetricPoint> tested = loadMetrics(workspace, scene.run.id)["valid/next_sentence_accuracy"];
-    return fmt::format("Next sentence: p = {:.3f}{}.", probability,
-                       tested.empty() ? ""
-                                      : fmt::format(" (it is right on {} of held-out pairs; chance is 50%)",
-                                                    formatPercent(tested.back().value)));
+std::string nextSentenceRemark(double probability, std::optional<double> accuracy) {
+    return fmt::format(
+        "Next sentence: p = {:.3f}{}.", probability,
+        accuracy ? fmt::format(" (it is right on {} of held-out pairs; chance is 50%)", formatPercent(accuracy)) : "");
 }
 
 }  // namespace
@@ -26,10 +25,10 @@ struct WeightsCard::Drawing {
     HeatData heat;
     std::vector<std::string> remarks;
     bool cut;
-    bool across;
+    bool isCross;
 };
 
-WeightsCard::WeightsCard(FigureRow* row) : Card("Attention", row, Task::Stale::Finish), row_(row) {
+WeightsCard::WeightsCard(FigureRow* row) : QueryCard("Attention", row, Task::Stale::Finish), row_(row) {
     row->add(heat_, 5);
     row->add(links_, 2);
     heat_->setAccessibleName("Heat map");
@@ -42,13 +41,12 @@ WeightsCard::WeightsCard(FigureRow* row) : Card("Attention", row, Task::Stale::F
     });
 }
 
-WeightsCard::Drawing WeightsCard::draw(const Scene& scene, bool fitted) {
-    const Scene::Seen seen = scene.see();
+WeightsCard::Drawing WeightsCard::draw(const Scene& scene, bool fitted, const AttentionQuery& seen) {
     const AttentionTrace& trace = *seen.trace;
     const AttentionMap map(trace, scene.map);
     if (map.weights.empty()) throw Error("The text has only special tokens, and they are hidden.");
     Drawing drawing{map, scene.focusIn(map, trace), {.values = map.weights, .square = true},
-                    {},  trace.keys.cut > 0,        trace.across};
+                    {},  trace.keys.cut > 0,        trace.isCross};
     if (fitted) drawing.heat.high = std::clamp(std::ceil(100.0 * std::ranges::max(map.weights)) / 100, 0.01, 1.0);
     for (const TokenGroup& group : map.queries) drawing.heat.rows << visibleToken(group.label);
     for (const TokenGroup& group : map.keys) drawing.heat.columns << visibleToken(group.label);
@@ -61,27 +59,30 @@ WeightsCard::Drawing WeightsCard::draw(const Scene& scene, bool fitted) {
                         formatPercent(std::max(0.0, 1 - std::accumulate(row.begin(), row.end(), 0.0))),
                         inQuotes(map.queries[drawing.focus.query].label)));
     }
-    if (trace.follows) drawing.remarks.push_back(nextSentenceRemark(scene, *trace.follows));
-    if (!scene.off.empty()) drawing.remarks.push_back(countOf(scene.off.size(), "head") + " switched off.");
+    if (trace.nextSentence)
+        drawing.remarks.push_back(nextSentenceRemark(*trace.nextSentence, seen.nextSentenceAccuracy));
+    if (!scene.ablated.empty()) drawing.remarks.push_back(countOf(scene.ablated.size(), "head") + " ablated.");
     if (!scene.run.corpora.empty())
         drawing.remarks.push_back(fmt::format("A small model: {}, trained for {}.",
                                               countOf(scene.run.summary.parameters, "weight"),
-                                              formatSeconds(seen.snapshots[seen.snapshot].position.seconds)));
+                                              formatSeconds(seen.snapshots.chosen().position.seconds)));
     return drawing;
 }
 
-void WeightsCard::ask(const Scene& scene, const Look& look) {
-    load(
-        {scene.mapKey(), look.figure, look.fitted, look.alone},
-        [=](const Progress&) { return draw(scene, look.fitted); },
-        [this, scene, look](const Drawing& drawing) { present(drawing, scene, look); });
+void WeightsCard::showScene(const Scene& scene, const Look& look) {
+    compute<AttentionQuery>({scene.mapRequest()}, {scene.mapInputs(), look.fitted},
+                            drawingTrace([scene, look](const AttentionQuery& seen, const Progress&) {
+                                return draw(scene, look.fitted, seen);
+                            }),
+                            [this, scene, look](const Drawing& drawing) { present(drawing, scene, look); },
+                            {look.figure, look.alone});
 }
 
 void WeightsCard::present(const Drawing& drawing, const Scene& scene, const Look& look) {
     using Layout = LinkFigure::Layout;
-    const Layout layout = look.figure == "heat"                       ? Layout::Fan
-                          : look.figure == "graph" && !drawing.across ? Layout::Graph
-                                                                      : Layout::Lines;
+    const Layout layout = look.figure == "heat"                        ? Layout::Fan
+                          : look.figure == "graph" && !drawing.isCross ? Layout::Graph
+                                                                       : Layout::Lines;
     queries_ = drawing.map.queries;
     keys_ = drawing.map.keys;
     const QPoint cell(static_cast<int>(drawing.focus.key), static_cast<int>(drawing.focus.query));
@@ -95,7 +96,7 @@ void WeightsCard::present(const Drawing& drawing, const Scene& scene, const Look
                                     ? fmt::format("Arrows: messages from {:.2g} up · dots: weight on itself",
                                                   LinkFigure::faintestArrow * drawing.heat.high)
                                 : layout == Layout::Lines ? "The left looks at the right"
-                                : drawing.across          ? "A word of the translation looks at those of the text"
+                                : drawing.isCross         ? "A word of the translation looks at those of the text"
                                 : scene.map.hideSpecial   ? "A row looks at the columns"
                                                           : "A row looks at the columns, and sums to 1";
     setTitle(qString(look.alone ? scene.map.title() : scene.map.title() + " · " + scene.run.name));

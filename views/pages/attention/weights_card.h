@@ -1,14 +1,14 @@
 #pragma once
 
 #include "views/pages/attention/scene.h"
+#include "views/pages/query_card.h"
 #include "views/plots/figure_row.h"
 #include "views/plots/link_figure.h"
-#include "views/widgets/card.h"
 
 namespace lexiscope {
 
 /// One map of one run, as a heat map, lines or a graph.
-class WeightsCard : public Card {
+class WeightsCard : public QueryCard {
     Q_OBJECT
 
 public:
@@ -19,7 +19,7 @@ public:
     };
 
     explicit WeightsCard(FigureRow* row = new FigureRow);
-    void ask(const Scene& scene, const Look& look);
+    void showScene(const Scene& scene, const Look& look);
 
 Q_SIGNALS:
     /// Changes to the run's own choices.
@@ -27,7 +27,7 @@ Q_SIGNALS:
 
 private:
     struct Drawing;
-    static Drawing draw(const Scene& scene, bool fitted);
+    static Drawing draw(const Scene& scene, bool fitted, const AttentionQuery& seen);
     void present(const Drawing& drawing, const Scene& scene, const Look& look);
 
     FigureRow* row_;

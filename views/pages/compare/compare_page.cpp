@@ -1,19 +1,16 @@
 #include "views/pages/compare/compare_page.h"
 
-#include "core/api/masked_lm.h"
-#include "core/api/two_way_lm.h"
-#include "core/queries/compare/marks.h"
-#include "core/runs/command_line.h"
+#include "core/queries/compare/compare.h"
+#include "core/queries/compare/lengths.h"
+#include "core/queries/compare/reach.h"
+#include "core/queries/language/score.h"
 #include "views/pages/compare/comparison_curves.h"
-#include "views/pages/starter.h"
-#include "views/theme/theme.h"
 
 namespace lexiscope {
 namespace {
 
 bool scoresText(const Run& run) {
-    return hasCapability(run, CausalLm::capability) || hasCapability(run, MaskedLm::capability) ||
-           hasCapability(run, TwoWayLm::capability);
+    return signatureOf<TextScore>().accepts(run);
 }
 
 }  // namespace
@@ -31,33 +28,19 @@ ComparePage::ComparePage(Session& session)
     test_->setToolTip("Do this once, after choosing among the runs by their validation figures");
     resultsCard_->setCaption("Only the settings that differ · ± is half the range over seeds");
     resultsCard_->addBelow(test_);
-    empty_->setCaption("Count n-grams of four lengths in the built-in sentences, and see which predicts best.");
-    empty_->addBelow(new Starter(session, countingOffer("compare")));
-    empty_->addBelow(new QWidget, 1);
-
-    auto* grid = new QGridLayout;
-    grid->setSpacing(14);
-    grid->setContentsMargins({});
-    grid->addWidget(curvesCard_, 0, 0);
     QHBoxLayout* details = makeRow({resultsCard_, sentencesCard_}, 14);
     details->setStretch(0, 3);
     details->setStretch(1, 2);
-    grid->addLayout(details, 1, 0);
-    grid->setRowStretch(0, 4);
-    grid->setRowStretch(1, 3);
-    body_ = wrapLayout(grid);
+    body_ = wrapLayout(makeColumn({{curvesCard_, 4}, {details, 3}}));
     curveControls_ = wrapLayout(makeRow({metric_, nullptr, against_, scale_, smoothing_}, 22));
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(12);
-    column->addWidget(tab_);
-    column->addWidget(curveControls_);
-    for (QWidget* part : std::initializer_list<QWidget*>{body_, context_, lengths_, costs_, marks_, empty_})
-        column->addWidget(part, 1);
+    setLayout(makeColumn(
+        {tab_, curveControls_, {body_, 1}, {context_, 1}, {lengths_, 1}, {costs_, 1}, {marks_, 1}, {empty_, 1}}, 12));
+    for (const Panel* panel : std::initializer_list<Panel*>{context_, costs_})
+        connect(panel, &Panel::chosen, this, &ComparePage::patch);
 }
 
 bool ComparePage::fits(const Run& run) const {
-    if (tab_->current() == "context") return hasCapability(run, CausalLm::capability) && !run.weights.empty();
+    if (tab_->current() == "context") return signatureOf<ContextReport>().accepts(run) && !run.weights.empty();
     if (tab_->current() == "lengths") return !sequenceTaskOf(run, session().corpora()).empty();
     return tab_->current() == "curves" && (!run.corpora.empty() || scoresText(run));
 }
@@ -94,11 +77,11 @@ void ComparePage::refresh() {
     costs_->setVisible(tab == "costs");
     marks_->setVisible(tab == "marks");
     if (bare) return;
-    if (tab == "marks") marks_->ask(handedIn(session().runs()), choice<std::string>("marked-on", ""));
+    if (tab == "marks") marks_->showMarks(inquiry());
     if (tab == "curves") refreshCurves(runs);
-    if (tab == "context") context_->ask(runs, choice<std::string>("corpus", ""));
-    if (tab == "lengths") lengths_->ask(runs);
-    if (tab == "costs") costs_->ask(declaredAmong(costDeclaration(), state().choices));
+    if (tab == "context") context_->ask(inquiry());
+    if (tab == "lengths") lengths_->ask(inquiry());
+    if (tab == "costs") costs_->ask(inquiry());
 }
 
 void ComparePage::refreshCurves(const std::vector<Run>& runs) {
@@ -112,34 +95,23 @@ void ComparePage::refreshCurves(const std::vector<Run>& runs) {
     sentencesCard_->setVisible(std::ranges::any_of(
         runs, [](const Run& run) { return hasCapability(run, CausalLm::capability) && !run.corpora.empty(); }));
 
-    Json inputs{metric};
-    for (const Run& run : runs)
-        inputs.push_back({run.id, run.name, run.colour, run.summary.seconds, statusName(run.status)});
-    const auto compare = [cache = session().cache(), runs, metric](const std::string& source,
-                                                                   const Progress& progress) {
-        return Comparison(*cache, runs, metric, source, progress);
-    };
-    curvesCard_->load(
-        {inputs, against_->current(), scale_->current(), smoothing_->current(), theme().dark},
-        [compare, folder = session().folder()](const Progress& progress) {
-            Comparison comparison = compare({}, progress);
-            Workspace workspace(folder);
-            std::string caption = comparison.caption(workspace);
-            return std::pair(std::move(comparison), std::move(caption));
-        },
-        [this](const std::pair<Comparison, std::string>& found) {
-            showCurves(found.first, found.second);
-            showDisagreements(found.first);
-        });
-    resultsCard_->load(
-        {inputs, test}, [compare, test](const Progress& progress) { return compare(test, progress); },
-        [this](const Comparison& comparison) {
-            std::vector<int> colours;
-            for (const Comparison::Panel& panel : comparison.panels) {
-                for (const Comparison::Group& group : panel.groups) colours.push_back(group.seeds.front().run.colour);
-            }
-            results_->setTable(comparison.table(), colours);
-        });
+    CardRequest request = inquiry().requestAbout(runs, {}, {{"metric", metric}, {"points", true}});
+    for (const Run& run : runs) request.revision.push_back(run.summary.seconds);
+    curvesCard_->ask<Compare>(request,
+                              [this](const Answer<Compare>& found) {
+                                  showCurves(found->comparison, found->caption);
+                                  showDisagreements(found->comparison);
+                              },
+                              {choice("against", Json()), scale_->current(), smoothing_->current()});
+    request.given = {{"metric", metric}, {"test", test}};
+    resultsCard_->ask<Compare>(request, [this](const Answer<Compare>& compared) {
+        const Comparison& comparison = compared->comparison;
+        std::vector<int> colours;
+        for (const Comparison::Panel& panel : comparison.panels) {
+            for (const Comparison::Group& group : panel.groups) colours.push_back(group.seeds.front().run.colour);
+        }
+        results_->setTable(comparison.table(), colours);
+    });
 }
 
 void ComparePage::showCurves(const Comparison& comparison, const std::string& caption) {
@@ -193,19 +165,15 @@ void ComparePage::showDisagreements(const Comparison& comparison) {
         }
         if (ranked.size() > 1) pair = {ranked.begin()->second, std::next(ranked.begin())->second};
     }
-    if (pair.size() < 2 || (!pair[0].corpora.contains("valid") && pair[0].settings.value("holdout", 0.0) == 0)) {
+    if (pair.size() < 2 || (!hasValidationText(pair[0]))) {
         sentencesCard_->setCaption({});
         return sentencesCard_->showMessage(pair.size() < 2 ? "Choose two language models that share an axis."
                                                            : "These runs have no held-out text on which to differ.");
     }
-    sentencesCard_->setCaption("The best two · a token has the colour of the less surprised");
-    sentencesCard_->load(
-        {pair[0].weights, pair[0].id, pair[0].name, pair[0].colour, pair[1].weights, pair[1].id, pair[1].name,
-         pair[1].colour},
-        [cache = session().cache(), pair](const Progress& progress) {
-            return disagreementsOf(*cache, pair[0], pair[1], 12, progress);
-        },
-        [this, pair](const std::vector<Disagreement>& found) {
+    sentencesCard_->setCaption("The best two · each token is coloured by the run that gives it higher probability");
+    sentencesCard_->ask<Compare>(
+        inquiry().requestAbout(pair, {}, {{"disagreements", 12}}), [this, pair](const Answer<Compare>& compared) {
+            const std::vector<Disagreement>& found = compared->disagreements;
             std::vector<TokenRow> rows;
             for (const Disagreement& sentence : found) {
                 TokenRow& row = rows.emplace_back(
@@ -224,26 +192,6 @@ void ComparePage::showDisagreements(const Comparison& comparison) {
             if (found.empty())
                 sentencesCard_->showMessage("They agree on every short sentence that both find possible.");
         });
-}
-
-std::vector<std::string> ComparePage::commands() const {
-    std::vector<std::string> ids;
-    for (const Run& run : shownRuns()) ids.push_back(run.id.substr(0, 8));
-    const Path& folder = session().folder();
-    if (tab_->current() == "costs")
-        return {commandLine(folder, "costs", {}, declaredAmong(costDeclaration(), state().choices))};
-    if (const auto test = choice<std::string>("marked-on", ""); tab_->current() == "marks" && !test.empty())
-        return {commandLine(folder, "mark", {test})};
-    if (ids.empty()) return {};
-    if (tab_->current() == "lengths") return {commandLine(folder, "lengths", ids)};
-    Json options = Json::object();
-    if (tab_->current() == "context") {
-        if (const auto source = choice<std::string>("corpus", ""); !source.empty()) options["corpus"] = source;
-        return {commandLine(folder, "reach", ids, options)};
-    }
-    if (metric_->count() > 0) options["metric"] = metric_->currentData().toString().toStdString();
-    if (const auto test = choice<std::string>("test", ""); !test.empty()) options["test"] = test;
-    return {commandLine(folder, "compare", ids, options)};
 }
 
 }  // namespace lexiscope

@@ -6,6 +6,7 @@
 #include "views/pages/compare/lengths_panel.h"
 #include "views/pages/compare/marks_card.h"
 #include "views/pages/page.h"
+#include "views/pages/starter.h"
 #include "views/plots/curve_panels.h"
 #include "views/widgets/card.h"
 #include "views/widgets/table_figure.h"
@@ -16,7 +17,7 @@ namespace lexiscope {
 class ComparePage : public Page {
 public:
     explicit ComparePage(Session& session);
-    std::vector<std::string> commands() const override;
+    std::string caveat() const override { return {}; }
     /// The chosen runs, or else the newest few of the same kind on the same text.
     std::vector<Run> shownRuns() const override;
     void pickRun(const std::string& id) override { toggleRun(id); }
@@ -31,11 +32,9 @@ private:
     Chips* tab_ = chipsFor(
         "tab", "Show",
         {{"curves", "Curves"}, {"context", "Context"}, {"lengths", "Lengths"}, {"costs", "Costs"}, {"marks", "Marks"}});
-    ContextPanel* context_ =
-        new ContextPanel(session(), [this](const std::string& source) { choose("corpus", source); });
+    ContextPanel* context_ = new ContextPanel(session());
     LengthsPanel* lengths_ = new LengthsPanel(session());
-    CostsPanel* costs_ = new CostsPanel(
-        session().folder(), [this](const std::string& name, const std::string& text) { choose(name, text); });
+    CostsPanel* costs_ = new CostsPanel;
     MarksCard* marks_ = new MarksCard(session(), [this](const std::string& source) { choose("marked-on", source); });
     QWidget* curveControls_;
     QComboBox* metric_;
@@ -46,10 +45,12 @@ private:
     CurvePanels* curves_ = new CurvePanels;
     TableFigure* results_ = new TableFigure;
     TokenStrip* sentences_ = new TokenStrip;
-    Card* curvesCard_ = new Card("Curves", curves_, Task::Stale::Finish);
-    Card* resultsCard_ = new Card("Results", results_, Task::Stale::Finish);
-    Card* sentencesCard_ = new Card("Where they disagree most", sentences_);
-    Card* empty_ = new Card("There are no runs to compare yet");
+    QueryCard* curvesCard_ = new QueryCard("Curves", curves_, Task::Stale::Finish);
+    QueryCard* resultsCard_ = new QueryCard("Results", results_, Task::Stale::Finish);
+    QueryCard* sentencesCard_ = new QueryCard("Where they disagree most", sentences_);
+    Card* empty_ = offerCard(session(), "There are no runs to compare yet",
+                             "Count n-grams of four lengths in the built-in sentences, and see which predicts best.",
+                             countingOffer("compare"));
     QWidget* body_;
 };
 

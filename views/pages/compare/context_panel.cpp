@@ -1,6 +1,8 @@
 #include "views/pages/compare/context_panel.h"
 
-#include "core/queries/compare/context_report.h"
+#include <QPointF>
+
+#include "core/queries/compare/reach.h"
 #include "views/pages/page.h"
 #include "views/theme/theme.h"
 
@@ -31,43 +33,37 @@ std::vector<CurveData> contextCurves(const ContextReport& report) {
 
 }  // namespace
 
-ContextPanel::ContextPanel(Session& session, std::function<void(const std::string&)> onTextChosen)
-    : session_(session), text_(makeCombo("Text to score", std::move(onTextChosen))) {
+ContextPanel::ContextPanel(Session& session)
+    : session_(session), text_(makeCombo("Text to score", [this](const std::string& source) {
+          Q_EMIT chosen({{"corpus", source}});
+      })) {
     tableCard_->setCaption("Enough is the shortest context within 2% of the run's best");
     text_->setMinimumContentsLength(30);
     tableCard_->addBelow(wrapLayout(makeRow({text_, nullptr})));
     curvesCard_->lead({tableCard_});
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(14);
-    column->addWidget(curvesCard_, 4);
-    column->addWidget(tableCard_, 3);
+    setLayout(makeColumn({{curvesCard_, 4}, {tableCard_, 3}}));
 }
 
-void ContextPanel::ask(const std::vector<Run>& runs, const std::string& source) {
+void ContextPanel::ask(const Inquiry& inquiry) {
+    const std::string source = inquiry.choice("corpus");
     std::vector<Option> texts = corpusOptions(session_, source);
     texts.insert(texts.begin(), {"", "The first run's held-out text"});
     showOptions(text_, texts, source);
-    Json inputs{source, theme().dark};
-    std::vector<int> colours;
-    for (const Run& run : runs) {
-        inputs.push_back({run.id, run.name, run.colour, run.isActive() ? "" : run.weights});
-        colours.push_back(run.colour);
+    CardRequest request = inquiry.requestAbout(inquiry.runs, {}, {{"corpus", source}});
+    // Scoring takes longer than the time between a run's snapshots, so one that is still training is scored only once.
+    for (Run& run : request.runs) {
+        if (run.isActive()) run.weights.clear();
     }
-    curvesCard_->load(
-        inputs,
-        [cache = session_.cache(), runs, source](const Progress& progress) {
-            return ContextReport(*cache, runs, {source}, progress);
-        },
-        [this, colours](const ContextReport& report) {
-            curves_->setPanels(contextCurves(report));
-            curves_->table = [table = report.table()] { return table; };
-            table_->setTable(report.table(), colours);
-            curvesCard_->setCaption(
-                qString("On " + report.text + " · a line ends at 64, or where its model sees no further"));
-            curvesCard_->setNote(curves_->count() > 1 ? "Runs with different tokens cannot share an axis." : "",
-                                 "warning");
-        });
+    curvesCard_->ask<ContextReport>(request, [this,
+                                              colours = coloursOf(inquiry.runs)](const Answer<ContextReport>& found) {
+        const ContextReport& report = *found;
+        curves_->setPanels(contextCurves(report));
+        curves_->table = [table = report.table()] { return table; };
+        table_->setTable(report.table(), colours);
+        curvesCard_->setCaption(
+            qString("On " + report.text + " · a line ends at 64, or where its model sees no further"));
+        curvesCard_->setNote(curves_->count() > 1 ? "Runs with different tokens cannot share an axis." : "", "warning");
+    });
 }
 
 }  // namespace lexiscope

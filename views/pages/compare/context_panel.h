@@ -1,5 +1,7 @@
 #pragma once
 
+#include "views/pages/panel.h"
+#include "views/pages/query_card.h"
 #include "views/pages/session.h"
 #include "views/plots/curve_panels.h"
 #include "views/widgets/card.h"
@@ -8,17 +10,18 @@
 namespace lexiscope {
 
 /// Perplexity against the number of tokens that each run may see.
-class ContextPanel : public QWidget {
+class ContextPanel : public Panel {
 public:
-    ContextPanel(Session& session, std::function<void(const std::string& source)> onTextChosen);
-    void ask(const std::vector<Run>& runs, const std::string& source);
+    explicit ContextPanel(Session& session);
+
+    void ask(const Inquiry& inquiry) override;
 
 private:
     Session& session_;
     QComboBox* text_;
     CurvePanels* curves_ = new CurvePanels;
     TableFigure* table_ = new TableFigure;
-    Card* curvesCard_ = new Card("How far back does each model look?", curves_);
+    QueryCard* curvesCard_ = new QueryCard("How far back does each model look?", curves_);
     Card* tableCard_ = new Card("Perplexity by context", table_);
 };
 

@@ -1,6 +1,9 @@
 #include "views/pages/compare/costs_panel.h"
 
+#include <QPointF>
+
 #include "core/base/strings.h"
+#include "core/queries/compare/costs.h"
 #include "views/theme/theme.h"
 
 namespace lexiscope {
@@ -23,44 +26,44 @@ CurveData costCurves(const LayerCosts& costs, std::vector<double> LayerCosts::La
 
 }  // namespace
 
-CostsPanel::CostsPanel(Path workspace, SettingsForm::OnEdit onEdit)
-    : workspace_(std::move(workspace)), form_(new SettingsForm(std::move(onEdit))) {
+CostsPanel::CostsPanel()
+    : form_(new SettingsForm([this](const std::string& name, const std::string& text) {
+          Q_EMIT chosen({{name, text}});
+      })) {
     form_->setDeclaration(costDeclaration());
     auto* settings = new Card("One layer");
     settings->addBelow(form_, 1);
-    settings->addBelow(makeButton("Measure again", "link", [this] { measure(renewCosts, ++renewals_); }));
+    settings->addBelow(makeButton("Measure again", "link", [this] {
+        request_.given["timings"] = "renew";
+        request_.revision = ++renewals_;
+        measure();
+    }));
     curvesCard_->setCaption(
         "Forward and backward on one thread of this machine · a steeper line is a higher power of n");
     tableCard_->setCaption(
         "Powers are fitted to the three longest n · steps must be taken in turn · path: the longest between two "
         "tokens");
     curvesCard_->lead({tableCard_});
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(14);
-    column->addLayout(sharedRow({settings, curvesCard_}, {2, 7}), 5);
-    column->addWidget(tableCard_, 4);
+    setLayout(makeColumn({{sharedRow({settings, curvesCard_}, {2, 7}), 5}, {tableCard_, 4}}));
 }
 
-void CostsPanel::ask(const Json& given) {
+void CostsPanel::ask(const Inquiry& inquiry) {
+    const Json given = declaredAmong(costDeclaration(), inquiry.choices);
     form_->setValues(given);
-    given_ = given;
-    measure(keptCosts, renewals_);
+    if (!request_.cache || declaredAmong(costDeclaration(), request_.given) != given)
+        request_ = inquiry.requestAbout({}, {}, given);
+    request_.given.emplace("timings", "kept");
+    measure();
 }
 
-void CostsPanel::measure(LayerCosts (*take)(Workspace&, const Json&, const Progress&), int renewal) {
-    curvesCard_->load(
-        {given_, renewal, theme().dark},
-        [take, given = given_, folder = workspace_](const Progress& progress) {
-            Workspace workspace(folder);
-            return take(workspace, given, progress);
-        },
-        [this](const LayerCosts& costs) {
-            curves_->setPanels({costCurves(costs, &LayerCosts::Layer::seconds, "milliseconds", 1e3),
-                                costCurves(costs, &LayerCosts::Layer::bytes, "megabytes", 1e-6)});
-            curves_->table = [costs] { return costs.points(); };
-            table_->setTable(costs.table(), {0, 1, 2, 3, 4});
-        });
+void CostsPanel::measure() {
+    curvesCard_->ask<Costs>(request_, [this](const Answer<Costs>& found) {
+        const LayerCosts& costs = found->measured;
+        curves_->setPanels({costCurves(costs, &LayerCosts::Layer::seconds, "milliseconds", 1e3),
+                            costCurves(costs, &LayerCosts::Layer::bytes, "megabytes", 1e-6)});
+        curves_->table = [costs] { return costs.points(); };
+        table_->setTable(costs.table(), {0, 1, 2, 3, 4});
+    });
 }
 
 }  // namespace lexiscope

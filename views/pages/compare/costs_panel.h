@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/queries/compare/kept_costs.h"
+#include "views/pages/panel.h"
+#include "views/pages/query_card.h"
 #include "views/plots/curve_panels.h"
 #include "views/widgets/card.h"
 #include "views/widgets/settings_form.h"
@@ -9,22 +10,22 @@
 namespace lexiscope {
 
 /// Time and memory against length, for each kind of layer.
-class CostsPanel : public QWidget {
+class CostsPanel : public Panel {
 public:
-    CostsPanel(Path workspace, SettingsForm::OnEdit onEdit);
-    /// `given` holds settings of costDeclaration, as typed.
-    void ask(const Json& given);
+    CostsPanel();
+
+    /// The choices hold settings of costDeclaration, as typed.
+    void ask(const Inquiry& inquiry) override;
 
 private:
-    void measure(LayerCosts (*take)(Workspace&, const Json&, const Progress&), int renewal);
+    void measure();
 
-    Path workspace_;
-    Json given_;
+    CardRequest request_;
     int renewals_ = 0;
     SettingsForm* form_;
     CurvePanels* curves_ = new CurvePanels;
     TableFigure* table_ = new TableFigure;
-    Card* curvesCard_ = new Card("Cost against length", curves_);
+    QueryCard* curvesCard_ = new QueryCard("Cost against length", curves_);
     Card* tableCard_ = new Card("Formula and measurement", table_);
 };
 

@@ -1,5 +1,8 @@
 #include "views/pages/compare/lengths_panel.h"
 
+#include <QPointF>
+
+#include "core/queries/compare/lengths.h"
 #include "core/text/sequence_tasks.h"
 #include "views/pages/starter.h"
 #include "views/theme/theme.h"
@@ -29,7 +32,7 @@ std::vector<CurveData> lengthCurves(const LengthReport& report) {
 
 }  // namespace
 
-LengthsPanel::LengthsPanel(Session& session) : session_(session) {
+LengthsPanel::LengthsPanel(Session& session) {
     auto* action = new BackgroundAction(session);
     const auto offer = [&](const std::string& task) {
         return makeButton(positionsOffer(task).label, "",
@@ -40,14 +43,11 @@ LengthsPanel::LengthsPanel(Session& session) : session_(session) {
     curvesCard_->addBelow(action);
     tableCard_->setCaption("Each run has one seed, and other seeds may differ a good deal");
     curvesCard_->lead({tableCard_});
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(14);
-    column->addWidget(curvesCard_, 5);
-    column->addWidget(tableCard_, 3);
+    setLayout(makeColumn({{curvesCard_, 5}, {tableCard_, 3}}));
 }
 
-void LengthsPanel::ask(std::vector<Run> runs) {
+void LengthsPanel::ask(const Inquiry& inquiry) {
+    std::vector<Run> runs = inquiry.runs;
     const size_t pending = std::erase_if(runs, [](const Run& run) { return run.isActive(); });
     std::erase_if(runs, [](const Run& run) { return run.weights.empty(); });
     tableCard_->setVisible(!runs.empty());
@@ -57,22 +57,13 @@ void LengthsPanel::ask(std::vector<Run> runs) {
                                                     : "Train a small GPT with each kind of positions: learned, "
                                                       "sinusoidal, relative and none. It takes about a minute.");
     }
-    Json inputs{theme().dark};
-    std::vector<int> colours;
-    for (const Run& run : runs) {
-        inputs.push_back({run.id, run.name, run.colour, run.weights});
-        colours.push_back(run.colour);
-    }
-    curvesCard_->load(
-        inputs,
-        [cache = session_.cache(), runs](const Progress& progress) {
-            return LengthReport(*cache, runs, LengthReport::usualLongest, LengthReport::usualExamples, progress);
-        },
-        [this, colours](const LengthReport& report) {
-            curves_->setPanels(lengthCurves(report));
-            curves_->table = [report] { return report.points(); };
-            table_->setTable(report.table(), colours);
-        });
+    curvesCard_->ask<LengthReport>(inquiry.requestAbout(runs),
+                                   [this, colours = coloursOf(runs)](const Answer<LengthReport>& found) {
+                                       const LengthReport& report = *found;
+                                       curves_->setPanels(lengthCurves(report));
+                                       curves_->table = [report] { return report.points(); };
+                                       table_->setTable(report.table(), colours);
+                                   });
 }
 
 }  // namespace lexiscope

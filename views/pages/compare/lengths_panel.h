@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/queries/compare/length_report.h"
+#include "views/pages/panel.h"
+#include "views/pages/query_card.h"
 #include "views/pages/session.h"
 #include "views/plots/curve_panels.h"
 #include "views/widgets/card.h"
@@ -9,16 +10,15 @@
 namespace lexiscope {
 
 /// Copying and reversing, beyond the lengths of training.
-class LengthsPanel : public QWidget {
+class LengthsPanel : public Panel {
 public:
     explicit LengthsPanel(Session& session);
-    void ask(std::vector<Run> runs);
+    void ask(const Inquiry& inquiry) override;
 
 private:
-    Session& session_;
     CurvePanels* curves_ = new CurvePanels;
     TableFigure* table_ = new TableFigure;
-    Card* curvesCard_ = new Card("Does it carry over to longer sequences?", curves_);
+    QueryCard* curvesCard_ = new QueryCard("Does it carry over to longer sequences?", curves_);
     Card* tableCard_ = new Card("Answers that are wholly right", table_);
 };
 

@@ -2,15 +2,15 @@
 
 #include <QFileDialog>
 
-#include "core/queries/compare/marks.h"
-#include "core/queries/words/score_table.h"
+#include "core/queries/compare/mark.h"
+#include "core/queries/words/scores.h"
 #include "views/pages/bundle_actions.h"
 #include "views/pages/page.h"
 
 namespace lexiscope {
 
 MarksCard::MarksCard(Session& session, std::function<void(const std::string&)> onChosen, TableFigure* table)
-    : Card("Marks", table), session_(session), table_(table), test_(makeCombo("Test", onChosen)) {
+    : QueryCard("Marks", table), session_(session), table_(table), test_(makeCombo("Test", onChosen)) {
     setCaption("Every run that came in a bundle, scored on one test");
     auto* action = new BackgroundAction(session);
     QPushButton* file = makeButton("Test file…", "", [this, onChosen = std::move(onChosen)] {
@@ -24,7 +24,9 @@ MarksCard::MarksCard(Session& session, std::function<void(const std::string&)> o
     addAbove(action);
 }
 
-void MarksCard::ask(const std::vector<Run>& runs, const std::string& source) {
+void MarksCard::showMarks(const Inquiry& inquiry) {
+    const std::vector<Run> runs = handedIn(session_.runs());
+    const std::string source = inquiry.choice("marked-on");
     std::vector<Option> options{{"", "Choose a test…"}};
     for (const auto list : {corpusOptions, taskOptions})
         std::ranges::copy(list(session_, {}), std::back_inserter(options));
@@ -37,17 +39,12 @@ void MarksCard::ask(const std::vector<Run>& runs, const std::string& source) {
     if (runs.empty()) return showMessage("No runs have been handed in. Import the folder with the class's bundles.");
     if (source.empty())
         return showMessage(qString(fmt::format("Choose the test for {}.", countOf(runs.size(), "run"))));
-    Json inputs{source};
-    for (const Run& run : runs) inputs.push_back({run.id, run.name, run.weights});
-    load(
-        inputs,
-        [cache = session_.cache(), runs, source](const Progress& progress) {
-            return Marks(*cache, runs, source, Json::object(), progress);
-        },
-        [this](const Marks& marks) {
-            table_->setTable(marks.table());
-            setNote(qString(marks.caveat()), "warning");
-        });
+    CardRequest request = inquiry.requestAbout({}, {source});
+    for (const Run& run : runs) request.revision.push_back({run.id, run.name, run.weights});
+    ask<Marks>(request, [this](const Answer<Marks>& marks) {
+        table_->setTable(marks->table());
+        setNote(qString(marks->caveat()), "warning");
+    });
 }
 
 }  // namespace lexiscope

@@ -1,17 +1,19 @@
 #pragma once
 
+#include <QComboBox>
+
+#include "views/pages/query_card.h"
 #include "views/pages/session.h"
-#include "views/widgets/card.h"
 #include "views/widgets/table_figure.h"
 
 namespace lexiscope {
 
 /// The runs that were handed in, scored on one test file.
-class MarksCard : public Card {
+class MarksCard : public QueryCard {
 public:
     MarksCard(Session& session, std::function<void(const std::string& source)> onChosen,
               TableFigure* table = new TableFigure);
-    void ask(const std::vector<Run>& runs, const std::string& source);
+    void showMarks(const Inquiry& inquiry);
 
 private:
     Session& session_;

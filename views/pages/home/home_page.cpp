@@ -2,6 +2,7 @@
 
 #include <QMenu>
 
+#include "core/eval/word_query.h"
 #include "core/runs/command_line.h"
 #include "core/runs/run_report.h"
 #include "core/store/check.h"

@@ -3,11 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/runs/command_line.h"
 #include "core/runs/run_report.h"
-#include "core/runs/sources.h"
 #include "core/runs/sweep.h"
-#include "views/pages/starter.h"
 
 namespace lexiscope {
 namespace {
@@ -37,23 +34,13 @@ LayersPage::LayersPage(Session& session)
       mix_(new MixCard(session.cache())),
       uses_(new UsesCard(session)),
       top_(wrapLayout(sharedRow({mix_, alone_}, {4, 3}))) {
-    empty_->setCaption(
-        "One button trains a small ELMo on the built-in sentences, and then lets three tasks learn how much to lean on "
-        "each of its layers. It takes about six minutes, and nothing is downloaded.");
-    empty_->addBelow(new Starter(session, elmoOffer()));
-    empty_->addBelow(new QWidget, 1);
     buildProbingCard();
     task_->setMinimumContentsLength(16);
     QHBoxLayout* controls = makeRow({tabs_, word_, sentence_, edited_, second_, nullptr, waiting_, task_});
     for (const int field : {1, 2, 3, 4}) controls->setStretch(field, 1);
     word_->setMaximumWidth(260);
-    auto* column = new QVBoxLayout;
-    column->setSpacing(12);
-    column->addWidget(probing_);
-    column->addWidget(top_, 3);
-    column->addLayout(controls);
-    for (Card* card : std::initializer_list<Card*>{uses_, edit_, path_, answer_}) column->addWidget(card, 5);
-    body_ = wrapLayout(column);
+    body_ =
+        wrapLayout(makeColumn({probing_, {top_, 3}, controls, {uses_, 5}, {edit_, 5}, {path_, 5}, {answer_, 5}}, 12));
     setLayout(makeRow({body_, empty_}));
 
     connect(mix_, &MixCard::chosen, this, [this](const std::string& id, const std::vector<double>& weights) {
@@ -152,17 +139,13 @@ void LayersPage::refresh() {
     const std::vector<Run> tasks = tasksOn(subject, session().runs());
     if (std::exchange(reported_, subject.id) != subject.id) report_.reset();
     showProbing(subject, tasks);
-    Json inputs{subject.id};
-    for (const Run& task : tasks) inputs.push_back({task.id, task.name, task.weights, statusName(task.status)});
-    mix_->load(
-        inputs,
-        [cache = session().cache(), subject, runs = session().runs()](const Progress&) {
-            return std::make_shared<const LayerReport>(*cache, subject, runs);
-        },
-        [this](std::shared_ptr<const LayerReport> report) {
-            report_ = std::move(report);
-            showTasks();
-        });
+    CardRequest request = inquiry().request();
+    for (const Run& task : tasks)
+        request.revision.push_back({task.id, task.name, task.weights, statusName(task.status)});
+    mix_->ask<LayerReport>(request, [this](const Answer<LayerReport>& report) {
+        report_ = report;
+        showTasks();
+    });
     showLayers(subject);
     showTasks();
 }
@@ -202,8 +185,8 @@ void LayersPage::showLayers(const Run& subject) {
     if (!hasCapability(subject, Contextual::capability))
         return card->showMessage("This run has no vectors that depend on their context.");
     if (subject.weights.empty()) return card->showMessage("Its first snapshot is on its way.");
-    if (tab == "uses") uses_->ask(subject, word(), choice("uses", Json()));
-    if (tab == "edit") edit_->ask(session().cache(), subject, sentence(), edited());
+    if (tab == "uses") uses_->showUses(inquiry(), word());
+    if (tab == "edit") edit_->showEdit(inquiry(), sentence(), edited());
 }
 
 void LayersPage::showTasks() {
@@ -221,33 +204,9 @@ void LayersPage::showTasks() {
     showOptions(task_, options, entry->seeds.front().id);
     mix_->present(*report_, entry - report_->entries.data(), dragged());
     alone_->present(*report_, *entry);
-    if (tabs_->current() == "path") path_->present(*report_, *entry);
-    if (tabs_->current() == "label")
-        answer_->ask(session().cache(), entry->seeds.front(), entry->name, sentence(),
-                     choice<std::string>("second", ""));
-}
-
-std::vector<std::string> LayersPage::commands() const {
-    const std::vector<Run> shown = shownRuns();
-    if (shown.empty()) return {};
-    const std::string id = shown.front().id.substr(0, 8);
-    const Path& folder = session().folder();
-    std::vector<std::string> lines{commandLine(folder, "layers", {id})};
-    const std::string tab = tabs_->current();
-    if (hasCapability(shown.front(), Contextual::capability)) {
-        if (tab == "uses") lines.push_back(commandLine(folder, "uses", {id, word()}, uses_->options()));
-        if (tab == "edit") lines.push_back(commandLine(folder, "edit", {id, sentence(), edited()}));
-    }
-    if (currentEntry() == nullptr) return lines;
-    const Run& task = currentEntry()->seeds.front();
-    std::vector<std::string> arguments{task.id.substr(0, 8), sentence()};
-    if (answer_->wantsPair()) arguments.push_back(choice<std::string>("second", ""));
-    if (tab == "label") lines.push_back(commandLine(folder, "label", arguments));
-    if (!dragged().empty() && task.corpora.contains("valid"))
-        lines.push_back(commandLine(folder, "eval", {arguments[0]},
-                                    {{"task", storedSource(task.corpora.at("valid"))},
-                                     {"layer-weights", fmt::format("{:.4f}", fmt::join(dragged(), ","))}}));
-    return lines;
+    alone_->setCommands({signatureOf<LayerReport>().command(session().folder(), inquiry().request())});
+    if (tabs_->current() == "path") path_->present(*report_, *entry, session().folder());
+    if (tabs_->current() == "label") answer_->showLabels(inquiry(), entry->seeds.front(), entry->name, sentence());
 }
 
 }  // namespace lexiscope

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "views/pages/answer_card.h"
-#include "views/pages/background_action.h"
 #include "views/pages/layers/edit_card.h"
 #include "views/pages/layers/task_cards.h"
 #include "views/pages/layers/uses_card.h"
 #include "views/pages/page.h"
+#include "views/pages/starter.h"
 
 namespace lexiscope {
 
@@ -16,7 +16,6 @@ public:
 
     std::vector<Run> shownRuns() const override;
     void pickRun(const std::string& id) override;
-    std::vector<std::string> commands() const override;
 
 private:
     bool fits(const Run& run) const override;
@@ -47,7 +46,11 @@ private:
     Card* probing_ = new Card("No task yet");
     QWidget* offers_ = nullptr;
     QLabel* waiting_ = makeLabel({}, "caption");
-    Card* empty_ = new Card("No contextual model yet");
+    Card* empty_ =
+        offerCard(session(), "No contextual model yet",
+                  "One button trains a small ELMo on the built-in sentences, and then lets three tasks learn how much "
+                  "weight to give each of its layers. It takes about six minutes, and nothing is downloaded.",
+                  elmoOffer());
     QWidget* top_;
     QWidget* body_;
     std::shared_ptr<const LayerReport> report_;

@@ -1,14 +1,18 @@
 #include "views/pages/layers/task_cards.h"
 
+#include <fmt/ranges.h>
+
+#include <QPointF>
 #include <algorithm>
 
-#include "core/eval/task_scores.h"
+#include "core/queries/tasks/mistakes.h"
+#include "core/runs/command_line.h"
 #include "views/theme/theme.h"
 
 namespace lexiscope {
 
 MixCard::MixCard(std::shared_ptr<ModelCache> cache, ShareBars* bars)
-    : Card("Learned layer weights", bars),
+    : QueryCard("Learned layer weights", bars),
       cache_(std::move(cache)),
       bars_(bars),
       trial_(wrapLayout(
@@ -50,22 +54,26 @@ void MixCard::present(const LayerReport& report, size_t current, const std::vect
     setNote(dragged.empty() ? qString(report.weightFinding()) : QString());
     bars_->setRows(std::move(rows), layers, static_cast<int>(std::ranges::find(ids_, current_) - ids_.begin()));
     bars_->table = [table = report.weightTable()] { return table; };
+    setDisplayed(Json::object());
     if (!dragged.empty()) scoreDragged(chosenEntry, dragged);
 }
 
 void MixCard::scoreDragged(const LayerReport::Entry& entry, const std::vector<double>& dragged) {
     const Run& run = entry.seeds.front();
-    const Json inputs{run.id, run.weights, dragged};
-    if (std::exchange(scored_, inputs) == inputs) return;
+    const Request learned{{run}};
+    const Request mixed{{run}, {}, {{"layer-weights", fmt::format("{:.4f}", fmt::join(dragged, ","))}}};
+    const Signature& mistakes = signatureOf<Mistakes>();
+    std::vector<std::string> lines = commands();
+    lines.push_back(mistakes.command(cache_->workspace(), mixed));
+    setCommands(std::move(lines));
+    if (std::exchange(scored_, mistakes.key(mixed)) == mistakes.key(mixed)) return;
     if (outcome_->text().isEmpty()) showText(outcome_, "Scoring…");
     scoring_.start(
-        [cache = cache_, run, dragged](const Progress& progress) {
-            const auto model = cache->model<Labeller>(run, run.weights);
-            const auto task = cache->validationTask(run, progress);
-            const auto scoreOf = [&](const Labeller& each) {
-                return scoreLabelling(*task, each.labels(), each.label(*task, progress)).value();
+        [cache = cache_, mixed, learned](const Progress& progress) {
+            const auto scoreOf = [&](Request request) {
+                return answer<Mistakes>(*cache, request, progress)->diagnosis.score.value();
             };
-            return std::pair(scoreOf(*model->remixed(dragged)), scoreOf(*model));
+            return std::pair(scoreOf(mixed), scoreOf(learned));
         },
         [this, kind = LayerReport::Entry{.metric = entry.metric}](std::pair<double, double> scores) {
             showText(outcome_,
@@ -106,12 +114,15 @@ void AloneCard::present(const LayerReport& report, const LayerReport::Entry& ent
     dots_->table = [table = report.scoreTable(entry)] { return table; };
 }
 
-void PathCard::present(const LayerReport& report, const LayerReport::Entry& entry) {
+void PathCard::present(const LayerReport& report, const LayerReport::Entry& entry, const Path& workspace) {
     if (entry.weights.empty()) {
         shown_ = {};
         return showMessage(qString(inQuotes(entry.name) + " has no mix of layers."));
     }
     showFigure();
+    std::vector<std::string> lines;
+    for (const Run& seed : entry.seeds) lines.push_back(commandLine(workspace, "curves", {shortId(seed)}));
+    setCommands(std::move(lines));
     const Json inputs{entry.name, entry.seeds.back().id, entry.seeds.back().summary.epoch, theme().dark};
     if (std::exchange(shown_, inputs) == inputs) return;
     std::vector<CurveData> plots{{.xTitle = "epoch", .yTitle = "weight"}, {.xTitle = "epoch", .yTitle = "γ"}};

@@ -1,7 +1,8 @@
 // The cards that show what tasks make of a model's layers.
 #pragma once
 
-#include "core/queries/layers/layer_report.h"
+#include "core/queries/layers/layers.h"
+#include "views/pages/query_card.h"
 #include "views/plots/curve_panels.h"
 #include "views/plots/dot_rows.h"
 #include "views/plots/share_bars.h"
@@ -10,7 +11,7 @@
 namespace lexiscope {
 
 /// The learned weights of every task, which the user can drag.
-class MixCard : public Card {
+class MixCard : public QueryCard {
     Q_OBJECT
 
 public:
@@ -52,7 +53,7 @@ public:
     explicit PathCard(CurvePanels* panels = new CurvePanels)
         : Card("Weights during training", panels), panels_(panels) {}
 
-    void present(const LayerReport& report, const LayerReport::Entry& entry);
+    void present(const LayerReport& report, const LayerReport::Entry& entry, const Path& workspace);
 
 private:
     CurvePanels* panels_;

@@ -1,14 +1,19 @@
 #include "views/pages/layers/uses_card.h"
 
+#include <fmt/ranges.h>
+
+#include <QSizePolicy>
 #include <algorithm>
 #include <cmath>
 
+#include "core/queries/words/scores.h"
 #include "views/pages/page.h"
 #include "views/theme/theme.h"
 
 namespace lexiscope {
 namespace {
 
+constexpr size_t nearestShown = 12;
 constexpr std::string_view clusterPrefix = "clusters:";
 
 /// The most frequent first.
@@ -24,27 +29,18 @@ QStringList groupsOf(const Words& senses) {
     return groups;
 }
 
-QString likenessText(const WordUses::Likeness& likeness) {
+QString meanCosinesText(const WordUses::MeanCosines& meanCosines) {
     const auto cosine = [](double value) {
         return std::isnan(value) ? std::string("–") : fmt::format("{:.2f}", value);
     };
-    return qString(fmt::format("same {} · other {} · random {}", cosine(likeness.within), cosine(likeness.between),
-                               cosine(likeness.random)));
+    return qString(fmt::format("same {} · other {} · random {}", cosine(meanCosines.within),
+                               cosine(meanCosines.between), cosine(meanCosines.random)));
 }
 
 }  // namespace
 
-struct UsesCard::Drawing {
-    explicit Drawing(WordUses all) : found(std::move(all)) {
-        for (size_t layer = 0; layer < found.outline.size(); ++layer) maps.push_back(found.map(layer));
-    }
-
-    WordUses found;
-    std::vector<std::pair<std::vector<Point>, double>> maps;
-};
-
 UsesCard::UsesCard(Session& session, FigureRow* row)
-    : Card("One word, many meanings", row),
+    : QueryCard("One word, many meanings", row),
       session_(session),
       row_(row),
       colour_(makeCombo("Colour by",
@@ -85,7 +81,7 @@ void UsesCard::resizeEvent(QResizeEvent* /*event*/) {
 }
 
 std::string UsesCard::colouring() const {
-    return valueOr<std::string>(choices_, "colour", UsesRequest::usualLabels);
+    return valueOr<std::string>(choices_, "colour", Uses::usualLabels);
 }
 
 size_t UsesCard::clusterCount() const {
@@ -120,9 +116,10 @@ Words UsesCard::namedSenses() const {
     return senses;
 }
 
-void UsesCard::ask(const Run& run, const std::string& word, const Json& choices) {
+void UsesCard::showUses(const Inquiry& inquiry, const std::string& word) {
+    const Run& run = inquiry.runs.front();
     word_ = word;
-    choices_ = choices;
+    choices_ = inquiry.choice("uses", Json());
     setTitle(qString("One word, many meanings: " + inQuotes(word)));
     std::vector<Option> colourings = wordTaskOptions(session_);
     for (const int count : {2, 3, 4})
@@ -133,27 +130,25 @@ void UsesCard::ask(const Run& run, const std::string& word, const Json& choices)
                   : " · an early snapshot of an unfinished run";
     showOptions(colour_, colourings, colouring());
     clear_->setVisible(!sentences().empty() || valueOr(choices_, "senses", Json()).contains(word_));
-    const UsesRequest request{word, sentences(), clusterCount() > 0 ? UsesRequest::usualLabels : colouring()};
-    const Json inputs{run.id, run.weights, word, request.sentences, request.labels};
-    if (hasAnswered(inputs)) return present();
-    load(
-        inputs,
-        [cache = session_.cache(), run, request](const Progress& progress) {
-            return std::make_shared<const Drawing>(findWordUses(*cache, run, request, progress));
-        },
-        [this](std::shared_ptr<const Drawing> drawing) {
-            drawing_ = std::move(drawing);
+    Json given{{"sentence", sentences()}, {"clusters", clusterCount()}, {"k", nearestShown}, {"all-layers", true}};
+    if (clusterCount() == 0 && colouring() != Uses::usualLabels) given["labels"] = colouring();
+    ask<Uses>(
+        inquiry.request({word}, given),
+        [this](const Answer<Uses>& found) {
+            drawing_ = found;
             present();
-        });
+        },
+        choices_);
 }
 
 void UsesCard::present() {
     const WordUses& found = drawing_->found;
-    const size_t top = found.outline.size() - 1;
-    Words senses = namedSenses();
-    const Words clusters = clusterCount() > 0 ? found.clusters(layer(), clusterCount()) : Words();
+    const size_t top = found.layerShapes.size() - 1;
+    const Words named = namedSenses();
+    const bool clustered = clusterCount() > 0;
+    Words senses = drawing_->senses(layer(), clusterCount());
     for (size_t use = 0; use < senses.size(); ++use) {
-        if (senses[use].empty()) senses[use] = clusters.empty() ? found.uses[use].sense : clusters[use];
+        if (!named[use].empty()) senses[use] = named[use];
     }
     UseData uses{.groups = groupsOf(senses)};
     for (size_t use = 0; use < senses.size(); ++use)
@@ -162,13 +157,13 @@ void UsesCard::present() {
     Table table{{"Layer", "Sense", "X", "Y", "Sentence"}};
     for (const size_t each : std::set<size_t>{0, layer() % top > 0 ? layer() : (top + 1) / 2, top}) {
         const auto& [points, share] = drawing_->maps[each];
-        const std::string& name = found.outline[each].name;
+        const std::string& name = found.layerShapes[each].name;
         UseData::Panel& panel = uses.panels.emplace_back(
             UseData::Panel{qString(found.isOnePoint(each) ? name + ": one point for all"
-                                   : found.outline[each].reach == Contextual::LayerShape::Reach::Token
+                                   : found.layerShapes[each].reach == Contextual::LayerShape::Reach::Token
                                        ? name + ": only place and spelling"
                                        : fmt::format("{} · keeps {:.0f}% of neighbours", name, 100 * share)),
-                           likenessText(found.likeness(each, senses))});
+                           meanCosinesText(found.meanCosines(each, senses))});
         for (size_t use = 0; use < points.size(); ++use) {
             panel.points.emplace_back(points[use].x, points[use].y);
             table.rows.push_back({name, senses[use], Cell::real(points[use].x, 4), Cell::real(points[use].y, 4),
@@ -178,24 +173,31 @@ void UsesCard::present() {
     row_->table = [table] { return table; };
     setCaption(
         qString(fmt::format("{} by PCA, on one scale · mean cosines within a {}, between them and of random words{}",
-                            countOf(senses.size(), "use"), clusters.empty() ? "sense" : "cluster",
-                            clusters.empty() ? remark_ : " · clustering finds groups even where there are none")));
+                            countOf(senses.size(), "use"), !clustered ? "sense" : "cluster",
+                            !clustered ? remark_ : " · clustering finds groups even where there are none")));
     panels_->setUses(std::move(uses));
     panels_->setSelection(selection(), current());
     std::vector<Option> layers;
     for (size_t each = 0; each <= top; ++each)
-        layers.push_back({std::to_string(each), qString(found.outline[each].name)});
+        layers.push_back({std::to_string(each), qString(found.layerShapes[each].name)});
     showOptions(layer_, layers, std::to_string(layer()));
     sense_->setPlaceholderText(qString("Name the sense of " + countOf(selection().size(), "selected use")));
-    showNearest();
+    showNearest(named);
 }
 
-void UsesCard::showNearest() {
+void UsesCard::showNearest(const Words& named) {
+    std::map<std::string, std::vector<size_t>> usesOf;
+    for (size_t use = 0; const std::string& sense : named) usesOf[sense].push_back(++use);
+    usesOf.erase("");
+    Json displayed{{"layer", layer()}, {"near", current() + 1}};
+    for (const auto& [sense, uses] : usesOf)
+        displayed["sense"].push_back(fmt::format("{}={}", sense, fmt::join(uses, ",")));
+    setDisplayed(displayed);
     const WordUses& found = drawing_->found;
     listed_ = {static_cast<size_t>(current())};
-    Table table{{"Nearest in " + found.outline[layer()].name, "Cosine"},
+    Table table{{"Nearest in " + found.layerShapes[layer()].name, "Cosine"},
                 {{found.uses[current()].text(3), Cell::figure("chosen")}}};
-    for (const auto [use, cosine] : found.nearest(layer(), current(), 12)) {
+    for (const auto [use, cosine] : found.nearest(layer(), current(), nearestShown)) {
         listed_.push_back(use);
         table.rows.push_back({found.uses[use].text(3), Cell::real(cosine, 2)});
     }
@@ -224,19 +226,6 @@ void UsesCard::nameSelection() {
     for (const int use : selection()) names[drawing_->found.uses[use].text()] = name.empty() ? Json() : Json(name);
     sense_->clear();
     Q_EMIT chosen({{"senses", {{word_, names}}}, {"selected", nullptr}});
-}
-
-Json UsesCard::options() const {
-    Json given{{"sentence", sentences()}};
-    if (clusterCount() > 0) given["clusters"] = clusterCount();
-    if (clusterCount() == 0 && colouring() != UsesRequest::usualLabels) given["labels"] = colouring();
-    if (!drawing_) return given;
-    given.update({{"layer", layer()}, {"near", current() + 1}});
-    std::map<std::string, std::vector<size_t>> named;
-    for (size_t use = 0; const std::string& sense : namedSenses()) named[sense].push_back(++use);
-    named.erase("");
-    for (const auto& [sense, uses] : named) given["sense"].push_back(fmt::format("{}={}", sense, fmt::join(uses, ",")));
-    return given;
 }
 
 }  // namespace lexiscope

@@ -1,25 +1,26 @@
 #pragma once
 
-#include "core/queries/layers/find_uses.h"
+#include <QResizeEvent>
+
+#include "core/queries/layers/uses.h"
+#include "views/pages/query_card.h"
 #include "views/pages/session.h"
 #include "views/plots/figure_row.h"
 #include "views/plots/use_panels.h"
-#include "views/widgets/card.h"
+#include "views/widgets/controls.h"
 #include "views/widgets/table_figure.h"
 
 namespace lexiscope {
 
 /// One word's uses at several layers. Its choices are "colour", "layer", "use", "selected", and for each word its own
 /// "sentences" and "senses".
-class UsesCard : public Card {
+class UsesCard : public QueryCard {
     Q_OBJECT
 
 public:
     explicit UsesCard(Session& session, FigureRow* row = new FigureRow);
 
-    void ask(const Run& run, const std::string& word, const Json& choices);
-    /// Those of the `uses` command for what it shows.
-    Json options() const;
+    void showUses(const Inquiry& inquiry, const std::string& word);
 
 Q_SIGNALS:
     /// A patch to the choices.
@@ -29,8 +30,6 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    struct Drawing;
-
     std::string colouring() const;
     size_t clusterCount() const;
     Words sentences() const;
@@ -39,7 +38,7 @@ private:
     std::set<int> selection() const;
     Words namedSenses() const;
     void present();
-    void showNearest();
+    void showNearest(const Words& named);
     void addSentence();
     void nameSelection();
 
@@ -47,7 +46,7 @@ private:
     std::string word_;
     std::string remark_;
     Json choices_;
-    std::shared_ptr<const Drawing> drawing_;
+    Answer<Uses> drawing_;
     FigureRow* row_;
     UsePanels* panels_ = new UsePanels;
     TableFigure* nearest_ = new TableFigure(0);

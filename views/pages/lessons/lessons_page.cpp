@@ -1,5 +1,6 @@
 #include "views/pages/lessons/lessons_page.h"
 
+#include <QAction>
 #include <QFileDialog>
 #include <QInputDialog>
 #include <QMenu>
@@ -202,7 +203,7 @@ void LessonsPage::saveToFile() {
         this, "Save the lesson", qString(handoutPath(lesson, {}, ".json").string()), "Lessons (*.json)");
     if (path.isEmpty()) return;
     session().change([lesson, path](Workspace&) { writeFile(path.toStdString(), toText(lesson.content, 2) + '\n'); },
-                     [this] { action_->say("Saved."); });
+                     this, [this] { action_->say("Saved."); });
 }
 
 void LessonsPage::deleteChosen() {

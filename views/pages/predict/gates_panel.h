@@ -1,32 +1,30 @@
 #pragma once
 
-#include "views/pages/predict/prompt.h"
+#include "core/queries/language/gates.h"
+#include "views/pages/panel.h"
+#include "views/pages/query_card.h"
 #include "views/plots/heat_map.h"
-#include "views/widgets/card.h"
 #include "views/widgets/chips.h"
 #include "views/widgets/table_figure.h"
 
 namespace lexiscope {
 
-/// An LSTM's gates and cells over the text: one part for all units, and all parts for one unit.
-class GatesPanel : public QWidget {
-    Q_OBJECT
-
+/// An LSTM's gates and cell states over the text: one "part" for all units of a "layer", and all parts for one "unit".
+class GatesPanel : public Panel {
 public:
     GatesPanel();
-    /// `choices` may hold "part", "layer" and "unit". The prompt has one run.
-    void ask(const Prompt& prompt, const Json& choices);
 
-Q_SIGNALS:
-    void chosen(const std::string& key, const Json& value);
+    void ask(const Inquiry& inquiry) override;
 
 private:
+    void present(const GateReading& reading, size_t part, size_t unit);
+
     HeatMap* map_ = new HeatMap(HeatMap::Outline::Column);
     TableFigure* unit_ = new TableFigure;
-    Card* mapCard_ = new Card("Gates", map_);
+    QueryCard* mapCard_ = new QueryCard("Gates", map_);
     Card* unitCard_ = new Card("One unit", unit_);
     Chips* part_;
-    QComboBox* layer_;
+    QComboBox* layer_ = comboFor("layer", "Layer");
     std::vector<size_t> order_;  ///< The unit in each column.
 };
 

@@ -1,6 +1,6 @@
 #include "views/pages/predict/generate_panel.h"
 
-#include "core/api/attention.h"
+#include "views/pages/predict/alpha.h"
 #include "views/pages/starter.h"
 #include "views/widgets/fitting_scroll_area.h"
 
@@ -9,13 +9,6 @@ namespace {
 
 bool predictsText(const Run& run) {
     return hasCapability(run, CausalLm::capability) && run.status == Status::Finished;
-}
-
-std::string suitableDecoder(const Run& run, const std::string& chosen) {
-    const bool fills = chosen == "parallel" || chosen == "mask-predict";
-    if (hasCapability(run, MaskedLm::capability)) return fills ? chosen : "mask-predict";
-    const bool checks = hasCapability(run, CausalLm::capability) && hasCapability(run, Attention::capability);
-    return fills ? "sample" : chosen == "blockwise" && !checks ? "greedy" : chosen;
 }
 
 /// The settings that matter to some decoders.
@@ -32,21 +25,31 @@ Declaration settingsFor(const std::set<std::string>& decoders) {
 
 GeneratePanel::GeneratePanel(Session& session)
     : session_(session),
-      form_(new SettingsForm(
-          [this](const std::string& name, const std::string& text) { Q_EMIT settingChosen(name, text); })),
-      decoder_(makeCombo("Decoder", [this](const std::string& name) { Q_EMIT settingChosen("decoder", name); })),
-      draft_(makeCombo("Guesser", [this](const std::string& id) { Q_EMIT settingChosen("draft", id); })),
-      judge_(makeCombo("Judge", [this](const std::string& id) { Q_EMIT settingChosen("judge", id); })) {
+      form_(new SettingsForm([this](const std::string& name, const std::string& text) {
+          Q_EMIT chosen({{name, text}});
+      })),
+      decoder_(makeCombo("Decoder",
+                         [this](const std::string& name) {
+                             Q_EMIT chosen({{"decoder", name}});
+                         })),
+      draft_(makeCombo("Draft model",
+                       [this](const std::string& id) {
+                           Q_EMIT chosen({{"draft", id}});
+                       })),
+      judge_(makeCombo("Judge", [this](const std::string& id) {
+          Q_EMIT chosen({{"judge", id}});
+      })) {
     judge_->setToolTip("The separate model under which the text's perplexity is taken");
     decoder_->setToolTip(plainTip(qString(generationDeclaration().front().help)));
     form_->addFixedRow("Decoder", decoder_);
-    form_->addFixedRow("Guesser", draft_);
+    form_->addFixedRow("Draft model", draft_);
     form_->addFixedRow("Judge", judge_);
     auto* action = new BackgroundAction(session);
     auto* settings = new Card("Decoding");
     settings->addBelow(new FittingScrollArea(form_), 1);
-    settings->addBelow(
-        makeButton("Draw again", "primary", [this] { Q_EMIT settingChosen("seed", std::to_string(seed_ + 1)); }));
+    settings->addBelow(makeButton("Draw again", "primary", [this] {
+        Q_EMIT chosen({{"seed", std::to_string(seed_ + 1)}});
+    }));
     QPushButton* wordings = makeButton(wordingsOffer().label, "link",
                                        [&session, action] { acceptOffer(session, *action, wordingsOffer()); });
     wordings->setToolTip(
@@ -54,108 +57,89 @@ GeneratePanel::GeneratePanel(Session& session)
     settings->addBelow(wordings);
     settings->addBelow(action);
     replay_->lead({costsCard_, samplesCard_});
-    auto* column = new QVBoxLayout;
-    column->setSpacing(14);
-    column->addLayout(sharedRow({replay_, samplesCard_}, {3, 5}), 5);
-    column->addWidget(costsCard_, 3);
-    setLayout(sharedRow({settings, wrapLayout(column)}, {2, 5}));
+    setLayout(sharedRow(
+        {settings, wrapLayout(makeColumn({{sharedRow({replay_, samplesCard_}, {3, 5}), 5}, {costsCard_, 3}}))},
+        {2, 5}));
 }
 
-std::optional<Run> GeneratePanel::judgeFor(const Prompt& prompt, const Json& choices) const {
-    if (choices.contains("judge")) {
-        const Run* chosen = session_.run(valueOr<std::string>(choices, "judge", ""));
-        return chosen != nullptr ? std::optional(*chosen) : std::nullopt;
+std::optional<Run> GeneratePanel::judgeFor(const Inquiry& inquiry) const {
+    if (inquiry.choices.contains("judge")) {
+        const Run* named = session_.run(inquiry.choice("judge"));
+        return named != nullptr ? std::optional(*named) : std::nullopt;
     }
     for (const Run& run : session_.runs()) {
-        const bool separate = std::ranges::count(prompt.runs, run.id, &Run::id) == 0;
-        if (separate && predictsText(run) && !run.corpora.empty() && run.corpora == prompt.runs.front().corpora)
+        const bool separate = std::ranges::count(inquiry.runs, run.id, &Run::id) == 0;
+        if (separate && predictsText(run) && !run.corpora.empty() && run.corpora == inquiry.runs.front().corpora)
             return run;
     }
     return std::nullopt;
 }
 
-DecodeRequest GeneratePanel::requestFor(const Prompt& prompt, const Run& run, const Json& choices) const {
-    const std::string decoder = suitableDecoder(run, valueOr<std::string>(choices, "decoder", "sample"));
-    DecodeRequest request{run,
-                          prompt.text,
-                          declaredAmong(settingsFor({decoder}), choices),
-                          std::nullopt,
-                          judgeFor(prompt, choices),
-                          prompt.alphaFor(run)};
+CardRequest GeneratePanel::requestFor(const Inquiry& inquiry, const Run& run) const {
+    const std::string decoder = suitableDecoder(run, inquiry.choice("decoder", "sample"));
+    CardRequest request = requestWithAlpha(inquiry, run, declaredAmong(settingsFor({decoder}), inquiry.choices));
     request.given["decoder"] = decoder;
-    const Run* draft = session_.run(valueOr<std::string>(choices, "draft", ""));
-    if (draft != nullptr && decoder == "blockwise") request.draft = *draft;
+    if (const std::optional<Run> judge = judgeFor(inquiry)) request.given["judge"] = shortId(*judge);
+    if (const Run* draft = session_.run(inquiry.choice("draft")); draft != nullptr && decoder == "blockwise")
+        request.given["draft"] = shortId(*draft);
     return request;
 }
 
-void GeneratePanel::showChoices(const Prompt& prompt, const Json& choices) {
+void GeneratePanel::showChoices(const Inquiry& inquiry) {
+    const Json& choices = inquiry.choices;
     std::set<std::string> decoders;
-    for (const Run& run : prompt.runs)
+    for (const Run& run : inquiry.runs)
         decoders.insert(suitableDecoder(run, valueOr<std::string>(choices, "decoder", "sample")));
     const Declaration& shown = forms_.try_emplace(decoders, settingsFor(decoders)).first->second;
     form_->setDeclaration(shown);
-    Json values = usualDecoding(prompt.runs.front());
+    Json values = usualDecoding(inquiry.runs.front());
     values.update(declaredAmong(shown, choices));
     form_->setValues(values);
     seed_ = parseNumber<int64_t>(settingText(choices.value("seed", Json(1)))).value_or(0);
 
     std::vector<Option> options;
     for (const std::string& name : generationDeclaration().front().choices) options.push_back({name, qString(name)});
-    showOptions(decoder_, options, valueOr(choices, "decoder", suitableDecoder(prompt.runs.front(), "sample")));
+    showOptions(decoder_, options, valueOr(choices, "decoder", suitableDecoder(inquiry.runs.front(), "sample")));
     options = {{"", "None"}};
     for (const Run& run : session_.runs()) {
         if (predictsText(run)) options.push_back({run.id, qString(run.name)});
     }
-    showOptions(judge_, options, judgeFor(prompt, choices).value_or(Run()).id);
+    showOptions(judge_, options, judgeFor(inquiry).value_or(Run()).id);
     options.front().label = "Text so far";
     showOptions(draft_, options, valueOr<std::string>(choices, "draft", ""));
-    form_->relabel(draft_, decoders.contains("blockwise") ? "Guesser" : "");
+    form_->relabel(draft_, decoders.contains("blockwise") ? "Draft model" : "");
 }
 
-void GeneratePanel::ask(const Prompt& prompt, const Json& choices) {
-    showChoices(prompt, choices);
-    std::vector<DecodeRequest> requests;
-    Json inputs{prompt.key()};
-    for (const Run& run : prompt.runs) {
-        const DecodeRequest& request = requests.emplace_back(requestFor(prompt, run, choices));
-        inputs.push_back({request.given, request.draft.value_or(Run()).id, request.judge.value_or(Run()).id});
-    }
-    if (!replay_->hasLoaded(inputs) && settingText(choices.value("samples", Json(1))) == "1") samplesCard_->hide();
-    replay_->load(
-        inputs,
-        [cache = prompt.cache, requests](const Progress& progress) {
-            std::vector<Decoded> results;
-            results.reserve(requests.size());
-            for (const DecodeRequest& request : requests) results.emplace_back(*cache, request, progress);
-            return results;
-        },
-        [this, requests](const std::vector<Decoded>& results) { present(requests, results); });
+void GeneratePanel::ask(const Inquiry& inquiry) {
+    showChoices(inquiry);
+    std::vector<CardRequest> requests;
+    for (const Run& run : inquiry.runs) requests.push_back(requestFor(inquiry, run));
+    if (settingText(inquiry.choice("samples", Json(1))) == "1") samplesCard_->hide();
+    replay_->askEach<Decoded>(requests,
+                              [this, judge = judgeFor(inquiry)](const auto& attempts) { present(attempts, judge); });
 }
 
-void GeneratePanel::present(const std::vector<DecodeRequest>& requests, const std::vector<Decoded>& results) {
+void GeneratePanel::present(const std::vector<Attempt<Decoded>>& attempts, const std::optional<Run>& judge) {
     Table costs{{"Run", "Decoder", "Tokens", "Passes", "ms", "Perplexity", "As <unk>"}};
     Table samples{{"Run", "Text", "Draws", "In training"}};
     std::vector<ReplayCard::Line> lines;
     std::vector<int> colours;
     std::vector<int> sampleColours;
     std::vector<std::string> novelty;
-    for (size_t i = 0; i < results.size(); ++i) {
-        const Run& run = requests[i].run;
-        const Decoded& each = results[i];
+    for (const auto& [run, found, failure, unknown] : attempts) {
+        if (!found) return replay_->showMessage(qString(failure), "error");
+        const Decoded& each = *found;
         const Perplexity judged = each.judged.value_or(Perplexity());
         lines.push_back({run.name + " · " + each.decoder, run.colour, each.made, each.copiedLength > 0});
         colours.push_back(run.colour);
         costs.rows.push_back({run.name, each.decoder, Cell::integer(each.made.tokens.size()),
                               Cell::integer(each.made.passes.size()), Cell::real(1e3 * each.seconds, 1),
                               Cell::real(judged.value(), 1), Cell::figure(formatPercent(judged.unknownRate()))});
-        for (std::vector<Cell>& row : each.sampleTable().rows) {
-            row.insert(row.begin(), run.name);
-            samples.rows.push_back(std::move(row));
-            sampleColours.push_back(run.colour);
-        }
+        samples.append(run.name, each.sampleTable());
+        sampleColours.resize(samples.rows.size(), run.colour);
         if (const auto novel = each.novel()) novelty.push_back(fmt::format("{} of {}'s", *novel, run.name));
     }
-    const std::optional<Run>& judge = requests.front().judge;
+
     if (!judge) {
         for (const char* name : {"Perplexity", "As <unk>"}) costs.eraseColumn(name);
     }

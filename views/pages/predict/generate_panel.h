@@ -2,7 +2,8 @@
 
 #include <set>
 
-#include "views/pages/predict/prompt.h"
+#include "core/queries/language/generate.h"
+#include "views/pages/panel.h"
 #include "views/pages/predict/replay_card.h"
 #include "views/pages/session.h"
 #include "views/widgets/settings_form.h"
@@ -11,23 +12,18 @@
 namespace lexiscope {
 
 /// What each run writes after the text, and what that costs.
-class GeneratePanel : public QWidget {
-    Q_OBJECT
-
+class GeneratePanel : public Panel {
 public:
     explicit GeneratePanel(Session& session);
-    /// `choices` holds settings of generationDeclaration, as typed, and perhaps a "draft" and a "judge".
-    void ask(const Prompt& prompt, const Json& choices);
-    /// A decoder that does not suit the run gives way to its usual one, so that runs of all kinds can stand together.
-    DecodeRequest requestFor(const Prompt& prompt, const Run& run, const Json& choices) const;
-
-Q_SIGNALS:
-    void settingChosen(const std::string& name, const std::string& text);
+    /// The choices hold settings of generationDeclaration as typed, and perhaps the runs "draft" and "judge". A decoder
+    /// that does not suit a run gives way to the nearest that does, so that runs of all kinds can stand together.
+    void ask(const Inquiry& inquiry) override;
 
 private:
-    std::optional<Run> judgeFor(const Prompt& prompt, const Json& choices) const;
-    void showChoices(const Prompt& prompt, const Json& choices);
-    void present(const std::vector<DecodeRequest>& requests, const std::vector<Decoded>& results);
+    std::optional<Run> judgeFor(const Inquiry& inquiry) const;
+    CardRequest requestFor(const Inquiry& inquiry, const Run& run) const;
+    void showChoices(const Inquiry& inquiry);
+    void present(const std::vector<Attempt<Decoded>>& attempts, const std::optional<Run>& judge);
 
     Session& session_;
     SettingsForm* form_;

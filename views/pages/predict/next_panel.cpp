@@ -1,45 +1,20 @@
 #include "views/pages/predict/next_panel.h"
 
+#include <QGridLayout>
+#include <QSignalBlocker>
 #include <cmath>
 #include <set>
 
-#include "core/api/word_vectors.h"
-#include "core/eval/generation.h"
+#include "core/api/masked_lm.h"
+#include "core/eval/masked_scores.h"
 #include "core/eval/perplexity.h"
+#include "core/queries/language/explain.h"
+#include "views/pages/predict/alpha.h"
 
 namespace lexiscope {
 namespace {
 
 constexpr double sliderStepsPerDecade = 10;
-
-BarColumn nextColumn(const Prompt& prompt, const Run& run, Table& table) {
-    BarColumn column{.title = qString(run.name), .colour = run.colour};
-    const auto list = [&](const std::vector<double>& distribution, const Vocabulary& symbols) {
-        for (const auto& [token, probability] : likeliest(distribution, 30)) {
-            column.bars.push_back({std::string(symbols.words[token]), probability, {}, column.bars.empty()});
-            table.rows.push_back({run.name, column.bars.back().word, Cell::significant(probability, 4)});
-        }
-    };
-
-    const auto failure = failureOf([&] {
-        if (const auto masked = prompt.maskedModelOf(run)) {
-            column.subtitle = hasMask(prompt.text) ? "fills the first [MASK]" : "fills “… [MASK].”";
-            return list(fillFirstMask(*masked, prompt.withMask()), masked->tokenizer().vocabulary());
-        }
-        const auto model = prompt.modelOf(run);
-        column.subtitle = qString(model->isNormalised() ? "sees " + model->context() : "scores, not probabilities");
-        if (hasMask(prompt.text) && model->isNormalised()) column.subtitle = "sees only earlier words";
-        const LmText text = model->lexicon().encode(prompt.textFor(*model), true);
-        const std::vector<double> distribution = model->next(text);
-        list(distribution, model->lexicon().vocabulary());
-        if (const auto* ngrams = dynamic_cast<const NgramLm*>(model.get());
-            ngrams != nullptr && model->isNormalised()) {
-            column.footer = qString(formatPercent(unseenShare(*ngrams, text, distribution)) + " to unseen n-grams");
-        }
-    });
-    column.problem = qString(failure.value_or(""));
-    return column;
-}
 
 TokenRow surprisalRow(const Run& run, const ScoredText& scored) {
     const std::string summary = !scored.total.problem.empty() ? scored.total.problem
@@ -60,26 +35,6 @@ TokenRow surprisalRow(const Run& run, const ScoredText& scored) {
     return row;
 }
 
-struct Surprisals {
-    std::vector<TokenRow> rows;
-    Table table{{"Run", "Token", "Probability", "log10", "Bits"}};
-    std::set<uint64_t> lexicons;
-
-    void add(const Run& run, const Prompt& prompt, const Progress& progress) {
-        const auto masked = prompt.maskedModelOf(run);
-        const auto causal = masked ? nullptr : prompt.modelOf(run);
-        const ScoredText scored =
-            masked ? scoreMasked(*masked, prompt.text, progress) : ScoredText(*causal, prompt.textFor(*causal), true);
-        rows.push_back(surprisalRow(run, scored));
-        lexicons.insert(masked ? masked->tokenizer().fingerprint() : causal->lexicon().fingerprint());
-        const Table own = scored.table();
-        for (const std::vector<Cell>& cells : own.rows) {
-            std::vector<Cell>& row = table.rows.emplace_back(cells);
-            row.insert(row.begin(), run.name);
-        }
-    }
-};
-
 }  // namespace
 
 NextPanel::NextPanel() {
@@ -96,111 +51,112 @@ NextPanel::NextPanel() {
     grid->setColumnStretch(0, 3);
     grid->setColumnStretch(1, 5);
     grid->setRowStretch(0, 4);
-    connect(next_, &BarColumns::picked, this, [this](const std::string& word, size_t column) {
-        Q_EMIT focusChosen({column, -1, word});
+    const auto focus = [this](size_t run, int token, const std::string& word) {
+        Q_EMIT chosen({{"focus", {{"run", run}, {"token", token}, {"word", word}}}});
+    };
+    connect(next_, &BarColumns::picked, this,
+            [focus](const std::string& word, size_t column) { focus(column, -1, word); });
+    connect(surprisal_, &TokenStrip::picked, this, [focus](size_t row, int tile) { focus(row, tile, {}); });
+    connect(alpha_, &QSlider::valueChanged, this, [this](int step) {
+        Q_EMIT chosen({{"alpha", std::pow(10, step / sliderStepsPerDecade)}});
     });
-    connect(surprisal_, &TokenStrip::picked, this, [this](size_t row, int tile) {
-        Q_EMIT focusChosen({row, tile, {}});
-    });
-    connect(alpha_, &QSlider::valueChanged, this,
-            [this](int step) { Q_EMIT alphaChosen(std::pow(10, step / sliderStepsPerDecade)); });
 }
 
-void NextPanel::ask(const Prompt& prompt, const Focus& focus) {
-    // Only a counting model has arithmetic to show.
-    const auto counts = [](const Run& run) { return hasCapability(run, NgramLm::capability); };
-    const size_t firstCounting = std::ranges::find_if(prompt.runs, counts) - prompt.runs.begin();
-    const bool explains = firstCounting < prompt.runs.size();
-    const Focus valid =
-        focus.run < prompt.runs.size() && counts(prompt.runs[focus.run]) ? focus : Focus{explains ? firstCounting : 0};
+void NextPanel::ask(const Inquiry& inquiry) {
+    const std::vector<Run>& runs = inquiry.runs;
+    const auto counts = [](const Run& run) { return signatureOf<Explanation>().accepts(run); };
+    Json focus = inquiry.choice("focus", Json());
+    auto explained = valueOr<size_t>(focus, "run", 0);
+    if (explained >= runs.size() || !counts(runs[explained])) {
+        explained = std::ranges::find_if(runs, counts) - runs.begin();
+        focus = {};
+    }
+    const bool explains = explained < runs.size();
+    const int token = std::max(-1, valueOr(focus, "token", -1));
     const QString invitation = explains ? " · choose an n-gram's for its arithmetic" : "";
     const bool masks =
-        std::ranges::any_of(prompt.runs, [](const Run& run) { return hasCapability(run, MaskedLm::capability); });
-    nextCard_->setCaption(QString(hasMask(prompt.text) ? "The likeliest tokens at the first [MASK]"
-                                  : masks              ? "The likeliest tokens after the text, or at a [MASK]"
-                                                       : "The likeliest tokens after the text") +
+        std::ranges::any_of(runs, [](const Run& run) { return hasCapability(run, MaskedLm::capability); });
+    nextCard_->setCaption(QString(hasMask(inquiry.text) ? "The likeliest tokens at the first [MASK]"
+                                  : masks               ? "The likeliest tokens after the text, or at a [MASK]"
+                                                        : "The likeliest tokens after the text") +
                           invitation);
     surprisalCard_->setCaption("Bits for each token, −log₂ p · more colour, more surprise" + invitation);
     stepsCard_->setVisible(explains);
     static_cast<QGridLayout*>(layout())->setRowStretch(1, explains ? 5 : 0);
-    showAlpha(prompt);
-    showNext(prompt);
-    showSurprisal(prompt, valid);
-    if (explains) showArithmetic(prompt, valid);
+    showAlpha(inquiry);
+
+    std::vector<CardRequest> requests;
+    for (const Run& run : runs) requests.push_back(requestWithAlpha(inquiry, run, {{"k", 30}, {"prefix", true}}));
+    nextCard_->askEach<NextTokens>(
+        requests, [this, masked = hasMask(inquiry.text)](const auto& attempts) { showNext(attempts, masked); });
+    if (trimmed(inquiry.text).empty()) {
+        surprisalCard_->showMessage("Type a sentence to see the surprisal of each token.");
+    } else {
+        const TokenStrip::Index tile(token, explains ? static_cast<int>(explained) : 0);
+        surprisalCard_->askEach<TextScore>(
+            requests, [this, tile](const auto& attempts) { showSurprisal(attempts, tile); }, {token, explained});
+    }
+    if (!explains) return;
+    stepsCard_->ask<Explanation>(
+        requestWithAlpha(inquiry, runs[explained],
+                         {{"position", token + 1}, {"word", valueOr<std::string>(focus, "word", "")}}),
+        [this, name = runs[explained].name](const Answer<Explanation>& found) {
+            stepsCard_->setTitle(qString(fmt::format("Arithmetic for {} in {}", inQuotes(found->word), name)));
+            stepsCard_->setCaption(qString(found->arithmetic.formula));
+            steps_->setTable(found->arithmetic.steps);
+        });
 }
 
-void NextPanel::showAlpha(const Prompt& prompt) {
-    const auto adds = std::ranges::find_if(
-        prompt.runs, [](const Run& run) { return run.settings.value("smoothing", "") == "add-alpha"; });
-    alphaRow_->setVisible(adds != prompt.runs.end());
-    if (adds == prompt.runs.end()) return;
-    const double alpha = prompt.alpha > 0 ? prompt.alpha
-
-                                          : adds->settings.value("alpha", 1.0);
+void NextPanel::showAlpha(const Inquiry& inquiry) {
+    const auto adds =
+        std::ranges::find_if(inquiry.runs, [](const Run& run) { return adjustableAlpha(run).has_value(); });
+    alphaRow_->setVisible(adds != inquiry.runs.end());
+    if (adds == inquiry.runs.end()) return;
+    const double alpha =
+        inquiry.choice("alpha", 0.0) > 0 ? inquiry.choice("alpha", 0.0) : adjustableAlpha(*adds).value_or(1);
     const QSignalBlocker quiet(alpha_);
     alpha_->setValue(qRound(std::log10(alpha) * sliderStepsPerDecade));
     alphaValue_->setText(qString(fmt::format("α = {:.3g}", alpha)));
 }
 
-void NextPanel::showNext(const Prompt& prompt) {
-    nextCard_->load(
-        prompt.key(),
-        [prompt](const Progress&) {
-            std::pair<std::vector<BarColumn>, Table> found{{}, {{"Run", "Token", "Probability"}}};
-            for (const Run& run : prompt.runs) {
-                // A lack of downloaded weights is the card's failure, since the card can mend it.
-                if (!run.settings.value("repository", "").empty()) prompt.cache->model<WordVectors>(run);
-                found.first.push_back(nextColumn(prompt, run, found.second));
-            }
-            return found;
-        },
-        [this](const std::pair<std::vector<BarColumn>, Table>& found) {
-            next_->setColumns(found.first);
-            next_->table = [table = found.second] { return table; };
-        });
+void NextPanel::showNext(const std::vector<Attempt<NextTokens>>& attempts, bool typedMask) {
+    std::vector<BarColumn> columns;
+    Table table{{"Run", "Token", "Probability"}};
+    for (const auto& [run, found, failure, unknown] : attempts) {
+        BarColumn& column = columns.emplace_back(
+            BarColumn{.title = qString(run.name), .colour = run.colour, .problem = qString(failure)});
+        if (!found) continue;
+        column.subtitle = qString(found->reach.empty() ? (typedMask ? "fills the first [MASK]" : "fills “… [MASK].”")
+                                  : !found->normalised ? "scores, not probabilities"
+                                  : typedMask          ? "sees only earlier words"
+                                                       : "sees " + found->reach);
+        if (found->unseen) column.footer = qString(formatPercent(found->unseen) + " to unseen n-grams");
+        for (const auto& [token, probability] : found->tokens) {
+            column.bars.push_back({token, probability, {}, column.bars.empty()});
+            table.rows.push_back({run.name, token, Cell::significant(probability, 4)});
+        }
+    }
+    next_->setColumns(columns);
+    next_->table = [table] { return table; };
 }
 
-void NextPanel::showSurprisal(const Prompt& prompt, const Focus& focus) {
-    if (trimmed(prompt.text).empty())
-        return surprisalCard_->showMessage("Type a sentence to see how much each token surprises.");
-    surprisalCard_->load(
-        {prompt.key(), focus.run, focus.token},
-        [prompt](const Progress& progress) {
-            Surprisals found;
-            for (const Run& run : prompt.runs) found.add(run, prompt, progress);
-            return found;
-        },
-        [this, focus](const Surprisals& found) {
-            surprisal_->setRows(found.rows, TokenStrip::Index(focus.token, static_cast<int>(focus.run)));
-            surprisal_->table = [table = found.table] { return table; };
-            surprisalCard_->setNote(
-                found.lexicons.size() > 1
-                    ? "These runs have different vocabularies or tokens, so their figures cannot be compared."
-                    : "",
-                "warning");
-        });
-}
-
-void NextPanel::showArithmetic(const Prompt& prompt, const Focus& focus) {
-    stepsCard_->load(
-        {prompt.key(), focus.run, focus.token, focus.word},
-        [prompt, focus](const Progress&) {
-            const Run& run = prompt.runs[focus.run];
-            const auto model = requireCapability<NgramLm>(prompt.modelOf(run), run);
-            const LmText text = model->lexicon().encode(prompt.textFor(*model), true);
-            const size_t position =
-                focus.token >= 0 ? std::min<size_t>(focus.token, text.tokens.size()) : text.tokens.size();
-            const auto chosen = position < text.tokens.size() ? text.tokens[position]
-                                                              : model->lexicon().vocabulary().words.find(focus.word);
-            const WordId word = chosen ? *chosen : likeliest(model->next(text), 1).at(0).token;
-            return std::pair(fmt::format("Arithmetic for {} in {}", inQuotes(model->lexicon().name(word)), run.name),
-                             model->explain(text.sentenceBefore(position), word));
-        },
-        [this](const std::pair<std::string, NgramLm::Arithmetic>& found) {
-            stepsCard_->setTitle(qString(found.first));
-            stepsCard_->setCaption(qString(found.second.formula));
-            steps_->setTable(found.second.steps);
-        });
+void NextPanel::showSurprisal(const std::vector<Attempt<TextScore>>& attempts, TokenStrip::Index focus) {
+    std::vector<TokenRow> rows;
+    Table table{{"Run", "Token", "Probability", "log10", "Bits"}};
+    std::set<uint64_t> vocabularies;
+    for (const auto& [run, found, failure, unknown] : attempts) {
+        rows.push_back(found ? surprisalRow(run, found->scored) : TokenRow{qString(run.name + " · " + failure)});
+        if (!found) continue;
+        vocabularies.insert(found->fingerprint);
+        table.append(run.name, found->scored.table());
+    }
+    surprisal_->setRows(rows, focus);
+    surprisal_->table = [table] { return table; };
+    surprisalCard_->setNote(
+        vocabularies.size() > 1
+            ? "These runs have different vocabularies or tokens, so their figures cannot be compared."
+            : "",
+        "warning");
 }
 
 }  // namespace lexiscope

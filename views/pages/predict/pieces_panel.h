@@ -1,27 +1,25 @@
 #pragma once
 
-#include "views/pages/predict/prompt.h"
-#include "views/widgets/card.h"
+#include "core/queries/language/merging.h"
+#include "views/pages/panel.h"
+#include "views/pages/query_card.h"
 #include "views/widgets/token_strip.h"
 
 namespace lexiscope {
 
-/// The pieces of the text, and the merges that build one word.
-class PiecesPanel : public QWidget {
-    Q_OBJECT
-
+/// The subword tokens of the text, and the merges that build one "word", by default the one with the most merges.
+class PiecesPanel : public Panel {
 public:
     PiecesPanel();
-    /// The prompt has one run. If `word` is no place in the text, the word with the most merges is shown.
-    void ask(const Prompt& prompt, int word);
 
-Q_SIGNALS:
-    void wordChosen(int word);
+    void ask(const Inquiry& inquiry) override;
 
 private:
+    void present(const std::vector<MergedWord>& words, const Run& run, int word);
+
     TokenStrip* words_ = new TokenStrip;
     TokenStrip* stages_ = new TokenStrip;
-    Card* wordsCard_ = new Card("Pieces", words_);
+    QueryCard* wordsCard_ = new QueryCard("Pieces", words_);
     Card* stagesCard_ = new Card("Merges", stages_);
 };
 

@@ -4,16 +4,16 @@ namespace lexiscope {
 namespace {
 
 TokenRow rowAfterPass(const ReplayCard::Line& line, size_t pass) {
-    using Fate = DecodingPass::Fate;
+    using Status = DecodingPass::Status;
     const size_t passes = line.made.passes.size();
     TokenRow row{qString(pass > passes ? fmt::format("{} · done at pass {}", line.name, passes) : line.name), {}};
-    for (const auto& [name, fate] : line.made.lineAfter(pass)) {
-        const bool stays = fate == Fate::Written || fate == Fate::Code || fate == Fate::Accepted;
-        const char* mark = fate == Fate::Accepted      ? "✓"
-                           : fate == Fate::Rejected    ? "✗"
-                           : fate == Fate::MaskedAgain ? "↺"
-                                                       : "";
-        row.tiles.push_back({name, mark, stays ? line.colour : -1, fate == Fate::Accepted ? 0.5 : 1});
+    for (const auto& [name, status] : line.made.lineAfter(pass)) {
+        const bool stays = status == Status::Written || status == Status::Code || status == Status::Accepted;
+        const char* mark = status == Status::Accepted      ? "✓"
+                           : status == Status::Rejected    ? "✗"
+                           : status == Status::MaskedAgain ? "↺"
+                                                           : "";
+        row.tiles.push_back({name, mark, stays ? line.colour : -1, status == Status::Accepted ? 0.5 : 1});
     }
     return row;
 }
@@ -31,7 +31,7 @@ TokenRow finishedRow(const ReplayCard::Line& line) {
 }  // namespace
 
 ReplayCard::ReplayCard(TokenStrip* strip)
-    : Card("Generated text", strip),
+    : QueryCard("Generated text", strip),
       strip_(strip),
       play_(makeButton("Replay", "link", [this] { setPlaying(!clock_.isActive()); })) {
     slider_->setAccessibleName("Pass");

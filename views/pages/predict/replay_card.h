@@ -3,14 +3,15 @@
 #include <QSlider>
 #include <QTimer>
 
-#include "core/queries/language/decode.h"
-#include "views/widgets/card.h"
+#include "core/eval/generation.h"
+#include "views/pages/query_card.h"
+#include "views/widgets/controls.h"
 #include "views/widgets/token_strip.h"
 
 namespace lexiscope {
 
 /// Texts as they grew, pass by pass, all on one clock. After the last pass it shows what was copied from training.
-class ReplayCard : public Card {
+class ReplayCard : public QueryCard {
 public:
     struct Line {
         std::string name;

@@ -1,25 +1,24 @@
 #pragma once
 
-#include "views/pages/session.h"
-#include "views/widgets/card.h"
+#include "views/pages/query_card.h"
 #include "views/widgets/table_figure.h"
 
 namespace lexiscope {
 
 /// A file's rows with a run's answers, ready to export.
-class FileCard : public Card {
+class FileCard : public QueryCard {
     Q_OBJECT
 
 public:
-    explicit FileCard(Session& session, TableFigure* rows = new TableFigure(-1));
+    explicit FileCard(TableFigure* rows = new TableFigure(-1));
 
-    void ask(const Run& run, const std::string& path);
+    /// Labels the file of the choice "file".
+    void showFile(const Inquiry& inquiry);
 
 Q_SIGNALS:
     void chosen(const std::string& path);
 
 private:
-    Session& session_;
     TableFigure* rows_;
 };
 

@@ -1,28 +1,25 @@
 #include "views/pages/tasks/report_cards.h"
 
+#include <QPointF>
+
 #include "core/runs/sweep.h"
 #include "views/theme/theme.h"
 
 namespace lexiscope {
 
 ReportCard::ReportCard(Session& session, const QString& title, CurvePlot* figure)
-    : Card(title, figure), plot(figure), action(new BackgroundAction(session)), session_(session) {}
+    : QueryCard(title, figure), plot(figure), action(new BackgroundAction(session)), session_(session) {}
 
-void ReportCard::ask(const Run& run) {
-    subject = run;
+void ReportCard::showReport(const Inquiry& inquiry) {
+    const Run& run = subject = inquiry.runs.front();
     if (!tunesBase(run)) return showMessage("This model was tuned elsewhere, so there is nothing to set it beside.");
-    Json inputs{run.id, theme().dark};
+    CardRequest request = inquiry.request();
     for (const Run& other : session_.runs()) {
         if (other.model == run.model)
-            inputs.push_back({other.id, statusName(other.status), static_cast<int>(other.summary.fraction * 16)});
+            request.revision.push_back(
+                {other.id, statusName(other.status), static_cast<int>(other.summary.fraction * 16)});
     }
-    load(
-        inputs,
-        [folder = session_.folder(), run, runs = session_.runs()](const Progress&) {
-            Workspace workspace(folder);
-            return TuningReport(workspace, run, runs);
-        },
-        [this](const TuningReport& report) { present(report); });
+    ask<TuningReport>(request, [this](const Answer<TuningReport>& report) { present(*report); });
 }
 
 void ReportCard::enqueue(Requests requests) {

@@ -1,17 +1,17 @@
 // The cards that set a tuned run beside others of its task.
 #pragma once
 
-#include "core/queries/tasks/tuning_report.h"
+#include "core/queries/tasks/tuning.h"
 #include "views/pages/background_action.h"
+#include "views/pages/query_card.h"
 #include "views/plots/curve_plot.h"
-#include "views/widgets/card.h"
 
 namespace lexiscope {
 
 /// A plot of a TuningReport, with a button that queues the runs which it lacks.
-class ReportCard : public Card {
+class ReportCard : public QueryCard {
 public:
-    void ask(const Run& run);
+    void showReport(const Inquiry& inquiry);
 
 protected:
     using Requests = std::function<std::vector<RunRequest>(Workspace&, const Run&)>;

@@ -1,12 +1,18 @@
 #include "views/pages/tasks/results_panel.h"
 
-#include "core/queries/tasks/evaluate_task.h"
+#include <QPoint>
+#include <QPointF>
+
+#include "core/queries/tasks/mistakes.h"
+#include "core/runs/command_line.h"
 #include "core/runs/run_report.h"
 #include "core/runs/seeds.h"
 #include "views/theme/theme.h"
 
 namespace lexiscope {
 namespace {
+
+constexpr size_t examplesShown = 500;
 
 std::vector<CurveData> tuningCurves(const Curves& curves, const Run& run) {
     using enum CurveData::Style;
@@ -43,15 +49,13 @@ QString lossCaption(const Curves& curves, const Run& run) {
 
 }  // namespace
 
-ResultsPanel::ResultsPanel(Session& session)
-    : session_(session), back_(makeButton("Back to the worst mistakes", "link", [this] {
+ResultsPanel::ResultsPanel()
+    : back_(makeButton("Back to the worst mistakes", "link", [this] {
           Q_EMIT chosen({{"cell", nullptr}});
       })) {
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(12);
-    column->addLayout(sharedRow({curvesCard_, confusionCard_}, {3, 2}), 1);
-    column->addLayout(sharedRow({examplesCard_, classesCard_}, {3, 2}), 1);
+    setLayout(makeColumn(
+        {{sharedRow({curvesCard_, confusionCard_}, {3, 2}), 1}, {sharedRow({examplesCard_, classesCard_}, {3, 2}), 1}},
+        12));
     confusion_->setAccessibleName("Confusion matrix");
     classes_->setAccessibleName("Classes");
     examplesCard_->addBelow(back_);
@@ -62,11 +66,10 @@ ResultsPanel::ResultsPanel(Session& session)
     });
 }
 
-void ResultsPanel::ask(const Run& run, const std::string& source, const Json& reading,
-                       const std::optional<Diagnosis::Cause>& cell) {
-    showCurves(run);
-    cell_ = cell;
-    const Json inputs{run.id, run.weights, source, reading};
+void ResultsPanel::ask(const Inquiry& inquiry) {
+    const Run& run = inquiry.runs.front();
+    const std::string source = inquiry.choice("task");
+    showCurves(run, inquiry.cache->workspace());
     if (run.weights.empty() || (!run.corpora.empty() && run.summary.epoch == 0)) {
         return examplesCard_->showMessage("Its first answers are on their way.");
     }
@@ -74,29 +77,21 @@ void ResultsPanel::ask(const Run& run, const std::string& source, const Json& re
         return examplesCard_->showMessage(
             "Choose, above, the examples on which to score this model. The Data page adds your own.");
     }
-    if (examplesCard_->hasAnswered(inputs)) return showExamples();
-
-    examplesCard_->load(
-        inputs,
-        [cache = session_.cache(), run, source, reading](const Progress& progress) {
-            const auto model = cache->model<Labeller>(run, run.weights);
-            Workspace workspace(cache->workspace());
-            const auto task = source.empty() ? cache->validationTask(run, progress)
-                                             : std::make_shared<const Dataset>(readTaskFor(
-                                                   workspace, run, *model, {source, {}, reading}, progress));
-            return std::pair(std::make_shared<const Diagnosis>(task, *model, progress),
-                             source.empty() ? Warnings() : task->warnings);
-        },
-        [this](std::pair<std::shared_ptr<const Diagnosis>, Warnings> found) {
-            diagnosis_ = std::move(found.first);
-            if (diagnosis_->score.cut > 0) found.second.push_back(cutNotice(diagnosis_->score.cut));
-            examplesCard_->setNote(qString(join(found.second, " ")), "warning");
+    CardRequest request = inquiry.request({}, {{"task", source}, {"k", examplesShown}});
+    if (const std::string names = inquiry.choice("label-names"); !names.empty()) request.given["label-names"] = names;
+    const Words cell = inquiry.choice("cell", Words());
+    examplesCard_->ask<Mistakes>(
+        request,
+        [this, cell](const Answer<Mistakes>& found) {
+            diagnosis_ = {found, &found->diagnosis};
+            examplesCard_->setNote(qString(join(found->warnings, " ")), "warning");
             showClasses();
-            showExamples();
-        });
+            showExamples(cell.size() == 2 ? std::optional(Diagnosis::ConfusionCell(cell[0], cell[1])) : std::nullopt);
+        },
+        cell);
 }
 
-void ResultsPanel::showCurves(const Run& run) {
+void ResultsPanel::showCurves(const Run& run, const Path& workspace) {
     if (run.corpora.empty()) return curvesCard_->showMessage("This model was tuned elsewhere, so it has no curve.");
     if (run.summary.epoch == 0) {
         curvesCard_->setCaption(qString(runHeadline(run)));
@@ -105,11 +100,12 @@ void ResultsPanel::showCurves(const Run& run) {
     }
     curvesCard_->load(
         {run.id, run.colour, run.summary.seconds, statusName(run.status), theme().dark},
-        [folder = session_.folder(), id = run.id](const Progress&) {
-            Workspace workspace(folder);
-            return loadMetrics(workspace, id);
+        [workspace, id = run.id](const Progress&) {
+            Workspace opened(workspace);
+            return loadMetrics(opened, id);
         },
-        [this, run](const Curves& curves) {
+        [this, run, workspace](const Curves& curves) {
+            curvesCard_->setCommands({commandLine(workspace, "curves", {shortId(run)})});
             curves_->setPanels(tuningCurves(curves, run));
             curves_->table = [curves] { return metricsTable(curves); };
             curvesCard_->setCaption(lossCaption(curves, run));
@@ -128,11 +124,12 @@ void ResultsPanel::showClasses() {
     classes_->setTable(diagnosis_->classTable());
 }
 
-void ResultsPanel::showExamples() {
+void ResultsPanel::showExamples(std::optional<Diagnosis::ConfusionCell> cell) {
     const WordList& classes = diagnosis_->classes();
-    const auto truth = cell_ ? classes.find(cell_->first) : std::nullopt;
-    const auto guess = cell_ ? classes.find(cell_->second) : std::nullopt;
-    if (!truth || !guess) cell_.reset();
+    const auto truth = cell ? classes.find(cell->first) : std::nullopt;
+    const auto guess = cell ? classes.find(cell->second) : std::nullopt;
+    if (!truth || !guess) cell.reset();
+    if (cell) examplesCard_->setDisplayed({{"true", cell->first}, {"guessed", cell->second}});
     HeatData heat{.decimals = 0};
     for (size_t row = 0; row < classes.size(); ++row) {
         heat.rows << qString(classes[row]);
@@ -146,17 +143,16 @@ void ResultsPanel::showExamples() {
                                              : std::nullopt);
 
     const TaskScore& score = diagnosis_->score;
-    examples_->setTable(diagnosis_->exampleTable(cell_, 500));
-    examplesCard_->setTitle(
-        qString(!cell_ ? "Worst mistakes"
-                : cell_->first == cell_->second
-                    ? inQuotes(cell_->first) + " guessed rightly"
-                    : fmt::format("{} taken for {}", inQuotes(cell_->first), inQuotes(cell_->second))));
+    examples_->setTable(diagnosis_->exampleTable(cell, examplesShown));
+    examplesCard_->setTitle(qString(
+        !cell                         ? "Worst mistakes"
+        : cell->first == cell->second ? inQuotes(cell->first) + " guessed rightly"
+                                      : fmt::format("{} taken for {}", inQuotes(cell->first), inQuotes(cell->second))));
     examplesCard_->setCaption(
         qString(fmt::format("{} {} on {} of {} · the {} first", scoreTitle(score.metric()),
                             formatScore(score.metric(), score.value()), countOf(score.examples, "example"),
                             diagnosis_->taskName(), score.metric() == "pearson" ? "farthest" : "surest")));
-    back_->setVisible(cell_.has_value());
+    back_->setVisible(cell.has_value());
 }
 
 }  // namespace lexiscope

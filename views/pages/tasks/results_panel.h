@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/eval/mistakes.h"
-#include "views/pages/session.h"
+#include "views/pages/panel.h"
+#include "views/pages/query_card.h"
 #include "views/plots/curve_panels.h"
 #include "views/plots/heat_map.h"
 #include "views/widgets/card.h"
@@ -10,27 +11,19 @@
 namespace lexiscope {
 
 /// A run's curves as it trains, and where it goes wrong.
-class ResultsPanel : public QWidget {
-    Q_OBJECT
-
+class ResultsPanel : public Panel {
 public:
-    explicit ResultsPanel(Session& session);
+    ResultsPanel();
 
-    /// With no `source`, the examples are those on which it was validated.
-    /// `reading` holds the settings for reading that source.
-    void ask(const Run& run, const std::string& source, const Json& reading,
-             const std::optional<Diagnosis::Cause>& cell);
-
-Q_SIGNALS:
-    /// A patch to the page's choices.
-    void chosen(const Json& changes);
+    /// The choice "task" names the examples, by default the validation ones; "label-names" names their labels; and
+    /// "cell" is a true class and a predicted one.
+    void ask(const Inquiry& inquiry) override;
 
 private:
-    void showCurves(const Run& run);
+    void showCurves(const Run& run, const Path& workspace);
     void showClasses();
-    void showExamples();
+    void showExamples(std::optional<Diagnosis::ConfusionCell> cell);
 
-    Session& session_;
     CurvePanels* curves_ = new CurvePanels;
     HeatMap* confusion_ = new HeatMap(HeatMap::Outline::Cell);
     TableFigure* classes_ = new TableFigure;
@@ -38,10 +31,9 @@ private:
     Card* curvesCard_ = new Card("Training", curves_);
     Card* confusionCard_ = new Card("Confusion", confusion_);
     Card* classesCard_ = new Card("By class", classes_);
-    Card* examplesCard_ = new Card("Worst mistakes", examples_, Task::Stale::Finish);
+    QueryCard* examplesCard_ = new QueryCard("Worst mistakes", examples_, Task::Stale::Finish);
     QPushButton* back_;
     std::shared_ptr<const Diagnosis> diagnosis_;  ///< What the figures show, until the next one replaces it.
-    std::optional<Diagnosis::Cause> cell_;
 };
 
 }  // namespace lexiscope

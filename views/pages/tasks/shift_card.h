@@ -1,26 +1,31 @@
 #pragma once
 
+#include <QComboBox>
+
+#include "core/queries/attention/attention.h"
+#include "views/pages/query_card.h"
 #include "views/pages/session.h"
 #include "views/plots/figure_row.h"
 #include "views/plots/heat_map.h"
-#include "views/widgets/card.h"
 
 namespace lexiscope {
 
 /// One layer's attention in a base, and in the run that tuned it.
-class ShiftCard : public Card {
+class ShiftCard : public QueryCard {
     Q_OBJECT
 
 public:
     explicit ShiftCard(Session& session, FigureRow* row = new FigureRow);
 
     /// `layer` counts from 0, and may be beyond the top.
-    void ask(const Run& run, const std::string& text, size_t layer);
+    void showShift(const Inquiry& inquiry, const std::string& text, size_t layer);
 
 Q_SIGNALS:
     void chosen(size_t layer);
 
 private:
+    void present(const std::vector<Attempt<AttentionQuery>>& sides, size_t layer);
+
     Session& session_;
     FigureRow* row_;
     std::array<HeatMap*, 2> maps_{new HeatMap, new HeatMap};

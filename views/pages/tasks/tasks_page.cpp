@@ -1,10 +1,7 @@
 #include "views/pages/tasks/tasks_page.h"
 
 #include "core/api/attention.h"
-#include "core/runs/command_line.h"
-#include "core/runs/sources.h"
 #include "core/text/builtin.h"
-#include "views/pages/starter.h"
 
 namespace lexiscope {
 
@@ -24,33 +21,28 @@ TasksPage::TasksPage(Session& session)
                           })),
       labelNames_(fieldFor("label-names", "Label names", "Names of its labels 0, 1, 2…")),
       setup_(new SetupPanel(session)),
-      results_(new ResultsPanel(session)),
-      file_(new FileCard(session)),
+      results_(new ResultsPanel),
+      file_(new FileCard),
       pretraining_(new PretrainingCard(session, fieldFor("counts", "Label counts", usualLabelCounts),
                                        fieldFor("seeds", "Seeds", "3"))),
       forgetting_(new ForgettingCard(session)),
       shift_(new ShiftCard(session)) {
-    empty_->setCaption(
-        "One button pretrains a small LSTM on the built-in sentences, and then tunes it with ULMFiT to tell what kind "
-        "of "
-        "thing a definition defines. It takes about two minutes, and nothing is downloaded.");
-    empty_->addBelow(new Starter(session, ulmFitOffer()));
-    empty_->addBelow(new QWidget, 1);
     scoredOn_->setMinimumContentsLength(26);
     labelNames_->setToolTip("If the file numbers its labels: their names in that order, with commas between them");
     QHBoxLayout* controls = makeRow({tabs_, text_, nullptr, labelNames_, scoredOn_});
     controls->setStretch(1, 1);
     labelNames_->setMinimumWidth(240);
-    auto* column = new QVBoxLayout;
-    column->setSpacing(12);
-    column->addLayout(controls);
-    column->addWidget(second_);
-    column->addWidget(answer_, 2);
-    for (QWidget* part : std::initializer_list<QWidget*>{setup_, results_, file_, pretraining_, shift_})
-        column->addWidget(part, 4);
-    column->addWidget(forgetting_, 3);
-    column->addWidget(chain_);
-    body_ = wrapLayout(column);
+    body_ = wrapLayout(makeColumn({controls,
+                                   second_,
+                                   {answer_, 2},
+                                   {setup_, 4},
+                                   {results_, 4},
+                                   {file_, 4},
+                                   {pretraining_, 4},
+                                   {shift_, 4},
+                                   {forgetting_, 3},
+                                   chain_},
+                                  12));
     setLayout(makeRow({body_, empty_}));
 
     connect(&setup_->form(), &NewRunCard::edited, this,
@@ -88,20 +80,6 @@ void TasksPage::pickRun(const std::string& id) {
 
 std::string TasksPage::tab() const {
     return shownRuns().empty() ? "setup" : choice<std::string>("tab", "results");
-}
-
-std::optional<Diagnosis::Cause> TasksPage::cell() const {
-    const Words names = choice("cell", Words());
-    return names.size() == 2 ? std::optional(Diagnosis::Cause(names[0], names[1])) : std::nullopt;
-}
-
-Json TasksPage::reading() const {
-    const auto names = choice<std::string>("label-names", "");
-    return names.empty() ? Json::object() : Json{{"label-names", names}};
-}
-
-std::string TasksPage::attendedText() const {
-    return trimmed(state().text).empty() ? "The film is long, but never dull." : state().text;
 }
 
 void TasksPage::refresh() {
@@ -155,41 +133,22 @@ void TasksPage::showTab(const std::string& tab, const Run& run) {
         options.insert(options.begin(),
                        {"", run.corpora.empty() ? "Choose examples to score" : "Its validation examples"});
         showOptions(scoredOn_, options, source);
-        results_->ask(run, source, reading(), cell());
+        results_->ask(inquiry());
     }
     if (tab == "try" && run.weights.empty()) answer_->showMessage("Its first snapshot is on its way.");
-    if (tab == "try" && !run.weights.empty())
-        answer_->ask(session().cache(), run, run.name, state().text, choice<std::string>("second", ""));
-    if (tab == "try") file_->ask(run, run.weights.empty() ? "" : choice<std::string>("file", ""));
-    if (tab == "pretraining") pretraining_->ask(run);
-    if (!forgetting_->isHidden()) forgetting_->ask(run);
-    if (!shift_->isHidden()) shift_->ask(run, attendedText(), choice<size_t>("layer", SIZE_MAX));
+    if (tab == "try" && !run.weights.empty()) answer_->showLabels(inquiry(), run, run.name, state().text);
+    if (tab == "try") file_->showFile(inquiry());
+    if (tab == "pretraining") pretraining_->showReport(inquiry());
+    if (!forgetting_->isHidden()) forgetting_->showReport(inquiry());
+    if (!shift_->isHidden())
+        shift_->showShift(inquiry(), trimmed(state().text).empty() ? "The film is long, but never dull." : state().text,
+                          choice<size_t>("layer", SIZE_MAX));
 }
 
 std::vector<std::string> TasksPage::commands() const {
-    const Path& folder = session().folder();
-    if (tab() == "setup")
-        return {trainCommand(
-            folder, setup_->isVisible() ? setup_->form().request() : setup_->requestOf(choice("form", Json())))};
-    const Run run = shownRuns().front();
-    Words arguments{run.id.substr(0, 8)};
-    Json options = Json::object();
-    if (tab() == "try") {
-        std::vector<std::string> lines;
-        if (const auto path = choice<std::string>("file", ""); !path.empty())
-            lines.push_back(commandLine(folder, "label", arguments, {{"file", path}}));
-        arguments.insert(arguments.end(), answer_->texts().begin(), answer_->texts().end());
-        lines.push_back(commandLine(folder, "label", arguments));
-        return lines;
-    }
-    if (tab() == "changes" && !shift_->isHidden())
-        return {commandLine(folder, "tuning", arguments),
-                commandLine(folder, "attention", {arguments[0], attendedText()})};
-    if (tab() == "changes" || tab() == "pretraining") return {commandLine(folder, "tuning", arguments)};
-    if (const auto source = choice<std::string>("task", ""); !source.empty()) options["task"] = source;
-    options.update(reading());
-    if (const auto chosen = cell()) options.update({{"true", chosen->first}, {"guessed", chosen->second}});
-    return {commandLine(folder, "mistakes", arguments, options)};
+    if (tab() != "setup") return Page::commands();
+    return {trainCommand(session().folder(),
+                         setup_->isVisible() ? setup_->form().request() : setup_->requestOf(choice("form", Json())))};
 }
 
 }  // namespace lexiscope

@@ -2,6 +2,7 @@
 
 #include "views/pages/answer_card.h"
 #include "views/pages/page.h"
+#include "views/pages/starter.h"
 #include "views/pages/tasks/file_card.h"
 #include "views/pages/tasks/report_cards.h"
 #include "views/pages/tasks/results_panel.h"
@@ -27,10 +28,6 @@ private:
     void showSecond();
     /// The form's, until there is a run to show.
     std::string tab() const;
-    std::optional<Diagnosis::Cause> cell() const;
-    /// The settings for reading the examples that the run is scored on.
-    Json reading() const;
-    std::string attendedText() const;
 
     Chips* tabs_;
     QLineEdit* text_;
@@ -45,7 +42,11 @@ private:
     PretrainingCard* pretraining_;
     ForgettingCard* forgetting_;
     ShiftCard* shift_;
-    Card* empty_ = new Card("No pretrained model yet");
+    Card* empty_ = offerCard(
+        session(), "No pretrained model yet",
+        "One button pretrains a small LSTM on the built-in sentences, and then fine-tunes it with ULMFiT to tell what "
+        "kind of thing a definition defines. It takes about two minutes, and nothing is downloaded.",
+        ulmFitOffer());
     QWidget* body_;
 };
 

@@ -110,8 +110,7 @@ void RunsCard::exportChosen(const std::string& format) {
         return;
     action_->start(
         [run, format, path, replace](Workspace& workspace, const Progress& progress) {
-            return exportModel(loadModel(workspace.file(weightsAt(workspace, run)), run), run, format, path, progress,
-                               replace);
+            return exportModel(workspace, run, format, path, progress, replace);
         },
         [this, path](const Warnings& warnings) {
             action_->warn(warnings);

@@ -1,9 +1,13 @@
 #include "views/pages/train/train_page.h"
 
+#include <QGridLayout>
+#include <QPointF>
 #include <cmath>
 
 #include "core/api/word_vectors.h"
 #include "core/queries/compare/comparison.h"
+#include "core/queries/words/watch.h"
+#include "core/runs/command_line.h"
 #include "core/runs/run_report.h"
 #include "core/runs/run_tasks.h"
 #include "core/store/metrics.h"
@@ -154,13 +158,15 @@ void TrainPage::showLoss(const Run& run) {
         },
         [this, run](const Curves& curves) {
             if (!curves.contains("train/loss")) return lossCard_->showMessage(countedSummary(curves, run));
+            lossCard_->setCommands({commandLine(session().folder(), "curves", {shortId(run)})});
             loss_->setData(lossCurves(curves, run));
             loss_->table = [curves] { return metricsTable(curves); };
             const bool interrupted = run.status == Status::Interrupted;
             if (!interrupted && run.message.empty()) return lossCard_->setNote(remarksOn(curves, run));
-            lossCard_->setNote(
-                qString(interrupted ? "The trainer was killed. Resume goes on from its last snapshot." : run.message),
-                "error");
+            lossCard_->setNote(qString(interrupted ? (run.message.empty() ? "The trainer was killed." : run.message) +
+                                                         " Resume goes on from its last snapshot."
+                                                   : run.message),
+                               "error");
         });
 }
 
@@ -168,13 +174,8 @@ void TrainPage::showWatched(const Run& run) {
     watchedCard_->setVisible(hasCapability(run, WordVectors::capability));
     if (watchedCard_->isHidden()) return;
     if (run.weights.empty()) return watchedCard_->showMessage("This run has no vectors yet.");
-    watchedCard_->load(
-        {run.id, run.weights, state().text},
-        [watch = watch_, folder = session().folder(), run, words = state().text](const Progress& progress) {
-            Workspace workspace(folder);
-            return watch->follow(workspace, run, words, progress);
-        },
-        [this](Table table) { watched_->setTable(std::move(table)); });
+    watchedCard_->ask<WordWatch>(inquiry().request(unlessBlank(state().text)),
+                                 [this](const Answer<WordWatch>& found) { watched_->setTable(found->table); });
 }
 
 std::vector<std::string> TrainPage::commands() const {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/queries/words/word_watch.h"
 #include "views/pages/page.h"
+#include "views/pages/query_card.h"
 #include "views/pages/train/new_run_card.h"
 #include "views/pages/train/runs_card.h"
 #include "views/plots/curve_plot.h"
@@ -12,6 +12,7 @@ class TrainPage : public Page {
 public:
     explicit TrainPage(Session& session);
     std::vector<std::string> commands() const override;
+    std::string caveat() const override { return {}; }
     /// One run: the chosen one, or else the newest.
     std::vector<Run> shownRuns() const override;
     void pickRun(const std::string& id) override;
@@ -27,10 +28,8 @@ private:
     CurvePlot* loss_ = new CurvePlot;
     TableFigure* watched_ = new TableFigure(-1);
     Card* lossCard_ = new Card("Loss", loss_, Task::Stale::Finish);
-    Card* watchedCard_ = new Card("Watched words", watched_, Task::Stale::Finish);
+    QueryCard* watchedCard_ = new QueryCard("Watched words", watched_, Task::Stale::Finish);
     QLineEdit* watchField_;
-
-    std::shared_ptr<WordWatch> watch_ = std::make_shared<WordWatch>();
 };
 
 }  // namespace lexiscope

@@ -1,5 +1,7 @@
 #include "views/pages/words/answers_card.h"
 
+#include "core/queries/words/analogy.h"
+
 namespace lexiscope {
 namespace {
 
@@ -12,27 +14,24 @@ struct AllAnswers {
     std::vector<std::string> unseen;
     bool isSum = false;
 
-    void add(const Inquiry& inquiry, const Run& run) {
-        BarColumn& column = columns.emplace_back(BarColumn{.title = qString(run.name), .colour = run.colour});
-        try {
-            const Inquiry::Space space = inquiry.spaceOf(run);
-            column.subtitle = qString(space.description);
-            if (summary.text.empty()) summary.text = inquiry.textFor(*space.vectors);
-            fill(column, run, *space.vectors, inquiry.options);
-        } catch (const UnknownWord& unknown) {
-            column.problem = qString(inQuotes(unknown.word) + " is not in this run's vocabulary.");
-            if (unknown.word.find(", ") != std::string::npos) column.problem += " For several words, choose Word list.";
-            if (!summary.suggestions.empty()) return;
-            summary.unknownWord = unknown.word;
-            summary.suggestions = unknown.suggestions;
-        } catch (const Error& error) {
-            column.problem = error.what();
-        }
+    void add(const Attempt<Analogy>& attempt) {
+        const auto& [run, found, failure, unknown] = attempt;
+        BarColumn& column = columns.emplace_back(
+            BarColumn{.title = qString(run.name), .colour = run.colour, .problem = qString(failure)});
+        if (found) return fill(column, run, *found);
+        if (!unknown) return;
+        column.problem = qString(inQuotes(unknown->word) + " is not in this run's vocabulary.");
+        if (unknown->word.find(", ") != std::string::npos) column.problem += " For several words, choose Word list.";
+        if (!summary.suggestions.empty()) return;
+        summary.unknownWord = unknown->word;
+        summary.suggestions = unknown->suggestions;
     }
 
-    void fill(BarColumn& column, const Run& run, const WordVectors& vectors, const SearchOptions& options) {
-        const WordQuery query = parseWordQuery(vectors, summary.text);
-        const Answers answers = search(vectors, query, options);
+    void fill(BarColumn& column, const Run& run, const Analogy& found) {
+        const auto& [space, text, query, options, answers] = found;
+        const WordVectors& vectors = *space.vectors;
+        column.subtitle = qString(space.description);
+        summary.text = text;
         isSum = query.terms.size() > 1;
         for (const Neighbour& answer : answers.best) {
             const std::string word(vectors.word(answer.word));
@@ -59,7 +58,7 @@ struct AllAnswers {
     }
 
     std::string note(const Inquiry& inquiry) const {
-        if (!isSum || inquiry.options.keepQueryWords) return {};
+        if (!isSum || inquiry.given.at("keep-query-words")) return {};
         return "The query's own words are left out" + (hiddenWinners.empty()
                                                            ? "; none of them would come first."
                                                            : ". With them, " + join(hiddenWinners, "; ") + ".");
@@ -68,23 +67,20 @@ struct AllAnswers {
 
 }  // namespace
 
-AnswersCard::AnswersCard(BarColumns* bars) : Card("Answers", bars), bars_(bars) {
+AnswersCard::AnswersCard(BarColumns* bars) : QueryCard("Answers", bars), bars_(bars) {
     connect(bars_, &BarColumns::picked, this, &AnswersCard::picked);
 }
 
-void AnswersCard::ask(const Inquiry& inquiry) {
-    load(
-        inquiry.key(),
-        [inquiry](const Progress&) {
-            AllAnswers all;
-            for (const Run& run : inquiry.runs) all.add(inquiry, run);
-            return all;
-        },
-        [this, inquiry](const AllAnswers& all) {
+void AnswersCard::showAnswers(const Inquiry& inquiry) {
+    askEach<Analogy>(
+        inquiry.requestForEach(unlessBlank(inquiry.text), {{"k", 30}}),
+        [this, inquiry](const std::vector<Attempt<Analogy>>& attempts) {
+            AllAnswers all{{inquiry.text}};
+            for (const Attempt<Analogy>& attempt : attempts) all.add(attempt);
             const bool counted = std::ranges::any_of(inquiry.runs, [](const Run& run) { return !run.corpora.empty(); });
-            setCaption(qString(
-                fmt::format("{} {}{}", inquiry.options.method == Method::CosMul ? "3CosMul score for" : "Cosine to",
-                            inQuotes(all.summary.text), counted ? " · small: count in the corpus" : "")));
+            setCaption(qString(fmt::format(
+                "{} {}{}", inquiry.given.at("method") == methodName(Method::CosMul) ? "3CosMul score for" : "Cosine to",
+                inQuotes(all.summary.text), counted ? " · small: count in the corpus" : "")));
             bars_->setColumns(all.columns);
             bars_->table = [table = all.table] { return table; };
             setNote(qString(join(all.unseen, " ") + ' ' + all.note(inquiry)).trimmed());

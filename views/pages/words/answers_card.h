@@ -1,8 +1,8 @@
 #pragma once
 
-#include "views/pages/words/inquiry.h"
+#include "views/pages/inquiry.h"
+#include "views/pages/query_card.h"
 #include "views/plots/bar_columns.h"
-#include "views/widgets/card.h"
 
 namespace lexiscope {
 
@@ -15,12 +15,12 @@ struct AnswerSummary {
 };
 
 /// The best answers of each run, side by side.
-class AnswersCard : public Card {
+class AnswersCard : public QueryCard {
     Q_OBJECT
 
 public:
     explicit AnswersCard(BarColumns* bars = new BarColumns);
-    void ask(const Inquiry& inquiry);
+    void showAnswers(const Inquiry& inquiry);
 
 Q_SIGNALS:
     void answered(const AnswerSummary& summary);

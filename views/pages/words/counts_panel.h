@@ -1,25 +1,27 @@
 #pragma once
 
+#include <QPoint>
 #include <QSlider>
 
-#include "core/queries/words/count_excerpt.h"
-#include "views/pages/words/words_panel.h"
+#include "core/queries/words/counts.h"
+#include "views/pages/panel.h"
+#include "views/pages/query_card.h"
 #include "views/plots/heat_map.h"
+#include "views/widgets/card.h"
 #include "views/widgets/table_figure.h"
 #include "views/widgets/text_figures.h"
 
 namespace lexiscope {
 
 /// A counted run's table as counts, weights and SVD, with the arithmetic and the sentences of one cell.
-class CountsPanel : public WordsPanel {
+class CountsPanel : public Panel {
 public:
     CountsPanel();
     void ask(const Inquiry& inquiry) override;
-    std::vector<std::string> commands(const Inquiry& inquiry) const override;
 
 private:
-    void showExcerpt(const Run& run);
-    void showCell();
+    void showExcerpt(const CountExcerpt& excerpt, const Run& run);
+    void showCell(const Answer<CountExcerpt>& excerpt, const Run& run, QPoint cell);
     void searchFor(const Inquiry& inquiry);
 
     QSlider* window_ = new QSlider(Qt::Horizontal);
@@ -31,17 +33,12 @@ private:
     TableFigure* arithmetic_ = new TableFigure(1);
     ConcordanceFigure* sentences_ = new ConcordanceFigure;
     TableFigure* documents_ = new TableFigure(2);
-    Card* countsCard_ = new Card("Counts", counts_, Task::Stale::Finish);
+    QueryCard* countsCard_ = new QueryCard("Counts", counts_, Task::Stale::Finish);
     Card* weightsCard_ = new Card("Weights", weights_);
     Card* factorsCard_ = new Card("SVD", factors_);
     Card* arithmeticCard_ = new Card("One cell", arithmetic_);
     Card* sentencesCard_ = new Card("Its sentences", sentences_);
-    Card* documentsCard_ = new Card("Documents", documents_);
-    std::shared_ptr<const CountExcerpt> excerpt_;  ///< Null while the next is on its way.
-    std::optional<QPoint> chosenCell_;
-    QPoint cell_;
-    Json inputs_;
-    int colour_ = 0;
+    QueryCard* documentsCard_ = new QueryCard("Documents", documents_);
 };
 
 }  // namespace lexiscope

@@ -1,6 +1,9 @@
 #include "views/pages/words/differences_panel.h"
 
-#include "core/queries/words/meaning_change.h"
+#include <QRectF>
+#include <cmath>
+
+#include "core/queries/words/concordance.h"
 #include "core/runs/seed_twins.h"
 
 namespace lexiscope {
@@ -27,29 +30,21 @@ DifferencesPanel::DifferencesPanel(Session& session)
     for (ConcordanceFigure* lines : lines_) bothLines_->add(lines, 1);
     bothLines_->table = [this] {
         Table both{{"Run", "Left", "Match", "Right"}};
-        for (size_t side = 0; side < 2; ++side) {
-            for (std::vector<Cell>& row : lines_.at(side)->table().rows) {
-                row.insert(row.begin(), answered_.runs.at(side).name);
-                both.rows.push_back(std::move(row));
-            }
-        }
+        for (size_t side = 0; side < 2; ++side) both.append(answered_.runs.at(side).name, lines_.at(side)->table());
         return both;
     };
     rankingCard_->addAbove(wrapLayout(makeRow({neighbours_, leastCount_, nullptr, control_, secondSeed_})));
     rankingCard_->addAbove(action_);
     rankingCard_->lead({cloudCard_, listsCard_, linesCard_});
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(14);
-    column->addLayout(sharedRow({rankingCard_, cloudCard_}, {1, 1}), 3);
-    column->addLayout(sharedRow({listsCard_, linesCard_}, {1, 1}), 2);
+    setLayout(makeColumn(
+        {{sharedRow({rankingCard_, cloudCard_}, {1, 1}), 3}, {sharedRow({listsCard_, linesCard_}, {1, 1}), 2}}));
     connect(ranking_, &TableFigure::picked, this, [this](int row) { pick(found_->ranking.at(row)); });
     connect(cloud_, &ScatterPlot::picked, this, [this](size_t point) { pick(point % found_->words.size()); });
 }
 
 void DifferencesPanel::ask(const Inquiry& inquiry) {
     asked_ = inquiry;
-    asked_.text.clear();
+
     asked_.runs.resize(std::min<size_t>(2, inquiry.runs.size()));
     const SpaceComparison::Options options{inquiry.count("neighbors", 0, 0, 1000), inquiry.count("min-count", 0)};
     showNumbers(neighbours_, {0, 10, 30, 100, 300}, options.neighbours, "%1 nearest", "usual neighbours");
@@ -64,33 +59,23 @@ void DifferencesPanel::ask(const Inquiry& inquiry) {
         rankingCard_->setCaption({});
         return rankingCard_->showMessage("Choose a second run in the side bar: one trained on another corpus, say.");
     }
-    Inquiry all = asked_;
-    if (twin != nullptr) all.runs.push_back(*twin);
-    const ControlWanted wanted = inquiry.epoch                                         ? ControlWanted::Never
-                                 : inquiry.choice<std::string>("control", "") == "yes" ? ControlWanted::Always
-                                                                                       : ControlWanted::IfQuick;
-    const Json inputs{all.key(), options.neighbours, options.leastCount, wanted};
-    if (rankingCard_->hasAnswered(inputs)) return showWord();
-    rankingCard_->load(
-        inputs,
-        [all, options, wanted](const Progress& progress) {
-            Workspace workspace(all.cache->workspace());
-            ShuffledControl control(workspace, all.runs[0], all.runs[1], wanted, progress);
-            const auto third = all.runs.size() > 2 ? all.spaceOf(all.runs[2]).vectors : nullptr;
-            const auto found = std::make_shared<const SpaceComparison>(*all.spaceOf(all.runs[0]).vectors,
-                                                                       *all.spaceOf(all.runs[1]).vectors, third.get(),
-                                                                       options, control.spaces, progress);
-            return std::pair(found, std::move(control));
+    CardRequest request = inquiry.requestAbout(
+        asked_.runs, {}, {{"neighbors", options.neighbours}, {"min-count", options.leastCount}, {"k", rowsRanked}});
+    if (inquiry.choice("control") == "yes") request.given["control"] = "yes";
+    if (twin != nullptr) request.given["twin"] = shortId(*twin);
+    rankingCard_->ask<SpaceDiff>(
+        request,
+        [this, own = asked_](const Answer<SpaceDiff>& diff) {
+            if (found_.get() != &diff->found) showComparison(diff, own);
+            showWord(std::string(trimmed(own.choice("word"))));
         },
-        [this, own = asked_](const std::pair<std::shared_ptr<const SpaceComparison>, ShuffledControl>& found) {
-            found_ = found.first;
-            answered_ = own;
-            control_->setVisible(found.second.isPostponed && !own.epoch);
-            showComparison(found.second.note);
-        });
+        inquiry.choice("word"));
 }
 
-void DifferencesPanel::showComparison(const std::string& note) {
+void DifferencesPanel::showComparison(const Answer<SpaceDiff>& diff, const Inquiry& inquiry) {
+    found_ = {diff, &diff->found};
+    answered_ = inquiry;
+    control_->setVisible(diff->control.isPostponed && inquiry.given.at("epoch") < 0);
     rankingCard_->setCaption(qString(
         fmt::format("A is {} and B is {} · {} seen at least {} in both", asked_.runs[0].name, asked_.runs[1].name,
                     countOf(found_->words.size(), "word"), countOf(found_->options.leastCount, "time"))));
@@ -101,19 +86,18 @@ void DifferencesPanel::showComparison(const std::string& note) {
                             !std::isnan(found_->words[0].noise)        ? " · grey: the most that chance does"
                             : !std::isnan(found_->words[0].seedChange) ? " · grey: between two seeds of A"
                                                                        : "")));
-    cloudCard_->setNote(qString(found_->finding() + ' ' + note));
+    cloudCard_->setNote(qString(found_->finding() + ' ' + diff->control.note));
     word_.reset();
-    showWord();
 }
 
-void DifferencesPanel::showWord() {
-    const std::string typed(trimmed(asked_.choice<std::string>("word", "")));
+void DifferencesPanel::showWord(const std::string& typed) {
     std::optional<size_t> known = found_->indexOf(typed);
     if (!known) known = found_->indexOf(qString(typed).toLower().toStdString());
     const size_t word = known.value_or(found_->ranking.front());
     const std::string& name = found_->words[word].name;
     listsCard_->setNote(qString(known || typed.empty() ? "" : inQuotes(typed) + " is not among the words compared."),
                         "warning");
+    rankingCard_->setDisplayed({{"word", name}});
     if (word_ == word) return;
     plotAgainstCounts(word);
     word_ = word;
@@ -159,33 +143,17 @@ void DifferencesPanel::plotAgainstCounts(size_t current) {
 
 void DifferencesPanel::showLines(const std::string& word) {
     if (std::ranges::none_of(asked_.runs, hasRunningText)) return linesCard_->showMessage("Neither run has its text.");
-    linesCard_->load(
-        {asked_.key(), word},
-        [asked = asked_, word](const Progress& progress) {
-            std::array<Concordance, 2> found;
-            for (size_t side = 0; side < 2; ++side) {
-                if (hasRunningText(asked.runs[side]))
-                    found.at(side) = findUses(*asked.cache->corpusOf(asked.runs[side], progress), word, 50);
-            }
-            return found;
-        },
-        [this, runs = asked_.runs](std::array<Concordance, 2> found) {
+    linesCard_->ask<WordLines>(
+        asked_.requestAbout(asked_.runs, {word}, {{"k", 50}}),
+        [this, runs = asked_.runs](const Answer<WordLines>& found) {
             const auto times = [&](size_t side) {
-                return hasRunningText(runs[side]) ? countOf(found.at(side).total, "time") : "without its text";
+                return hasRunningText(runs[side]) ? countOf(found->sources[side].lines.total, "time")
+                                                  : "without its text";
             };
             linesCard_->setCaption(qString(fmt::format("Above, A: {} · below, B: {}", times(0), times(1))));
             for (size_t side = 0; side < 2; ++side)
-                lines_.at(side)->setUses(std::move(found.at(side)), runs[side].colour);
+                lines_.at(side)->setUses(found->sources[side].lines, runs[side].colour);
         });
-}
-
-std::vector<std::string> DifferencesPanel::commands(const Inquiry& inquiry) const {
-    if (!found_ || !word_ || inquiry.runs.size() < 2) return {};
-    return {inquiry.command("diff", {inquiry.runs[1].id.substr(0, 8)},
-                            {{"neighbors", found_->options.neighbours},
-                             {"min-count", found_->options.leastCount},
-                             {"control", std::isnan(found_->words[0].noise) ? "no" : "yes"},
-                             {"word", found_->words[*word_].name}})};
 }
 
 }  // namespace lexiscope

@@ -1,25 +1,27 @@
 #pragma once
 
+#include "core/queries/words/diff.h"
 #include "core/queries/words/space_comparison.h"
 #include "views/pages/background_action.h"
-#include "views/pages/words/words_panel.h"
+#include "views/pages/panel.h"
+#include "views/pages/query_card.h"
 #include "views/plots/figure_row.h"
 #include "views/plots/scatter_plot.h"
+#include "views/widgets/card.h"
 #include "views/widgets/table_figure.h"
 #include "views/widgets/text_figures.h"
 
 namespace lexiscope {
 
 /// The words whose neighbours differ most between the first two runs, beside what chance does.
-class DifferencesPanel : public WordsPanel {
+class DifferencesPanel : public Panel {
 public:
     explicit DifferencesPanel(Session& session);
     void ask(const Inquiry& inquiry) override;
-    std::vector<std::string> commands(const Inquiry& inquiry) const override;
 
 private:
-    void showComparison(const std::string& note);
-    void showWord();
+    void showComparison(const Answer<SpaceDiff>& diff, const Inquiry& inquiry);
+    void showWord(const std::string& typed);
     void plotAgainstCounts(size_t current);
     void showLines(const std::string& word);
     void pick(size_t word) { Q_EMIT chosen({{"word", found_->words[word].name}}); }
@@ -35,10 +37,10 @@ private:
     TableFigure* lists_ = new TableFigure(-1);
     std::array<ConcordanceFigure*, 2> lines_{new ConcordanceFigure, new ConcordanceFigure};
     FigureRow* bothLines_ = new FigureRow(QBoxLayout::TopToBottom);
-    Card* rankingCard_ = new Card("Most changed", ranking_);
+    QueryCard* rankingCard_ = new QueryCard("Most changed", ranking_);
     Card* cloudCard_ = new Card("Change against frequency", cloud_);
     Card* listsCard_ = new Card("Neighbours", lists_);
-    Card* linesCard_ = new Card("In both corpora", bothLines_, Task::Stale::Finish);
+    QueryCard* linesCard_ = new QueryCard("In both corpora", bothLines_, Task::Stale::Finish);
     Inquiry asked_;
     // What the figures show, until the next answer replaces both.
     std::shared_ptr<const SpaceComparison> found_;

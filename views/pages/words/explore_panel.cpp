@@ -1,5 +1,10 @@
 #include "views/pages/words/explore_panel.h"
 
+#include <QGridLayout>
+#include <QLayoutItem>
+
+#include "core/queries/words/concordance.h"
+
 namespace lexiscope {
 
 ExplorePanel::ExplorePanel() {
@@ -12,11 +17,7 @@ ExplorePanel::ExplorePanel() {
     grid->setColumnStretch(1, 6);
     grid->setRowStretch(0, 2);
     grid->setRowStretch(1, 1);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(10);
-    column->addWidget(suggestions_);
-    column->addLayout(grid, 1);
+    setLayout(makeColumn({suggestions_, {grid, 1}}, 10));
     suggestions_->hide();
     connect(answers_, &AnswersCard::picked, this,
             [this](const std::string& word) { Q_EMIT queryPicked(asQueryWord(word)); });
@@ -25,12 +26,11 @@ ExplorePanel::ExplorePanel() {
 
 void ExplorePanel::ask(const Inquiry& inquiry) {
     asked_ = inquiry;
-    answers_->ask(inquiry);
-    map_->ask(inquiry);
+    answers_->showAnswers(inquiry);
+    map_->showMap(inquiry);
 }
 
 void ExplorePanel::showAnswered(const AnswerSummary& summary) {
-    answeredText_ = summary.text;
     while (const std::unique_ptr<QLayoutItem> item{suggestions_->layout()->takeAt(0)}) {
         if (item->widget() != nullptr) item->widget()->deleteLater();
     }
@@ -55,27 +55,14 @@ void ExplorePanel::showUses(const std::string& word) {
                                       : run.corpora.empty() ? "Imported vectors come without their text."
                                                             : "This run learned from pairs, and has no running text.");
     }
-    usesCard_->load(
-        {run.id, word},
-        [cache = asked_.cache, run, word](const Progress& progress) {
-            const auto corpus = cache->corpusOf(run, progress);
-            Concordance found = findUses(*corpus, word, 200);
-            const auto rank = corpus->text.types.words.find(word);
-            const std::string caption = fmt::format("{} · {}{}", corpus->corpus.name, countOf(found.total, "time"),
-                                                    rank ? " · rank " + withCommas(*rank + 1) : "");
-            return std::pair(caption, std::move(found));
-        },
-        [this, word, colour = run.colour](std::pair<std::string, Concordance> found) {
+    usesCard_->ask<WordLines>(
+        asked_.request({word}, {{"k", 200}}), [this, word, colour = run.colour](const Answer<WordLines>& found) {
+            const auto& [corpus, rank, lines] = found->sources.front();
             usesCard_->setTitle(qString(inQuotes(word) + " in the corpus"));
-            usesCard_->setCaption(qString(found.first));
-            uses_->setUses(std::move(found.second), colour);
+            usesCard_->setCaption(qString(fmt::format("{} · {}{}", corpus, countOf(lines.total, "time"),
+                                                      rank ? " · rank " + withCommas(*rank + 1) : "")));
+            uses_->setUses(lines, colour);
         });
-}
-
-std::vector<std::string> ExplorePanel::commands(const Inquiry& inquiry) const {
-    std::vector<std::string> lines = inquiry.commandForEach("analogy", {answeredText_}, inquiry.methodFlags());
-    lines.push_back(map_->command(inquiry));
-    return lines;
 }
 
 }  // namespace lexiscope

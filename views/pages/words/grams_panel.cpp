@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "core/queries/words/piece_shares.h"
+#include "core/queries/words/ngrams.h"
 
 namespace lexiscope {
 namespace {
@@ -34,31 +34,19 @@ GramsPanel::GramsPanel() {
 }
 
 void GramsPanel::ask(const Inquiry& inquiry) {
-    const Inquiry own = inquiry.ofFirstRun(inquiry.choice<std::string>("inside", ""));
-    tilesCard_->load(
-        own.key(),
-        [own](const Progress&) {
-            const Inquiry::Space space = own.spaceOf(own.runs.front());
-            const auto model = own.as<Subwords>(space);
-            return std::pair(PieceShares(*space.vectors, *model, own.text), model->combination());
-        },
-        [this, run = own.runs.front()](const std::pair<PieceShares, std::string>& result) {
-            const auto& [found, combination] = result;
-            shown_ = found.word;
-            tilesCard_->setCaption(
-                qString(fmt::format("{} · the vector of {}{} is {} of these", run.name, inQuotes(found.word),
-                                    found.unseen ? ", which it never saw," : "", combination)));
-            tilesCard_->setNote(
-                "A share is a piece's part of their sum, along that sum. Shares add up to 100%, and one that pulls the "
-                "other way is negative.");
-            tiles_->setRows(gramRows(found, run.colour));
-            sharesCard_->setCaption("The common words nearest to the piece alone");
-            shares_->setTable(found.table());
-        });
-}
-
-std::vector<std::string> GramsPanel::commands(const Inquiry& inquiry) const {
-    return {inquiry.command("ngrams", {shown_})};
+    tilesCard_->ask<PieceShares>(inquiry.request({inquiry.choice("inside")}), [this, run = inquiry.runs.front()](
+                                                                                  const Answer<PieceShares>& shares) {
+        const PieceShares& found = *shares;
+        tilesCard_->setCaption(
+            qString(fmt::format("{} · the vector of {}{} is {} of these", run.name, inQuotes(found.word),
+                                found.unseen ? ", which it never saw," : "", found.combination)));
+        tilesCard_->setNote(
+            "A share is a piece's part of their sum, along that sum. Shares add up to 100%, and one that pulls the "
+            "other way is negative.");
+        tiles_->setRows(gramRows(found, run.colour));
+        sharesCard_->setCaption("The common words nearest to the piece alone");
+        shares_->setTable(found.table());
+    });
 }
 
 }  // namespace lexiscope

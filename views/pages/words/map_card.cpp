@@ -1,6 +1,8 @@
 #include "views/pages/words/map_card.h"
 
 #include <QCoreApplication>
+#include <QElapsedTimer>
+#include <QMetaObject>
 #include <QPointer>
 
 #include "core/queries/words/word_group.h"
@@ -20,8 +22,8 @@ std::vector<Option> projectionsFor(MapCard::Scope scope) {
 
 }  // namespace
 
-MapCard::MapCard(WordsPanel& panel, Scope scope, ScatterPlot* scatter)
-    : Card(scope == Scope::List ? "Map of the list" : "Map", scatter),
+MapCard::MapCard(lexiscope::Panel& panel, Scope scope, ScatterPlot* scatter)
+    : QueryCard(scope == Scope::List ? "Map of the list" : "Map", scatter),
       scope_(scope),
       scatter_(scatter),
       kind_(new Chips("Projection", projectionsFor(scope),
@@ -53,7 +55,7 @@ MapCard::MapCard(WordsPanel& panel, Scope scope, ScatterPlot* scatter)
     connect(scatter_, &ScatterPlot::circled, this, [this, &panel](const std::vector<size_t>& points) {
         if (!wordAt_) return;
         std::vector<std::string> words;
-        std::ranges::transform(std::span(points).first(std::min(points.size(), Likenesses::limit)),
+        std::ranges::transform(std::span(points).first(std::min(points.size(), CosineMatrix::limit)),
                                std::back_inserter(words), wordAt_);
         Q_EMIT panel.chosen({{"tab", "list"}, {"list", join(words, ", ")}});
     });
@@ -62,42 +64,39 @@ MapCard::MapCard(WordsPanel& panel, Scope scope, ScatterPlot* scatter)
     });
 }
 
-MapRequest MapCard::requestOf(const Inquiry& inquiry) const {
-    return {.kind = mapKindNamed(inquiry.choice<std::string>(projectionKey(), scope_ == Scope::List ? "pca" : "")),
-            .words = inquiry.count("words", MapRequest().words, 1),
-            .formulas = {inquiry.choice<std::string>(axisKeys[0], ""), inquiry.choice<std::string>(axisKeys[1], "")},
-            .seed = inquiry.count("map-seed", 1),
-            .clusters = inquiry.count("clusters", 0, 0, 7),  // as many as there are colours
-            .cache = inquiry.cache->workspace() / "cache"};
-}
-
-void MapCard::showControls(const MapRequest& request) {
-    showNumbers(size_, {500, 5000, 50000}, request.words, "top %1");
-    showNumbers(clusters_, {0, 2, 3, 4, 5, 6, 7}, request.clusters, "%1 clusters", "no clusters");
-    showNumbers(seed_, {1, 2, 3, 4, 5}, request.seed, "seed %1");
-    seed_->setVisible(request.kind == MapKind::Tsne || request.kind == MapKind::Umap);
-    formulaRow_->setVisible(request.kind == MapKind::Formulas);
+void MapCard::showControls(const Json& given) {
+    const MapKind kind = mapKindNamed(given.at("projection").get<std::string>());
+    showNumbers(size_, {500, 5000, 50000}, given.at("words"), "top %1");
+    showNumbers(clusters_, {0, 2, 3, 4, 5, 6, 7}, given.at("clusters"), "%1 clusters", "no clusters");
+    showNumbers(seed_, {1, 2, 3, 4, 5}, given.at("seed"), "seed %1");
+    seed_->setVisible(kind == MapKind::Tsne || kind == MapKind::Umap);
+    formulaRow_->setVisible(kind == MapKind::Formulas);
     for (size_t axis = 0; axis < 2; ++axis) {
-        if (const QString text = qString(request.formulas.at(axis)); formulas_.at(axis)->text() != text)
+        if (const QString text = qString(given.value(axisKeys.at(axis), "")); formulas_.at(axis)->text() != text)
             formulas_.at(axis)->setText(text);
     }
 }
 
-void MapCard::ask(const Inquiry& inquiry, std::vector<std::string> list) {
-    MapRequest request = requestOf(inquiry);
-    request.list = std::move(list);
-    showControls(request);
-    Inquiry own = inquiry.ofFirstRun(inquiry.text);
-    own.options.method = inquiry.options.method;
-    Inquiry timeless = own;
-    timeless.epoch.reset();
-    const Json settings{request.kind, request.words, request.list, request.formulas, request.seed};
-    const Json inputs{own.key(), settings, request.clusters};
-    if (hasLoaded(inputs)) return;
-    kind_->setCurrent(mapKindNames.at(static_cast<size_t>(request.kind)));
-    const auto onFrame = [card = QPointer(this), inputs](ScatterData frame) {
-        QMetaObject::invokeMethod(qApp, [card, inputs, frame = std::move(frame)] {
-            if (!card || !card->hasLoaded(inputs)) return;
+void MapCard::showMap(const Inquiry& inquiry, const Words& list) {
+    const std::string kind = mapKindNames.at(
+        static_cast<size_t>(mapKindNamed(inquiry.choice(projectionKey(), scope_ == Scope::List ? "pca" : ""))));
+    CardRequest request = inquiry.request(list.empty() ? Words{inquiry.text} : Words(),
+                                          {{"projection", kind},
+                                           {"words", inquiry.count("words", MapRequest().words, 1)},
+                                           {"seed", inquiry.count("map-seed", 1)},
+                                           {"k", 8},
+                                           {"list", list},
+                                           {axisKeys[0], inquiry.choice(axisKeys[0])},
+                                           {axisKeys[1], inquiry.choice(axisKeys[1])}});
+    CardRequest timeless = request;
+    timeless.given.erase("epoch");
+    request.given["clusters"] = inquiry.count("clusters", 0, 0, paletteSize);
+    showControls(request.given);
+    const Json key = signatureOf<MapQuery>().key(request);
+    if (std::exchange(settling_, key) != key) kind_->setCurrent(kind);
+    const auto showFrame = [card = QPointer(this), key](ScatterData frame) {
+        QMetaObject::invokeMethod(qApp, [card, key, frame = std::move(frame)] {
+            if (!card || card->settling_ != key) return;
             card->wordAt_ = {};
             card->axes_ = {};
             card->setCaption("Settling…");
@@ -105,38 +104,35 @@ void MapCard::ask(const Inquiry& inquiry, std::vector<std::string> list) {
             card->scatter_->setData(frame, false);
         });
     };
-    load(
-        inputs,
-        [own, request, onFrame](const Progress& progress) { return MapDrawing(own, request, progress, onFrame); },
-        [this, axes = Json{timeless.key(), settings}](MapDrawing drawing) { showDrawing(std::move(drawing), axes); });
+    const auto draw = [showFrame](std::vector<CardRequest>& own, const Progress& progress) {
+        const Run& run = own[0].runs.front();
+        QElapsedTimer sinceFrame;
+        const MapQuery::OnFrame onFrame = [&](const MapQuery& query, const WordMap& frame) {
+            if (sinceFrame.isValid() && sinceFrame.elapsed() < 60) return;
+            sinceFrame.start();
+            showFrame(cloudOf(query, frame, run.colour));
+        };
+        return MapDrawing(answer<MapQuery>(*own[0].cache, own[0], progress, onFrame), run);
+    };
+    compute<MapQuery>({request}, {}, draw,
+                      [this, axes = signatureOf<MapQuery>().key(timeless)](const MapDrawing& drawing) {
+                          showDrawing(drawing, axes);
+                      });
 }
 
-void MapCard::showDrawing(MapDrawing drawing, const Json& axes) {
+void MapCard::showDrawing(const MapDrawing& drawing, const Json& axes) {
+    const Answer<MapQuery>& found = drawing.found;
     setCaption(qString(drawing.caption));
     setNote(qString(drawing.note).trimmed());
-    setExportNote(qString(drawing.space.description));
-    wordAt_ = [map = drawing.map, vectors = drawing.space.vectors](size_t point) {
-        return std::string(vectors->word(map->words[point]));
-    };
-    scatter_->table = [map = drawing.map, vectors = drawing.space.vectors] { return map->table(*vectors); };
-    scatter_->setData(std::move(drawing.cloud), std::exchange(axes_, axes) == axes);
-    slider_->setSnapshots(drawing.space.snapshots, drawing.space.index);
-    // It differs from the kind asked for if the query is no analogy.
-    kind_->setCurrent(mapKindNames.at(static_cast<size_t>(drawing.map->kind)));
-    shown_ = std::move(drawing.request);
-    shownQuery_ = std::move(drawing.query);
-    for (size_t axis = 0; axis < 2; ++axis) formulas_.at(axis)->setPlaceholderText(qString(shown_.formulas.at(axis)));
-}
-
-std::string MapCard::command(const Inquiry& inquiry) const {
-    Json flags{{"projection", mapKindNames.at(static_cast<size_t>(shown_.kind))}};
-    if (scope_ == Scope::List) flags["list"] = join(shown_.list, ", ");
-    if (scope_ == Scope::Frequent) flags["words"] = shown_.words;
-    if (shown_.kind == MapKind::Formulas)
-        flags.update({{axisKeys[0], shown_.formulas[0]}, {axisKeys[1], shown_.formulas[1]}});
-    if (shown_.seed != 1) flags["seed"] = shown_.seed;
-    if (shown_.clusters > 0) flags["clusters"] = shown_.clusters;
-    return inquiry.command("map", shownQuery_.empty() ? std::vector<std::string>() : std::vector{shownQuery_}, flags);
+    setExportNote(qString(found->space.description));
+    wordAt_ = [found](size_t point) { return std::string(found->space.vectors->word(found->map.words[point])); };
+    scatter_->table = [found] { return found->map.table(*found->space.vectors); };
+    scatter_->setData(drawing.cloud, std::exchange(axes_, axes) == axes);
+    slider_->setSnapshots(found->space.snapshots.all, found->space.snapshots.index);
+    // The projection differs from the one asked for if the query is no analogy.
+    kind_->setCurrent(mapKindNames.at(static_cast<size_t>(found->map.kind)));
+    for (size_t axis = 0; axis < 2; ++axis)
+        formulas_.at(axis)->setPlaceholderText(qString(found->request.formulas.at(axis)));
 }
 
 }  // namespace lexiscope

@@ -1,5 +1,7 @@
 #include "views/pages/words/ratios_panel.h"
 
+#include <QPointF>
+
 namespace lexiscope {
 
 RatiosPanel::RatiosPanel() {
@@ -8,19 +10,10 @@ RatiosPanel::RatiosPanel() {
 }
 
 void RatiosPanel::ask(const Inquiry& inquiry) {
-    Inquiry own = inquiry.ofFirstRun(inquiry.choice<std::string>("inside", ""));
-    own.epoch.reset();
-    ratiosCard_->load(
-        own.key(),
-        [own](const Progress& progress) {
-            const Run& run = own.runs.front();
-            const auto model = own.cache->modelWithState(run);
-            return CountRatios(own.cache->corpusOf(run, progress)->text, *requireCapability<WordVectors>(model, run),
-                               *requireCapability<CountFit>(model, run), own.text);
-        },
-        [this, run = own.runs.front()](const CountRatios& found) {
-            shown_.assign(found.words.begin(), found.words.end());
-            for (const std::vector<Cell>& row : found.ratios.rows) shown_.push_back(row.front().text);
+    ratiosCard_->ask<CountRatios>(
+        inquiry.request(unlessBlank(inquiry.choice("inside")), {{"cells", true}}),
+        [this, run = inquiry.runs.front()](const Answer<CountRatios>& ratios) {
+            const CountRatios& found = *ratios;
             ratiosCard_->setCaption(qString(fmt::format("{} · how likely a probe word k is near {} and near {}",
                                                         run.name, inQuotes(found.words[0]), inQuotes(found.words[1]))));
             ratiosCard_->setNote(
@@ -36,7 +29,9 @@ void RatiosPanel::showFit(const CountRatios& found, int colour) {
     for (size_t side = 0; side < 2; ++side) {
         const CountRatios::Fit& fit = found.fits.at(side);
         for (size_t i = 0; i < fit.points.size(); ++i) {
-            if (std::ranges::count(std::span(shown_).subspan(2), fit.contexts[i]) > 0 && fit.points[i].x > 1)
+            if (std::ranges::count(found.ratios.rows, fit.contexts[i],
+                                   [](const std::vector<Cell>& row) { return row.front().text; }) > 0 &&
+                fit.points[i].x > 1)
                 cloud.marks.push_back({cloud.points.size(), false});
             cloud.points.emplace_back(fit.points[i].x, fit.points[i].y);
             names << visibleToken(found.words.at(side)) + " · " + visibleToken(fit.contexts[i]);
@@ -52,12 +47,6 @@ void RatiosPanel::showFit(const CountRatios& found, int colour) {
         found.error())));
     fit_->table = [table = found.fitTable()] { return table; };
     fit_->setData(std::move(cloud), false);
-}
-
-std::vector<std::string> RatiosPanel::commands(const Inquiry& inquiry) const {
-    Inquiry own = inquiry;
-    own.epoch.reset();
-    return {own.command("ratios", shown_)};
 }
 
 }  // namespace lexiscope

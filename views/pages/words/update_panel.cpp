@@ -1,5 +1,7 @@
 #include "views/pages/words/update_panel.h"
 
+#include <QPoint>
+
 namespace lexiscope {
 
 UpdatePanel::UpdatePanel()
@@ -12,34 +14,24 @@ UpdatePanel::UpdatePanel()
       })) {
     sentenceCard_->addBelow(wrapLayout(makeRow({nextPair_, redraw_, nullptr}, 14)));
     sentenceCard_->lead({questionsCard_, vectorCards_[0], vectorCards_[1], vectorCards_[2]});
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(14);
-    column->addLayout(sharedRow({sentenceCard_, questionsCard_}, {2, 3}), 6);
-    column->addLayout(sharedRow({vectorCards_[0], vectorCards_[1], vectorCards_[2]}, {1, 1, 1}), 5);
+    setLayout(makeColumn({{sharedRow({sentenceCard_, questionsCard_}, {2, 3}), 6},
+                          {sharedRow({vectorCards_[0], vectorCards_[1], vectorCards_[2]}, {1, 1, 1}), 5}}));
     connect(sentence_, &TokenStrip::picked, this, [this](int /*row*/, int tile) {
         Q_EMIT chosen({{"place", tile}, {"pair", nullptr}});
     });
 }
 
 void UpdatePanel::ask(const Inquiry& inquiry) {
-    Inquiry own = inquiry.ofFirstRun(inquiry.choice<std::string>("inside", ""));
-    own.epoch.reset();
-    const int place = inquiry.choice("place", -1);
-    const UpdateSteps::Choice choice{place < 0 ? std::nullopt : std::optional<size_t>(place), inquiry.count("pair", 0),
-                                     inquiry.count("noise", 1)};
-    sentenceCard_->load(
-        {own.key(), place, choice.pair, choice.seed},
-        [own, choice](const Progress& progress) {
-            const Run& run = own.runs.front();
-            const auto model = own.cache->modelWithState(run);
-            return UpdateSteps(*own.cache->corpusOf(run, progress), *requireCapability<WordVectors>(model, run),
-                               *requireCapability<Stepwise>(model, run), own.text, choice);
-        },
-        [this, seed = choice.seed, colour = own.runs.front().colour](const UpdateSteps& steps) {
-            shown_ = {steps.centre, steps.pair, seed};
-            showSteps(steps, colour);
-            showVectors(steps);
+    const size_t seed = inquiry.count("noise", 1);
+    const Json given{{"place", std::max(0, inquiry.choice("place", -1) + 1)},
+                     {"pair", inquiry.count("pair", 0) + 1},
+                     {"seed", seed}};
+    sentenceCard_->ask<UpdateSteps>(
+        inquiry.request(unlessBlank(inquiry.choice("inside")), given),
+        [this, seed, colour = inquiry.runs.front().colour](const Answer<UpdateSteps>& steps) {
+            shown_ = {steps->centre, steps->pair, seed};
+            showSteps(*steps, colour);
+            showVectors(*steps);
         });
 }
 
@@ -89,14 +81,6 @@ void UpdatePanel::showVectors(const UpdateSteps& steps) {
         qString(shown < dimension ? fmt::format("The first {} of {} numbers", shown, dimension) : "All their numbers"));
     vectorCards_[1]->setCaption("Rate × error × partner, on its own colour scale");
     vectorCards_[2]->setCaption("Before, plus the step");
-}
-
-std::vector<std::string> UpdatePanel::commands(const Inquiry& inquiry) const {
-    Inquiry own = inquiry;
-    own.epoch.reset();
-    const std::string text = inquiry.choice<std::string>("inside", "");
-    return {own.command("step", std::vector(trimmed(text).empty() ? 0 : 1, text),
-                        {{"place", shown_.centre.value_or(0) + 1}, {"pair", shown_.pair + 1}, {"seed", shown_.seed}})};
 }
 
 }  // namespace lexiscope

@@ -1,19 +1,20 @@
 #pragma once
 
-#include "core/queries/words/update_steps.h"
-#include "views/pages/words/words_panel.h"
+#include "core/queries/words/step.h"
+#include "views/pages/panel.h"
+#include "views/pages/query_card.h"
 #include "views/plots/heat_map.h"
+#include "views/widgets/card.h"
 #include "views/widgets/table_figure.h"
 #include "views/widgets/token_strip.h"
 
 namespace lexiscope {
 
 /// One update of skip-gram or CBOW, step by step.
-class UpdatePanel : public WordsPanel {
+class UpdatePanel : public Panel {
 public:
     UpdatePanel();
     void ask(const Inquiry& inquiry) override;
-    std::vector<std::string> commands(const Inquiry& inquiry) const override;
 
 private:
     void showSteps(const UpdateSteps& steps, int colour);
@@ -22,7 +23,7 @@ private:
     TokenStrip* sentence_ = new TokenStrip;
     TableFigure* questions_ = new TableFigure(-1);
     std::array<HeatMap*, 3> vectors_{new HeatMap, new HeatMap, new HeatMap};
-    Card* sentenceCard_ = new Card("1 · The window", sentence_, Task::Stale::Finish);
+    QueryCard* sentenceCard_ = new QueryCard("1 · The window", sentence_, Task::Stale::Finish);
     Card* questionsCard_ = new Card("2 · Scores and errors", questions_);
     std::array<Card*, 3> vectorCards_{new Card("3 · Vectors before", vectors_[0]),
                                       new Card("4 · The step", vectors_[1]), new Card("5 · After", vectors_[2])};

@@ -1,10 +1,12 @@
 #include "views/pages/words/word_completer.h"
 
 #include <QAbstractItemView>
+#include <QRect>
 #include <QRegularExpression>
 #include <QStyledItemDelegate>
 
 #include "core/eval/spelling.h"
+#include "core/eval/word_query.h"
 
 namespace lexiscope {
 
@@ -33,7 +35,7 @@ void WordCompleter::offer() {
         [inquiry = inquiry_, prefix](const Progress&) {
             QStringList found;
             if (prefix.size() < 2 || inquiry.runs.empty()) return found;
-            const auto vectors = inquiry.spaceOf(inquiry.runs.front()).vectors;
+            const auto vectors = inquiry.cache->model<WordVectors>(inquiry.runs.front());
             // A whole word is answered as it stands, and the list would hide the answers.
             if (vectors->find(prefix)) return found;
             std::vector<std::string> words = completions(vectors->vocabulary().words, prefix, 6);

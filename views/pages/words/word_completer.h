@@ -4,7 +4,7 @@
 #include <QLineEdit>
 #include <QStringListModel>
 
-#include "views/pages/words/inquiry.h"
+#include "views/pages/inquiry.h"
 #include "views/widgets/task.h"
 
 namespace lexiscope {

@@ -1,5 +1,9 @@
 #include "views/pages/words/words_page.h"
 
+#include "core/queries/words/analogy.h"
+#include "core/queries/words/ngrams.h"
+#include "core/queries/words/scores.h"
+#include "core/queries/words/senses.h"
 #include "core/runs/run_report.h"
 #include "views/pages/starter.h"
 #include "views/pages/words/counts_panel.h"
@@ -21,9 +25,9 @@ Offer countsOffer() {
             {"words", {}, "", {{"tab", "inside"}}}};
 }
 
-template <typename Panel>
-WordsPanel* makePanel() {
-    return new Panel;
+template <typename SomePanel>
+Panel* newPanel() {
+    return new SomePanel;
 }
 
 }  // namespace
@@ -53,29 +57,20 @@ WordsPage::WordsPage(Session& session)
       })) {
     query_->setToolTip("End with “= queen” to see that word's rank. Put quotes around a word that has a sign in it.");
     firstRun_->setToolTip("The run on the map, and in whatever else shows one run");
-    empty_->setCaption(
-        "Train some on the built-in dictionary in seconds, or import word2vec, GloVe or fastText vectors.");
-    empty_->addBelow(new Starter(session, vectorsOffer()));
-    opaque_->setCaption(
-        "TF-IDF, PPMI, LSA, skip-gram, CBOW, GloVe, fastText, Charagram and multi-sense runs show their workings "
-        "here.");
-    opaque_->addBelow(new Starter(session, countsOffer()));
-    for (Card* card : {empty_, opaque_}) card->addBelow(new QWidget, 1);
+    empty_ =
+        offerCard(session, "There are no word vectors yet",
+                  "Train some on the built-in dictionary in seconds, or import word2vec, GloVe or fastText vectors.",
+                  vectorsOffer());
+    opaque_ = offerCard(
+        session, "This model has no view of its inside",
+        "TF-IDF, PPMI, LSA, skip-gram, CBOW, GloVe, fastText, Charagram and multi-sense runs show their workings here.",
+        countsOffer());
     waiting_->showMessage("Waiting for the first snapshot…");
 
     QHBoxLayout* fields = makeRow({query_, inside_, list_, word_, firstRun_});
     for (int i = 0; i < 4; ++i) fields->setStretch(i, 1);
-    auto* top = new QVBoxLayout;
-    top->setSpacing(10);
-    top->addLayout(fields);
-    top->addLayout(makeRow({method_, queryWords_, nullptr, tab_}, 22));
-    top->addWidget(status_);
-    controls_ = wrapLayout(top);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(12);
-    column->addWidget(controls_);
-    for (Card* body : {empty_, waiting_, opaque_}) column->addWidget(body, 1);
+    controls_ = wrapLayout(makeColumn({fields, makeRow({method_, queryWords_, nullptr, tab_}, 22), status_}, 10));
+    setLayout(makeColumn({controls_, {empty_, 1}, {waiting_, 1}, {opaque_, 1}}, 12));
     declareTabs();
 
     connect(query_, &QLineEdit::textEdited, this, [this] {
@@ -89,20 +84,20 @@ WordsPage::WordsPage(Session& session)
 
 void WordsPage::declareTabs() {
     const QString sum = "A word, a sum like king − man + woman, or man : king :: woman : ?";
-    constexpr std::string_view any = WordVectors::capability;
-    tabs_ = {{"explore", any, query_, sum, makePanel<ExplorePanel>},
-             {"inside", Counted::capability, inside_, "Words whose rows to show", makePanel<CountsPanel>},
-             {"inside", Stepwise::capability, inside_, "A sentence, or a word for which to find one",
-              makePanel<UpdatePanel>},
-             {"inside", CountFit::capability, inside_, "Two words, such as ice steam, and then any probe words",
-              makePanel<RatiosPanel>},
-             {"inside", Subwords::capability, inside_, "Any word, even one that was never seen", makePanel<GramsPanel>},
-             {"inside", Senses::capability, inside_, "A word with several meanings", makePanel<SensesPanel>},
-             {"list", any, list_, "Words such as breakfast, cereal, dinner, lunch; or Shift and a drag on the map",
-              makePanel<ListPanel>},
-             {"differences", any, word_, "A word to look at in both runs",
-              [this] { return new DifferencesPanel(session()); }},
-             {"scores", any, query_, sum, [this] { return new ScoresPanel(session().folder()); }}};
+    tabs_ = std::vector<Tab>{
+        {"explore", signatureOf<Analogy>(), query_, sum, newPanel<ExplorePanel>},
+        {"inside", signatureOf<CountExcerpt>(), inside_, "Words whose rows to show", newPanel<CountsPanel>},
+        {"inside", signatureOf<UpdateSteps>(), inside_, "A sentence, or a word for which to find one",
+         newPanel<UpdatePanel>},
+        {"inside", signatureOf<CountRatios>(), inside_, "Two words, such as ice steam, and then any probe words",
+         newPanel<RatiosPanel>},
+        {"inside", signatureOf<PieceShares>(), inside_, "Any word, even one that was never seen", newPanel<GramsPanel>},
+        {"inside", signatureOf<WordSenses>(), inside_, "A word with several meanings", newPanel<SensesPanel>},
+        {"list", signatureOf<Similarity>(), list_,
+         "Words such as breakfast, cereal, dinner, lunch; or Shift and a drag on the map", newPanel<ListPanel>},
+        {"differences", signatureOf<SpaceDiff>(), word_, "A word to look at in both runs",
+         [this] { return new DifferencesPanel(session()); }},
+        {"scores", signatureOf<ScoreTable>(), query_, sum, [this] { return new ScoresPanel(session().folder()); }}};
 }
 
 bool WordsPage::fits(const Run& run) const {
@@ -116,20 +111,13 @@ void WordsPage::setQuery(const std::string& text) {
     });
 }
 
-Inquiry WordsPage::inquiry() const {
-    Inquiry asked{.cache = session().cache(),
-                  .runs = shownRuns(),
-                  .text = state().text,
-                  .options = {30, methodNamed(method_->current()), queryWords_->current() == "keep"},
-                  .choices = state().choices};
-    std::erase_if(asked.runs, [](const Run& run) { return run.weights.empty(); });
-    if (const double epoch = choice("epoch", -1.0); epoch >= 0) asked.epoch = epoch;
-    return asked;
-}
-
 void WordsPage::refresh() {
     const std::vector<Run> runs = shownRuns();
-    const Inquiry asked = inquiry();
+    Inquiry asked = inquiry();
+    std::erase_if(asked.runs, [](const Run& run) { return run.weights.empty(); });
+    asked.given = {{"method", method_->current()},
+                   {"keep-query-words", queryWords_->current() == "keep"},
+                   {"epoch", std::max(-1.0, choice("epoch", -1.0))}};
     empty_->setVisible(runs.empty());
     controls_->setVisible(!runs.empty());
     waiting_->setVisible(!runs.empty() && asked.runs.empty());
@@ -145,8 +133,7 @@ void WordsPage::refresh() {
 
 void WordsPage::showTab(const Inquiry& asked) {
     const auto tab = std::ranges::find_if(tabs_, [&](const Tab& each) {
-        return each.name == tab_->current() &&
-               (asked.runs.empty() || hasCapability(asked.runs.front(), each.capability));
+        return each.name == tab_->current() && (asked.runs.empty() || each.query.accepts(asked.runs.front()));
     });
     const bool found = tab != tabs_.end();
     QLineEdit* field = found ? tab->field : inside_;
@@ -162,14 +149,14 @@ void WordsPage::showTab(const Inquiry& asked) {
     if (found && tab->panel == nullptr) {
         tab->panel = tab->make();
         static_cast<QVBoxLayout*>(layout())->addWidget(tab->panel, 1);
-        connect(tab->panel, &WordsPanel::chosen, this, [this](const Json& changes) { patch(changes); });
-        connect(tab->panel, &WordsPanel::queryPicked, this, &WordsPage::setQuery);
+        connect(tab->panel, &Panel::chosen, this, [this](const Json& changes) { patch(changes); });
+        connect(tab->panel, &Panel::queryPicked, this, &WordsPage::setQuery);
     }
-    shown_ = found && !asked.runs.empty() ? tab->panel : nullptr;
+    const Panel* shown = found && !asked.runs.empty() ? tab->panel : nullptr;
     for (const Tab& each : tabs_) {
-        if (each.panel != nullptr) each.panel->setVisible(each.panel == shown_);
+        if (each.panel != nullptr) each.panel->setVisible(each.panel == shown);
     }
-    if (shown_ != nullptr) tab->panel->ask(asked);
+    if (shown != nullptr) tab->panel->ask(asked);
 }
 
 void WordsPage::showStatus(const std::vector<Run>& runs) {
@@ -182,11 +169,6 @@ void WordsPage::showStatus(const std::vector<Run>& runs) {
         if (!run.warnings.empty()) lines.push_back(run.name + ": " + join(run.warnings, " "));
     }
     showText(status_, qString(join(lines, "\n")));
-}
-
-std::vector<std::string> WordsPage::commands() const {
-    const Inquiry asked = inquiry();
-    return shown_ != nullptr && !asked.runs.empty() ? shown_->commands(asked) : std::vector<std::string>();
 }
 
 }  // namespace lexiscope

@@ -1,28 +1,29 @@
 #pragma once
 
 #include "views/pages/page.h"
+#include "views/pages/panel.h"
 #include "views/pages/words/word_completer.h"
-#include "views/pages/words/words_panel.h"
+#include "views/widgets/card.h"
 
 namespace lexiscope {
 
 class WordsPage : public Page {
 public:
     explicit WordsPage(Session& session);
-    std::vector<std::string> commands() const override;
+    std::string caveat() const override { return {}; }
     /// What shows one run only shows the first.
     std::vector<Run> shownRuns() const override { return chosenOrNewest(); }
     void pickRun(const std::string& id) override { toggleRun(id); }
 
 private:
-    /// What a tab shows of a run that has a capability.
+    /// What a tab shows of a run that its query accepts.
     struct Tab {
         std::string name;
-        std::string_view capability;
+        const Signature& query;
         QLineEdit* field;
         QString prompt;
-        std::function<WordsPanel*()> make;
-        WordsPanel* panel = nullptr;  ///< Made when it is first shown.
+        std::function<Panel*()> make;
+        Panel* panel = nullptr;  ///< Made when it is first shown.
     };
 
     bool fits(const Run& run) const override;
@@ -30,7 +31,7 @@ private:
     void declareTabs();
     /// Shows the tab that suits the first run, if there is one, and hides the rest.
     void showTab(const Inquiry& asked);
-    Inquiry inquiry() const;
+
     void setQuery(const std::string& text);
     void showStatus(const std::vector<Run>& runs);
 
@@ -44,12 +45,11 @@ private:
     Chips* tab_;
     QComboBox* firstRun_;
     QLabel* status_ = makeLabel({}, "warning", Wrap::Yes);
-    Card* empty_ = new Card("There are no word vectors yet");
+    Card* empty_;
     Card* waiting_ = new Card("Training");
-    Card* opaque_ = new Card("This model has no view of its inside");
+    Card* opaque_;
     QWidget* controls_;
     std::vector<Tab> tabs_;
-    const WordsPanel* shown_ = nullptr;
 };
 
 }  // namespace lexiscope

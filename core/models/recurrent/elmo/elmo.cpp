@@ -90,13 +90,10 @@ Declaration elmoDeclaration() {
     shape = withHelp(shape, "dim", "Numbers in each direction's vector; a layer has twice as many.");
     shape = withHelp(shape, "hidden", "Cells in each LSTM, before its projection.");
     shape = withHelp(shape, "context", "Training cuts longer sentences into pieces of this many tokens.");
-    const Declaration characters{filtersSetting(),
-                                 {.name = "highways",
-                                  .label = "Highway layers",
-                                  .initial = 1,
-                                  .help = "Gated layers between the filters and the projection.",
-                                  .max = 16,
-                                  .advanced = true}};
+    const Declaration characters{filtersSetting(), Setting{"highways", "Highway layers", 1,
+                                                           "Gated layers between the filters and the projection."}
+                                                       .atMost(16)
+                                                       .asAdvanced()};
     const Declaration text = only(languageModelDeclaration(), {"min-count", "holdout", "max-vocab"}) +
                              withHelp(wordDeclaration(), "fold-case", "Lower-case every token.");
     return withDefaults(shape + characters + softmaxDeclaration() + nn::trainingDeclaration() + text,

@@ -9,10 +9,10 @@ namespace lexiscope::neural {
 
 ElmoModel::ElmoModel(ElmoNetwork network, const TextSettings& text, const Tensors& weights)
     : network_(std::move(network)), text_(text) {
-    network_.parameters().borrow(nn::Parameters::sourceOf(weights));
+    network_.parameters().loadForInference(nn::Parameters::sourceOf(weights));
 }
 
-std::vector<Contextual::LayerShape> ElmoModel::outline() const {
+std::vector<Contextual::LayerShape> ElmoModel::layerShapes() const {
     const size_t width = 2 * network_.shape().width;
     std::vector<LayerShape> result{{"characters", width, LayerShape::Reach::Token}};
     while (result.size() <= network_.shape().layers)

@@ -11,10 +11,10 @@ class ElmoModel : public Contextual {
 public:
     ElmoModel(ElmoNetwork network, const TextSettings& text, const Tensors& weights);
 
-    std::vector<LayerShape> outline() const override;
+    std::vector<LayerShape> layerShapes() const override;
     size_t limit() const override { return longestRecurrence; }
     Encoding read(std::string_view text, std::string_view second, size_t most) const override;
-    std::vector<Matrix> layersOfAll(std::span<const Encoding> encodings, int threads) const override {
+    std::vector<Matrix> hiddenStates(std::span<const Encoding> encodings, int threads) const override {
         return layersAfter(encodings, threads, nullptr);
     }
     /// With `state`, it carries its states from one call to the next, as the original program does.

@@ -121,13 +121,8 @@ Declaration translatorDeclaration() {
     Declaration shape = shapeDeclaration({"dim", "layers", "dropout"});
     shape = withHelp(shape, "dim", "Numbers in each vector and state. The encoder's two directions have half each.");
     shape = withHelp(shape, "layers", "How many the encoder has, and the decoder too.");
-    shape.push_back({.name = "beam",
-                     .label = "Beam",
-                     .initial = 5,
-                     .help = "Translations that the search keeps open at once.",
-                     .min = 1,
-                     .max = 100,
-                     .advanced = true});
+    shape.push_back(
+        Setting{"beam", "Beam", 5, "Translations that the search keeps open at once."}.between(1, 100).asAdvanced());
     Declaration data = taskDeclaration();
     std::erase_if(data, [](const Setting& setting) { return setting.name == "label-column"; });
     const Declaration words = withHelp(only(languageModelDeclaration(), {"min-count", "max-vocab"}), "min-count",

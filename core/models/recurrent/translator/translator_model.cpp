@@ -37,7 +37,7 @@ TranslatorModel::TranslatorModel(const Tensors& weights, const Settings& setting
       source_(loadWords("source", weights)),
       target_(loadWords("target", weights)),
       network_(settings, source_.size(), target_.size()) {
-    network_.parameters.borrow(nn::Parameters::sourceOf(weights));
+    network_.parameters.loadForInference(nn::Parameters::sourceOf(weights));
 }
 
 Words TranslatorModel::wordsOf(const Hypothesis& hypothesis, const Encoding& text) const {
@@ -64,7 +64,7 @@ std::vector<Translator::Translation> TranslatorModel::translate(const Words& tex
     return result;
 }
 
-std::vector<Contextual::LayerShape> TranslatorModel::outline() const {
+std::vector<Contextual::LayerShape> TranslatorModel::layerShapes() const {
     using enum LayerShape::Reach;
     std::vector<LayerShape> result{{"input", network_.width(), Token}};
     while (result.size() <= network_.layers())
@@ -84,24 +84,24 @@ Encoding TranslatorModel::read(std::string_view text, std::string_view second, s
     return encoding;
 }
 
-std::vector<Matrix> TranslatorModel::layersOfAll(std::span<const Encoding> encodings, int threads) const {
+std::vector<Matrix> TranslatorModel::hiddenStates(std::span<const Encoding> encodings, int threads) const {
     nn::Tape tape(network_.parameters, threads);
     std::vector<Matrix> layers;
     for (const nn::Value& layer : network_.encode(tape, sentencesOf(encodings))) layers.push_back(copyOf(layer));
     return layers;
 }
 
-AttentionTrace TranslatorModel::attend(const Encoding& encoding, const Heads& off) const {
+AttentionTrace TranslatorModel::attend(const Encoding& encoding, const Heads& ablated) const {
     if (encoding.size() < 2) throw Error("The text has no tokens.");
     std::vector<size_t> ablatedLayers;
-    for (const Head head : off) {
+    for (const Head head : ablated) {
         head.requireAmong(network_.layers(), 1);
         ablatedLayers.push_back(head.layer);
     }
     nn::Tape tape(network_.parameters);
     const Sentences text = sentencesOf({&encoding, 1});
     const Hypothesis best = beamSearch(network_, tape, text, beam_, ablatedLayers).front();
-    AttentionTrace trace{.keys = encoding, .heads = 1, .across = true};
+    AttentionTrace trace{.keys = encoding, .heads = 1, .isCross = true};
     for (const std::string& word : wordsOf(best, encoding))
         trace.queries.tokens.push_back({best.tokens[trace.queries.size()], word, word});
     trace.queries.tokens.push_back(endToken());
@@ -112,12 +112,12 @@ AttentionTrace TranslatorModel::attend(const Encoding& encoding, const Heads& of
 }
 
 std::array<Attention::Distribution, 2> TranslatorModel::guess(const Encoding& /*encoding*/, size_t /*position*/,
-                                                              const Heads& /*off*/) const {
+                                                              const Heads& /*ablated*/) const {
     throw noHiddenToken();
 }
 
 std::vector<Attention::Distribution> TranslatorModel::logitLens(const Encoding& /*encoding*/, size_t /*position*/,
-                                                                const Heads& /*off*/) const {
+                                                                const Heads& /*ablated*/) const {
     throw noHiddenToken();
 }
 

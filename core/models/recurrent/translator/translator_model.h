@@ -19,17 +19,17 @@ public:
     const TextSettings& textSettings() const override { return text_; }
     std::vector<Translation> translate(const Words& texts, size_t beam, const Progress& progress) const override;
 
-    std::vector<LayerShape> outline() const override;
+    std::vector<LayerShape> layerShapes() const override;
     size_t limit() const override { return longestText + 1; }
     Encoding read(std::string_view text, std::string_view second, size_t most) const override;
-    std::vector<Matrix> layersOfAll(std::span<const Encoding> encodings, int threads) const override;
+    std::vector<Matrix> hiddenStates(std::span<const Encoding> encodings, int threads) const override;
 
     Shape shape() const override { return {network_.layers(), 1, false}; }
-    AttentionTrace attend(const Encoding& encoding, const Heads& off) const override;
+    AttentionTrace attend(const Encoding& encoding, const Heads& ablated) const override;
     Adjustment adjustment(Head /*head*/, size_t /*query*/, size_t /*key*/) const override { return {}; }
     const WordList* symbols() const override { return nullptr; }
-    std::array<Distribution, 2> guess(const Encoding& encoding, size_t position, const Heads& off) const override;
-    std::vector<Distribution> logitLens(const Encoding& encoding, size_t position, const Heads& off) const override;
+    std::array<Distribution, 2> guess(const Encoding& encoding, size_t position, const Heads& ablated) const override;
+    std::vector<Distribution> logitLens(const Encoding& encoding, size_t position, const Heads& ablated) const override;
 
 private:
     /// In place of an unknown word stands the one of the text that was weighed most.

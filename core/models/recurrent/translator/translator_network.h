@@ -51,7 +51,7 @@ public:
     /// The state from which each token of the translations is predicted.
     nn::Value statesBefore(const Source& source, const Sentences& translations,
                            const std::vector<size_t>& ablatedLayers = {}) const;
-    nn::Classes classes(nn::Tape& tape) const { return {tape(targetEmbedding_), tape(bias_)}; }
+    nn::OutputLayer classes(nn::Tape& tape) const { return {tape(targetEmbedding_), tape(bias_)}; }
     nn::Value losses(nn::Tape& tape, const Sentences& texts, const Sentences& translations) const {
         return crossEntropy(statesBefore(sourceOf(tape, texts), translations), classes(tape), translations.tokens);
     }

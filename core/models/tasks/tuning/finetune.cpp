@@ -79,11 +79,11 @@ public:
         const Tensors stored = base().weights();
         const bool imported = !backbone_.config.is_null() && !stored.contains("origin");
         const Tensors tensors = imported ? checkpointTensors(stored) : stored;
-        parameters().adopt(imported ? HfAdapter(backbone_.config).source(tensors) : nn::Parameters::sourceOf(tensors),
-                           [&](const nn::Parameters::Entry& entry) {
-                               return entry.name == "marks" ? stored.contains("marks")
-                                                            : !entry.name.starts_with("task.");
-                           });
+        parameters().loadSome(
+            imported ? HfAdapter(backbone_.config).source(tensors) : nn::Parameters::sourceOf(tensors),
+            [&](const nn::Parameters::Entry& entry) {
+                return entry.name == "marks" ? stored.contains("marks") : !entry.name.starts_with("task.");
+            });
         if (parts_.taskTokens && !stored.contains("marks")) centreTaskTokens(*parts_.taskTokens);
     }
 
@@ -179,16 +179,12 @@ Family fineTuneFamily() {
                                "The most tokens in a sequence, as far as the base allows. Longer texts are cut.");
     own.front().min = 8;
     own.push_back(attentionDropoutSetting());
-    own.push_back({.name = "lm-weight",
-                   .label = "Language weight",
-                   .initial = 0.5,
-                   .help = "λ: for a GPT, the weight of predicting the example's own tokens.",
-                   .max = 100});
-    own.push_back({.name = "pairs",
-                   .label = "Pairs",
-                   .initial = "auto",
-                   .help = "Read a pair in its order, or in both. auto is symmetric for a GPT that learns numbers.",
-                   .choices = {"auto", "ordered", "symmetric"}});
+    own.push_back(
+        Setting{"lm-weight", "Language weight", 0.5, "λ: for a GPT, the weight of predicting the example's own tokens."}
+            .atMost(100));
+    own.push_back(Setting{"pairs", "Pairs", "auto",
+                          "Read a pair in its order, or in both. auto is symmetric for a GPT that learns numbers."}
+                      .oneOf({"auto", "ordered", "symmetric"}));
     return learningBy<FineTuning>(tuningFamily(
         {.name = "finetune",
          .title = "Fine-tuned transformer",

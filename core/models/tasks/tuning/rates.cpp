@@ -19,27 +19,20 @@ size_t frozenParts(int64_t freeze, size_t layers) {
 
 Declaration tuningRateDeclaration() {
     const auto method = [](const char* name, const char* label, const char* help) {
-        return Setting{.name = name, .label = label, .initial = true, .help = help};
+        return Setting{name, label, true, help};
     };
     return {method("pretrained", "Pretrained",
                    "Start from the base's weights, or else only take its shape and vocabulary."),
-            {.name = "freeze",
-             .label = "Frozen layers",
-             .initial = 0,
-             .help = "Keep the input table and this many of the lowest layers as they are; -1 keeps all.",
-             .min = -1,
-             .max = 1000},
+            Setting{"freeze", "Frozen layers", 0,
+                    "Keep the input table and this many of the lowest layers as they are; -1 keeps all."}
+                .between(-1, 1000),
             method("discriminative", "Discriminative rates", "Each layer learns more slowly than the one above it."),
             method("slanted", "Slanted triangle", "The rate rises briefly and then falls, or else it is constant."),
             method("unfreezing", "Gradual unfreezing",
                    "Train the head alone at first, then ever more layers from the top."),
-            {.name = "rate-ratio",
-             .label = "Rate ratio",
-             .initial = 2.6,
-             .help = "How many times more slowly, with discriminative rates.",
-             .min = 1,
-             .max = 100,
-             .advanced = true}};
+            Setting{"rate-ratio", "Rate ratio", 2.6, "How many times more slowly, with discriminative rates."}
+                .between(1, 100)
+                .asAdvanced()};
 }
 
 TuningRates::TuningRates(const Settings& settings, size_t layers)

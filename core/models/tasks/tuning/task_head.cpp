@@ -86,7 +86,7 @@ TaskHead::TaskHead(nn::Parameters& parameters, LabelSet labels, const Shape& sha
 }
 
 nn::Value TaskHead::Dense::operator()(const nn::Value& x) const {
-    const nn::Classes own = on(x.tape());
+    const nn::OutputLayer own = on(x.tape());
     return linear(x, own.weights, own.bias);
 }
 

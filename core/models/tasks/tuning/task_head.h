@@ -41,7 +41,7 @@ private:
         nn::Parameter weights;
         std::optional<nn::Parameter> bias;
 
-        nn::Classes on(nn::Tape& tape) const { return {tape(weights), bias ? tape(*bias) : nn::Value()}; }
+        nn::OutputLayer on(nn::Tape& tape) const { return {tape(weights), bias ? tape(*bias) : nn::Value()}; }
         nn::Value operator()(const nn::Value& x) const;
     };
 

@@ -29,7 +29,7 @@ public:
           task_(task),
           weights_(std::move(weights)),
           parts_(added_, backbone, task) {
-        added_.borrow(source);
+        added_.loadForInference(source);
     }
 
     const LabelSet& labels() const override { return task_.labels; }

@@ -101,7 +101,7 @@ std::optional<double> Tuning::selectionMetric(const Scores& scores) const {
     return (scores.contains("loss") ? 1e-6 * scores.at("loss") : 0) - TaskScore{.figures = scores}.value();
 }
 
-nn::Objective::Scores Tuning::checked(const Tensors& weights) const {
+nn::Objective::Scores Tuning::costlyMetrics(const Tensors& weights) const {
     if (data_.baseText.empty() || !build_.baseLexicon || !settings.flag("pretrained") ||
         rates.frozen() + 1 == rates.parts())
         return {};

@@ -18,7 +18,7 @@ public:
     size_t evaluationSize(const std::string& role) const override;
     Scores evaluate(const std::string& role, const Tensors& weights, const Progress& progress) const override;
     std::optional<double> selectionMetric(const Scores& scores) const override;
-    Scores checked(const Tensors& weights) const override;
+    Scores costlyMetrics(const Tensors& weights) const override;
 
 protected:
     /// What only the kind of network knows.

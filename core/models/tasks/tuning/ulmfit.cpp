@@ -124,7 +124,7 @@ public:
         : NeuralLm(awdArchitecture(), weights, lstmSettings(loadJson(weights, "origin").at("settings"), settings)),
           limit_(settings.count("context")),
           head_(added_, LabelSet::from(loadJson(weights, "labels")), dimension(), settings) {
-        added_.borrow(nn::Parameters::sourceOf(weights));
+        added_.loadForInference(nn::Parameters::sourceOf(weights));
     }
 
     const LabelSet& labels() const override { return head_.labels(); }
@@ -167,7 +167,7 @@ public:
         parameters().initialise(random);
         if (!settings.flag("pretrained")) return;
         const Tensors stored = base().weights();
-        parameters().adopt(
+        parameters().loadSome(
             [&](const nn::Parameters::Entry& entry) {
                 return nn::Parameters::Stored{lengthened(stored.at(entry.name), entry)};
             },
@@ -237,22 +237,15 @@ Family ulmFitFamily() {
     Declaration context =
         withHelp(shapeDeclaration({"context"}), "context", "The most tokens of an example. Longer texts are cut.");
     context.front().min = 4;
-    const Declaration own{
-        {.name = "concat-pooling",
-         .label = "Concat pooling",
-         .initial = true,
-         .help = "Classify from the greatest and the mean of all states, beside the last."},
-        {.name = "lm-tuning",
-         .label = "Language tuning",
-         .initial = 0.25,
-         .help = "The first share of the run, in which it predicts the task's text and sees no label.",
-         .max = 0.95},
-        {.name = "min-count",
-         .label = "Minimum count",
-         .initial = 2,
-         .help = "A word that the base lacks joins the vocabulary if the task has it this often.",
-         .min = 1,
-         .advanced = true}};
+    const Declaration own{Setting{"concat-pooling", "Concat pooling", true,
+                                  "Classify from the greatest and the mean of all states, beside the last."},
+                          Setting{"lm-tuning", "Language tuning", 0.25,
+                                  "The first share of the run, in which it predicts the task's text and sees no label."}
+                              .atMost(0.95),
+                          Setting{"min-count", "Minimum count", 2,
+                                  "A word that the base lacks joins the vocabulary if the task has it this often."}
+                              .atLeast(1)
+                              .asAdvanced()};
     return learningBy<UlmFitting>(
         tuningFamily({.name = "ulmfit",
                       .title = "ULMFiT",

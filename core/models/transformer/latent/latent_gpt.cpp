@@ -150,25 +150,14 @@ private:
 };
 
 Declaration latentDeclaration() {
-    const Declaration own{{.name = "tokens-per-code",
-                           .label = "Tokens per code",
-                           .initial = 3,
-                           .help = "More need fewer passes, and come back less exactly.",
-                           .min = 1,
-                           .max = 64},
-                          {.name = "codes",
-                           .label = "Codes",
-                           .initial = 1024,
-                           .help = "Entries in the codebook.",
-                           .min = 2,
-                           .max = 16384},
-                          {.name = "autoencoding",
-                           .label = "Autoencoding",
-                           .initial = 0.3,
-                           .help = "The share of the run in which the autoencoder learns. The GPT has the rest.",
-                           .min = 0.01,
-                           .max = 0.99,
-                           .advanced = true}};
+    const Declaration own{
+        Setting{"tokens-per-code", "Tokens per code", 3, "More need fewer passes, and come back less exactly."}.between(
+            1, 64),
+        Setting{"codes", "Codes", 1024, "Entries in the codebook."}.between(2, 16384),
+        Setting{"autoencoding", "Autoencoding", 0.3,
+                "The share of the run in which the autoencoder learns. The GPT has the rest."}
+            .between(0.01, 0.99)
+            .asAdvanced()};
     Declaration shape = withHelp(transformerDeclaration(), "context", "Codes in each training sequence.") +
                         withHelp(shapeDeclaration({"hidden"}), "hidden", "The width of the autoencoder.");
     std::ranges::find(shape, "context", &Setting::name)->min = 2;

@@ -9,7 +9,7 @@ namespace lexiscope::neural {
 
 LatentModel::LatentModel(const Tensors& weights, const Settings& settings)
     : lexicon_(loadLexicon(weights, settings)), network_(lexicon_.vocabulary(), settings) {
-    network_.parameters.borrow(nn::Parameters::sourceOf(weights));
+    network_.parameters.loadForInference(nn::Parameters::sourceOf(weights));
 }
 
 LatentLm::Codes LatentModel::encode(std::span<const WordId> tokens) const {

@@ -30,7 +30,7 @@ public:
 
     /// The GPT's state after each code. `nn::nothing` stands before the first.
     nn::Value priorStates(nn::Tape& tape, const nn::Indices& given, size_t sequences, nn::KvCache* cache) const;
-    nn::Classes priorClasses(nn::Tape& tape) const { return {tape(codeVectors_), {}}; }
+    nn::OutputLayer priorClasses(nn::Tape& tape) const { return {tape(codeVectors_), {}}; }
     bool belongsToPrior(nn::Parameter parameter) const { return parameter.index >= codeVectors_.index; }
     const TransformerConfig& priorShape() const { return prior_.config(); }
 

@@ -208,19 +208,13 @@ Family countedFamily(Family described, const std::function<std::optional<Recipe>
 Declaration ppmiDeclaration() {
     return withHelp(vectors::sharedSettings({"window"}), "window", "How many words to each side PPMI counts.") +
            Declaration{
-               {.name = "context-smoothing",
-                .label = "Context smoothing",
-                .initial = 0.75,
-                .help = "P(context) follows its count to this power, which tames rare contexts; 1 is plain PPMI.",
-                .min = 0.01,
-                .max = 1},
-               {.name = "shift",
-                .label = "Shift",
-                .initial = 1.0,
-                .help = "log₂ of this is taken from every PMI, as that many noise words would in skip-gram.",
-                .min = 1,
-                .max = 1e6,
-                .advanced = true}};
+               Setting{"context-smoothing", "Context smoothing", 0.75,
+                       "P(context) follows its count to this power, which tames rare contexts; 1 is plain PPMI."}
+                   .between(0.01, 1),
+               Setting{"shift", "Shift", 1.0,
+                       "log₂ of this is taken from every PMI, as that many noise words would in skip-gram."}
+                   .between(1, 1e6)
+                   .asAdvanced()};
 }
 
 }  // namespace
@@ -268,17 +262,13 @@ Family ppmiFamily() {
 }
 
 Family lsaFamily() {
-    const Declaration own{{.name = "of",
-                           .label = "Table",
-                           .initial = "ppmi",
-                           .help = "What to factorise: PPMI with nearby words, or TF-IDF or plain counts in documents.",
-                           .choices = {"ppmi", "tfidf", "counts"}},
-                          {.name = "singular-power",
-                           .label = "Power of Σ",
-                           .initial = 0.5,
-                           .help = "Vectors are U Σ to this power. 1 is classic LSA; less lets later dimensions count.",
-                           .max = 2,
-                           .advanced = true}};
+    const Declaration own{Setting{"of", "Table", "ppmi",
+                                  "What to factorise: PPMI with nearby words, or TF-IDF or plain counts in documents."}
+                              .oneOf({"ppmi", "tfidf", "counts"}),
+                          Setting{"singular-power", "Power of Σ", 0.5,
+                                  "Vectors are U Σ to this power. 1 is classic LSA; less lets later dimensions count."}
+                              .atMost(2)
+                              .asAdvanced()};
     const auto recipeFor = [](const Settings& settings) { return recipeOf(settings.text("of"), settings); };
     return countedFamily(
         {.name = "lsa",

@@ -204,17 +204,13 @@ Family gloveFamily() {
     shared = withHelp(shared, "epochs", "Passes over the counts.");
     shared = withHelp(shared, "lr", "AdaGrad's first step size.");
     const Declaration own{
-        {.name = "x-max",
-         .label = "Full weight from",
-         .initial = 10.0,
-         .help = "A smaller count weighs less in the loss. The paper has 100, for billions of words.",
-         .min = 0.001},
-        {.name = "count-memory",
-         .label = "Memory for counts",
-         .initial = 1000,
-         .help = "In megabytes. Counts that do not fit are made again in each pass, with the same result.",
-         .max = 1e9,
-         .advanced = true}};
+        Setting{"x-max", "Full weight from", 10.0,
+                "A smaller count weighs less in the loss. The paper has 100, for billions of words."}
+            .atLeast(0.001),
+        Setting{"count-memory", "Memory for counts", 1000,
+                "In megabytes. Counts that do not fit are made again in each pass, with the same result."}
+            .atMost(1e9)
+            .asAdvanced()};
     return {
         .name = "glove",
         .title = "GloVe",

@@ -181,15 +181,12 @@ WindowRecipe::Sizes rankingSizes(const Vocabulary& words, const Settings& settin
 }  // namespace
 
 Family collobertWestonFamily() {
-    Declaration settings = vectors::sharedSettings({"dim"}) +
-                           Declaration{{.name = "hidden",
-                                        .label = "Hidden units",
-                                        .initial = 64,
-                                        .help = "Between the window's vectors and its score.",
-                                        .min = 1,
-                                        .max = 10000}} +
-                           vectors::sharedSettings(
-                               {"window", "epochs", "min-count", "negative", "sample", "lr", "max-vocab", "snapshots"});
+    Declaration settings =
+        vectors::sharedSettings({"dim"}) +
+        Declaration{
+            Setting{"hidden", "Hidden units", 64, "Between the window's vectors and its score."}.between(1, 10000)} +
+        vectors::sharedSettings(
+            {"window", "epochs", "min-count", "negative", "sample", "lr", "max-vocab", "snapshots"});
     settings = withHelp(settings, "window", "How many words to each side the network reads.");
     settings = withHelp(settings, "negative", "Corrupt windows for each real one.");
     return windowFamily(

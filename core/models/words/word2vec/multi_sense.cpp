@@ -142,29 +142,18 @@ WindowRecipe::Sizes multiSenseSizes(const Vocabulary& words, const Settings& set
 
 Family multiSenseFamily() {
     const Declaration own{
-        {.name = "senses",
-         .label = "Senses",
-         .initial = 3,
-         .help = "Vectors for each frequent word; when they grow, the most it may have.",
-         .min = 1,
-         .max = 20},
-        {.name = "grow",
-         .label = "Grow senses",
-         .initial = false,
-         .help = "Start with one sense, and add another when a context is far from all that a word has."},
-        {.name = "new-sense",
-         .label = "New sense below",
-         .initial = -0.2,
-         .help = "The cosine to the nearest sense's contexts under which a new one grows.",
-         .min = -1,
-         .max = 1,
-         .advanced = true},
-        {.name = "sense-words",
-         .label = "Words with senses",
-         .initial = 10000,
-         .help = "Only so many of the most frequent words have more than one.",
-         .min = 1,
-         .advanced = true}};
+        Setting{"senses", "Senses", 3, "Vectors for each frequent word; when they grow, the most it may have."}.between(
+            1, 20),
+        Setting{"grow", "Grow senses", false,
+                "Start with one sense, and add another when a context is far from all that a word has."},
+        Setting{"new-sense", "New sense below", -0.2,
+                "The cosine to the nearest sense's contexts under which a new one grows."}
+            .between(-1, 1)
+            .asAdvanced(),
+        Setting{"sense-words", "Words with senses", 10000,
+                "Only so many of the most frequent words have more than one."}
+            .atLeast(1)
+            .asAdvanced()};
     return windowFamily(
         {.name = "multi-sense",
          .title = "Multi-sense",

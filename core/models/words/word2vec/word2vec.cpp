@@ -11,19 +11,15 @@ constexpr size_t mostSoftmaxWords = 10000;
 
 Declaration declaration(double rate) {
     const Declaration objective{
-        {.name = "objective",
-         .label = "Objective",
-         .initial = "negative",
-         .help = "Negative sampling, hierarchical softmax over a Huffman tree, noise-contrastive estimation, or the "
-                 "full softmax for a small vocabulary.",
-         .choices = {"negative", "hierarchical", "nce", "softmax"}}};
+        Setting{"objective", "Objective", "negative",
+                "Negative sampling, hierarchical softmax over a Huffman tree, noise-contrastive estimation, or the "
+                "full softmax for a small vocabulary."}
+            .oneOf({"negative", "hierarchical", "nce", "softmax"})};
     const Declaration update{
-        {.name = "update",
-         .label = "Update",
-         .initial = "batched",
-         .help = "Batched shares noise words across a window. Textbook updates pair by pair, far more slowly.",
-         .choices = {"batched", "textbook"},
-         .advanced = true},
+        Setting{"update", "Update", "batched",
+                "Batched shares noise words across a window. Textbook updates pair by pair, far more slowly."}
+            .oneOf({"batched", "textbook"})
+            .asAdvanced(),
     };
     return withDefaults(vectors::sharedSettings({"dim", "window", "epochs", "min-count"}) + objective +
                             vectors::sharedSettings({"negative", "sample", "lr", "max-vocab", "snapshots"}) + update,

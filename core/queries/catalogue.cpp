@@ -1,0 +1,75 @@
+#include "core/queries/catalogue.h"
+
+#include "core/queries/attention/attention.h"
+#include "core/queries/attention/embed.h"
+#include "core/queries/attention/guess.h"
+#include "core/queries/attention/picture.h"
+#include "core/queries/compare/compare.h"
+#include "core/queries/compare/costs.h"
+#include "core/queries/compare/eval.h"
+#include "core/queries/compare/lengths.h"
+#include "core/queries/compare/mark.h"
+#include "core/queries/compare/reach.h"
+#include "core/queries/language/explain.h"
+#include "core/queries/language/gates.h"
+#include "core/queries/language/generate.h"
+#include "core/queries/language/predict.h"
+#include "core/queries/language/rescore.h"
+#include "core/queries/language/score.h"
+#include "core/queries/language/tokenize.h"
+#include "core/queries/language/zeros.h"
+#include "core/queries/layers/edit.h"
+#include "core/queries/layers/layers.h"
+#include "core/queries/layers/uses.h"
+#include "core/queries/tasks/label.h"
+#include "core/queries/tasks/mistakes.h"
+#include "core/queries/tasks/translate.h"
+#include "core/queries/tasks/tuning.h"
+#include "core/queries/words/analogy.h"
+#include "core/queries/words/concordance.h"
+#include "core/queries/words/counts.h"
+#include "core/queries/words/diff.h"
+#include "core/queries/words/map.h"
+#include "core/queries/words/ngrams.h"
+#include "core/queries/words/pmi.h"
+#include "core/queries/words/ratios.h"
+#include "core/queries/words/scores.h"
+#include "core/queries/words/search.h"
+#include "core/queries/words/senses.h"
+#include "core/queries/words/step.h"
+#include "core/queries/words/vector.h"
+#include "core/queries/words/watch.h"
+
+namespace lexiscope {
+namespace {
+
+template <typename Query>
+CatalogueEntry entry() {
+    return {signatureOf<Query>(), [](ModelCache& cache, Request request, bool wantsJson, const Progress& progress) {
+                const Answer<Query> found = answer<Query>(cache, request, progress);
+                QueryContext context(cache, signatureOf<Query>().options + signatureOf<Query>().display, request,
+                                     progress);
+                context.wantsJson = wantsJson;
+                return found->report(context);
+            }};
+}
+
+}  // namespace
+
+const std::vector<CatalogueEntry>& queryCatalogue() {
+    static const std::vector<CatalogueEntry> entries{
+        entry<Neighbors>(),      entry<Analogy>(),       entry<WordWatch>(),       entry<WordVector>(),
+        entry<WordLines>(),      entry<CountExcerpt>(),  entry<DocumentRanking>(), entry<UpdateSteps>(),
+        entry<PmiFit>(),         entry<CountRatios>(),   entry<PieceShares>(),     entry<WordSenses>(),
+        entry<MapQuery>(),       entry<Similarity>(),    entry<SpaceDiff>(),       entry<ScoreTable>(),
+        entry<TextScore>(),      entry<NextTokens>(),    entry<Explanation>(),     entry<ZeroProbabilities>(),
+        entry<Tokenization>(),   entry<GateReading>(),   entry<Rescoring>(),       entry<Decoded>(),
+        entry<AttentionQuery>(), entry<Guess>(),         entry<Embedding>(),       entry<PictureQuery>(),
+        entry<Labels>(),         entry<Translations>(),  entry<Mistakes>(),        entry<TuningReport>(),
+        entry<LayerReport>(),    entry<Uses>(),          entry<EditEffect>(),      entry<Evaluation>(),
+        entry<Compare>(),        entry<ContextReport>(), entry<LengthReport>(),    entry<Costs>(),
+        entry<Marks>()};
+    return entries;
+}
+
+}  // namespace lexiscope

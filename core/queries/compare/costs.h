@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/queries/common/query.h"
+#include "core/queries/compare/layer_costs.h"
+
+namespace lexiscope {
+
+/// The measured time and memory of each kind of layer. Timings never repeat, so the workspace can keep them.
+struct Costs {
+    static Signature signature();
+    explicit Costs(QueryContext& context);
+    Report report(QueryContext& context) const;
+
+    LayerCosts measured;
+};
+
+}  // namespace lexiscope

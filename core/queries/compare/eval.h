@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/queries/common/query.h"
+#include "core/queries/words/evaluation_sets.h"
+
+namespace lexiscope {
+
+/// A run's score on an evaluation set, a text or a task. The score is also kept with the run.
+struct Evaluation {
+    static Signature signature();
+    explicit Evaluation(QueryContext& context);
+    Report report(QueryContext& context) const;
+
+    Report summary;
+    std::optional<VectorEvaluation> vectors;  ///< For analogies and rated pairs.
+    bool analogies;
+    double epoch = 0;  ///< That of the word vectors.
+
+private:
+    void scoreVectors(QueryContext& context);
+};
+
+}  // namespace lexiscope

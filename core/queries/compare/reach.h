@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/base/table.h"
+#include "core/queries/common/query.h"
+
+namespace lexiscope {
+
+/// Each run's perplexity on the start of one text, when every prediction sees exactly the last 1, 2, 4… tokens.
+struct ContextReport {
+    static Signature signature();
+    explicit ContextReport(QueryContext& context);
+    Report report(QueryContext& context) const;
+
+    struct Point {
+        size_t context;
+        double perplexity;
+    };
+    struct Row {
+        Run run;
+        uint64_t fingerprint;  ///< Only runs that share it may share an axis.
+        std::string symbols;
+        std::vector<Point> points;
+
+        /// The shortest context whose perplexity is within 2% of the least.
+        size_t enough() const;
+    };
+
+    std::string text;  ///< As in "the first 2,000 words of Prose".
+    std::vector<Row> rows;
+
+    Table table() const;
+    Json json() const;
+};
+
+}  // namespace lexiscope

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/api/causal_lm.h"
+#include "core/queries/common/query.h"
+
+namespace lexiscope {
+
+/// The arithmetic by which an n-gram model arrives at one probability.
+struct Explanation {
+    static Signature signature();
+    explicit Explanation(QueryContext& context);
+    Report report(QueryContext& context) const;
+
+    std::string word;
+    NgramLm::Arithmetic arithmetic;
+};
+
+}  // namespace lexiscope

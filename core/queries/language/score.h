@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/eval/perplexity.h"
+#include "core/queries/common/query.h"
+
+namespace lexiscope {
+
+/// The probability of each token of a typed text.
+struct TextScore {
+    static Signature signature();
+    explicit TextScore(QueryContext& context);
+    Report report(QueryContext& context) const;
+
+    ScoredText scored;
+    std::optional<TwoWayPerplexity>
+        bothWays;  ///< For a bidirectional language model, of which `scored` has only the tokens.
+    std::shared_ptr<const CausalLm> causal;  ///< Null for any other kind of model.
+    uint64_t fingerprint = 0;                ///< Only runs with the same one have comparable figures.
+};
+
+}  // namespace lexiscope

@@ -1,0 +1,241 @@
+#include "core/queries/layers/layers.h"
+
+#include <QRegularExpression>
+#include <algorithm>
+
+#include "core/api/contextual.h"
+#include "core/eval/task_scores.h"
+#include "core/text/builtin.h"
+
+namespace lexiscope {
+namespace {
+
+using TaskEntry = LayerReport::Entry;
+
+void summariseSeeds(Workspace& workspace, TaskEntry& entry) {
+    const auto scored = [](const Curves& curves, const std::string& role) {
+        return curves.contains(role + "/control/baseline");
+    };
+    entry.role = scored(entry.curves.front(), "test") ? "test" : scored(entry.curves.front(), "valid") ? "valid" : "";
+    entry.metric = judgingMetric(entry.curves.front());
+    std::vector<std::vector<double>> weights;
+    std::vector<double> gammas;
+    std::vector<double> scores;
+    for (size_t i = 0; i < entry.seeds.size(); ++i) {
+        const Curves& curves = entry.curves[i];
+        if (const auto mix = learnedMix(workspace, entry.seeds[i], curves)) {
+            weights.resize(mix->weights.size());
+            for (size_t layer = 0; layer < weights.size(); ++layer) weights[layer].push_back(mix->weights[layer]);
+            gammas.push_back(mix->gamma);
+        }
+        const uint64_t step = entry.role == "test" ? UINT64_MAX : chosenStep(workspace, entry.seeds[i]);
+        if (const auto score = valueAt(curves, entry.role + '/' + entry.metric, step)) scores.push_back(*score);
+        const std::string prefix = entry.role + "/control/";
+        for (const auto& [name, curve] : curves) {
+            if (name.starts_with(prefix))
+                entry.controls.emplace(name.substr(prefix.size()), valueAt(curves, name, step).value_or(NAN));
+        }
+    }
+    std::ranges::transform(weights, std::back_inserter(entry.weights), Spread::of);
+    entry.gamma = Spread::of(gammas);
+    entry.score = Spread::of(scores);
+}
+
+}  // namespace
+
+double TaskEntry::depth() const {
+    double total = 0;
+    for (size_t layer = 0; layer < weights.size(); ++layer) total += static_cast<double>(layer) * weights[layer].mean;
+    return total;
+}
+
+std::string TaskEntry::reading() const {
+    const std::string layer = seeds.front().settings.value("layer", "mix");
+    if (layer == "mix" || !seeds.front().parents.contains("base")) return weights.empty() ? seeds.front().model : layer;
+    return layer.starts_with("top") ? layer : "layer " + layer;
+}
+
+std::string TaskEntry::format(double value) const {
+    return formatScore(metric, value);
+}
+
+LayerReport::LayerReport(ModelCache& cache, const Run& subject, const std::vector<Run>& runs) {
+    Workspace workspace(cache.workspace());
+    for (const Run& run : tasksOn(subject, runs)) {
+        if (run.summary.epoch == 0) continue;
+        auto entry =
+            std::ranges::find_if(entries, [&](const Entry& each) { return areSeedsOfOne(each.seeds.front(), run); });
+        if (entry == entries.end())
+            entry = entries.insert(entry,
+                                   Entry{qString(run.name).remove(QRegularExpression(R"( seed=\d+)")).toStdString()});
+        // A seed that has not finished would pass for a spread, and so would the same seed again for an agreement.
+        const auto sameSeed = [&](const Run& other) {
+            return other.settings.value("seed", 0U) == run.settings.value("seed", 0U);
+        };
+        if (!entry->seeds.empty() && entry->seeds.front().status != Status::Finished && run.status == Status::Finished)
+            *entry = {entry->name};
+        if (!entry->seeds.empty() && (run.status != Status::Finished || std::ranges::any_of(entry->seeds, sameSeed)))
+            continue;
+        entry->seeds.push_back(run);
+        entry->curves.push_back(loadMetrics(workspace, run.id));
+    }
+    for (Entry& entry : entries) summariseSeeds(workspace, entry);
+    if (hasCapability(subject, Contextual::capability) && !subject.weights.empty() && !entries.empty())
+        std::ranges::transform(cache.model<Contextual>(subject, subject.weights)->layerShapes(),
+                               std::back_inserter(layers), &Contextual::LayerShape::name);
+}
+
+Table LayerReport::weightTable() const {
+    Table table{{"Task", "Seeds", "γ"}};
+    for (const Entry& entry : entries) {
+        if (entry.weights.empty()) continue;
+        while (table.columns.size() < 3 + entry.weights.size())
+            table.columns.push_back(layerName(table.columns.size() - 3));
+        table.rows.push_back({entry.name, Cell::integer(entry.seeds.size()), spreadCell(entry.gamma)});
+        std::ranges::transform(entry.weights, std::back_inserter(table.rows.back()), spreadCell);
+    }
+    return table;
+}
+
+Table LayerReport::scoreTable(const Entry& entry) const {
+    const auto cell = [&](const std::string& key) {
+        return entry.controls.contains(key) ? Cell::real(entry.control(key), 4) : Cell::figure("");
+    };
+    Table table{{"Reading", scoreTitle(entry.metric), "Untrained"}};
+    for (size_t layer = 0; entry.controls.contains(fmt::format("layer_{}", layer)); ++layer)
+        table.rows.push_back(
+            {layerName(layer), cell(fmt::format("layer_{}", layer)), cell(fmt::format("untrained_layer_{}", layer))});
+    table.rows.push_back({entry.reading(), Cell::real(entry.score.mean, 4), cell("untrained")});
+    table.rows.push_back({"most frequent label", cell("baseline"), Cell::figure("")});
+    return table;
+}
+
+std::string LayerReport::weightFinding() const {
+    std::vector<const Entry*> mixed;
+    double noise = 0;
+    for (const Entry& entry : entries) {
+        if (entry.weights.empty() || entry.seeds.front().status != Status::Finished || entry.isWithinChance()) continue;
+        mixed.push_back(&entry);
+        for (const Spread& weight : entry.weights) noise = std::max(noise, weight.range());
+    }
+    if (mixed.size() < 2) return {};
+    const auto [lowest, highest] = std::ranges::minmax(mixed, {}, &Entry::depth);
+    double gap = 0;
+    for (size_t layer = 0; layer < lowest->weights.size(); ++layer)
+        gap = std::max(gap, std::abs(lowest->weights[layer].mean - highest->weights.at(layer).mean));
+    if (gap <= std::max(noise, 0.01))
+        return "The tasks' weights differ no more than those of two seeds may, so no pattern shows.";
+    std::string finding = fmt::format(
+        "{} leans lowest and {} highest; {}.", inQuotes(lowest->name), inQuotes(highest->name),
+        noise > 0 ? fmt::format("seeds differ by up to {:.2f}", noise) : "with one seed each, that may be chance");
+    const auto named = [&](const char* source) {
+        return std::ranges::find(mixed, findBuiltinCorpus(source)->title, [](const Entry* each) { return each->name; });
+    };
+    const auto syntax = named("builtin:pos");
+    const auto sense = named("builtin:supersense");
+    if (syntax != mixed.end() && sense != mixed.end())
+        finding += (*sense)->depth() > (*syntax)->depth() + noise
+                       ? " Sense lies above part of speech, as in the textbook."
+                       : " The textbook has sense above part of speech; that does not show here.";
+    return finding;
+}
+
+std::string LayerReport::scoreFinding(const Entry& entry) const {
+    std::vector<std::string> parts;
+    const double score = entry.score.mean;
+    if (score <= entry.control("baseline")) {
+        parts.emplace_back("It does no better than the most frequent label.");
+    } else if (entry.isWithinChance()) {
+        parts.push_back(
+            fmt::format("On so few examples, luck alone can give {}.", entry.format(entry.control("chance"))));
+    }
+    if (score <= entry.control("untrained") + entry.score.range())
+        parts.emplace_back("An untrained model does as well, so this shows nothing that was learned.");
+    std::vector<double> alone;
+    while (entry.controls.contains(fmt::format("layer_{}", alone.size())))
+        alone.push_back(entry.control(fmt::format("layer_{}", alone.size())));
+    if (const auto best = std::ranges::max_element(alone); best != alone.end() && !entry.isWithinChance())
+        parts.push_back(fmt::format("The best layer alone is {}{}.", inQuotes(layerName(best - alone.begin())),
+                                    *best >= score && !entry.weights.empty() ? ", and the mix does not beat it" : ""));
+    if (entry.seeds.size() > 1)
+        parts.push_back(
+            fmt::format("Seeds give {} to {}.", entry.format(entry.score.least), entry.format(entry.score.most)));
+    return join(parts, " ");
+}
+
+Json LayerReport::json() const {
+    const auto spread = [](const Spread& each) {
+        return Json{{"mean", each.mean}, {"least", each.least}, {"most", each.most}};
+    };
+    Json tasks = Json::array();
+    for (const Entry& entry : entries) {
+        Json& own = tasks.emplace_back(Json{{"name", entry.name},
+                                            {"runs", Json::array()},
+                                            {"layer_weights", Json::array()},
+                                            {"gamma", spread(entry.gamma)},
+                                            {"scored_on", entry.role},
+                                            {"metric", entry.metric},
+                                            {"score", spread(entry.score)},
+                                            {"controls", entry.controls},
+                                            {"finding", scoreFinding(entry)}});
+        for (const Run& run : entry.seeds) own["runs"].push_back(run.id);
+        for (const Spread& weight : entry.weights) own["layer_weights"].push_back(spread(weight));
+    }
+    return {{"layers", layers}, {"tasks", tasks}, {"finding", weightFinding()}};
+}
+
+const Run& subjectOf(const Run& run, const std::vector<Run>& runs) {
+    const auto base = readsFrozenBase(run) && run.parents.contains("base")
+                          ? std::ranges::find(runs, run.parents.at("base"), &Run::id)
+                          : runs.end();
+    return base != runs.end() ? *base : run;
+}
+
+std::vector<Run> tasksOn(const Run& subject, const std::vector<Run>& runs) {
+    std::vector<Run> tasks;
+    std::copy_if(runs.rbegin(), runs.rend(), std::back_inserter(tasks),
+                 [&](const Run& run) { return readsFrozenBase(run) && subjectOf(run, runs).id == subject.id; });
+    return tasks;
+}
+
+std::vector<RunRequest> builtinProbes(const Run& base) {
+    // A published transformer reads some fifty times more slowly than a model that was trained here.
+    const size_t examples = base.summary.parameters > 20'000'000 ? 3000 : 20000;
+    std::vector<RunRequest> requests;
+    for (const int seed : {1, 2, 3}) {
+        for (const std::string source : {"builtin:pos", "builtin:supersense", "builtin:category"}) {
+            requests.push_back({.model = "probe",
+                                .name = fmt::format("{} seed={}", findBuiltinCorpus(source)->title, seed),
+                                .sources = {{"train", source}, {"test", source + "-test"}},
+                                .settings = {{"seed", seed}, {"controls", seed == 1}, {"examples", examples}},
+                                .parents = {{"base", base.id}}});
+        }
+    }
+    return requests;
+}
+
+Signature LayerReport::signature() {
+    return {
+        "layers", "Show the layer weights and scores of the tasks that were trained on a run.", {}, {runArgument()}};
+}
+
+LayerReport::LayerReport(QueryContext& context)
+    : LayerReport(context.cache, subjectOf(context.run(), listRuns(context.workspace())),
+                  listRuns(context.workspace())) {}
+
+Report LayerReport::report(QueryContext& /*context*/) const {
+    Report out{json(), entries.empty()
+                           ? "No task has been trained on this run. --probe trains three that are built in.\n"
+                           : ""};
+    if (const Table weights = weightTable(); !weights.rows.empty())
+        out.text = weights.toText() + weightFinding() + '\n';
+    for (const Entry& entry : entries) {
+        if (!entry.role.empty())
+            out.text +=
+                fmt::format("\n{}, on its {} data\n{}{}\n", entry.name, entry.role == "test" ? "test" : "validation",
+                            scoreTable(entry).toText(), scoreFinding(entry));
+    }
+    return out;
+}
+
+}  // namespace lexiscope

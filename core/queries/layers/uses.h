@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/queries/common/query.h"
+#include "core/queries/layers/word_uses.h"
+
+namespace lexiscope {
+
+/// The contextual embeddings of one word: in typed sentences first, then in a task's labelled ones, and then in the
+/// run's training text. An imported run takes builtin:sentences for that.
+struct Uses {
+    static constexpr const char* usualLabels = "builtin:supersense";
+
+    static Signature signature();
+    /// Throws if the word has no uses, or if a typed sentence lacks it.
+    explicit Uses(QueryContext& context);
+    Report report(QueryContext& context) const;
+
+    /// Returns each use's sense: its label, or with `clusters` above 0, its cluster in that layer.
+    Words senses(size_t layer, size_t clusters) const;
+
+    WordUses found;
+    std::vector<std::pair<std::vector<Point>, double>> maps;  ///< WordUses::map of each layer.
+};
+
+}  // namespace lexiscope

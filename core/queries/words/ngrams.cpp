@@ -1,0 +1,69 @@
+#include "core/queries/words/ngrams.h"
+
+#include <algorithm>
+
+#include "core/eval/neighbours.h"
+#include "core/queries/words/word_group.h"
+
+namespace lexiscope {
+
+std::string PieceShares::Share::name() const {
+    using enum Subwords::Piece::Kind;
+    return piece.kind == Gram ? piece.text : piece.kind == Word ? "(its own row)" : "(the bias)";
+}
+
+PieceShares::PieceShares(const WordVectors& vectors, const Subwords& model, std::string_view text) {
+    const WordId id = wordsMeant(vectors, text).front();
+    word = vectors.word(id);
+    unseen = WordVectors::isComposed(id);
+    combination = model.combination();
+    std::vector<Subwords::Piece> pieces = model.piecesOf(word);
+    if (pieces.size() > 1000) throw Error("This word has over 1,000 n-grams, too many to show.");
+    Vector sum(vectors.dimension());
+    Matrix units(pieces.size(), vectors.dimension());
+    for (size_t i = 0; i < pieces.size(); ++i) {
+        std::ranges::copy(pieces[i].vector, units.row(i).begin());
+        addScaled(sum, 1, units.row(i));
+        normalise(units.row(i));
+    }
+    // Rare words are mostly their own n-grams, so only the common ones say what a piece means.
+    Matrix cosines(pieces.size(), std::min<size_t>(vectors.size(), 30000));
+    vectors.cosines(units, 0, cosines);
+    for (size_t i = 0; i < pieces.size(); ++i) {
+        TopScores top(3);
+        for (WordId other = 0; other < cosines.columns() && !pieces[i].vector.empty(); ++other)
+            top.offer(other, cosines.row(i)[other]);
+        std::vector<std::string> nearest;
+        for (const Neighbour& each : top.best()) nearest.emplace_back(vectors.word(each.word));
+        const double share = dot(pieces[i].vector, sum) / std::max(1e-30F, dot(sum, sum));
+        shares.push_back(
+            {std::move(pieces[i]), share, nearest.empty() ? "(never seen in training)" : join(nearest, ", ")});
+    }
+}
+
+Table PieceShares::table() const {
+    std::vector<Share> sorted = shares;
+    std::ranges::stable_sort(sorted, std::greater(), &Share::share);
+    Table result{{"Piece", "Share", "Nearest"}};
+    for (const Share& each : sorted) result.rows.push_back({each.name(), Cell::real(each.share, 3), each.nearest});
+    return result;
+}
+
+Signature PieceShares::signature() {
+    return {"ngrams",
+            "List a word's character n-grams, with each one's share of its vector.",
+            {Subwords::capability},
+            {runArgument(), {"WORD", "Any word."}},
+            {epochOption()}};
+}
+
+PieceShares::PieceShares(QueryContext& context)
+    : PieceShares{*context.model<WordVectors>(), *context.model<Subwords>(), context.argument()} {
+    context.request.arguments = {word};
+}
+
+Report PieceShares::report(QueryContext& /*context*/) const {
+    return {{{"word", word}, {"unseen", unseen}, {"pieces", table().toJson()}}, table().toText()};
+}
+
+}  // namespace lexiscope

@@ -1,0 +1,153 @@
+#include "core/queries/words/step.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "core/queries/words/word_group.h"
+
+namespace lexiscope {
+namespace {
+
+/// A few known words around a use of `word` in the corpus, and its place among them.
+std::pair<std::vector<WordId>, size_t> sentenceWith(const TokenizedText& text, WordId word, size_t known) {
+    std::pair<std::vector<WordId>, size_t> best;
+    for (size_t begin = 0; const size_t end : text.sentenceEnds) {
+        const auto own = std::span(text.tokens).subspan(begin, end - begin);
+        begin = end;
+        if (std::ranges::find(own, word) == own.end()) continue;
+        std::vector<WordId> sentence;
+        std::ranges::copy_if(own, std::back_inserter(sentence), [&](WordId token) { return token < known; });
+        const ptrdiff_t place = std::ranges::find(sentence, word) - sentence.begin();
+        const ptrdiff_t first = std::max<ptrdiff_t>(0, place - 7);
+        const ptrdiff_t last = std::min(std::ssize(sentence), place + 8);
+        if (last - first > std::ssize(best.first))
+            best = {{sentence.begin() + first, sentence.begin() + last}, static_cast<size_t>(place - first)};
+        if (best.first.size() >= 8) break;
+    }
+    return best;
+}
+
+}  // namespace
+
+UpdateSteps::UpdateSteps(const IndexedCorpus& corpus, const WordVectors& vectors, const Stepwise& model,
+                         std::string_view text, const Choice& choice) {
+    std::vector<WordId> sentence;
+    const std::vector<std::string> tokens = tokensOf(text, corpus.settings);
+    if (tokens.size() < 2 || vectors.find(text)) {
+        std::tie(sentence, centre) = sentenceWith(corpus.text, wordsMeant(vectors, text).front(), vectors.size());
+    } else {
+        for (const std::string& token : tokens) {
+            const auto word = vectors.find(token);
+            word ? sentence.push_back(*word) : unknown.push_back(token);
+        }
+        centre = sentence.size() / 2;
+    }
+    if (sentence.size() < 2) throw Error("An update needs a sentence with two words of the vocabulary.");
+    for (const WordId word : sentence) words.emplace_back(vectors.word(word));
+    centre = choice.centre.value_or(centre);
+    if (centre >= words.size()) throw UsageError("The sentence has only {}.", countOf(words.size(), "known word"));
+    update = model.update(sentence, centre, choice.pair, choice.seed);
+    pair = choice.pair % pairs();
+}
+
+std::string UpdateSteps::setting() const {
+    const std::string target = inQuotes(words[centre]);
+    const std::string left =
+        unknown.empty() ? "" : fmt::format(" Not in the vocabulary, and passed over: {}.", listSome(unknown));
+    if (update.predictors.size() > 1)
+        return fmt::format("The mean of {} context words predicts the centre, {}.{}", update.window.size(), target,
+                           left);
+    return fmt::format("Prediction {} of {}: the context word {} predicts the centre, {}.{}", pair + 1, pairs(),
+                       inQuotes(words[update.predictors[0]]), target, left);
+}
+
+std::string UpdateSteps::rule() const {
+    const std::string& objective = update.objective;
+    return fmt::format("score = input · output;  p = {};  error = wanted − p",
+                       objective == "softmax"        ? "softmax over all words' scores"
+                       : objective == "nce"          ? "σ(score − offset), with offset = log(k V P(noise))"
+                       : objective == "hierarchical" ? "σ(score), the chance of turning left in the Huffman tree"
+                                                     : "σ(score)");
+}
+
+std::string UpdateSteps::outcome() const {
+    return fmt::format("Each vector moves by {} × error × its partner. The loss goes from {:.4f} to {:.4f}.",
+                       update.rate, update.loss, update.lossAfter);
+}
+
+std::span<const Stepwise::Update::Question> UpdateSteps::questions() const {
+    return std::span(update.questions)
+        .first(std::min<size_t>(update.questions.size(), update.objective == "softmax" ? 8 : SIZE_MAX));
+}
+
+Table UpdateSteps::questionTable() const {
+    Table table{{"Role", "Output", "Score", "Offset", "p", "Wanted", "Error", "p after"}};
+    for (const auto& each : questions()) {
+        table.rows.push_back({each.role, each.output.name, Cell::real(each.score, 3), Cell::real(each.offset, 3),
+                              Cell::real(each.probability, 3), Cell::real(each.label, 0),
+                              Cell::real(each.label - each.probability, 3), Cell::real(each.probabilityAfter, 3)});
+    }
+    if (update.objective != "nce") table.eraseColumn("Offset");
+    return table;
+}
+
+std::vector<Stepwise::Update::Moved> UpdateSteps::moved() const {
+    std::vector<Stepwise::Update::Moved> all = update.inputs;
+    std::ranges::transform(questions(), std::back_inserter(all), &Stepwise::Update::Question::output);
+    return all;
+}
+
+Json UpdateSteps::json() const {
+    Json result{{"words", words},
+                {"centre", centre},
+                {"window", update.window},
+                {"predictors", update.predictors},
+                {"objective", update.objective},
+                {"rate", update.rate},
+                {"loss", update.loss},
+                {"loss_after", update.lossAfter},
+                {"inputs", Json::array()},
+                {"outputs", questionTable().toJson()}};
+    for (const auto& [name, before, after] : update.inputs)
+        result["inputs"].push_back({{"word", name}, {"before", before}, {"after", after}});
+    for (size_t i = 0; const auto& each : questions())
+        result["outputs"][i++].update({{"before", each.output.before}, {"after", each.output.after}});
+    return result;
+}
+
+Signature UpdateSteps::signature() {
+    return {"step",
+            "Work through one gradient step of skip-gram or CBOW. The run does not change.",
+            {Stepwise::capability},
+            {runArgument(), {"TEXT", "A sentence, or a word for which to find one.", false}},
+            {countOption("place", 0, "The position of the centre word, from 1 among the known words; 0 chooses one."),
+             countOption("pair", 1, "In skip-gram, which context word is paired with the centre word.", 1),
+             countOption("seed", 1, "The random seed for the negative samples.", 0, UINT32_MAX)}};
+}
+
+UpdateSteps::UpdateSteps(QueryContext& context)
+    : UpdateSteps{
+          *context.trainingText(),
+          *context.modelWithState<WordVectors>(),
+          *context.modelWithState<Stepwise>(),
+          context.argument(),
+          {context.options.count("place") > 0 ? std::optional(context.options.count("place") - 1) : std::nullopt,
+           context.options.count("pair") - 1, context.options.count("seed")}} {
+    context.request.given.update({{"place", centre + 1}, {"pair", pair + 1}});
+}
+
+Report UpdateSteps::report(QueryContext& /*context*/) const {
+    Table vectors{{"Vector", "Before", "After"}};
+    const auto start = [](const Vector& vector) {
+        return fmt::format("{:7.4f}{}", fmt::join(std::span(vector).first(std::min<size_t>(4, vector.size())), " "),
+                           vector.size() > 4 ? " …" : "");
+    };
+    for (const auto& [name, before, after] : moved())
+        vectors.rows.push_back(
+            {(vectors.rows.size() < update.inputs.size() ? "input " : "output ") + name, start(before), start(after)});
+    return {json(), fmt::format("{}\n{}\n\n{}\n{}\n{}\n{}", join(words, " "), setting(), rule(),
+                                questionTable().toText(), outcome(), vectors.toText())};
+}
+
+}  // namespace lexiscope
