@@ -9,7 +9,7 @@
 
 namespace lexiscope {
 
-/// A refusal or failure whose message is written for the user: what, where, and what to do.
+/// An error whose message is written for the user: it says what failed, where, and what to do.
 class Error : public std::runtime_error {
 public:
     template <typename... Args>
@@ -35,16 +35,16 @@ public:
     MissingDownload(const std::string& message, std::string revision)
         : Error("{}", message), source(std::move(revision)) {}
 
-    std::string source;  ///< "hf:OWNER/NAME@COMMIT", which brings back exactly those weights.
+    std::string source;  ///< "hf:OWNER/NAME@COMMIT", which downloads the same weights again.
 };
 
-/// Work was given up because the user asked for that.
+/// The user asked for the work to stop.
 class Cancelled : public Error {
 public:
     Cancelled() : Error("Cancelled.") {}
 };
 
-/// Things the user must be told although the work went ahead.
+/// Messages about problems that did not stop the work.
 using Warnings = std::vector<std::string>;
 
 }  // namespace lexiscope

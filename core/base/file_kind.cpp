@@ -14,7 +14,7 @@ namespace {
 constexpr const char* saveAsText = "Save it as plain text first.";
 constexpr const char* saveAsCsv = "Save it as CSV first.";
 
-/// A MIME type, or the start of several, and what is said of such a file.
+/// A MIME type, or a prefix of several, with the description and advice that go with it.
 struct KnownType {
     const char* mime;
     FileKind::Type type;
@@ -48,21 +48,21 @@ FileKind FileKind::of(std::string_view name, std::string_view start) {
     static const QRegularExpression packed(R"(\.(gz|bz2|xz|zst)$)");
     const QString file = QFileInfo(qString(name)).fileName().toLower().remove(packed);
     if (file == "thumbs.db" || file == "desktop.ini") return {Other, "a file that Windows keeps for itself"};
-    // A word processor's file is a zip too, and these members give it away.
+    // An office document is a zip archive too, and these members identify it.
     if (file == "[content_types].xml" || file == "mimetype")
         return {Document, "part of an office document or e-book", saveAsText};
 
     const QMimeDatabase types;
-    // Magic numbers are in the bytes as they are, but the marks of text formats in the text that those stand for.
+    // Binary formats are recognised from the raw bytes, but text formats from the decoded text.
     const std::string_view bytes = start.substr(0, 4096);
-    const auto marked = QStringConverter::encodingForData(bytes);
-    const std::string decoded = marked ? QString(QStringDecoder(*marked).decode(bytes)).toStdString() : "";
-    const std::string_view head = marked ? decoded : bytes;
+    const auto bomEncoding = QStringConverter::encodingForData(bytes);
+    const std::string decoded = bomEncoding ? QString(QStringDecoder(*bomEncoding).decode(bytes)).toStdString() : "";
+    const std::string_view head = bomEncoding ? decoded : bytes;
     const QString byContents = types.mimeTypeForData(QByteArray::fromRawData(head.data(), std::ssize(head))).name();
     const QString byName = types.mimeTypeForFile(file, QMimeDatabase::MatchExtension).name();
     if (looksLikeHtml(head)) return {WebPage};
     for (const auto& [mime, type, noun, advice] : knownTypes) {
-        // The database takes any text with a tag near its start for a web page.
+        // The MIME database mistakes any text with an early tag for HTML, so only some of its matches are trusted.
         const bool evident = byContents.startsWith(mime) && (type == Document || type == Subtitles);
         if (evident) return {type, noun, advice};
     }
@@ -72,7 +72,7 @@ FileKind FileKind::of(std::string_view name, std::string_view start) {
         const bool packaged = type == Document || type == Workbook;
         if (byName.startsWith(mime) && (!packaged || binary || head.empty())) return {type, noun, advice};
     }
-    // The database knows neither of these.
+    // The MIME database knows neither JSON Lines nor CoNLL.
     static const QRegularExpression object(R"(\A\s*(\[\s*)?\{\s*"[^"\n]*"\s*:)");
     if (file.endsWith(".jsonl") || file.endsWith(".ndjson") || qString(head).contains(object)) return {Json};
     if (file.endsWith(".conll") || file.endsWith(".conllu")) return {Treebank};

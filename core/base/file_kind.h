@@ -5,7 +5,7 @@
 
 namespace lexiscope {
 
-/// What a file holds. Every reader of corpora, tasks and evaluation sets takes this from one place.
+/// The detected type of a file. All readers of corpora, tasks and evaluation sets use this one detector.
 struct FileKind {
     enum Type {
         Text,
@@ -16,15 +16,15 @@ struct FileKind {
         Subtitles,  ///< SubRip or WebVTT.
         Workbook,   ///< Excel's .xlsx.
         Document,   ///< Text in a form that only its own program reads, such as a PDF or an old workbook.
-        Other,      ///< Nothing that anyone meant as text, such as a picture or Windows' Thumbs.db.
+        Other,      ///< A file that holds no text, such as a picture or Windows' Thumbs.db.
     };
 
     /// `start` is the first bytes of the file, after any decompression.
     static FileKind of(std::string_view name, std::string_view start);
 
     Type type = Text;
-    std::string noun;    ///< For a document or another file: what to call it, such as "a PDF".
-    std::string advice;  ///< For those: what the user can do about it.
+    std::string noun;    ///< For Document and Other: a description, such as "a PDF".
+    std::string advice;  ///< For Document and Other: what the user can do about the file.
 };
 
 }  // namespace lexiscope

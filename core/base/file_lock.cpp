@@ -10,21 +10,21 @@
 namespace lexiscope {
 
 FileLock::FileLock(const Path& path) : file_(path) {
-    std::error_code toldByOpening;
-    std::filesystem::create_directories(path.parent_path(), toldByOpening);
+    std::error_code folderError;
+    std::filesystem::create_directories(path.parent_path(), folderError);
     if (!file_.open(QIODevice::ReadWrite))
         throw Error("The lock {} cannot be made: {}.", path.string(),
-                    toldByOpening ? toldByOpening.message() : file_.errorString().toStdString());
+                    folderError ? folderError.message() : file_.errorString().toStdString());
 }
 
-bool FileLock::take(Mode mode, int patience) {
-    constexpr int pause = 10;
-    for (; flock(file_.handle(), (mode == Mode::Shared ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0; patience -= pause) {
+bool FileLock::take(Mode mode, int timeoutMs) {
+    constexpr int pauseMs = 10;
+    for (; flock(file_.handle(), (mode == Mode::Shared ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0; timeoutMs -= pauseMs) {
         if (const int cause = errno; cause != EWOULDBLOCK && cause != EINTR)
             throw Error("{} cannot be locked: {}. Its file system may have no locks; use a folder on a local disk.",
                         file_.fileName().toStdString(), qt_error_string(cause).toStdString());
-        if (patience <= 0) return false;
-        std::this_thread::sleep_for(std::chrono::milliseconds(pause));
+        if (timeoutMs <= 0) return false;
+        std::this_thread::sleep_for(std::chrono::milliseconds(pauseMs));
     }
     return true;
 }

@@ -6,17 +6,17 @@
 
 namespace lexiscope {
 
-/// A lock that the system lets go of when the process dies, however it dies.
+/// A lock between processes, which the operating system releases even if its holder crashes.
 class FileLock {
 public:
     enum class Mode { Shared, Exclusive };
 
-    /// Makes the file and its folder if need be, and throws if it cannot. It does not lock yet.
+    /// Opens the lock file without locking it, creating the file and its folder if necessary. Throws on failure.
     explicit FileLock(const Path& path);
-    /// Keeps trying for so long, in milliseconds. False if another holds it; throws if the file system has no locks.
-    bool take(Mode mode, int patience = 0);
+    /// Returns false if another holder still has the lock after the timeout. Throws if locks are unsupported.
+    bool take(Mode mode, int timeoutMs = 0);
 
-    /// Whether anyone holds it exclusively.
+    /// Returns whether any process holds the lock exclusively.
     static bool isHeld(const Path& path);
 
 private:

@@ -36,7 +36,7 @@ InputFile::InputFile(const Path& path)
           archive_read_support_format_empty, archive_read_support_format_raw}) {
         support(archive_.get());
     }
-    // zlib passes other bytes on as they are, so a pipe needs no look at its start.
+    // zlib passes uncompressed bytes through unchanged, so a pipe need not be inspected first.
     if (isStream(path) || isGzip(path)) gzip_.reset(gzopen(path.c_str(), "rb"));
     const auto next = [](archive*, void* self, const void** block) -> la_ssize_t {
         InputFile& file = *static_cast<InputFile*>(self);

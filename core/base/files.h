@@ -14,7 +14,7 @@ namespace lexiscope {
 
 using Path = std::filesystem::path;
 
-/// The bytes of a file as they were before compression (gzip, bzip2, xz, zstd), or of each file in a zip or tar.
+/// Reads a file, or each member of a zip or tar archive, and decompresses gzip, bzip2, xz and zstd.
 class InputFile {
 public:
     /// Opens the first member.
@@ -22,32 +22,32 @@ public:
     InputFile(const InputFile&) = delete;
     InputFile& operator=(const InputFile&) = delete;
 
-    /// Moves to the archive's next file, passing over folders and hidden files. False at the end.
+    /// Moves to the archive's next file, skipping folders and hidden files. Returns false at the end.
     bool nextMember();
-    /// Appends the member's next bytes to `buffer`. False at its end.
+    /// Appends the member's next bytes to `buffer`. Returns false at the end of the member.
     bool readSome(std::string& buffer);
-    /// Throws if a gzip file fails its checksum, which stands at its end. A reader that stops early must call this.
+    /// Reads the rest of a gzip file and throws if its checksum is wrong. A reader that stops early must call this.
     void verifyRest();
 
-    /// The path, with the member's name if there is one, for messages.
+    /// Returns the path, followed by the member's name if there is one, for use in messages.
     const std::string& name() const { return name_; }
     double fractionRead() const;
 
 private:
     [[noreturn]] void fail() const;
-    /// Negative if the file is damaged or cut off.
+    /// Decompresses the next block and returns its size, or -1 if the file is damaged or truncated.
     int unpackBlock();
 
     Path path_;
     std::string name_;
     std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> gzip_;  ///< zlib checks the CRC, which libarchive does not.
-    std::string block_;                                   ///< What zlib last unpacked.
+    std::string block_;                                   ///< The block that zlib last decompressed.
     std::unique_ptr<archive, int (*)(archive*)> archive_;
     bool inMember_ = false;
     bool ended_ = false;
 };
 
-/// A file that appears whole or not at all. A name ending in .gz, .bz2, .xz or .zst compresses it.
+/// Writes a file atomically: nothing appears until commit(). A .gz, .bz2, .xz or .zst extension compresses it.
 class OutputFile {
 public:
     explicit OutputFile(const Path& path);
@@ -61,24 +61,24 @@ private:
     std::unique_ptr<archive, int (*)(archive*)> archive_;
 };
 
-/// Throws if a name that the user chose ends like an archive or workbook, which an OutputFile never is.
+/// Throws if the path has the extension of an archive or a workbook, which OutputFile cannot write.
 void requireTruthfulName(const Path& path);
 
 void writeFile(const Path& path, std::string_view bytes);
 
-/// With any above it. Throws, naming the cause, if it cannot be made.
+/// Creates the folder and any missing parents. Throws, naming the cause, on failure.
 void createFolder(const Path& folder);
 
 /// Waits until the names in the folder are on the disk, so that a renamed file survives a power cut.
 void syncFolder(const Path& folder);
 
-/// Whether it is a pipe or a terminal, which can be read only once.
+/// Returns whether the path is a pipe or a terminal, which can be read only once.
 bool isStream(const Path& path);
 
-/// A dot file, or one of the extras that macOS adds to a zip.
+/// Returns whether any part of the path starts with a dot, or is the __MACOSX folder that macOS adds to a zip.
 bool isHidden(const Path& relative);
 
-/// Where the data that comes with the program is.
+/// Returns the folder of the data that is installed with the program.
 Path dataFolder();
 
 }  // namespace lexiscope

@@ -6,7 +6,7 @@
 #include <limits>
 #include <string>
 
-/// A number such as 1e30 that is read as an integer stops at the type's limit, where a plain cast would be undefined.
+/// Clamps a number such as 1e30 to the range of the integer type that reads it; a plain cast would be undefined.
 template <std::integral T>
 struct nlohmann::adl_serializer<T> {
     // NOLINTBEGIN(readability-identifier-naming)
@@ -32,12 +32,12 @@ namespace lexiscope {
 /// Keys keep their order, so settings print as they were declared.
 using Json = nlohmann::ordered_json;
 
-/// Never throws: bytes that are not UTF-8, as a file name may hold, become U+FFFD.
+/// Serialises JSON without throwing. Bytes that are not valid UTF-8, as in some file names, become U+FFFD.
 inline std::string toText(const Json& value, int indent = -1) {
     return value.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
-/// For JSON that may be written by hand: a value of the wrong type counts as missing.
+/// Returns `object[key]`, or `otherwise` if the key is missing or its value has the wrong type.
 template <typename T>
 T valueOr(const Json& object, const std::string& key, T otherwise) {
     try {

@@ -9,7 +9,7 @@
 
 namespace lexiscope {
 
-std::string_view boundedJson(std::string_view text, std::string_view place, size_t mostKeys) {
+std::string_view boundedJson(std::string_view text, std::string_view source, size_t mostKeys) {
     std::vector<size_t> keys;
     bool quoted = false;
     for (size_t i = 0; i < text.size(); ++i) {
@@ -19,12 +19,12 @@ std::string_view boundedJson(std::string_view text, std::string_view place, size
             i += sign == '\\' ? 1 : 0;
         } else if (sign == '[' || sign == '{') {
             if (keys.size() == limits::jsonDepth)
-                throw Error("{}: the JSON nests more than {} deep.", place, limits::jsonDepth);
+                throw Error("{}: the JSON nests more than {} deep.", source, limits::jsonDepth);
             keys.push_back(0);
         } else if (!keys.empty() && (sign == ']' || sign == '}')) {
             keys.pop_back();
         } else if (!keys.empty() && sign == ':' && ++keys.back() > mostKeys) {
-            throw Error("{}: an object in the JSON has over {}.", place, countOf(mostKeys, "key"));
+            throw Error("{}: an object in the JSON has over {}.", source, countOf(mostKeys, "key"));
         }
     }
     return text;
@@ -45,7 +45,7 @@ Json parseJson(std::string_view text) {
     try {
         return Json::parse(text, check, true, true);
     } catch (const Json::exception& error) {
-        const std::string_view message = error.what();  // it begins with the library's code for it
+        const std::string_view message = error.what();  // The message starts with the library's error code.
         throw Error("it is not JSON: {}.", qString(message.substr(message.find("] ") + 2)).left(240).toStdString());
     }
 }
@@ -67,8 +67,8 @@ Json readWrittenJson(const Path& path) {
     }
 }
 
-JsonFields::JsonFields(const Json& object, std::string place, const std::vector<std::string>& known)
-    : object_(object), place_(std::move(place)) {
+JsonFields::JsonFields(const Json& object, std::string source, const std::vector<std::string>& known)
+    : object_(object), source_(std::move(source)) {
     if (!object.is_object()) throw error("this must be an object, in { }.");
     for (const auto& item : object.items()) {
         if (std::ranges::count(known, item.key()) == 0)
@@ -107,18 +107,6 @@ size_t JsonFields::count(const std::string& key, size_t otherwise, size_t least,
         number(key, static_cast<double>(otherwise), static_cast<double>(least), static_cast<double>(most));
     if (value != std::floor(value)) throw error(fmt::format("{} must be a whole number.", inQuotes(key)));
     return static_cast<size_t>(value);
-}
-
-bool JsonFields::flag(const std::string& key) const {
-    return typed(key, false, "true or false");
-}
-
-Json JsonFields::object(const std::string& key) const {
-    return typed(key, Json::object(), "an object, in { }");
-}
-
-Json JsonFields::list(const std::string& key) const {
-    return typed(key, Json::array(), "a list, in [ ]");
 }
 
 std::vector<std::string> JsonFields::texts(const std::string& key) const {

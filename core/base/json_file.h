@@ -1,4 +1,4 @@
-// JSON that people write by hand or send to each other, where a slip must be named and not passed over.
+// Strict reading of JSON that people write by hand or exchange, in which a mistake must be reported.
 #pragma once
 
 #include <optional>
@@ -11,42 +11,42 @@
 
 namespace lexiscope {
 
-/// Gives the text back, unless it nests so deep that copying it would overflow the stack, or an object in it has more
-/// keys than `mostKeys`. `place` names it in the message.
-std::string_view boundedJson(std::string_view text, std::string_view place, size_t mostKeys = limits::jsonKeys);
+/// Returns `text` unchanged. Throws if it nests deeply enough to overflow the stack when copied, or if an object has
+/// more than `mostKeys` keys. `source` names the text in the message.
+std::string_view boundedJson(std::string_view text, std::string_view source, size_t mostKeys = limits::jsonKeys);
 
-/// Comments are allowed. Throws at a slip of syntax, a key that is given twice, or nesting beyond reason.
+/// Parses JSON that may contain comments. Throws on a syntax error, a duplicate key, or an exceeded limit.
 Json parseJson(std::string_view text);
-/// The same, with the file's name in any message.
+/// Reads a file with parseJson(), and adds the file's name to any error.
 Json readWrittenJson(const Path& path);
 
-/// The members of one object, each checked as it is taken.
+/// Reads the members of one JSON object, checking the type and range of each.
 class JsonFields {
 public:
-    /// `place` begins each message, as in "Step 3". Throws if there is a key that is not among `known`.
-    JsonFields(const Json& object, std::string place, const std::vector<std::string>& known);
+    /// `source`, such as "Step 3", begins each error message. Throws if a key is not among `known`.
+    JsonFields(const Json& object, std::string source, const std::vector<std::string>& known);
 
     bool has(const std::string& key) const { return object_.contains(key); }
-    /// Without `otherwise`, it must be there and not blank.
+    /// Without a default in `otherwise`, the key is required and its text must not be blank.
     std::string text(const std::string& key, const std::optional<std::string>& otherwise = {}) const;
-    /// The first of the choices if it is left out.
+    /// Returns the first choice if the key is missing.
     std::string choice(const std::string& key, const std::vector<std::string>& choices) const;
     double number(const std::string& key, double otherwise, double least, double most) const;
     size_t count(const std::string& key, size_t otherwise, size_t least, size_t most) const;
-    bool flag(const std::string& key) const;
+    bool flag(const std::string& key) const { return typed(key, false, "true or false"); }
 
-    // These are empty if they are left out.
-    Json object(const std::string& key) const;
-    Json list(const std::string& key) const;
+    // These three return an empty value if the key is missing.
+    Json object(const std::string& key) const { return typed(key, Json::object(), "an object, in { }"); }
+    Json list(const std::string& key) const { return typed(key, Json::array(), "a list, in [ ]"); }
     std::vector<std::string> texts(const std::string& key) const;
 
-    Error error(std::string_view cause) const { return Error("{}: {}", place_, cause); }
+    Error error(std::string_view cause) const { return Error("{}: {}", source_, cause); }
 
 private:
     Json typed(const std::string& key, const Json& otherwise, std::string_view wanted) const;
 
     const Json& object_;
-    std::string place_;
+    std::string source_;
 };
 
 }  // namespace lexiscope

@@ -1,4 +1,4 @@
-// How much the readers take. docs/limits.md gives these to users.
+// Limits on the size of input files. docs/limits.md lists them for users.
 #pragma once
 
 #include <algorithm>
@@ -9,17 +9,17 @@
 namespace lexiscope::limits {
 
 constexpr size_t jsonDepth = 64;
-/// Of an object that keeps its order, where each key is compared with all before it.
+/// The most keys in one object. An ordered object compares each new key with all earlier keys.
 constexpr size_t jsonKeys = 50'000;
 constexpr size_t columns = 1000;
 constexpr size_t dimensions = 1'000'000;
 constexpr size_t wordBytes = 1'000'000;
 constexpr size_t pieces = 10'000'000;
-/// Of evaluation sets, n-best lists, labels and a model's own files, each of which is held line by line.
+/// Limits for files that are held line by line: evaluation sets, n-best lists, labels and a model's text files.
 constexpr uint64_t listBytes = 256'000'000;
 constexpr size_t listLines = 5'000'000;
 
-/// Of a corpus, or one line of any file. Places in a text are 32-bit, and tokenising needs as much again as the text.
+/// Returns the size limit of a corpus or a line. Text offsets are 32-bit, and tokenising doubles the memory needed.
 inline uint64_t textBytes() {
     return std::min<uint64_t>(UINT32_MAX, availableMemory() / 3);
 }

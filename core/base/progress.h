@@ -7,12 +7,12 @@
 
 namespace lexiscope {
 
-/// How long work reports where it is and learns that it should stop. The default ignores both.
+/// Callbacks through which a long operation reports progress and learns of cancellation. The defaults do nothing.
 struct Progress {
     std::function<void(std::string_view stage, double fraction)> onReport = [](std::string_view, double) {};
     std::function<bool()> stopRequested = [] { return false; };
 
-    /// Reports, and throws Cancelled if a stop was requested.
+    /// Throws Cancelled if a stop was requested, and otherwise reports progress.
     void step(std::string_view stage, double fraction) const {
         if (stopRequested()) throw Cancelled();
         onReport(stage, fraction);

@@ -6,22 +6,22 @@ namespace lexiscope {
 
 AliasSampler::AliasSampler(std::span<const double> weights) : cells_(weights.size()) {
     const double scale = static_cast<double>(weights.size()) / std::accumulate(weights.begin(), weights.end(), 0.0);
-    std::vector<double> share(weights.size());
+    std::vector<double> probability(weights.size());
     std::vector<uint32_t> light;
     std::vector<uint32_t> heavy;
     for (uint32_t i = 0; i < weights.size(); ++i) {
-        share[i] = weights[i] * scale;
+        probability[i] = weights[i] * scale;
         cells_[i] = {0, i};
-        (share[i] < 1 ? light : heavy).push_back(i);
+        (probability[i] < 1 ? light : heavy).push_back(i);
     }
-    // Each light cell is topped up from a heavy one.
+    // Each cell with less than the mean weight is filled up from a cell with more.
     while (!light.empty() && !heavy.empty()) {
         const uint32_t small = light.back();
         const uint32_t large = heavy.back();
         light.pop_back();
-        cells_[small] = {static_cast<uint32_t>(share[small] * 0x1p32), large};
-        share[large] -= 1 - share[small];
-        if (share[large] < 1) {
+        cells_[small] = {static_cast<uint32_t>(probability[small] * 0x1p32), large};
+        probability[large] -= 1 - probability[small];
+        if (probability[large] < 1) {
             heavy.pop_back();
             light.push_back(large);
         }

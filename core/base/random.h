@@ -13,8 +13,8 @@ class Random {
 public:
     explicit Random(uint64_t seed) : state_(seed) {}
 
-    /// An independent generator for one piece of work, so results do not depend on who does it or when.
-    Random fork(uint64_t piece) const { return Random(Random(state_ ^ Random(piece).next()).next()); }
+    /// Returns an independent generator for one unit of work, so that results do not depend on thread scheduling.
+    Random fork(uint64_t stream) const { return Random(Random(state_ ^ Random(stream).next()).next()); }
 
     uint64_t next() {
         uint64_t z = state_ += 0x9e3779b97f4a7c15U;
@@ -23,7 +23,7 @@ public:
         return z ^ (z >> 31);
     }
     uint32_t below(uint64_t bound) { return static_cast<uint32_t>(((next() >> 32) * bound) >> 32); }
-    /// Uniform in [0, 1).
+    /// Returns a uniform sample from [0, 1).
     float uniform() { return static_cast<float>(next() >> 40) * 0x1p-24F; }
 
     template <typename T>
@@ -55,7 +55,7 @@ private:
     std::vector<Cell> cells_;
 };
 
-/// A hash that is the same on every machine and in every release; data splits depend on it.
+/// Returns a hash that is the same on every machine and in every release, because data splits depend on it.
 uint64_t stableHash(std::string_view text);
 
 }  // namespace lexiscope

@@ -19,8 +19,7 @@ Json Setting::parse(std::string_view text) const {
     } else {
         auto number = parseNumber<double>(text);
         // "0,025" can only be a fraction, but "1,000" may be a thousand.
-        const bool mayGroupThousands = text.size() > 4 && text[text.size() - 4] == ',' && !text.starts_with("0,");
-        if (mayGroupThousands) {
+        if (text.size() > 4 && text[text.size() - 4] == ',' && !text.starts_with("0,")) {
             throw UsageError("--{} {} is ambiguous: write it without a comma, and with a point for a fraction.", name,
                              inQuotes(text));
         }
@@ -36,9 +35,8 @@ Json Setting::parse(std::string_view text) const {
 std::string Setting::allowed() const {
     if (initial.is_boolean()) return "true or false";
     if (choices.size() == 1) return choices.front();
-    if (initial.is_string()) {
+    if (initial.is_string())
         return choices.empty() ? "text" : join({choices.begin(), choices.end() - 1}, ", ") + " or " + choices.back();
-    }
     const char* kind = initial.is_number_float() ? "a number" : "a whole number";
     return max >= Setting{}.max ? fmt::format("{} from {} up", kind, min)
                                 : fmt::format("{} from {} to {}", kind, min, max);

@@ -9,7 +9,7 @@
 
 namespace lexiscope {
 
-/// One setting, declared once. Its flag, form row, validation, help and stored value all derive from this.
+/// The declaration of one setting, from which its flag, form row, validation, help and stored value all derive.
 struct Setting {
     std::string name;  ///< The flag without its dashes, and the JSON key.
     std::string label;
@@ -20,12 +20,12 @@ struct Setting {
     std::vector<std::string> choices;  ///< If not empty, the only values a string may take.
     bool advanced = false;
 
-    /// The value that typed text stands for. Throws UsageError if there is none or it is out of range.
+    /// Converts typed text to a value. Throws UsageError if the text is malformed or out of range.
     Json parse(std::string_view text) const;
-    /// What may be typed, such as "1 to 100" or "words, whitespace or chars".
+    /// Describes the valid values, as in "a number from 1 to 100" or "words, whitespace or chars".
     std::string allowed() const;
 
-    // Each returns the setting with one more property, so that a declaration reads as one sentence.
+    // Each of these returns the setting with one more property, so that calls can be chained.
     Setting between(double least, double most) &&;
     Setting atLeast(double least) && { return std::move(*this).between(least, max); }
     Setting atMost(double most) && { return std::move(*this).between(min, most); }
@@ -37,27 +37,27 @@ using Declaration = std::vector<Setting>;
 
 Declaration operator+(Declaration first, const Declaration& second);
 
-/// The same settings, with other defaults for those that `defaults` names.
+/// Returns the declaration with new defaults for the settings that `defaults` names.
 Declaration withDefaults(Declaration declaration, const Json& defaults);
 
-/// The settings that are named, in the declaration's order.
+/// Returns only the named settings, in the declaration's order.
 Declaration only(Declaration declaration, const std::vector<std::string>& names);
-/// The same settings, with one of them explained in other words.
+/// Returns the declaration with a new help text for one setting.
 Declaration withHelp(Declaration declaration, const std::string& name, std::string help);
-/// Those of `values` that the declaration has.
+/// Returns the entries of `values` whose keys are declared settings.
 Json declaredAmong(const Declaration& declaration, const Json& values);
 
-/// Those of them that are among its choices too.
+/// Works like declaredAmong(), but also drops any value that is not among its setting's choices.
 Json allowedAmong(const Declaration& declaration, const Json& values);
 
-/// A value as a user would type it.
+/// Formats a value as a user would type it.
 std::string settingText(const Json& value);
 
-/// Checked values for every setting of a declaration.
+/// Validated values for every setting of a declaration.
 class Settings {
 public:
     Settings() = default;
-    /// Fills what `given` leaves out with defaults. Throws UsageError on an unknown name or a bad value.
+    /// Uses defaults for the settings that `given` omits. Throws UsageError on an unknown name or an invalid value.
     Settings(const Declaration& declaration, const Json& given);
 
     int64_t integer(const std::string& name) const { return values_.at(name).get<int64_t>(); }

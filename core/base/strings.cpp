@@ -36,9 +36,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 std::string join(const std::vector<std::string>& items, std::string_view separator) {
-    std::string text;
-    for (size_t i = 0; i < items.size(); ++i) text.append(i > 0 ? separator : "").append(items[i]);
-    return text;
+    return fmt::to_string(fmt::join(items, separator));
 }
 
 template <typename Number>
@@ -48,7 +46,7 @@ std::optional<Number> parseNumber(std::string_view text) {
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (end != text.data() + text.size()) return std::nullopt;
     if constexpr (std::is_same_v<Number, float>) {
-        // A double such as 1e-60 is a fair zero, and 1e60 is infinite, in a float.
+        // A value outside the range of a float is converted from a double: 1e-60 becomes 0 and 1e60 becomes infinity.
         if (error == std::errc::result_out_of_range) return parseNumber<double>(text);
     }
     return error == std::errc() ? std::optional(value) : std::nullopt;

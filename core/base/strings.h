@@ -15,7 +15,7 @@ inline QString qString(std::string_view text) {
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
 }
 
-/// As qString, but a U+FEFF at the start stays.
+/// Works like qString(), but keeps a leading U+FEFF, which Qt would drop as a byte-order mark.
 inline QString wholeQString(std::string_view text) {
     return qString(std::string(" ").append(text)).sliced(1);
 }
@@ -25,31 +25,31 @@ inline bool isAsciiSpace(char c) {
 }
 
 std::string_view trimmed(std::string_view text);
-/// The non-empty pieces between ASCII spaces and tabs.
+/// Splits at ASCII spaces and tabs, and drops empty fields.
 std::vector<std::string_view> splitFields(std::string_view text);
-/// Every piece between separators, empty ones too.
+/// Splits at every separator, and keeps empty fields.
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& items, std::string_view separator);
 
-/// The whole text as a number, whatever the locale. NaN and infinity are returned as such.
+/// Parses the whole text as a number, ignoring the locale. NaN and infinity are accepted.
 template <typename Number>
 std::optional<Number> parseNumber(std::string_view text);
-/// As parseNumber, for text with one comma in place of the decimal point.
+/// Works like parseNumber(), for text with one comma instead of the decimal point.
 template <typename Number>
 std::optional<Number> parseDecimalComma(std::string_view text);
 
-/// “text”, shortened if it is long, for messages.
+/// Returns the text in curly quotes for a message, shortened if it is long.
 std::string inQuotes(std::string_view text);
 std::string capitalised(std::string_view text);
-/// 1,234,567
+/// Formats a number as in "1,234,567".
 std::string withCommas(uint64_t number);
-/// "1 word", "1,200 words"
+/// Formats a count as in "1 word" or "1,200 words".
 std::string countOf(uint64_t number, std::string_view noun);
-/// The first few items and how many more there are.
+/// Lists the first five items and says how many more there are.
 std::string listSome(const std::vector<std::string>& items);
 std::string formatSeconds(double seconds);
 std::string formatBytes(uint64_t bytes);
-/// A fraction as "12.3%", or "n/a" where there is none.
+/// Formats a fraction as in "12.3%", or as "n/a" if it is missing or NaN.
 std::string formatPercent(std::optional<double> fraction);
 
 }  // namespace lexiscope

@@ -12,7 +12,7 @@
 namespace lexiscope {
 namespace {
 
-/// A number such as -1 starts like a formula, but is none.
+/// Returns whether a spreadsheet would evaluate the cell as a formula. A number such as -1 is not a formula.
 bool runsAsFormula(const Cell& cell) {
     const std::string& text = cell.text;
     return cell.exact.empty() && text.size() > 1 &&
@@ -20,14 +20,7 @@ bool runsAsFormula(const Cell& cell) {
            !std::isfinite(parseNumber<double>(text).value_or(parseDecimalComma<double>(text).value_or(NAN)));
 }
 
-std::string csvField(const Cell& cell) {
-    if (!cell.exact.empty()) return cell.exact;
-    std::string text = cell.text;
-    if (runsAsFormula(cell)) text.insert(0, 1, '\'');
-    return csvQuoted(text);
-}
-
-/// A user's word must not move the cursor or recolour the terminal.
+/// Replaces control characters with spaces, so that a user's word cannot move the cursor or recolour the terminal.
 std::string printable(std::string text) {
     std::ranges::replace_if(
         text, [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
@@ -44,7 +37,7 @@ std::string latexField(const std::string& text) {
     static const std::map<char, std::string> named{{'\\', "textbackslash"},  {'~', "textasciitilde"},
                                                    {'^', "textasciicircum"}, {'<', "textless"},
                                                    {'>', "textgreater"},     {'|', "textbar"}};
-    // Braces first, or a leading bracket would be read as an option of the line break before it.
+    // Without leading braces, LaTeX would read a [ or * as an option of the preceding line break.
     std::string escaped = text.starts_with('[') || text.starts_with('*') ? "{}" : "";
     for (const char c : printable(text)) {
         if (named.contains(c) || std::string_view("&%$#_{}").find(c) != std::string_view::npos) escaped += '\\';
@@ -155,8 +148,9 @@ size_t Table::formulaCount() const {
 std::string Table::toCsv() const {
     std::string csv;
     for (const auto& line : withHeader(*this)) {
-        for (size_t column = 0; column < line.size(); ++column) {
-            csv.append(column > 0 ? "," : "").append(csvField(line[column]));
+        for (const Cell& cell : line) {
+            csv += !cell.exact.empty() ? cell.exact : csvQuoted(runsAsFormula(cell) ? '\'' + cell.text : cell.text);
+            if (&cell != &line.back()) csv += ',';
         }
         csv += "\r\n";
     }

@@ -7,7 +7,7 @@
 
 namespace lexiscope {
 
-/// One value of a table. Numbers are marked so that they align right and so that text never passes for one.
+/// One value of a table. Numbers are distinguished from text so that they align right and export as numbers.
 struct Cell {
     Cell(std::string value) : text(std::move(value)) {}
     Cell(const char* value) : text(value) {}
@@ -15,11 +15,11 @@ struct Cell {
     static Cell integer(unsigned long long value);
     static Cell real(double value, int decimals);
     static Cell significant(double value, int digits);
-    /// A figure that has a unit or may be missing, such as "38.7%".
+    /// Makes a numeric cell from formatted text that has a unit or may be missing, such as "38.7%".
     static Cell figure(std::string value);
 
     std::string text;
-    std::string exact;  ///< The figure as a program would read it; empty for text.
+    std::string exact;  ///< The number in machine-readable form; empty for a text cell.
 };
 
 /// Rows of results, as printed on the command line, shown in a card and exported as CSV.
@@ -29,21 +29,21 @@ struct Table {
 
     bool isNumeric(size_t column) const;
     void eraseColumn(const std::string& name);
-    /// Appends the rows of another table, each after one more cell.
+    /// Appends the rows of `other`, each preceded by the cell `first`.
     void append(const Cell& first, const Table& other);
-    /// A tabular environment that needs the booktabs package.
+    /// Returns a LaTeX tabular environment, which needs the booktabs package.
     std::string toLatex() const;
-    /// Columns padded to line up in a terminal.
+    /// Returns the table with its columns padded to line up in a terminal.
     std::string toText() const;
-    /// RFC 4180. Text that a spreadsheet would run as a formula gets a leading apostrophe.
+    /// Returns RFC 4180 CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe.
     std::string toCsv() const;
-    /// How many cells toCsv() changes in that way.
+    /// Returns the number of cells to which toCsv() adds an apostrophe.
     size_t formulaCount() const;
-    /// A list of objects whose keys are the column names in snake case.
+    /// Returns a list of objects whose keys are the column names in snake case.
     Json toJson() const;
 };
 
-/// The text as one field of CSV, in quotes if it needs them.
+/// Returns the text as one CSV field, in quotes if it needs them.
 std::string csvQuoted(const std::string& text);
 
 }  // namespace lexiscope

@@ -15,22 +15,21 @@ Setting encodingSetting() {
 
 TextReader::TextReader(InputFile& file, const std::string& encoding, std::string start) : file_(file) {
     if (start.empty()) file_.readSome(start);
-    const auto marked = QStringConverter::encodingForData(start);
-    QStringDecoder decoder = marked ? QStringDecoder(*marked) : decoderFor(encoding);
+    const auto bomEncoding = QStringConverter::encodingForData(start);
+    QStringDecoder decoder = bomEncoding ? QStringDecoder(*bomEncoding) : decoderFor(encoding);
     if (std::string_view(decoder.name()) != "UTF-8") decoder_ = std::move(decoder);
     append(start);
     if (buffer_.starts_with("\xEF\xBB\xBF")) position_ = 3;
 }
 
 void TextReader::append(std::string_view bytes) {
-    if (decoder_) {
-        buffer_ += QString(decoder_->decode(bytes)).toStdString();
-        if (decoder_->hasError()) {
-            throw Error("{} is not valid {}. Give its encoding with --encoding.", file_.name(), decoder_->name());
-        }
-    } else {
+    if (!decoder_) {
         buffer_ += bytes;
+        return;
     }
+    buffer_ += QString(decoder_->decode(bytes)).toStdString();
+    if (decoder_->hasError())
+        throw Error("{} is not valid {}. Give its encoding with --encoding.", file_.name(), decoder_->name());
 }
 
 bool TextReader::refill() {
@@ -68,12 +67,10 @@ std::optional<std::string_view> TextReader::nextUncheckedLine() {
 
 std::optional<std::string_view> TextReader::nextLine() {
     const auto line = nextUncheckedLine();
-    if (line && line->find('\0') != std::string_view::npos) {
+    if (line && line->find('\0') != std::string_view::npos)
         throw errorHere("this is not plain text. Save it as UTF-8 text, or give its encoding with --encoding.");
-    }
-    if (line && !isUtf8(*line)) {
+    if (line && !isUtf8(*line))
         throw errorHere("this is not UTF-8. Save it as UTF-8, or give its encoding, as in --encoding windows-1252.");
-    }
     return line;
 }
 

@@ -39,9 +39,8 @@ int availableThreads() {
 }
 
 void onThreads(int threads, const std::function<void(int)>& work) {
-    // Each thread that asks would get a team of its own, and several teams would fight over the cores. So while one
-    // team is at work, other callers work alone. They start no team of one, within which OpenMP makes new threads for
-    // inner loops.
+    // OpenMP gives each calling thread its own team, and teams would compete for the cores. So while one team runs,
+    // other callers run serially. A team of one would not do: OpenMP would create threads for its inner loops.
     static std::mutex team;
     const std::unique_lock turn = threads > 1 && omp_in_parallel() == 0 ? std::unique_lock(team, std::try_to_lock)
                                                                         : std::unique_lock<std::mutex>();
@@ -68,12 +67,11 @@ void dismissHelpers() {
 }
 
 void parallelFor(size_t count, size_t grain, const std::function<void(size_t, size_t)>& work, int threads) {
-    const size_t pieces = (count + grain - 1) / grain;
+    const size_t chunks = (count + grain - 1) / grain;
     std::atomic<size_t> next = 0;
-    onThreads(static_cast<int>(std::clamp<size_t>(pieces, 1, threads)), [&](int) {
-        for (size_t piece = next++; piece < pieces; piece = next++) {
-            work(piece * grain, std::min(count, (piece + 1) * grain));
-        }
+    onThreads(static_cast<int>(std::clamp<size_t>(chunks, 1, threads)), [&](int) {
+        for (size_t chunk = next++; chunk < chunks; chunk = next++)
+            work(chunk * grain, std::min(count, (chunk + 1) * grain));
     });
 }
 

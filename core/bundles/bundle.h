@@ -1,4 +1,4 @@
-// Runs with their corpora, views and lessons, in one file to hand in or share.
+// A bundle is one file that holds runs with their corpora, views and lessons, for handing in or sharing.
 #pragma once
 
 #include "core/base/progress.h"
@@ -11,45 +11,45 @@ namespace lexiscope {
 constexpr const char* bundleExtension = ".lexiscope";
 
 struct BundleRequest {
-    // Views and lessons bring the runs and corpora that they show.
+    // The runs and corpora that the views and lessons refer to are included automatically.
     std::vector<Run> runs;
     std::vector<SavedView> views;
     std::vector<Lesson> lessons;
-    Json given = Json::object();       ///< Settings of bundleDeclaration.
-    std::vector<std::string> corpora;  ///< The ids of any more.
+    Json given = Json::object();       ///< Values for the settings of bundleDeclaration().
+    std::vector<std::string> corpora;  ///< The ids of any additional corpora.
 };
 
-/// --weights and --author
+/// Returns the settings of a bundle: --author and --weights.
 const Declaration& bundleDeclaration();
-/// The name on this workspace's last bundle, or else the user's login.
+/// Returns the author last given for a bundle of this workspace, or else the user's login name.
 std::string usualAuthor(Workspace& workspace);
 
-/// Returns what the bundle holds, as in "3 runs and 1 lesson".
+/// Writes the bundle and returns a summary of its contents, such as "3 runs and 1 lesson".
 std::string writeBundle(Workspace& workspace, const BundleRequest& request, const Path& path,
                         const Progress& progress = {});
 
 struct ImportedBundle {
     std::string author;
-    std::vector<Run> runs;  ///< All that it holds, as the workspace now has them.
+    std::vector<Run> runs;  ///< Every run of the bundle, as stored in the workspace after the import.
     std::vector<Lesson> lessons;
     size_t newRuns = 0;
     size_t newViews = 0;
     size_t newLessons = 0;
 
-    /// "Added 3 runs and 1 view by NAME."
+    /// Returns a summary such as "Added 3 runs and 1 view by NAME."
     std::string outcome() const;
     Json json() const;
 };
 
-/// By its extension, or else by its first member.
+/// Recognises a bundle by its extension, or else by the name of its first zip member.
 bool isBundle(const Path& path);
-/// The path if it is a bundle; if it is a folder, the bundles anywhere under it.
+/// Returns the path itself if it is a bundle, or all the bundles under it if it is a folder.
 std::vector<Path> bundlesAt(const Path& path);
 
-/// Adds what the workspace lacks of it. If anything in it is refused, nothing changes.
+/// Adds whatever the workspace lacks from the bundle. If any part is invalid, the workspace is left unchanged.
 ImportedBundle importBundle(Workspace& workspace, const Path& path, const Progress& progress = {});
 
-/// "3 runs, 1 view and 1 lesson", without those of which there are none.
+/// Returns a phrase such as "3 runs, 1 view and 1 lesson", omitting counts of zero.
 std::string bundleContents(size_t runs, size_t views, size_t lessons);
 
 }  // namespace lexiscope

@@ -66,7 +66,7 @@ StagedFiles stageFiles(Workspace& workspace, const Path& path, const Manifest& m
     return staged;
 }
 
-/// Puts a checked bundle's rows into a workspace, within one transaction.
+/// Inserts a validated bundle's rows into a workspace. The caller provides the transaction.
 class BundleMerger {
 public:
     BundleMerger(Workspace& workspace, const Manifest& manifest) : workspace_(workspace), manifest_(manifest) {}
@@ -90,8 +90,7 @@ public:
         return result;
     }
 
-    /// The files of runs that were replaced.
-    std::vector<std::string> superseded;
+    std::vector<std::string> superseded;  ///< The files of runs that were replaced.
 
 private:
     Json withOwnCorpora(const Json& value) const {
@@ -100,7 +99,7 @@ private:
         return Json::parse(text.toStdString());
     }
 
-    /// A run that came before is replaced if this copy has trained further, or brings the weights that it lacked.
+    /// An earlier import of the run is replaced if this copy has trained further or has more snapshots.
     bool mergeRun(const Manifest::Record& record, std::vector<Run>& present) {
         Run run = record.run;
         for (auto& [role, id] : run.corpora) id = corpusIds_.at(id);
@@ -145,7 +144,7 @@ private:
 
 bool isBundle(const Path& path) {
     if (qString(path.extension().string()).toLower() == bundleExtension) return true;
-    // A zip begins with its first member's name, which is still there if its end is cut off.
+    // A zip file begins with its first member's name, so even a truncated bundle is recognised.
     constexpr qsizetype nameOffset = 30;
     QFile file(path);
     const QByteArray start = is_regular_file(path) && file.open(QIODevice::ReadOnly) ? file.read(64) : QByteArray();
@@ -175,7 +174,7 @@ ImportedBundle importBundle(Workspace& workspace, const Path& path, const Progre
             for (auto& [name, file] : staged) published.push_back(file.publish());
             result = merger.merge();
         });
-        // Those that no row has come to name go again.
+        // Files that no database row refers to are deleted again.
         workspace.releaseFiles(std::exchange(published, {}));
         workspace.releaseFiles(merger.superseded);
         return result;

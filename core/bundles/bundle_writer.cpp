@@ -29,13 +29,13 @@ Manifest::Record recordOf(Workspace& workspace, const Run& run, const std::strin
 
 Manifest manifestOf(Workspace& workspace, const BundleRequest& request, const std::string& weights) {
     Manifest manifest{.views = request.views};
-    // An id is unique, so wherever one is written, its run or corpus is meant.
+    // Ids are unique, so a substring search finds every run and corpus that a view or lesson refers to.
     std::string mentioned = join(request.corpora, " ");
     for (const SavedView& view : request.views) mentioned += toText(view.state.json());
     for (const Lesson& lesson : request.lessons) {
         const Preparation preparation(workspace, lesson);
         for (const Run& run : preparation.runs()) mentioned += run.id;
-        if (lesson.number > 0 && lesson.ownCorpusName.empty()) continue;  // everyone has it
+        if (lesson.number > 0 && lesson.ownCorpusName.empty()) continue;  // A built-in lesson is not bundled.
         mentioned += toText(manifest.lessons.emplace_back(lesson.content));
     }
     std::vector<Run> runs = request.runs;
@@ -53,7 +53,7 @@ Manifest manifestOf(Workspace& workspace, const BundleRequest& request, const st
     for (StoredCorpus& corpus : listCorpora(workspace)) {
         if (mentioned.find(corpus.id) == std::string::npos) continue;
         manifest.files[Manifest::fileOf(corpus)] = corpus.bytes;
-        // The folders of the author's machine are nobody else's business.
+        // The author's folder names are private.
         if (const size_t slash = corpus.source.rfind('/'); slash != std::string::npos)
             corpus.source.erase(0, slash + 1);
         manifest.corpora.push_back(std::move(corpus));
@@ -84,9 +84,10 @@ void listWeights(Workspace& workspace, Manifest& manifest) {
 const Declaration& bundleDeclaration() {
     static const Declaration declaration{
         Setting{"author", "Author", "",
-                "Your name, which stays with the runs. Left out, it is the last one given, or your login."},
-        Setting{"weights", "Weights", "all",
-                "all: every snapshot. final: only the one that answers. none: settings, curves and scores alone."}
+                "Your name, stored with the runs. The default is the last one given, or your login."},
+        Setting{
+            "weights", "Weights", "all",
+            "all: every snapshot. final: only the best, or else the newest. none: only settings, curves and scores."}
             .oneOf({"all", "final", "none"})};
     return declaration;
 }

@@ -70,7 +70,7 @@ Json recordJson(const Manifest::Record& record) {
     return json;
 }
 
-/// Each with the type that its model declares. Those that came after the run stay out.
+/// Validates a run's settings and gives each its declared type. Settings that the run lacks are not added.
 Json checkedSettings(const std::string& name, const std::string& model, const Json& settings) {
     const Family* family = findFamily(model);
     if (family == nullptr)
@@ -87,8 +87,7 @@ Json checkedSettings(const std::string& name, const std::string& model, const Js
 }
 
 Manifest::Record recordFrom(const Json& json, const Manifest& manifest) {
-    const auto fileAt = [&](const Json& name) -> std::string {
-        std::string file = name;
+    const auto fileAt = [&](const std::string& file) {
         requireOfBundle(file.empty() || (manifest.files.contains(file) && file.ends_with(".safetensors")),
                         "a run's weights are not among its files");
         return file;
@@ -111,7 +110,7 @@ Manifest::Record recordFrom(const Json& json, const Manifest& manifest) {
     requireOfBundle(QDateTime::fromString(qString(run.created), Qt::ISODateWithMs).isValid(),
                     "a run has no proper date");
     run.settings = checkedSettings(run.name, run.model, json.at("settings"));
-    if (run.isActive()) run.status = Status::Stopped;  // nothing that arrives may start by itself
+    if (run.isActive()) run.status = Status::Stopped;  // An imported run must not start training by itself.
     if (trimmed(run.author).empty()) run.author = manifest.author;
     requireOfBundle(run.corpora.empty() || run.corpora.contains("train"), "a run has no training text");
     for (const auto& [role, id] : run.corpora)

@@ -1,4 +1,4 @@
-// What a bundle says of itself. docs/teaching.md describes the format.
+// The index of a bundle, stored as manifest.json. docs/teaching.md describes the format.
 #pragma once
 
 #include "core/store/corpora.h"
@@ -20,11 +20,11 @@ struct Manifest {
         Json results;
     };
 
-    /// Throws at anything that a workspace could not hold, and at a newer version.
+    /// Parses and validates a manifest. Throws if it is malformed or has a newer format.
     static Manifest from(const Json& value);
     Json json() const;
 
-    /// The name in the bundle of a corpus's text, which is not compressed twice.
+    /// Returns the name of a corpus's file in the bundle. The text is plain, because the zip compresses it.
     static std::string fileOf(const StoredCorpus& corpus) { return corpus.hash + ".txt"; }
 
     std::string author;
@@ -32,7 +32,7 @@ struct Manifest {
     std::vector<Record> runs;
     std::vector<SavedView> views;
     std::vector<Json> lessons;
-    std::map<std::string, uint64_t> files;  ///< The size of each. Its name is the hash of its content.
+    std::map<std::string, uint64_t> files;  ///< Each file's size, by name. A name is the hash of the content.
 };
 
 }  // namespace lexiscope

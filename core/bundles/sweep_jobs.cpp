@@ -13,7 +13,7 @@
 namespace lexiscope {
 namespace {
 
-/// Rewrites the request so that it means the same in any folder, and returns what it takes from the workspace.
+/// Makes the request independent of the current folder, and returns the runs and corpora that it needs.
 BundleRequest detach(Workspace& workspace, RunRequest& request) {
     BundleRequest inputs{.given = {{"weights", "final"}}};
     for (auto& [role, source] : request.sources) {
@@ -61,7 +61,7 @@ std::string sweepJobs(Workspace& workspace, const RunRequest& sweep, const Path&
     std::vector<RunRequest> requests = expandSweep(detached);
     const std::vector<RunPlan> plans = planRuns(workspace.folder(), requests, progress);
 
-    // Several sweeps may share a folder. Importing it passes over the inputs, which are hidden.
+    // Several sweeps may share a folder. The inputs bundle is hidden, so importing the folder skips it.
     const std::string tag = newId().substr(0, 8);
     const Path whole = std::filesystem::absolute(folder).lexically_normal();
     const Path inputsFile = whole / fmt::format(".{}-inputs{}", tag, bundleExtension);

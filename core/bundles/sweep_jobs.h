@@ -1,4 +1,4 @@
-// A sweep as jobs for other machines. Each trains in a workspace of its own and leaves one bundle.
+// Exports a sweep as jobs for other machines. Each job trains in its own workspace and writes one bundle.
 #pragma once
 
 #include "core/runs/plan.h"
@@ -6,12 +6,12 @@
 namespace lexiscope {
 
 enum class JobForm {
-    Commands,  ///< One on each line, for GNU parallel, xargs or a shell.
+    Commands,  ///< One command per line, for GNU parallel, xargs or a shell.
     Slurm      ///< A script for sbatch.
 };
 
-/// Checks every run of the sweep. The jobs write into `folder`, where any runs and corpora that they need from the
-/// workspace are put first.
+/// Validates every run of the sweep and returns the jobs. The jobs write their bundles into `folder`, which first
+/// receives any runs and corpora that they need from the workspace.
 std::string sweepJobs(Workspace& workspace, const RunRequest& sweep, const Path& folder, JobForm form,
                       const Progress& progress = {});
 

@@ -9,13 +9,13 @@
 
 namespace lexiscope {
 
-/// Public data that the program can fetch.
+/// A public data set that the program can download.
 struct Download {
     enum class Kind { Corpus, EvaluationSet, Vectors };
     struct Part {
-        std::string name;  ///< Of the corpus, file or run that it becomes.
+        std::string name;  ///< The name of the corpus, file or run that this part becomes.
         RemoteFile remote;
-        std::string member;  ///< The file to take out, if it is an archive of several.
+        std::string member;  ///< The member to extract, if the remote file is an archive.
     };
 
     std::string name;
@@ -31,7 +31,7 @@ struct Download {
 };
 
 const std::vector<Download>& downloadCatalogue();
-/// Throws UsageError, naming those there are, for an unknown name.
+/// Throws UsageError if no download has this name.
 const Download& downloadNamed(const std::string& name);
 Table downloadTable();
 

@@ -13,7 +13,7 @@
 namespace lexiscope {
 namespace {
 
-/// Without a password or a query, either of which may be a secret.
+/// Returns the URL without its password or query, either of which may be a secret.
 std::string shownAddress(const RemoteFile& remote) {
     return QUrl(qString(remote.url)).toString(QUrl::RemoveQuery | QUrl::RemoveUserInfo).toStdString();
 }
@@ -22,7 +22,7 @@ std::string shownAddress(const RemoteFile& remote) {
 void transfer(const RemoteFile& remote, QFile& part, const Progress& progress) {
     QNetworkRequest request(QUrl(qString(remote.url)));
     request.setTransferTimeout(30000);
-    request.setRawHeader("Accept-Encoding", "identity");  // ranges and checksums are of the file itself
+    request.setRawHeader("Accept-Encoding", "identity");  // Ranges and checksums refer to the unencoded file.
     if (part.size() > 0) request.setRawHeader("Range", QString("bytes=%1-").arg(part.size()).toLatin1());
     if (!remote.authorization.empty()) {
         request.setRawHeader("Authorization", QByteArray::fromStdString(remote.authorization));

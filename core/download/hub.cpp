@@ -8,15 +8,14 @@
 
 #include "core/base/strings.h"
 #include "core/download/fetch.h"
-#include "core/formats/hub_cache.h"
 #include "core/models/hf/adapter.h"
 
 namespace lexiscope {
 namespace {
 
-/// The server's answer about one file.
-struct FileFacts {
-    int status = 0;  ///< 0 if it was not reached.
+/// The hub's response to a HEAD request for one file.
+struct FileMetadata {
+    int status = 0;  ///< The HTTP status, or 0 if the hub was not reached.
     std::string problem;
     std::string commit;
     std::string tag;
@@ -24,26 +23,26 @@ struct FileFacts {
     QUrl url;
 };
 
-/// These become names in the cache, so they must be nothing else.
+/// Commits and ETags become file names in the cache, so they must be plain hexadecimal hashes.
 bool isHash(const std::string& text) {
     return (text.size() == 40 || text.size() == 64) && text.find_first_not_of("0123456789abcdef") == std::string::npos;
 }
 
-/// How to check a file against the name of its blob.
+/// Returns the checksum that a blob's name stands for: SHA-256 for a large file, or else Git's SHA-1.
 RemoteFile describedBy(const std::string& tag, uint64_t bytes) {
     const bool large = tag.size() == 64;
     return {"", bytes, large ? QCryptographicHash::Sha256 : QCryptographicHash::Sha1, tag,
             large ? "" : fmt::format("blob {}{}", bytes, '\0')};
 }
 
-/// Whether the cache has the file, and it is what the name of its blob says.
+/// Returns whether the file is in the cache and matches the hash in its blob's name.
 bool isIntact(const Path& file) {
     if (!exists(file)) return false;
     const std::string tag = is_symlink(file) ? read_symlink(file).filename().string() : "";
     return !isHash(tag) || hasChecksum(file, describedBy(tag, file_size(file)));
 }
 
-/// For notes that only spare later requests, and so may fail in a cache that is read-only.
+/// Writes a file that only saves later requests. Failure, as in a read-only cache, is ignored.
 void noteInCache(const Path& file, const std::string& contents) {
     try {
         createFolder(file.parent_path());
@@ -63,7 +62,7 @@ public:
 
     HubVersion download() {
         resolveRevision();
-        // Whatever cannot be read is refused before anything large is fetched for it.
+        // An unsupported model is refused before any large file is downloaded.
         for (const char* file : {"sentence_bert_config.json", "modules.json"}) fetch(file);
         if (const auto pooling = poolingFileOf(folder())) {
             fetch(*pooling);
@@ -77,7 +76,7 @@ public:
         return {repository_, commit_};
     }
 
-    /// Why the hub was not asked to the end, or nothing.
+    /// Returns the reason why the hub was unavailable, or an empty string.
     const std::string& outage() const { return outage_; }
 
 private:
@@ -92,14 +91,14 @@ private:
         return exists(folder() / "model.safetensors") || exists(folder() / "model.safetensors.index.json");
     }
 
-    /// Finds the commit and fetches its config.json. The cache answers for a commit, and wherever the hub does not.
+    /// Finds the commit and fetches its config.json. The cache is used for a pinned commit or if the hub fails.
     void resolveRevision() {
         commit_ = cachedCommit();
         const bool cached = isHash(commit_) && isIntact(folder() / "config.json");
         if (!offlineVariable().empty()) outage_ = offlineVariable() + " is set";
         if (cached && (commit_ == revision_ || !outage_.empty())) return;
         if (!outage_.empty()) throw notCached();
-        const FileFacts config = ask("config.json", revision_);
+        const FileMetadata config = fetchMetadata("config.json", revision_);
         if (config.status == 0 || config.status >= 400) {
             const bool definite = config.problem == "RevisionNotFound" || config.problem == "EntryNotFound";
             if (config.status != 0 && (!cached || definite)) throw refusal(config, "config.json");
@@ -111,10 +110,10 @@ private:
         store("config.json", config);
     }
 
-    std::string describeFailure(const FileFacts& facts) const {
+    std::string describeFailure(const FileMetadata& metadata) const {
         const std::string host = endpoint_.host().toStdString();
-        return facts.status == 0 ? fmt::format("{} cannot be reached ({})", host, facts.problem)
-                                 : fmt::format("{} answered with HTTP status {}", host, facts.status);
+        return metadata.status == 0 ? fmt::format("{} cannot be reached ({})", host, metadata.problem)
+                                    : fmt::format("{} answered with HTTP status {}", host, metadata.status);
     }
 
     Error notCached() const {
@@ -127,7 +126,7 @@ private:
         const std::string index = "model.safetensors.index.json";
         if (!fetch(index)) {
             if (!outage_.empty()) throw notCached();
-            if (ask("pytorch_model.bin", commit_).status < 400) throw onlyPickled(repository_);
+            if (fetchMetadata("pytorch_model.bin", commit_).status < 400) throw onlyPickled(repository_);
             throw Error("{} has no model.safetensors. Weights in other formats, such as pickles, are never read.",
                         repository_);
         }
@@ -136,40 +135,40 @@ private:
         }
     }
 
-    /// False if the model has no such file.
+    /// Ensures that the file is in the cache. Returns false if the model has no such file.
     bool fetch(const std::string& file) {
         progress_.step("Checking the cache", 0);
         if (isIntact(folder() / file)) return true;
         if (outage_.empty() && !exists(cache_.absence(commit_, file))) {
-            const FileFacts facts = ask(file, commit_);
-            if (facts.status > 0 && facts.status < 400) {
-                store(file, facts);
+            const FileMetadata metadata = fetchMetadata(file, commit_);
+            if (metadata.status > 0 && metadata.status < 400) {
+                store(file, metadata);
                 return true;
             }
-            if (facts.status != 404 && !hasWeights()) throw refusal(facts, file);
-            if (facts.status != 404) outage_ = describeFailure(facts);
-            if (facts.problem == "EntryNotFound") noteInCache(cache_.absence(commit_, file), "");
+            if (metadata.status != 404 && !hasWeights()) throw refusal(metadata, file);
+            if (metadata.status != 404) outage_ = describeFailure(metadata);
+            if (metadata.problem == "EntryNotFound") noteInCache(cache_.absence(commit_, file), "");
         }
         if (exists(folder() / file))
             throw Error("{} is damaged, and cannot be fetched again now: {}.", (folder() / file).string(), outage_);
         return false;
     }
 
-    void store(const std::string& file, const FileFacts& facts) const {
-        if (!isHash(commit_) || !isHash(facts.tag))
+    void store(const std::string& file, const FileMetadata& metadata) const {
+        if (!isHash(commit_) || !isHash(metadata.tag))
             throw Error("{} did not answer as a Hugging Face hub does: it gave no commit or checksum.",
                         endpoint_.host().toStdString());
         const Path link = folder() / file;
         if (isIntact(link)) return;
-        RemoteFile remote = describedBy(facts.tag, facts.bytes);
-        remote.url = facts.url.toEncoded().toStdString();
-        remote.authorization = authorizationFor(facts.url);
-        fetchFile(remote, cache_.blob(facts.tag), progress_, cache_.lock(facts.tag));
+        RemoteFile remote = describedBy(metadata.tag, metadata.bytes);
+        remote.url = metadata.url.toEncoded().toStdString();
+        remote.authorization = authorizationFor(metadata.url);
+        fetchFile(remote, cache_.blob(metadata.tag), progress_, cache_.lock(metadata.tag));
         createFolder(link.parent_path());
-        if (is_symlink(link) && read_symlink(link).filename() != facts.tag) remove(link);
+        if (is_symlink(link) && read_symlink(link).filename() != metadata.tag) remove(link);
         std::error_code failure;
-        create_symlink(cache_.blob(facts.tag).lexically_relative(link.parent_path()), link, failure);
-        // Another download may have made it in the meantime.
+        create_symlink(cache_.blob(metadata.tag).lexically_relative(link.parent_path()), link, failure);
+        // Another download may have created the link in the meantime.
         if (!exists(link)) throw Error("{} cannot be made: {}.", link.string(), failure.message());
     }
 
@@ -178,14 +177,14 @@ private:
         return own && !token_.empty() ? "Bearer " + token_ : "";
     }
 
-    FileFacts ask(const std::string& file, const std::string& revision) {
+    FileMetadata fetchMetadata(const std::string& file, const std::string& revision) {
         const auto encoded = [](const std::string& part, const char* kept) {
             return QUrl::toPercentEncoding(qString(part), kept).toStdString();
         };
         QUrl url = QUrl::fromEncoded(QByteArray::fromStdString(
             fmt::format("{}/{}/resolve/{}/{}", endpoint_.toEncoded(QUrl::StripTrailingSlash).toStdString(), repository_,
                         encoded(revision, ""), encoded(file, "/"))));
-        // A redirect within the hub is followed. One that leaves it points at the file, and its headers describe that.
+        // A redirect within the hub is followed. A redirect to another host points at the file and describes it.
         constexpr int mostRedirects = 10;
         for (int redirects = 0;; ++redirects) {
             const std::unique_ptr<QNetworkReply> reply = head(url);
@@ -219,26 +218,26 @@ private:
         return reply;
     }
 
-    Error refusal(const FileFacts& facts, const std::string& file) const {
-        if (facts.status == 0)
+    Error refusal(const FileMetadata& metadata, const std::string& file) const {
+        if (metadata.status == 0)
             return Error("The connection broke before {} arrived ({}). Try again to go on from there.", file,
-                         facts.problem);
-        if (facts.problem == "GatedRepo") {
+                         metadata.problem);
+        if (metadata.problem == "GatedRepo") {
             return Error(
                 "{} is gated. Accept its terms on huggingface.co, and put your access token in HF_TOKEN or save it "
                 "with hf auth login.",
                 repository_);
         }
-        if (facts.problem == "RevisionNotFound")
+        if (metadata.problem == "RevisionNotFound")
             return Error("{} has no revision {}.", repository_, inQuotes(revision_));
-        if (facts.problem == "EntryNotFound")
+        if (metadata.problem == "EntryNotFound")
             return Error("{} has no {}, so it is not a model that can be read.", repository_, file);
-        if (facts.status == 401 || facts.status == 403 || facts.status == 404) {
+        if (metadata.status == 401 || metadata.status == 403 || metadata.status == 404) {
             return Error(
                 "{} was not found (HTTP status {}). Check its spelling; a private or gated model needs HF_TOKEN.",
-                repository_, facts.status);
+                repository_, metadata.status);
         }
-        return Error("The hub answered with HTTP status {} for {} of {}. Try again later.", facts.status, file,
+        return Error("The hub answered with HTTP status {} for {} of {}. Try again later.", metadata.status, file,
                      repository_);
     }
 
@@ -280,13 +279,13 @@ Table knownCheckpoints() {
     add("google-bert/bert-base-cased", 436, "Apache 2.0", "BERT that keeps case");
     add("google-bert/bert-base-multilingual-cased", 714, "Apache 2.0", "BERT for 104 languages");
     add("distilbert/distilbert-base-uncased", 268, "Apache 2.0", "BERT distilled to 6 layers");
-    add("FacebookAI/roberta-base", 499, "MIT", "RoBERTa: BERT trained longer, on byte pairs");
+    add("FacebookAI/roberta-base", 499, "MIT", "RoBERTa: BERT trained longer, with byte-level BPE");
     add("openai-community/gpt2", 548, "MIT", "GPT-2: 12 × 12 heads, left to right");
     add("distilbert/distilgpt2", 353, "Apache 2.0", "GPT-2 distilled to 6 layers");
-    add("sentence-transformers/all-MiniLM-L6-v2", 91, "Apache 2.0", "Sentence vectors; it predicts no words");
-    add("distilbert/distilbert-base-uncased-finetuned-sst-2-english", 268, "Apache 2.0", "Tuned for sentiment");
-    add("dslim/bert-base-NER", 433, "MIT", "Tuned for named entities");
-    add("distilbert/distilbert-base-cased-distilled-squad", 261, "Apache 2.0", "Tuned to answer questions");
+    add("sentence-transformers/all-MiniLM-L6-v2", 91, "Apache 2.0", "Sentence embeddings; it predicts no words");
+    add("distilbert/distilbert-base-uncased-finetuned-sst-2-english", 268, "Apache 2.0", "Fine-tuned for sentiment");
+    add("dslim/bert-base-NER", 433, "MIT", "Fine-tuned for named entities");
+    add("distilbert/distilbert-base-cased-distilled-squad", 261, "Apache 2.0", "Fine-tuned for question answering");
     return table;
 }
 

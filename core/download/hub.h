@@ -1,6 +1,6 @@
 #pragma once
 
-// Models from huggingface.co, or from $HF_ENDPOINT, by way of the cache that Hugging Face's own tools use.
+// Downloads models from huggingface.co, or from $HF_ENDPOINT, into the cache that Hugging Face's own tools use.
 
 #include "core/base/progress.h"
 #include "core/base/table.h"
@@ -10,10 +10,10 @@ namespace lexiscope {
 
 constexpr std::string_view hubPrefix = "hf:";
 
-/// Brings what the cache lacks of "hf:OWNER/NAME" or "hf:OWNER/NAME@REVISION". Offline, a copy in the cache will do.
+/// Downloads the missing files of "hf:OWNER/NAME" or "hf:OWNER/NAME@REVISION". Offline, a cached copy is used.
 HubVersion downloadFromHub(std::string_view source, const Progress& progress = {}, Warnings* warnings = nullptr);
 
-/// Some that are known to work, with what to import in the first column.
+/// Lists checkpoints that are known to work. The first column holds the source to import.
 Table knownCheckpoints();
 
 }  // namespace lexiscope

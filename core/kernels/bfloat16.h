@@ -1,35 +1,35 @@
 #pragma once
 
-// Two bfloat16 numbers in the place of one float, which the products move about as if it were one.
+// Packs two bfloat16 numbers into the 32 bits of one float, so that the matmul code can move a pair as one value.
 
 #include "core/kernels/products.h"
 #include "core/kernels/simd.h"
 
 namespace lexiscope::kernels {
 
-// x86-64-v4 does not promise these instructions, so they are spelt out, and used only where hasBfloat16() says so.
+// x86-64-v4 does not guarantee these instructions, so they are written in assembly and guarded by hasBfloat16().
 #if defined(__AVX512F__)
-/// sums + a.first · b.first + a.second · b.second
+/// Returns sums + a.first · b.first + a.second · b.second.
 inline Floats addPairProducts(Floats sums, float a, Floats b) {
     asm("vdpbf16ps %2, %1, %0" : "+v"(sums) : "v"(_mm512_set1_ps(a)), "v"(b));
     return sums;
 }
 
-/// All of `low` and then all of `high`, rounded to the nearest.
+/// Returns all lanes of `low` and then all lanes of `high`, rounded to the nearest bfloat16.
 inline Floats rounded(Floats low, Floats high) {
     asm("vcvtne2ps2bf16 %0, %1, %0" : "+v"(low) : "v"(high));
     return low;
 }
 
-/// Lane i holds lane i of both.
+/// Returns a vector whose lane i holds the bfloat16 pair (first[i], second[i]).
 inline Floats interleaved(Floats first, Floats second) {
-    const Ints places = Ints{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} * 0x10001 + (16 << 16);
-    return reinterpret_cast<Floats>(
-        _mm512_permutexvar_epi16(reinterpret_cast<__m512i>(places), reinterpret_cast<__m512i>(rounded(first, second))));
+    const Ints indices = Ints{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} * 0x10001 + (16 << 16);
+    return reinterpret_cast<Floats>(_mm512_permutexvar_epi16(reinterpret_cast<__m512i>(indices),
+                                                             reinterpret_cast<__m512i>(rounded(first, second))));
 }
 
-/// The matrix with each two neighbours of a row joined, and a zero after an odd one. It lies in `buffer` the same way
-/// round as it lay before; that needs a vector's room to spare.
+/// Packs neighbouring columns into bfloat16 pairs, padding an odd last column with zero: (R, C) → (R, ⌈C / 2⌉). The
+/// result is stored in `buffer` with the orientation of `x`; `buffer` needs one SIMD vector of spare room.
 inline View paired(const View& x, float* buffer) {
     const size_t pairs = (x.columns + 1) / 2;
     if (x.columnStride == 1) {

@@ -16,8 +16,8 @@ Floats geluGate(Floats x) {
     return sigmoid(x * (geluLinear + geluCubic * x * x));
 }
 
-/// Φ(x) to 1e-7 (Abramowitz and Stegun, 7.1.26).
-Floats normalBelow(Floats x) {
+/// Returns the standard normal CDF Φ(x), accurate to 1e-7 (Abramowitz and Stegun, 7.1.26).
+Floats normalCdf(Floats x) {
     const Floats t = 1.0F / (1.0F + 0.231641888F * (x < 0 ? -x : x));
     const Floats series =
         t * (0.127414796F + t * (-0.142248368F + t * (0.710706871F + t * (-0.726576014F + t * 0.530702715F))));
@@ -33,7 +33,7 @@ void activate(Activation kind, const float* x, float* y, size_t size) {
         case Activation::Tanh: return apply([](Floats v) { return tanh(v); });
         case Activation::Sigmoid: return apply([](Floats v) { return sigmoid(v); });
         case Activation::Gelu: return apply([](Floats v) { return v * geluGate(v); });
-        case Activation::ExactGelu: return apply([](Floats v) { return v * normalBelow(v); });
+        case Activation::ExactGelu: return apply([](Floats v) { return v * normalCdf(v); });
         case Activation::Relu: return apply([](Floats v) { return v < 0 ? Floats{} : v; });
         case Activation::Softplus:
             for (size_t i = 0; i < size; ++i) y[i] = std::max(x[i], 0.0F) + std::log1p(std::exp(-std::abs(x[i])));
@@ -50,7 +50,7 @@ void activateBackward(Activation kind, const float* x, float* gradient, size_t s
         case Activation::Softplus: return apply([](Floats v) { return sigmoid(v); });
         case Activation::Relu: return apply([](Floats v) { return v > 0 ? Floats{} + 1.0F : Floats{}; });
         case Activation::ExactGelu:
-            return apply([](Floats v) { return normalBelow(v) + 0.398942280F * v * exp(-0.5F * v * v); });
+            return apply([](Floats v) { return normalCdf(v) + 0.398942280F * v * exp(-0.5F * v * v); });
         case Activation::Gelu:
             return apply([](Floats v) {
                 const Floats gate = geluGate(v);
@@ -73,12 +73,12 @@ void scale(float* x, float factor, size_t size) {
 
 void dropout(const float* x, float* y, size_t size, float rate, uint32_t seed) {
     const auto threshold = static_cast<uint32_t>(rate * 0x1p32);
-    const float boost = 1 / (1 - rate);
+    const float keepScale = 1 / (1 - rate);
     for (size_t i = 0; i < size; ++i) {
         uint32_t bits = (static_cast<uint32_t>(i) * 0x9e3779b9U) ^ seed;
         bits = (bits ^ (bits >> 16)) * 0x85ebca6bU;
         bits = (bits ^ (bits >> 13)) * 0xc2b2ae35U;
-        y[i] = x[i] * (bits >= threshold ? boost : 0.0F);
+        y[i] = x[i] * (bits >= threshold ? keepScale : 0.0F);
     }
 }
 
@@ -138,14 +138,14 @@ void lstmStep(float* gates, const float* cellBefore, float* cell, float* hidden,
         const Floats forgetGate = sigmoid(at(gates + size));
         const Floats candidate = tanh(at(gates + 2 * size));
         const Floats outputGate = sigmoid(at(gates + 3 * size));
-        Floats memory = forgetGate * at(cellBefore) + inputGate * candidate;
-        memory = memory > cellLimit ? Floats{} + cellLimit : memory < -cellLimit ? Floats{} - cellLimit : memory;
+        Floats state = forgetGate * at(cellBefore) + inputGate * candidate;
+        state = state > cellLimit ? Floats{} + cellLimit : state < -cellLimit ? Floats{} - cellLimit : state;
         at.put(gates, inputGate);
         at.put(gates + size, forgetGate);
         at.put(gates + 2 * size, candidate);
         at.put(gates + 3 * size, outputGate);
-        at.put(cell, memory);
-        at.put(hidden, outputGate * tanh(memory));
+        at.put(cell, state);
+        at.put(hidden, outputGate * tanh(state));
     });
 }
 
@@ -156,18 +156,18 @@ void lstmStepBackward(float* gates, const float* cellBefore, const float* cell, 
         const Floats forgetGate = at(gates + size);
         const Floats candidate = at(gates + 2 * size);
         const Floats outputGate = at(gates + 3 * size);
-        const Floats squashed = tanh(at(cell));
-        const Floats toCell = at(cellGradient) + at(hiddenGradient) * outputGate * (1.0F - squashed * squashed);
-        at.put(gates, toCell * candidate * inputGate * (1.0F - inputGate));
-        at.put(gates + size, toCell * at(cellBefore) * forgetGate * (1.0F - forgetGate));
-        at.put(gates + 2 * size, toCell * inputGate * (1.0F - candidate * candidate));
-        at.put(gates + 3 * size, at(hiddenGradient) * squashed * outputGate * (1.0F - outputGate));
-        at.put(cellGradient, toCell * forgetGate);
+        const Floats tanhCell = tanh(at(cell));
+        const Floats dCell = at(cellGradient) + at(hiddenGradient) * outputGate * (1.0F - tanhCell * tanhCell);
+        at.put(gates, dCell * candidate * inputGate * (1.0F - inputGate));
+        at.put(gates + size, dCell * at(cellBefore) * forgetGate * (1.0F - forgetGate));
+        at.put(gates + 2 * size, dCell * inputGate * (1.0F - candidate * candidate));
+        at.put(gates + 3 * size, at(hiddenGradient) * tanhCell * outputGate * (1.0F - outputGate));
+        at.put(cellGradient, dCell * forgetGate);
     });
 }
 
 void adamUpdate(const AdamStep& step, const float* gradient, float* first, float* second, float* weights, size_t size) {
-    const AdamStep s = step;  // a copy cannot alias the weights
+    const AdamStep s = step;  // A local copy cannot alias the weights.
     for (size_t i = 0; i < size; ++i) {
         const float g = gradient != nullptr ? s.gradientScale * gradient[i] : 0;
         const float mean = first[i] = s.firstDecay * first[i] + (1 - s.firstDecay) * g;

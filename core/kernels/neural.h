@@ -1,6 +1,6 @@
 #pragma once
 
-// The element-wise arithmetic of neural networks. Each backward function stands beside its forward one.
+// The element-wise operations of neural networks. Each backward function follows its forward function.
 
 #include "core/kernels/kernels.h"
 
@@ -16,7 +16,7 @@ enum class Activation {
 };
 
 LEXISCOPE_KERNEL void activate(Activation kind, const float* x, float* y, size_t size);
-/// Turns the gradient of y into that of x, in place.
+/// Replaces the gradient with respect to y by the gradient with respect to x.
 LEXISCOPE_KERNEL void activateBackward(Activation kind, const float* x, float* gradient, size_t size);
 
 /// out = a + scale * b
@@ -25,7 +25,7 @@ LEXISCOPE_KERNEL void combine(const float* a, float scale, const float* b, float
 LEXISCOPE_KERNEL void addProducts(float* y, const float* a, const float* b, size_t size);
 LEXISCOPE_KERNEL void scale(float* x, float factor, size_t size);
 
-/// Zeroes a share of x and scales up the rest. The seed decides which, so backward needs no stored mask.
+/// Inverted dropout with probability `rate`. The seed determines the mask, so the backward pass need not store it.
 LEXISCOPE_KERNEL void dropout(const float* x, float* y, size_t size, float rate, uint32_t seed);
 
 struct Moments {
@@ -35,7 +35,7 @@ struct Moments {
 
 LEXISCOPE_KERNEL Moments layerNormRow(const float* x, const float* gain, const float* bias, float epsilon, float* y,
                                       size_t size);
-/// Adds to the gradients of the gain and the bias, and turns that of y into that of x.
+/// Accumulates the gradients of the gain and the bias, and replaces the gradient of y by the gradient of x.
 LEXISCOPE_KERNEL void layerNormRowBackward(const float* x, const float* gain, Moments moments, float* gradient,
                                            float* gainGradient, float* biasGradient, size_t size);
 
@@ -44,16 +44,16 @@ struct Exponentials {
     float sum;
 };
 
-/// x = exp(factor * x - shift), shifted so that the largest is 1.
+/// Computes the numerators of a softmax in place: x = exp(factor * x - shift), where shift = factor * max(x).
 LEXISCOPE_KERNEL Exponentials exponentiate(float* x, float factor, size_t size);
-/// Turns the gradient of p = softmax(factor * x) into that of x, in place.
+/// Replaces the gradient with respect to p = softmax(factor * x) by the gradient with respect to x.
 LEXISCOPE_KERNEL void softmaxBackward(const float* p, float factor, float* gradient, size_t size);
 
-/// `gates` holds the sums for the input gate, forget gate, candidate and output gate, and receives their values.
-/// The cell is kept within ± `cellLimit`, of which the way back knows nothing.
+/// `gates`, (4, size), holds the pre-activations of the input gate, forget gate, candidate and output gate, and
+/// receives their activations. The cell state is clipped to ±`cellLimit`; the backward pass ignores clipping.
 LEXISCOPE_KERNEL void lstmStep(float* gates, const float* cellBefore, float* cell, float* hidden, size_t size,
                                float cellLimit);
-/// Replaces the gates with the gradients of their sums, and takes the cell's gradient one step back.
+/// Replaces `gates` by the gradients of their pre-activations, and `cellGradient` by the gradient of `cellBefore`.
 LEXISCOPE_KERNEL void lstmStepBackward(float* gates, const float* cellBefore, const float* cell,
                                        const float* hiddenGradient, float* cellGradient, size_t size);
 
@@ -61,12 +61,12 @@ struct AdamStep {
     float gradientScale;
     float firstDecay;
     float secondDecay;
-    float stepSize;          ///< The rate, over the first moment's bias correction.
-    float secondCorrection;  ///< One over the square root of the second moment's.
+    float stepSize;          ///< learning rate / (1 − β₁ᵗ)
+    float secondCorrection;  ///< 1 / √(1 − β₂ᵗ)
     float weightScale;
 };
 
-/// A null gradient is zeros.
+/// Applies one AdamW step. `first` and `second` are the moment estimates. A null gradient counts as zeros.
 LEXISCOPE_KERNEL void adamUpdate(const AdamStep& step, const float* gradient, float* first, float* second,
                                  float* weights, size_t size);
 

@@ -22,7 +22,7 @@ void addPatchPairs(const PatchPairs& pairs, float* sums, float* scratch) {
             at.put(columnSums, column);
         });
         if (row + 1 < p.patch) continue;
-        // The weights take the place of the oldest row.
+        // The weights overwrite the oldest row of the ring.
         float* weights = scratch + (row + 1) % p.patch * p.stride;
         sweep(p.columns, [&](auto at) {
             Floats excess = Floats{} - p.allowance;

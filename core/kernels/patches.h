@@ -4,8 +4,8 @@
 
 namespace lexiscope::kernels {
 
-/// Two rectangles of a picture, whose patches are compared place by place. The picture is planes of rows, with a margin
-/// of half a patch; places are those of a patch's first corner.
+/// Two rectangles of a picture, at offsets `here` and `there`, whose corresponding patches non-local means compares.
+/// The picture is (planes, rows, stride) with a margin of half a patch. An offset locates a patch's top left corner.
 struct PatchPairs {
     const float* picture;
     size_t planes;
@@ -16,12 +16,12 @@ struct PatchPairs {
     size_t there;
     size_t rows;
     size_t columns;
-    float allowance;  ///< Of the summed squared difference.
+    float allowance;  ///< The summed squared difference up to which a pair has weight 1.
     float sharpness;
 };
 
-/// With w = exp(−sharpness · max(0, difference − allowance)), adds w times each patch's centre to the other's place in
-/// `sums`, which is laid out as the picture is and has one more plane for w itself. `scratch` holds patch + 1 rows.
+/// With w = exp(−sharpness · max(0, difference − allowance)), adds w times each patch's centre to the other patch's
+/// centre in `sums`, which has the picture's layout and one more plane for w. `scratch` holds patch + 1 rows.
 LEXISCOPE_KERNEL void addPatchPairs(const PatchPairs& pairs, float* sums, float* scratch);
 
 }  // namespace lexiscope::kernels

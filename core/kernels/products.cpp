@@ -18,13 +18,13 @@ constexpr size_t groupRows = 48;
 constexpr size_t deepestBlock = 256;
 constexpr size_t blockFloats = size_t{48} * 1024;  // under half of a small second-level cache
 
-size_t piecesOf(size_t total, size_t most) {
+size_t ceilDiv(size_t total, size_t most) {
     return (total + most - 1) / most;
 }
 
-/// The size of the next piece, such that the last one is not a sliver.
-size_t evenPiece(size_t left, size_t most) {
-    return piecesOf(left, piecesOf(left, most));
+/// Returns the size of the next chunk, chosen so that all the remaining chunks are nearly equal.
+size_t evenChunk(size_t left, size_t most) {
+    return ceilDiv(left, ceilDiv(left, most));
 }
 
 struct Scratch {
@@ -37,7 +37,7 @@ Scratch& scratch() {
     return own.front();
 }
 
-/// Floats that will be wanted next, which a tile fetches a few at a time while it works.
+/// Memory that will be needed next, which a tile prefetches a little at a time.
 struct Ahead {
     const float* values;
     size_t step;
@@ -110,7 +110,7 @@ void packPanel(const View& b, float* panel) {
     }
 }
 
-/// A transposed operand would touch a new cache line at every step, and always in the same few sets.
+/// Copies a transposed operand, which would otherwise touch a new cache line at every step, in the same few sets.
 View compacted(const View& a, float* group) {
     if (a.columnStride == 1) return a;
     for (size_t k = 0; k < a.columns; ++k)
@@ -118,8 +118,8 @@ View compacted(const View& a, float* group) {
     return {group, a.rows, a.columns, 1, groupRows};
 }
 
-/// `panelAt(column, firstUse)` gives the packed panel that starts at a column. If panels come from main memory,
-/// `panelStride` is the way from one to the next.
+/// `panelAt(column, firstUse)` returns the packed panel that starts at a column. If panels come from main memory,
+/// `panelStride` is the distance between them, for prefetching.
 template <typename Product, typename PanelAt>
 void multiplyBlock(const View& a, size_t columns, const Destination& out, size_t panelStride, PanelAt panelAt) {
     static constexpr auto narrow = tilesOf<Product, 1>(std::make_index_sequence<tileRows>());
@@ -129,7 +129,7 @@ void multiplyBlock(const View& a, size_t columns, const Destination& out, size_t
         for (size_t column = 0; column < columns; column += panelWidth) {
             const size_t width = std::min(panelWidth, columns - column);
             const float* panel = panelAt(column, first == 0);
-            const size_t tiles = piecesOf(group.rows, tileRows);
+            const size_t tiles = ceilDiv(group.rows, tileRows);
             const bool fetches = first == 0 && panelStride > 0 && column + panelWidth < columns;
             Ahead ahead{fetches ? panel + panelStride : panel, fetches ? std::min<size_t>(panelWidth / tiles, 16) : 0};
             for (size_t row = 0, count = 0; row < group.rows; row += count) {
@@ -147,17 +147,17 @@ void multiplyBlock(const View& a, size_t columns, const Destination& out, size_t
 template <typename Work>
 void forEachBlock(size_t rows, size_t columns, const Destination& out, Work work) {
     for (size_t k = 0, depth = 0; k < rows; k += depth) {
-        depth = evenPiece(rows - k, deepestBlock);
+        depth = evenChunk(rows - k, deepestBlock);
         const Destination target = k == 0 ? out : Destination::adding(out.data, out.stride);
         for (size_t column = 0, width = 0; column < columns; column += width) {
-            const size_t panels = evenPiece(piecesOf(columns - column, panelWidth), blockFloats / depth / panelWidth);
+            const size_t panels = evenChunk(ceilDiv(columns - column, panelWidth), blockFloats / depth / panelWidth);
             width = std::min(columns - column, panels * panelWidth);
             work(k, depth, column, width, target.from(0, column));
         }
     }
 }
 
-/// With so few rows, packing b would cost more than the product.
+/// Multiplies by dot products, for an `a` with so few rows that packing b would cost more than the product.
 void multiplyByDots(const View& a, const View& b, const Destination& out) {
     constexpr size_t together = 4;
     for (size_t column = 0; column < b.columns; column += together) {
@@ -198,17 +198,17 @@ struct Pairs {
     static Floats add(Floats sums, float a, Floats b) { return addPairProducts(sums, a, b); }
 };
 
-/// A part of each operand at a time, so that it is still in the cache when the product reads it.
+/// Multiplies in bfloat16. Operands are rounded a block at a time, so that each block is still cached when read.
 void multiplyRounded(const View& a, const View& b, const Destination& out) {
     constexpr size_t mostRows = 16 * groupRows;
     constexpr size_t mostColumns = 8 * panelWidth;
     thread_local std::vector<float> left(mostRows * deepestBlock + lanes);
     thread_local std::vector<float> right(mostColumns * deepestBlock + lanes);
     for (size_t k = 0, depth = 0; k < a.columns; k += depth) {
-        depth = std::min(a.columns - k, 2 * evenPiece(piecesOf(a.columns - k, 2), deepestBlock));
+        depth = std::min(a.columns - k, 2 * evenChunk(ceilDiv(a.columns - k, 2), deepestBlock));
         const Destination target = k == 0 ? out : Destination::adding(out.data, out.stride);
         for (size_t row = 0, rows = 0; row < a.rows; row += rows) {
-            rows = evenPiece(a.rows - row, mostRows);
+            rows = evenChunk(a.rows - row, mostRows);
             const View part = paired(a.someRows(row, rows).someColumns(k, depth), left.data());
             for (size_t column = 0; column < b.columns; column += mostColumns) {
                 const View other = b.someRows(k, depth).someColumns(column, std::min(mostColumns, b.columns - column));
@@ -244,7 +244,7 @@ void matmul(const View& a, const View& b, const Destination& out) {
 }
 
 size_t packedSize(size_t rows, size_t columns) {
-    return rows * piecesOf(columns, panelWidth) * panelWidth;
+    return rows * ceilDiv(columns, panelWidth) * panelWidth;
 }
 
 void pack(const View& b, float* packed) {

@@ -7,7 +7,7 @@
 
 namespace lexiscope::kernels {
 
-/// A matrix that lies elsewhere. One of its two strides is 1.
+/// A non-owning view of a matrix. One of its two strides must be 1.
 struct View {
     const float* data;
     size_t rows;
@@ -21,7 +21,7 @@ struct View {
     View someColumns(size_t first, size_t count) const { return {at(0, first), rows, count, rowStride, columnStride}; }
 };
 
-/// Where a product goes, and what is added to it: nothing, the target itself, or one row of biases with stride 0.
+/// The output of a product, and an addend: nothing, the output itself, or one row of biases with stride 0.
 struct Destination {
     float* data;
     size_t stride;
@@ -35,16 +35,16 @@ struct Destination {
     }
 };
 
-/// out = a · b + addend, on this thread.
+/// Computes out = a · b + addend on the calling thread: (M, K) · (K, N) → (M, N).
 LEXISCOPE_KERNEL void matmul(const View& a, const View& b, const Destination& out);
 
-/// Whether the processor, and this copy of the kernels, can multiply in bfloat16.
+/// Returns whether both the processor and this build of the kernels can multiply in bfloat16.
 LEXISCOPE_KERNEL bool hasBfloat16();
-/// If so, has this thread's larger matmul() calls round their operands to it from now on. Sums stay floats.
+/// Makes this thread's larger matmul() calls round their operands to bfloat16, if supported. Sums stay float32.
 LEXISCOPE_KERNEL void setBfloat16Matmul(bool rounds);
 
-// A right-hand matrix that is used many times can be laid out once in the order in which products read it. Its columns
-// from any multiple of 32 on are a packed matrix too, at that multiple of its rows.
+// A right-hand matrix that is used many times can be packed once, in the order in which matmul reads it. For any
+// multiple c of 32, the columns from c onwards form a packed matrix too, at offset c · rows.
 LEXISCOPE_KERNEL size_t packedSize(size_t rows, size_t columns);
 LEXISCOPE_KERNEL void pack(const View& b, float* packed);
 LEXISCOPE_KERNEL void matmulPacked(const View& a, const float* packed, size_t columns, const Destination& out);

@@ -8,21 +8,21 @@
 namespace lexiscope::kernels {
 namespace {
 
-/// Rows are asked for this many turns before they are used.
+/// Rows are prefetched this many iterations before they are used.
 constexpr size_t rowsAhead = 6;
 
-inline void fetch(const float* row, size_t size) {
+inline void prefetch(const float* row, size_t size) {
     for (size_t c = 0; c < size; c += rowAlignment) __builtin_prefetch(row + c);
 }
 
-/// Sums `Count` vectors' worth of columns in registers, and goes on to the rest.
+/// Sums `Count` SIMD vectors of columns at a time in registers, and recurses on the remaining columns.
 template <size_t Count = 8>
 void sumColumns(const float* table, size_t stride, size_t width, const uint32_t* rows, const float* weights,
                 size_t count, float* out) {
     for (; width >= Count * lanes; width -= Count * lanes, table += Count * lanes, out += Count * lanes) {
         Floats sums[Count] = {};
         for (size_t i = 0; i < count; ++i) {
-            if (i + rowsAhead < count) fetch(table + rows[i + rowsAhead] * stride, Count * lanes);
+            if (i + rowsAhead < count) prefetch(table + rows[i + rowsAhead] * stride, Count * lanes);
             const float weight = weights != nullptr ? weights[i] : 1;
 #pragma GCC unroll 8
             for (size_t j = 0; j < Count; ++j) sums[j] += weight * load(table + rows[i] * stride + j * lanes);
@@ -34,18 +34,18 @@ void sumColumns(const float* table, size_t stride, size_t width, const uint32_t*
     }
 }
 
-/// 1 / √x to five digits, by Newton's method from a guess that halves the exponent.
+/// Returns 1 / √x to five digits, by Newton's method from an estimate that halves the exponent.
 inline Floats inverseRoot(Floats x) {
-    auto guess = reinterpret_cast<Floats>(0x5f375a86 - (reinterpret_cast<Ints>(x) >> 1));
+    auto estimate = reinterpret_cast<Floats>(0x5f375a86 - (reinterpret_cast<Ints>(x) >> 1));
     const Floats half = 0.5F * x;
-    guess *= 1.5F - half * guess * guess;
-    return guess * (1.5F - half * guess * guess);
+    estimate *= 1.5F - half * estimate * estimate;
+    return estimate * (1.5F - half * estimate * estimate);
 }
 
-inline void adaptiveStep(float* values, float* squares, Floats step) {
-    const Floats seen = load(squares);
-    store(values, load(values) - step * inverseRoot(1.0F + seen));
-    store(squares, seen + step * step);
+inline void adagradStep(float* values, float* squares, Floats step) {
+    const Floats accumulated = load(squares);
+    store(values, load(values) - step * inverseRoot(1.0F + accumulated));
+    store(squares, accumulated + step * step);
 }
 
 }  // namespace
@@ -56,7 +56,7 @@ void sumRows(const float* table, size_t stride, const uint32_t* rows, const floa
 
 void addToRows(float* table, size_t stride, const uint32_t* rows, size_t count, const float* step) {
     for (size_t i = 0; i < count; ++i) {
-        if (i + rowsAhead < count) fetch(table + rows[i + rowsAhead] * stride, stride);
+        if (i + rowsAhead < count) prefetch(table + rows[i + rowsAhead] * stride, stride);
         float* row = table + rows[i] * stride;
         for (size_t c = 0; c < stride; c += lanes) store(row + c, load(row + c) + load(step + c));
     }
@@ -82,25 +82,25 @@ Loss trainGlove(const GloveSide& words, const GloveSide& contexts, const GloveSt
             const Floats above = Partial{i, std::min(lanes, count - i)}(logCounts)-step.logCap;
             weights = exp(step.power * (above < 0.0F ? above : 0.0F));
         }
-        if (i + 3 < count) fetch(contexts.rows + 2 * stride * columns[i + 3], 2 * stride);
+        if (i + 3 < count) prefetch(contexts.rows + 2 * stride * columns[i + 3], 2 * stride);
         float* const other = contexts.rows + 2 * stride * columns[i];
         float* const otherBias = contexts.biases + size_t{2} * columns[i];
 
         Floats products{};
         for (size_t c = 0; c < stride; c += lanes) products += load(own + c) * load(other + c);
         const float error = sum(products) + ownBias[0] + otherBias[0] - logCounts[i];
-        const float pull = weights[i % lanes] * error;
-        loss.total += pull * error;
+        const float weightedError = weights[i % lanes] * error;
+        loss.total += weightedError * error;
         if (step.rate == 0) continue;
 
         for (size_t c = 0; c < stride; c += lanes) {
             const Floats before = load(own + c);
-            adaptiveStep(own + c, own + stride + c, step.rate * pull * load(other + c));
-            adaptiveStep(other + c, other + stride + c, step.rate * pull * before);
+            adagradStep(own + c, own + stride + c, step.rate * weightedError * load(other + c));
+            adagradStep(other + c, other + stride + c, step.rate * weightedError * before);
         }
         for (float* bias : {ownBias, otherBias}) {
-            bias[0] -= pull / std::sqrt(1 + bias[1]);
-            bias[1] += pull * pull;
+            bias[0] -= weightedError / std::sqrt(1 + bias[1]);
+            bias[1] += weightedError * weightedError;
         }
     }
     return loss;

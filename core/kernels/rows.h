@@ -1,11 +1,11 @@
-// Arithmetic on scattered rows of a table. Strides and widths are multiples of rowAlignment.
+// Operations on selected rows of an embedding matrix. Strides and widths are multiples of rowAlignment.
 #pragma once
 
 #include "core/kernels/word2vec.h"
 
 namespace lexiscope::kernels {
 
-/// out = Σ weights[i] · table[rows[i]]. Without weights, it is the plain sum.
+/// Computes out = Σ weights[i] · table[rows[i]]. Null weights give the plain sum.
 LEXISCOPE_KERNEL void sumRows(const float* table, size_t stride, const uint32_t* rows, const float* weights,
                               size_t count, float* out);
 
@@ -14,23 +14,23 @@ LEXISCOPE_KERNEL void addToRows(float* table, size_t stride, const uint32_t* row
 
 /// x = hardtanh(x + addend)
 LEXISCOPE_KERNEL void addClamped(float* x, const float* addend, size_t size);
-/// Replaces those values with scale · gradient where they were not clamped, and with zero where they were.
+/// The backward pass of hardtanh: replaces each output x by scale · gradient, or by zero if x was clamped.
 LEXISCOPE_KERNEL void clampedBackward(float* x, float scale, const float* gradient, size_t size);
 
-/// One side of GloVe. Each row is a vector and then AdaGrad's sums for it; each bias is likewise two floats.
+/// GloVe's word or context parameters. Each embedding and each bias is followed by its AdaGrad accumulator.
 struct GloveSide {
     float* rows;
     float* biases;
 };
 
 struct GloveStep {
-    size_t stride;  ///< Of the vector alone.
+    size_t stride;  ///< The padded size of one embedding, without its accumulator.
     float logCap;   ///< log x_max
     float power;
     float rate;
 };
 
-/// A step on each of some cells in one row of the counts, in turn. The loss is Σ f(X) · error².
+/// Takes an AdaGrad step on each of `count` co-occurrences of `word`, and returns the loss Σ f(X) · error².
 LEXISCOPE_KERNEL Loss trainGlove(const GloveSide& words, const GloveSide& contexts, const GloveStep& step,
                                  uint32_t word, const uint32_t* columns, const float* logCounts, size_t count);
 

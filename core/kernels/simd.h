@@ -34,7 +34,7 @@ inline void store(float* to, Floats value) {
     std::memcpy(to, &value, sizeof value);
 }
 
-// Places in arrays, for loops that are written once: at(array) reads a vector there, and at.put(array, v) writes one.
+// Array accessors that let one loop body serve whole and partial vectors: at(array) loads, at.put(array, v) stores.
 struct Whole {
     size_t offset;
 
@@ -86,7 +86,7 @@ __attribute__((always_inline, flatten)) inline void sweep(size_t size, Work work
     if (i < size) work(Partial{i, size - i});
 }
 
-/// Lane i of a and b joined holds, in each block of 2 * Width lanes, the lower (or upper) halves of a and then of b.
+/// Returns, in each block of 2 * Width lanes, the lower (or upper) half of a's block followed by that of b's block.
 template <size_t Width, bool Upper, size_t... Lane>
 inline Floats halves(Floats a, Floats b, std::index_sequence<Lane...> /*lanes*/) {
     return __builtin_shufflevector(a, b,

@@ -21,9 +21,9 @@ size_t argmax(const float* x, size_t size) {
     sweep(size, [&](auto at) { highest = at(x, x[0]) > highest ? at(x, x[0]) : highest; });
     float largest = x[0];
     for (size_t lane = 0; lane < lanes; ++lane) largest = highest[lane] > largest ? highest[lane] : largest;
-    size_t place = 0;
-    while (x[place] < largest) ++place;
-    return place;
+    size_t index = 0;
+    while (x[index] < largest) ++index;
+    return index;
 }
 
 void addScaled(float* y, float scale, const float* x, size_t size) {

@@ -1,6 +1,6 @@
 // A window's context words share its targets (Ji et al. 2016), so its update is three small matrix products:
-//     errors = rate * (labels - sigmoid(contexts · outputsᵀ));  contexts += errors · outputs;  outputs += errorsᵀ ·
-//     contexts
+//   errors = learning rate * (labels - sigmoid(contexts · outputsᵀ))
+//   contexts += errors · outputs; outputs += errorsᵀ · contexts
 
 #include "core/kernels/word2vec.h"
 
@@ -16,7 +16,7 @@ namespace {
 constexpr size_t blockTargets = lanes < 8 ? 4 : 8;
 constexpr size_t blockContexts = 32;
 
-/// Contexts are read from `rows` and their steps added to `sinks`, which for skip-gram are the same rows.
+/// Context embeddings are read from `rows` and their updates are added to `sinks`; for skip-gram, these are equal.
 struct Contexts {
     const float* const* rows;
     float* const* sinks;
@@ -67,7 +67,7 @@ void updateBlock(const Tables& tables, const Contexts& contexts, const Target* t
         scored[i] = i + together <= contexts.count ? scoreRows<together, N>(contexts.rows + i, outputs, stride)
                                                    : scoreRows<1, N>(contexts.rows + i, outputs, stride);
     }
-    // A loop of its own, so that the long chains of several sigmoids overlap.
+    // The sigmoids have a separate loop so that the processor can overlap their long dependency chains.
     for (size_t i = 0; i < contexts.count; i += together) {
         store(scores + i * N, scored[i] - offsets);
         store(errors + i * N, rate * (labels - sigmoid(scored[i] - offsets)));
@@ -88,7 +88,7 @@ void updateBlock(const Tables& tables, const Contexts& contexts, const Target* t
             }
             store(contexts.sinks[i] + c, sink);
         }
-        // Loaded again, because a row can be drawn twice and must then take both steps.
+        // Each row is reloaded, because a row that was sampled twice must receive both updates.
         for (size_t j = 0; j < N; ++j) store(outputs[j] + c, load(outputs[j] + c) + outputStep[j]);
     }
 }
@@ -106,7 +106,7 @@ inline void prefetchRow(const float* row, size_t stride) {
     for (size_t c = 0; c < stride; c += rowAlignment) __builtin_prefetch(row + c, 1);
 }
 
-/// Calls `update(window, loss)` for each window, with the rows of a later one already on their way from memory.
+/// Calls `update(window, loss)` for each window, while prefetching the rows of a later window.
 template <typename Update>
 Loss forEachWindow(const Tables& tables, const WindowBatch& batch, Update update) {
     constexpr size_t ahead = 2;

@@ -4,16 +4,16 @@
 
 namespace lexiscope::kernels {
 
-/// Table rows are padded with zeros to a multiple of this many floats: one cache line, and the widest vector.
+/// Embeddings are padded with zeros to a multiple of this many floats: one cache line, and the widest SIMD vector.
 constexpr size_t rowAlignment = 16;
 
-/// One yes-or-no question put to a context: is this output row the right one (or the right turn in the tree)?
+/// An output row and its label: 1 for the true word and 0 for a negative sample, or a branch in hierarchical softmax.
 struct Target {
     uint32_t row;
     float label;
 };
 
-/// The words in [begin, end) other than the one at `centre`, and the targets in [firstTarget, endTarget).
+/// The context words in [begin, end), except the word at `centre`, and the targets in [firstTarget, endTarget).
 struct Window {
     uint32_t begin;
     uint32_t centre;
@@ -22,21 +22,21 @@ struct Window {
     uint32_t endTarget;
 };
 
-/// A stretch of text with every random choice already made.
+/// A span of text whose windows and negative samples have already been drawn.
 struct WindowBatch {
     const uint32_t* words;
     const Target* targets;
     const Window* windows;
     size_t windowCount;
     float rate;
-    size_t measureEvery;  ///< The loss is summed over every n-th window, as logarithms cost more than the update.
+    size_t measureEvery;  ///< Only every n-th window adds to the loss, as logarithms cost more than the update.
 };
 
 struct Tables {
     float* input;
     float* output;
     size_t stride;
-    const float* offsets = nullptr;  ///< If given, each output row's is taken from its scores.
+    const float* offsets = nullptr;  ///< If not null, offsets[row] is subtracted from that output row's scores.
 };
 
 /// Logistic loss before the update, summed over predictions: pairs for skip-gram, windows for CBOW.
@@ -45,10 +45,10 @@ struct Loss {
     uint64_t predictions = 0;
 };
 
-/// Each context word answers the window's targets. All pairs of a window are scored first, then applied together.
+/// Each context word predicts the window's targets. All pairs of a window are scored first, then updated together.
 LEXISCOPE_KERNEL Loss trainSkipGram(const Tables& tables, const WindowBatch& batch);
 
-/// The mean of the context words answers the window's targets. `scratch` holds 2 * stride floats.
+/// The mean context embedding predicts the window's targets. `scratch` holds 2 * stride floats.
 LEXISCOPE_KERNEL Loss trainCbow(const Tables& tables, const WindowBatch& batch, float* scratch);
 
 }  // namespace lexiscope::kernels

@@ -4,7 +4,7 @@
 
 namespace lexiscope {
 
-/// The cluster of each unit row by spherical k-means: the best of ten fixed starts, numbered from the largest.
+/// Assigns each unit-length row a cluster by spherical k-means, keeping the best of ten runs. Cluster 0 is largest.
 std::vector<size_t> clustersOf(const Matrix& units, size_t count);
 
 }  // namespace lexiscope

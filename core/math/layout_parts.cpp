@@ -1,6 +1,5 @@
 #include "core/math/layout_parts.h"
 
-#include <algorithm>
 #include <map>
 
 #include "core/base/threads.h"
@@ -13,12 +12,12 @@ SparseMatrix affinities(const NeighbourGraph& graph, const std::function<double(
     const auto calibrated = [&](size_t item, SparseRow& row) {
         const auto links = graph.of(item);
         for (const NeighbourGraph::Link& link : links) row.add(link.to, 0);
-        float logSharpness = 3;
+        float logPrecision = 3;
         for (int halvings = 0; halvings < 18; ++halvings) {
-            const float sharpness = std::exp(logSharpness);
+            const float precision = std::exp(logPrecision);
             for (size_t i = 0; i < links.size(); ++i)
-                row.values[i] = std::exp(-sharpness * (links[i].distance - links[0].distance));
-            logSharpness += std::ldexp(measure(row.values) > target ? 6.0F : -6.0F, -halvings);
+                row.values[i] = std::exp(-precision * (links[i].distance - links[0].distance));
+            logPrecision += std::ldexp(measure(row.values) > target ? 6.0F : -6.0F, -halvings);
         }
     };
     const SparseMatrix out = SparseMatrix::build(size, size, calibrated, {"", availableThreads()}, {});

@@ -1,4 +1,4 @@
-// What t-SNE and UMAP share.
+// The steps that t-SNE and UMAP share.
 #pragma once
 
 #include <cmath>
@@ -9,9 +9,9 @@
 
 namespace lexiscope {
 
-/// Weights each link by exp(−sharpness · (distance − the item's least)). Each item gets the sharpness at which
-/// `measure(weights)`, which must fall as sharpness rises, comes to `target`. The measure may rescale the weights.
-/// A link and its reverse then both get `join(one, other)`.
+/// Weights each edge by exp(−precision · (distance − the item's smallest distance)). A binary search finds each item's
+/// precision at which `measure(weights)` equals `target`. The measure must fall as precision rises, and may rescale the
+/// weights. An edge and its reverse then both get the weight `join(one, other)`.
 SparseMatrix affinities(const NeighbourGraph& graph, const std::function<double(std::span<float>)>& measure,
                         double target, float (*join)(float, float));
 

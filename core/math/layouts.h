@@ -1,4 +1,4 @@
-// Flat maps that keep neighbours rather than distances. Each gives the same map for a seed on any number of threads.
+// Neighbour-preserving 2-D projections, optimised from initial `points`. The thread count does not affect the result.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,7 @@
 
 namespace lexiscope {
 
-/// The nearest others of each item, nearest first.
+/// The k-nearest-neighbour graph, with k = `degree`. Each item's neighbours are ordered nearest first.
 struct NeighbourGraph {
     struct Link {
         uint32_t to;
@@ -21,16 +21,16 @@ struct NeighbourGraph {
     std::span<const Link> of(size_t item) const { return std::span(links).subspan(item * degree, degree); }
 };
 
-/// Hears of the map as it settles, and may throw to cancel.
+/// Receives the intermediate layouts during optimisation, and may throw to cancel.
 using LayoutWatcher = std::function<void(const std::vector<Point>& points, double fraction)>;
 
 /// t-SNE with a Barnes-Hut tree (van der Maaten 2014), at a perplexity of a third of the graph's degree.
-std::vector<Point> tsneLayout(const NeighbourGraph& graph, std::vector<Point> start, uint64_t seed,
+std::vector<Point> tsneLayout(const NeighbourGraph& graph, std::vector<Point> points, uint64_t seed,
                               const LayoutWatcher& watcher);
 constexpr size_t tsneDegree = 90;
 
-/// UMAP (McInnes, Healy and Melville 2018), with a least distance of 0.1.
-std::vector<Point> umapLayout(const NeighbourGraph& graph, std::vector<Point> start, uint64_t seed,
+/// UMAP (McInnes, Healy and Melville 2018), with min_dist = 0.1.
+std::vector<Point> umapLayout(const NeighbourGraph& graph, std::vector<Point> points, uint64_t seed,
                               const LayoutWatcher& watcher);
 constexpr size_t umapDegree = 14;
 

@@ -9,7 +9,7 @@ namespace lexiscope {
 
 using Vector = std::vector<float>;
 
-/// Row-major floats that start as zeros, aligned to a cache line and on huge pages where the system has them.
+/// A row-major matrix, initially zero, aligned to a cache line and on huge pages where the system has them.
 class Matrix {
 public:
     Matrix() = default;
@@ -37,7 +37,7 @@ float dot(std::span<const float> a, std::span<const float> b);
 float norm(std::span<const float> vector);
 /// y += scale * x
 void addScaled(std::span<float> y, float scale, std::span<const float> x);
-/// Scales to length 1 and returns the length it had. A zero vector stays as it is.
+/// Scales the vector to unit length and returns its previous norm. A zero vector is left unchanged.
 float normalise(std::span<float> vector);
 
 }  // namespace lexiscope

@@ -4,7 +4,7 @@
 
 namespace lexiscope {
 
-/// Levels from 0 to 255: one plane of rows for grey, or three for red, green and blue.
+/// An image of shape (planes, height, width) with levels from 0 to 255. It has one plane for grey or three for RGB.
 struct Picture {
     static constexpr size_t longestSide = 256;
 
@@ -17,13 +17,13 @@ struct Picture {
     float at(size_t plane, size_t x, size_t y) const { return levels[(plane * height + y) * width + x]; }
 };
 
-/// A brick house with a tiled roof behind a fence: flat parts, edges, and patterns that repeat far apart.
+/// Draws a test image of a brick house behind a fence, which has flat areas, edges and repeating patterns.
 Picture drawnPicture();
 
-/// Gaussian noise, which may take levels beyond their range.
+/// Adds Gaussian noise with the standard deviation `deviation`. The levels are not clipped to their range.
 Picture withNoise(Picture picture, double deviation, uint64_t seed);
 
-/// The peak signal-to-noise ratio in decibels; infinite for equal pictures.
+/// Returns the peak signal-to-noise ratio in decibels, which is infinite for equal pictures.
 double psnr(const Picture& original, const Picture& other);
 
 }  // namespace lexiscope

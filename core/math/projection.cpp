@@ -3,7 +3,6 @@
 #include <Eigen/Eigenvalues>
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/kernels/products.h"
 #include "core/math/svd.h"
@@ -11,7 +10,7 @@
 namespace lexiscope {
 namespace {
 
-/// Σ (x - mean)(x - mean)ᵀ, a block of rows at a time.
+/// Returns Σ (x - mean)(x - mean)ᵀ, of shape (columns, columns), computed a block of rows at a time.
 Eigen::MatrixXd scatterMatrix(const Matrix& rows, const Vector& mean) {
     constexpr size_t block = 1024;
     const size_t size = rows.columns();
@@ -38,13 +37,7 @@ Vector signedAxis(const Eigen::VectorXd& direction) {
     return {axis.begin(), axis.end()};
 }
 
-Vector difference(Vector a, const Vector& b) {
-    addScaled(a, -1, b);
-    return a;
-}
-
-/// The scatter matrix grows with the square of the width and its eigenvectors with the cube, so wide rows are iterated
-/// on.
+/// Uses a truncated SVD, because the eigenvectors of the scatter matrix cost the cube of the row width.
 PrincipalPlane planeOfWideRows(const Matrix& rows, const Vector& mean) {
     SparseMatrix centred = SparseMatrix::of(rows);
     for (size_t r = 0; r < rows.rows(); ++r)
@@ -80,7 +73,9 @@ PrincipalPlane principalPlane(const Matrix& rows) {
 
 std::optional<Plane> planeThrough(const Vector& a, const Vector& b, const Vector& c) {
     constexpr float tooShort = 1e-5F;
-    Plane plane{a, difference(b, a), difference(c, a)};
+    Plane plane{a, b, c};
+    addScaled(plane.xAxis, -1, a);
+    addScaled(plane.yAxis, -1, a);
     if (normalise(plane.yAxis) < tooShort) return std::nullopt;
     addScaled(plane.xAxis, -dot(plane.xAxis, plane.yAxis), plane.yAxis);
     if (normalise(plane.xAxis) < tooShort) return std::nullopt;

@@ -12,7 +12,7 @@ struct Point {
     float y = 0;
 };
 
-/// A flat view of a space: two unit axes at right angles, through an origin.
+/// A plane onto which vectors are projected: an origin and two orthonormal axes.
 struct Plane {
     Vector origin;
     Vector xAxis;
@@ -23,13 +23,13 @@ struct Plane {
 
 struct PrincipalPlane {
     Plane plane;
-    double varianceShare = 0;  ///< How much of the rows' variance the plane shows.
+    double varianceShare = 0;  ///< The fraction of the rows' variance that the plane explains.
 };
 
-/// The plane of the first two principal components. Each axis is signed so that its largest entry is positive.
+/// Returns the plane of the first two principal components. The largest entry of each axis is made positive.
 PrincipalPlane principalPlane(const Matrix& rows);
 
-/// The plane through three points, with y along a → c. None if they lie on one line.
+/// Returns the plane through three points, with y along a → c, or nothing if they are collinear.
 std::optional<Plane> planeThrough(const Vector& a, const Vector& b, const Vector& c);
 
 }  // namespace lexiscope

@@ -19,7 +19,7 @@ SparseMatrix SparseMatrix::build(size_t rows, size_t width, const std::function<
     matrix.cells.values.reserve(matrix.cells.columns.capacity());
     for (size_t first = 0; first < rows;) {
         progress.step(building.stage, static_cast<double>(first) / static_cast<double>(rows));
-        // The first rows are the long ones.
+        // Batches start small, because the first rows have the most entries.
         std::vector<SparseRow> some(std::min(rows - first, 32 + first / 16));
         parallelFor(
             some.size(), 1, [&](size_t i, size_t) { fill(first + i, some[i]); }, building.threads);
@@ -68,25 +68,23 @@ SparseMatrix SparseMatrix::transposed() const {
     std::vector<uint64_t> next = result.starts;
     for (size_t row = 0; row < rows(); ++row) {
         for (size_t i = starts[row]; i < starts[row + 1]; ++i) {
-            const size_t place = next[cells.columns[i]]++;
-            result.cells.columns[place] = row;
-            result.cells.values[place] = cells.values[i];
+            const size_t index = next[cells.columns[i]]++;
+            result.cells.columns[index] = row;
+            result.cells.values[index] = cells.values[i];
         }
     }
     return result;
 }
 
 void SparseMatrix::matmul(size_t first, const Matrix& dense, Matrix& out, int threads) const {
-    parallelFor(
-        out.rows(), 64,
-        [&](size_t begin, size_t end) {
-            for (size_t row = begin; row < end; ++row) {
-                const std::span<const float> own = values(first + row);
-                kernels::sumRows(dense.data(), dense.columns(), columns(first + row).data(), own.data(), own.size(),
-                                 out.row(row).data());
-            }
-        },
-        threads);
+    const auto multiplyRows = [&](size_t begin, size_t end) {
+        for (size_t row = begin; row < end; ++row) {
+            const std::span<const float> own = values(first + row);
+            kernels::sumRows(dense.data(), dense.columns(), columns(first + row).data(), own.data(), own.size(),
+                             out.row(row).data());
+        }
+    };
+    parallelFor(out.rows(), 64, multiplyRows, threads);
 }
 
 }  // namespace lexiscope

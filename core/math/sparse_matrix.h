@@ -7,7 +7,7 @@
 
 namespace lexiscope {
 
-/// The cells of a row that are not zero.
+/// The non-zero entries of one row.
 struct SparseRow {
     std::vector<uint32_t> columns;
     Vector values;
@@ -18,24 +18,24 @@ struct SparseRow {
     }
 };
 
-/// Such rows, end to end.
+/// A matrix in compressed sparse row (CSR) format.
 struct SparseMatrix {
     struct Building {
         std::string_view stage;
         int threads;
         size_t expectedCells = 0;
-        size_t mostCells = SIZE_MAX;  ///< The first row that would pass this is left out, and all after it.
+        size_t mostCells = SIZE_MAX;  ///< The matrix ends before the first row that would exceed this.
     };
 
     size_t width = 0;
     std::vector<uint64_t> starts{0};
     SparseRow cells;
 
-    /// `fill(row, cells)` is called from several threads, with no cells yet.
+    /// Builds a matrix by calling `fill(row, cells)` from several threads. `cells` starts empty.
     static SparseMatrix build(size_t rows, size_t width, const std::function<void(size_t, SparseRow&)>& fill,
                               const Building& building, const Progress& progress);
 
-    /// Every cell of a dense matrix, zeros too.
+    /// Copies every entry of a dense matrix, including the zeros.
     static SparseMatrix of(const Matrix& dense);
 
     size_t rows() const { return starts.size() - 1; }
@@ -50,11 +50,11 @@ struct SparseMatrix {
     Vector denseRow(size_t row) const;
     float dot(size_t row, std::span<const float> dense) const;
     SparseMatrix transposed() const;
-    /// Rows [first, first + out.rows()) times `dense`, whose width is that of `out` and a multiple of 16.
+    /// Sets `out` to rows [first, first + out.rows()) times `dense`. Both have the same width, a multiple of 16.
     void matmul(size_t first, const Matrix& dense, Matrix& out, int threads) const;
 };
 
-/// The next multiple of the kernels' row alignment.
+/// Rounds a dimension up to a multiple of the kernels' row alignment.
 size_t paddedSize(size_t dimension);
 
 }  // namespace lexiscope

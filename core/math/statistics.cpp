@@ -9,10 +9,8 @@
 namespace lexiscope {
 
 std::optional<double> pearson(const std::vector<double>& x, const std::vector<double>& y) {
-    const auto varies = [](const auto& values) {
-        return std::ranges::adjacent_find(values, std::not_equal_to()) != values.end();
-    };
-    if (!varies(x) || !varies(y)) return std::nullopt;
+    const auto isConstant = [](const auto& v) { return std::ranges::adjacent_find(v, std::not_equal_to()) == v.end(); };
+    if (isConstant(x) || isConstant(y)) return std::nullopt;
     const double meanX = std::reduce(x.begin(), x.end()) / static_cast<double>(x.size());
     const double meanY = std::reduce(y.begin(), y.end()) / static_cast<double>(y.size());
     double xy = 0;

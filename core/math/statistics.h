@@ -7,9 +7,8 @@
 
 namespace lexiscope {
 
-// Each is undefined for fewer than two pairs, or when one side never varies.
+// Both correlations are undefined for fewer than two pairs, or if either variable is constant.
 std::optional<double> pearson(const std::vector<double>& x, const std::vector<double>& y);
-/// Tied values share their mean rank.
 std::optional<double> spearman(const std::vector<double>& x, const std::vector<double>& y);
 
 struct Interval {
@@ -17,11 +16,11 @@ struct Interval {
     double high;
 };
 
-/// The middle 95% of a statistic over 1,000 fixed resamplings of `size` items, each given as the places drawn.
+/// Returns the 95% percentile interval over 1,000 seeded bootstrap samples. `statistic` receives the sampled indices.
 std::optional<Interval> bootstrapInterval(
     size_t size, const std::function<std::optional<double>(const std::vector<uint32_t>&)>& statistic);
 
-/// Ranks from 1, smallest first; tied values share their mean rank.
+/// Returns ranks from 1, smallest value first. Tied values share their mean rank.
 std::vector<double> meanRanks(const std::vector<double>& values);
 
 }  // namespace lexiscope

@@ -15,55 +15,48 @@ namespace {
 using RowMajor = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 using Spectrum = Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd>;
 
-Eigen::Map<const RowMajor> mapped(const Matrix& matrix, size_t first, size_t end) {
-    return {matrix.row(first).data(), static_cast<Eigen::Index>(end - first),
-            static_cast<Eigen::Index>(matrix.columns())};
-}
-
-/// Of xᵀx, which squares the range of the values and so needs doubles. The order of the sums is fixed.
+/// Returns the eigendecomposition of xᵀx, in doubles because it squares the range. The order of summation is fixed.
 Spectrum spectrumOfColumns(const Matrix& x, int threads) {
     const auto side = static_cast<Eigen::Index>(x.columns());
-    const size_t share = std::max<size_t>(2048, x.rows() / 16 + 1);
-    std::vector<Eigen::MatrixXd> parts(x.rows() / share + 1, Eigen::MatrixXd::Zero(side, side));
-    parallelFor(
-        x.rows(), share,
-        [&](size_t begin, size_t end) {
-            for (size_t first = begin; first < end; first += 512) {
-                const Eigen::MatrixXd block = mapped(x, first, std::min(end, first + 512)).cast<double>().transpose();
-                parts[begin / share].selfadjointView<Eigen::Lower>().rankUpdate(block);
-            }
-        },
-        threads);
+    const size_t chunkRows = std::max<size_t>(2048, x.rows() / 16 + 1);
+    std::vector<Eigen::MatrixXd> parts(x.rows() / chunkRows + 1, Eigen::MatrixXd::Zero(side, side));
+    const auto addRows = [&](size_t begin, size_t end) {
+        for (size_t first = begin; first < end; first += 512) {
+            const auto count = static_cast<Eigen::Index>(std::min(end, first + 512) - first);
+            const Eigen::Map<const RowMajor> rows(x.row(first).data(), count, side);
+            const Eigen::MatrixXd block = rows.cast<double>().transpose();
+            parts[begin / chunkRows].selfadjointView<Eigen::Lower>().rankUpdate(block);
+        }
+    };
+    parallelFor(x.rows(), chunkRows, addRows, threads);
     for (size_t i = 1; i < parts.size(); ++i) parts[0] += parts[i];
     return Spectrum(parts[0]);
 }
 
 /// x = x · by
-void turn(Matrix& x, const RowMajor& by, int threads) {
+void multiplyInPlace(Matrix& x, const RowMajor& by, int threads) {
     const size_t side = x.columns();
-    parallelFor(
-        x.rows(), 512,
-        [&](size_t begin, size_t end) {
-            const Vector block(x.row(begin).data(), x.row(begin).data() + (end - begin) * side);
-            kernels::matmul({block.data(), end - begin, side}, {by.data(), side, side}, {x.row(begin).data(), side});
-        },
-        threads);
+    const auto multiplyRows = [&](size_t begin, size_t end) {
+        const Vector block(x.row(begin).data(), x.row(begin).data() + (end - begin) * side);
+        kernels::matmul({block.data(), end - begin, side}, {by.data(), side, side}, {x.row(begin).data(), side});
+    };
+    parallelFor(x.rows(), 512, multiplyRows, threads);
 }
 
-/// x = (x as it is left) · diag(lengths) · rotationᵀ
+/// The original x equals (the orthonormalised x) · diag(lengths) · rotationᵀ.
 struct Factors {
     Eigen::VectorXd lengths;
     RowMajor rotation;
 };
 
-/// Gives x unit columns at right angles, the longest first. Those that held only rounding errors become zero.
+/// Makes the columns of x orthonormal, largest singular value first. Numerically null columns become zero.
 Factors orthonormalise(Matrix& x, int threads) {
     const Spectrum spectrum = spectrumOfColumns(x, threads);
     Eigen::VectorXd lengths = spectrum.eigenvalues().reverse().cwiseMax(0).cwiseSqrt();
     lengths = (lengths.array() > 1e-6 * lengths[0]).select(lengths, 0);
     const Eigen::VectorXd inverses = (lengths.array() > 0).select(lengths.cwiseInverse(), 0);
     const Eigen::MatrixXd rotation = spectrum.eigenvectors().rowwise().reverse();
-    turn(x, (rotation * inverses.asDiagonal()).cast<float>(), threads);
+    multiplyInPlace(x, (rotation * inverses.asDiagonal()).cast<float>(), threads);
     return {lengths, rotation.cast<float>()};
 }
 
@@ -121,7 +114,7 @@ Svd truncatedSvd(const SparseMatrix& matrix, const SvdOptions& options, const Pr
         const auto moves = (factors.lengths - before).cwiseAbs().array() - 2e-7 * factors.lengths.array();
         if (moves.head(static_cast<Eigen::Index>(count)).maxCoeff() <= 0) break;
     }
-    turn(left, factors.rotation, options.threads);
+    multiplyInPlace(left, factors.rotation, options.threads);
 
     Vector largest(count);
     for (size_t row = 0; row < left.rows(); ++row) {
@@ -159,7 +152,7 @@ Matrix procrustesRotation(const Matrix& from, const Matrix& to, std::span<const 
     }
     // W = M (MᵀM)^-½ for M = fromᵀ · to.
     const Factors factors = orthonormalise(sums, 1);
-    turn(sums, factors.rotation.transpose(), 1);
+    multiplyInPlace(sums, factors.rotation.transpose(), 1);
     return sums;
 }
 

@@ -13,16 +13,16 @@ namespace {
 /// Σ (y_i − y_j) / (1 + d²)², and Σ 1 / (1 + d²).
 struct Repulsion {
     Point force;
-    float closeness = 0;
+    float similarity = 0;
 };
 
-/// Boxes of points in depth-first order. From far enough, a box pushes as one.
-class BoxTree {
+/// A Barnes-Hut quadtree, stored in depth-first order. A distant box repels as a single point.
+class QuadTree {
 public:
-    explicit BoxTree(std::vector<Point> points) { add(points); }
+    explicit QuadTree(std::vector<Point> points) { add(points); }
 
     Repulsion on(Point point) const {
-        Repulsion sum{{}, -1};  // less the point's own share
+        Repulsion sum{{}, -1};  // The -1 cancels the point's own term.
         for (size_t i = 0; i < boxes_.size();) {
             const Box& box = boxes_[i];
             const float dx = point.x - box.centre.x;
@@ -32,10 +32,10 @@ public:
                 ++i;
                 continue;
             }
-            const float closeness = 1 / (1 + squared);
-            sum.closeness += box.count * closeness;
-            sum.force.x += box.count * closeness * closeness * dx;
-            sum.force.y += box.count * closeness * closeness * dy;
+            const float similarity = 1 / (1 + squared);
+            sum.similarity += box.count * similarity;
+            sum.force.x += box.count * similarity * similarity * dx;
+            sum.force.y += box.count * similarity * similarity * dy;
             i = box.after;
         }
         return sum;
@@ -45,7 +45,7 @@ private:
     struct Box {
         Point centre;
         float count;
-        float nearSquared;  ///< Within this, it must be opened.
+        float nearSquared;  ///< Within this squared distance, the box's children are visited instead.
         uint32_t after;
     };
 
@@ -80,7 +80,7 @@ private:
     std::vector<Box> boxes_;
 };
 
-/// Scales the weights to sum to 1.
+/// Normalises the weights to sum to 1, and returns the perplexity of that distribution.
 double perplexityOf(std::span<float> weights) {
     const float total = std::reduce(weights.begin(), weights.end());
     double entropy = 0;
@@ -91,10 +91,10 @@ double perplexityOf(std::span<float> weights) {
     return std::exp(entropy);
 }
 
-Point attractionOn(size_t item, const SparseMatrix& chances, const std::vector<Point>& points) {
+Point attractionOn(size_t item, const SparseMatrix& probabilities, const std::vector<Point>& points) {
     Point sum;
-    const std::span<const float> own = chances.values(item);
-    for (size_t i = 0; const uint32_t other : chances.columns(item)) {
+    const std::span<const float> own = probabilities.values(item);
+    for (size_t i = 0; const uint32_t other : probabilities.columns(item)) {
         const float dx = points[item].x - points[other].x;
         const float dy = points[item].y - points[other].y;
         const float pull = own[i++] / (1 + dx * dx + dy * dy);
@@ -103,32 +103,32 @@ Point attractionOn(size_t item, const SparseMatrix& chances, const std::vector<P
     return sum;
 }
 
-/// One coordinate's way down the gradient.
+/// Gradient descent on one coordinate, with momentum and an adaptive gain.
 struct Descent {
     float velocity = 0;
     float gain = 1;
 
-    float step(float gradient, float rate, float momentum) {
+    float step(float gradient, float learningRate, float momentum) {
         gain = std::max(0.01F, velocity * gradient < 0 ? gain + 0.2F : gain * 0.8F);
-        return velocity = momentum * velocity - rate * gain * gradient;
+        return velocity = momentum * velocity - learningRate * gain * gradient;
     }
 };
 
 }  // namespace
 
-std::vector<Point> tsneLayout(const NeighbourGraph& graph, std::vector<Point> start, uint64_t seed,
+std::vector<Point> tsneLayout(const NeighbourGraph& graph, std::vector<Point> points, uint64_t seed,
                               const LayoutWatcher& watcher) {
     constexpr int steps = 750;
     constexpr int earlySteps = 250;
     constexpr float exaggeration = 12;
-    if (graph.degree == 0) return start;
-    std::vector<Point> points = std::move(start);
+    if (graph.degree == 0) return points;
     const auto size = static_cast<float>(points.size());
-    const SparseMatrix chances = affinities(graph, perplexityOf, std::max(1.5, static_cast<double>(graph.degree) / 3),
-                                            [](float one, float other) { return one + other; });
+    const SparseMatrix probabilities =
+        affinities(graph, perplexityOf, std::max(1.5, static_cast<double>(graph.degree) / 3),
+                   [](float one, float other) { return one + other; });
     Random random(seed);
     prepareStart(points, 1e-4F, 1, random);
-    const float rate = std::max(size / exaggeration / 4, std::min(50.0F, size / 4));
+    const float learningRate = std::max(size / exaggeration / 4, std::min(50.0F, size / 4));
 
     std::vector<Descent> descents;
     std::vector<Repulsion> pushes(points.size());
@@ -136,21 +136,23 @@ std::vector<Point> tsneLayout(const NeighbourGraph& graph, std::vector<Point> st
     for (int step = 0; step < steps; ++step) {
         if (step == 0 || step == earlySteps) descents.assign(2 * points.size(), {});
         if (step % 5 == 0) watcher(points, static_cast<double>(step) / steps);
-        const BoxTree tree(points);
+        const QuadTree tree(points);
         parallelFor(points.size(), 256, [&](size_t begin, size_t end) {
             for (size_t i = begin; i < end; ++i) {
                 pushes[i] = tree.on(points[i]);
-                pulls[i] = attractionOn(i, chances, points);
+                pulls[i] = attractionOn(i, probabilities, points);
             }
         });
         double total = 1e-12;
-        for (const Repulsion& push : pushes) total += push.closeness;
+        for (const Repulsion& push : pushes) total += push.similarity;
         const float pulling = 4 * (step < earlySteps ? exaggeration : 1) / (2 * size);
         const auto pushing = static_cast<float>(4 / total);
         const float momentum = step < earlySteps ? 0.5F : 0.8F;
         for (size_t i = 0; i < points.size(); ++i) {
-            points[i].x += descents[2 * i].step(pulling * pulls[i].x - pushing * pushes[i].force.x, rate, momentum);
-            points[i].y += descents[2 * i + 1].step(pulling * pulls[i].y - pushing * pushes[i].force.y, rate, momentum);
+            const Point gradient{pulling * pulls[i].x - pushing * pushes[i].force.x,
+                                 pulling * pulls[i].y - pushing * pushes[i].force.y};
+            points[i].x += descents[2 * i].step(gradient.x, learningRate, momentum);
+            points[i].y += descents[2 * i + 1].step(gradient.y, learningRate, momentum);
         }
     }
     return points;

@@ -1,9 +1,8 @@
-// From counts to weights. The models and the page that explains them both use these.
+// The tf-idf and PPMI weighting of counts, shared by the models and the page that explains them.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 #include <vector>
 
 namespace lexiscope {
@@ -12,8 +11,8 @@ inline double tfIdf(double count, double documentsWithTerm, double documents) {
     return count > 0 ? (1 + std::log10(count)) * std::log10(documents / documentsWithTerm) : 0;
 }
 
-/// max(0, log₂ P(w,c) / P(w)P(c) − log₂ shift), where P(c) follows the context's total to the power `smoothing` (Levy,
-/// Goldberg and Dagan 2015). The counts are symmetric, so a word has one total as a row and as a column.
+/// Computes max(0, log₂ P(w,c) / P(w)P(c) − log₂ shift), where P(c) is proportional to the context's count to the power
+/// `smoothing` (Levy, Goldberg and Dagan 2015). The counts are symmetric, so row and column totals are equal.
 struct Ppmi {
     Ppmi(std::vector<double> wordTotals, double power, double shiftBy)
         : totals(std::move(wordTotals)), smoothing(power), shift(shiftBy) {
@@ -21,7 +20,7 @@ struct Ppmi {
             total += each;
             smoothedTotal += contextChances.emplace_back(std::pow(each, smoothing));
         }
-        for (double& chance : contextChances) chance /= smoothedTotal;
+        for (double& probability : contextChances) probability /= smoothedTotal;
     }
 
     double pmi(size_t word, size_t context, double count) const {

@@ -5,7 +5,7 @@
 
 namespace lexiscope {
 
-/// What a container, Slurm or systemd allows this process: the tightest limits of its control group and those above.
+/// The tightest limits of this process's control group and its ancestors, as set by a container, Slurm or systemd.
 struct GroupLimits {
     /// `root` is the folder that holds proc and sys.
     explicit GroupLimits(const std::filesystem::path& root = "/");
@@ -14,10 +14,10 @@ struct GroupLimits {
     int cores = INT32_MAX;  ///< The quota of processor time, rounded up.
 };
 
-/// The bytes this process could take without pushing the machine, or its control group, into swap or a kill.
+/// Returns the bytes this process could allocate before the machine swaps or its control group kills it.
 uint64_t availableMemory();
 
-/// The processor time that the calling thread has used. Unlike the clock, it stands still while other programs run.
+/// Returns the CPU time that the calling thread has used, which excludes time given to other programs.
 double threadSeconds();
 
 }  // namespace lexiscope

@@ -8,11 +8,8 @@
 #include <new>
 
 namespace lexiscope::platform {
-namespace {
 
 constexpr std::align_val_t cacheLine{64};
-
-}  // namespace
 
 void* allocatePages(size_t bytes) {
     if (addressSanitizer) return std::memset(operator new(bytes, cacheLine), 0, bytes);

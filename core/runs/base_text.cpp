@@ -21,15 +21,13 @@ std::string_view endOfText(std::string_view text) {
 }
 
 std::optional<Corpus> heldOutText(Workspace& workspace, const Run& base) {
-    const auto textOf = [&](const char* role) {
-        return loadCorpus(workspace, findCorpus(workspace, base.corpora.at(role)));
-    };
-    if (base.corpora.contains("base")) return textOf("base");
-    const double share = base.corpora.contains("valid") ? 1 : 0.8 * base.settings.value("holdout", 0.0);
-    if (!hasCapability(base, CausalLm::capability) || base.corpora.empty() || share == 0) return std::nullopt;
-    Corpus corpus = textOf(share == 1 ? "valid" : "train");
+    const auto load = [&](const std::string& id) { return loadCorpus(workspace, findCorpus(workspace, id)); };
+    if (base.corpora.contains("base")) return load(base.corpora.at("base"));
+    const double fraction = base.corpora.contains("valid") ? 1 : 0.8 * base.settings.value("holdout", 0.0);
+    if (!hasCapability(base, CausalLm::capability) || base.corpora.empty() || fraction == 0) return std::nullopt;
+    Corpus corpus = load(base.corpora.at(fraction == 1 ? "valid" : "train"));
     corpus.text =
-        endOfText(lastBytes(corpus.text, 1 + static_cast<size_t>(share * static_cast<double>(corpus.text.size()))));
+        endOfText(lastBytes(corpus.text, 1 + static_cast<size_t>(fraction * static_cast<double>(corpus.text.size()))));
     corpus.name = "End of " + corpus.name;
     if (trimmed(corpus.text).empty()) return std::nullopt;
     return corpus;

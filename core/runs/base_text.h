@@ -1,4 +1,4 @@
-// The text on which a tuned run is watched for forgetting what its base knew.
+// The text on which fine-tuning measures catastrophic forgetting of the base model's training data.
 #pragma once
 
 #include "core/store/runs.h"
@@ -6,9 +6,9 @@
 
 namespace lexiscope {
 
-/// The last few thousand words, in whole lines.
+/// Returns about the last 20,000 bytes of the text, starting at a line or word boundary.
 std::string_view endOfText(std::string_view text);
-/// The end of the text that a language model was validated on, if it has one.
+/// Returns the end of a language model's validation text, if it has one.
 std::optional<Corpus> heldOutText(Workspace& workspace, const Run& base);
 
 }  // namespace lexiscope

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/base/error.h"
 #include "core/base/settings.h"
 #include "core/base/strings.h"
 #include "core/models/catalogue.h"

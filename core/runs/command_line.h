@@ -9,15 +9,14 @@
 
 namespace lexiscope {
 
-/// Quoted if need be, so that a POSIX shell passes it on as it is.
+/// Quotes the word if necessary, so that a POSIX shell passes it on unchanged.
 std::string shellWord(const std::string& word);
 
-/// The options with which `train` or `sweep` makes such a request.
+/// Returns the options of the `train` or `sweep` command that reproduce the request.
 Json trainOptions(const RunRequest& request);
 
-/// A lexiscope-cli command, quoted so that a POSIX shell passes every word on as it is.
-/// `options` maps flags to values; true and false give --flag and --no-flag, and a list repeats its flag. An empty
-/// `workspace` is left unsaid.
+/// Returns a lexiscope-cli command, quoted for a POSIX shell. `options` maps flags to values: true and false give
+/// --flag and --no-flag, and a list repeats its flag. An empty or default `workspace` is omitted.
 std::string commandLine(const Path& workspace, const std::string& command, const std::vector<std::string>& arguments,
                         const Json& options = Json::object());
 

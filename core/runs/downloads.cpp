@@ -59,7 +59,7 @@ std::vector<std::string> installDownload(Workspace& workspace, const Download& d
     references.reserve(download.parts.size());
     for (const Download::Part& part : download.parts)
         references.push_back(installPart(workspace, download, part, fileOf(part), progress));
-    std::filesystem::remove_all(folder);  // the workspace now has its own copies
+    std::filesystem::remove_all(folder);  // The workspace has its own copies.
     return references;
 }
 

@@ -5,11 +5,11 @@
 
 namespace lexiscope {
 
-/// Where a workspace keeps downloaded analogy and similarity sets.
+/// Returns the folder in which a workspace keeps downloaded analogy and similarity sets.
 Path evaluationSetFolder(const Path& workspace);
 
-/// Fetches every part and adds it to the workspace. Returns how to refer to each: a source, a path or a run's id.
-/// With a `mirror`, each file is fetched from that address followed by the file's own name.
+/// Downloads every part into the workspace, and returns a reference to each: a source, a path or a run's id. With a
+/// `mirror`, each file is fetched from that address followed by the file's own name.
 std::vector<std::string> installDownload(Workspace& workspace, const Download& download, const std::string& mirror = {},
                                          const Progress& progress = {});
 

@@ -18,10 +18,10 @@
 namespace lexiscope {
 namespace {
 
-/// In an exported config.json: the id of the run.
+/// The key under which an exported config.json records the run's id.
 constexpr const char* exportedRunKey = "lexiscope_run";
 
-/// "glove.6B.50d.txt.gz" gives "glove.6B.50d".
+/// Returns the default name of an imported run: "glove.6B.50d.txt.gz" gives "glove.6B.50d".
 std::string nameFor(const Path& path) {
     const Path name = std::filesystem::canonical(path).filename();
     if (std::filesystem::is_directory(path)) return name;
@@ -32,12 +32,17 @@ bool isHubSource(const Path& path) {
     return path.string().starts_with(hubPrefix) && !exists(path);
 }
 
+void refuseLimit(const Path& path, const Settings& settings, std::string_view kind) {
+    if (settings.count("limit") > 0)
+        throw UsageError("--limit applies to word vectors, and {} is {}.", path.string(), kind);
+}
+
 /// A file's contents as a run and its weights.
 struct Imported {
     Run run;
     std::string format;
     Snapshot snapshot;
-    std::string origin;  ///< This and the name come from the path unless they are set.
+    std::string origin;  ///< If `origin` is empty, both it and `name` are derived from the path.
     std::string name;
 };
 
@@ -68,27 +73,21 @@ Imported importedFastText(const Path& path, const Settings& settings, const Prog
 }
 
 Imported importedArpa(const Path& path, const Settings& settings, const Progress& progress) {
-    if (settings.count("limit") > 0)
-        throw UsageError("--limit applies to word vectors, and {} is an ARPA model.", path.string());
+    refuseLimit(path, settings, "an ARPA model");
     Arpa arpa = readArpa(path, settings.text("encoding"), progress);
-    Imported imported{
-        {.model = "arpa", .settings = {{"encoding", settings.text("encoding")}}, .warnings = arpa.warnings},
-        "ARPA",
-        {}};
+    Run run{.model = "arpa", .settings = {{"encoding", settings.text("encoding")}}, .warnings = arpa.warnings};
     std::vector<std::string> counts;
     for (const Arpa::Section& section : arpa.sections) {
-        imported.run.summary.parameters += section.size();
+        run.summary.parameters += section.size();
         counts.push_back(std::to_string(section.size()));
     }
-    imported.format += ": " + join(counts, ", ") + " n-grams";
-    imported.snapshot.weights = ngram::ArpaModel::store(std::move(arpa), imported.run.warnings);
-    imported.run.summary.vocabulary = ngram::ArpaModel(imported.snapshot.weights).lexicon().size();
-    return imported;
+    Tensors weights = ngram::ArpaModel::store(std::move(arpa), run.warnings);
+    run.summary.vocabulary = ngram::ArpaModel(weights).lexicon().size();
+    return {run, fmt::format("ARPA: {} n-grams", join(counts, ", ")), {.weights = std::move(weights)}};
 }
 
 Imported importedCheckpoint(const Path& path, const Settings& settings, const Progress& progress) {
-    if (settings.count("limit") > 0)
-        throw UsageError("--limit applies to word vectors, and {} is a transformer.", path.string());
+    refuseLimit(path, settings, "a transformer");
     Warnings ofHub;
     const auto version =
         isHubSource(path) ? std::optional(downloadFromHub(path.string(), progress, &ofHub)) : std::nullopt;
@@ -108,8 +107,7 @@ Imported importedCheckpoint(const Path& path, const Settings& settings, const Pr
 }
 
 Imported importedElmo(const Path& path, const Settings& settings, const Progress& progress) {
-    if (settings.count("limit") > 0)
-        throw UsageError("--limit applies to word vectors, and {} is an ELMo.", path.string());
+    refuseLimit(path, settings, "an ELMo");
     progress.step("Reading the weights", 0);
     auto [family, described, sizes, weights, warnings] = neural::importElmo(path);
     return {{.model = family, .settings = described, .summary = {sizes.vocabulary, sizes.dimension, sizes.parameters}},

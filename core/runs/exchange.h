@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <string>
 
 #include "core/base/progress.h"
@@ -9,24 +8,23 @@
 
 namespace lexiscope {
 
-/// The settings that importRun takes.
+/// Returns the settings that importRun() takes.
 const Declaration& importDeclaration();
 
-/// False for a checkpoint or an ELMo, to which they do not apply.
+/// Returns false for a transformer checkpoint or an ELMo, to which the import settings do not apply.
 bool takesImportSettings(const Path& path);
 
-/// Adds another tool's vectors, ARPA model, ELMo or checkpoint as a finished run. The path may be "hf:OWNER/NAME". If
-/// it is refused, nothing is added.
+/// Imports word vectors, an ARPA model, an ELMo, a checkpoint or "hf:OWNER/NAME" as a finished run, or adds nothing.
 Run importRun(Workspace& workspace, const Path& path, const std::string& name = {}, const Json& given = Json::object(),
               const Progress& progress = {});
 
-/// The formats in which the run can be exported; with no run, all there are.
+/// Returns the formats in which the run can be exported, or all formats if `run` is null.
 std::vector<std::string> exportFormats(const Run* run = nullptr);
 
-/// Whether an export for transformers would replace a model in that folder, other than one of this run.
+/// Returns whether the folder holds a Hugging Face model that was not exported from this run.
 bool holdsOtherModel(const Path& folder, const Run& run);
 
-/// Throws if it would replace another model, unless `replace` is set.
+/// Exports the run's model. Throws if that would overwrite another Hugging Face model, unless `replace` is set.
 Warnings exportModel(Workspace& workspace, const Run& run, const std::string& format, const Path& path,
                      const Progress& progress = {}, bool replace = false, std::optional<double> epoch = std::nullopt);
 

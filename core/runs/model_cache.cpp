@@ -40,9 +40,9 @@ std::shared_ptr<const IndexedCorpus> ModelCache::corpus(const std::string& sourc
     const Json own = declaredAmong(textDeclaration(), given);
     const CorpusSteps steps(given);
     return corpora_.get(source + toText(own) + steps.key() + toText(given.value("as-written", Json())), [&] {
-        const std::string encoding = own.value("encoding", "utf-8");
-        Corpus read =
-            readSource(workspace_, source, {encoding, {{"as-written", valueOr(given, "as-written", false)}}}, progress);
+        const SourceReading reading(own.value("encoding", "utf-8"),
+                                    {{"as-written", valueOr(given, "as-written", false)}});
+        Corpus read = readSource(workspace_, source, reading, progress);
         const TextSettings settings = TextSettings::from(own, read.textDefaults);
         auto corpus = std::make_shared<IndexedCorpus>(std::move(read), settings, progress);
         steps.apply(corpus->text);
@@ -52,7 +52,7 @@ std::shared_ptr<const IndexedCorpus> ModelCache::corpus(const std::string& sourc
 
 std::shared_ptr<const IndexedCorpus> ModelCache::corpusOf(const Run& run, const Progress& progress) {
     if (!hasRunningText(run)) throw Error("{} comes without a running text.", inQuotes(run.name));
-    // The run's copy is exactly what it read.
+    // The stored corpus is exactly what the run read, so it must not be converted again.
     Json given = run.settings;
     given["as-written"] = true;
     return corpus(storedSource(run.corpora.at("train")), given, progress);

@@ -12,7 +12,7 @@
 
 namespace lexiscope {
 
-/// The values used most recently, as far as their costs fit, each made once however many threads ask for it.
+/// A thread-safe least-recently-used cache with a limit on total cost. Concurrent requests make a value only once.
 template <typename Value>
 class RecentCache {
 public:
@@ -59,7 +59,7 @@ private:
     std::list<std::shared_ptr<Slot>> slots_;
 };
 
-/// False for an imported run, and for one that learned from examples.
+/// Returns whether the run was trained on running text, unlike an imported run or one trained on examples.
 bool hasRunningText(const Run& run);
 bool hasValidationText(const Run& run);
 
@@ -70,33 +70,33 @@ public:
 
     const Path& workspace() const { return workspace_; }
 
-    /// The model in one of the run's weights files.
+    /// Returns the model stored in one of the run's weights files.
     template <typename Capability>
     std::shared_ptr<const Capability> model(const Run& run, const std::string& weights) {
         return requireCapability<Capability>(anyModel(run, weights), run);
     }
 
-    /// The one with which the run answers. Throws if it has none yet.
+    /// Returns the model of the run's default snapshot. Throws if the run has no weights.
     template <typename Capability>
     std::shared_ptr<const Capability> model(const Run& run) {
         if (run.weights.empty()) throw lackOfWeights(run);
         return model<Capability>(run, run.weights);
     }
 
-    /// Has every model loaded again when it is next wanted.
+    /// Empties the cache of models, so that each is reloaded on its next use.
     void forgetModels() { models_.clear(); }
 
-    /// The newest snapshot, with its training state.
+    /// Returns the model of the newest snapshot, with its training state.
     std::shared_ptr<const Model> modelWithState(const Run& run);
 
-    /// `given` holds text settings and corpus steps, among others perhaps.
+    /// Returns an indexed corpus. Entries of `given` other than text settings and preprocessing steps are ignored.
     std::shared_ptr<const IndexedCorpus> corpus(const std::string& source, const Json& given, const Progress& progress);
-    /// The text that a run was trained on, as it read it. Throws if it has none.
+    /// Returns the run's training text, tokenised as in training. Throws if the run has none.
     std::shared_ptr<const IndexedCorpus> corpusOf(const Run& run, const Progress& progress);
 
-    /// With the columns that are usual for it.
+    /// Returns a labelled data set, read with its default columns.
     std::shared_ptr<const Dataset> task(const std::string& source, const Progress& progress);
-    /// Those on which a run was validated. Throws if it has none.
+    /// Returns the run's validation set. Throws if the run has none.
     std::shared_ptr<const Dataset> validationTask(const Run& run, const Progress& progress);
 
     RecentCache<AttentionTrace> traces{2};  ///< The cards that show one trace share a forward pass.
@@ -105,7 +105,7 @@ private:
     std::shared_ptr<const Model> anyModel(const Run& run, const std::string& weights);
 
     Path workspace_;
-    RecentCache<Model> models_{12};  ///< A dozen small ones, or three of the size of GPT-2.
+    RecentCache<Model> models_{12};  ///< Room for a dozen small models, or three of the size of GPT-2.
     RecentCache<IndexedCorpus> corpora_{2};
     RecentCache<Dataset> tasks_{4};
 };

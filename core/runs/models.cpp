@@ -6,7 +6,6 @@
 
 #include "core/models/catalogue.h"
 #include "core/nn/parameters.h"
-#include "core/store/snapshots.h"
 
 namespace lexiscope {
 
@@ -74,7 +73,7 @@ size_t snapshotNamed(const std::vector<StoredSnapshot>& snapshots, const Run& ru
 std::string weightsAt(Workspace& workspace, const Run& run, std::optional<double> epoch) {
     const std::vector<StoredSnapshot> snapshots = listSnapshots(workspace, run.id);
     if (snapshots.empty()) throw lackOfWeights(run);
-    return snapshots[epoch ? snapshotNamed(snapshots, run, *epoch) : snapshotAt(snapshots, epoch)].weights;
+    return (epoch ? snapshots[snapshotNamed(snapshots, run, *epoch)] : chosenSnapshot(snapshots)).weights;
 }
 
 std::shared_ptr<const Model> loadModel(const Path& weights, const Run& run) {

@@ -10,37 +10,36 @@
 
 namespace lexiscope {
 
-/// Whether the run's kind of model has the named capability.
+/// Returns whether the run's model family has the named capability.
 bool hasCapability(const Run& run, std::string_view capability);
 
-/// With the defaults of those that came after it, so that it compares with a newer run.
+/// Returns the run's settings with defaults for any that it lacks, so that it can be compared with a newer run.
 Json completeSettings(const Run& run);
 
-/// Why a run that has no weights cannot answer.
+/// Returns the error that explains why a run has no weights.
 Error lackOfWeights(const Run& run);
 
-/// Whether it is a probe or a tagger, whose base stays as it is and is needed to answer.
+/// Returns whether the run is a probe or a tagger, which needs its frozen base model at inference.
 bool readsFrozenBase(const Run& run);
-/// Whether it goes on training a copy of its base.
+/// Returns whether the run fine-tunes a copy of its base model.
 bool tunesBase(const Run& run);
 
-/// "3", or "2.47" for a snapshot that was saved on stopping.
+/// Formats an epoch as "3", or as "2.47" for a snapshot that was saved on stopping.
 std::string epochName(double epoch);
 
-/// Returns the index of the run's snapshot at an epoch. Throws, naming the epochs that it has, if there is none.
+/// Returns the index of the run's snapshot at an epoch. Throws, listing the saved epochs, if there is none.
 size_t snapshotNamed(const std::vector<StoredSnapshot>& snapshots, const Run& run, double epoch);
 
-/// The name of the weights file that the run saved at an epoch, or of the one it answers with. Throws, naming those it
-/// has.
+/// Returns the name of the weights file saved at `epoch`, or else of the default snapshot. Throws if there is none.
 std::string weightsAt(Workspace& workspace, const Run& run, std::optional<double> epoch = std::nullopt);
 
 std::shared_ptr<const Model> loadModel(const Path& weights, const Run& run);
-/// The newest snapshot, with its training state among its weights.
+/// Loads the newest snapshot, with its training state merged into its weights.
 std::shared_ptr<const Model> loadWithState(Workspace& workspace, const Run& run);
-/// Runs that are loaded at the same time share a base.
+/// Loads base models by role. Runs that are in memory at the same time share one copy of a base.
 Bases loadBases(const Path& workspace, const std::map<std::string, PinnedBase>& pinned);
 
-/// Throws if the run's model cannot do that.
+/// Casts the model to a capability's interface. Throws if the model lacks the capability.
 template <typename Capability>
 std::shared_ptr<const Capability> requireCapability(const std::shared_ptr<const Model>& model, const Run& run) {
     if constexpr (std::same_as<Capability, Model>) {

@@ -16,7 +16,7 @@
 namespace lexiscope {
 namespace {
 
-/// Fills in the settings and the data of a plan whose corpora are read. `earlier`, if given, has the same ones.
+/// Fills in the settings and data of a plan whose corpora are read. `earlier`, if given, has the same corpora.
 void planTexts(RunPlan& plan, Json given, const RunPlan* earlier, const Progress& progress) {
     const Family& family = *plan.family;
     given = withTextDefaults(given, allowedAmong(family.declaration, plan.corpora.at("train")->textDefaults));
@@ -55,10 +55,9 @@ void planTexts(RunPlan& plan, Json given, const RunPlan* earlier, const Progress
 
 /// Throws if the request has data that its family cannot take.
 void requireRoles(const Family& family, const RunRequest& request) {
+    const bool isText = family.learnsFrom == Family::Data::Text;
     if (!request.sources.contains("train"))
-        throw UsageError("Name the {} to train on with --{}.",
-                         family.learnsFrom == Family::Data::Text ? "text" : "data",
-                         family.learnsFrom == Family::Data::Text ? "corpus" : "task");
+        throw UsageError("Name the {} to train on with --{}.", isText ? "text" : "data", isText ? "corpus" : "task");
     for (const char* role : {"train", "valid", "test"}) {
         if (!request.sources.contains(targetRole(role))) continue;
         if (family.learnsFrom != Family::Data::Translations) throw UsageError("Only a translator takes a target text.");
@@ -66,14 +65,14 @@ void requireRoles(const Family& family, const RunRequest& request) {
     }
 }
 
-/// The family's own needs, and those of the program and the text.
+/// Estimates the memory and disk that the run needs, including the program and the text.
 Estimate measured(const RunPlan& plan, const Settings& settings) {
     constexpr uint64_t programBytes = 38'000'000;
     Estimate estimate = plan.family->measure(plan.data, settings);
     uint64_t textBytes = 0;
     for (const auto& [role, corpus] : plan.corpora) textBytes += corpus->text.size();
-    // Reading holds the text and a growing list of tokens; training holds only the tokens.
-    // Examples take several times the room of their text.
+    // Reading holds the text and a growing list of tokens; training holds only the tokens. Labelled examples take
+    // several times the memory of their text.
     const uint64_t tokenBytes = plan.data.train ? plan.data.train->tokens.size() * sizeof(WordId) : 12 * textBytes;
     estimate.memoryBytes = programBytes + tokenBytes + std::max(estimate.memoryBytes, textBytes + tokenBytes);
     estimate.diskBytes += textBytes / 2;
@@ -98,7 +97,7 @@ void requireRoom(const RunPlan& plan, uint64_t memory, uint64_t disk) {
         try {
             if (!fits(measured(plan, Settings(plan.family->declaration, smaller)))) return false;
         } catch (const Error&) {
-            return false;  // these settings do not go together, as a width that the heads cannot share
+            return false;  // These settings are incompatible, such as a width that the heads do not divide.
         }
         std::vector<std::string> flags;
         for (const auto& [name, value] : changes.items())
@@ -142,7 +141,7 @@ Json withPreset(const Family& family, const RunRequest& request) {
     if (std::ranges::any_of(family.lengthSettings, limits)) {
         for (const std::string& name : family.lengthSettings) own.emplace(name, 0);
     }
-    if (own.contains("max-seconds")) own.emplace("tokens", 0);  // a limit on time, or none, replaces the budget
+    if (own.contains("max-seconds")) own.emplace("tokens", 0);  // Any time limit, even 0, disables the token budget.
     if (request.preset.empty()) return own;
     std::vector<std::string> names;
     for (const Preset& preset : family.presets) {
@@ -180,10 +179,10 @@ RunPlan planRun(const Path& workspace, const RunRequest& request, const Progress
     if (!family.train) throw UsageError("{} is imported, not trained.", inQuotes(family.name));
     requireRoles(family, request);
     Json given = withPreset(family, request);
-    const std::string encoding = Settings(family.declaration, given).text("encoding");  // finds bad settings at once
+    const std::string encoding = Settings(family.declaration, given).text("encoding");  // This validates `given` early.
     const uint64_t memory = request.memoryLimit.value_or(availableMemory());
 
-    // Language models validate on a built-in corpus's fixed part, unless they are told to hold some out.
+    // Language models use a built-in corpus's own validation set, unless --holdout is given.
     const bool holdsOut = std::ranges::count(family.declaration, "holdout", &Setting::name) > 0;
     const Builtin* builtin = findBuiltinCorpus(request.sources.at("train"));
     auto& sources = plan.request.sources;
@@ -205,7 +204,7 @@ RunPlan planRun(const Path& workspace, const RunRequest& request, const Progress
     if (family.learnsFrom == Family::Data::Text) {
         planTexts(plan, given, sameCorpora ? earlier : nullptr, progress);
     } else if (!planTasks(workspace, plan, given)) {
-        return plan;  // there is no base to measure yet
+        return plan;  // The base model has no weights to measure yet.
     }
     plan.estimate = measured(plan, plan.settings);
     plan.warnings.insert(plan.warnings.end(), plan.estimate.warnings.begin(), plan.estimate.warnings.end());
@@ -251,16 +250,15 @@ Table rateTable(const Estimate& estimate, size_t every) {
 
 std::string describeEstimate(const Estimate& estimate) {
     if (estimate.memoryBytes == 0) return "Its base has yet to be trained, so there is no telling what it will take.";
-    return fmt::format("{}, {} of memory and {} of disk{}.{}",
-                       estimate.seconds < 1 ? "Under a second" : "About " + formatSeconds(estimate.seconds),
-                       formatBytes(estimate.memoryBytes), formatBytes(estimate.diskBytes),
-                       estimate.labels > 0       ? " for " + countOf(estimate.labels, "label")
-                       : estimate.vocabulary > 0 ? " for " + countOf(estimate.vocabulary, "word")
-                                                 : "",
-                       estimate.cacheBytes > 0
-                           ? fmt::format(" The base's features take {} of that, and are kept for the next run.",
-                                         formatBytes(estimate.cacheBytes))
-                           : "");
+    std::string text = fmt::format("{}, {} of memory and {} of disk",
+                                   estimate.seconds < 1 ? "Under a second" : "About " + formatSeconds(estimate.seconds),
+                                   formatBytes(estimate.memoryBytes), formatBytes(estimate.diskBytes));
+    if (estimate.labels > 0 || estimate.vocabulary > 0)
+        text +=
+            " for " + (estimate.labels > 0 ? countOf(estimate.labels, "label") : countOf(estimate.vocabulary, "word"));
+    if (estimate.cacheBytes == 0) return text + '.';
+    return fmt::format("{}. The base's features take {} of that, and are kept for the next run.", text,
+                       formatBytes(estimate.cacheBytes));
 }
 
 }  // namespace lexiscope

@@ -16,10 +16,8 @@ namespace lexiscope {
 namespace {
 
 std::string localTime(const std::string& stamp) {
-    return QDateTime::fromString(qString(stamp), Qt::ISODateWithMs)
-        .toLocalTime()
-        .toString("yyyy-MM-dd HH:mm")
-        .toStdString();
+    const QDateTime time = QDateTime::fromString(qString(stamp), Qt::ISODateWithMs);
+    return time.toLocalTime().toString("yyyy-MM-dd HH:mm").toStdString();
 }
 
 }  // namespace

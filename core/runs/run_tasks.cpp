@@ -8,7 +8,6 @@
 #include "core/runs/base_text.h"
 #include "core/runs/models.h"
 #include "core/store/corpora.h"
-#include "core/store/metrics.h"
 
 namespace lexiscope {
 namespace {
@@ -16,8 +15,8 @@ namespace {
 using Corpora = std::map<std::string, std::shared_ptr<const Corpus>>;
 using Tasks = std::map<std::string, std::shared_ptr<const Dataset>>;
 
-/// The columns of the training file serve for the others where they have them. `given` gains their names, and each
-/// corpus its format, which marks it as labelled data.
+/// Reads the data sets by role. The other files use the training file's columns if they have them. `given` gains the
+/// column names, and each corpus gains its format, which identifies it as labelled data.
 Tasks readTasks(const Family& family, Corpora& corpora, Json& given) {
     const bool translations = family.readsPairs();
     Tasks tasks;
@@ -65,7 +64,7 @@ std::string unfinishedBase(const Run& base) {
     return fmt::format("{} was not finished, so this run is built on the snapshot that it had.", inQuotes(base.name));
 }
 
-/// Returns the bases that can be measured already. Those that are at rest are pinned in the request.
+/// Returns the base models that already have weights. Those that are not training are pinned in the request.
 std::map<std::string, PinnedBase> resolveBases(const Path& folder, RunPlan& plan) {
     RunRequest& request = plan.request;
     std::map<std::string, PinnedBase> known = request.bases;
@@ -96,7 +95,7 @@ std::map<std::string, PinnedBase> resolveBases(const Path& folder, RunPlan& plan
     return known;
 }
 
-/// A base that has no weights yet has been measured all the same.
+/// Returns the base model's hidden size, or its estimate if the base has no weights yet.
 size_t baseWidth(const RunPlan& plan) {
     if (!plan.data.bases.contains("base")) return std::max<size_t>(1, plan.estimate.dimension);
     return dynamic_cast<const Contextual&>(*plan.data.bases.at("base").model).layerShapes().front().width;
@@ -117,12 +116,10 @@ bool planTasks(const Path& workspace, RunPlan& plan, Json given) {
     const Tasks whole = readTasks(family, plan.corpora, given);
     for (const auto& [role, task] : whole)
         plan.warnings.insert(plan.warnings.end(), task->warnings.begin(), task->warnings.end());
-    if (const size_t count = whole.at("train")->examples.size(); count < 100) {
-        const std::string changes = adoptSmallDefaults(family, given);
-        if (!changes.empty())
-            plan.warnings.push_back(
-                fmt::format("The task has only {}, so this run uses {}.", countOf(count, "example"), changes));
-    }
+    const size_t count = whole.at("train")->examples.size();
+    if (const std::string flags = count < 100 ? adoptSmallDefaults(family, given) : ""; !flags.empty())
+        plan.warnings.push_back(
+            fmt::format("The task has only {}, so this run uses {}.", countOf(count, "example"), flags));
     const Settings asked(family.declaration, given);
     plan.data.tasks = asTrained(whole, asked.real("holdout"), asked.count("examples"));
     const Dataset& train = *plan.data.tasks.at("train");
@@ -131,7 +128,7 @@ bool planTasks(const Path& workspace, RunPlan& plan, Json given) {
         const LabelSet labels = LabelSet::of(train);
         for (const auto& [role, task] : plan.data.tasks) {
             std::ranges::move(labels.admit(*task), std::back_inserter(plan.warnings));
-            // A hold-out keeps copies together.
+            // A held-out split keeps duplicates on one side, so only separate files can overlap.
             if (role != "train" && whole.contains(role))
                 std::ranges::move(task->repeatsOf(train), std::back_inserter(plan.warnings));
         }

@@ -1,4 +1,4 @@
-// The labelled data of a run, and the runs that it is built on.
+// Loads the labelled data of a run, and its base models.
 #pragma once
 
 #include "core/eval/task_scores.h"
@@ -6,17 +6,17 @@
 
 namespace lexiscope {
 
-/// The role of the line-aligned translations of a role's text.
+/// Returns the role of the file that holds the line-aligned translations of the text in `role`.
 inline std::string targetRole(const std::string& role) {
     return role + "-target";
 }
 
-/// Whether its kind of model learns from labels or translations.
+/// Returns whether the run's model family learns from labels or translations.
 bool learnsTask(const Run& run);
 
-/// Fills in the settings and the data of a plan whose corpora are read. Returns false if a base has no weights yet.
+/// Fills in the settings and data of a plan whose corpora are read. Returns false if a base has no weights yet.
 bool planTasks(const Path& workspace, RunPlan& plan, Json given);
-/// The tasks of a stored run by role, split as it was trained.
+/// Returns the data sets of a stored run by role, split as in training.
 std::map<std::string, std::shared_ptr<const Dataset>> loadTasks(Workspace& workspace, const Run& run,
                                                                 const Progress& progress = {});
 /// Pins the bases that were still training when the run was added, and loads them all.

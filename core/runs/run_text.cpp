@@ -3,7 +3,6 @@
 #include "core/base/strings.h"
 #include "core/models/catalogue.h"
 #include "core/runs/model_cache.h"
-#include "core/runs/sources.h"
 #include "core/store/metrics.h"
 #include "core/text/corpus_steps.h"
 #include "core/text/overlap.h"
@@ -12,17 +11,17 @@
 namespace lexiscope {
 namespace {
 
-/// Byte pairs are measured in characters, so that they hold out the same text as a model of characters.
-size_t placeAt(const TokenizedText& text, double fraction, const Settings& settings) {
+/// Returns the token position at a fraction of the text. BPE counts characters, to split as a character model does.
+size_t positionAt(const TokenizedText& text, double fraction, const Settings& settings) {
     if (settings.text("tokenizer") != "bpe")
         return static_cast<size_t>(static_cast<double>(text.tokens.size()) * fraction);
     const auto length = [&](size_t type) { return characterCount(text.types.words[type]); };
     size_t total = 0;
     for (size_t type = 0; type < text.types.size(); ++type) total += length(type) * text.types.counts[type];
-    size_t place = 0;
+    size_t position = 0;
     for (size_t read = 0; read < static_cast<size_t>(static_cast<double>(total) * fraction);)
-        read += length(text.tokens[place++]);
-    return place;
+        read += length(text.tokens[position++]);
+    return position;
 }
 
 }  // namespace
@@ -44,14 +43,14 @@ TrainingData asTrainedOn(TrainingData data, const Settings& settings) {
         }
         steps.apply(*copies.front(), {copies.begin() + 1, copies.end()});
     }
-    const double share = settings.json().value("holdout", 0.0);
-    if (share == 0 || data.valid) return data;
+    const double holdout = settings.json().value("holdout", 0.0);
+    if (holdout == 0 || data.valid) return data;
     const std::shared_ptr<const TokenizedText> whole = data.train;
     const size_t size = whole->tokens.size();
-    const size_t wanted = placeAt(*whole, 1 - share, settings);
+    const size_t wanted = positionAt(*whole, 1 - holdout, settings);
     if (wanted == 0 || wanted == size)
         throw Error("A text of {} is too short to hold any out. Use --holdout 0.", countOf(size, "token"));
-    // At the end of the sentence, unless that would take most of what is to be held out.
+    // The split is at the end of a sentence, unless that would remove most of the validation set.
     const size_t sentenceEnd = *std::ranges::lower_bound(whole->sentenceEnds, wanted);
     const size_t cut = 2 * (size - sentenceEnd) >= size - wanted ? sentenceEnd : wanted;
     data.train = std::make_shared<TokenizedText>(whole->slice(0, cut));
@@ -83,9 +82,9 @@ Warnings doubtsAboutText(Workspace& workspace, const Run& run, const Corpus& cor
 Perplexity evaluateOnText(Workspace& workspace, const Run& run, const CausalLm& model, const Corpus& corpus,
                           const Progress& progress) {
     Perplexity score = measurePerplexity(model, model.lexicon().encodeCorpus(corpus.asWritten(), progress), progress);
-    Json request{{"corpus", corpus.name}, {"hash", contentHash(corpus.text)}};
-    request["context"] = model.context();
-    storeResult(workspace, run.id, request, score.json());
+    storeResult(workspace, run.id,
+                {{"corpus", corpus.name}, {"hash", contentHash(corpus.text)}, {"context", model.context()}},
+                score.json());
     return score;
 }
 

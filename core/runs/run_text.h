@@ -7,26 +7,26 @@
 
 namespace lexiscope {
 
-/// Applies the corpus steps. Then moves the end of the training text into validation, if the settings hold some out and
-/// there is no validation text. Where it cuts depends on the text alone.
+/// Applies the preprocessing steps. If --holdout is set and there is no validation text, it then moves the end of the
+/// training text into the validation set. The split depends only on the text, not on the seed.
 TrainingData asTrainedOn(TrainingData data, const Settings& settings);
 
-/// The texts of a stored run, tokenised and split as it was trained.
+/// Returns the texts of a stored run, tokenised and split as in training.
 TrainingData loadTrainingData(Workspace& workspace, const Run& run, const Progress& progress = {});
 
-/// What the user must be told of a source that a run is scored on: what reading left out, and what training has too.
+/// Returns warnings about an evaluation text: what reading omitted, and any overlap with the training text.
 Warnings doubtsAboutText(Workspace& workspace, const Run& run, const Corpus& corpus, const Progress& progress = {});
 
-/// Scores a text with a run's model, and keeps the result with the run.
+/// Measures the perplexity of a run's model on a text, and stores the result with the run.
 Perplexity evaluateOnText(Workspace& workspace, const Run& run, const CausalLm& model, const Corpus& corpus,
                           const Progress& progress = {});
 TwoWayPerplexity evaluateOnText(Workspace& workspace, const Run& run, const TwoWayLm& model, const Corpus& corpus,
                                 const Progress& progress = {});
-/// The same with a masked model, on a sample of this many words.
+/// Measures and stores a masked language model's pseudo-perplexity, on a sample of `words` words.
 Perplexity evaluateOnText(Workspace& workspace, const Run& run, const MaskedLm& model, const Corpus& corpus,
                           const Progress& progress = {}, size_t words = usualSampleWords);
 
-/// The sentences of a text on which masked models are scored. Every model gets the same ones, as they are written.
+/// Returns the sentences on which masked language models are scored. Every model gets the same raw sentences.
 std::vector<std::string> sampleOfText(const Corpus& corpus, size_t words, const Progress& progress = {});
 
 }  // namespace lexiscope

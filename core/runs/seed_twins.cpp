@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/base/strings.h"
 #include "core/runs/models.h"
 
 namespace lexiscope {

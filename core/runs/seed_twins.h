@@ -4,12 +4,12 @@
 
 namespace lexiscope {
 
-/// A finished run that differs from this one only in its seed, other than `besides`. Null if there is none.
+/// Returns a finished run, other than `besides`, that differs from `run` only in its seed, or null if none does.
 const Run* seedTwinOf(const Run& run, const Run& besides, const std::vector<Run>& runs);
 
-/// Whether training it with another seed would give other vectors.
+/// Returns whether training the run with another seed would give different embeddings.
 bool variesWithSeed(const Run& run);
-/// The same run with a seed that neither it nor `besides` has.
+/// Returns a request to repeat the run with a seed that neither it nor `besides` has.
 RunRequest seedTwinRequest(const Run& run, const Run& besides);
 
 }  // namespace lexiscope

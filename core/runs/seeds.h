@@ -1,4 +1,4 @@
-// A task's scores as its runs recorded them, and over several seeds.
+// Reads the task scores that runs recorded, and summarises them over several seeds.
 #pragma once
 
 #include <cmath>
@@ -8,16 +8,16 @@
 
 namespace lexiscope {
 
-/// The value at a step, or else the last before it.
+/// Returns the metric's last value at or before a step.
 std::optional<double> valueAt(const Curves& curves, const std::string& name, uint64_t step);
-/// That of the snapshot with which the run answers.
+/// Returns the step of the run's default snapshot.
 uint64_t chosenStep(Workspace& workspace, const Run& run);
-/// The one by which the task is judged, such as "accuracy".
+/// Returns the name of the task's main metric, such as "accuracy".
 std::string judgingMetric(const Curves& curves);
-/// As a percentage, unless it is a correlation.
+/// Formats a score as a percentage, unless it is a correlation.
 std::string formatScore(const std::string& metric, double value);
 
-/// Controls have no sway over a run, so they may differ too.
+/// Returns whether two runs differ only in their seed, or in --controls, which does not affect training.
 bool areSeedsOfOne(const Run& a, const Run& b);
 
 struct LearnedMix {
@@ -25,10 +25,10 @@ struct LearnedMix {
     double gamma;
 };
 
-/// That of the snapshot with which the run answers, if it has one.
+/// Returns the scalar mix of layers in the run's default snapshot, if the run learned one.
 std::optional<LearnedMix> learnedMix(Workspace& workspace, const Run& run, const Curves& curves);
 
-/// A figure over several seeds.
+/// The mean and range of a score over several seeds.
 struct Spread {
     double mean = NAN;
     double least = NAN;

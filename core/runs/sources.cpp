@@ -22,7 +22,7 @@ Corpus readWhole(const Path& workspace, const std::string& source, const std::st
 Corpus readSource(const Path& workspace, const std::string& source, const SourceReading& reading,
                   const Progress& progress) {
     Corpus corpus = readWhole(workspace, source, reading.encoding, progress);
-    // A stored text has been through this already, unless it was stored as labelled data.
+    // A stored text has already been converted to running text, unless it was stored as labelled data.
     const std::string format = corpus.textDefaults.value("format", "");
     const bool table =
         format == "csv" || format == "tsv" || format == "jsonl" || format.starts_with("conll") || format == "lines";

@@ -6,7 +6,7 @@
 
 namespace lexiscope {
 
-/// How a corpus of the workspace is named where a source is expected.
+/// The prefix of a source that names a corpus in the workspace.
 constexpr std::string_view storedPrefix = "corpus:";
 
 inline std::string storedSource(const std::string& corpusId) {
@@ -20,14 +20,14 @@ struct SourceReading {
         : encoding(std::move(name)), given(std::move(options)) {}
 
     std::string encoding;
-    Json given = Json::object();  ///< Settings of runningTextDeclaration(), among others perhaps.
+    Json given = Json::object();  ///< The settings of runningTextDeclaration(); others are ignored.
 };
 
-/// The running text of a file, a folder, "builtin:NAME", or "corpus:NAME" from the workspace in that folder.
+/// Reads the running text of a file, a folder, "builtin:NAME", or "corpus:NAME" in the given workspace.
 Corpus readSource(const Path& workspace, const std::string& source, const SourceReading& reading = {},
                   const Progress& progress = {});
 
-/// The same with all its columns, for labelled data. The labels may lie in a second file, or be the names of folders.
+/// Reads a source as labelled data, with all its columns. The labels may be in a second file or be folder names.
 Corpus readTaskSource(const Path& workspace, const std::string& source, const std::string& encoding,
                       const Progress& progress = {});
 

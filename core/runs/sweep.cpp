@@ -40,9 +40,8 @@ std::vector<RunPlan> planRuns(const Path& workspace, const std::vector<RunReques
     plans.reserve(requests.size());
     for (const RunRequest& request : requests) {
         progress.step("Checking", static_cast<double>(plans.size()) / static_cast<double>(requests.size()));
-        RunPlan plan = planRun(workspace, request, progress, plans.empty() ? earlier : &plans.back());
-        plan.data = {};  // each trainer makes its own split
-        plans.push_back(std::move(plan));
+        plans.push_back(planRun(workspace, request, progress, plans.empty() ? earlier : &plans.back()));
+        plans.back().data = {};  // Each trainer makes its own split.
     }
     return plans;
 }

@@ -6,14 +6,14 @@
 
 namespace lexiscope {
 
-/// A request for every combination of its varied values; the request itself if it varies none.
+/// Returns a request for every combination of the varied values, or the request itself if it varies none.
 std::vector<RunRequest> expandSweep(const RunRequest& request);
 
-/// The plans hold no training data. `earlier` may have their text already.
+/// Plans each request, without keeping its training data. The corpora of `earlier` may be reused.
 std::vector<RunPlan> planRuns(const Path& workspace, const std::vector<RunRequest>& requests,
                               const Progress& progress = {}, const RunPlan* earlier = nullptr);
 
-/// Checks every request before it adds any, so that a bad value leaves no half of a sweep behind.
+/// Validates every request before adding any, so that an invalid value cannot leave a partial sweep.
 std::vector<Run> addRuns(Workspace& workspace, const std::vector<RunRequest>& requests, Status status,
                          const Progress& progress = {}, const RunPlan* earlier = nullptr);
 

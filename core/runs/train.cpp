@@ -1,7 +1,6 @@
 #include "core/runs/train.h"
 
 #include "core/base/stopwatch.h"
-#include "core/base/strings.h"
 #include "core/models/catalogue.h"
 #include "core/runs/base_text.h"
 #include "core/runs/run_tasks.h"
@@ -15,7 +14,7 @@
 namespace lexiscope {
 namespace {
 
-/// Passes a trainer's news to the workspace, in batches so that the database costs next to nothing.
+/// Writes a trainer's progress and metrics to the workspace, in batches so that the database costs little time.
 class WorkspaceSink : public TrainingSink {
 public:
     WorkspaceSink(Workspace& workspace, const Run& run, const TrainingWatcher& watcher)
@@ -38,9 +37,8 @@ public:
         reach(position);
         summary_.fraction = fraction;
         if (sinceFlush_.seconds() < 0.3) return;
-        if (const double gained = fraction - *firstFraction_; gained > 0 && sinceFirstStep_.seconds() > 0.5) {
+        if (const double gained = fraction - *firstFraction_; gained > 0 && sinceFirstStep_.seconds() > 0.5)
             summary_.secondsLeft = sinceFirstStep_.seconds() * (1 - fraction) / gained;
-        }
         flush();
     }
 
@@ -49,7 +47,7 @@ public:
         if (metric == "train/loss") loss_ = value;
     }
 
-    /// For a run that was added before its base could be measured.
+    /// Records the model's size, for a run that was added before its base model could be measured.
     void adoptSizes(const Estimate& estimate) {
         summary_.dimension = estimate.dimension;
         summary_.parameters = estimate.parameters;
@@ -123,7 +121,7 @@ Run trainLocked(Workspace& workspace, const Run& run, TrainingData data, const T
         data.bases = startBases(workspace, run);
         if (data.bases.size() > run.bases.size()) sink.adoptSizes(family.measure(data, settings));
         std::optional<Snapshot> from = loadNewestSnapshot(workspace, run.id);
-        awaitVerification();  // nothing is learned from damaged weights
+        awaitVerification();  // Training must not continue from damaged weights.
         dropMetricsAfter(workspace, run.id, from ? from->position.step : 0);
         const Outcome outcome = family.train(data, settings, std::move(from), sink);
         sink.end(outcome == Outcome::Finished ? Status::Finished : Status::Stopped);
@@ -141,7 +139,7 @@ Run trainLocked(Workspace& workspace, const Run& run, TrainingData data, const T
 }  // namespace
 
 Run trainPlannedRun(Workspace& workspace, RunPlan plan, const TrainingWatcher& watcher) {
-    // Not as queued, or an open window would start it too.
+    // The run is not added as queued, because an open window would then start it too.
     Run run = addRun(workspace, plan, Status::Stopped);
     run.summary.seconds = plan.seconds;
     const RunLock lock(workspace, run.id);

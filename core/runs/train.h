@@ -7,18 +7,18 @@
 
 namespace lexiscope {
 
-/// How a front end follows training and ends it.
+/// The callbacks through which a front end follows training and stops it.
 struct TrainingWatcher {
-    /// Reports reading the text. A stop request ends the run at a snapshot.
+    /// Reports progress in reading the text. A stop request ends the run after saving a snapshot.
     Progress progress;
     /// Called a few times a second, with the newest training loss once there is one.
     std::function<void(const RunSummary&, std::optional<double> loss)> onUpdate = [](const RunSummary&,
                                                                                      std::optional<double>) {};
-    /// Called when a stored run is taken up, which does not happen if another process has got to it first.
+    /// Called when a stored run resumes, which does not happen if another process has claimed the run first.
     std::function<void(const Run&)> onResume = [](const Run&) {};
 };
 
-// Both train in this thread until the run ends, and return it as it then is: finished, stopped or failed.
+// Both functions train on the calling thread, and return the run once it has finished, stopped or failed.
 
 /// Adds the planned run to the workspace and trains it.
 Run trainPlannedRun(Workspace& workspace, RunPlan plan, const TrainingWatcher& watcher = {});
@@ -28,7 +28,7 @@ Run trainPlannedRun(Workspace& workspace, RunPlan plan, const TrainingWatcher& w
 Run resumeRun(Workspace& workspace, const std::string& id, const TrainingWatcher& watcher = {},
               bool onlyIfQueued = false);
 
-/// The run that has been in the queue longest, of `runs` as listRuns orders them.
+/// Returns the oldest queued run, or null. `runs` must be in the order of listRuns().
 const Run* nextInQueue(const std::vector<Run>& runs);
 
 }  // namespace lexiscope

@@ -12,7 +12,7 @@
 namespace lexiscope {
 namespace {
 
-/// Each file that some row names, with the names of its runs and corpora.
+/// Maps each file that the database refers to, to the names of the runs and corpora that use it.
 std::map<std::string, std::vector<std::string>> usersOfFiles(Workspace& workspace) {
     std::map<std::string, std::vector<std::string>> users;
     for (const Json& row : workspace.database().query(
@@ -57,7 +57,7 @@ void WorkspaceCheck::checkFiles(Workspace& workspace, const Progress& progress) 
         } catch (const Cancelled&) {
             throw;
         } catch (const Error& error) {
-            // A trainer may have replaced it meanwhile.
+            // A trainer may have replaced the file in the meantime.
             if (usersOfFiles(workspace).contains(name))
                 problems.push_back(fmt::format("{}: {}.", listSome(names), error.what()));
         }
@@ -73,7 +73,7 @@ void WorkspaceCheck::findLeftOvers(Workspace& workspace) {
             if (cleared) std::filesystem::remove(file.filesystemFilePath());
         }
     };
-    // Whatever else someone has put here is not ours to delete.
+    // Only files that are named as the workspace names them may be deleted.
     static const QRegularExpression stored(R"(\A[0-9a-f]{64}\.(safetensors|txt\.zst)\z)");
     const auto users = usersOfFiles(workspace);
     sweep("files",

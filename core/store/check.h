@@ -4,8 +4,8 @@
 
 namespace lexiscope {
 
-/// Verifies the database and every file against its hash, and clears what killed programs left behind.
-/// It is safe beside running trainers.
+/// Checks the database, verifies every file against its hash, and clears the files that killed processes left behind.
+/// It is safe to use while runs are training.
 struct WorkspaceCheck {
     enum class LeftOvers { Clear, Keep };
 
@@ -18,7 +18,7 @@ struct WorkspaceCheck {
     uint64_t leftOverBytes = 0;
     bool cleared = false;
 
-    /// A line for each problem, and then the sum of it.
+    /// Returns a line for each problem, followed by a summary.
     std::string report() const;
     Json json() const;
 

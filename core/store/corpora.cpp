@@ -37,23 +37,22 @@ StoredCorpus storeCorpus(Workspace& workspace, const Corpus& corpus) {
     return stored;
 }
 
-StoredCorpus insertCorpus(Workspace& workspace, const StoredCorpus& corpus) {
+StoredCorpus insertCorpus(Workspace& workspace, StoredCorpus corpus) {
     if (const auto same = sameCorpus(workspace, corpus)) return *same;
-    StoredCorpus added = corpus;
-    if (!isId(added.id) || !workspace.database().query("SELECT 1 FROM corpora WHERE id = ?", {added.id}).empty())
-        added.id = newId();
+    if (!isId(corpus.id) || !workspace.database().query("SELECT 1 FROM corpora WHERE id = ?", {corpus.id}).empty())
+        corpus.id = newId();
     workspace.database().query(
-        "INSERT INTO corpora (id, name, source, hash, file, bytes, text_defaults, created) VALUES (?, ?, ?, ?, ?, ?, "
-        "?, ?)",
-        {added.id, added.name, added.source, added.hash, added.file, added.bytes, added.textDefaults, timestamp()});
-    return added;
+        "INSERT INTO corpora (id, name, source, hash, file, bytes, text_defaults, created) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        {corpus.id, corpus.name, corpus.source, corpus.hash, corpus.file, corpus.bytes, corpus.textDefaults,
+         timestamp()});
+    return corpus;
 }
 
 std::vector<StoredCorpus> listCorpora(Workspace& workspace) {
     std::vector<StoredCorpus> corpora;
-    for (const Json& row : workspace.database().query("SELECT * FROM corpora ORDER BY created DESC, rowid DESC")) {
+    for (const Json& row : workspace.database().query("SELECT * FROM corpora ORDER BY created DESC, rowid DESC"))
         corpora.push_back(corpusFromRow(row));
-    }
     return corpora;
 }
 

@@ -13,7 +13,7 @@ struct StoredCorpus {
     std::string id;
     std::string name;
     std::string source;
-    std::string hash;  ///< Of its text.
+    std::string hash;  ///< The contentHash() of the text.
     std::string file;
     uint64_t bytes = 0;
     Json textDefaults;
@@ -21,18 +21,18 @@ struct StoredCorpus {
     bool operator==(const StoredCorpus&) const = default;
 };
 
-/// Copies the corpus in, unless the same text is already there under that name.
+/// Copies the corpus into the workspace, unless the same text is already stored under that name.
 StoredCorpus storeCorpus(Workspace& workspace, const Corpus& corpus);
 
-/// Adds one whose file is in the workspace, under a new id, unless the same text is already there under that name.
-StoredCorpus insertCorpus(Workspace& workspace, const StoredCorpus& corpus);
+/// Adds the row for a corpus whose file is already in the workspace, or returns an identical stored corpus.
+StoredCorpus insertCorpus(Workspace& workspace, StoredCorpus corpus);
 
-/// Newest first.
+/// Returns the corpora, newest first.
 std::vector<StoredCorpus> listCorpora(Workspace& workspace);
 StoredCorpus findCorpus(Workspace& workspace, const std::string& reference);
 Corpus loadCorpus(Workspace& workspace, const StoredCorpus& stored, const Progress& progress = {});
 
-/// Refuses, naming them, while runs use it.
+/// Throws, naming the runs, if any run uses the corpus.
 void deleteCorpus(Workspace& workspace, const StoredCorpus& stored);
 
 }  // namespace lexiscope

@@ -55,7 +55,7 @@ QSqlQuery Database::prepared(const std::string& sql) const {
 }
 
 void Database::execute(QSqlQuery& statement, const std::vector<Json>& values) const {
-    for (int place = 0; const Json& value : values) statement.bindValue(place++, toVariant(value));
+    for (int index = 0; const Json& value : values) statement.bindValue(index++, toVariant(value));
     statement.exec();
     requireSuccess(statement);
 }
@@ -63,7 +63,7 @@ void Database::execute(QSqlQuery& statement, const std::vector<Json>& values) co
 void Database::requireSuccess(const QSqlQuery& statement) const {
     const QSqlError failure = statement.lastError();
     if (!failure.isValid()) return;
-    // By SQLite's primary result codes.
+    // The keys are SQLite's primary result codes.
     constexpr const char* damaged = " Restore that file from a copy.";
     static const std::map<int, std::string> advice{
         {5, " Another program has kept it for 30 seconds; try again."},

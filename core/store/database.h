@@ -21,12 +21,12 @@ public:
     Database(const Database&) = delete;
     Database& operator=(const Database&) = delete;
 
-    /// Runs one statement with its `?` places bound. Each row is an object keyed by column name.
+    /// Runs one statement with `values` bound to its `?` placeholders. Each row is an object keyed by column name.
     std::vector<Json> query(const std::string& sql, const std::vector<Json>& values = {});
 
-    /// The same for a mass of numbers, which come row after row.
+    /// Works like query() for large numeric results, which it returns in row-major order.
     std::vector<double> numbers(const std::string& sql, const std::vector<Json>& values);
-    /// Runs one statement so many times, each with its own values.
+    /// Runs one statement `count` times, binding `valuesAt(i)` each time.
     void repeat(const std::string& sql, size_t count, const std::function<std::vector<Json>(size_t)>& valuesAt);
 
     /// Runs `work` as the only writer. All of its changes are kept, or none if it throws. Calls may nest.

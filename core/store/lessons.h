@@ -16,9 +16,9 @@ struct StoredLesson {
     bool operator==(const StoredLesson&) const = default;
 };
 
-/// Adds it, or replaces the one with its id.
+/// Adds the lesson, or replaces the lesson that has the same id.
 void storeLesson(Workspace& workspace, const StoredLesson& lesson);
-/// Oldest first.
+/// Returns the lessons, oldest first.
 std::vector<StoredLesson> listStoredLessons(Workspace& workspace);
 void deleteLesson(Workspace& workspace, const std::string& id);
 

@@ -20,12 +20,12 @@ using Curves = std::map<std::string, std::vector<MetricPoint>>;
 
 void appendMetrics(Workspace& workspace, const std::string& runId, const Curves& points);
 Curves loadMetrics(Workspace& workspace, const std::string& runId);
-/// Forgets what a trainer reported after the snapshot from which the run goes on.
+/// Deletes the metrics recorded after `step`, the step of the snapshot from which the run resumes.
 void dropMetricsAfter(Workspace& workspace, const std::string& runId, uint64_t step);
 
-/// True of losses and perplexities.
+/// Returns true for losses, perplexities and bits per byte.
 bool lowerIsBetter(const std::string& metric);
-/// True of layer weights and of a probe's controls, which are shown with its layers and not among its curves.
+/// Returns true for scalar-mix weights and a probe's controls, which are shown by layer and not as curves.
 bool isLayerDetail(const std::string& metric);
 MetricPoint bestPoint(const std::string& metric, const std::vector<MetricPoint>& curve);
 
@@ -33,9 +33,9 @@ MetricPoint bestPoint(const std::string& metric, const std::vector<MetricPoint>&
 Json summariseMetrics(const Curves& curves);
 Table metricsTable(const Curves& curves);
 
-/// Keeps a score with its run. `request` says what was scored and how; scoring that again replaces it.
+/// Stores a score with its run. `request` says what was scored and how; an equal request replaces the score.
 void storeResult(Workspace& workspace, const std::string& runId, const Json& request, const Json& value);
-/// A list of {request, value}.
+/// Returns the stored scores as a list of {request, value}.
 Json loadResults(Workspace& workspace, const std::string& runId);
 
 }  // namespace lexiscope

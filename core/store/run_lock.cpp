@@ -9,12 +9,8 @@ Path RunLock::pathFor(const Workspace& workspace, const std::string& runId) {
 }
 
 RunLock::RunLock(const Workspace& workspace, const std::string& runId) : lock_(pathFor(workspace, runId)) {
-    // isHeld takes the lock for an instant, so one refusal proves nothing.
+    // isHeld() takes the lock briefly, so a single failed attempt does not mean that a trainer has it.
     if (!lock_.take(FileLock::Mode::Exclusive, 500)) throw Error("This run is already being trained.");
-}
-
-bool RunLock::isHeld(const Workspace& workspace, const std::string& runId) {
-    return FileLock::isHeld(pathFor(workspace, runId));
 }
 
 }  // namespace lexiscope

@@ -7,13 +7,15 @@
 
 namespace lexiscope {
 
-/// Held by the process that trains a run.
+/// The lock that a process holds while it trains a run.
 class RunLock {
 public:
-    /// Throws if another trainer holds it.
+    /// Takes the lock, and throws if another trainer holds it.
     RunLock(const Workspace& workspace, const std::string& runId);
 
-    static bool isHeld(const Workspace& workspace, const std::string& runId);
+    static bool isHeld(const Workspace& workspace, const std::string& id) {
+        return FileLock::isHeld(pathFor(workspace, id));
+    }
     static Path pathFor(const Workspace& workspace, const std::string& runId);
 
 private:

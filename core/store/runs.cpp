@@ -13,7 +13,7 @@ namespace {
 constexpr std::array<std::string_view, 6> statusNames{"queued",  "running",     "finished",
                                                       "stopped", "interrupted", "failed"};
 
-/// A trainer takes its lock before it says "running", and says something else before it lets go.
+/// Marks a run as interrupted if it is "running" but unlocked. A live trainer holds the lock throughout that status.
 void recordDeadTrainers(Workspace& workspace) {
     Database& database = workspace.database();
     for (const Json& row : database.query("SELECT id FROM runs WHERE status = 'running'")) {
@@ -32,14 +32,13 @@ std::vector<Run> selectRuns(Workspace& workspace, const std::string& condition, 
     try {
         if (recorded) recordDeadTrainers(workspace);
     } catch (const Error&) {
-        recorded = false;  // a full disk must not keep anyone from reading
+        recorded = false;  // A full disk must not prevent reading.
     }
     const auto rows = workspace.database().query(
         "SELECT *, (SELECT json_group_object(role, corpus) FROM run_corpora WHERE run = id) AS corpora, "
         "(SELECT json_group_object(role, parent) FROM run_parents WHERE run = id) AS parents, "
         "(SELECT json_group_object(role, json_array(run_bases.name, run_bases.model, json(run_bases.settings), "
-        "weights)) "
-        "FROM run_bases WHERE run = id) AS bases, "
+        "weights)) FROM run_bases WHERE run = id) AS bases, "
         "coalesce((SELECT weights FROM snapshots WHERE run = id ORDER BY best DESC, step DESC LIMIT 1), '') AS weights "
         "FROM runs WHERE " +
             condition + " ORDER BY created DESC, rowid DESC",
@@ -116,8 +115,7 @@ Run insertRun(Workspace& workspace, Run run, const std::string& fallbackName) {
 
         database.query(
             "INSERT INTO runs (id, name, note, model, status, message, settings, summary, warnings, colour, version, "
-            "created, author) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "created, author) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             {run.id, run.name, run.note, run.model, statusName(run.status), run.message, run.settings,
              run.summary.json(), run.warnings, run.colour, run.version, run.created, run.author});
         for (const auto& [role, corpus] : run.corpora)
@@ -219,18 +217,17 @@ void deleteRun(Workspace& workspace, const std::string& id) {
         }
     };
     if (succeeds()) return;
-    // SQLite needs room for its journal, so the files that only this run uses go first.
+    // SQLite needs room for its journal, so the files that only this run uses are deleted first.
     database.transaction([&] {
-        for (const Json& row : database.query("SELECT weights FROM snapshots WHERE run = ? UNION SELECT state FROM "
-                                              "snapshots WHERE run = ? AND state != '' "
-                                              "EXCEPT SELECT weights FROM snapshots WHERE run != ? EXCEPT SELECT state "
-                                              "FROM snapshots WHERE run != ? "
-                                              "EXCEPT SELECT weights FROM run_bases",
-                                              {id, id, id, id}))
+        for (const Json& row : database.query(
+                 "SELECT weights FROM snapshots WHERE run = ? UNION SELECT state FROM snapshots WHERE run = ? "
+                 "AND state != '' EXCEPT SELECT weights FROM snapshots WHERE run != ? "
+                 "EXCEPT SELECT state FROM snapshots WHERE run != ? EXCEPT SELECT weights FROM run_bases",
+                 {id, id, id, id}))
             std::filesystem::remove(workspace.file(Path(row.front().get<std::string>()).filename()));
     });
     if (succeeds()) return;
-    // The last resort needs no room at all, but is not proof against a kill in the instant of its commit.
+    // An in-memory journal needs no disk space, but is unsafe if the process is killed during the commit.
     database.query("PRAGMA journal_mode = MEMORY");
     workspace.releaseFiles(removeRunRows(workspace, id));
     database.query("PRAGMA journal_mode = DELETE");

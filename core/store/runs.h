@@ -15,27 +15,27 @@ constexpr int paletteSize = 14;
 enum class Status { Queued, Running, Finished, Stopped, Interrupted, Failed };
 
 std::string statusName(Status status);
-/// Failed, if the name is unknown.
+/// Returns Failed if the name is unknown.
 Status statusNamed(std::string_view name);
 
-/// The figures of a run that change as it trains.
+/// The size, progress and timing of a run, which are updated as it trains.
 struct RunSummary {
     size_t vocabulary = 0;
     size_t dimension = 0;
     uint64_t parameters = 0;
-    double seconds = 0;  ///< Everything from reading the text to saving, over all sittings.
+    double seconds = 0;  ///< The total time from reading the text to saving, summed over resumptions.
     double tokensPerSecond = 0;
     double fraction = 0;
     double epoch = 0;
     double secondsLeft = 0;
-    uint64_t chosenStep = 0;  ///< For a run that came without weights: the step at which it answered.
+    uint64_t chosenStep = 0;  ///< For a run imported without weights: the step of its default snapshot.
 
     Json json() const;
     static RunSummary from(const Json& stored);
     bool operator==(const RunSummary&) const = default;
 };
 
-/// All that it takes to load a frozen model, so that a run which is built on it outlives it.
+/// Everything needed to load a base model, so that a run built on it still works after the base run is deleted.
 struct PinnedBase {
     std::string name;
     std::string model;
@@ -51,34 +51,32 @@ struct Run {
     std::string note;
     std::string model;
     Status status = Status::Queued;
-    std::string message;  ///< Why it failed.
+    std::string message;  ///< The reason for failure, if the run failed.
     Json settings = Json::object();
     RunSummary summary;
     Warnings warnings;
     std::map<std::string, std::string> corpora;  ///< Corpus ids by role: "train", "valid" or "test".
     std::map<std::string, std::string> parents;  ///< The ids of the runs it was built on, by role.
-    int colour = 0;                              ///< A place in the palette, the same on every page.
+    int colour = 0;                              ///< An index into the palette, the same on every page.
     std::string version = LEXISCOPE_VERSION;
     std::string created;
-    std::string weights;  ///< The file of its best snapshot, or else its newest; empty while it has none.
-    std::map<std::string, PinnedBase>
-        bases;           ///< By role. A parent that was still training is pinned when this run starts.
-    std::string author;  ///< Whose bundle it came in; empty if it was made here.
+    std::string weights;  ///< The file of the default snapshot (the best, or else the newest); empty if none.
+    std::map<std::string, PinnedBase> bases;  ///< By role. A base still in training is pinned when this run starts.
+    std::string author;                       ///< The author of the bundle that the run came in; empty for a local run.
 
     bool isActive() const { return status == Status::Queued || status == Status::Running; }
     bool canResume() const { return status != Status::Running && status != Status::Finished; }
     bool operator==(const Run&) const = default;
 };
 
-/// Adds the run with a free colour, and a new id unless it has one. If it has no name, it gets `fallbackName`, numbered
-/// to be unique.
+/// Adds the run with the least used colour. An empty id is generated; an empty name becomes a unique `fallbackName`.
 Run insertRun(Workspace& workspace, Run run, const std::string& fallbackName);
 
-/// Newest first. A run whose trainer has died is reported as interrupted.
+/// Returns the runs, newest first. A run whose trainer has died is reported as interrupted.
 std::vector<Run> listRuns(Workspace& workspace);
 Run findRun(Workspace& workspace, const std::string& reference);
 
-/// Throws if the base's weights are gone.
+/// Records the base model of a run in one role. Throws if the base's weights are missing.
 void pinBase(Workspace& workspace, const std::string& id, const std::string& role, const PinnedBase& base);
 void setStatus(Workspace& workspace, const std::string& id, Status status, const std::string& message = {});
 void setSummary(Workspace& workspace, const std::string& id, const RunSummary& summary);
@@ -94,9 +92,9 @@ bool stopRequested(Workspace& workspace, const std::string& id);
 /// Puts a stopped, interrupted or failed run back in the queue.
 void requeueRun(Workspace& workspace, const std::string& id);
 
-/// Refuses while it trains. Files that other runs share stay.
+/// Deletes the run and the files that no other run uses. Throws if the run is training.
 void deleteRun(Workspace& workspace, const std::string& id);
-/// The same within a larger transaction, after which the caller releases the files that are returned.
+/// Deletes only the run's rows, and returns its files, for the caller to release after its own transaction.
 std::vector<std::string> removeRunRows(Workspace& workspace, const std::string& id);
 
 }  // namespace lexiscope

@@ -8,7 +8,7 @@
 namespace lexiscope {
 namespace {
 
-/// Entry n takes format n to n + 1. A released entry never changes.
+/// Entry n migrates format n to n + 1. An entry must never change once it is released.
 constexpr std::array migrations{R"sql(
 CREATE TABLE corpora (
     id TEXT PRIMARY KEY, name TEXT NOT NULL, source TEXT NOT NULL, hash TEXT NOT NULL, file TEXT NOT NULL,
@@ -67,11 +67,10 @@ int workspaceFormat() {
 void migrate(Database& database) {
     if (storedFormat(database) == workspaceFormat()) return;
     database.transaction([&] {
-        // Asked again under the lock: another process may have got here first.
+        // The format is read again under the lock, because another process may have migrated it first.
         int format = storedFormat(database);
-        if (format < 0 || (format == 0 && !database.query("SELECT name FROM sqlite_master").empty())) {
+        if (format < 0 || (format == 0 && !database.query("SELECT name FROM sqlite_master").empty()))
             throw Error("The database in this folder is not a Lexiscope workspace. Choose another folder.");
-        }
         for (; format < workspaceFormat(); ++format) {
             for (const std::string_view statement : split(migrations.at(format), ';'))
                 database.query(std::string(statement));

@@ -1,6 +1,5 @@
 #include "core/store/snapshots.h"
 
-#include "core/base/strings.h"
 #include "core/store/verification.h"
 
 namespace lexiscope {
@@ -10,10 +9,6 @@ constexpr const char* weightsExtension = ".safetensors";
 
 auto writerOf(const Tensors& tensors) {
     return [&tensors](const StagedFile::Writer& write) { writeSafetensors(tensors, write); };
-}
-
-Position positionFrom(const Json& row) {
-    return {row.at("step"), row.at("epoch"), row.at("seconds")};
 }
 
 }  // namespace
@@ -76,23 +71,24 @@ size_t snapshotAt(const std::vector<StoredSnapshot>& snapshots, std::optional<do
 std::vector<StoredSnapshot> listSnapshots(Workspace& workspace, const std::string& runId) {
     std::vector<StoredSnapshot> snapshots;
     for (const Json& row : workspace.database().query("SELECT * FROM snapshots WHERE run = ? ORDER BY step", {runId})) {
-        snapshots.push_back({positionFrom(row), row.at("weights"), row.at("best") != 0, row.at("keep") != 0,
-                             valueOr<std::string>(row, "state", ""), jsonColumn(row, "cursor")});
+        snapshots.push_back({{row.at("step"), row.at("epoch"), row.at("seconds")},
+                             row.at("weights"),
+                             row.at("best") != 0,
+                             row.at("keep") != 0,
+                             valueOr<std::string>(row, "state", ""),
+                             jsonColumn(row, "cursor")});
     }
     return snapshots;
 }
 
 std::optional<Snapshot> loadNewestSnapshot(Workspace& workspace, const std::string& runId) {
-    const auto rows = workspace.database().query(
-        "SELECT *, (SELECT name FROM runs WHERE id = run) AS name FROM snapshots WHERE run = ? ORDER BY step DESC "
-        "LIMIT 1",
-        {runId});
-    if (rows.empty()) return std::nullopt;
-    const Json& row = rows.front();
-    return Snapshot{
-        positionFrom(row), readStoredTensors(workspace.file(row.at("weights")), row.at("name")),
-        row.at("state").is_null() ? Tensors() : readStoredTensors(workspace.file(row.at("state")), row.at("name")),
-        jsonColumn(row, "cursor"), row.at("keep") != 0};
+    const std::vector<StoredSnapshot> snapshots = listSnapshots(workspace, runId);
+    if (snapshots.empty()) return std::nullopt;
+    const StoredSnapshot& newest = snapshots.back();
+    const std::string runName = workspace.findRow("runs", "run", runId).at("name");
+    const auto read = [&](const std::string& file) { return readStoredTensors(workspace.file(file), runName); };
+    return Snapshot{newest.position, read(newest.weights), newest.state.empty() ? Tensors() : read(newest.state),
+                    newest.cursor, newest.keep};
 }
 
 }  // namespace lexiscope

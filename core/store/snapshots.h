@@ -11,17 +11,17 @@ namespace lexiscope {
 
 struct StoredSnapshot {
     Position position;
-    std::string weights;  ///< The name of its file.
+    std::string weights;  ///< The name of the weights file.
     bool best = false;
     bool keep = true;
-    std::string state;  ///< The name of its file, if it has one.
+    std::string state;  ///< The name of the file of training state, or empty.
     Json cursor = Json::object();
 };
 
-/// A file of weights or state in a workspace. Throws, with the run's name and what to do, if it is missing or damaged.
+/// Verifies and reads a file of weights or training state. Throws, naming the run, if it is missing or damaged.
 Tensors readStoredTensors(const Path& file, const std::string& runName);
 
-/// Adds one whose files are in the workspace.
+/// Adds the row for a snapshot whose files are already in the workspace.
 void insertSnapshot(Workspace& workspace, const std::string& runId, const StoredSnapshot& snapshot);
 
 /// A snapshot whose files are written but not yet part of the workspace.
@@ -29,8 +29,8 @@ class StagedSnapshot {
 public:
     StagedSnapshot(Workspace& workspace, const Snapshot& snapshot);
 
-    /// Adds it to the run that `runId` returns from within the same transaction. Only the newest snapshot keeps its
-    /// training state.
+    /// Adds the snapshot to the run whose id `runId` returns; that function is called within the same transaction. Only
+    /// the newest snapshot keeps its training state.
     void commit(const std::function<std::string()>& runId);
 
 private:
@@ -40,16 +40,16 @@ private:
     std::optional<StagedFile> state_;
 };
 
-/// The snapshot with which a run answers: its best, or else its newest. There must be one.
+/// Returns the default snapshot, which queries use: the best, or else the newest. The list must not be empty.
 const StoredSnapshot& chosenSnapshot(const std::vector<StoredSnapshot>& snapshots);
 
-/// The place of the last one at or before an epoch, or with no epoch, of the chosen one.
+/// Returns the index of the last snapshot at or before `epoch`, or of the default snapshot if no epoch is given.
 size_t snapshotAt(const std::vector<StoredSnapshot>& snapshots, std::optional<double> epoch);
 
-/// Oldest first.
+/// Returns the snapshots, oldest first.
 std::vector<StoredSnapshot> listSnapshots(Workspace& workspace, const std::string& runId);
 
-/// The newest snapshot with its training state, if the run has one.
+/// Returns the newest snapshot with its training state, if the run has one.
 std::optional<Snapshot> loadNewestSnapshot(Workspace& workspace, const std::string& runId);
 
 }  // namespace lexiscope

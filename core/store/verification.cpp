@@ -12,7 +12,7 @@
 namespace lexiscope {
 namespace {
 
-/// The checks that this process has started, each of which ends in the cause of any damage.
+/// The checksum verifications that this process has started. Each yields a description of any damage.
 struct BackgroundChecks {
     struct Check {
         std::shared_future<std::string> damage;
@@ -26,7 +26,7 @@ struct BackgroundChecks {
 
     std::atomic<bool> ending = false;
     std::mutex mutex;
-    std::map<std::string, Check> byVersion;  ///< Last, so that its threads end before the rest goes.
+    std::map<std::string, Check> byVersion;  ///< Declared last, so that its threads are joined first.
 };
 
 BackgroundChecks& backgroundChecks() {
@@ -34,14 +34,14 @@ BackgroundChecks& backgroundChecks() {
     return checks;
 }
 
-/// Leaves `marker` behind if the file is sound.
+/// Returns a description of any damage. If there is none, it creates the file `marker`.
 std::string findDamage(const Path& file, const Path& marker) {
     try {
         verifyStoredFile(file, {.stopRequested = [] { return backgroundChecks().ending.load(); }});
     } catch (const Error& error) {
         return error.what();
     }
-    std::error_code readOnly;  // then the next process checks again
+    std::error_code readOnly;  // If the marker cannot be written, the next process checks again.
     create_directories(marker.parent_path(), readOnly);
     QFile(marker).open(QIODevice::WriteOnly);
     return {};

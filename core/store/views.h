@@ -7,12 +7,12 @@
 
 namespace lexiscope {
 
-/// All that a page shows, as one small value. Saved views, --view, Copy as command and reopening all use it.
+/// The full state of a page. Saved views, --view, Copy as command and reopening the window all use it.
 struct ViewState {
     std::string page;
-    std::vector<std::string> runs;  ///< Ids, or in a file written by hand, names.
+    std::vector<std::string> runs;  ///< Run ids; a hand-written file may use names instead.
     std::string text;
-    Json choices = Json::object();  ///< The page's own; it ignores those it does not know.
+    Json choices = Json::object();  ///< The page's options; a page ignores unknown keys.
 
     Json json() const;
     /// Throws if the value is not a view, or is one of a newer version.
@@ -31,12 +31,12 @@ struct SavedView {
 
 SavedView saveView(Workspace& workspace, const std::string& name, const ViewState& state,
                    const std::string& id = newId());
-/// Newest first.
+/// Returns the views, newest first.
 std::vector<SavedView> listViews(Workspace& workspace);
 SavedView findView(Workspace& workspace, const std::string& reference);
 void deleteView(Workspace& workspace, const std::string& id);
 
-/// Null if it was never set.
+/// Returns null if the preference was never set.
 Json preference(Workspace& workspace, const std::string& name);
 void setPreference(Workspace& workspace, const std::string& name, const Json& value);
 

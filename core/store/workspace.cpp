@@ -25,7 +25,7 @@ bool canWriteIn(const Path& folder) {
     return QFileInfo(folder).isWritable() && (!database.exists() || database.isWritable());
 }
 
-/// Removes what a killed writer left behind. No live write lasts a day.
+/// Removes staged files that are over a day old, which only a killed process can have left.
 void removeAbandoned(const Path& incoming) {
     const auto cutoff = std::filesystem::file_time_type::clock::now() - std::chrono::hours(24);
     std::error_code gone;
@@ -44,7 +44,7 @@ Path defaultWorkspaceFolder() {
 
 Workspace::Workspace(const Path& folder)
     : folder_(createdFolder(folder)), writable_(canWriteIn(folder_)), database_(databaseFile()) {
-    // Only at this level does SQLite also sync the folder from which a commit has removed its journal.
+    // Only at this level does SQLite sync the folder after a commit has deleted its journal.
     database_.query("PRAGMA synchronous = EXTRA");
     migrate(database_);
     database_.query(writable_ ? "PRAGMA foreign_keys = ON" : "PRAGMA query_only = ON");

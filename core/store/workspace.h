@@ -13,7 +13,7 @@
 
 namespace lexiscope {
 
-/// $LEXISCOPE_WORKSPACE, or else the platform's data folder.
+/// Returns $LEXISCOPE_WORKSPACE, or else a folder within the platform's data folder.
 Path defaultWorkspaceFolder();
 
 /// An open workspace folder: its database and its files. Opening is cheap; each thread opens its own.
@@ -27,17 +27,17 @@ public:
     Database& database() { return database_; }
     Path file(const std::string& name) const { return folder_ / "files" / name; }
 
-    /// One that is read-only still answers, but keeps no scores or preferences.
+    /// A read-only workspace can still be queried, but stores no scores or preferences.
     bool isWritable() const { return writable_; }
     void requireWritable() const;
 
-    /// Shared by all who are writing files, so that none is taken for a left-over.
+    /// Returns the lock that all writers share, so that clean-up does not mistake their files for left-overs.
     Path writersLock() const { return folder_ / "locks" / "writers"; }
 
-    /// Deletes those of the named files that no row refers to any more.
+    /// Deletes each named file that no database row refers to.
     void releaseFiles(const std::vector<std::string>& names);
 
-    /// The row of `table` that `reference` names: an id, a name (the newest of that name) or the start of either.
+    /// Returns the row of `table` that `reference` names: an id, a name (its newest row), or a prefix of either.
     Json findRow(const std::string& table, std::string_view noun, const std::string& reference);
 
 private:
@@ -46,7 +46,7 @@ private:
 
     Path folder_;
     bool writable_;
-    std::optional<QTemporaryDir> migrated_;  ///< Holds a copy of an older database that cannot be changed.
+    std::optional<QTemporaryDir> migrated_;  ///< Holds a migrated copy of an older, read-only database.
     Database database_;
     std::weak_ptr<FileLock> writing_;
 };
@@ -62,9 +62,9 @@ public:
     StagedFile(const StagedFile&) = delete;
     StagedFile& operator=(const StagedFile&) = delete;
 
-    /// Call this inside the transaction that adds the row naming it, so that no clean-up can come between the two.
+    /// Moves the file into the workspace. Call it in the transaction that adds its row, so no clean-up can intervene.
     std::string publish();
-    /// The one that it will have.
+    /// Returns the name that the file has once it is published.
     const std::string& name() const { return name_; }
 
 private:
@@ -73,18 +73,18 @@ private:
     std::string name_;
 };
 
-/// BLAKE2b-256 in hexadecimal.
+/// Returns the BLAKE2b-256 hash in hexadecimal.
 std::string contentHash(std::string_view bytes);
-/// Throws, naming the cause, unless a file of the workspace is there and holds what its name says.
+/// Throws, naming the cause, unless the file exists and its content matches the hash in its name.
 void verifyStoredFile(const Path& file, const Progress& progress = {});
 std::string newId();
-/// Whether newId() could have made it.
+/// Returns whether the text has the form of a newId().
 bool isId(const std::string& text);
-/// The time in UTC, in a form that sorts.
+/// Returns the current UTC time in ISO 8601, which sorts chronologically.
 std::string timestamp();
-/// Throws if a name given by the user is blank.
+/// Returns the trimmed name. Throws UsageError if it is blank.
 std::string requireName(std::string_view name);
-/// A column that holds JSON as text.
+/// Parses a column that holds JSON as text.
 Json jsonColumn(const Json& row, const std::string& column);
 
 }  // namespace lexiscope
