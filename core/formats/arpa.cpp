@@ -90,7 +90,7 @@ private:
 
     float number(std::string_view field) {
         const auto value = numbers_.read<float>(field);
-        // Minus infinity is the logarithm of a fair zero.
+        // Minus infinity is allowed: it is the logarithm of probability 0.
         if (!value || std::isnan(*value) || *value == INFINITY)
             throw reader_.errorHere(inQuotes(field) + " is not a finite number.");
         return *value;
@@ -128,7 +128,7 @@ Warnings writeArpa(const Path& path, const Arpa& model, const Progress& progress
         const Arpa::Section& section = model.sections[n - 1];
         block += fmt::format("\n\\{}-grams:\n", n);
         for (size_t row = 0; row < section.size(); ++row) {
-            // -99 is how the format spells a zero.
+            // The format writes the logarithm of probability 0 as -99.
             fmt::format_to(std::back_inserter(block), FMT_COMPILE("{}"),
                            std::isinf(section.log10s[row]) ? -99 : section.log10s[row]);
             for (size_t i = 0; i < n; ++i) block.append(i == 0 ? "\t" : " ").append(names[section.words[row * n + i]]);

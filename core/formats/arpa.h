@@ -9,11 +9,11 @@
 
 namespace lexiscope {
 
-/// A back-off language model as an ARPA file lists it.
+/// A back-off n-gram language model, as an ARPA file lists it.
 struct Arpa {
-    /// The n-grams of one length, in any order.
+    /// The n-grams of one order n, unsorted.
     struct Section {
-        std::vector<WordId> words;  ///< n for each n-gram.
+        std::vector<WordId> words;  ///< n ids for each n-gram.
         std::vector<float> log10s;
         std::vector<float> backOffs;
 

@@ -7,7 +7,7 @@
 
 #include "core/base/json_file.h"
 #include "core/base/strings.h"
-#include "core/base/text_reader.h"
+#include "core/formats/rows.h"
 
 namespace lexiscope {
 namespace {
@@ -39,7 +39,7 @@ std::string poolingModeIn(const Path& file) {
         if (key.starts_with("pooling_mode_") && value == true) modes.push_back(key.substr(key.find("mode_") + 5));
         if (key == "pooling_mode") std::ranges::copy_if(value, std::back_inserter(modes), &nlohmann::json::is_string);
     }
-    // A sentence vector has length 1 here, so the two means are the same.
+    // Sentence embeddings are normalised to length 1, so mean_tokens and mean_sqrt_len_tokens give the same result.
     for (const char* known : {"cls", "mean", "max"}) {
         if (modes.size() == 1 && modes[0].starts_with(known)) return known;
     }
@@ -81,19 +81,14 @@ Path checkpointFolder(const Path& path) {
 
 nlohmann::json readJsonFile(const Path& path) {
     if (!exists(path)) return {};
-    InputFile file(path);
-    TextReader reader(file);
-    reader.limitAsList();
-    std::string text;
-    while (const auto line = reader.nextLine()) text.append(*line) += '\n';
+    const std::string text = join(readLines(path), "\n");
     if (text.starts_with("version https://git-lfs"))
         throw Error("{} is only a Git LFS pointer. Fetch it with git lfs pull.", path.string());
-    nlohmann::json value = nlohmann::json::parse(
-        boundedJson(text, path.string(), path.filename() == "config.json" ? limits::jsonKeys : limits::pieces), nullptr,
-        false);
-    if (path.filename() == "modules.json" ? !value.is_array() : !value.is_object())
-        throw Error("{} is cut off or damaged: it is not a JSON {}.", path.string(),
-                    path.filename() == "modules.json" ? "list" : "object");
+    const size_t mostKeys = path.filename() == "config.json" ? limits::jsonKeys : limits::pieces;
+    const bool isList = path.filename() == "modules.json";
+    nlohmann::json value = nlohmann::json::parse(boundedJson(text, path.string(), mostKeys), nullptr, false);
+    if (isList ? !value.is_array() : !value.is_object())
+        throw Error("{} is cut off or damaged: it is not a JSON {}.", path.string(), isList ? "list" : "object");
     return value;
 }
 
@@ -175,9 +170,7 @@ void writeCheckpoint(const Path& folder, const Checkpoint& checkpoint) {
     if (exists(folder) && !is_directory(folder))
         throw Error("{} is a file, and a checkpoint needs a folder.", folder.string());
     create_directories(folder);
-    OutputFile weights(folder / "model.safetensors");
-    writeSafetensors(checkpoint.tensors, [&](std::string_view bytes) { weights.write(bytes); }, {{"format", "pt"}});
-    weights.commit();
+    saveSafetensors(folder / "model.safetensors", checkpoint.tensors, {{"format", "pt"}});
     for (const Path& file : modelFilesIn(folder)) {
         if (file.filename() != "model.safetensors") remove(file);
     }

@@ -10,34 +10,34 @@ namespace lexiscope {
 struct Checkpoint {
     Json config;
     Tensors tensors;
-    std::map<std::string, std::string> tokenizerFiles;  ///< Contents by name.
+    std::map<std::string, std::string> tokenizerFiles;  ///< The contents of each file, by its name.
     Warnings warnings;
 };
 
-/// Whether the path is a checkpoint's folder, or its weights or configuration, even if it cannot be read.
+/// Whether the path is a checkpoint's folder, weights or config.json. The checkpoint may still be unreadable.
 bool looksLikeCheckpoint(const Path& path);
-/// The folder of such a path. Throws if the path is itself a file of weights that cannot be read.
+/// Returns the checkpoint's folder. Throws if the path is a file of weights that cannot be loaded.
 Path checkpointFolder(const Path& path);
 
-/// Null if there is no such file.
+/// Returns null if the file does not exist.
 nlohmann::json readJsonFile(const Path& path);
 
-/// config.json, with "max_seq_length" and "pooling_mode" if it is a model of sentence vectors. Throws if that has a
-/// module or a prompt that is not implemented.
+/// Returns config.json, adding "max_seq_length" and "pooling_mode" for a sentence-transformers model. Throws if such a
+/// model has a module or a prompt that is not implemented.
 Json readCheckpointConfig(const Path& folder);
-/// The file that describes the pooling of a model of sentence vectors, if its modules.json names one.
+/// Returns the pooling configuration file that a sentence-transformers model names in modules.json, if any.
 std::optional<std::string> poolingFileOf(const Path& folder);
-/// The files that an index of shards lists.
+/// Returns the names of the weight files that a safetensors index lists.
 std::vector<std::string> shardsOf(const Path& index);
-/// Under plain names: without a prefix such as "bert.", with "weight" and "bias" for "gamma" and "beta", and without
-/// buffers such as position_ids.
+/// Reads the weights and normalises their names: a prefix such as "bert." is removed, and "gamma" and "beta" become
+/// "weight" and "bias". Buffers such as position_ids are left out.
 Tensors readCheckpointTensors(const Path& folder);
 
 Error onlyPickled(const std::string& model);
 
-/// The files in the folder that belong to a model or its tokeniser.
+/// Returns the files in the folder that belong to a model or its tokeniser.
 std::vector<Path> modelFilesIn(const Path& folder);
-/// Any other model's files in the folder are removed, since they would be read as this one's.
+/// Also removes any other model's files from the folder, since they would be read as part of this checkpoint.
 void writeCheckpoint(const Path& folder, const Checkpoint& checkpoint);
 
 }  // namespace lexiscope

@@ -1,4 +1,4 @@
-// A folder for each class, with a file for each example, as IMDb's reviews and 20 Newsgroups come.
+// Datasets with a folder for each class and a file for each example, such as IMDb reviews and 20 Newsgroups.
 #include <set>
 
 #include "core/base/strings.h"
@@ -37,7 +37,7 @@ Sheet readClassFolders(const Corpus& corpus) {
     const std::vector<std::string_view> texts = filesOf(corpus, sheet);
     const auto runs = valueOr(corpus.textDefaults, classFoldersKey, Json::array());
     if (runs.empty()) throw Error("{} has no folder for each class.", corpus.name);
-    const bool marked = hasInlineMarkup(corpus.text);
+    const bool hasMarkup = hasInlineMarkup(corpus.text);
     Words loose;
     size_t file = 0;
     for (const Json& run : runs) {
@@ -46,12 +46,12 @@ Sheet readClassFolders(const Corpus& corpus) {
             throw Error("{} has folders within folders, such as {}. Choose the one that holds a folder for each class.",
                         corpus.name, folder);
         for (const size_t end = std::min(texts.size(), file + run.at(1).get<size_t>()); file < end; ++file) {
-            const std::string text = marked ? withoutInlineMarkup(texts[file]) : std::string(texts[file]);
+            const std::string text = hasMarkup ? withoutInlineMarkup(texts[file]) : std::string(texts[file]);
             if (folder.empty()) loose.push_back(Path(sheet.files[file]).filename());
             if (!folder.empty()) sheet.rows.push_back({file, 1, {folder, qString(text).simplified().toStdString()}});
         }
     }
-    if (marked)
+    if (hasMarkup)
         sheet.warnings.emplace_back("Took the HTML tags out of the texts, and decoded references such as &amp;.");
     if (!loose.empty())
         sheet.warnings.push_back(fmt::format("Left out as lying in no class's folder: {}.", listSome(loose)));

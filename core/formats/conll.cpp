@@ -1,7 +1,6 @@
-// A word on each line, and a blank line between sentences.
+// CoNLL formats: a word on each line, and a blank line between sentences.
 
 #include <algorithm>
-#include <map>
 
 #include "core/base/strings.h"
 #include "core/formats/sheet.h"
@@ -29,20 +28,20 @@ void readWordRows(const Corpus& corpus, Sheet& sheet) {
     }
 }
 
-/// The sentence of a row that goes begins on the next one.
-void dropRows(Sheet& sheet, const std::function<bool(const Sheet::Row&, bool opens)>& goes) {
+/// Removes the rows that `unwanted` selects. If such a row starts a sentence, the next row starts it instead.
+void dropRows(Sheet& sheet, const std::function<bool(const Sheet::Row&, bool opens)>& unwanted) {
     std::vector<Sheet::Row> kept;
     bool opens = false;
     for (Sheet::Row& row : sheet.rows) {
         opens = opens || row.opens;
-        if (!goes(row, opens)) kept.emplace_back(std::move(row)).opens = std::exchange(opens, false);
+        if (!unwanted(row, opens)) kept.emplace_back(std::move(row)).opens = std::exchange(opens, false);
     }
     sheet.rows = std::move(kept);
 }
 
 void requireWidths(Sheet& sheet) {
     for (Sheet::Row& row : sheet.rows) {
-        while (row.fields.size() > sheet.columns.size() && row.fields.back().empty()) row.fields.pop_back();
+        row.dropPadding(sheet.columns.size());
         sheet.requireWidth(row);
     }
 }
@@ -52,13 +51,8 @@ void requireWidths(Sheet& sheet) {
 Sheet readConll(const Corpus& corpus) {
     Sheet sheet{.format = "conll"};
     readWordRows(corpus, sheet);
-    std::map<size_t, size_t> widths{{0, 0}};
-    for (const Sheet::Row& row : sheet.rows) {
-        ++widths[row.fields.rend() -
-                 std::find_if_not(row.fields.rbegin(), row.fields.rend(), std::mem_fn(&std::string::empty))];
-    }
-    sheet.numberColumns(std::ranges::max_element(widths, {}, [](const auto& each) { return each.second; })->first);
-    // "#" is a word like any other, unless it stands before a sentence in a line that cannot be a row.
+    sheet.numberColumns(&Sheet::Row::filledWidth);
+    // A line that starts with "#" is a comment only if it precedes a sentence and cannot be a row.
     dropRows(sheet, [&](const Sheet::Row& row, bool opens) {
         return opens && row.fields[0] == "#" &&
                (row.fields.size() != sheet.columns.size() || std::ranges::count(row.fields, "=") > 0);
@@ -72,7 +66,7 @@ Sheet readConllU(const Corpus& corpus) {
                 .columns = {"ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"},
                 .named = true};
     readWordRows(corpus, sheet);
-    // Comments, tokens of several words such as 3-4, and empty nodes such as 8.1.
+    // Drop comments, multiword tokens such as 3-4, and empty nodes such as 8.1.
     dropRows(sheet,
              [](const Sheet::Row& row, bool) { return row.fields[0].find_first_of("#-.") != std::string::npos; });
     requireWidths(sheet);

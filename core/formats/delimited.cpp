@@ -15,7 +15,7 @@ public:
     bool atEnd() const { return rest_.empty(); }
     size_t line() const { return line_; }
 
-    /// Nothing if a quote is left open.
+    /// Returns the next row's fields, or nothing if a quote is not closed.
     std::optional<std::vector<std::string>> nextRow() {
         std::vector<std::string> fields;
         for (bool more = true; more;) {
@@ -36,11 +36,12 @@ public:
 
 private:
     size_t afterClosingQuote(size_t opening) const {
-        for (size_t place = opening + 1; place < rest_.size() && (rest_[place] != '\t' || ends_[0] != '\t'); ++place) {
-            if (rest_[place] != '"') continue;
-            if (rest_.substr(++place).starts_with('"')) continue;
-            const size_t next = rest_.find_first_not_of(' ', place);
-            return next >= rest_.size() || ends_.find(rest_[next]) < 2 ? place : std::string_view::npos;
+        for (size_t offset = opening + 1; offset < rest_.size() && (rest_[offset] != '\t' || ends_[0] != '\t');
+             ++offset) {
+            if (rest_[offset] != '"') continue;
+            if (rest_.substr(++offset).starts_with('"')) continue;
+            const size_t next = rest_.find_first_not_of(' ', offset);
+            return next >= rest_.size() || ends_.find(rest_[next]) < 2 ? offset : std::string_view::npos;
         }
         return std::string_view::npos;
     }
@@ -50,7 +51,7 @@ private:
     size_t line_ = 1;
 };
 
-/// How many of the first rows are as wide as the very first, if that has several fields.
+/// Counts how many of the first 200 rows have as many fields as the first row; 0 if that row has a single field.
 size_t evenRows(std::string_view text, char separator) {
     FieldScanner scanner(trimmed(text), separator);
     std::vector<size_t> widths;

@@ -2,7 +2,6 @@
 
 #include <QRegularExpression>
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <span>
 
@@ -19,20 +18,20 @@ bool isQuestion(const Strings& fields) {
     return fields.size() == 4 && std::ranges::none_of(fields, &std::string::empty);
 }
 
-/// Where a table of analogies has the four words of a question, and its section if it has one.
+/// The columns of an analogy table that hold a question's four words and its section.
 struct AnalogyColumns {
     size_t headerRow = 0;
     std::array<size_t, 4> words{};
     std::optional<size_t> section;
 };
 
-/// Reads them from a header among the first rows. Without one, five words on a line are a slip and not a table.
+/// Looks for a header among the first rows. Without a header, a line of five words is a mistake and not a table row.
 std::optional<AnalogyColumns> analogyColumns(const std::vector<Row>& rows) {
     constexpr std::array wordNames{"word ?_?1|w1|a", "word ?_?2|w2|b", "word ?_?3|w3|c",
                                    "word ?_?4|w4|d|target|answer|expected"};
     for (size_t row = 0; row < std::min<size_t>(5, rows.size()); ++row) {
         Strings fields = rows[row].fields;
-        // An index column has no name, and R leaves even its place in the header out.
+        // R writes no header field for its index column.
         if (row + 1 < rows.size() && rows[row + 1].fields.size() == fields.size() + 1 &&
             NumberReader::isNumber(rows[row + 1].fields.front()))
             fields.emplace(fields.begin());
@@ -44,7 +43,7 @@ std::optional<AnalogyColumns> analogyColumns(const std::vector<Row>& rows) {
         };
         AnalogyColumns columns{.headerRow = row};
         std::ranges::transform(wordNames, columns.words.begin(), columnOf);
-        // Without other columns beside them, these letters may be a question.
+        // With no other columns, "a b c d" may be a question and not a header.
         if (std::ranges::max(columns.words) == fields.size() || fields == Strings{"a", "b", "c", "d"}) continue;
         if (const size_t section = columnOf("(sub)?category|section|type|relation|group"); section < fields.size())
             columns.section = section;
@@ -98,19 +97,17 @@ void warnOfMalformed(const std::vector<size_t>& lines, std::string_view expected
 }
 
 bool namesRating(const std::string& title) {
-    const QString lower = qString(title).toLower();
-    return std::ranges::any_of(std::array{"sim", "score", "mean", "rating"},
-                               [&](const char* hint) { return lower.contains(hint); });
+    return qString(title).toLower().contains(QRegularExpression("sim|score|mean|rating"));
 }
 
-/// The columns of the two words and of the rating, wherever they stand.
+/// Finds the columns of the two words and of the rating.
 std::array<size_t, 3> pairColumns(const Path& path, const std::vector<Row>& rows) {
     std::vector<const Row*> rated;
     for (const Row& row : rows) {
         if (isRatedPair(row.fields)) rated.push_back(&row);
     }
     if (rated.empty()) throw Error("{} has no line of two words and a rating.", path.string());
-    const Row& example = *rated[rated.size() / 2];  // not the first, since a header such as "Word 1" can pass for one
+    const Row& example = *rated[rated.size() / 2];  // a header such as "Word 1" can pass for the first pair
     std::vector<size_t> words;
     std::vector<size_t> numbers;
     for (size_t column = 0; column < example.fields.size(); ++column) {

@@ -22,7 +22,7 @@ struct AnalogySet {
     Warnings warnings;
 };
 
-/// Lines of four words, under lines of the form ": section".
+/// Reads lines of four words under lines of the form ": section", or a table with a header.
 AnalogySet readAnalogies(const Path& path, const std::string& encoding = "utf-8");
 
 struct SimilaritySet {
@@ -36,7 +36,7 @@ struct SimilaritySet {
     Warnings warnings;
 };
 
-/// Lines of two words and a rating. With more columns of numbers, a header must say which is the rating.
+/// Reads lines of two words and a rating. If several columns are numeric, a header must name the rating.
 SimilaritySet readSimilarities(const Path& path, const std::string& encoding = "utf-8");
 
 /// Whether a file holds rated pairs rather than analogies.

@@ -54,7 +54,7 @@ private:
             file_.name());
     }
 
-    /// Valid until the next call.
+    /// Consumes `size` bytes. The pointer is valid until the next call.
     const char* take(size_t size) {
         while (buffer_.size() - position_ < size) {
             progress_.step("Reading", file_.fractionRead());
@@ -89,12 +89,12 @@ private:
                               static_cast<size_t>(buckets)};
     }
 
-    /// Which of its words are kept.
+    /// Reads the vocabulary, and returns for each word whether it is kept.
     std::vector<bool> readDictionary(size_t limit) {
         part_ = "vocabulary";
         const auto [entries, words, labels] = next<std::array<int32_t, 3>>();
         const int64_t pruned = next<std::array<int64_t, 2>>()[1];
-        if (pruned >= 0) throw quantised();  // only quantising prunes
+        if (pruned >= 0) throw quantised();  // only quantised models are pruned
         if (words < 1 || entries < words) throw damaged();
         Vocabulary& vocabulary = result_.vocabulary;
         std::vector<bool> kept;
@@ -110,8 +110,8 @@ private:
             if (entry >= words) continue;
             const bool wanted = limit == 0 || vocabulary.size() < limit;
             if (wanted && !isUtf8(word)) broken.push_back(inQuotes(wholeQString(word).toStdString()));
-            kept.push_back(wanted && isUtf8(word) && vocabulary.words.add(word) == vocabulary.counts.size());
-            if (kept.back()) vocabulary.counts.push_back(count);
+            kept.push_back(wanted && isUtf8(word) && !vocabulary.words.find(word));
+            if (kept.back()) vocabulary.add(word, count);
         }
         if (vocabulary.size() == 0) throw damaged();
         if (!broken.empty())

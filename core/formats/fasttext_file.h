@@ -6,18 +6,18 @@
 
 namespace lexiscope {
 
-/// The input side of a fastText model.
+/// The input embeddings of a fastText model.
 struct FastTextFile {
     Vocabulary vocabulary;
     SubwordScheme scheme;
     size_t dimension = 0;
-    std::vector<float> pieces;  ///< A row for each word, and then one for each bucket.
+    std::vector<float> pieces;  ///< (words + buckets, dimension): words first, then n-gram hash buckets.
     Warnings warnings;
 };
 
 bool looksLikeFastText(const Path& path);
 
-/// Reads a .bin file of version 11 or 12. A `limit` above 0 keeps only so many words.
+/// Reads a .bin file of version 11 or 12. A `limit` above 0 keeps only the first `limit` words.
 FastTextFile readFastText(const Path& path, size_t limit = 0, const Progress& progress = {});
 
 }  // namespace lexiscope

@@ -19,7 +19,7 @@ struct Hdf5Handle {
     hid_t id;
 };
 
-/// Links that lead to other files are not followed.
+/// Collects the names of hard links only, because other links may lead to other files.
 herr_t noteLink(hid_t /*group*/, const char* name, const H5L_info_t* link, void* names) {
     if (link->type == H5L_TYPE_HARD) static_cast<std::vector<std::string>*>(names)->emplace_back(name);
     return 0;
@@ -28,7 +28,7 @@ herr_t noteLink(hid_t /*group*/, const char* name, const H5L_info_t* link, void*
 }  // namespace
 
 Tensors readHdf5(const Path& path) {
-    static std::mutex alone;  // the library is not always built for threads
+    static std::mutex alone;  // the HDF5 library is not always built thread-safe
     const std::lock_guard lock(alone);
     H5Eset_auto(H5E_DEFAULT, nullptr, nullptr);
     const Hdf5Handle file = H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);

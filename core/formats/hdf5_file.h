@@ -4,7 +4,7 @@
 
 namespace lexiscope {
 
-/// Every data set of an HDF5 file as floats, under its path without the first slash.
+/// Reads every dataset of an HDF5 file as floats, keyed by its path without the leading slash.
 Tensors readHdf5(const Path& path);
 
 }  // namespace lexiscope

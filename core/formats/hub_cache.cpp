@@ -5,26 +5,21 @@
 #include <QRegularExpression>
 
 #include "core/base/strings.h"
+#include "core/formats/markup.h"
 
 namespace lexiscope {
 
 namespace {
 
-/// The first of the variables that is set, or else `otherwise`, with ~ and $NAME expanded as huggingface_hub does.
+/// Returns the first of the variables that is set, expanding ~ and $NAME as huggingface_hub does, or else `otherwise`.
 QString pathFrom(std::initializer_list<const char*> variables, const QString& otherwise) {
     const auto* set = std::ranges::find_if_not(variables, qEnvironmentVariableIsEmpty);
     if (set == variables.end()) return otherwise;
-    const QString value = qEnvironmentVariable(*set);
     static const QRegularExpression reference(R"(^~(?=/|$)|\$(\w+)|\$\{(\w+)\})");
-    QString path;
-    qsizetype done = 0;
-    for (const QRegularExpressionMatch& match : reference.globalMatch(value)) {
+    return replaceMatches(qEnvironmentVariable(*set), reference, [](const QRegularExpressionMatch& match) {
         const QByteArray name = (match.captured(1) + match.captured(2)).toLocal8Bit();
-        path += value.mid(done, match.capturedStart() - done) +
-                (name.isEmpty() ? QDir::homePath() : qEnvironmentVariable(name, match.captured()));
-        done = match.capturedEnd();
-    }
-    return path + value.mid(done);
+        return name.isEmpty() ? QDir::homePath() : qEnvironmentVariable(name, match.captured());
+    });
 }
 
 QString hubHome() {

@@ -12,23 +12,23 @@ struct HubVersion {
     std::string commit;
 };
 
-/// Where one model lies in the cache that Hugging Face's own tools use.
+/// The paths of one model in the cache that Hugging Face's own tools use.
 class HubCache {
 public:
     /// `repository` is "OWNER/NAME".
     explicit HubCache(const std::string& repository);
 
-    /// Holds the commit that a branch or tag last stood for.
+    /// The file that records which commit a branch or tag last pointed to.
     Path reference(const std::string& revision) const { return folder_ / "refs" / revision; }
-    /// The files of a commit, as links to blobs.
+    /// The folder with a commit's files, which are links to blobs.
     Path snapshot(const std::string& commit) const { return folder_ / "snapshots" / commit; }
     Path blob(const std::string& tag) const { return folder_ / "blobs" / tag; }
 
-    /// Whoever downloads that blob holds this lock.
+    /// The file that a process locks while it downloads the blob.
     Path lock(const std::string& tag) const {
         return folder_.parent_path() / ".locks" / folder_.filename() / (tag + ".lock");
     }
-    /// An empty file here says that the commit has no such file.
+    /// An empty file at this path records that the commit does not contain `file`.
     Path absence(const std::string& commit, const std::string& file) const {
         return folder_ / ".no_exist" / commit / file;
     }
@@ -37,9 +37,9 @@ private:
     Path folder_;
 };
 
-/// HF_TOKEN, or else the one that `hf auth login` has saved. Empty if there is neither.
+/// Returns HF_TOKEN, or else the access token that `hf auth login` saved, or else an empty string.
 std::string hubToken();
-/// The variable that forbids requests to the hub, if one does.
+/// Returns the name of the environment variable that forbids requests to the Hub, or an empty string.
 std::string offlineVariable();
 
 }  // namespace lexiscope

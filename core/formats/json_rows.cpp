@@ -13,7 +13,7 @@ std::string jsonField(const Json& value) {
     return value.is_null() ? "" : std::string(trimmed(settingText(value)));
 }
 
-/// The objects of a file that is one list of them, perhaps as the only list in an object. Null for any other file.
+/// Returns the rows of a file that is one JSON list, or an object around one such list. Returns null for JSON lines.
 Json listOfObjects(std::string_view text, const std::string& name) {
     const std::string_view first = trimmed(text).substr(0, trimmed(text).find('\n'));
     if (first.starts_with('{') && first.size() < trimmed(text).size() && trimmed(first).ends_with('}')) return {};
@@ -56,7 +56,7 @@ JsonRows objectsOf(const Corpus& corpus, Sheet& sheet) {
     return objects;
 }
 
-/// Two lists or more are words and their tags, unless the first is no list of words or the second is of another length.
+/// Whether an object's lists are words and their tags. Beside a "text" string, they must be of equal length, above 1.
 bool holdsTaggedWords(const Json& object) {
     std::vector<const Json*> lists;
     for (const Json& value : object) {
@@ -75,7 +75,7 @@ Sheet readJsonLines(const Corpus& corpus) {
     sheet.byWord = holdsTaggedWords(objects.front().second);
     for (const auto& [row, object] : objects) {
         for (const auto& item : object.items()) {
-            // A list of labels stays a column, so that it is refused and not passed over.
+            // A list of labels stays a column, so that it is reported as an error and not silently ignored.
             const bool wanted =
                 item.value().is_array() == sheet.byWord || (!sheet.byWord && item.key().starts_with("label"));
             if (wanted && std::ranges::count(sheet.columns, item.key()) == 0) sheet.columns.push_back(item.key());

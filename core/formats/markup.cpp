@@ -2,7 +2,6 @@
 
 #include <libxml/HTMLparser.h>
 
-#include <QRegularExpression>
 #include <memory>
 #include <vector>
 
@@ -17,7 +16,7 @@ const QRegularExpression formattingTag(
     R"(</?(br|p|div|li|ul|ol|i|b|u|em|strong|span|a|font|h[1-6])(\s+[\w-]+=[^<>\n]*)?\s*/?>)", anyCase);
 const QRegularExpression characterReference(R"(&(#\d{1,7}|#x[0-9a-f]{1,6}|[a-z][a-z0-9]{1,7});)", anyCase);
 
-/// At least twice, and once in 2,000 characters of the start.
+/// Whether the start of the text matches at least twice, and at least once per 2,000 characters.
 bool isFrequent(const QRegularExpression& pattern, std::string_view text) {
     const QString start = qString(text.substr(0, 1 << 18));
     qsizetype count = 0;
@@ -59,8 +58,10 @@ QString characterFor(const QRegularExpressionMatch& reference) {
     return code >= ' ' && code <= QChar::LastValidCodePoint ? QString::fromUcs4(&code, 1) : reference.captured();
 }
 
-template <typename Replacement>
-QString replaced(const QString& text, const QRegularExpression& pattern, Replacement replacement) {
+}  // namespace
+
+QString replaceMatches(const QString& text, const QRegularExpression& pattern,
+                       const std::function<QString(const QRegularExpressionMatch&)>& replacement) {
     QString result;
     qsizetype done = 0;
     for (const QRegularExpressionMatch& match : pattern.globalMatch(text)) {
@@ -69,8 +70,6 @@ QString replaced(const QString& text, const QRegularExpression& pattern, Replace
     }
     return result + text.mid(done);
 }
-
-}  // namespace
 
 std::string textOfWebPage(std::string_view html) {
     if (html.size() > INT32_MAX) throw Error("A web page of {} is too large to read.", formatBytes(html.size()));
@@ -97,10 +96,10 @@ bool hasCharacterReferences(std::string_view text) {
 }
 
 std::string withoutInlineMarkup(std::string_view text) {
-    const QString bare = replaced(qString(text), formattingTag, [](const QRegularExpressionMatch& tag) {
+    const QString bare = replaceMatches(qString(text), formattingTag, [](const QRegularExpressionMatch& tag) {
         return breaksText(tag.captured(1).toLower().toStdString()) ? "\n" : "";
     });
-    return replaced(bare, characterReference, characterFor).toStdString();
+    return replaceMatches(bare, characterReference, characterFor).toStdString();
 }
 
 std::string spokenLines(std::string_view subtitles) {
@@ -112,7 +111,8 @@ std::string spokenLines(std::string_view subtitles) {
         const bool timings = line.find("-->") != std::string_view::npos;
         if (inCue && !timings && !trimmed(line).empty()) {
             if (!text.empty() && text.back() != '\n') text += ' ';
-            text += replaced(qString(trimmed(line)).remove(styling), characterReference, characterFor).toStdString();
+            text +=
+                replaceMatches(qString(trimmed(line)).remove(styling), characterReference, characterFor).toStdString();
             continue;
         }
         if (std::exchange(inCue, timings)) text += '\n';

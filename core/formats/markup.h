@@ -1,27 +1,33 @@
 #pragma once
 
+#include <QRegularExpression>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace lexiscope {
 
-// What surrounds the words of a file: HTML, subtitle timings and a book's licence.
+// Removes what surrounds the text of a file: HTML, subtitle timings and a book's licence.
 
-/// The text that a browser would show, with a blank line between blocks.
+/// Returns the text with each match of `pattern` replaced by `replacement(match)`.
+QString replaceMatches(const QString& text, const QRegularExpression& pattern,
+                       const std::function<QString(const QRegularExpressionMatch&)>& replacement);
+
+/// Returns the text that a browser would show, with a blank line between blocks.
 std::string textOfWebPage(std::string_view html);
 
 /// Whether HTML's formatting tags are frequent in plain text, as they are in reviews that were copied from the web.
 bool hasInlineMarkup(std::string_view text);
-/// Takes those tags out and decodes character references such as &amp;. Anything else in angle brackets stays.
+/// Removes formatting tags and decodes character references such as &amp;. Anything else in angle brackets stays.
 std::string withoutInlineMarkup(std::string_view text);
-/// Whether character references are frequent.
+/// Whether character references such as &amp; are frequent in the text.
 bool hasCharacterReferences(std::string_view text);
 
-/// The words of SubRip or WebVTT subtitles, with a line for each cue.
+/// Returns the text of SubRip or WebVTT subtitles, with a line for each cue.
 std::string spokenLines(std::string_view subtitles);
 
-/// What stands between Project Gutenberg's START and END lines. Nothing if the text has neither.
+/// Returns the text between Project Gutenberg's START and END lines, or nothing if the book has neither.
 std::optional<std::string> withoutLicence(std::string_view book);
 
 }  // namespace lexiscope

@@ -15,7 +15,7 @@
 namespace lexiscope {
 namespace {
 
-/// Calls `take` with each line that is not blank. An error from it gains the file and line.
+/// Calls `take` with each line that is not blank, and adds the file and line number to any error that it throws.
 void forEachLine(const Path& path, const std::function<void(std::string_view)>& take) {
     InputFile file(path);
     TextReader reader(file);

@@ -10,11 +10,11 @@
 
 namespace lexiscope {
 
-/// What a speech recogniser or a translator proposed for each input.
+/// N-best lists: the hypotheses that a speech recogniser or a translation system proposed for each input.
 struct NbestLists {
     struct Candidate {
         std::string text;
-        double score = 0;  ///< A natural logarithm; higher is better.
+        double score = 0;  ///< A log score in base e; higher is better.
     };
     struct List {
         std::string id;
@@ -26,7 +26,7 @@ struct NbestLists {
     Warnings warnings;
 };
 
-/// How the parts of an ESPnet score are weighted unless the user says otherwise. Its own language model is left out.
+/// The default weights of the parts of an ESPnet score. ESPnet's own language model is left out.
 constexpr const char* usualScoreParts = "decoder=0.6,ctc=0.4";
 
 /// Reads a table of id, score and text (in any order, if a header names them), or an ESPnet folder of Nbest_recog
@@ -36,7 +36,7 @@ NbestLists readNbest(const Path& path, const Path& references = {}, const std::s
 /// Model-written lists that come with their references. readNbest takes these names in place of a path.
 constexpr std::array<const char*, 2> builtinLists{"builtin:transcripts", "builtin:translations"};
 
-/// One list. Each candidate may end in its score, in brackets.
+/// Makes a single n-best list. Each candidate may end in its score, in round brackets.
 NbestLists typedCandidates(const std::vector<std::string>& candidates);
 
 }  // namespace lexiscope

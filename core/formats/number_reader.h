@@ -9,7 +9,7 @@
 
 namespace lexiscope {
 
-/// Reads the numbers of one file, with a decimal point or a decimal comma, and remembers a comma so as to say so.
+/// Parses numbers with a decimal point or a decimal comma, and can warn afterwards that a comma was seen.
 class NumberReader {
 public:
     template <typename Number>

@@ -9,14 +9,14 @@ namespace lexiscope {
 
 struct OpenedPicture {
     Picture picture;
-    std::string notice;  ///< Says so if it was scaled down.
+    std::string notice;  ///< A message for the user if the picture was scaled down.
 };
 
-/// With no path, the drawn picture. What is transparent becomes white. Throws if the file is no picture.
+/// An empty path gives the built-in picture. Transparent pixels become white. Throws if the file is not an image.
 OpenedPicture openPicture(const Path& path);
 
 QImage imageOf(const Picture& picture);
-/// As PNG.
+/// Writes a PNG file.
 void savePicture(const Picture& picture, const Path& path);
 
 }  // namespace lexiscope

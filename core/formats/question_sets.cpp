@@ -95,7 +95,7 @@ Corpus withGoldLabels(Corpus data, const std::string& encoding) {
         if (fields.size() != 5)
             throw Error("{}, line {}: this row has {} where WiC has 5.", data.name, i + 1,
                         countOf(fields.size(), "field"));
-        // A model has no other way to know which word is meant.
+        // The target word is put before the first sentence, since a model has no other way to know which word is meant.
         text += fmt::format("{}: {}\t{}\t{}\n", fields[0], fields[3], fields[4], labels[i]);
     }
     data.text = std::move(text);

@@ -26,7 +26,7 @@ std::vector<std::string> splitQuoted(std::string_view line, char separator) {
     return fields;
 }
 
-/// As in "cow, calf, 9.5", where the spaces only follow the real separators.
+/// Whether the fields come from a line such as "cow, calf, 9.5", where spaces only follow the real separators.
 bool isPunctuatedList(const std::vector<std::string>& fields) {
     return fields.size() > 2 && std::all_of(fields.begin(), fields.end() - 1, [](const std::string& field) {
                return field.size() > 1 && (field.ends_with(',') || field.ends_with(';'));
@@ -54,6 +54,15 @@ std::vector<std::string> splitRow(std::string_view line, char separator) {
 }
 
 }  // namespace
+
+std::vector<std::string> readLines(const Path& path, const std::string& encoding) {
+    InputFile file(path);
+    TextReader reader(file, encoding);
+    reader.limitAsList();
+    std::vector<std::string> lines;
+    while (const auto line = reader.nextLine()) lines.emplace_back(*line);
+    return lines;
+}
 
 std::vector<Row> readRows(const Path& path, const std::string& encoding,
                           const std::function<bool(const std::vector<std::string>&)>& wellFormed) {

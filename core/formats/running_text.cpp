@@ -7,12 +7,12 @@
 namespace lexiscope {
 namespace {
 
-/// Converts one file after another, and gathers what to say about all of them.
+/// Extracts the text of one file after another, and collects the warnings for all of them.
 class TextExtractor {
 public:
     explicit TextExtractor(std::string column) : column_(std::move(column)) {}
 
-    /// Nothing if the file is running text already.
+    /// Returns nothing if the file is plain text already.
     std::optional<std::string> convert(const Corpus::File& file, std::string_view text, const Json& defaults) {
         name_ = Path(file.name).filename();
         if (file.type == FileKind::WebPage)
@@ -57,7 +57,7 @@ private:
         for (const Example& row : rows.examples) {
             if (!row.text.empty()) text.append(text.empty() ? "" : between).append(row.text) += '\n';
         }
-        return qString(text).replace("\r\n", "\n").replace('\r', '\n').remove(QChar::Null).toStdString();
+        return withUnixLineEnds(text);
     }
 
     void note(const std::string& message) { notes_[message].push_back(name_); }
@@ -69,7 +69,7 @@ private:
 
     std::string column_;
     std::string name_;
-    std::map<std::string, std::vector<std::string>> notes_;  ///< The files of which each message holds.
+    std::map<std::string, std::vector<std::string>> notes_;  ///< The files to which each message applies.
 };
 
 }  // namespace

@@ -5,10 +5,10 @@
 
 namespace lexiscope {
 
-/// --text-column and --as-written.
+/// Declares --text-column and --as-written.
 Declaration runningTextDeclaration();
 
-/// It is not clear which column of a table has the text.
+/// Thrown when the column that holds a table's text cannot be inferred.
 class UnclearColumn : public Error {
 public:
     UnclearColumn(const std::string& message, std::vector<std::string> names)
@@ -17,9 +17,8 @@ public:
     std::vector<std::string> columns;
 };
 
-/// The words of each file, without what surrounds them: a table's other columns, markup, timings or a licence. Each
-/// row of a table becomes a document. The warnings say what was left out.
-/// `given` holds settings of runningTextDeclaration(), among others perhaps.
+/// Extracts the text of each file, leaving out a table's other columns, markup, timings and licences, and warns of what
+/// it left out. Each row of a table becomes a document. `given` may include settings of runningTextDeclaration().
 Corpus runningText(Corpus files, const Json& given = Json::object());
 
 }  // namespace lexiscope

@@ -63,9 +63,10 @@ void evict(const Tensor& tensor) {
     if (tensor.isMapped) platform::dropMappedPages(tensor.bytes);
 }
 
-void saveSafetensors(const Path& path, const Tensors& tensors) {
+void saveSafetensors(const Path& path, const Tensors& tensors, const std::map<std::string, std::string>& metadata) {
     OutputFile file(path);
-    writeSafetensors(tensors, [&](std::string_view bytes) { file.write(bytes); });
+    writeSafetensors(
+        tensors, [&](std::string_view bytes) { file.write(bytes); }, metadata);
     file.commit();
 }
 
@@ -95,7 +96,7 @@ Tensors readSafetensors(const Path& path) {
             const auto [begin, end] = entry.at("data_offsets").get<std::array<size_t, 2>>();
             auto expected = static_cast<double>(elementBytes(tensor.dtype));  // a double cannot overflow
             for (const size_t extent : tensor.shape) expected *= static_cast<double>(extent);
-            // One extent of 0 would excuse any other.
+            // A dimension of 0 makes the product 0, so the size check below would accept any other dimension.
             if (std::ranges::any_of(tensor.shape,
                                     [&](size_t extent) { return extent > std::max(size, limits::pieces); }))
                 throw damaged(fmt::format("the shape of {} is larger than the file", inQuotes(name)));

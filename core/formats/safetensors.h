@@ -20,7 +20,7 @@ constexpr std::string_view dtypeOf = std::is_same_v<T, float>      ? "F32"
                                      : std::is_same_v<T, char>     ? "U8"
                                                                    : "";
 
-/// A shaped block of numbers that keeps alive whatever holds them: a vector or a mapped file.
+/// An n-dimensional array that shares ownership of its storage: a vector or a memory-mapped file.
 struct Tensor {
     std::string dtype;
     std::vector<size_t> shape;
@@ -28,7 +28,7 @@ struct Tensor {
     std::shared_ptr<const void> owner;
     bool isMapped = false;
 
-    /// An empty shape means one dimension.
+    /// Takes ownership of the values. An empty shape means one dimension.
     template <typename T>
     static Tensor of(std::vector<T> values, std::vector<size_t> shape = {}) {
         static_assert(!dtypeOf<T>.empty());
@@ -40,7 +40,7 @@ struct Tensor {
                 owned};
     }
 
-    /// Over floats that the caller keeps alive.
+    /// Makes a view of floats, which the caller must keep alive.
     static Tensor over(std::span<const float> values, std::vector<size_t> shape) {
         return {"F32", std::move(shape), {reinterpret_cast<const char*>(values.data()), values.size_bytes()}};
     }
@@ -61,16 +61,16 @@ const Tensor& tensorNamed(const Tensors& tensors, const std::string& name, size_
 /// Throws, naming the tensor, if it has another shape.
 void requireShape(const Tensor& tensor, const std::string& name, const std::vector<size_t>& shape);
 
-/// F32, F16 or BF16 as aligned floats, copied only if need be.
+/// Converts F32, F16 or BF16 to aligned floats, copying only if necessary.
 Tensor asFloats(const Tensor& tensor);
 
-/// Gives a mapped tensor's memory back to the system, which reads it again if it is ever wanted.
+/// Releases a mapped tensor's memory. The system reads the pages again if they are accessed later.
 void evict(const Tensor& tensor);
 
 /// Maps the file into memory; nothing is copied.
 Tensors readSafetensors(const Path& path);
-/// The file appears whole or not at all.
-void saveSafetensors(const Path& path, const Tensors& tensors);
+/// Writes the file atomically.
+void saveSafetensors(const Path& path, const Tensors& tensors, const std::map<std::string, std::string>& metadata = {});
 
 /// Passes the bytes of the file to `write`, in order.
 void writeSafetensors(const Tensors& tensors, const std::function<void(std::string_view)>& write,

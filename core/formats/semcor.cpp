@@ -1,8 +1,6 @@
-// SemCor's XML: <s> holds a sentence, <wf> a word with its attributes, and <punc> a sign.
+// SemCor's XML: <s> holds a sentence, <wf> a word with its attributes, and <punc> punctuation.
 
 #include <QXmlStreamReader>
-
-#include <algorithm>
 
 #include "core/base/strings.h"
 #include "core/formats/sheet.h"

@@ -1,11 +1,8 @@
 #include "core/formats/sheet.h"
 
-#include <algorithm>
 #include <map>
 
-#include "core/base/json_file.h"
 #include "core/base/strings.h"
-#include "core/base/text_reader.h"
 #include "core/text/task.h"
 
 namespace lexiscope {
@@ -13,7 +10,7 @@ namespace {
 
 constexpr std::string_view fastTextPrefix = "__label__";
 
-/// The label and the text of a line. Several labels come as a JSON list.
+/// Splits a line into its label and its text. Several labels are returned as a JSON list.
 std::vector<std::string> labelAndText(std::string_view line, bool prefixed) {
     if (!prefixed) {
         const std::string_view label = line.substr(0, line.find_first_of(" \t"));
@@ -30,9 +27,9 @@ bool hasFastTextLabel(std::string_view text) {
                                [](std::string_view field) { return field.starts_with(fastTextPrefix); });
 }
 
-/// What the first lines of a text have in common.
-struct Habits {
-    explicit Habits(std::string_view text) {
+/// Statistics of the first lines of a text, from which its format is inferred.
+struct LineStatistics {
+    explicit LineStatistics(std::string_view text) {
         bool blank = false;
         for (const std::string_view line : split(text.substr(0, 1 << 16), '\n')) {
             const std::vector<std::string_view> fields = splitFields(line);
@@ -48,7 +45,7 @@ struct Habits {
             starts.add(fields.front());
             ends.push_back(fields.back());
         }
-        if (ends.size() > 1) ends.pop_back();  // it may have been cut
+        if (ends.size() > 1) ends.pop_back();  // the last line may be truncated
     }
 
     /// Whether each line is one word with its tags.
@@ -69,7 +66,14 @@ struct Habits {
 
 }  // namespace
 
-void Sheet::numberColumns(size_t count) {
+size_t Sheet::Row::filledWidth() const {
+    return fields.rend() - std::find_if_not(fields.rbegin(), fields.rend(), std::mem_fn(&std::string::empty));
+}
+
+void Sheet::numberColumns(const std::function<size_t(const Row&)>& widthOf) {
+    std::map<size_t, size_t> widths{{0, 0}};
+    for (const Row& row : rows) ++widths[widthOf(row)];
+    const size_t count = std::ranges::max_element(widths, {}, [](const auto& each) { return each.second; })->first;
     while (columns.size() < count) columns.push_back(std::to_string(columns.size() + 1));
 }
 
@@ -103,27 +107,28 @@ std::string sheetFormatOf(const Corpus& corpus) {
     };
     if (text.starts_with('<') && opensWith("<copa-corpus")) return "copa";
     if (text.starts_with('{') && opensWith("\"paragraphs\"") && opensWith("\"qas\"")) return "squad";
-    const Habits habits(corpus.text);
-    if (habits.lines == 0) throw Error("{} holds no examples.", corpus.name);
+    const LineStatistics statistics(corpus.text);
+    if (statistics.lines == 0) throw Error("{} holds no examples.", corpus.name);
     const QString name =
         qString(corpus.files.empty() ? corpus.name : corpus.files.front().name).section('/', -1).toLower();
     if (type == FileKind::Json) return "jsonl";
-    const std::vector<std::string_view> fields = split(habits.first, '\t');
-    if (name.contains(".conllu") || (fields.size() == 10 && habits.first.starts_with("1") &&
-                                     (habits.inColumns() || std::ranges::count(fields, "_") > 0)))
+    const std::vector<std::string_view> fields = split(statistics.first, '\t');
+    if (name.contains(".conllu") || (fields.size() == 10 && statistics.first.starts_with("1") &&
+                                     (statistics.inColumns() || std::ranges::count(fields, "_") > 0)))
         return "conllu";
-    const bool tabs = 2 * habits.tabbed >= habits.lines || habits.first.find('\t') < habits.first.size();
-    if (type == FileKind::Table && !tabs && (!name.contains(".tsv") || !habits.inColumns())) return "csv";
+    const bool tabs =
+        2 * statistics.tabbed >= statistics.lines || statistics.first.find('\t') < statistics.first.size();
+    if (type == FileKind::Table && !tabs && (!name.contains(".tsv") || !statistics.inColumns())) return "csv";
     if (type == FileKind::Treebank ||
-        (habits.inColumns() && ((habits.gaps && !inFolders) || areEntityTags(habits.ends))))
+        (statistics.inColumns() && ((statistics.gaps && !inFolders) || areEntityTags(statistics.ends))))
         return "conll";
     if (type != FileKind::Table && hasFastTextLabel(text)) return "lines";
-    if (inFolders && 2 * habits.tabbed < habits.lines) return "folders";
+    if (inFolders && 2 * statistics.tabbed < statistics.lines) return "folders";
     if (tabs) return "tsv";
-    const bool labelsFirst = habits.starts.size() <= std::max<size_t>(3, habits.lines / 4) &&
-                             splitFields(habits.first).front().find_first_of(",;") == std::string_view::npos;
+    const bool labelsFirst = statistics.starts.size() <= std::max<size_t>(3, statistics.lines / 4) &&
+                             splitFields(statistics.first).front().find_first_of(",;") == std::string_view::npos;
     if (labelsFirst) return "lines";
-    if (habits.first.find_first_of(",;") < habits.first.size()) return "csv";
+    if (statistics.first.find_first_of(",;") < statistics.first.size()) return "csv";
     throw Error(
         "{} does not look like labelled data: it has no columns. Use CoNLL, CoNLL-U, SemCor's XML, CSV, TSV or JSON "
         "lines, or name its --format.",

@@ -1,4 +1,4 @@
-// Tasks whose examples bring their own answers: as choices, or somewhere in a passage.
+// Multiple-choice and extractive question-answering tasks, in which each example has its own possible answers.
 
 #include <algorithm>
 
@@ -9,7 +9,7 @@
 namespace lexiscope {
 namespace {
 
-/// From 1. A label may be the answer itself, its number or its letter.
+/// Returns the number, from 1, of the choice that the label names. A label may be the answer, its number or its letter.
 std::optional<int64_t> choiceMeant(const Example& example, int64_t firstNumber, bool numbered) {
     const std::string& label = example.labels.front();
     if (numbered) return parseNumber<int64_t>(label).value_or(0) + 1 - firstNumber;
@@ -19,14 +19,14 @@ std::optional<int64_t> choiceMeant(const Example& example, int64_t firstNumber, 
     return std::nullopt;
 }
 
-/// Of the places at which the answer occurs, the one nearest to a character.
+/// Returns the byte offset of the occurrence of `answer` that is nearest to the character offset `character`.
 size_t nearestOccurrence(std::string_view passage, std::string_view answer, int64_t character) {
-    const auto distance = [&](size_t place) {
-        return std::abs(static_cast<int64_t>(characterCount(passage.substr(0, place))) - character);
+    const auto distance = [&](size_t offset) {
+        return std::abs(static_cast<int64_t>(characterCount(passage.substr(0, offset))) - character);
     };
     size_t best = passage.find(answer);
-    for (size_t place = best; place < passage.size(); place = passage.find(answer, place + 1))
-        best = distance(place) < distance(best) ? place : best;
+    for (size_t offset = best; offset < passage.size(); offset = passage.find(answer, offset + 1))
+        best = distance(offset) < distance(best) ? offset : best;
     return best;
 }
 

@@ -1,4 +1,4 @@
-// Which column of a sheet is which, where the user has not said.
+// Infers the role of each column of a sheet, where the user has not named the columns.
 
 #include <QRegularExpression>
 
@@ -10,7 +10,7 @@
 namespace lexiscope {
 namespace {
 
-// Usual names, without case, spaces or signs, the likeliest first.
+// Common column names in the form that plainName() gives, the likeliest first.
 constexpr std::string_view textNames =
     "text sentence sentence1 sentencea text1 texta premise 1string question1 source src form word words token tokens "
     "review "
@@ -31,9 +31,9 @@ bool isAmong(std::string_view names, const std::string& name) {
     return std::ranges::count(splitFields(names), plainName(name)) > 0;
 }
 
-/// What the first rows of a column hold.
-struct Contents {
-    Contents(const Sheet& sheet, size_t column, size_t firstRow = 0) {
+/// Statistics of the first rows of a column.
+struct ColumnStatistics {
+    ColumnStatistics(const Sheet& sheet, size_t column, size_t firstRow = 0) {
         for (size_t row = firstRow; row < std::min<size_t>(sheet.rows.size(), 2000); ++row, ++rows) {
             const std::string field = column < sheet.rows[row].fields.size() ? sheet.rows[row].fields[column] : "";
             values.add(field);
@@ -74,7 +74,7 @@ bool startsWithTextColumn(std::string_view text) {
 }
 
 bool TaskFile::holdsProse(size_t column) const {
-    return Contents(sheet_, column, 1).isProse();
+    return ColumnStatistics(sheet_, column, 1).isProse();
 }
 
 bool TaskFile::startsWithNames() const {
@@ -84,16 +84,16 @@ bool TaskFile::startsWithNames() const {
         return true;
     for (size_t column = 0; column < first.size(); ++column) {
         const std::string& name = first[column];
-        const Contents below(sheet_, column, 1);
+        const ColumnStatistics below(sheet_, column, 1);
         if (name.empty() || labelValue(name) || below.values.find(name)) continue;
         const auto is = [&](const char* setting) { return settings_.text(setting) == name; };
         if (is("text-column") || is("second-column") || is("label-column")) return true;
         if (isAmong(textNames, name) || isAmong(secondNames, name) || isAmong(labelNames, name)) return true;
         if (below.rows > 1 && below.numbers == below.rows) return true;
     }
-    // Or each name is unlike what stands below it: one word over prose, or alone over labels that repeat.
+    // Otherwise each name must differ from its column: a word or two above prose, or a new value above repeated labels.
     for (size_t column = 0; column < first.size(); ++column) {
-        const Contents below(sheet_, column, 1);
+        const ColumnStatistics below(sheet_, column, 1);
         if (below.values.find(first[column]) || (!below.repeats() && splitFields(first[column]).size() > 2))
             return false;
         if (!below.repeats() && !below.isProse()) return false;
@@ -141,7 +141,7 @@ std::vector<size_t> TaskFile::optionColumns() const {
 
 TaskFile::Choice TaskFile::chooseForWords() const {
     if (translations_) throw Error("{} holds labelled words, not translations.", name_);
-    const Contents first(sheet_, 0);
+    const ColumnStatistics first(sheet_, 0);
     const size_t afterNumbers = first.numbers == first.rows && sheet_.columns.size() > 2 ? 1 : 0;
     const size_t text =
         asked("text-column").value_or(knownAs(wordNames).value_or(knownAs(textNames).value_or(afterNumbers)));
@@ -150,11 +150,11 @@ TaskFile::Choice TaskFile::chooseForWords() const {
         const auto label = asked("label-column");
         if (label || asked("text-column"))
             return {label && !asked("text-column") ? 1 - *label : text, {}, label.value_or(1 - text)};
-        const Contents second(sheet_, 1);
+        const ColumnStatistics second(sheet_, 1);
         const bool fewerFirst = 3 * first.values.size() < 2 * second.values.size();
         if ((fewerFirst || first.holdsEntityTags()) && !second.holdsEntityTags()) return {1, {}, 0, {}, true};
     }
-    // A last column that changes just where a sentence begins names the sentence.
+    // A last column that changes exactly where sentences begin holds sentence ids.
     const std::vector<Sheet::Row>& rows = sheet_.rows;
     const bool endsInIds = sheet_.columns.size() > text + 2 && !std::ranges::all_of(rows, &Sheet::Row::opens) &&
                            std::ranges::adjacent_find(rows, [](const Sheet::Row& before, const Sheet::Row& row) {
@@ -170,7 +170,7 @@ TaskFile::Choice TaskFile::choose() const {
     std::optional<size_t> second = asked("second-column");
     std::optional<size_t> label = translations_ ? std::nullopt : asked("label-column");
     const std::vector<size_t> options = optionColumns();
-    const auto left = [&](const std::function<bool(const Contents&)>& wanted) {
+    const auto left = [&](const std::function<bool(const ColumnStatistics&)>& wanted) {
         std::vector<size_t> columns;
         for (size_t column = 0; column < sheet_.columns.size(); ++column) {
             if (column != text && column != second && column != label && std::ranges::count(options, column) == 0 &&
@@ -184,7 +184,7 @@ TaskFile::Choice TaskFile::choose() const {
         throw Error("It is not clear which column of {} has {}. Choose one of {} with --{}.", name_, what,
                     join(sheet_.columns, ", "), setting);
     };
-    const auto any = [](const Contents&) { return true; };
+    const auto any = [](const ColumnStatistics&) { return true; };
     const bool single = settings_.text("second-column") == "0" || !options.empty();
     if (const auto passage = knownAs("context passage paragraph"); passage && !text && !second && !single) {
         text = knownAs("question");
@@ -202,19 +202,19 @@ TaskFile::Choice TaskFile::choose() const {
     if (!text && left(any).size() == 1) {
         text = left(any).front();
     } else if (!text && sheet_.columns.size() == 2 && (labelled_ || single)) {
-        // The texts are the more varied, or else the longer.
+        // The text column is the one with more distinct values, or else with more bytes.
         text = std::ranges::max(left(any), {}, [this](size_t column) {
-            const Contents contents(sheet_, column);
-            return std::pair(contents.values.size(), contents.bytes);
+            const ColumnStatistics statistics(sheet_, column);
+            return std::pair(statistics.values.size(), statistics.bytes);
         });
     } else if (!text) {
-        std::vector<size_t> prose = left(&Contents::isProse);
+        std::vector<size_t> prose = left(&ColumnStatistics::isProse);
         if (prose.size() == 2 && !second && !single) second = std::exchange(prose, {prose.front()}).back();
         text = theOne(prose, "the texts", "text-column");
     }
     if (!label && labelled_) {
-        std::vector<size_t> likely = left(any).size() == 1 ? left(any) : left(&Contents::repeats);
-        if (likely.size() != 1 && second) likely = left(&Contents::isMeasure);
+        std::vector<size_t> likely = left(any).size() == 1 ? left(any) : left(&ColumnStatistics::repeats);
+        if (likely.size() != 1 && second) likely = left(&ColumnStatistics::isMeasure);
         label = theOne(likely, "the labels", "label-column");
     }
     return {*text, second, label, options};

@@ -1,7 +1,6 @@
 #include "core/formats/task_file.h"
 
 #include <algorithm>
-#include <map>
 
 #include "core/base/limits.h"
 #include "core/base/strings.h"
@@ -35,7 +34,7 @@ Sheet readSheet(const Corpus& corpus, std::string format, bool translations) {
                                   : readLabelledLines)(corpus);
 }
 
-/// Leaves out the examples that lack a part, and says so.
+/// Removes the examples that lack a text, a label or a translation, and adds a warning.
 void dropIncomplete(Dataset& task) {
     std::vector<std::string> places;
     std::erase_if(task.examples, [&](const Example& example) {
@@ -56,9 +55,8 @@ void dropIncomplete(Dataset& task) {
 
 Declaration taskFileDeclaration() {
     const auto column = [](const char* name, const char* label, const char* what) {
-        return Setting{
-            name, label, "",
-            fmt::format("The column with {}, by name or by number from 1. Left out, it is the likeliest.", what)}
+        return Setting{name, label, "",
+                       fmt::format("The column with {}, by name or by number from 1. By default it is inferred.", what)}
             .asAdvanced();
     };
     return {
@@ -130,13 +128,9 @@ void TaskFile::dropTitle() {
 void TaskFile::dropSpareColumns() {
     // A text with separators but no quotes spills into further columns, and a spreadsheet then pads every row to match.
     std::vector<Sheet::Row>& rows = sheet_.rows;
-    const auto filled = [](const Sheet::Row& row) -> size_t {
-        return row.fields.rend() -
-               std::find_if_not(row.fields.rbegin(), row.fields.rend(), std::mem_fn(&std::string::empty));
-    };
-    const size_t width = filled(rows.front());
+    const size_t width = rows.front().filledWidth();
     const size_t padded = rows.front().fields.size();
-    const auto spills = [&](const Sheet::Row& row) { return filled(row) > width; };
+    const auto spills = [&](const Sheet::Row& row) { return row.filledWidth() > width; };
     const size_t spilt = std::ranges::count_if(rows, spills);
     if (width == padded || 4 * spilt > rows.size() || (spilt > 0 && !holdsProse(width - 1)) ||
         std::ranges::any_of(rows, [&](const Sheet::Row& row) { return row.fields.size() != padded; }))
@@ -147,7 +141,7 @@ void TaskFile::dropSpareColumns() {
                         sheet_.placeOf(*std::ranges::find_if(rows, spills)), countOf(spilt, "row")));
     for (Sheet::Row& row : rows) {
         const auto last = row.fields.begin() + static_cast<ptrdiff_t>(width) - 1;
-        if (spills(row)) *last = join({last, row.fields.begin() + static_cast<ptrdiff_t>(filled(row))}, ", ");
+        if (spills(row)) *last = join({last, row.fields.begin() + static_cast<ptrdiff_t>(row.filledWidth())}, ", ");
         row.fields.resize(width);
     }
 }
@@ -155,8 +149,6 @@ void TaskFile::dropSpareColumns() {
 void TaskFile::takeHeader() {
     std::vector<Sheet::Row>& rows = sheet_.rows;
     sheet_.named = settings_.text("header") == "auto" ? startsWithNames() : settings_.text("header") == "yes";
-    std::map<size_t, size_t> widths;
-    for (const Sheet::Row& row : rows) ++widths[row.fields.size()];
     if (sheet_.named) {
         const Words header = rows.front().fields;
         std::erase_if(rows,
@@ -167,14 +159,14 @@ void TaskFile::takeHeader() {
             if (header[i].empty()) sheet_.columns[i] = std::to_string(i + 1);
         }
     } else {
-        sheet_.numberColumns(std::ranges::max_element(widths, {}, [](const auto& each) { return each.second; })->first);
+        sheet_.numberColumns([](const Sheet::Row& row) { return row.fields.size(); });
     }
     // Wide files without names, such as the STS Benchmark, add notes to some rows.
     const size_t width = sheet_.columns.size();
     const bool annotated = !sheet_.named && sheet_.format == "tsv" && width > 4;
     bool told = false;
     for (Sheet::Row& row : rows) {
-        while (row.fields.size() > width && row.fields.back().empty()) row.fields.pop_back();
+        row.dropPadding(width);
         if (annotated && row.fields.size() > width) {
             if (!std::exchange(told, true))
                 sheet_.warnings.push_back(
@@ -244,23 +236,20 @@ Dataset alignedLines(const Corpus& source, const Corpus& target) {
     const auto linesOf = [](const Corpus& corpus) {
         std::vector<std::string_view> lines = split(corpus.text, '\n');
         std::erase(lines, fileBreak);
+        while (!lines.empty() && trimmed(lines.back()).empty()) lines.pop_back();
         return lines;
-    };
-    const auto filled = [](const std::vector<std::string_view>& lines) -> size_t {
-        return lines.rend() -
-               std::find_if(lines.rbegin(), lines.rend(), [](std::string_view line) { return !trimmed(line).empty(); });
     };
     const std::vector<std::string_view> texts = linesOf(source);
     const std::vector<std::string_view> translations = linesOf(target);
-    if (filled(texts) != filled(translations)) {
+    if (texts.size() != translations.size()) {
         throw Error(
             "{} has {}, but {} has {}, so line {} has no partner. Parallel files need a sentence on each line, in the "
             "same order.",
-            source.name, countOf(filled(texts), "line"), target.name, withCommas(filled(translations)),
-            std::min(filled(texts), filled(translations)) + 1);
+            source.name, countOf(texts.size(), "line"), target.name, withCommas(translations.size()),
+            std::min(texts.size(), translations.size()) + 1);
     }
     Dataset task{source.name, Dataset::Kind::Translations};
-    for (size_t i = 0, count = filled(texts); i < count; ++i)
+    for (size_t i = 0; i < texts.size(); ++i)
         task.examples.push_back({.text = std::string(trimmed(texts[i])),
                                  .second = std::string(trimmed(translations[i])),
                                  .place = fmt::format("{}, line {}", source.name, i + 1)});

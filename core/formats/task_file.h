@@ -7,32 +7,31 @@
 
 namespace lexiscope {
 
-/// The format of a file, and which of its columns to use. The encoding is not among these.
+/// Declares the settings for a file's format and columns. The character encoding is declared separately.
 Declaration taskFileDeclaration();
 
-/// A file of labelled data, read as far as its rows, and which columns are meant.
+/// A file of labelled data, parsed into rows, from whose columns a Dataset is made.
 class TaskFile {
 public:
-    /// `given` holds settings of taskFileDeclaration(), among others perhaps. They go before the corpus's own,
-    /// which may also say that it holds translations.
+    /// `given` may include settings of taskFileDeclaration(), which override the corpus's defaults. Those defaults may
+    /// also say that the corpus holds translations.
     TaskFile(const Corpus& corpus, const Json& given, bool translations = false)
         : TaskFile(corpus, given, translations, true) {}
-    /// Texts that are yet to be labelled. Its task has every row, each with a label that means nothing.
+    /// Reads texts without labels. task() then returns every row, with a placeholder label.
     static TaskFile unlabelled(const Corpus& corpus, const Json& given) { return {corpus, given, false, false}; }
 
     const Sheet& sheet() const { return sheet_; }
-    /// The first rows, under the names of their columns.
+    /// Returns the first rows under the names of their columns.
     Table preview(size_t rows) const;
-    /// Has later choices fall back on the usual column where a named one is missing, as in another file than a run's
-    /// own.
+    /// Infers a column where the named one is missing, for files other than the one that a run was trained on.
     void forgiveMissingColumns() { forgiving_ = true; }
-    /// The names of the columns that task() reads, under the names of their settings. Throws if that is not clear.
+    /// Returns the names of the columns that task() reads, keyed by setting. Throws if they cannot be inferred.
     Json columns() const;
-    /// Entity tags become IOB2, whatever their scheme.
+    /// Builds the dataset. Entity tags of any scheme are converted to IOB2.
     Dataset task() const;
 
 private:
-    // Usual names of columns, without case, spaces or signs, the likeliest first.
+    // Common column names in lower case, without spaces or punctuation, the likeliest first.
     static constexpr std::string_view wordNames = "form word words token tokens";
     static constexpr std::string_view sentenceIdNames =
         "sentenceid sentid sentenceidx sentenceindex sentenceno sentencenumber sentence sent docid documentid id";
@@ -41,13 +40,13 @@ private:
         size_t text;
         std::optional<size_t> second;
         std::optional<size_t> label;
-        std::vector<size_t> options;  ///< The answers to choose among.
-        bool tagsFirst = false;       ///< Whether it was the contents that put the words in the last column.
+        std::vector<size_t> options;  ///< The columns of multiple-choice answers.
+        bool tagsFirst = false;       ///< Whether the words were inferred to follow their tags.
     };
 
     TaskFile(const Corpus& corpus, const Json& given, bool translations, bool labelled);
 
-    // These tidy the rows of a table, in this order.
+    // These steps tidy the rows of a table, in this order.
     void dropTitle();
     void dropSpareColumns();
     void takeHeader();
@@ -63,7 +62,7 @@ private:
     std::optional<size_t> knownAs(std::string_view names, const std::vector<std::optional<size_t>>& taken = {}) const;
     Choice chooseForWords() const;
     Choice choose() const;
-    // Each completes examples that have been made row by row.
+    // These steps complete the examples of multiple-choice and question-answering tasks.
     void addOptions(const Choice& choice, Dataset& task) const;
     void findAnswers(const Choice& choice, Dataset& task) const;
 
@@ -75,7 +74,7 @@ private:
     Sheet sheet_;
 };
 
-/// Line n of one is the translation of line n of the other. Throws if their lengths differ.
+/// Pairs line n of `source` with its translation, line n of `target`. Throws if the numbers of lines differ.
 Dataset alignedLines(const Corpus& source, const Corpus& target);
 
 }  // namespace lexiscope

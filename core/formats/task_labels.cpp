@@ -98,7 +98,8 @@ void noteDoubtfulLabels(Dataset& task) {
     const auto isNumber = [](std::string_view label) { return labelValue(label).has_value(); };
     if (task.kind == Dataset::Kind::Tokens && std::ranges::all_of(task.labels(), isNumber))
         task.warnings.emplace_back(
-            "The tags are numbers, so entities cannot be told. Name them with --label-names, as in O,B-PER,I-PER.");
+            "The tags are numbers, so entities cannot be identified. Name them with --label-names, as in "
+            "O,B-PER,I-PER.");
     if (task.kind != Dataset::Kind::Sentences && task.kind != Dataset::Kind::Pairs) return;
     if (const std::string problem = task.idsAsLabels(); !problem.empty()) task.warnings.push_back(problem);
     std::map<QString, std::string_view> spellings;

@@ -13,7 +13,7 @@ std::string typeOf(const json& part) {
     return part.is_object() ? part.value("type", "") : "none";
 }
 
-/// `usual` has the one value that is implemented for each of its keys. Null, and nothing at all, count as that too.
+/// Throws if `part` sets a key of `usual` to another value. A missing key, null and an empty list are accepted.
 void requireUsual(const json& part, const json& usual, const Path& file) {
     for (const auto& [key, value] : usual.items()) {
         if (!part.is_object() || !part.contains(key)) continue;
@@ -48,14 +48,14 @@ bool requireKnownPipeline(const json& whole, const Path& folder) {
     const json& model = whole.at("model");
     const std::string type = model.value("type", model.contains("merges") ? "BPE" : "WordPiece");
     const json normaliser = whole.value("normalizer", json());
-    const json splitter = whole.value("pre_tokenizer", json());
-    const bool bytes = type == "BPE" && typeOf(splitter) == "ByteLevel" && normaliser.is_null();
+    const json preTokenizer = whole.value("pre_tokenizer", json());
+    const bool bytes = type == "BPE" && typeOf(preTokenizer) == "ByteLevel" && normaliser.is_null();
     if (!bytes &&
-        (type != "WordPiece" || typeOf(normaliser) != "BertNormalizer" || typeOf(splitter) != "BertPreTokenizer")) {
+        (type != "WordPiece" || typeOf(normaliser) != "BertNormalizer" || typeOf(preTokenizer) != "BertPreTokenizer")) {
         throw Error(
             "The tokeniser of {} is {} with the normaliser {} and the pre-tokeniser {}. Only BERT's WordPiece and "
             "GPT-2's byte pairs can be read.",
-            folder.string(), type, typeOf(normaliser), typeOf(splitter));
+            folder.string(), type, typeOf(normaliser), typeOf(preTokenizer));
     }
     const Path file = folder / "tokenizer.json";
     requireUsual(model,
@@ -66,7 +66,7 @@ bool requireKnownPipeline(const json& whole, const Path& folder) {
                               {"ignore_merges", false}}
                        : json{{"continuing_subword_prefix", continuationPrefix}, {"max_input_chars_per_word", 100}},
                  file);
-    requireUsual(splitter, {{"use_regex", true}}, file);
+    requireUsual(preTokenizer, {{"use_regex", true}}, file);
     requireUsual(normaliser, {{"clean_text", true}}, file);
     return bytes;
 }

@@ -7,26 +7,26 @@
 
 namespace lexiscope {
 
-/// `architecture` is a config's "model_type", which decides only what the files leave open.
-/// The vocabulary is filled up to `size` pieces, unless that is 0.
+/// `architecture` is config.json's "model_type", which decides only what the tokeniser's files leave open. The
+/// vocabulary is padded to `size` tokens, unless `size` is 0.
 PieceTokenizer readTokenizer(const Path& folder, const std::string& architecture, size_t size = 0);
 
-// Each of these throws, naming the setting, if it describes a tokeniser that is not implemented.
+// Each of these functions throws, naming the setting, if its argument describes an unsupported tokeniser.
 void requireKnownConfig(const nlohmann::json& config, const std::string& className, const Path& folder);
-/// `whole` is tokenizer.json. Returns whether it has byte pairs.
+/// `whole` is the content of tokenizer.json. Returns true for byte-level BPE and false for WordPiece.
 bool requireKnownPipeline(const nlohmann::json& whole, const Path& folder);
 void requireKnownToken(const nlohmann::json& token, const Path& folder);
 
-/// Signs that a file was cut off between two lines, which reading cannot tell.
+/// Warns of signs that a vocabulary or merges file was truncated between two lines, which parsing cannot detect.
 Warnings doubtsAbout(const PieceTokenizer& tokenizer);
 
-/// Each adds its files to the checkpoint.
+/// Adds the tokeniser's files to the checkpoint. `limit` is the maximum sequence length.
 void describeTokenizer(const PieceTokenizer& pieces, size_t limit, Checkpoint& checkpoint);
-/// `marks`, if there are any, are three more tokens: before the text, between two, and at the end.
+/// `specialTokens` is empty or has three more tokens: before the text, between the texts of a pair, and at the end.
 void describeTokenizer(const Lexicon& lexicon, size_t limit, Checkpoint& checkpoint,
-                       const std::vector<std::string>& marks = {});
+                       const std::vector<std::string>& specialTokens = {});
 
-/// Bytes as GPT-2's files write them, with a visible character for each, and back.
+/// These convert between bytes and the printable characters that stand for them in GPT-2's files.
 std::string visibleBytes(std::string_view bytes);
 std::optional<std::string> bytesOfVisible(std::string_view visible);
 

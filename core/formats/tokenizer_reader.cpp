@@ -1,6 +1,6 @@
 #include "core/base/json_file.h"
 #include "core/base/strings.h"
-#include "core/base/text_reader.h"
+#include "core/formats/rows.h"
 #include "core/formats/tokenizer_files.h"
 
 namespace lexiscope {
@@ -10,7 +10,7 @@ using nlohmann::json;
 
 constexpr std::string_view fillerPrefix = "[no piece ";
 
-/// A tokeniser as its files have it.
+/// A tokeniser as its files describe it, before validation.
 struct TokenizerDraft {
     std::map<size_t, std::string> names;
     std::vector<std::string> merges;  ///< "left right"
@@ -19,31 +19,21 @@ struct TokenizerDraft {
     void addVocabulary(const json& ids) {
         for (const auto& [name, id] : ids.items()) names[id.get<size_t>()] = name;
     }
-    /// `token` is its text, or an object with that and its options.
+    /// `token` is a string, or an object with the token's "content" and options.
     void addToken(const json& token, bool special, const Path& folder) {
         const json options = token.is_object() ? token : json{{"content", token}};
         requireKnownToken(options, folder);
         const std::string text = options.at("content");
         special = options.value("special", special);
-        const bool known = std::ranges::count(rules.added, text, &PieceRules::Added::text) > 0;
-        if (text.empty() || (known && !token.is_object())) return;
+        if (text.empty() || (rules.isAdded(text) && !token.is_object())) return;
         std::erase_if(rules.added, [&](const PieceRules::Added& added) { return added.text == text; });
         rules.added.push_back({text, options.value("lstrip", false), options.value("rstrip", false),
                                options.value("normalized", !special), special});
     }
 };
 
-std::vector<std::string> allLinesOf(const Path& path) {
-    InputFile file(path);
-    TextReader reader(file);
-    reader.limitAsList();
-    std::vector<std::string> lines;
-    while (const auto line = reader.nextLine()) lines.emplace_back(trimmed(*line));
-    return lines;
-}
-
-/// `family` is that of the tokeniser, which need not be the model's.
-PieceRules usualRules(const std::string& family) {
+/// Returns the default special tokens of a tokeniser family, which may differ from the model's architecture.
+PieceRules defaultRules(const std::string& family) {
     if (family == "gpt2") return {.bytes = true, .added = {{"<|endoftext|>"}}};
     if (family == "roberta") {
         return {.bytes = true,
@@ -63,24 +53,24 @@ PieceRules usualRules(const std::string& family) {
             .padding = "[PAD]"};
 }
 
-/// A key that is missing or null leaves the value as it is.
+/// Reads `object[key]` into `value`, unless the key is missing or null.
 template <typename T>
 void take(const json& object, const char* key, T& value) {
     if (object.contains(key) && !object[key].is_null()) value = object[key].get<T>();
 }
 
-/// The tokens of a template for one text or a pair, with A and B for the texts.
+/// Returns the tokens of a post-processor's template, in which A and B stand for the texts.
 std::vector<std::string> layoutOf(const json& pieces) {
     std::vector<std::string> names;
     for (const json& piece : pieces) names.push_back(piece.front().at("id"));
     return names;
 }
 
-/// Takes the tokens that stand around a text from tokenizer.json's post-processor.
-void readFraming(const json& processor, const Path& folder, PieceRules& rules) {
+/// Reads the special tokens that surround a text from tokenizer.json's post-processor.
+void readPostProcessor(const json& processor, const Path& folder, PieceRules& rules) {
     const std::string type = processor.is_object() ? processor.value("type", "") : "ByteLevel";
     if (type == "Sequence") {
-        for (const json& each : processor.at("processors")) readFraming(each, folder, rules);
+        for (const json& each : processor.at("processors")) readPostProcessor(each, folder, rules);
     } else if (type == "BertProcessing" || type == "RobertaProcessing") {
         rules.first = processor.at("cls").at(0);
         rules.separator = processor.at("sep").at(0);
@@ -127,10 +117,11 @@ void readPieces(const json& whole, const Path& folder, TokenizerDraft& draft) {
         for (const json& merge : whole.at("model").value("merges", json::array()))
             draft.merges.push_back(merge.is_string() ? merge.get<std::string>() : join(merge, " "));
     } else if (!draft.rules.bytes && exists(folder / "vocab.txt")) {
-        for (size_t id = 0; const std::string& line : allLinesOf(folder / "vocab.txt")) draft.names[id++] = line;
+        for (size_t id = 0; const std::string& line : readLines(folder / "vocab.txt"))
+            draft.names[id++] = trimmed(line);
     } else if (draft.rules.bytes && exists(folder / "vocab.json") && exists(folder / "merges.txt")) {
         draft.addVocabulary(readJsonFile(folder / "vocab.json"));
-        draft.merges = allLinesOf(folder / "merges.txt");
+        for (const std::string& line : readLines(folder / "merges.txt")) draft.merges.emplace_back(trimmed(line));
         std::erase_if(draft.merges,
                       [](const std::string& line) { return line.empty() || line.starts_with("#version"); });
     } else {
@@ -139,7 +130,7 @@ void readPieces(const json& whole, const Path& folder, TokenizerDraft& draft) {
     }
 }
 
-/// Three files may list the tokens that were added to a vocabulary. The newer kinds go before the older.
+/// Added tokens may be listed in three files. The newer formats override the older.
 void readAddedTokens(const json& config, const json& whole, const Path& folder, TokenizerDraft& draft) {
     const json listed = readJsonFile(folder / "added_tokens.json");
     for (const auto& [text, id] : listed.items()) {
@@ -158,13 +149,13 @@ void readAddedTokens(const json& config, const json& whole, const Path& folder, 
     }
 }
 
-/// "bert", "roberta" or "gpt2": by the tokeniser's class if that says, or else by its files and the model's type.
+/// Infers "bert", "roberta" or "gpt2" from the tokeniser's files, its class and the model's architecture.
 std::string familyOf(const std::string& className, const json& whole, const std::string& architecture,
                      const Path& folder) {
-    const bool usualBytes = architecture == "gpt2" || architecture == "roberta";
+    const bool bpeByDefault = architecture == "gpt2" || architecture == "roberta";
     const bool bytes = !whole.is_null() ? requireKnownPipeline(whole, folder)
                        : exists(folder / "vocab.txt") != exists(folder / "vocab.json") ? exists(folder / "vocab.json")
-                       : className.empty()                                             ? usualBytes
+                       : className.empty()                                             ? bpeByDefault
                                            : className.starts_with("GPT2") || className.starts_with("Roberta");
     if (!bytes) return "bert";
     return className.starts_with("GPT2") || (architecture == "gpt2" && !className.starts_with("Roberta")) ? "gpt2"
@@ -179,7 +170,7 @@ TokenizerDraft readDraft(const Path& folder, const std::string& architecture) {
     take(model, "tokenizer_class", className);
     take(config, "tokenizer_class", className);
     requireKnownConfig(config, className, folder);
-    TokenizerDraft draft{.rules = usualRules(familyOf(className, whole, architecture, folder))};
+    TokenizerDraft draft{.rules = defaultRules(familyOf(className, whole, architecture, folder))};
     PieceRules& rules = draft.rules;
     readPieces(whole, folder, draft);
     readSpecialTokens(readJsonFile(folder / "special_tokens_map.json"), folder, draft);
@@ -188,9 +179,7 @@ TokenizerDraft readDraft(const Path& folder, const std::string& architecture) {
 
     // A generic class runs tokenizer.json as it is. The others build their steps from tokenizer_config.json.
     const bool generic = !whole.is_null() && (className.starts_with("PreTrained") || className == "TokenizersBackend");
-    const json none;
-    const json& normaliser = generic && whole.contains("normalizer") ? whole["normalizer"] : none;
-    const json& words = generic ? normaliser : config;
+    const json words = generic ? whole.value("normalizer", json()) : config;
     take(words, generic ? "lowercase" : "do_lower_case", rules.words.lowerCase);
     rules.words.stripAccents = rules.words.lowerCase;
     take(words, "strip_accents", rules.words.stripAccents);
@@ -201,10 +190,10 @@ TokenizerDraft readDraft(const Path& folder, const std::string& architecture) {
         rules.first = rules.separator = "";
     }
     if (generic || (rules.separator.empty() && !whole.is_null()))
-        readFraming(whole.value("post_processor", json()), folder, rules);
+        readPostProcessor(whole.value("post_processor", json()), folder, rules);
     if (config.is_object() && config.value("add_bos_token", json()) == true && rules.first.empty())
         rules.first = rules.opening;
-    // A causal model goes on from its text, so nothing may close that.
+    // A causal model continues its input, so no separator may be appended.
     if (architecture == "gpt2") rules.separator.clear();
 
     if (const json sentences = readJsonFile(folder / "sentence_bert_config.json");
@@ -218,22 +207,21 @@ TokenizerDraft readDraft(const Path& folder, const std::string& architecture) {
 }
 
 Vocabulary numbered(const TokenizerDraft& draft, const Path& folder, size_t size) {
-    std::map<std::string, size_t> ids;  // of a name that comes twice, the later counts
+    std::map<std::string, size_t> ids;  // if a token is listed twice, its later id is used
     size_t needed = 0;
     for (const auto& [id, name] : draft.names) {
-        const bool added = std::ranges::count(draft.rules.added, name, &PieceRules::Added::text) > 0;
-        const auto bytes = draft.rules.bytes && !added ? bytesOfVisible(name) : std::nullopt;
+        const auto bytes = draft.rules.bytes && !draft.rules.isAdded(name) ? bytesOfVisible(name) : std::nullopt;
         if (name.empty()) continue;
         ids[bytes ? pieceName(*bytes) : name] = id;
         if (id >= limits::pieces)
-            throw Error("The tokeniser of {} numbers a piece {}, and the most is {}.", folder.string(), id,
+            throw Error("The tokeniser of {} gives a token the id {}, and the most is {}.", folder.string(), id,
                         withCommas(limits::pieces));
         needed = id + 1;
     }
     if (needed == 0) throw Error("The vocabulary of {} is empty.", folder.string());
     if (size > 0 && needed > size) {
-        throw Error("The tokeniser of {} has {}, but the model has vectors for only {}.", folder.string(),
-                    countOf(needed, "piece"), withCommas(size));
+        throw Error("The tokeniser of {} has {}, but the model has embeddings for only {}.", folder.string(),
+                    countOf(needed, "token"), withCommas(size));
     }
     std::vector<std::string> names(std::max(size, needed));
     for (const auto& [name, id] : ids) names[id] = name;
@@ -243,7 +231,7 @@ Vocabulary numbered(const TokenizerDraft& draft, const Path& folder, size_t size
     return vocabulary;
 }
 
-/// The bytes that are not visible as they are take the characters from U+0100 on, in order.
+/// GPT-2's bytes_to_unicode: printable bytes stand for themselves, and the rest take the characters from U+0100 on.
 const QString& visibleAlphabet() {
     static const QString alphabet = [] {
         QString all;
@@ -284,14 +272,15 @@ Warnings doubtsAbout(const PieceTokenizer& tokenizer) {
         fillers += filler ? 1 : 0;
         unmade += tokenizer.rules().bytes && !filler && !made.find(pieces[id]) ? 1 : 0;
     }
-    // Sound models have a few of each, which round their size up.
+    // Intact models have a few of each, because their vocabulary is padded to a round size.
     Warnings warnings;
     if (fillers > pieces.size() / 100)
-        warnings.push_back(fmt::format(
-            "The vocabulary has no name for {} of the model's vectors. Its file may be cut off.", withCommas(fillers)));
+        warnings.push_back(
+            fmt::format("The vocabulary has no name for {} of the model's embeddings. Its file may be cut off.",
+                        withCommas(fillers)));
     if (unmade > pieces.size() / 100)
         warnings.push_back(fmt::format(
-            "No merge makes {} of the vocabulary's pieces. The file of merges may be cut off.", withCommas(unmade)));
+            "No merge makes {} of the vocabulary's tokens. The file of merges may be cut off.", withCommas(unmade)));
     return warnings;
 }
 
@@ -304,7 +293,7 @@ PieceTokenizer readTokenizer(const Path& folder, const std::string& architecture
             const auto left = halves.size() == 2 ? bytesOfVisible(halves[0]) : std::nullopt;
             const auto right = halves.size() == 2 ? bytesOfVisible(halves[1]) : std::nullopt;
             if (!left || !right)
-                throw Error("{} has the merge {}, which is not two pieces.", folder.string(), inQuotes(merge));
+                throw Error("{} has the merge {}, which is not two tokens.", folder.string(), inQuotes(merge));
             pairs.addMerge(*left, *right);
         }
         PieceTokenizer tokenizer(numbered(draft, folder, size), draft.rules, std::move(pairs));

@@ -1,4 +1,3 @@
-#include "core/base/strings.h"
 #include "core/formats/tokenizer_files.h"
 
 namespace lexiscope {
@@ -6,12 +5,12 @@ namespace {
 
 using nlohmann::json;
 
-/// The parts of tokenizer.json, and the tokens that stand around a text.
+/// The components of tokenizer.json, and the special tokens that surround a text.
 struct TokenizerPlan {
     const WordList& symbols;
     json model;
     json normaliser;
-    json splitter;
+    json preTokenizer;
     json decoder;
     std::vector<PieceRules::Added> added;
     std::string first;
@@ -19,14 +18,10 @@ struct TokenizerPlan {
     std::string last;
 };
 
-json idsOf(const WordList& symbols, const std::function<std::string(std::string_view)>& written) {
+json idsOf(const WordList& symbols, const std::function<std::string(std::string_view)>& written = {}) {
     json ids = json::object();
-    for (size_t id = 0; id < symbols.size(); ++id) ids[written(symbols[id])] = id;
+    for (size_t id = 0; id < symbols.size(); ++id) ids[written ? written(symbols[id]) : std::string(symbols[id])] = id;
     return ids;
-}
-
-json plainIds(const WordList& symbols) {
-    return idsOf(symbols, [](std::string_view name) { return std::string(name); });
 }
 
 TokenizerPlan wordPiecePlan(const WordList& symbols, const WordRules& rules, std::string_view unknown) {
@@ -35,7 +30,7 @@ TokenizerPlan wordPiecePlan(const WordList& symbols, const WordRules& rules, std
              {"unk_token", unknown},
              {"continuing_subword_prefix", continuationPrefix},
              {"max_input_chars_per_word", 100},
-             {"vocab", plainIds(symbols)}},
+             {"vocab", idsOf(symbols)}},
             {{"type", "BertNormalizer"},
              {"clean_text", true},
              {"handle_chinese_chars", rules.isolateIdeographs},
@@ -54,13 +49,12 @@ TokenizerPlan bytePairPlan(const WordList& symbols, const BytePairs& pairs, cons
     const json bytes{
         {"type", "ByteLevel"}, {"add_prefix_space", rules.prefixSpace}, {"trim_offsets", true}, {"use_regex", true}};
     const json ids = idsOf(symbols, [&](std::string_view name) {
-        return std::ranges::count(rules.added, name, &PieceRules::Added::text) > 0 ? std::string(name)
-                                                                                   : visibleBytes(pieceBytes(name));
+        return rules.isAdded(name) ? std::string(name) : visibleBytes(pieceBytes(name));
     });
     return {symbols, {{"type", "BPE"}, {"vocab", ids}, {"merges", merges}}, nullptr, bytes, bytes};
 }
 
-/// `symbols` are the tokeniser's pieces, perhaps with more after them.
+/// `symbols` is the tokeniser's vocabulary, perhaps with further special tokens at the end.
 TokenizerPlan planFor(const PieceTokenizer& pieces, const WordList& symbols) {
     const PieceRules& rules = pieces.rules();
     TokenizerPlan plan =
@@ -75,13 +69,13 @@ TokenizerPlan wholeTokenPlan(const WordList& symbols, TextSettings::Tokenizer ki
                         : kind == TextSettings::Tokenizer::Words ? R"(<unk>|\w+(['.:]\w+|(?<=\d),\d+)*|\S)"
                                                                  : R"([^ \t-\r]+)";
     return {symbols,
-            {{"type", "WordLevel"}, {"unk_token", unknownSymbol}, {"vocab", plainIds(symbols)}},
+            {{"type", "WordLevel"}, {"unk_token", unknownSymbol}, {"vocab", idsOf(symbols)}},
             nullptr,
             {{"type", "Split"}, {"pattern", {{"Regex", token}}}, {"behavior", "Removed"}, {"invert", true}},
             characters ? json{{"type", "Fuse"}} : json()};
 }
 
-json framing(const TokenizerPlan& plan) {
+json postProcessor(const TokenizerPlan& plan) {
     json result{{"type", "TemplateProcessing"}, {"special_tokens", json::object()}};
     const auto add = [&](const char* layout, const char* kind, const std::string& id, int segment) {
         if (id.empty()) return;
@@ -117,8 +111,8 @@ void addFiles(const TokenizerPlan& plan, json config, size_t limit, Checkpoint& 
     const json whole{{"version", "1.0"},
                      {"added_tokens", added},
                      {"normalizer", plan.normaliser},
-                     {"pre_tokenizer", plan.splitter},
-                     {"post_processor", framing(plan)},
+                     {"pre_tokenizer", plan.preTokenizer},
+                     {"post_processor", postProcessor(plan)},
                      {"decoder", plan.decoder},
                      {"model", plan.model}};
     config["model_max_length"] = limit;
@@ -160,11 +154,11 @@ void describeTokenizer(const PieceTokenizer& pieces, size_t limit, Checkpoint& c
 }
 
 void describeTokenizer(const Lexicon& lexicon, size_t limit, Checkpoint& checkpoint,
-                       const std::vector<std::string>& marks) {
+                       const std::vector<std::string>& specialTokens) {
     using Kind = TextSettings::Tokenizer;
     const TextSettings& text = lexicon.textSettings();
     WordList symbols = lexicon.vocabulary().words;
-    for (const std::string& mark : marks) symbols.add(mark);
+    for (const std::string& token : specialTokens) symbols.add(token);
     TokenizerPlan plan = lexicon.importedTokenizer() != nullptr ? planFor(*lexicon.importedTokenizer(), symbols)
                          : lexicon.bytePairs() != nullptr       ? bytePairPlan(symbols, *lexicon.bytePairs())
                          : text.tokenizer == Kind::WordPiece
@@ -174,16 +168,16 @@ void describeTokenizer(const Lexicon& lexicon, size_t limit, Checkpoint& checkpo
         plan.normaliser = {{"type", "Lowercase"}};
     json config{{"tokenizer_class", "PreTrainedTokenizerFast"},
                 {"model_input_names", json::array({"input_ids", "attention_mask"})}};
-    if (marks.empty()) {
+    if (specialTokens.empty()) {
         plan.added = {{plan.first = endSymbol}};
         config["bos_token"] = config["eos_token"] = endSymbol;
     } else {
-        for (const std::string& mark : marks) {
-            if (std::ranges::count(plan.added, mark, &PieceRules::Added::text) == 0) plan.added.push_back({mark});
+        for (const std::string& token : specialTokens) {
+            if (std::ranges::count(plan.added, token, &PieceRules::Added::text) == 0) plan.added.push_back({token});
         }
-        config["pad_token"] = plan.first = marks[0];
-        plan.between = {marks[1]};
-        plan.last = marks[2];
+        config["pad_token"] = plan.first = specialTokens[0];
+        plan.between = {specialTokens[1]};
+        plan.last = specialTokens[2];
     }
     addFiles(plan, config, limit, checkpoint);
     if (text.tokenizer == Kind::Words || !text.keepPunctuation) {

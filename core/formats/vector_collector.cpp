@@ -22,19 +22,16 @@ void VectorCollector::begin(std::string format, size_t dimension, std::optional<
                            dimension);
 }
 
-void VectorCollector::add(std::string_view word, std::span<const float> row, std::string_view unit, size_t place) {
+void VectorCollector::add(std::string_view word, std::span<const float> row, std::string_view unit, size_t number) {
     if (rows_++ % 1024 == 0) progress_.step("Reading", file_.fractionRead());
     if (!std::ranges::all_of(row, [](float value) { return std::isfinite(value); })) {
         throw Error("{}, {} {}: the vector of {} holds NaN or infinity. The run that made it probably diverged.",
-                    file_.name(), unit, place, inQuotes(word));
+                    file_.name(), unit, number, inQuotes(word));
     }
     if (word.size() > limits::wordBytes)
         throw Error("{}, {} {}: this word is over {} long, so the file is damaged or holds no vectors.", file_.name(),
-                    unit, place, formatBytes(limits::wordBytes));
-    if (word.empty()) {
-        empty_.push_back(fmt::format("{} {}", unit, place));
-        return;
-    }
+                    unit, number, formatBytes(limits::wordBytes));
+    if (word.empty()) return empty_.push_back(fmt::format("{} {}", unit, number));
     const size_t known = result_.words.size();
     if (known >= mostWords_) {
         throw Error("{} does not fit in memory. Import its first words, as with --limit {}.", file_.name(),
@@ -43,12 +40,9 @@ void VectorCollector::add(std::string_view word, std::span<const float> row, std
     std::string repaired;
     if (!isUtf8(word)) {
         word = repaired = qString(word).toStdString();
-        broken_.push_back(fmt::format("{} {}", unit, place));
+        broken_.push_back(fmt::format("{} {}", unit, number));
     }
-    if (result_.words.add(word) < known) {
-        repeated_.push_back(inQuotes(word));
-        return;
-    }
+    if (result_.words.add(word) < known) return repeated_.push_back(inQuotes(word));
     if (std::ranges::all_of(row, [](float value) { return value == 0; })) zero_.push_back(inQuotes(word));
     result_.values.insert(result_.values.end(), row.begin(), row.end());
 }

@@ -8,16 +8,16 @@
 
 namespace lexiscope {
 
-/// Gathers the rows of a vector file under the rules that all formats share, and words the warnings.
+/// Collects the rows of a vector file, with the checks and warnings that all formats share.
 class VectorCollector {
 public:
     VectorCollector(const InputFile& file, const VectorFileOptions& options, const Progress& progress);
 
-    /// `promisedRows` is what the file's header says, if it has one.
+    /// `promisedRows` is the number of rows that the file's header states, if it has a header.
     void begin(std::string format, size_t dimension, std::optional<size_t> promisedRows);
-    /// `place` is the number of the line, or of the word in a binary file, for messages.
-    void add(std::string_view word, std::span<const float> row, std::string_view unit, size_t place);
-    /// As add, with a row still in text.
+    /// `unit` and `number` locate the row in messages, as in "line 3", or "word 3" in a binary file.
+    void add(std::string_view word, std::span<const float> row, std::string_view unit, size_t number);
+    /// Parses the fields as numbers and adds the row.
     void addFields(std::string_view word, std::span<const std::string_view> fields, size_t line);
 
     bool full() const { return limit_ > 0 && result_.words.size() >= limit_; }

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "core/base/limits.h"
-#include "core/formats/projector.h"
+#include "core/formats/rows.h"
 #include "core/formats/vector_collector.h"
 
 namespace lexiscope {
@@ -25,14 +25,14 @@ std::optional<Header> parseHeader(std::string_view line) {
     return Header{static_cast<size_t>(rows), static_cast<size_t>(dimension)};
 }
 
-/// How many numbers end a row; its first field is the word, whatever it looks like.
+/// Counts the numbers at the end of a row. The first field is always the word, even if it looks like a number.
 size_t trailingNumbers(std::string_view line) {
     const Fields fields = splitFields(trimmed(line));
     if (fields.empty()) return 0;
     return std::find_if_not(fields.rbegin(), fields.rend() - 1, NumberReader::isNumber) - fields.rbegin();
 }
 
-/// The commonest count among the first rows, since a word such as "gate 12" adds one to its own.
+/// Returns the commonest count of trailing numbers, since a word such as "gate 12" adds one to its row's count.
 size_t usualNumbers(std::span<const std::string> lines) {
     std::map<size_t, size_t> votes;
     size_t usual = 0;
@@ -52,7 +52,7 @@ void refuseOtherKinds(std::string_view start, const std::string& name) {
     }
 }
 
-/// word2vec's two forms share a header. In the binary one, what follows is neither a row of numbers nor text.
+/// word2vec's text and binary formats share a header. A binary body is neither a row of numbers nor text.
 bool isBinary(std::string_view body, size_t dimension) {
     if (trailingNumbers(body.substr(0, body.find_first_of("\r\n"))) >= dimension) return false;
     const std::string_view floats = body.substr(std::min(body.size(), body.find(' ')), 4 * dimension + 1);
@@ -119,6 +119,56 @@ void readWordRows(TextReader& reader, size_t dimension, bool hasHeader, VectorCo
     }
 }
 
+/// Returns the only visible file in `folder` that `fits`. Otherwise throws an error made of `what` and `advice`.
+Path onlyFileIn(const Path& folder, std::string_view what, std::string_view advice,
+                const std::function<bool(const Path&)>& fits) {
+    std::vector<std::string> found;
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+        const Path name = entry.path().filename();
+        if (entry.is_regular_file() && !isHidden(name) && fits(entry.path())) found.push_back(name);
+    }
+    if (found.size() == 1) return folder / found.front();
+    std::ranges::sort(found);
+    throw Error("{} should hold one file of {}, but has {}. {}", folder.string(), what,
+                found.empty() ? "none" : listSome(found), advice);
+}
+
+bool namedLikeLabels(const Path& path) {
+    const QString name = qString(path.filename().string()).toLower();
+    return name.contains("meta") || name.contains("label");
+}
+
+/// Whether a file's first lines are tab-separated numbers with no word before them.
+bool looksLikeProjectorRows(const std::vector<std::string>& firstLines) {
+    return !firstLines.empty() && std::ranges::all_of(firstLines, [](const std::string& line) {
+        return trimmed(line).find('\t') != std::string::npos &&
+               std::ranges::all_of(splitFields(line), NumberReader::isNumber);
+    });
+}
+
+/// Returns the file of vectors in a folder of Embedding Projector files. Throws unless there is exactly one.
+Path projectorVectorsIn(const Path& folder, const std::string& encoding) {
+    return onlyFileIn(folder, "Embedding Projector vectors", "Choose the file to import.", [&](const Path& path) {
+        return !namedLikeLabels(path) && looksLikeProjectorRows(firstLinesOf(path, encoding));
+    });
+}
+
+/// Reads the words for a file of Projector vectors from `options.labels`, or else from the metadata beside that file.
+std::vector<std::string> readProjectorLabels(const Path& vectors, const VectorFileOptions& options) {
+    const auto isMetadata = [&](const Path& path) { return namedLikeLabels(path) && !equivalent(path, vectors); };
+    Path metadata = options.labels;
+    if (metadata.empty())
+        metadata = onlyFileIn(std::filesystem::absolute(vectors).parent_path(),
+                              "labels for these Embedding Projector vectors, with “meta” or “label” in its name",
+                              "Name the labels with --labels.", isMetadata);
+    std::vector<std::string> labels = readLines(metadata, options.encoding);
+    std::erase(labels, "");
+    // Only metadata of several columns has a header row.
+    if (!labels.empty() && trimmed(labels[0]).find('\t') != std::string::npos) labels.erase(labels.begin());
+    for (std::string& label : labels) label = label.substr(0, label.find('\t'));
+    return labels;
+}
+
 void readProjectorRows(TextReader& reader, const std::string& name, const std::vector<std::string>& labels,
                        size_t dimension, VectorCollector& collector) {
     size_t rows = 0;
@@ -175,11 +225,8 @@ VectorFile readVectorFile(const Path& path, const VectorFileOptions& options, co
         return readVectorFile(projectorVectorsIn(path, options.encoding), options, progress);
     }
     InputFile file(path);
-    if (file.name() != path) {
-        if (InputFile rest(path); rest.nextMember()) {
-            throw Error("{} holds several files. Unpack it and import the one you want.", path.string());
-        }
-    }
+    if (file.name() != path && InputFile(path).nextMember())
+        throw Error("{} holds several files. Unpack it and import the one you want.", path.string());
     std::string start;
     file.readSome(start);
     refuseOtherKinds(start, file.name());

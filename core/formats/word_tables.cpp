@@ -7,7 +7,7 @@
 namespace lexiscope {
 namespace {
 
-/// The columns in which `holds(row, field)` for each of the first rows.
+/// Returns the columns in which `holds(row, field)` is true for each of the first 200 rows.
 std::vector<size_t> columnsWhere(const Sheet& sheet,
                                  const std::function<bool(const Sheet::Row&, const std::string&)>& holds) {
     const auto first = std::span(sheet.rows).first(std::min<size_t>(200, sheet.rows.size()));
@@ -114,10 +114,10 @@ void TaskFile::groupWordRows() {
     const auto words = knownAs(wordNames);
     if (!tagged && (!words || std::ranges::count(single, *words) == 0)) return;
 
-    // The column names the sentence on its first row, or on every row.
+    // A sentence's id may be given on its first row or on every row.
     const auto ids = knownAs(sentenceIdNames);
     if (ids && ids == asked("text-column")) return;
-    // Where that column marks the sentences, an empty row is a slip and ends none.
+    // Where ids delimit the sentences, an empty row does not end one.
     const bool marked = ids && !rows.empty() && !rows.front().fields[*ids].empty();
     std::vector<bool> opens(rows.size());
     std::string_view current;

@@ -13,12 +13,15 @@ namespace {
 
 constexpr size_t zipBlockBytes = size_t{1} << 18;
 
+Error unwritable(const QSaveFile& file, const QString& cause) {
+    return Error("{} cannot be written: {}.", file.fileName().toStdString(), cause.toStdString());
+}
+
 }  // namespace
 
 ZipWriter::ZipWriter(const Path& path)
     : file_(qString(path.string())), archive_(archive_write_new(), archive_write_free) {
-    if (!file_.open(QIODevice::WriteOnly))
-        throw Error("{} cannot be written: {}.", path.string(), file_.errorString().toStdString());
+    if (!file_.open(QIODevice::WriteOnly)) throw unwritable(file_, file_.errorString());
     archive_write_set_format_zip(archive_.get());
     archive_write_set_bytes_in_last_block(archive_.get(), 1);
     if (archive_write_open_fd(archive_.get(), file_.handle()) != ARCHIVE_OK) fail();
@@ -45,13 +48,11 @@ void ZipWriter::write(std::string_view bytes) {
 
 void ZipWriter::commit() {
     if (archive_write_close(archive_.get()) != ARCHIVE_OK) fail();
-    if (!file_.commit())
-        throw Error("{} cannot be written: {}.", file_.fileName().toStdString(), file_.errorString().toStdString());
+    if (!file_.commit()) throw unwritable(file_, file_.errorString());
 }
 
 void ZipWriter::fail() const {
-    throw Error("{} cannot be written: {}.", file_.fileName().toStdString(),
-                qt_error_string(archive_errno(archive_.get())).toStdString());
+    throw unwritable(file_, qt_error_string(archive_errno(archive_.get())));
 }
 
 ZipReader::ZipReader(const Path& path) : archive_(archive_read_new(), archive_read_free) {

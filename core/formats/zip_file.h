@@ -7,7 +7,7 @@
 
 namespace lexiscope {
 
-/// A zip that appears whole or not at all.
+/// Writes a zip file atomically: the file appears only on commit().
 class ZipWriter {
 public:
     enum class Packing { Deflated, Stored };
@@ -25,13 +25,13 @@ private:
     std::unique_ptr<archive, int (*)(archive*)> archive_;
 };
 
-/// Reads by the directory at the end of a zip, so that one which is cut off anywhere is refused at once.
+/// Reads a zip file through the directory at its end, so that a truncated file is refused at once.
 class ZipReader {
 public:
     explicit ZipReader(const Path& path);
-    /// The name of the next member that is a plain file.
+    /// Advances to the next member that is a regular file, and returns its name.
     std::optional<std::string> next();
-    /// Passes that member on in pieces. Throws if it is damaged, or longer than `most`.
+    /// Passes the current member to `take` in blocks. Throws if the member is damaged or longer than `most` bytes.
     void read(uint64_t most, const std::function<void(std::string_view)>& take);
 
 private:

@@ -5,17 +5,13 @@
 
 namespace lexiscope {
 
-Path Builtin::path() const {
-    return dataFolder() / file;
-}
-
 const std::vector<Builtin>& builtinCorpora() {
     static const Json byLine{{"sentences", "line"}, {"documents", "line"}};
     constexpr const char* wordNet = "Definitions and examples from WordNet 3.0 (© 2006 Princeton University).";
     static const Json byChapter{{"sentences", "line"}, {"documents", "paragraph"}};
     constexpr const char* bible =
         "The King James Bible (1611, out of copyright): a verse is a sentence, and a chapter a document.";
-    const auto madeUp = [](const std::string& task, bool valid) {
+    const auto synthetic = [](const std::string& task, bool valid) {
         const std::string source = std::string(builtinPrefix) + task;
         return Builtin{.source = source + (valid ? "-valid" : ""),
                        .title = capitalised(task) + (valid ? ", validation part" : ""),
@@ -27,12 +23,10 @@ const std::vector<Builtin>& builtinCorpora() {
                        .make = [=] { return sequenceLines(task, valid ? 500 : 50000, valid ? 2 : 1); }};
     };
     static const std::vector<Builtin> corpora{
-        {.source = "builtin:dictionary",
-         .title = "Dictionary",
-         .credit = "Definitions from GCIDE, the GNU Collaborative International Dictionary of English (GPL; based on "
-                   "Webster's of 1913, with the views of its time), and WordNet 3.0 (© 2006 Princeton University).",
-         .file = "dictionary.txt.zst",
-         .textDefaults = byLine},
+        {"builtin:dictionary", "Dictionary",
+         "Definitions from GCIDE, the GNU Collaborative International Dictionary of English (GPL; based on Webster's "
+         "of 1913, with the views of its time), and WordNet 3.0 (© 2006 Princeton University).",
+         "dictionary.txt.zst", byLine},
         {"builtin:sentences", "Sentences", wordNet, "sentences.txt.zst", byLine, "builtin:sentences-valid"},
         {"builtin:sentences-valid", "Sentences, validation part", wordNet, "sentences-valid.txt.zst", byLine},
         {"builtin:sentences-test", "Sentences, test part", wordNet, "sentences-test.txt.zst", byLine},
@@ -43,10 +37,10 @@ const std::vector<Builtin>& builtinCorpora() {
          byLine},
         {"builtin:wordings", "Two wordings", "Model-written lines that give thanks in two ways, equally often.",
          "wordings.txt", byLine},
-        madeUp("copy", false),
-        madeUp("copy", true),
-        madeUp("reverse", false),
-        madeUp("reverse", true),
+        synthetic("copy", false),
+        synthetic("copy", true),
+        synthetic("reverse", false),
+        synthetic("reverse", true),
     };
     return corpora;
 }
@@ -89,10 +83,8 @@ const Builtin* findBuiltinCorpus(std::string_view source) {
 }
 
 const Builtin& builtinAnalogies() {
-    static const Builtin analogies{.source = "builtin:analogies",
-                                   .title = "Built-in analogies",
-                                   .credit = "Model-written questions; not a published benchmark.",
-                                   .file = "analogies.txt"};
+    static const Builtin analogies{"builtin:analogies", "Built-in analogies",
+                                   "Model-written questions; not a published benchmark.", "analogies.txt"};
     return analogies;
 }
 

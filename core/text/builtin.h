@@ -13,25 +13,25 @@ struct Builtin {
     std::string source;  ///< "builtin:NAME"
     std::string title;
     std::string credit;
-    std::string file;  ///< Its name in the data folder.
+    std::string file;  ///< The file's name in the data folder.
     Json textDefaults = Json::object();
 
-    std::string valid;                  ///< The source on which language models validate, if its split is fixed.
-    std::function<std::string()> make;  ///< In place of a file.
+    std::string valid;                  ///< The source of the validation set, if the split is fixed.
+    std::function<std::string()> make;  ///< Generates the text, for data without a file.
 
-    Path path() const;
+    Path path() const { return dataFolder() / file; }
 };
 
 constexpr std::string_view builtinPrefix = "builtin:";
 
 const std::vector<Builtin>& builtinCorpora();
-/// Labelled data and translations. Each has a "-valid" and a "-test" part.
+/// Labelled data and translations. Each task has a "-valid" and a "-test" split.
 const std::vector<Builtin>& builtinTasks();
-/// Null if the source is neither a built-in corpus nor a task.
+/// Returns null if the source is neither a built-in corpus nor a built-in task.
 const Builtin* findBuiltinCorpus(std::string_view source);
 const Builtin& builtinAnalogies();
 
-/// Throws, naming those there are, if `source` is not a built-in corpus.
+/// Throws, listing the choices, if `source` is not a built-in corpus.
 Corpus readBuiltinCorpus(std::string_view source, const Progress& progress = {});
 
 }  // namespace lexiscope

@@ -16,7 +16,7 @@ namespace {
 constexpr std::string_view spaceName = "▁";
 constexpr char mergeSeparator = '\xFF';
 
-/// The character at the start of a text, or a negative number for a stray byte, and its length.
+/// Returns the first code point of a text (negative for an invalid byte) and its length in bytes.
 std::pair<UChar32, size_t> firstCharacter(std::string_view text) {
     UChar32 character = 0;
     int32_t length = 0;
@@ -74,7 +74,7 @@ std::string pieceName(std::string_view bytes) {
 std::string pieceBytes(std::string_view name) {
     std::string bytes;
     while (!name.empty()) {
-        // Signs, digits and letters never share a piece, so this cannot be text.
+        // Punctuation, digits and letters never share a token, so "<0x" cannot be literal text.
         const bool escaped = name.starts_with("<0x") && name.size() >= 6;
         const bool space = name.starts_with(spaceName);
         bytes += escaped ? static_cast<char>(std::stoi(std::string(name.substr(3, 2)), nullptr, 16))
@@ -86,7 +86,8 @@ std::string pieceBytes(std::string_view name) {
 }
 
 Setting mergesSetting() {
-    return Setting{"merges", "Merges", 4000, "How many pairs the bpe and wordpiece tokenisers join into pieces."}
+    return Setting{"merges", "Merges", 4000,
+                   "The number of merges that the bpe and wordpiece tokenisers learn. Each merge adds a subword token."}
         .atMost(1e6)
         .asAdvanced();
 }
@@ -131,7 +132,7 @@ std::vector<std::string> BytePairs::pieceNames() const {
 }
 
 std::vector<std::string_view> BytePairs::split(std::string_view word, std::vector<Stage>* stages) const {
-    // A piece is known by its first byte. One that a merge has absorbed ends at 0.
+    // Subword tokens are indexed by their first byte. A token that a merge has absorbed has the end 0.
     std::vector<size_t> ends(word.size());
     std::vector<size_t> previous(word.size());
     for (size_t i = 0; i < word.size(); ++i) std::tie(previous[i], ends[i]) = std::pair(i - 1, i + 1);
@@ -147,7 +148,7 @@ std::vector<std::string_view> BytePairs::split(std::string_view word, std::vecto
         return merges_.find(key.assign(pieceAt(start)).append(1, mergeSeparator).append(pieceAt(ends[start])));
     };
 
-    using Candidate = std::pair<WordId, size_t>;  // a merge's rank, and the start of its left piece
+    using Candidate = std::pair<WordId, size_t>;  // a merge's rank, and the start of its left token
     std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> queue;
     std::vector<size_t> changed(word.size());
     std::iota(changed.begin(), changed.end(), 0);

@@ -1,8 +1,7 @@
 #pragma once
 
-// Byte-pair encoding (Sennrich, Haddow and Birch 2016) over bytes, as in GPT-2 (Radford et al. 2019): start from single
-// bytes, and again and again join the pair of neighbours that is most frequent. Any text can be spelt, and none is
-// lost.
+// Byte-pair encoding (BPE; Sennrich, Haddow and Birch 2016) over bytes, as in GPT-2 (Radford et al. 2019): start from
+// single bytes, and repeatedly merge the most frequent pair of adjacent tokens. Any text can be encoded losslessly.
 
 #include <functional>
 #include <string>
@@ -13,11 +12,12 @@
 
 namespace lexiscope {
 
-/// Cuts a line as GPT-2 does, into runs of letters, digits or signs, each with the space before it. No merge crosses
-/// these.
+/// GPT-2's pre-tokenisation: splits a line into runs of letters, digits or punctuation, each with the space before it.
+/// No merge crosses the boundary of a run.
 void splitBeforeMerging(std::string_view line, const std::function<void(std::string_view)>& visit);
 
-/// A piece's bytes in a form that can be read: "▁" for a space, and "<0xE2>" for a control or a part of a character.
+/// Returns a token's bytes in readable form: "▁" for a space, and "<0xE2>" for a control character or a partial
+/// character. pieceBytes() is the inverse.
 std::string pieceName(std::string_view bytes);
 std::string pieceBytes(std::string_view name);
 
@@ -25,33 +25,33 @@ Setting mergesSetting();
 
 class BytePairs {
 public:
-    /// The pieces of a word after one merge.
+    /// The subword tokens of a word after one merge.
     struct Stage {
-        size_t rank;  ///< Of the merge, from 1; 0 before any.
+        size_t rank;  ///< The merge's rank from 1, or 0 before any merge.
         std::string_view made;
         std::vector<std::string_view> pieces;
     };
 
     BytePairs() = default;
-    /// Takes what merges() gave.
+    /// Restores a tokeniser from the result of merges().
     explicit BytePairs(WordList merges) : merges_(std::move(merges)) {}
-    /// Stops early once no pair occurs twice.
+    /// Learns up to `merges` merges, stopping early once no pair occurs twice.
     static BytePairs learn(const Vocabulary& words, size_t merges, const Progress& progress = {});
 
     void addMerge(std::string_view left, std::string_view right);
     const WordList& merges() const { return merges_; }
-    /// The two halves of one, counting from 0.
+    /// Returns the left and right token of a merge. `rank` counts from 0.
     std::pair<std::string_view, std::string_view> merge(size_t rank) const;
-    /// The name of every piece that it can make.
+    /// Returns the names of the 256 bytes and of the token that each merge makes.
     std::vector<std::string> pieceNames() const;
 
-    /// The pieces lie within `word`. `stages` receives each step on the way.
+    /// Splits a word into subword tokens, which are views into `word`. `stages` receives the result of each merge.
     std::vector<std::string_view> split(std::string_view word, std::vector<Stage>* stages = nullptr) const;
-    /// The same text with each token replaced by its pieces, under their names.
+    /// Returns the text with each word replaced by its subword tokens, named as by pieceName().
     TokenizedText split(const TokenizedText& words) const;
 
 private:
-    WordList merges_;  ///< In order: the left bytes, 0xFF (which is in no UTF-8), and the right bytes.
+    WordList merges_;  ///< By rank: the left bytes, 0xFF (which never occurs in UTF-8), and the right bytes.
 };
 
 }  // namespace lexiscope

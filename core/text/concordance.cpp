@@ -7,7 +7,7 @@
 namespace lexiscope {
 namespace {
 
-/// The bytes in [begin, end) on one line.
+/// Returns the bytes in [begin, end), with each run of whitespace reduced to one space.
 std::string excerpt(const std::string& text, size_t begin, size_t end) {
     std::string line;
     for (const char byte : std::string_view(text).substr(begin, end - begin)) {
@@ -16,8 +16,22 @@ std::string excerpt(const std::string& text, size_t begin, size_t end) {
     return line;
 }
 
+/// Finds the token sequence within sentences. `wanted` must not be empty.
+std::vector<Occurrence> occurrencesOf(const TokenizedText& text, const std::vector<WordId>& wanted) {
+    std::vector<Occurrence> hits;
+    for (uint32_t begin = 0; const uint32_t end : text.sentenceEnds) {
+        for (uint32_t i = begin; i + wanted.size() <= end; ++i) {
+            if (text.tokens[i] == wanted[0] && std::equal(wanted.begin(), wanted.end(), text.tokens.begin() + i))
+                hits.push_back({begin, i, end, wanted.size()});
+        }
+        begin = end;
+    }
+    return hits;
+}
+
 Concordance excerptsOf(const IndexedCorpus& corpus, const std::vector<Occurrence>& hits, size_t limit) {
     const TokenizedText& text = corpus.text;
+    const std::string& source = corpus.corpus.text;
     const size_t reach = corpus.settings.tokenizer == TextSettings::Tokenizer::Chars ? 50 : 12;
     Concordance result{hits.size()};
     const size_t shown = std::min(limit, hits.size());
@@ -26,13 +40,11 @@ Concordance excerptsOf(const IndexedCorpus& corpus, const std::vector<Occurrence
         const size_t last = hit.position + hit.length - 1;
         const size_t from = text.places[hit.position - std::min<size_t>(reach, hit.position - hit.sentenceBegin)].begin;
         const size_t lastShown = std::min<size_t>(last + reach, hit.sentenceEnd - 1);
-        // With the punctuation that clings to the last word, which may be no token.
-        const size_t nextToken =
-            lastShown + 1 < text.places.size() ? text.places[lastShown + 1].begin : corpus.corpus.text.size();
+        // Include punctuation attached to the last word, which the tokeniser may have dropped.
+        const size_t nextToken = lastShown + 1 < text.places.size() ? text.places[lastShown + 1].begin : source.size();
         size_t to = text.places[lastShown].end;
-        while (to < nextToken && !isAsciiSpace(corpus.corpus.text[to])) ++to;
+        while (to < nextToken && !isAsciiSpace(source[to])) ++to;
         const ByteSpan match{text.places[hit.position].begin, text.places[last].end};
-        const std::string& source = corpus.corpus.text;
         result.uses.push_back({excerpt(source, from, match.begin), excerpt(source, match.begin, match.end),
                                excerpt(source, match.end, to)});
     }
@@ -41,8 +53,8 @@ Concordance excerptsOf(const IndexedCorpus& corpus, const std::vector<Occurrence
 
 }  // namespace
 
-IndexedCorpus::IndexedCorpus(Corpus source, const TextSettings& textSettings, const Progress& progress, Spans places)
-    : corpus(std::move(source)), settings(textSettings), text(tokenize(corpus.text, settings, places, progress)) {}
+IndexedCorpus::IndexedCorpus(Corpus source, const TextSettings& textSettings, const Progress& progress, Spans spans)
+    : corpus(std::move(source)), settings(textSettings), text(tokenize(corpus.text, settings, spans, progress)) {}
 
 Warnings IndexedCorpus::warnings() const {
     Warnings all = corpus.warnings;
@@ -89,31 +101,13 @@ Concordance findUses(const IndexedCorpus& corpus, std::string_view phrase, size_
     std::vector<WordId> wanted = tokenize(phrase, corpus.settings).numberedBy(text.types.words);
     // A joined phrase is one type, however its spelling would be split.
     if (const auto whole = text.types.words.find(phrase); whole && wanted.size() > 1) wanted = {*whole};
-    if (wanted.empty()) return {};
-
-    std::vector<Occurrence> hits;
-    uint32_t begin = 0;
-    for (const uint32_t end : text.sentenceEnds) {
-        for (uint32_t i = begin; i + wanted.size() <= end; ++i) {
-            if (text.tokens[i] == wanted[0] && std::equal(wanted.begin(), wanted.end(), text.tokens.begin() + i)) {
-                hits.push_back({begin, i, end, wanted.size()});
-            }
-        }
-        begin = end;
-    }
-
-    return excerptsOf(corpus, hits, limit);
+    return wanted.empty() ? Concordance() : excerptsOf(corpus, occurrencesOf(text, wanted), limit);
 }
 
 Concordance findUsesWhere(const IndexedCorpus& corpus, WordId word,
                           const std::function<bool(const Occurrence&)>& wanted, size_t limit) {
-    std::vector<Occurrence> hits;
-    for (uint32_t begin = 0; const uint32_t end : corpus.text.sentenceEnds) {
-        for (uint32_t i = begin; i < end; ++i) {
-            if (corpus.text.tokens[i] == word && wanted({begin, i, end})) hits.push_back({begin, i, end});
-        }
-        begin = end;
-    }
+    std::vector<Occurrence> hits = occurrencesOf(corpus.text, {word});
+    std::erase_if(hits, std::not_fn(wanted));
     return excerptsOf(corpus, hits, limit);
 }
 

@@ -9,18 +9,18 @@
 
 namespace lexiscope {
 
-/// A corpus with its tokens and their places.
+/// A corpus with its tokens and their byte spans.
 struct IndexedCorpus {
     IndexedCorpus(Corpus source, const TextSettings& textSettings, const Progress& progress = {},
-                  Spans places = Spans::Keep);
+                  Spans spans = Spans::Keep);
 
     Warnings warnings() const;
-    /// One row of totals.
+    /// Returns one row of totals: tokens, types, hapax legomena, sentences and documents.
     Table counts() const;
-    /// The most frequent types, with rank and count.
+    /// Returns the most frequent types, with rank and count.
     Table frequencies(size_t limit) const;
 
-    /// The first sentences as lists of tokens, cut off after `maxTokens` in all.
+    /// Returns the first sentences as lists of tokens, truncated to `maxTokens` in all.
     std::vector<std::vector<std::string>> preview(size_t maxTokens) const;
 
     Corpus corpus;
@@ -28,7 +28,7 @@ struct IndexedCorpus {
     TokenizedText text;
 };
 
-/// One use of a word, between what precedes and follows it in its sentence.
+/// One occurrence of a word, with its left and right context in the sentence.
 struct Use {
     std::string left;
     std::string match;
@@ -42,10 +42,10 @@ struct Concordance {
     Table table() const;
 };
 
-/// Uses of a word or phrase, at most `limit` of them, spread evenly over the corpus.
+/// Finds at most `limit` occurrences of a word or phrase, spread evenly over the corpus.
 Concordance findUses(const IndexedCorpus& corpus, std::string_view phrase, size_t limit);
 
-/// Places among a text's tokens.
+/// The token positions of a match and of its sentence.
 struct Occurrence {
     uint32_t sentenceBegin;
     uint32_t position;
@@ -53,7 +53,7 @@ struct Occurrence {
     size_t length = 1;
 };
 
-/// Likewise, those uses of one type that are wanted.
+/// Finds at most `limit` occurrences of one type for which `wanted` is true, spread evenly over the corpus.
 Concordance findUsesWhere(const IndexedCorpus& corpus, WordId word,
                           const std::function<bool(const Occurrence&)>& wanted, size_t limit);
 

@@ -9,26 +9,26 @@ namespace lexiscope {
 Cooccurrences::Cooccurrences(const TokenizedText& text, size_t words, ContextWindow window) : window_(window) {
     for (size_t word = 0; word < words; ++word) starts_.push_back(starts_.back() + text.types.counts[word]);
     std::vector<size_t> next = starts_;
-    places_.resize(starts_.back());
-    stream_.reserve(1 + places_.size() + text.sentenceEnds.size());
-    for (size_t place = 0; const size_t end : text.sentenceEnds) {
-        for (; place < end; ++place) {
-            if (text.tokens[place] >= words) continue;
-            places_[next[text.tokens[place]]++] = stream_.size();
-            stream_.push_back(text.tokens[place]);
+    positions_.resize(starts_.back());
+    stream_.reserve(1 + positions_.size() + text.sentenceEnds.size());
+    for (size_t position = 0; const size_t end : text.sentenceEnds) {
+        for (; position < end; ++position) {
+            if (text.tokens[position] >= words) continue;
+            positions_[next[text.tokens[position]]++] = stream_.size();
+            stream_.push_back(text.tokens[position]);
         }
         stream_.push_back(sentenceBreak);
     }
 }
 
 void Cooccurrences::count(WordId word, SparseRow& row) const {
-    // Both are left as zeros. A bit marks each sum in use, so that a short row is read out quickly and in order.
+    // Both buffers are zero between calls. A bit flags each sum in use, so a sparse row is read quickly and in order.
     thread_local std::vector<double> ownSums;
-    thread_local std::vector<uint64_t> ownMarks;
+    thread_local std::vector<uint64_t> ownFlags;
     ownSums.resize(words());
-    ownMarks.resize(words() / 64 + 1);
+    ownFlags.resize(words() / 64 + 1);
     const std::span sums(ownSums);
-    const std::span marks(ownMarks);
+    const std::span flags(ownFlags);
     std::vector<double> weights(window_.reach, 1);
     for (size_t i = 0; window_.byDistance && i < weights.size(); ++i) weights[i] /= static_cast<double>(i + 1);
 
@@ -37,16 +37,16 @@ void Cooccurrences::count(WordId word, SparseRow& row) const {
             from += direction;
             if (*from == sentenceBreak) return;
             sums[*from] += weight;
-            marks[*from / 64] |= uint64_t{1} << *from % 64;
+            flags[*from / 64] |= uint64_t{1} << *from % 64;
         }
     };
     for (size_t i = starts_[word]; i < starts_[word + 1]; ++i) {
-        if (i + 8 < places_.size()) __builtin_prefetch(&stream_[places_[i + 8]]);
-        walk(&stream_[places_[i]], 1);
-        if (!window_.rightOnly) walk(&stream_[places_[i]], -1);
+        if (i + 8 < positions_.size()) __builtin_prefetch(&stream_[positions_[i + 8]]);
+        walk(&stream_[positions_[i]], 1);
+        if (!window_.rightOnly) walk(&stream_[positions_[i]], -1);
     }
-    for (size_t block = 0; block < marks.size(); ++block) {
-        for (uint64_t bits = std::exchange(marks[block], 0); bits != 0; bits &= bits - 1) {
+    for (size_t block = 0; block < flags.size(); ++block) {
+        for (uint64_t bits = std::exchange(flags[block], 0); bits != 0; bits &= bits - 1) {
             const size_t column = 64 * block + std::countr_zero(bits);
             row.add(column, std::exchange(sums[column], 0));
         }
@@ -77,10 +77,10 @@ size_t expectedCells(const Vocabulary& vocabulary, size_t reach) {
 SparseMatrix termCounts(const TokenizedText& text, size_t words) {
     SparseMatrix documents{words};
     std::vector<double> counts(words);
-    for (size_t place = 0; const size_t sentences : text.documentEnds) {
+    for (size_t position = 0; const size_t sentences : text.documentEnds) {
         SparseRow row;
-        for (; place < text.sentenceEnds[sentences - 1]; ++place) {
-            const WordId token = text.tokens[place];
+        for (; position < text.sentenceEnds[sentences - 1]; ++position) {
+            const WordId token = text.tokens[position];
             if (token < words && counts[token]++ == 0) row.add(token, 0);
         }
         for (size_t i = 0; i < row.columns.size(); ++i)

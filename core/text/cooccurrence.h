@@ -7,21 +7,21 @@ namespace lexiscope {
 
 struct ContextWindow {
     size_t reach;
-    bool byDistance = false;  ///< A word d places away counts 1 / d.
+    bool byDistance = false;  ///< Whether a word d positions away has the weight 1 / d.
     bool rightOnly = false;
 };
 
-/// How often words occur near each other within sentences. It holds an index of the text and counts one row at a time,
-/// so the table need never be whole. Types outside the vocabulary are taken out first, as word2vec and GloVe do.
+/// The word-word co-occurrence matrix, counted within sentences. Rows are computed on demand from an index of the text,
+/// so the whole matrix is never stored. Out-of-vocabulary tokens are removed first, as word2vec and GloVe do.
 class Cooccurrences {
 public:
     /// The vocabulary is the first `words` types.
     Cooccurrences(const TokenizedText& text, size_t words, ContextWindow window);
 
     size_t words() const { return starts_.size() - 1; }
-    /// Adds the word's cells to `row`, in the order of their columns. Any thread may call it.
+    /// Adds the word's nonzero counts to `row`, in column order. Thread-safe.
     void count(WordId word, SparseRow& row) const;
-    /// The sum of each row, for a plain window to both sides.
+    /// Returns the sum of each row, assuming an unweighted, symmetric window.
     std::vector<double> totals() const;
 
 private:
@@ -30,13 +30,13 @@ private:
     ContextWindow window_;
     std::vector<WordId> stream_{sentenceBreak};
     std::vector<size_t> starts_{0};
-    std::vector<uint32_t> places_;  ///< In the stream, word by word.
+    std::vector<uint32_t> positions_;  ///< Positions in stream_, grouped by word.
 };
 
-/// About how many cells the table has, from the words' counts alone.
+/// Estimates the number of nonzero cells in the co-occurrence matrix from the word counts alone.
 size_t expectedCells(const Vocabulary& vocabulary, size_t reach);
 
-/// How often each of the first `words` types occurs in each document.
+/// Returns the term-document matrix, (words, documents), for the first `words` types.
 SparseMatrix termCounts(const TokenizedText& text, size_t words);
 
 }  // namespace lexiscope

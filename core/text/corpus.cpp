@@ -43,7 +43,7 @@ public:
 
 private:
     void addFile(const Path& path) {
-        // These are zips, whose members would say less about them than their names do.
+        // Workbooks and documents may be zip files, which their own names identify better than their members do.
         const FileKind whole = FileKind::of(path.string(), {});
         InputFile file(path);
         if (whole.type == FileKind::Workbook && file.name() != path) {
@@ -71,7 +71,7 @@ private:
         begin(file.name(), kind.type);
         TextReader reader(file, encoding_, std::move(start));
         while (const auto line = reader.nextLine()) {
-            // Among several files, that line would be taken for the start of another.
+            // Among several files, a line equal to fileBreak would be taken for the start of another file.
             corpus_.text.append(*line == fileBreak && !alone ? "" : *line).append("\n");
             if (corpus_.text.size() > limit_)
                 throw Error("{} is over {}, the most that fits here. Use a part of it.", corpus_.source,
@@ -127,16 +127,17 @@ Corpus readCorpus(const Path& path, const std::string& encoding, const Progress&
     return CorpusReader(path, encoding, progress).read();
 }
 
+std::string withUnixLineEnds(std::string_view text) {
+    return qString(text).replace("\r\n", "\n").replace('\r', '\n').remove(QChar::Null).toStdString();
+}
+
 Corpus pastedCorpus(std::string name, std::string_view text) {
-    QString lines = qString(text).replace("\r\n", "\n").replace('\r', '\n').remove(QChar::Null);
-    Corpus corpus{.name = std::move(name),
-                  .source = "pasted text",
-                  .textDefaults = {{"sentences", "line"}, {"documents", "line"}}};
-    if (!lines.endsWith('\n')) {
-        lines += '\n';
+    Corpus corpus{
+        std::move(name), "pasted text", withUnixLineEnds(text), {{"sentences", "line"}, {"documents", "line"}}};
+    if (!corpus.text.ends_with('\n')) {
+        corpus.text += '\n';
         corpus.textDefaults[unendedKey] = true;
     }
-    corpus.text = lines.toStdString();
     requireText(corpus);
     return corpus;
 }

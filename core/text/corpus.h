@@ -13,7 +13,7 @@ namespace lexiscope {
 /// The line that stands between two files of a corpus.
 constexpr std::string_view fileBreak = "\f";
 
-/// The key among a corpus's text defaults which says that its last line had no line end of its own.
+/// The key in Corpus::textDefaults which records that the original text did not end in a newline.
 constexpr const char* unendedKey = "unended";
 
 struct Corpus {
@@ -23,25 +23,28 @@ struct Corpus {
     };
 
     std::string name;
-    std::string source;                  ///< Where it came from: a path, "builtin:NAME" or "pasted text".
+    std::string source;                  ///< A path, "builtin:NAME" or "pasted text".
     std::string text;                    ///< UTF-8; every line ends in LF.
-    Json textDefaults = Json::object();  ///< Text settings that suit it, used where the user gives none.
+    Json textDefaults = Json::object();  ///< Text settings that apply where the user gives none.
     Warnings warnings;
-    std::vector<File> files;  ///< Until it is stored.
+    std::vector<File> files;  ///< Empty once the corpus has been stored.
 
-    /// The text of each file.
+    /// Returns the text of each file.
     std::vector<std::string_view> parts() const {
         return files.size() == 1 ? std::vector<std::string_view>{text} : partsOf(text);
     }
-    /// What lies between the file breaks of a text.
+    /// Splits a text at its fileBreak lines.
     static std::vector<std::string_view> partsOf(std::string_view text);
-    /// The text without the file breaks and the last line end that reading added.
+    /// Returns the text without the file breaks and the final newline that reading added.
     std::string asWritten() const;
 };
 
-/// Reads a file, an archive, or every file under a folder in the order of their names, just as they are written.
-/// A workbook becomes CSV. Throws if a file is a document such as a PDF.
+/// Reads a file, an archive, or every file under a folder in name order, keeping any markup. A workbook becomes CSV.
+/// Throws if a file is a document such as a PDF.
 Corpus readCorpus(const Path& path, const std::string& encoding = "utf-8", const Progress& progress = {});
+
+/// Converts CRLF and CR to LF and removes null characters, as Corpus::text requires.
+std::string withUnixLineEnds(std::string_view text);
 
 /// In pasted text each line is a sentence and a document.
 Corpus pastedCorpus(std::string name, std::string_view text);

@@ -14,12 +14,7 @@
 namespace lexiscope {
 namespace {
 
-std::span<const WordId> tokensOfSentence(const TokenizedText& text, size_t sentence) {
-    const size_t begin = sentence == 0 ? 0 : text.sentenceEnds[sentence - 1];
-    return std::span(text.tokens).subspan(begin, text.sentenceEnds[sentence] - begin);
-}
-
-/// Keeps the first `lengths[s]` tokens of each sentence, and joins two where `joins(place)` says so.
+/// Keeps the first `lengths[s]` tokens of sentence s, and joins a token to the next where `joins(position)` is true.
 template <typename Joins>
 void rewrite(TokenizedText& text, const std::vector<size_t>& lengths, Joins joins) {
     TokenizedText result{.warnings = text.warnings};
@@ -50,7 +45,7 @@ std::vector<size_t> sentenceLengths(const TokenizedText& text) {
     return lengths;
 }
 
-/// For each type, those that make a phrase after it, by the score of Mikolov et al. (2013).
+/// Row w of the result lists the types that form a phrase after w, by the score of Mikolov et al. (2013).
 SparseMatrix findPhrases(const TokenizedText& text, double discount, double threshold) {
     const Vocabulary& types = text.types;
     const Cooccurrences pairs(text, types.size(), {.reach = 1, .rightOnly = true});
@@ -71,7 +66,7 @@ SparseMatrix findPhrases(const TokenizedText& text, double discount, double thre
 
 Declaration corpusStepsDeclaration() {
     return {Setting{"phrases", "Phrase passes", 0,
-                    "Each pass joins pairs that keep together: one gives maple_leafs, and two toronto_maple_leafs."}
+                    "Each pass joins collocations: one gives maple_leafs, and two toronto_maple_leafs."}
                 .atMost(8)
                 .asAdvanced(),
             Setting{"phrase-threshold", "Phrase threshold", 100.0,
@@ -80,8 +75,8 @@ Declaration corpusStepsDeclaration() {
             Setting{"drop-repeats", "Drop repeats", false,
                     "Keep only the first of sentences or lines that have the same tokens."}
                 .asAdvanced(),
-            Setting{"max-tokens", "Most tokens", 0,
-                    "Use sentences drawn by the seed, this many tokens in all; 0 uses the whole text."}
+            Setting{"max-tokens", "Maximum tokens", 0,
+                    "Train on a random sample of sentences with this many tokens in all; 0 uses the whole text."}
                 .asAdvanced()};
 }
 
@@ -89,13 +84,13 @@ CorpusSteps::CorpusSteps(const Json& settings)
     : discount(settings.value("min-count", 5.0)), seed(settings.value("seed", uint64_t{1})) {
     const Settings own(corpusStepsDeclaration(), declaredAmong(corpusStepsDeclaration(), settings));
     dropRepeats = own.flag("drop-repeats");
-    mostTokens = own.count("max-tokens");
+    maxTokens = own.count("max-tokens");
     phrasePasses = own.count("phrases");
     threshold = own.real("phrase-threshold");
 }
 
 std::string CorpusSteps::key() const {
-    return fmt::format("{} {} {} {}", dropRepeats, mostTokens, mostTokens > 0 ? seed : 0,
+    return fmt::format("{} {} {} {}", dropRepeats, maxTokens, maxTokens > 0 ? seed : 0,
                        phrasePasses > 0 ? fmt::format("{} {} {}", phrasePasses, threshold, discount) : "");
 }
 
@@ -103,29 +98,29 @@ void CorpusSteps::apply(TokenizedText& text, const std::vector<TokenizedText*>& 
     std::vector<size_t> lengths = sentenceLengths(text);
     std::unordered_set<std::string_view> seen;
     for (size_t sentence = 0; dropRepeats && sentence < lengths.size(); ++sentence) {
-        const std::span<const WordId> own = tokensOfSentence(text, sentence);
+        const auto own = std::span(text.tokens).first(text.sentenceEnds[sentence]).last(lengths[sentence]);
         if (!seen.emplace(reinterpret_cast<const char*>(own.data()), own.size_bytes()).second) lengths[sentence] = 0;
     }
-    if (mostTokens > 0) {
+    if (maxTokens > 0) {
         std::vector<size_t> order(lengths.size());
         std::iota(order.begin(), order.end(), 0);
         Random(seed).shuffle(order);
-        size_t wanted = mostTokens;
+        size_t wanted = maxTokens;
         for (const size_t sentence : order) wanted -= lengths[sentence] = std::min(lengths[sentence], wanted);
         if (wanted > 0)
             text.warnings.push_back(fmt::format("The text has only {}, fewer than the {} of --max-tokens.",
-                                                countOf(mostTokens - wanted, "token"), withCommas(mostTokens)));
+                                                countOf(maxTokens - wanted, "token"), withCommas(maxTokens)));
     }
-    if (dropRepeats || mostTokens > 0) rewrite(text, lengths, [](size_t) { return false; });
+    if (dropRepeats || maxTokens > 0) rewrite(text, lengths, [](size_t) { return false; });
 
     for (size_t pass = 0; pass < phrasePasses; ++pass) {
         const SparseMatrix phrases = findPhrases(text, discount, std::ldexp(threshold, -static_cast<int>(pass)));
         if (pass == 0 && phrases.starts.back() == 0)
             text.warnings.push_back("No pair of words is frequent enough to be a phrase. Lower --phrase-threshold.");
         const auto join = [&](TokenizedText& each, const std::vector<WordId>& numbers) {
-            rewrite(each, sentenceLengths(each), [&](size_t place) {
-                return numbers[place] < phrases.rows() &&
-                       std::ranges::binary_search(phrases.columns(numbers[place]), numbers[place + 1]);
+            rewrite(each, sentenceLengths(each), [&](size_t position) {
+                return numbers[position] < phrases.rows() &&
+                       std::ranges::binary_search(phrases.columns(numbers[position]), numbers[position + 1]);
             });
         };
         for (TokenizedText* other : others) join(*other, other->numberedBy(text.types.words));

@@ -6,19 +6,19 @@ namespace lexiscope {
 
 Declaration corpusStepsDeclaration();
 
-/// What is done to a text between tokenising and training: repeats are dropped, a sample is drawn, phrases are joined.
+/// Preprocessing between tokenisation and training: deduplication, sampling of sentences and phrase detection.
 struct CorpusSteps {
-    /// `settings` may lack any of its keys, and have others.
+    /// Missing settings take their defaults, and unrelated ones are ignored.
     explicit CorpusSteps(const Json& settings);
 
-    bool any() const { return dropRepeats || mostTokens > 0 || phrasePasses > 0; }
-    /// Equal for steps that do the same.
+    bool any() const { return dropRepeats || maxTokens > 0 || phrasePasses > 0; }
+    /// Returns a cache key, which is equal for steps that have the same effect.
     std::string key() const;
-    /// `others` only get the phrases that `text` has.
+    /// Applies every step to `text`. In `others`, only the phrases that were found in `text` are joined.
     void apply(TokenizedText& text, const std::vector<TokenizedText*>& others = {}) const;
 
     bool dropRepeats;
-    size_t mostTokens;
+    size_t maxTokens;
     size_t phrasePasses;
     double threshold;
     double discount;

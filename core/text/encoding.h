@@ -7,27 +7,27 @@
 
 namespace lexiscope {
 
-/// A text, or a pair of them, exactly as a network reads it.
+/// The tokens of a text or a pair of texts with their ids, exactly as a network reads them.
 struct Encoding {
     struct Token {
-        /// The id of a token that is read by its spelling alone.
+        /// The id of an out-of-vocabulary token, which the network reads from its spelling alone.
         static constexpr WordId unlisted = UINT32_MAX;
 
         WordId id;
         std::string name;
-        std::string spelling;    ///< What it adds to its word.
-        bool continues = false;  ///< Whether it belongs to the word of the token before.
-        bool special = false;    ///< A mark around the text, such as [CLS].
+        std::string spelling;    ///< The text that the token adds to its word.
+        bool continues = false;  ///< Whether the token continues the previous token's word.
+        bool special = false;    ///< Whether it is a special token, such as [CLS].
         uint32_t segment = 0;    ///< 1 in the second text of a pair.
     };
 
     std::vector<Token> tokens;
-    size_t cut = 0;  ///< How many more there would have been.
+    size_t cut = 0;  ///< The number of tokens lost to truncation.
 
     size_t size() const { return tokens.size(); }
     bool isPair() const { return !tokens.empty() && tokens.back().segment == 1; }
 
-    /// Keeps the first tokens.
+    /// Truncates to the first `most` tokens.
     void cutTo(size_t most) {
         cut += size() - std::min(size(), most);
         tokens.resize(std::min(size(), most));
@@ -41,7 +41,7 @@ struct Encoding {
         return values;
     }
 
-    /// What to tell the user if it was cut, or nothing.
+    /// Returns a message for the user if the text was truncated, or else an empty string.
     std::string notice() const {
         return cut == 0 ? std::string()
                         : "The text has " + std::to_string(size() + cut) + " tokens, and was cut to " +

@@ -15,17 +15,16 @@ bool isBosOrEos(std::string_view token) {
 }  // namespace
 
 Declaration languageModelDeclaration() {
-    Declaration text = pieceDeclaration();
-    std::ranges::find(text, "punctuation", &Setting::name)->initial = true;
+    Declaration text = withDefaults(pieceDeclaration(), {{"punctuation", true}});
     std::ranges::find(text, "punctuation", &Setting::name)->help = "Keep tokens with no letter, digit or emoji.";
     const Declaration own{
         Setting{"min-count", "Minimum count", 2,
                 "Rarer words become <unk>. If the text has <unk> already, the default is 1."}
             .atLeast(1),
         Setting{"holdout", "Hold out", 0.1,
-                "The share at the end of the text that is kept for validation, unless there is a validation text."}
+                "The final fraction of the text that is the validation set, unless a validation text is given."}
             .atMost(0.9),
-        Setting{"marks", "Sentence marks", "both", "Whether sentences get <s> and </s>, only </s>, or neither."}
+        Setting{"marks", "BOS and EOS", "both", "Whether sentences get <s> and </s>, only </s>, or neither."}
             .oneOf({"both", "end", "none"})
             .asAdvanced(),
         Setting{"vocabulary", "Vocabulary", "open",
@@ -42,10 +41,10 @@ Json languageModelDefaults(const TokenizedText& text) {
     return text.types.words.find(unknownSymbol) ? Json{{"min-count", 1}} : Json::object();
 }
 
-std::span<const WordId> LmText::sentenceBefore(size_t place) const {
-    const auto next = std::ranges::upper_bound(sentenceEnds, place);
+std::span<const WordId> LmText::sentenceBefore(size_t position) const {
+    const auto next = std::ranges::upper_bound(sentenceEnds, position);
     const size_t begin = next == sentenceEnds.begin() ? 0 : *(next - 1);
-    return std::span(tokens).subspan(begin, place - begin);
+    return std::span(tokens).subspan(begin, position - begin);
 }
 
 Lexicon::Lexicon(Vocabulary symbols, const TextSettings& text, bool bos, BytePairs pairs)
@@ -80,32 +79,29 @@ Lexicon Lexicon::build(const TokenizedText& train, const Settings& settings) {
     const size_t limit = settings.count("max-vocab");
     const uint64_t minCount = settings.count("min-count");
     Vocabulary symbols;
-    const auto add = [&](std::string_view symbol, uint64_t count) {
-        const WordId id = symbols.words.add(symbol);
-        symbols.counts.resize(symbols.size());
-        symbols.counts[id] += count;
+    const auto finish = [&](WordList merges) {
+        if (settings.text("marks") != "none") symbols.add(endSymbol, train.sentenceEnds.size());
+        return restore(std::move(symbols), settings, std::move(merges));
     };
     if (settings.text("tokenizer") == "bpe") {
         const BytePairs pairs = BytePairs::learn(train.types, settings.count("merges"));
         symbols = pairs.split(train).types;
-        for (const std::string& piece : pairs.pieceNames()) add(piece, 0);
-        if (settings.text("marks") != "none") add(endSymbol, train.sentenceEnds.size());
-        return restore(std::move(symbols), settings, pairs.merges());
+        for (const std::string& piece : pairs.pieceNames()) symbols.add(piece, 0);
+        return finish(pairs.merges());
     }
     if (settings.text("tokenizer") == "wordpiece") {
         const PieceTokenizer learned = PieceTokenizer::learn(train, settings);
         const Vocabulary& pieces = learned.vocabulary();
         for (size_t id = learned.rules().added.size(); id < pieces.size(); ++id)
-            add(pieces.words[id], pieces.counts[id]);
-        add(unknownSymbol, pieces.counts[learned.idOf(learned.rules().unknown).value_or(0)]);
-        if (settings.text("marks") != "none") add(endSymbol, train.sentenceEnds.size());
-        return restore(std::move(symbols), settings);
+            symbols.add(pieces.words[id], pieces.counts[id]);
+        symbols.add(unknownSymbol, pieces.counts[learned.idOf(learned.rules().unknown).value_or(0)]);
+        return finish({});
     }
     uint64_t dropped = 0;
     for (size_t type = 0; type < train.types.size(); ++type) {
         if (isBosOrEos(train.types.words[type])) continue;
         if (train.types.counts[type] >= minCount && (limit == 0 || symbols.size() < limit)) {
-            add(train.types.words[type], train.types.counts[type]);
+            symbols.add(train.types.words[type], train.types.counts[type]);
         } else {
             dropped += train.types.counts[type];
         }
@@ -113,14 +109,13 @@ Lexicon Lexicon::build(const TokenizedText& train, const Settings& settings) {
     if (symbols.size() == 0)
         throw Error("No word reaches the minimum count of {}. Lower it, as with --min-count 1, or add text.", minCount);
     if (settings.text("vocabulary") == "open") {
-        add(unknownSymbol, dropped);
+        symbols.add(unknownSymbol, dropped);
     } else if (dropped > 0) {
         throw Error(
             "A closed vocabulary has no <unk> for the {} that it would leave out. Use --min-count 1 and --max-vocab 0.",
             countOf(dropped, "token"));
     }
-    if (settings.text("marks") != "none") add(endSymbol, train.sentenceEnds.size());
-    return restore(std::move(symbols), settings);
+    return finish({});
 }
 
 std::string_view Lexicon::name(WordId token) const {
@@ -147,11 +142,11 @@ LmText Lexicon::number(const TokenizedText& text) const {
     }
     LmText result;
     result.tokens.reserve(text.tokens.size() + text.sentenceEnds.size());
-    size_t place = 0;
+    size_t position = 0;
     for (const size_t sentenceEnd : text.sentenceEnds) {
         const size_t before = result.tokens.size();
-        for (; place < sentenceEnd; ++place) {
-            const WordId token = numbers[text.tokens[place]];
+        for (; position < sentenceEnd; ++position) {
+            const WordId token = numbers[text.tokens[position]];
             if (token == outside()) result.unknownAt.push_back(result.tokens.size());
             if (token != start()) result.tokens.push_back(token == outside() ? unknown_.value_or(token) : token);
         }
@@ -175,9 +170,11 @@ LmText Lexicon::encode(std::string_view text, bool open, std::vector<std::string
         result.sentenceEnds.pop_back();
         if (end_) result.tokens.pop_back();
     }
-    for (size_t i = 0, place = 0; written != nullptr && i < result.tokens.size(); ++i) {
-        while (place < tokenized.tokens.size() && isBosOrEos(tokenized.types.words[tokenized.tokens[place]])) ++place;
-        written->emplace_back(result.tokens[i] == end_ ? endSymbol : tokenized.types.words[tokenized.tokens[place++]]);
+    for (size_t i = 0, position = 0; written != nullptr && i < result.tokens.size(); ++i) {
+        while (position < tokenized.tokens.size() && isBosOrEos(tokenized.types.words[tokenized.tokens[position]]))
+            ++position;
+        written->emplace_back(result.tokens[i] == end_ ? endSymbol
+                                                       : tokenized.types.words[tokenized.tokens[position++]]);
     }
     return result;
 }
@@ -239,9 +236,9 @@ std::string Lexicon::describe() const {
     std::vector<std::string> extra;
     if (unknown_) extra.emplace_back(unknownSymbol);
     if (end_) extra.emplace_back(endSymbol);
-    return countOf(size(), "symbol") + (extra.empty()
-                                            ? (bytePairs() != nullptr ? ", all of them pieces" : ", all of them words")
-                                            : ", counting " + join(extra, " and "));
+    return countOf(size(), "symbol") +
+           (extra.empty() ? (bytePairs() != nullptr ? ", all of them subword tokens" : ", all of them words")
+                          : ", counting " + join(extra, " and "));
 }
 
 }  // namespace lexiscope

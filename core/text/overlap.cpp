@@ -8,7 +8,7 @@
 namespace lexiscope {
 namespace {
 
-/// Calls `visit(hash, tokens)` for each sentence. The hash depends on its words, not on their numbers.
+/// Calls `visit(hash, length)` for each sentence. The hash depends on the words, not on their ids.
 template <typename Visit>
 void hashSentences(const TokenizedText& text, Visit visit) {
     std::vector<uint64_t> hashes(text.types.size());

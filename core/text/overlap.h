@@ -4,8 +4,8 @@
 
 namespace lexiscope {
 
-/// A warning if sentences that the training text has too make up a fiftieth of a held-out text or more. Any two real
-/// texts share a few, such as "Yes."
+/// Warns if sentences that also occur in the training text make up 2% or more of a held-out text's tokens. Less overlap
+/// is normal: any two real texts share a few sentences, such as "Yes."
 Warnings sharedSentences(const TokenizedText& heldOut, const std::string& name, const TokenizedText& train);
 
 }  // namespace lexiscope

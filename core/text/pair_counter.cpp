@@ -6,8 +6,8 @@
 namespace lexiscope {
 
 PairCounter::PairCounter(WordList first, const std::vector<std::vector<WordId>>& spellings,
-                         const std::vector<uint64_t>& counts, size_t markLength)
-    : pieces(std::move(first)), markLength_(markLength) {
+                         const std::vector<uint64_t>& counts, size_t prefixLength)
+    : pieces(std::move(first)), prefixLength_(prefixLength) {
     for (size_t word = 0; word < spellings.size(); ++word) {
         for (size_t i = 0; i < spellings[word].size(); ++i) {
             const auto position = static_cast<uint32_t>(links_.size());
@@ -17,7 +17,7 @@ PairCounter::PairCounter(WordList first, const std::vector<std::vector<WordId>>&
         }
     }
     for (uint32_t position = 0; position < links_.size(); ++position) count(position, 1);
-    offerNewPairs();
+    queueNewPairs();
 }
 
 std::optional<PairCounter::Pair> PairCounter::mergeBest() {
@@ -31,14 +31,15 @@ std::optional<PairCounter::Pair> PairCounter::mergeBest() {
             continue;
         }
         const Pair pair(key >> 32, key & UINT32_MAX);
-        const WordId made = pieces.add(std::string(pieces[pair.first]).append(pieces[pair.second].substr(markLength_)));
+        const WordId made =
+            pieces.add(std::string(pieces[pair.first]).append(pieces[pair.second].substr(prefixLength_)));
         // From the left, so that "aaa" becomes "aa a".
         std::vector<uint32_t> positions = std::exchange(pairs_[key].positions, {});
         std::ranges::sort(positions);
         for (const uint32_t position : positions) {
             if (keyAt(position) == key) join(position, made);
         }
-        offerNewPairs();
+        queueNewPairs();
         return pair;
     }
     return std::nullopt;
@@ -68,7 +69,7 @@ void PairCounter::join(uint32_t position, WordId made) {
     for (const uint32_t changed : {left.previous, position}) count(changed, 1);
 }
 
-void PairCounter::offerNewPairs() {
+void PairCounter::queueNewPairs() {
     for (const uint64_t key : std::exchange(fresh_, {})) {
         Uses& uses = pairs_[key];
         uses.fresh = false;

@@ -7,24 +7,23 @@
 
 namespace lexiscope {
 
-/// Counts pairs of neighbouring pieces. A merge visits only the positions of its own pair, however long their words
-/// are.
+/// Counts pairs of adjacent tokens while merges are learned. A merge visits only the positions of its own pair.
 class PairCounter {
 public:
     using Pair = std::pair<WordId, WordId>;
 
-    /// A merge drops the first `markLength` bytes of its right piece.
+    /// A merge drops the first `prefixLength` bytes of its right token, such as WordPiece's "##".
     PairCounter(WordList first, const std::vector<std::vector<WordId>>& spellings, const std::vector<uint64_t>& counts,
-                size_t markLength = 0);
+                size_t prefixLength = 0);
 
-    /// Merges the most frequent pair, if one occurs twice. Of equals, that of the oldest pieces wins.
+    /// Merges the most frequent pair, if any occurs twice. Ties go to the pair with the lowest ids.
     std::optional<Pair> mergeBest();
 
     WordList pieces;
 
 private:
     static constexpr uint32_t none = UINT32_MAX;
-    /// A piece of a word, linked to its neighbours. One that a merge has absorbed has no next.
+    /// A subword token in a doubly linked list of its word. A token that a merge has absorbed has no next.
     struct Link {
         WordId piece;
         uint32_t previous;
@@ -33,23 +32,23 @@ private:
     };
     struct Uses {
         int64_t count = 0;
-        bool fresh = false;               ///< Whether its count has risen since it was last offered.
-        std::vector<uint32_t> positions;  ///< Of its left piece. It may have left some of them since.
+        bool fresh = false;               ///< Whether the count has risen since the pair was last queued.
+        std::vector<uint32_t> positions;  ///< The positions of the left token; some may be out of date.
     };
-    using Offer = std::pair<int64_t, uint64_t>;
+    using QueueEntry = std::pair<int64_t, uint64_t>;
 
-    /// Of the pair that starts at a position, or UINT64_MAX if none does.
+    /// Returns the key of the pair that starts at a position, or UINT64_MAX if none does.
     uint64_t keyAt(uint32_t position) const;
-    /// Adds that pair to the counts, or with a sign of -1 takes it away.
+    /// Adds the pair at a position to the counts, or subtracts it if `sign` is -1.
     void count(uint32_t position, int sign);
     void join(uint32_t position, WordId made);
-    void offerNewPairs();
+    void queueNewPairs();
 
     std::vector<Link> links_;
-    size_t markLength_;
+    size_t prefixLength_;
     std::unordered_map<uint64_t, Uses> pairs_;
     std::vector<uint64_t> fresh_;
-    std::priority_queue<Offer, std::vector<Offer>, std::greater<>> queue_;
+    std::priority_queue<QueueEntry, std::vector<QueueEntry>, std::greater<>> queue_;
 };
 
 }  // namespace lexiscope

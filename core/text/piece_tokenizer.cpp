@@ -1,7 +1,5 @@
 #include "core/text/piece_tokenizer.h"
 
-#include <algorithm>
-
 #include "core/base/random.h"
 #include "core/base/strings.h"
 
@@ -10,9 +8,8 @@ namespace {
 
 size_t spaceAtStart(std::string_view text) {
     const QString start = wholeQString(text.substr(0, 1024));
-    return start.first(std::ranges::find_if_not(start, [](QChar each) { return each.isSpace(); }) - start.begin())
-        .toUtf8()
-        .size();
+    const auto word = std::ranges::find_if_not(start, [](QChar each) { return each.isSpace(); });
+    return start.first(word - start.begin()).toUtf8().size();
 }
 
 std::string withoutSpaceAtEnd(std::string_view text) {
@@ -49,13 +46,8 @@ PieceTokenizer PieceTokenizer::learn(const TokenizedText& text, const Settings& 
     Vocabulary learned{learnWordPieces(text.types, rules.words, settings.count("merges"), progress)};
     learned.words.add(rules.unknown);
     const Vocabulary used = PieceTokenizer(learned, rules).split(text).types;
-    for (size_t id = 0; id < used.size(); ++id) {
-        const WordId place = pieces.words.add(used.words[id]);
-        pieces.counts.resize(pieces.size());
-        pieces.counts[place] = used.counts[id];
-    }
-    for (size_t id = 0; id < learned.size(); ++id) pieces.words.add(learned.words[id]);
-    pieces.counts.resize(pieces.size());
+    for (size_t id = 0; id < used.size(); ++id) pieces.add(used.words[id], used.counts[id]);
+    for (size_t id = 0; id < learned.size(); ++id) pieces.add(learned.words[id], 0);
     return {std::move(pieces), rules};
 }
 
@@ -83,22 +75,22 @@ void PieceTokenizer::scanPlain(std::string_view text, const Visit& visit) const 
                         : scanAdded(normalisedText(text, rules_.words), normalised_, visit, scanWords);
 }
 
-void PieceTokenizer::scanAdded(std::string_view text, const std::vector<std::pair<PieceRules::Added, WordId>>& added,
-                               const Visit& visit, const std::function<void(std::string_view)>& between) const {
+void PieceTokenizer::scanAdded(std::string_view text, const AddedTokens& added, const Visit& visit,
+                               const std::function<void(std::string_view)>& between) const {
     size_t begin = 0;
-    for (size_t place = 0; place < text.size();) {
+    for (size_t offset = 0; offset < text.size();) {
         const auto found = std::ranges::find_if(
-            added, [&](const auto& each) { return text.substr(place).starts_with(each.first.text); });
+            added, [&](const auto& each) { return text.substr(offset).starts_with(each.first.text); });
         if (found == added.end()) {
-            ++place;
+            ++offset;
             continue;
         }
         const auto& [token, id] = *found;
-        const std::string_view before = text.substr(begin, place - begin);
+        const std::string_view before = text.substr(begin, offset - begin);
         between(token.takesSpaceBefore ? withoutSpaceAtEnd(before) : std::string(before));
         visit(id, false);
-        place += token.text.size();
-        begin = place += token.takesSpaceAfter ? spaceAtStart(text.substr(place)) : 0;
+        offset += token.text.size();
+        begin = offset += token.takesSpaceAfter ? spaceAtStart(text.substr(offset)) : 0;
     }
     between(text.substr(begin));
 }
@@ -137,8 +129,8 @@ Encoding PieceTokenizer::framed(std::vector<Encoding::Token> text, std::vector<E
     const auto separator = idOf(rules_.separator);
     const size_t separators = !separator ? 0 : second.empty() ? 1 : rules_.doubleSeparator ? 3 : 2;
     Encoding encoding;
-    for (const size_t marks = (first ? 1 : 0) + separators;
-         text.size() + second.size() + marks > limit && text.size() + second.size() > 0; ++encoding.cut)
+    for (const size_t specialTokens = (first ? 1 : 0) + separators;
+         text.size() + second.size() + specialTokens > limit && text.size() + second.size() > 0; ++encoding.cut)
         (text.size() > second.size() ? text : second).pop_back();
 
     if (first) text.insert(text.begin(), token(*first));
@@ -149,23 +141,23 @@ Encoding PieceTokenizer::framed(std::vector<Encoding::Token> text, std::vector<E
     return encoding;
 }
 
-std::vector<Encoding::Token> PieceTokenizer::tokens(std::string_view text, std::vector<ByteSpan>* places) const {
+std::vector<Encoding::Token> PieceTokenizer::tokens(std::string_view text, std::vector<ByteSpan>* spans) const {
     std::vector<Encoding::Token> result;
     const auto keep = [&](WordId piece, bool continues) { result.push_back(token(piece, continues)); };
     const std::string spaced = prefixed(text);
     const size_t prefix = spaced.size() - text.size();
-    const auto place = [&](std::string_view word) {
+    const auto scanWord = [&](std::string_view word) {
         scanPlain(word, keep);
         const std::string_view bare = trimmed(word).empty() ? word : trimmed(word);
         const auto begin = static_cast<uint32_t>(std::max<size_t>(bare.data() - spaced.data(), prefix) - prefix);
-        places->resize(result.size(), {begin, begin + static_cast<uint32_t>(bare.size())});
+        spans->resize(result.size(), {begin, begin + static_cast<uint32_t>(bare.size())});
     };
-    if (places == nullptr) {
+    if (spans == nullptr) {
         scan(text, keep);
     } else if (rules_.bytes) {
-        splitBeforeMerging(spaced, place);
+        splitBeforeMerging(spaced, scanWord);
     } else {
-        std::ranges::for_each(plainWordsAsWritten(spaced, rules_.words), place);
+        std::ranges::for_each(plainWordsAsWritten(spaced, rules_.words), scanWord);
     }
     return result;
 }

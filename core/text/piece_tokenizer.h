@@ -1,40 +1,44 @@
 #pragma once
 
+#include <algorithm>
+
 #include "core/text/byte_pairs.h"
 #include "core/text/encoding.h"
 #include "core/text/word_pieces.h"
 
 namespace lexiscope {
 
-/// All that a tokeniser knows beside its vocabulary and merges. A token that it lacks has an empty name.
+/// A subword tokeniser's configuration, apart from vocabulary and merges. A special token that it lacks is "".
 struct PieceRules {
-    /// Is matched before the text is cut into words.
+    /// An added token, which is matched before the text is split into words.
     struct Added {
         std::string text;
         bool takesSpaceBefore = false;
         bool takesSpaceAfter = false;
-        bool normalised = false;  ///< If so, case and accents count only as far as they do in other words.
-        bool special = true;      ///< A mark such as [SEP], and not a word that was added to the vocabulary.
+        bool normalised = false;  ///< Whether it is matched after lower-casing and accent stripping.
+        bool special = true;      ///< True for a special token such as [SEP], false for an added word.
     };
 
-    bool bytes = false;  ///< Byte pairs, or else word pieces.
+    bool bytes = false;  ///< True for byte-level BPE, false for WordPiece.
     WordRules words;
     bool prefixSpace = false;
     std::vector<Added> added;
     std::string unknown;
     std::string mask;
-    std::string first;      ///< Stands before a text.
-    std::string separator;  ///< Stands after each text.
+    std::string first;      ///< The token before a text, such as [CLS].
+    std::string separator;  ///< The token after each text, such as [SEP].
     bool doubleSeparator = false;
-    std::string opening = "<|endoftext|>";  ///< Starts a text for a causal model that has no `first`.
+    std::string opening = "<|endoftext|>";  ///< The BOS token of a causal model that has no `first`.
     std::string padding;
+
+    bool isAdded(std::string_view token) const { return std::ranges::count(added, token, &Added::text) > 0; }
 };
 
-/// A fixed vocabulary of pieces, and the way in which text becomes them: GPT-2's, BERT's or RoBERTa's.
+/// A subword tokeniser with a fixed vocabulary: the BPE of GPT-2 and RoBERTa, or the WordPiece of BERT.
 class PieceTokenizer {
 public:
     PieceTokenizer(Vocabulary pieces, PieceRules rules, BytePairs pairs = {});
-    /// Learns word pieces, and adds BERT's five special tokens before them.
+    /// Learns a WordPiece vocabulary, which starts with BERT's five special tokens.
     static PieceTokenizer learn(const TokenizedText& text, const Settings& settings, const Progress& progress = {});
 
     const Vocabulary& vocabulary() const { return pieces_; }
@@ -43,43 +47,45 @@ public:
     std::optional<WordId> idOf(const std::string& name) const {
         return name.empty() ? std::nullopt : pieces_.words.find(name);
     }
-    /// The piece that is a whole word by itself.
+    /// Returns the word's id if the word is a single known token.
     std::optional<WordId> wholeWord(std::string_view word) const;
 
-    /// Without the tokens that stand around a text.
+    /// Returns the token ids of a text, without adding special tokens.
     std::vector<WordId> ids(std::string_view text) const;
-    /// A second text that is blank is no text. Over the limit, the longer text loses its end.
+    /// Encodes a text, or a pair unless `second` is blank, with special tokens. The longer text is truncated first.
     Encoding read(std::string_view text, std::string_view second = {}, size_t limit = SIZE_MAX) const;
-    // The two stages of that. `places` receives the bytes of each token's word; added tokens are then plain text.
-    std::vector<Encoding::Token> tokens(std::string_view text, std::vector<ByteSpan>* places = nullptr) const;
+    // The two stages of read(). If `spans` is given, it receives the bytes of each token's word, and added tokens are
+    // treated as plain text.
+    std::vector<Encoding::Token> tokens(std::string_view text, std::vector<ByteSpan>* spans = nullptr) const;
     Encoding framed(std::vector<Encoding::Token> text, std::vector<Encoding::Token> second, size_t limit) const;
-    /// A corpus in ids, without types. Added tokens are plain text there, but <unk> is the unknown one.
+    /// Maps a corpus to this vocabulary's ids and leaves `types` empty. Added tokens are treated as plain text, but
+    /// <unk> becomes the unknown token.
     TokenizedText number(const TokenizedText& words) const;
-    /// A corpus in pieces, under their names.
+    /// Splits a corpus into subword tokens, which become its types.
     TokenizedText split(const TokenizedText& words) const;
 
-    /// Equal for tokenisers with the same pieces.
+    /// Returns a hash that is equal for tokenisers with the same set of tokens.
     uint64_t fingerprint() const;
 
 private:
+    using AddedTokens = std::vector<std::pair<PieceRules::Added, WordId>>;
     using Visit = std::function<void(WordId piece, bool continues)>;
     void scan(std::string_view text, const Visit& visit) const;
-    /// Visits those of `added` that the text has, and gives what lies between them to `between`.
-    void scanAdded(std::string_view text, const std::vector<std::pair<PieceRules::Added, WordId>>& added,
-                   const Visit& visit, const std::function<void(std::string_view)>& between) const;
-    /// For text without special tokens. No space is put before it.
+    /// Visits each token of `added` that occurs in the text, and passes the text between them to `between`.
+    void scanAdded(std::string_view text, const AddedTokens& added, const Visit& visit,
+                   const std::function<void(std::string_view)>& between) const;
+    /// Tokenises a text without matching special tokens or adding a prefix space.
     void scanPlain(std::string_view text, const Visit& visit) const;
-    /// The text with the space that the rules put before it.
+    /// Returns the text with a leading space if the rules ask for one.
     std::string prefixed(std::string_view text) const;
     Encoding::Token token(WordId piece, bool continues = false) const;
 
     Vocabulary pieces_;
     PieceRules rules_;
     BytePairs pairs_;
-    // The added tokens and their ids, the longest first: those that are matched in the text as it is written, and in
-    // its normalised form.
-    std::vector<std::pair<PieceRules::Added, WordId>> asWritten_;
-    std::vector<std::pair<PieceRules::Added, WordId>> normalised_;
+    // The added tokens with their ids, longest first. One list is matched in the raw text, one in the normalised text.
+    AddedTokens asWritten_;
+    AddedTokens normalised_;
 };
 
 }  // namespace lexiscope

@@ -16,7 +16,7 @@ bool isDocTag(std::string_view line) {
     return line == "</doc>" || line == "<doc>" || (line.starts_with("<doc ") && line.ends_with('>'));
 }
 
-/// WikiText's " = Title = "; deeper headings repeat the sign.
+/// Matches WikiText's " = Title = ", but not subheadings, which repeat the equals sign.
 bool isHeading(std::string_view line) {
     return line.starts_with("= ") && line.ends_with(" =") && !line.starts_with("= =");
 }
@@ -40,10 +40,10 @@ bool isHardWrapped(const Lines& lines, bool tidy) {
 bool cutsName(std::string_view before, std::string_view after) {
     static const QRegularExpression title(
         R"((?<![\p{L}\p{N}'’])(Mr|Mrs|Ms|Messrs|Dr|Prof|St|Mt|Rev|Hon|Fr|Sr|Sra|Mme|Mlle|Capt|Col|Gen|Lt|Maj|Sgt|Gov|Sen|Rep|vs|cf|e\.g|i\.e|(?!I)\p{Lu})\.\s*$)");
-    // Then the full stop does both jobs, as in "on Elm St. The house".
+    // Before these words the full stop also ends the sentence, as in "on Elm St. The house".
     static const QRegularExpression opener(
         R"(^\W*(The|An?|I|It|He|She|We|They|You|This|That|These|Those|There|Then|But|And|In|On|At|If|When|So|His|Her)(?![\w.]))");
-    // Nearly every sentence ends in a longer word, which spares the patterns.
+    // Nearly every sentence ends in a longer word than any title, so the patterns can usually be skipped.
     constexpr size_t longestTitle = 7;
     const QString end = qString(before.substr(before.size() - std::min(before.size(), 3 * longestTitle))).simplified();
     if (!end.endsWith('.') || end.size() - end.lastIndexOf(' ') > static_cast<qsizetype>(longestTitle) + 4)
@@ -56,10 +56,8 @@ public:
     Splitter(const TextSettings& settings, const SentenceVisitor& visitor) : settings_(settings), visitor_(visitor) {}
 
     void addLine(std::string_view line) {
-        if (!settings_.linesAreSentences && settings_.documents != TextSettings::Documents::Line) {
-            paragraph_.push_back(line);
-            return;
-        }
+        if (!settings_.linesAreSentences && settings_.documents != TextSettings::Documents::Line)
+            return paragraph_.push_back(line);
         if (settings_.linesAreSentences) {
             visitor_.onSentence(line);
         } else {

@@ -8,11 +8,11 @@
 namespace lexiscope {
 
 struct SentenceVisitor {
-    std::function<void(std::string_view sentence)> onSentence;  ///< A view into the text, so its place is known.
+    std::function<void(std::string_view sentence)> onSentence;  ///< `sentence` is a view into the text.
     std::function<void()> onDocumentEnd;
 };
 
-/// Walks the sentences and documents of a text. Returns how many <doc> tag lines it left out.
+/// Visits the sentences and documents of a text. Returns the number of <doc> tag lines that were skipped.
 size_t splitSentences(std::string_view text, const TextSettings& settings, const SentenceVisitor& visitor);
 
 }  // namespace lexiscope

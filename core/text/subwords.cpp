@@ -16,15 +16,15 @@ std::vector<std::string> SubwordScheme::gramsOf(std::string_view word) const {
         for (size_t end = begin, length = 1; end < marked.size() && length <= longest; ++length) {
             ++end;
             while (end < marked.size() && continuesCharacter(marked[end])) ++end;
-            const bool loneMark = length == 1 && (begin == 0 || end == marked.size());
-            if (length >= shortest && !loneMark) grams.push_back(marked.substr(begin, end - begin));
+            const bool loneBracket = length == 1 && (begin == 0 || end == marked.size());
+            if (length >= shortest && !loneBracket) grams.push_back(marked.substr(begin, end - begin));
         }
     }
     return grams;
 }
 
 uint32_t SubwordScheme::bucketOf(std::string_view gram) const {
-    // FNV-1a, but fastText extends each byte's sign.
+    // The hash is FNV-1a, except that fastText sign-extends each byte.
     uint32_t hash = 2166136261U;
     for (const char byte : gram) hash = (hash ^ static_cast<uint32_t>(static_cast<int8_t>(byte))) * 16777619U;
     return hash % buckets;
@@ -38,7 +38,7 @@ SubwordRows::SubwordRows(const WordList& words, const SubwordScheme& scheme, Lea
             buckets_.push_back(rows_.emplace_back(scheme.bucketOf(gram)));
         starts_.push_back(rows_.size());
     }
-    // Nothing here has the size of all buckets, of which there may be far more than n-grams.
+    // No array is sized by the number of buckets, which may far exceed the number of n-grams.
     std::ranges::sort(buckets_);
     buckets_.erase(std::ranges::unique(buckets_).begin(), buckets_.end());
     buckets_.shrink_to_fit();

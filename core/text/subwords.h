@@ -6,7 +6,7 @@
 
 namespace lexiscope {
 
-/// Cuts <word> into character n-grams and hashes them, to the bit as fastText does.
+/// Splits <word> into character n-grams and hashes them into buckets, exactly as fastText does.
 struct SubwordScheme {
     size_t shortest = 0;
     size_t longest = 0;
@@ -16,11 +16,11 @@ struct SubwordScheme {
     uint32_t bucketOf(std::string_view gram) const;
 };
 
-/// The rows of a table that make up each of some words. Only buckets that a word uses have a row.
+/// The rows of an embedding matrix that make up each word. Only buckets that some word uses have a row.
 class SubwordRows {
 public:
     enum class Lead {
-        Own,     ///< A word starts with its own row, and those come first in the table.
+        Own,     ///< A word starts with its own row; these rows come first in the matrix.
         Shared,  ///< Every word starts with row 0.
     };
 
@@ -29,7 +29,7 @@ public:
     std::span<const uint32_t> of(WordId word) const {
         return std::span(rows_).subspan(starts_[word], starts_[word + 1] - starts_[word]);
     }
-    /// Those that have the last rows of the table, in rising order.
+    /// The buckets in use, in ascending order. They occupy the last rows of the matrix.
     const std::vector<uint32_t>& buckets() const { return buckets_; }
     size_t tableRows() const { return leadRows_ + buckets_.size(); }
 

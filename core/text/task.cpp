@@ -11,7 +11,7 @@
 namespace lexiscope {
 namespace {
 
-/// The letter before the dash as B, I, E or S, whichever scheme it is from; O for any other tag.
+/// Maps a tag's prefix in any scheme to B, I, E or S. Returns O for any other tag.
 char positionOf(std::string_view tag) {
     if (tag.empty() || (tag.size() > 1 && tag[1] != '-' && tag[1] != '_')) return 'O';
     // A lone M or a lone small letter is the name of a class.
@@ -20,8 +20,8 @@ char positionOf(std::string_view tag) {
     return known == std::string_view::npos ? 'O' : "BIESESIS"[known % 8];
 }
 
-/// Numbers are a measure, and not the names of classes, if there are many and some have fractions.
-bool areMeasures(const WordList& labels) {
+/// Whether the labels are regression targets and not classes: over 10 distinct numbers, some of them fractional.
+bool areRegressionTargets(const WordList& labels) {
     bool fractions = false;
     for (size_t i = 0; i < labels.size(); ++i) {
         const auto value = labelValue(labels[i]);
@@ -44,11 +44,11 @@ std::vector<std::string_view> Dataset::labels() const {
     return all;
 }
 
-std::pair<Dataset, Dataset> Dataset::split(double share) const {
+std::pair<Dataset, Dataset> Dataset::split(double fraction) const {
     std::pair<Dataset, Dataset> parts{{name, kind}, {name, kind}};
     for (const Example& example : examples) {
         const uint64_t hash = stableHash(kind == Kind::Spans ? example.second : example.text);
-        (Random(hash).uniform() < share ? parts.second : parts.first).examples.push_back(example);
+        (Random(hash).uniform() < fraction ? parts.second : parts.first).examples.push_back(example);
     }
     return parts;
 }
@@ -68,7 +68,7 @@ std::string Dataset::idsAsLabels() const {
     WordList seen;
     for (const std::string_view label : labels()) seen.add(label);
     if (kind == Kind::Tokens || seen.size() < fewestClasses || 10 * seen.size() < 9 * examples.size() ||
-        areMeasures(seen))
+        areRegressionTargets(seen))
         return {};
     return fmt::format("{} has {} for {}, so they look like ids and not classes. Check --label-column.", name,
                        countOf(seen.size(), "different label"), countOf(examples.size(), "example"));
@@ -104,7 +104,7 @@ LabelSet LabelSet::of(const Dataset& train) {
             "check --label-column, or add examples of another.",
             train.name, inQuotes(all.empty() ? "" : all[0]));
     }
-    if (train.kind == Dataset::Kind::Tokens || !areMeasures(seen))
+    if (train.kind == Dataset::Kind::Tokens || !areRegressionTargets(seen))
         return {train.kind, counted.types.words, train.kind == Dataset::Kind::Tokens && areEntityTags(all)};
     LabelSet set{.kind = train.kind, .deviation = 0};
     const auto count = static_cast<double>(all.size());

@@ -15,13 +15,13 @@ using Words = std::vector<std::string>;
 struct Example {
     std::string text;
     std::string second;  ///< The other text of a pair, the translation, or the passage that answers a question.
-    Words words;         ///< Only where words are labelled.
-    Words labels;        ///< One, or one for each word. An empty one is not known.
-    std::string place;   ///< Its file and line.
-    Words answers;       ///< Those to choose among, which the label numbers from 1; or every span that is right.
-    uint32_t start = 0;  ///< The byte of the passage at which the label begins.
+    Words words;         ///< Empty unless each word has a label.
+    Words labels;        ///< One label, or one for each word. An empty label is unknown.
+    std::string place;   ///< The example's file and line, for messages.
+    Words answers;       ///< The choices, which the label numbers from 1; or every correct answer span.
+    uint32_t start = 0;  ///< The byte offset of the answer span in the passage.
 
-    /// The labels that are known.
+    /// Counts the labels that are known.
     size_t labelled() const;
 };
 
@@ -36,53 +36,53 @@ struct Dataset {
     Warnings warnings;
 
     std::string kindName() const { return kindNames.at(static_cast<size_t>(kind)); }
-    /// Every known label, in order.
+    /// Returns every known label, in order.
     std::vector<std::string_view> labels() const;
-    /// The examples that are kept, and those that are held out. The text of each decides, so that copies stay together.
-    std::pair<Dataset, Dataset> split(double share) const;
-    /// A fixed sample with at least this many known labels, or of so many translations.
+    /// Splits into training and held-out examples by a hash of the text, so that duplicates stay together.
+    std::pair<Dataset, Dataset> split(double fraction) const;
+    /// Returns a deterministic sample with at least `count` known labels, or with `count` translations.
     Dataset sample(size_t count) const;
-    /// What to say if nearly every example has a label of its own, as when a column of ids is taken for the labels.
+    /// Returns a warning if nearly every example has its own label, as when a column of ids is taken for the labels.
     std::string idsAsLabels() const;
-    /// What to say about examples that the training data has too.
+    /// Warns of examples that also occur in the training set.
     Warnings repeatsOf(const Dataset& train) const;
 };
 
-/// What a model of a task chooses among.
+/// The output space of a task: its classes, or the scale of its regression targets.
 struct LabelSet {
-    /// Throws if there is nothing to tell apart.
+    /// Collects the labels of a training set. Throws if there is only one class.
     static LabelSet of(const Dataset& train);
     static LabelSet from(const Json& stored);
     Json json() const;
 
     Dataset::Kind kind = Dataset::Kind::Sentences;
-    WordList names;  ///< The most frequent first. For numbers, choices and spans there are none.
+    WordList names;  ///< The classes, most frequent first. Empty for regression, choices and spans.
     bool entities = false;
-    // Of the numbers.
+    // The mean and standard deviation of regression targets.
     double mean = 0;
     double deviation = 1;
 
-    /// Of a model from elsewhere, which does not say whether it takes one text or two.
+    /// Whether the labels are those of an imported model, which does not say whether it takes one text or two.
     bool imported = false;
 
-    bool independent = false;  ///< A text may have several, so each has a probability of its own.
+    bool independent = false;  ///< Multi-label classification: each label has its own probability.
 
     /// Whether each example brings its own answers, as choices or in a passage.
     bool isOpen() const { return kind == Dataset::Kind::Choices || kind == Dataset::Kind::Spans; }
     bool isNumeric() const { return names.size() == 0 && !isOpen(); }
     bool takes(Dataset::Kind other) const;
-    /// Renames a task's labels that are the model's own in another spelling: 1.0 for 1, or for an imported model,
-    /// another case. Numbers stand for an imported model's labels only if it has two, or names none.
-    /// Throws for other numbered labels, since nothing says that they are in the model's order.
+    /// Respells a task's labels as the model spells them: 1.0 matches 1, and an imported model ignores case. Numbers
+    /// stand for an imported model's labels only if it has two labels or names none. Throws for other numbered labels,
+    /// since they may not be in the model's order.
     void rename(Dataset& task) const;
-    /// Throws if the task is of another kind. Returns what to say about labels that a model could never give.
+    /// Throws if the task is of another kind. Warns of labels that the model can never predict.
     Warnings admit(const Dataset& other) const;
 };
 
-/// A label that is a finite number, with a decimal point or comma.
+/// Parses a label as a finite number, with a decimal point or comma.
 std::optional<double> labelValue(std::string_view label);
 
-/// Words from `first` up to `end`.
+/// A named entity that covers the words in [first, end).
 struct Entity {
     std::string_view type;
     size_t first;
@@ -91,14 +91,14 @@ struct Entity {
     bool operator==(const Entity&) const = default;
 };
 
-/// Whether all are O or have a prefix such as B-, and some do.
+/// Whether every tag is O or has a prefix such as B-, and at least one has a prefix.
 bool areEntityTags(std::span<const std::string_view> tags);
-/// As conlleval reads IOB1, IOB2 and BIOES. An empty tag counts as O.
+/// Decodes IOB1, IOB2 or BIOES tags as conlleval does. An empty tag counts as O.
 std::vector<Entity> entitiesOf(std::span<const std::string_view> tags);
 
-/// Where the words and signs of a text lie. The text must be UTF-8.
+/// Returns the byte spans of the words and punctuation of a UTF-8 text.
 std::vector<ByteSpan> wordSpans(std::string_view text);
-/// Those words as they are written.
+/// Returns the words and punctuation of a text, as they are written.
 Words wordsOf(std::string_view text);
 
 }  // namespace lexiscope

@@ -35,16 +35,13 @@ Declaration textDeclaration() {
 }
 
 Declaration pieceDeclaration() {
-    Declaration declaration =
-        textDeclaration() +
-        Declaration{mergesSetting(), Setting{"strip-accents", "Strip accents", false,
-                                             "With wordpiece: drop combining marks, as uncased BERT does. That "
-                                             "merges different words of Hindi or Japanese."}
-                                         .asAdvanced()};
+    Setting stripAccents{"strip-accents", "Strip accents", false,
+                         "With wordpiece: drop combining marks, as uncased BERT does. That merges different "
+                         "words of Hindi or Japanese."};
+    Declaration declaration = textDeclaration() + Declaration{mergesSetting(), std::move(stripAccents).asAdvanced()};
     Setting& tokenizer = declaration.front();
     tokenizer.choices.insert(tokenizer.choices.end(), {"bpe", "wordpiece"});
-    tokenizer.help =
-        "Unicode word breaks, tokens as written between spaces, characters, or byte pairs or word pieces learned here.";
+    tokenizer.help = "Unicode word breaks, tokens as written between spaces, characters, or learned subword tokens.";
     return declaration;
 }
 
@@ -93,12 +90,12 @@ std::string TextSettings::normalise(std::string_view token) const {
     if (tokenizer != Tokenizer::Words && !foldCase) return std::string(token);
     QString text = qString(token);
     if (tokenizer == Tokenizer::Words) {
-        // What editors change unasked: curly apostrophes, soft hyphens, stray marks and decomposed accents.
+        // Undo what editors insert: curly apostrophes, soft hyphens, byte order marks and decomposed accents.
         text.replace(u'’', u'\'').remove(QChar::SoftHyphen).remove(QChar::ByteOrderMark);
         text = text.normalized(QString::NormalizationForm_C);
         for (char16_t ligature = u'ﬀ'; tidy && text.size() != std::ssize(token) && ligature <= u'ﬆ'; ++ligature)
             text.replace(ligature, QString(ligature).normalized(QString::NormalizationForm_KC));
-        // Unicode's own lower case of it has a second dot.
+        // Unicode lower-cases İ to i with a combining dot.
         if (tidy && foldCase) text.replace(u'İ', u'i');
     }
     return (foldCase ? text.toLower() : text).toStdString();

@@ -7,15 +7,15 @@
 
 namespace lexiscope {
 
-/// The settings that turn text into tokens. They belong to a run, so its queries are read as its corpus was.
+/// Declares the settings that turn text into tokens. A run keeps them, so that queries are tokenised like its corpus.
 Declaration textDeclaration();
-/// The same, for models that can also learn pieces of words.
+/// Declares the text settings of models that can also learn a subword tokeniser.
 Declaration pieceDeclaration();
 
-/// The same, for models that read whole words and keep punctuation.
+/// Declares the text settings of models that read whole words and keep punctuation.
 Declaration wordDeclaration();
 
-/// `given`, plus the corpus's own defaults and those that the chosen tokeniser implies.
+/// Returns `given`, completed by the corpus's defaults and by those that the chosen tokeniser implies.
 Json withTextDefaults(Json given, const Json& corpusDefaults);
 
 struct TextSettings {
@@ -23,10 +23,10 @@ struct TextSettings {
     enum class Documents { File, Paragraph, Line };
 
     explicit TextSettings(const Settings& settings);
-    /// The text settings among `given`, with defaults for the rest.
+    /// Reads the text settings among `given`, with defaults for the rest.
     static TextSettings from(const Json& given, const Json& corpusDefaults = Json::object());
 
-    /// The form in which a token is stored, and so in which a query word is looked up.
+    /// Returns the form in which a token is stored, and in which a query word is looked up.
     std::string normalise(std::string_view token) const;
     bool keepsSpaces() const { return tokenizer == Tokenizer::Chars || tokenizer == Tokenizer::Bpe; }
     bool operator==(const TextSettings&) const = default;
@@ -36,7 +36,7 @@ struct TextSettings {
     bool keepPunctuation;
     bool linesAreSentences;
     Documents documents;
-    bool tidy;  ///< Only ever with the tokeniser `words`, or for the sentences of `wordpiece`.
+    bool tidy;  ///< Applies only to the `words` tokeniser, and to sentence splitting for `wordpiece`.
     bool stripAccents;
 };
 

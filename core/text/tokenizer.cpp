@@ -16,7 +16,7 @@ void close(std::vector<uint32_t>& ends, size_t end) {
     if (end > (ends.empty() ? 0 : ends.back())) ends.push_back(static_cast<uint32_t>(end));
 }
 
-/// The letters on both sides of the hyphen at `hyphen`, whose second part starts at `next`, in lower case.
+/// Returns "left-right" in lower case, from the letters before `hyphen` and from `next` on; "" if a side has none.
 std::string compoundAt(std::string_view text, size_t hyphen, size_t next) {
     const auto isLetter = [](char byte) { return std::isalpha(static_cast<uint8_t>(byte)) != 0 || (byte & 0x80) != 0; };
     size_t begin = hyphen;
@@ -33,8 +33,8 @@ std::string compoundAt(std::string_view text, size_t hyphen, size_t next) {
 /// what lies beyond a space, so each distinct run is analysed once and looked up after that.
 class Scanner {
 public:
-    Scanner(std::string_view text, const TextSettings& settings, Spans places, const Progress& progress)
-        : text_(text), settings_(settings), places_(places), progress_(progress) {}
+    Scanner(std::string_view text, const TextSettings& settings, Spans spans, const Progress& progress)
+        : text_(text), settings_(settings), spans_(spans), progress_(progress) {}
 
     TokenizedText scan() && {
         const size_t tags =
@@ -43,7 +43,7 @@ public:
                             .onDocumentEnd = [this] { close(result_.documentEnds, result_.sentenceEnds.size()); }});
         if (tags > 0) {
             result_.warnings.push_back(
-                fmt::format("Read {} as marks between documents, not as text.", countOf(tags, "<doc> tag line")));
+                fmt::format("Read {} as boundaries between documents, not as text.", countOf(tags, "<doc> tag line")));
         }
         if (rejoined_ > 0)
             result_.warnings.push_back(
@@ -55,7 +55,7 @@ public:
 private:
     struct Piece {
         WordId type;
-        ByteSpan place;  ///< Within the run.
+        ByteSpan span;  ///< Relative to the run.
     };
 
     void addSentence(std::string_view sentence) {
@@ -95,7 +95,7 @@ private:
         const size_t kept = end - 1 - begin;
         analyse(std::string(sentence.substr(begin, kept)).append(sentence.substr(next, stop - next)));
         for (Piece& piece : std::span(pieces_).subspan(pieceStarts_.back())) {
-            for (uint32_t* bound : {&piece.place.begin, &piece.place.end}) *bound += *bound > kept ? next - end + 1 : 0;
+            for (uint32_t* bound : {&piece.span.begin, &piece.span.end}) *bound += *bound > kept ? next - end + 1 : 0;
         }
         append(pieceStarts_.back(), pieces_.size(), sentence.data() + begin - text_.data());
         pieces_.resize(pieceStarts_.back());
@@ -103,7 +103,7 @@ private:
         return stop;
     }
 
-    /// Whether the text has it with its hyphen within a line too, as "well-known".
+    /// Whether the hyphenated word also occurs within a line of the text, as "well-known" might.
     bool isCompound(const std::string& word) {
         if (!compounds_) {
             compounds_.emplace();
@@ -140,8 +140,7 @@ private:
         for (size_t i = firstPiece; i < endPiece; ++i) {
             const Piece& piece = pieces_[i];
             result_.tokens.push_back(piece.type);
-            if (places_ == Spans::Keep)
-                result_.places.push_back({offset + piece.place.begin, offset + piece.place.end});
+            if (spans_ == Spans::Keep) result_.places.push_back({offset + piece.span.begin, offset + piece.span.end});
         }
     }
 
@@ -152,18 +151,15 @@ private:
             pieces_.push_back(
                 {types_.add(settings_.normalise(token)), {begin, begin + static_cast<uint32_t>(token.size())}});
         };
-        if (settings_.tokenizer != TextSettings::Tokenizer::Words) {
-            keep(run);
-            return;
-        }
+        if (settings_.tokenizer != TextSettings::Tokenizer::Words) return keep(run);
         for (std::string_view rest = run; !rest.empty();) {
             size_t length = rest.size();
             bool isSymbol = false;
             for (const std::string_view symbol : {unknownSymbol, startSymbol, endSymbol}) {
                 if (isSymbol) break;
-                const size_t place = rest.substr(0, length + symbol.size()).find(symbol);
-                isSymbol = place == 0;
-                length = isSymbol ? symbol.size() : std::min(length, place);
+                const size_t offset = rest.substr(0, length + symbol.size()).find(symbol);
+                isSymbol = offset == 0;
+                length = isSymbol ? symbol.size() : std::min(length, offset);
             }
             const std::string_view part = rest.substr(0, length);
             rest.remove_prefix(part.size());
@@ -186,7 +182,7 @@ private:
 
     std::string_view text_;
     const TextSettings& settings_;
-    Spans places_;
+    Spans spans_;
     const Progress& progress_;
     size_t nextReport_ = 0;
     size_t rejoined_ = 0;
@@ -195,7 +191,7 @@ private:
     WordList runs_;
     std::vector<uint32_t> pieceStarts_{0};
     std::vector<Piece> pieces_;
-    WordList types_;  ///< In the order they are first seen.
+    WordList types_;  ///< In order of first occurrence.
     TokenizedText result_;
 };
 
@@ -210,8 +206,7 @@ void TokenizedText::numberByCount(const WordList& words) {
     std::vector<WordId> renumbered(order.size());
     for (const WordId type : order) {
         if (counts[type] == 0) break;
-        renumbered[type] = types.words.add(words[type]);
-        types.counts.push_back(counts[type]);
+        renumbered[type] = types.add(words[type], counts[type]);
     }
     for (WordId& token : tokens) token = renumbered[token];
 }
@@ -228,10 +223,10 @@ std::vector<WordId> TokenizedText::numberedBy(const WordList& words) const {
 
 TokenizedText TokenizedText::inPieces(const std::vector<std::vector<WordId>>& piecesOf) const {
     TokenizedText result{.warnings = warnings};
-    for (size_t sentence = 0, place = 0; const size_t documentEnd : documentEnds) {
+    for (size_t sentence = 0, position = 0; const size_t documentEnd : documentEnds) {
         for (; sentence < documentEnd; ++sentence) {
-            for (; place < sentenceEnds[sentence]; ++place)
-                std::ranges::copy(piecesOf[tokens[place]], std::back_inserter(result.tokens));
+            for (; position < sentenceEnds[sentence]; ++position)
+                std::ranges::copy(piecesOf[tokens[position]], std::back_inserter(result.tokens));
             close(result.sentenceEnds, result.tokens.size());
         }
         close(result.documentEnds, result.sentenceEnds.size());
@@ -241,8 +236,7 @@ TokenizedText TokenizedText::inPieces(const std::vector<std::vector<WordId>>& pi
 
 TokenizedText TokenizedText::slice(size_t begin, size_t end) const {
     TokenizedText part;
-    const auto own = std::span(tokens).subspan(begin, end - begin);
-    part.tokens.assign(own.begin(), own.end());
+    part.tokens.assign(tokens.data() + begin, tokens.data() + end);
     auto document = documentEnds.begin();
     for (size_t sentence = 0; sentence < sentenceEnds.size(); ++sentence) {
         const bool endsDocument = *document == sentence + 1;
@@ -257,8 +251,8 @@ TokenizedText TokenizedText::slice(size_t begin, size_t end) const {
     return part;
 }
 
-TokenizedText tokenize(std::string_view text, const TextSettings& settings, Spans places, const Progress& progress) {
-    return Scanner(text, settings, places, progress).scan();
+TokenizedText tokenize(std::string_view text, const TextSettings& settings, Spans spans, const Progress& progress) {
+    return Scanner(text, settings, spans, progress).scan();
 }
 
 std::vector<std::string> tokensOf(std::string_view text, const TextSettings& settings) {

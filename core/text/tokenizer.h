@@ -9,43 +9,43 @@
 
 namespace lexiscope {
 
-// Symbols that the `words` and `whitespace` tokenisers keep whole.
+// Special tokens, which the `words` and `whitespace` tokenisers never split.
 constexpr std::string_view unknownSymbol = "<unk>";
 constexpr std::string_view startSymbol = "<s>";
 constexpr std::string_view endSymbol = "</s>";
 
-/// A token's bytes in the original text.
+/// The bytes [begin, end) of a token in the original text.
 struct ByteSpan {
     uint32_t begin;
     uint32_t end;
 };
 
-/// A text as numbers. Types are numbered by falling count, so a vocabulary is the types below some number.
+/// A text as token ids. Ids are in order of descending count, so the first n types are the n most frequent.
 struct TokenizedText {
     Vocabulary types;
     std::vector<WordId> tokens;
-    std::vector<uint32_t> sentenceEnds;  ///< In tokens. No sentence is empty.
-    std::vector<uint32_t> documentEnds;  ///< In sentences.
-    std::vector<ByteSpan> places;        ///< One for each token, if asked for.
+    std::vector<uint32_t> sentenceEnds;  ///< Offsets into `tokens`. No sentence is empty.
+    std::vector<uint32_t> documentEnds;  ///< Offsets into `sentenceEnds`.
+    std::vector<ByteSpan> places;        ///< One for each token with Spans::Keep; otherwise empty.
     Warnings warnings;
 
-    /// Gives the text its types, and renumbers its tokens from their places in `words`.
+    /// Fills `types` and renumbers the tokens by descending count. On entry, the tokens are ids in `words`.
     void numberByCount(const WordList& words);
-    /// The tokens as `words` numbers them; one it lacks becomes `words.size()`.
+    /// Returns the tokens as ids in `words`. A missing word gets the id `words.size()`.
     std::vector<WordId> numberedBy(const WordList& words) const;
-    /// The text with each token replaced by its type's pieces. It has no types yet.
+    /// Returns the text with each token t replaced by the subword ids `piecesOf[t]`. The result's `types` is empty.
     TokenizedText inPieces(const std::vector<std::vector<WordId>>& piecesOf) const;
-    /// The tokens in [begin, end) as a text of their own, with its own types and counts.
+    /// Returns the tokens in [begin, end) as a separate text, with its own types and counts.
     TokenizedText slice(size_t begin, size_t end) const;
 };
 
 enum class Spans { Drop, Keep };
 
-/// For `bpe` and `wordpiece` the tokens are still whole words, which a vocabulary of pieces then splits.
-TokenizedText tokenize(std::string_view text, const TextSettings& settings, Spans places = Spans::Drop,
+/// For `bpe` and `wordpiece` this only pre-tokenises: a subword tokeniser splits the resulting words afterwards.
+TokenizedText tokenize(std::string_view text, const TextSettings& settings, Spans spans = Spans::Drop,
                        const Progress& progress = {});
 
-/// The tokens of a typed text, in the forms in which they are stored.
+/// Returns the normalised tokens of a text that the user typed.
 std::vector<std::string> tokensOf(std::string_view text, const TextSettings& settings);
 
 }  // namespace lexiscope

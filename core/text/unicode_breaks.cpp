@@ -26,17 +26,12 @@ bool anyCharacter(std::string_view text, Predicate predicate) {
     return false;
 }
 
-bool isTerminal(UChar32 character) {
-    return u_hasBinaryProperty(character, UCHAR_S_TERM) != 0;
-}
-
 }  // namespace
 
 UnicodeBreaks::UnicodeBreaks(Unit unit) : iterator_(nullptr, ubrk_close) {
     UErrorCode status = U_ZERO_ERROR;
     // A fixed locale, so that the tokens do not depend on the user's language.
-    iterator_.reset(unit == Unit::Word ? ubrk_open(UBRK_WORD, "en", nullptr, 0, &status)
-                                       : ubrk_open(UBRK_SENTENCE, "en", nullptr, 0, &status));
+    iterator_.reset(ubrk_open(unit == Unit::Word ? UBRK_WORD : UBRK_SENTENCE, "en", nullptr, 0, &status));
     checkIcu(status);
 }
 
@@ -64,14 +59,11 @@ bool hasVisibleCharacter(std::string_view text) {
     });
 }
 
-bool hasSentenceTerminal(std::string_view text) {
-    return anyCharacter(text, isTerminal);
-}
-
 bool endsSentence(std::string_view text) {
     bool ended = false;
     anyCharacter(text, [&](UChar32 character) {
-        if (isTerminal(character) || u_isalnum(character) != 0) ended = isTerminal(character);
+        const bool terminal = u_hasBinaryProperty(character, UCHAR_S_TERM) != 0;
+        if (terminal || u_isalnum(character) != 0) ended = terminal;
         return false;
     });
     return ended;

@@ -14,7 +14,7 @@ public:
     enum class Unit { Word, Sentence };
     explicit UnicodeBreaks(Unit unit);
 
-    /// Calls `visit` with each piece in turn. The pieces cover the text, spaces included.
+    /// Calls `visit` with each segment in turn. The segments cover the text, spaces included.
     void split(std::string_view text, const std::function<void(std::string_view)>& visit);
 
 private:
@@ -23,9 +23,9 @@ private:
 
 /// Whether text has a letter, digit or emoji, and so is not mere punctuation.
 bool hasWordCharacter(std::string_view text);
-/// Whether text has anything but spaces and invisible marks.
+/// Whether text has anything but spaces, control characters and format characters.
 bool hasVisibleCharacter(std::string_view text);
-bool hasSentenceTerminal(std::string_view text);
+
 /// Whether text ends in a full stop or the like, before any closing quotes and brackets.
 bool endsSentence(std::string_view text);
 size_t characterCount(std::string_view text);

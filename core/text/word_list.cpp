@@ -31,12 +31,17 @@ std::optional<WordId> WordList::find(std::string_view word) const {
     return id == vacant ? std::nullopt : std::optional(id);
 }
 
+WordId Vocabulary::add(std::string_view word, uint64_t count) {
+    const WordId id = words.add(word);
+    counts.resize(size());
+    counts[id] += count;
+    return id;
+}
+
 Vocabulary Vocabulary::frequent(uint64_t minCount, size_t maxSize) const {
     Vocabulary kept;
-    for (size_t id = 0; id < size() && counts[id] >= minCount && (maxSize == 0 || id < maxSize); ++id) {
-        kept.words.add(words[id]);
-        kept.counts.push_back(counts[id]);
-    }
+    for (size_t id = 0; id < size() && counts[id] >= minCount && (maxSize == 0 || id < maxSize); ++id)
+        kept.add(words[id], counts[id]);
     return kept;
 }
 

@@ -10,10 +10,10 @@ namespace lexiscope {
 
 using WordId = uint32_t;
 
-/// Distinct strings, numbered in the order they were added, and packed together so that millions stay cheap.
+/// A set of strings with ids in order of insertion. The strings share one buffer, so millions take little memory.
 class WordList {
 public:
-    /// The word's number; it is `size() - 1` if the word is new.
+    /// Returns the word's id, adding the word at the end if it is new.
     WordId add(std::string_view word);
     std::optional<WordId> find(std::string_view word) const;
 
@@ -37,11 +37,13 @@ struct Vocabulary {
     std::vector<uint64_t> counts;
 
     size_t size() const { return words.size(); }
-    /// The words seen at least `minCount` times; of those, the first `maxSize` unless that is 0.
+    /// Adds to a word's count, appending the word if it is new, and returns its id.
+    WordId add(std::string_view word, uint64_t count);
+    /// Returns the words seen at least `minCount` times, at most `maxSize` of them; 0 means no limit.
     Vocabulary frequent(uint64_t minCount, size_t maxSize) const;
 };
 
-/// A word to show before the user has typed one: neither commonplace nor rare. The vocabulary must not be empty.
+/// Picks a word of medium frequency to show before the user has typed one. The vocabulary must not be empty.
 WordId exampleWord(const Vocabulary& vocabulary);
 
 }  // namespace lexiscope

@@ -56,17 +56,9 @@ std::string normalisedText(std::string_view text, const WordRules& rules) {
 }
 
 std::vector<std::string> plainWords(std::string_view text, const WordRules& rules) {
-    const std::u32string kept = qString(normalisedText(text, rules)).toStdU32String();
-
-    std::vector<std::string> words;
-    bool open = false;
-    for (const char32_t character : kept) {
-        const bool inWord = !QChar::isSpace(character) && !standsAlone(character);
-        if (!std::exchange(open, inWord) || !inWord) words.emplace_back();
-        if (!QChar::isSpace(character)) words.back() += QString::fromUcs4(&character, 1).toStdString();
-    }
-    std::erase(words, "");
-    return words;
+    const std::string normalised = normalisedText(text, rules);
+    const std::vector<std::string_view> words = plainWordsAsWritten(normalised, rules);
+    return {words.begin(), words.end()};
 }
 
 std::vector<std::string_view> plainWordsAsWritten(std::string_view text, const WordRules& rules) {
@@ -91,13 +83,12 @@ std::vector<WordId> longestPieces(std::string_view word, const WordList& vocabul
     if (characterCount(word) > longestPiecedWord) return {};
     std::vector<WordId> pieces;
     while (!word.empty()) {
-        const std::string_view mark = pieces.empty() ? "" : continuationPrefix;
-        std::string piece = std::string(mark).append(word);
-        while (piece.size() > mark.size() && !vocabulary.find(piece)) piece.pop_back();
-        const auto found = piece.size() > mark.size() ? vocabulary.find(piece) : std::nullopt;
-        if (!found) return {};
-        pieces.push_back(*found);
-        word.remove_prefix(piece.size() - mark.size());
+        const std::string_view prefix = pieces.empty() ? "" : continuationPrefix;
+        std::string piece = std::string(prefix).append(word);
+        while (piece.size() > prefix.size() && !vocabulary.find(piece)) piece.pop_back();
+        if (piece.size() == prefix.size()) return {};
+        pieces.push_back(*vocabulary.find(piece));
+        word.remove_prefix(piece.size() - prefix.size());
     }
     return pieces;
 }
@@ -107,10 +98,7 @@ WordList learnWordPieces(const Vocabulary& runs, const WordRules& rules, size_t 
     for (size_t run = 0; run < runs.size(); ++run) {
         if (runs.words[run] == unknownSymbol) continue;
         for (const std::string& word : plainWords(runs.words[run], rules)) {
-            if (characterCount(word) > longestPiecedWord) continue;
-            const WordId id = words.words.add(word);
-            words.counts.resize(words.size());
-            words.counts[id] += runs.counts[run];
+            if (characterCount(word) <= longestPiecedWord) words.add(word, runs.counts[run]);
         }
     }
     WordList characters;
@@ -129,7 +117,7 @@ WordList learnWordPieces(const Vocabulary& runs, const WordRules& rules, size_t 
     }
     PairCounter counter(std::move(characters), spellings, words.counts, continuationPrefix.size());
     for (size_t made = 0; made < merges && counter.mergeBest(); ++made)
-        progress.step("Learning pieces", static_cast<double>(made) / static_cast<double>(merges));
+        progress.step("Learning merges", static_cast<double>(made) / static_cast<double>(merges));
     return std::move(counter.pieces);
 }
 

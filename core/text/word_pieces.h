@@ -1,7 +1,7 @@
 #pragma once
 
-// WordPiece, as in BERT (Devlin et al. 2019): text is cut into words and signs, and each word into the longest pieces
-// that the vocabulary has, from the left. A piece that does not start its word is written "##piece".
+// WordPiece, as in BERT (Devlin et al. 2019): text is split into words and punctuation, and each word greedily into the
+// longest tokens in the vocabulary. A token that does not start its word has the prefix "##".
 
 #include <string>
 #include <string_view>
@@ -20,20 +20,20 @@ struct WordRules {
     bool isolateIdeographs = true;
 };
 
-/// The text without control characters, with spaces around ideographs, and with case and accents as the rules say.
+/// BERT's normaliser: drops control characters, and treats ideographs, accents and case as the rules say.
 std::string normalisedText(std::string_view text, const WordRules& rules);
 
-/// The words and signs of that.
+/// BERT's pre-tokeniser: returns the words and punctuation of the normalised text.
 std::vector<std::string> plainWords(std::string_view text, const WordRules& rules);
 
-/// Where those lie in the text, which must be UTF-8.
+/// Splits like plainWords(), but returns views into the original text, which must be UTF-8.
 std::vector<std::string_view> plainWordsAsWritten(std::string_view text, const WordRules& rules);
 
-/// Empty if the vocabulary cannot spell all of the word, or it has over 100 characters.
+/// Splits a word by greedy longest match. Returns no ids if that fails, or if the word has over 100 characters.
 std::vector<WordId> longestPieces(std::string_view word, const WordList& vocabulary);
 
-/// Every character of the text, and then the pieces that merging the most frequent pair again and again makes.
-/// `runs` are what stands between the text's spaces.
+/// Learns a vocabulary: every character, then the tokens made by repeatedly merging the most frequent pair. `runs`
+/// holds the text's whitespace-separated strings with their counts.
 WordList learnWordPieces(const Vocabulary& runs, const WordRules& rules, size_t merges, const Progress& progress = {});
 
 }  // namespace lexiscope

@@ -29,7 +29,7 @@ public:
         eachElement("xl/sharedStrings.xml", u"si", [this](QXmlStreamReader& xml) { texts_.push_back(textIn(xml)); });
     }
 
-    /// The name and the member of each sheet that is not hidden, in the order of their tabs.
+    /// Returns the name and the zip member of each visible sheet, in the order of their tabs.
     std::vector<std::pair<std::string, std::string>> sheets() const {
         std::map<QString, QString> targets;
         eachElement("xl/_rels/workbook.xml.rels", u"Relationship", [&](QXmlStreamReader& xml) {
@@ -76,7 +76,7 @@ private:
         return {};
     }
 
-    /// The texts and values within the current element, without formulas and phonetic guides.
+    /// Returns the text and values within the current element, without formulas and phonetic guides.
     static std::string textIn(QXmlStreamReader& xml) {
         QString text;
         for (int depth = 1; depth > 0 && !xml.atEnd();) {
@@ -94,7 +94,7 @@ private:
         return text.remove(control).toStdString();
     }
 
-    /// As fields of CSV, up to the last that is not empty.
+    /// Returns a row's cells as CSV fields, up to the last that is not empty.
     std::vector<std::string> cellsIn(QXmlStreamReader& xml) const {
         std::vector<std::string> cells;
         for (size_t column = 0; xml.readNextStartElement();) {

@@ -9,13 +9,11 @@ namespace lexiscope::derive {
 namespace {
 
 struct Rewrite {
+    Rewrite(const char* from, const char* to = " ") : pattern(from), replacement(to) {}
+
     QRegularExpression pattern;
     QString replacement;
 };
-
-Rewrite rule(const char* pattern, const char* replacement = " ") {
-    return {QRegularExpression(pattern), replacement};
-}
 
 void applyAll(const std::vector<Rewrite>& rules, QString& text) {
     for (const Rewrite& each : rules) text.replace(each.pattern, each.replacement);
@@ -24,33 +22,34 @@ void applyAll(const std::vector<Rewrite>& rules, QString& text) {
 /// Accented letters are spelled in brackets: ['e], [a^], [ae], [imac].
 void spellLetters(QString& text) {
     static const std::vector<Rewrite> rules{
-        rule(R"(\[(ae|oe|AE|OE)\])", R"(\1)"),
-        rule(R"(\[(?:[='"`^~.,*-]([a-zA-Z]{1,2})|([a-zA-Z]{1,2})[\^,~]|([a-zA-Z])(?:mac|um|dd|sl|ced|til))\])",
-             R"(\1\2\3)"),
+        Rewrite(R"(\[(ae|oe|AE|OE)\])", R"(\1)"),
+        Rewrite(R"(\[(?:[='"`^~.,*-]([a-zA-Z]{1,2})|([a-zA-Z]{1,2})[\^,~]|([a-zA-Z])(?:mac|um|dd|sl|ced|til))\])",
+                R"(\1\2\3)"),
     };
     applyAll(rules, text);
 }
 
 void removeApparatus(QString& text) {
     static const std::vector<Rewrite> rules{
-        rule(R"(\[(?:[^\[\]]++|(?R))*+\])"),                    // etymologies, inflections, labels and source tags
-        rule(R"(^[^\[]*\]|\[.*$)"),                             // the same, cut by a paragraph break
-        rule(R"(\(?1913 Webster\]?|\+?PJC\]?)"),                // source tags that lost a bracket
-        rule(R"(\b(?:pl|sing)\. (?:[A-Z]\. )?\{[^{}]*\}\.?)"),  // plurals
-        rule(R"(\\[^\\]{0,80}\\(?: ?\([^()]*\))?)"),            // pronunciations
-        rule(R"(\([^()]*(?:[a-z]["`*][a-z)]|[?#])[^()]*\)?)"),  // more of them
-        rule(R"((?:-- )?\S*[A-Za-z]["`*]+-?[a-z]\S*)"),         // derived words, spelled with their stress
-        rule(R"(\((?:[A-Z][A-Za-z]*\.?[ ,&]*){1,4}\))"),        // fields, as in (Bot.)
-        rule(
+        Rewrite(R"(\[(?:[^\[\]]++|(?R))*+\])"),                    // etymologies, inflections, labels and source tags
+        Rewrite(R"(^[^\[]*\]|\[.*$)"),                             // the same, cut by a paragraph break
+        Rewrite(R"(\(?1913 Webster\]?|\+?PJC\]?)"),                // source tags that lost a bracket
+        Rewrite(R"(\b(?:pl|sing)\. (?:[A-Z]\. )?\{[^{}]*\}\.?)"),  // plurals
+        Rewrite(R"(\\[^\\]{0,80}\\(?: ?\([^()]*\))?)"),            // pronunciations
+        Rewrite(R"(\([^()]*(?:[a-z]["`*][a-z)]|[?#])[^()]*\)?)"),  // more of them
+        Rewrite(R"((?:-- )?\S*[A-Za-z]["`*]+-?[a-z]\S*)"),         // derived words, spelled with their stress
+        Rewrite(R"(\((?:[A-Z][A-Za-z]*\.?[ ,&]*){1,4}\))"),        // fields, as in (Bot.)
+        Rewrite(
             R"(--(?:\d )?[A-Z][\w'-]*\.?(?: (?:[A-Z][\w'-]*\.?|&|of|de|[ivxlc]+\.|\d+[.,]|\([^()]*\)\.?))*)"),  // authors
-        rule(R"(\b(?:See|Cf\.)(?: also| under| Note under| Illust\. (?:of|under|in))? \{[^.]*\.)"),  // cross-references
-        rule(
+        Rewrite(
+            R"(\b(?:See|Cf\.)(?: also| under| Note under| Illust\. (?:of|under|in))? \{[^.]*\.)"),  // cross-references
+        Rewrite(
             R"((?<![\w.])(?:n|a|v|t|i|p|pl|adj|adv|imp|pr|vb|prep|sing|interj|conj|pron|superl|compar|fem|masc|pret|pers|prop)\.(?![a-z])[ ,;&]*)"),
-        rule(R"((?:^|(?<= ))(?:\d{1,2}\.|\([a-z]\)|Syn:|Note:|Usage:|--)(?= ))"),
-        rule(R"([{}\\]|<[^<>]*>)", ""),
-        rule(R"( +(?=[ ,.;:]))", ""),
-        rule(R"(^[ ,.;:&]+)", ""),
-        rule(R"(^\([^ ()]+\)[,.] *)", ""),  // a pronunciation with no marks in it
+        Rewrite(R"((?:^|(?<= ))(?:\d{1,2}\.|\([a-z]\)|Syn:|Note:|Usage:|--)(?= ))"),
+        Rewrite(R"([{}\\]|<[^<>]*>)", ""),
+        Rewrite(R"( +(?=[ ,.;:]))", ""),
+        Rewrite(R"(^[ ,.;:&]+)", ""),
+        Rewrite(R"(^\([^ ()]+\)[,.] *)", ""),  // a pronunciation with no marks in it
     };
     applyAll(rules, text);
 }

@@ -12,14 +12,14 @@ namespace lexiscope::derive {
 /// Turns the paragraphs of GCIDE, in order, into plain prose.
 class GcideCleaner {
 public:
-    /// A definition comes back as "headword: text", a quotation or note as it stands. Empty if no prose is left.
+    /// Returns a definition as "headword: text", and a quotation or note as it stands. Returns "" if no prose is left.
     std::string clean(QString paragraph);
 
 private:
     QString headword_;
 };
 
-/// One line for each definition, quotation and note.
+/// Returns one line for each definition, quotation and note.
 std::vector<std::string> readGcide(const Path& file);
 
 }  // namespace lexiscope::derive

@@ -43,7 +43,7 @@ int main(int argc, char** argv) try {
             synset.definition);
     }
     for (auto& [name, lines] : corpora) {
-        // By their text, since two synsets may share a definition or an example.
+        // Held-out lines are matched by text, since two synsets may share a definition or an example.
         if (!name.starts_with("sentences-"))
             std::erase_if(lines, [&](const std::string& line) { return heldOut.contains(line); });
         write(name, join(lines, "\n") + '\n');

@@ -11,7 +11,7 @@ std::vector<bool> occurIn(const std::string& text, const std::vector<std::string
     const TextSettings plain = TextSettings::from({{"sentences", "line"}});
     const TokenizedText read = tokenize(text, plain);
     const auto extended = [](uint64_t hash, WordId word) { return Random(hash + word).next(); };
-    std::unordered_map<uint64_t, bool> seen;  // every start of every phrase
+    std::unordered_map<uint64_t, bool> seen;  // the hash of every prefix of every phrase
     std::vector<uint64_t> wholes;
     for (const std::string& phrase : phrases) {
         uint64_t& hash = wholes.emplace_back(0);
@@ -20,8 +20,8 @@ std::vector<bool> occurIn(const std::string& text, const std::vector<std::string
     }
     for (size_t first = 0; const size_t end : read.sentenceEnds) {
         for (; first < end; ++first) {
-            for (uint64_t place = first, hash = 0; place < end; ++place) {
-                const auto start = seen.find(hash = extended(hash, read.tokens[place]));
+            for (uint64_t position = first, hash = 0; position < end; ++position) {
+                const auto start = seen.find(hash = extended(hash, read.tokens[position]));
                 if (start == seen.end()) break;
                 start->second = true;
             }

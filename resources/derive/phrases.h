@@ -5,7 +5,7 @@
 
 namespace lexiscope::derive {
 
-/// For each phrase, whether its words stand one after another in a line of the text, whatever their case and
+/// Returns, for each phrase, whether its words occur consecutively in a line of the text, ignoring case and
 /// punctuation.
 std::vector<bool> occurIn(const std::string& text, const std::vector<std::string>& phrases);
 

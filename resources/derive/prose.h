@@ -6,8 +6,8 @@
 
 namespace lexiscope::derive {
 
-/// Takes lines such as "Ge1:1 In the beginning…". Gives "prose", "prose-valid" and "prose-test", each with a verse on a
-/// line and a blank line after a chapter. One chapter in twenty goes to each of the last two.
+/// Splits lines such as "Ge1:1 In the beginning…" into "prose", "prose-valid" and "prose-test", with a verse on each
+/// line and a blank line after a chapter. The validation and test sets each get one chapter in twenty.
 std::map<std::string, std::string> splitChapters(std::string_view verses);
 
 }  // namespace lexiscope::derive

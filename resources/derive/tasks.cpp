@@ -7,7 +7,7 @@
 
 #include "core/base/random.h"
 #include "core/base/strings.h"
-#include "core/base/text_reader.h"
+#include "core/formats/rows.h"
 #include "resources/derive/phrases.h"
 
 namespace lexiscope::derive {
@@ -22,17 +22,13 @@ bool isFormOf(std::string_view word, const std::string& lemma) {
                                [&](const char* ending) { return word == lemma + ending || word == changed + ending; });
 }
 
-const char* partOf(const Synset& synset) {
-    return synset.isForTesting() ? "-test" : synset.isHeldOut() ? "-valid" : "";
-}
-
 std::string inColumns(const Words& words, size_t labelled, std::string_view label) {
     std::string rows;
     for (size_t i = 0; i < words.size(); ++i) rows += fmt::format("{}\t{}\n", words[i], i == labelled ? label : "_");
     return rows + '\n';
 }
 
-/// The first of its alternatives without their notes, if that is a plain and whole sentence.
+/// Returns an entry's first alternative without its notes, or "" unless that is a plain, complete sentence.
 std::string sentenceIn(std::string_view entry) {
     static const QRegularExpression notes(R"(\s*(\{[^}]*\}|\[[^\]]*\]|\([^)]*\)|<[^>]*>))");
     static const QRegularExpression whole(R"(^\p{Lu}\S*( \S+){2,}[.?!]$)");
@@ -58,7 +54,7 @@ std::vector<TaskRow> wordNetRows(const std::vector<Synset>& synsets) {
     const std::map<char, std::string> classes{{'n', "noun"}, {'v', "verb"}, {'a', "adjective"}, {'r', "adverb"}};
     std::vector<TaskRow> rows;
     for (const Synset& synset : synsets) {
-        const std::string part = partOf(synset);
+        const std::string part = synset.isForTesting() ? "-test" : synset.isHeldOut() ? "-valid" : "";
         // WordNet sorts only nouns and verbs by their meaning.
         const bool sorted = synset.id[0] == 'n' || synset.id[0] == 'v';
         if (sorted && !synset.definition.empty())
@@ -66,10 +62,10 @@ std::vector<TaskRow> wordNetRows(const std::vector<Synset>& synsets) {
                 {"category", part, synset.definition, fmt::format("{}\t{}\n", synset.definition, synset.supersense)});
         for (const std::string& example : synset.examples) {
             const Words words = wordsOf(example);
-            const auto place = illustratedWord(synset, words);
-            if (!place || words.front() == "#") continue;
-            rows.push_back({"pos", part, example, inColumns(words, *place, classes.at(synset.id[0]))});
-            if (sorted) rows.push_back({"supersense", part, example, inColumns(words, *place, synset.supersense)});
+            const auto position = illustratedWord(synset, words);
+            if (!position || words.front() == "#") continue;
+            rows.push_back({"pos", part, example, inColumns(words, *position, classes.at(synset.id[0]))});
+            if (sorted) rows.push_back({"supersense", part, example, inColumns(words, *position, synset.supersense)});
         }
     }
     return rows;
@@ -90,12 +86,10 @@ std::vector<std::pair<std::string, std::string>> sentencePairs(std::string_view 
 }
 
 std::vector<TaskRow> translationRows(const Path& dictionary) {
-    InputFile file(dictionary);
-    TextReader reader(file);
     std::set<std::string> seen;
     std::vector<TaskRow> rows;
-    while (const auto line = reader.nextLine()) {
-        for (const auto& [german, english] : sentencePairs(*line)) {
+    for (const std::string& line : readLines(dictionary)) {
+        for (const auto& [german, english] : sentencePairs(line)) {
             const uint64_t lot = Random(stableHash(german)).next() % 20;
             if (seen.insert(german).second)
                 rows.push_back({"de-en",

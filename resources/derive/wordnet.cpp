@@ -4,7 +4,7 @@
 
 #include "core/base/random.h"
 #include "core/base/strings.h"
-#include "core/base/text_reader.h"
+#include "core/formats/rows.h"
 #include "core/formats/sheet.h"
 
 namespace lexiscope::derive {
@@ -40,10 +40,8 @@ Synset parseSynset(std::string_view line) {
 std::vector<Synset> readWordNet(const Path& folder) {
     std::vector<Synset> synsets;
     for (const char* name : {"data.noun", "data.verb", "data.adj", "data.adv"}) {
-        InputFile file(folder / name);
-        TextReader reader(file);
-        while (const auto line = reader.nextLine()) {
-            if (!line->starts_with(' ')) synsets.push_back(parseSynset(*line));  // the licence is indented
+        for (const std::string& line : readLines(folder / name)) {
+            if (!line.starts_with(' ')) synsets.push_back(parseSynset(line));  // the licence is indented
         }
     }
     return synsets;
