@@ -9,7 +9,8 @@ namespace lexiscope::cli {
 Reply exportBundle(Invocation& invocation) {
     Workspace& workspace = invocation.workspace();
     if (invocation.given.contains("epoch")) throw UsageError("A bundle takes --weights, not --epoch.");
-    BundleRequest request{.runs = invocation.runs(), .given = invocation.givenAmong(bundleDeclaration())};
+    BundleRequest request{.given = invocation.givenAmong(bundleDeclaration())};
+    for (const std::string& run : invocation.lists.at("RUN")) request.runs.push_back(invocation.questioned(run));
     for (const std::string& view : invocation.lists["view"]) request.views.push_back(findView(workspace, view));
     for (const std::string& lesson : invocation.lists["lesson"])
         request.lessons.push_back(findLesson(workspace, lesson));
@@ -63,7 +64,7 @@ Reply trainIntoBundle(Invocation& invocation, const std::function<Reply()>& trai
     if (invocation.options.flag("queue")) throw UsageError("--bundle trains now, so it takes no --queue.");
     const Path path = std::filesystem::absolute(invocation.options.text("bundle"));
     createFolder(path.parent_path());
-    const OutputFile writable(path);  // better to know before training than after
+    const OutputFile writable(path);  // // fail be written.
     QTemporaryDir own;
     if (!own.isValid()) throw Error("No temporary folder can be made: {}.", own.errorString().toStdString());
     invocation.useWorkspace(own.path().toStdString());
@@ -73,10 +74,8 @@ Reply trainIntoBundle(Invocation& invocation, const std::function<Reply()>& trai
     Reply reply = train();
     if (!reply.json.contains("id")) return reply;
     try {
-        writeBundle(workspace,
-                    {.runs = {findRun(workspace, reply.json.at("id"))},
-                     .given = {{"author", invocation.options.text("author")}}},
-                    path);
+        const Run run = findRun(workspace, reply.json.at("id"));
+        writeBundle(workspace, {.runs = {run}, .given = {{"author", invocation.options.text("author")}}}, path);
     } catch (const Error& error) {
         own.setAutoRemove(false);
         throw Error("{} The run is kept in the workspace {}.", error.what(), own.path().toStdString());

@@ -14,36 +14,32 @@
 
 namespace lexiscope::cli {
 
-/// One use of a command: what was typed, and where to answer.
+/// One use of a command: its arguments and options, the workspace, and the terminal.
 class Invocation {
 public:
     Path workspaceFolder;
-    std::map<std::string, std::string> arguments;           ///< By name; an optional one that was left out is absent.
+    std::map<std::string, std::string> arguments;           ///< By name; an omitted optional argument is absent.
     std::map<std::string, std::vector<std::string>> lists;  ///< Every value of each argument and option.
     Json given = Json::object();                            ///< The options that were typed, as checked values.
     Settings options;                                       ///< All options, with defaults for the rest.
     Terminal terminal;
     bool wantsJson = false;
 
-    /// Opened on first use, so that commands which need none make none.
+    /// The workspace is opened on first use, so that a command which needs none does not create one.
     Workspace& workspace() { return workspace_ ? *workspace_ : workspace_.emplace(workspaceFolder); }
-    /// Goes on in another.
+    /// Switches to the workspace in another folder.
     void useWorkspace(const Path& folder) {
         workspace_.reset();
         workspaceFolder = folder;
     }
-    /// The RUN of a command that manages runs.
+    /// Returns the run that the RUN argument names, with no warning if it is unfinished.
     Run storedRun() { return findRun(workspace(), arguments.at("RUN")); }
-    /// The RUN of a question.
+    /// Returns the run that the RUN argument names, and warns if it is unfinished.
     Run run() { return questioned(arguments.at("RUN")); }
-    /// Finds a run that is to answer a question, and warns once if it has not finished.
+    /// Finds a run whose model is about to be used, and warns once if it has not finished training.
     Run questioned(const std::string& reference);
-    std::vector<Run> runs() {
-        std::vector<Run> found;
-        for (const std::string& reference : lists.at("RUN")) found.push_back(questioned(reference));
-        return found;
-    }
-    /// Those of the typed options that `declaration` has.
+
+    /// Returns the typed options that belong to `declaration`.
     Json givenAmong(const Declaration& declaration) const { return declaredAmong(declaration, given); }
 
 private:
@@ -53,12 +49,12 @@ private:
 
 enum class Exit { Done = 0, Failed = 1, Usage = 2, Interrupted = 130 };
 
-/// What a command prints on standard output, in both forms.
+/// What a command prints on standard output, as JSON and as text.
 struct Reply {
     Json json;
     std::string text;
     Exit exit = Exit::Done;
-    int indent = 2;  ///< Of the JSON; -1 puts a mass of numbers on one line.
+    int indent = 2;  ///< The JSON's indentation; -1 prints it on one line.
 };
 
 struct Command {
@@ -82,21 +78,21 @@ std::vector<Command> workspaceCommands();
 std::vector<Command> shellCommands();
 std::vector<Command> allCommands();
 
-/// "--dim", or "-k".
+/// Returns the flag as it is typed, such as "--dim" or "-k".
 std::string flagOf(const Setting& setting);
-/// "NUMBER", "TEXT" or its choices; nothing for a switch.
+/// Returns the value's placeholder in help: "NUMBER", "TEXT" or the choices. A switch has none.
 std::string valueNameOf(const Setting& setting);
 
-/// `export --format bundle`
+/// Implements `bundle` and `export --format bundle`.
 Reply exportBundle(Invocation& invocation);
-/// `import`, given a bundle or a folder of them.
+/// Implements `import` for a bundle or a folder of bundles.
 Reply importBundles(Invocation& invocation, const std::vector<Path>& paths);
 
-/// Has `train` run in a workspace of its own, and writes a bundle of the run, however that ended.
+/// Calls `train` in a temporary workspace, and writes a bundle of the run even if it stopped or failed.
 Reply trainIntoBundle(Invocation& invocation, const std::function<Reply()>& train);
 
 TrainingWatcher watcherFor(Terminal& terminal);
-/// Checks and adds the runs, and trains them in turn unless --queue is given.
+/// Checks and adds the runs, and trains them one after another unless --queue is given.
 Reply trainAll(Invocation& invocation, const std::vector<RunRequest>& requests);
 
 Reply runReply(Invocation& invocation, const Run& run);

@@ -61,7 +61,7 @@ Reply showLesson(Invocation& invocation) {
 void trainForLesson(Invocation& invocation, Run run) {
     Workspace& workspace = invocation.workspace();
     invocation.terminal.say("Training " + inQuotes(run.name));
-    // A window may have begun it.
+    // An open window may already be training the run.
     for (; run.status == Status::Running; run = findRun(workspace, run.id)) {
         invocation.terminal.progress().step("Waiting for its trainer", run.summary.fraction);
         std::this_thread::sleep_for(std::chrono::milliseconds(200));
@@ -88,7 +88,7 @@ Reply runLesson(Invocation& invocation) {
     Reply reply{{{"name", lesson.name}, {"title", lesson.title}, {"findings", Json::array()}, {"runs", Json::array()}},
                 {}};
     {
-        // Its models must be let go before another program loads them to draw.
+        // This scope frees the models before a second process loads them to draw the hand-outs.
         ModelCache cache(workspace.folder());
         for (size_t number = 0; const std::optional<Finding>& finding : findingsOf(cache, preparation, progress)) {
             const std::string& title = lesson.steps[number++].title;
@@ -121,7 +121,7 @@ Reply newLesson(Invocation& invocation) {
 
 Declaration noteOptions() {
     return {textOption("title", "The step's title; or with neither --step nor --view, the lesson's."),
-            textOption("text", "The step's notes."), textOption("equation", "Its equation, as plain text."),
+            textOption("text", "The step's notes."), textOption("equation", "The step's equation, as plain text."),
             textOption("try", "A question to try.")};
 }
 
@@ -197,9 +197,9 @@ std::vector<Command> lessonCommands() {
          .help = "Add, change, move or remove a step. A built-in lesson is copied first.",
          .arguments = {lesson},
          .options = Declaration{textOption("view", "Add a step that shows this saved view."),
-                                {.name = "step", .initial = 0, .help = "The step to change, from 1."}} +
+                                countOption("step", 0, "The step to change, from 1.")} +
                     noteOptions() +
-                    Declaration{{.name = "move-to", .initial = 0, .help = "The step's new place, from 1."},
+                    Declaration{countOption("move-to", 0, "The step's new position, from 1."),
                                 switchOption("remove", "Remove the step.")},
          .run = editLesson},
         {.name = "delete",

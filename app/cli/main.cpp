@@ -22,7 +22,7 @@ void declareOption(CLI::App& parser, const Setting& setting, bool required) {
     const std::string flag = flagOf(setting);
     CLI::Option* option = nullptr;
     if (setting.initial.is_boolean()) {
-        // A setting of a model has a label, and can be switched off again; a command's own switch cannot.
+        // A model's setting, which has a label, also gets a --no- form. A command's own switch does not.
         option = parser.add_flag(setting.label.empty() ? flag : fmt::format("{},!--no-{}", flag, setting.name));
         option->description(setting.help)->option_text(" ");
     } else {
@@ -120,7 +120,7 @@ int fail(Exit exit, std::string_view message) {
 int main(int argc, char** argv) {
     using namespace lexiscope;
     using cli::Exit;
-    int onlyProgram = 1;  // Qt must not take options of its own from the command line
+    int onlyProgram = 1;  // This hides the arguments from Qt, which would consume some options.
     const QCoreApplication application(onlyProgram, argv);
     try {
         return static_cast<int>(cli::parseAndExecute(argc, argv));

@@ -14,7 +14,7 @@ Reply ask(const CatalogueEntry& query, Invocation& invocation) {
     for (const Argument& argument : signature.arguments) {
         for (const std::string& word : invocation.lists.at(argument.name)) {
             if (!argument.namesRuns()) request.arguments.push_back(word);
-            // A comparison says for itself which of its runs did not finish.
+            // A comparison gives its own warning about unfinished runs.
             if (argument.namesRuns())
                 request.runs.push_back(signature.name == "compare" ? findRun(invocation.workspace(), word)
                                                                    : invocation.questioned(word));
@@ -44,9 +44,8 @@ void addTraining(Command& command, const Declaration& options, std::vector<RunRe
 }
 
 std::vector<RunRequest> probesWanted(Invocation& invocation) {
-    return invocation.options.flag("probe")
-               ? builtinProbes(subjectOf(invocation.run(), listRuns(invocation.workspace())))
-               : std::vector<RunRequest>();
+    if (!invocation.options.flag("probe")) return {};
+    return builtinProbes(subjectOf(invocation.run(), listRuns(invocation.workspace())));
 }
 
 std::vector<RunRequest> tuningsWanted(Invocation& invocation) {
@@ -65,12 +64,9 @@ std::vector<Command> queryCommands() {
     std::vector<Command> commands;
     for (const CatalogueEntry& query : queryCatalogue()) {
         const Signature& signature = query.signature;
-        commands.push_back({signature.name,
-                            signature.help,
-                            signature.arguments,
-                            signature.options + signature.display,
-                            {},
-                            std::bind_front(ask, std::cref(query))});
+        commands.push_back(
+            {signature.name, signature.help, signature.arguments, signature.options + signature.display});
+        commands.back().run = std::bind_front(ask, std::cref(query));
     }
     addTraining(*std::ranges::find(commands, "layers", &Command::name),
                 {switchOption("probe", "First train probes on the three built-in tasks, with three seeds each.")},
@@ -79,12 +75,11 @@ std::vector<Command> queryCommands() {
         *std::ranges::find(commands, "tuning", &Command::name),
         {switchOption("compare",
                       "First train the run's task from scratch, with the base frozen, and with it fine-tuned."),
-         {.name = "counts",
-          .initial = usualLabelCounts,
-          .help = "The numbers of labelled examples for --compare; 0 is all of them."},
+         textOption("counts", "The numbers of labelled examples for --compare; 0 is all of them.", usualLabelCounts),
          seedsOption(),
          switchOption("methods",
-                      "First train the run again without ULMFiT's three methods, or with them if it lacks any.")},
+                      "First train the run again without ULMFiT's discriminative learning rates, slanted "
+                      "triangular schedule and gradual unfreezing, or with them if it lacks any.")},
         tuningsWanted);
     return commands;
 }

@@ -50,7 +50,7 @@ Reply stop(Invocation& invocation) {
     return runReply(invocation, run);
 }
 
-/// A command that stores one argument with the run.
+/// Returns a command that stores one of its arguments with the run.
 auto edit(void (*store)(Workspace&, const std::string&, const std::string&), const char* argument) {
     return [=](Invocation& invocation) {
         const std::string id = invocation.storedRun().id;
@@ -61,7 +61,7 @@ auto edit(void (*store)(Workspace&, const std::string&, const std::string&), con
 
 Reply deleteConfirmed(Invocation& invocation) {
     const Run run = invocation.storedRun();
-    const std::string which = fmt::format("{} ({})", inQuotes(run.name), run.id.substr(0, 8));
+    const std::string which = fmt::format("{} ({})", inQuotes(run.name), shortId(run));
     if (!invocation.options.flag("yes") && !invocation.terminal.confirm("Delete " + which + " for good?")) {
         throw Error("{} was not deleted. Confirm with --yes.", which);
     }
@@ -157,7 +157,7 @@ std::vector<Command> runCommands() {
          .arguments = {runArgument()},
          .options =
              Declaration{
-                 {.name = "format", .initial = formats.front(), .help = "The format to write.", .choices = formats},
+                 choiceOption("format", formats, "The format to write."),
                  textOption("out",
                             "The file to write, compressed if it ends in .gz, .bz2, .xz or .zst; for projector and "
                             "huggingface, a folder."),

@@ -1,4 +1,4 @@
-// The manual page and the shell's completions, both from the declarations of the commands.
+// Generates the manual page and shell completions from the commands' declarations.
 
 #include <algorithm>
 
@@ -27,7 +27,7 @@ std::string manualEntry(const Command& command, const std::string& before) {
         const std::string name = argument.name + (argument.repeats ? "..." : "");
         usage += ' ' + (argument.required ? name : '[' + name + ']');
     }
-    // Each model has dozens of settings, which its own --help gives.
+    // Each model has dozens of settings, so the manual leaves them to the model's --help.
     const bool ofModels = std::ranges::count(command.subcommands, "skipgram", &Command::name) > 0;
     std::string entry =
         fmt::format(".SS {}\n{}\n", roffText(usage + (ofModels ? " MODEL" : "")), roffText(command.help));
@@ -71,7 +71,7 @@ void addNames(std::vector<std::string>& names, const Items& items, NameOf nameOf
     std::ranges::transform(items, std::back_inserter(names), nameOf);
 }
 
-/// What may stand for an argument or an option's value. Files are left to the shell.
+/// Returns the completions of an argument or an option's value. File names are left to the shell.
 std::vector<std::string> valuesFor(Invocation& invocation, const std::string& name) {
     const auto isOneOf = [&](const QStringList& names) { return names.contains(qString(name)); };
     std::vector<std::string> values;
@@ -123,7 +123,7 @@ Reply complete(Invocation& invocation) {
     std::vector<std::string> words = invocation.lists.at("WORD");
     words.push_back(invocation.options.text("start"));
     std::vector<std::string> found = candidatesFor(invocation, words);
-    // A source is mostly a file, so the built-in ones wait for their first letter.
+    // A source is usually a file, so built-in sources are offered only once a letter has been typed.
     std::erase_if(found, [&](const std::string& each) {
         return !each.starts_with(words.back()) || (each.starts_with(builtinPrefix) && words.back().empty());
     });

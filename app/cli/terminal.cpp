@@ -40,7 +40,7 @@ Terminal::Terminal() : interactive_(isatty(STDERR_FILENO) != 0) {
     sigaction(SIGINT, &action, nullptr);
     sigaction(SIGTERM, &action, nullptr);
     std::signal(SIGALRM, giveUp);
-    std::signal(SIGXFSZ, SIG_IGN);  // past a limit on size, the write then fails with its cause
+    std::signal(SIGXFSZ, SIG_IGN);  // A write past the file size limit then fails with an error.
 }
 
 void Terminal::waitWhenInterrupted() {

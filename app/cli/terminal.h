@@ -8,8 +8,8 @@
 
 namespace lexiscope::cli {
 
-/// Standard error: progress, warnings and questions. Also Ctrl-C, which asks work to stop, and ends
-/// the program if it has not done so in half a second. The workspace is made to survive that at any moment.
+/// Writes progress, warnings and questions to standard error, and handles Ctrl-C. Ctrl-C asks the work to stop, and
+/// ends the program half a second later if it has not. The workspace stays consistent whenever that happens.
 class Terminal {
 public:
     Terminal();
@@ -20,15 +20,15 @@ public:
     void clearBar();
     void say(std::string_view line);
     void warn(const Warnings& warnings);
-    /// False without asking if nobody is there to answer.
+    /// Asks a yes-or-no question. Returns false without asking if standard input is not a terminal.
     bool confirm(std::string_view question);
 
     static bool interrupted();
-    /// From now on, Ctrl-C waits for the work to stop by itself, as training does at a snapshot.
+    /// Makes Ctrl-C wait until the work stops by itself, as training does at its next snapshot.
     static void waitWhenInterrupted();
-    /// Without the control codes by which someone else's text could move the cursor or retitle the window.
+    /// Replaces control codes, with which untrusted text could move the cursor or retitle the window.
     static std::string harmless(std::string_view text);
-    /// The same if standard output is a terminal; a file or a pipe gets the text as it is.
+    /// Applies harmless() if standard output is a terminal. A file or a pipe gets the text unchanged.
     static std::string forOutput(const std::string& text);
 
 private:

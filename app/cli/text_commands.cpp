@@ -115,10 +115,10 @@ std::vector<Command> textCommands() {
          .help = "Count, preview or search a text.",
          .arguments = {{"SRC", "A file, a folder, builtin:NAME or corpus:NAME."}},
          .options = pieceDeclaration() + corpusStepsDeclaration() + runningTextDeclaration() +
-                    Declaration{{.name = "top", .initial = 0, .help = "List this many of the most frequent types."},
-                                {.name = "preview", .initial = 0, .help = "Show this many tokens from the start."},
+                    Declaration{countOption("top", 0, "List this many of the most frequent types."),
+                                countOption("preview", 0, "Show this many tokens from the start."),
                                 textOption("search", "Show the uses of a word or phrase."),
-                                {.name = "k", .initial = 10, .help = "How many uses to show.", .min = 1},
+                                countOption("k", 10, "How many uses to show.", 1),
                                 switchOption("add", "Copy the text into the workspace.")},
          .run = describeCorpus},
         {.name = "corpora",

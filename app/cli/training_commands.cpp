@@ -16,48 +16,49 @@
 namespace lexiscope::cli {
 namespace {
 
-/// What a family trains on and is built on.
+/// Returns the options that name a model family's data and base models.
 Declaration dataOptions(const Family& family) {
     if (family.learnsFrom == Family::Data::Text)
         return Declaration{textOption("corpus", "The text to train on: a file, a folder, builtin:NAME or corpus:NAME."),
-                           textOption("valid", "Text on which to measure the loss after each epoch."),
-                           textOption("test", "Text on which to measure the loss once, at the end.")} +
+                           textOption("valid", "The validation text, on which the loss is measured after each epoch."),
+                           textOption("test", "The test text, on which the loss is measured once, at the end.")} +
                runningTextDeclaration();
     Declaration options{textOption("task", "The examples to train on: a file, a folder, builtin:NAME or corpus:NAME."),
-                        textOption("valid", "Examples on which to score the run as it trains."),
-                        textOption("test", "Examples on which to score it once, at the end.")};
+                        textOption("valid", "The validation set, on which the run is scored as it trains."),
+                        textOption("test", "The test set, on which the run is scored once, at the end.")};
     for (const Family::BaseRole& role : family.baseRoles) options.push_back(textOption(role.name, role.help));
     if (family.tunes())
         options.push_back(textOption(
-            "base-text", "Text whose perplexity shows forgetting. Left out, it is the base's validation text."));
+            "base-text", "Text whose perplexity measures forgetting; by default, the base's validation text."));
     if (family.learnsFrom != Family::Data::Translations) return options;
-    return options + Declaration{textOption("corpus", "In place of --task: sentences, one on each line."),
-                                 textOption("target", "Their translations, line by line."),
-                                 textOption("valid-target", "Likewise for --valid, unless it has two columns."),
-                                 textOption("test-target", "Likewise for --test.")};
+    return options +
+           Declaration{textOption("corpus", "In place of --task: sentences, one on each line."),
+                       textOption("target", "The translations of --corpus, line by line."),
+                       textOption("valid-target",
+                                  "The translations of --valid, line by line, unless that file has two columns."),
+                       textOption("test-target",
+                                  "The translations of --test, line by line, unless that file has two columns.")};
 }
 
 Declaration requestOptions() {
-    return {textOption("name", "A label for the run."),
-            {.name = "max-memory",
-             .initial = 0,
-             .help = "Refuse a run that needs more megabytes than this; 0 means what is free.",
-             .max = 1e9},
-            switchOption("queue", "Add the run to the queue instead of training it now.")};
+    return {
+        textOption("name", "A label for the run."),
+        countOption("max-memory", 0, "Refuse a run that needs more megabytes than this; 0 means what is free.", 0, 1e9),
+        switchOption("queue", "Add the run to the queue instead of training it now.")};
 }
 
 Declaration startOptions() {
-    return requestOptions() + Declaration{switchOption("dry-run", "Only print what the run would take.")};
+    return requestOptions() + Declaration{switchOption("dry-run", "Only print the estimated time and memory.")};
 }
 
-/// Says how training ended, if not well.
+/// Reports a run that failed or was stopped, and returns the exit code.
 Exit reportEnd(Terminal& terminal, const Run& run) {
     if (run.status == Status::Failed) {
         terminal.say("Error: " + run.message);
         return Exit::Failed;
     }
     if (run.status != Status::Stopped) return Exit::Done;
-    terminal.say("Stopped. Go on with: lexiscope-cli resume " + run.id.substr(0, 8));
+    terminal.say("Stopped. Go on with: lexiscope-cli resume " + shortId(run));
     return Exit::Interrupted;
 }
 
@@ -82,7 +83,7 @@ RunRequest completed(RunRequest request, const Invocation& invocation) {
     for (const auto& [role, option] : roles) {
         if (!invocation.given.contains(option)) continue;
         request.sources[role] = options.text(option);
-        request.sources.erase(targetRole(role));  // a duplicate's old one no longer fits
+        request.sources.erase(targetRole(role));  // A duplicated run's translations belong to its old source.
     }
     for (const Family::BaseRole& role : familyNamed(request.model).baseRoles) {
         if (!invocation.given.contains(role.name)) continue;
@@ -135,7 +136,7 @@ Reply trainInTurn(Invocation& invocation, const std::function<std::optional<Run>
     Reply reply{Json::array(), {}};
     std::vector<Run> done;
     while (const std::optional<Run> run = Terminal::interrupted() ? std::nullopt : next()) {
-        // Another process may take a run off the queue first, and that one is not this command's to report.
+        // If another process takes the run off the queue first, this command does not report it.
         bool own = false;
         TrainingWatcher watcher = watcherFor(invocation.terminal);
         watcher.onResume = [&](const Run& taken) {
@@ -146,8 +147,8 @@ Reply trainInTurn(Invocation& invocation, const std::function<std::optional<Run>
         const Run ended = resumeRun(workspace, run->id, watcher, onlyIfQueued);
         if (!own) continue;
         done.push_back(ended);
-        reply.json.push_back(runJson(workspace, done.back()));
-        reply.exit = std::max(reply.exit, reportEnd(invocation.terminal, done.back()));
+        reply.json.push_back(runJson(workspace, ended));
+        reply.exit = std::max(reply.exit, reportEnd(invocation.terminal, ended));
     }
     ModelCache cache(workspace.folder());
     reply.text = done.empty()   ? "The queue is empty.\n"
@@ -186,9 +187,9 @@ Command forEachModel(Command train, Reply (*perform)(Invocation&, const RunReque
     const Declaration options = std::exchange(train.options, {});
     const std::vector<std::string> required = std::exchange(train.requiredOptions, {});
     for (const Family* family : trainableFamilies()) {
-        Setting preset{
-            .name = "preset", .initial = family->presets.front().name, .help = "A set of settings to start from."};
-        for (const Preset& each : family->presets) preset.choices.push_back(each.name);
+        Words presets;
+        for (const Preset& each : family->presets) presets.push_back(each.name);
+        const Setting preset = choiceOption("preset", presets, "A set of settings to start from.");
         train.subcommands.push_back(
             {.name = family->name,
              .help = family->summary,
@@ -204,7 +205,7 @@ Command forEachModel(Command train, Reply (*perform)(Invocation&, const RunReque
 }
 
 Command duplicateCommand() {
-    // Every model's flags, as plain text: the run's own model checks those that are used.
+    // The flags of all models are accepted as text, and the run's own model then checks the given ones.
     Declaration changes;
     Declaration sources;
     for (const Family* family : trainableFamilies()) {
@@ -225,7 +226,7 @@ Command duplicateCommand() {
             .run = [changes](Invocation& invocation) {
                 RunRequest request = duplicateRequest(invocation.storedRun());
                 Json changed = invocation.givenAmong(changes);
-                // For a running text, this says how to read --corpus and is no setting of the model.
+                // For a text corpus, --text-column says how to read --corpus and is not a setting of the model.
                 if (familyNamed(request.model).learnsFrom == Family::Data::Text) changed.erase("text-column");
                 request.change(changed);
                 return start(invocation, request);
@@ -286,7 +287,7 @@ TrainingWatcher watcherFor(Terminal& terminal) {
 Reply trainAll(Invocation& invocation, const std::vector<RunRequest>& requests) {
     Workspace& workspace = invocation.workspace();
     const bool later = invocation.options.flag("queue");
-    // Unless they are for the queue, they wait as stopped, or an open window would start them too.
+    // Without --queue, the runs are added as stopped, so that an open window does not start them too.
     const std::vector<Run> runs =
         addRuns(workspace, requests, later ? Status::Queued : Status::Stopped, invocation.terminal.progress());
     auto next = runs.begin();
@@ -326,7 +327,7 @@ std::vector<Command> trainingCommands() {
             sweep),
         duplicateCommand(),
         {.name = "resume",
-         .help = "Go on training a run from its last snapshot.",
+         .help = "Resume training a run from its last snapshot.",
          .arguments = {runArgument()},
          .options = {switchOption("queue", "Put it back in the queue instead of training it now."),
                      switchOption("if-queued", "Do nothing unless the run is waiting in the queue.")},

@@ -5,7 +5,7 @@ namespace lexiscope::cli {
 namespace {
 
 Reply checkWorkspace(Invocation& invocation) {
-    // A new database would make left-overs of every file.
+    // Opening the workspace would create an empty database, and every file would then count as left over.
     if (!exists(invocation.workspaceFolder / "workspace.sqlite"))
         throw Error("{} has no workspace.sqlite, so there is nothing to check.", invocation.workspaceFolder.string());
     using enum WorkspaceCheck::LeftOvers;

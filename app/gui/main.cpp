@@ -58,7 +58,7 @@ QSize windowSize(const QString& text) {
     return {match.captured(1).toInt(), match.captured(2).toInt()};
 }
 
-/// The view that the arguments ask for, on top of what the window already shows.
+/// Returns the window's current view with the command-line arguments applied to it.
 ViewState requestedView(const QCommandLineParser& parser, MainWindow& window, const Path& folder) {
     const auto value = [&](const char* name) { return parser.value(name).toStdString(); };
     Workspace workspace(folder);
@@ -76,13 +76,6 @@ ViewState requestedView(const QCommandLineParser& parser, MainWindow& window, co
     for (const QString& reference : parser.values("run"))
         view.runs.push_back(findRun(workspace, reference.toStdString()).id);
     return view;
-}
-
-void takeScreenshot(MainWindow& window, const Path& path) {
-    window.settle();
-    QBuffer png;
-    window.grab().save(&png, "PNG");
-    writeFile(path, png.data().toStdString());
 }
 
 Preparation requestedLesson(const QCommandLineParser& parser, const Path& folder) {
@@ -110,7 +103,7 @@ void writeHandouts(MainWindow& window, Session& session, const Preparation& prep
     if (!preparation.isReady())
         throw Error("{} is not prepared. Use lexiscope-cli lesson run.", inQuotes(lesson.title));
     applyTheme(false);
-    window.resize(1150, 560);  // the figures then have about the width of a page
+    window.resize(1150, 560);  // The figures then have about the width of a page.
     window.show();
     window.teach(preparation, 0);
     Workspace workspace(session.folder());
@@ -139,7 +132,7 @@ int run(const QCommandLineParser& parser) {
                       parser.value("handouts").toStdString());
         return 0;
     }
-    // With room for the frame, which the screen does not know of yet.
+    // The margin leaves room for the window frame, whose size is not known yet.
     window.resize(size.boundedTo(window.screen()->availableSize() - QSize(20, 50)));
     window.restore();
     if (parser.isSet("size") || parser.isSet("screenshot")) window.resize(size);
@@ -153,7 +146,10 @@ int run(const QCommandLineParser& parser) {
     if (!bundles.empty()) window.receive(bundles);
     window.show();
     if (parser.isSet("screenshot")) {
-        takeScreenshot(window, parser.value("screenshot").toStdString());
+        window.settle();
+        QBuffer png;
+        window.grab().save(&png, "PNG");
+        writeFile(parser.value("screenshot").toStdString(), png.data().toStdString());
         return 0;
     }
     window.goLive();
@@ -165,7 +161,7 @@ int run(const QCommandLineParser& parser) {
 
 int main(int argc, char** argv) {
     using namespace lexiscope;
-    // These are asked for in terminals that have no display.
+    // The version and the help must also work in a terminal that has no display.
     if (argc == 2 && QStringList{"--version", "--help", "-h"}.contains(argv[1]))
         qputenv("QT_QPA_PLATFORM", "offscreen");
     const QApplication application(argc, argv);
@@ -180,7 +176,7 @@ int main(int argc, char** argv) {
     } catch (const std::exception& error) {
         std::cerr << "Error: " << error.what() << '\n';
         status = dynamic_cast<const UsageError*>(&error) != nullptr ? 2 : 1;
-        // Started from a launcher, there is no terminal to read that in.
+        // A program that was started from a launcher has no terminal in which to show the error.
         if (parser.optionNames().isEmpty() && status == 1 && QApplication::platformName() != "offscreen")
             QMessageBox::critical(nullptr, "Lexiscope", plainTip(error.what()));
     }

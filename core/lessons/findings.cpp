@@ -10,19 +10,19 @@
 namespace lexiscope {
 namespace {
 
-/// Networks compute in single precision, where sums in another order differ by this much.
+/// The tolerance allows for single-precision sums that were added in a different order.
 bool areAlike(double a, double b) {
     return a == b || std::abs(a - b) <= 1e-4 * std::min(std::abs(a), std::abs(b)) + 1e-9;
 }
 
-double keptFigure(ModelCache& cache, Workspace& workspace, const Measure& measure, const Run& run, const Json& options,
-                  const Progress& progress) {
+double cachedFigure(ModelCache& cache, Workspace& workspace, const Measure& measure, const Run& run,
+                    const Json& options, const Progress& progress) {
     const std::string key =
         "figure/" + contentHash(toText({LEXISCOPE_VERSION, measure.name, options, run.id, run.weights}));
     if (const Json kept = preference(workspace, key); kept.is_string() && measure.isKept)
         return parseNumber<double>(kept.get<std::string>()).value_or(NAN);
     const double figure = measure.take({cache, workspace, run, Settings(measure.options, options), progress});
-    setPreference(workspace, key, fmt::format("{}", figure));  // JSON has no infinity
+    setPreference(workspace, key, fmt::format("{}", figure));  // It is stored as text because JSON has no infinity.
     return figure;
 }
 
@@ -83,7 +83,7 @@ Finding::Finding(ModelCache& cache, const Preparation& preparation, Claim stated
             std::vector<double> values;
             for (const Run& run : runs) {
                 values.push_back(
-                    keptFigure(cache, workspace, measure, run, preparation.resolved(contender.options), progress));
+                    cachedFigure(cache, workspace, measure, run, preparation.resolved(contender.options), progress));
                 if (std::isnan(values.back()))
                     throw Error("The figure is undefined for {}.", inQuotes(contender.label));
             }
@@ -111,7 +111,7 @@ std::vector<std::string> Finding::figureTexts() const {
             const bool whole =
                 !claim.percent && half == 0 &&
                 (claim.expect == Claim::Expect::Equal ? areAlike(mean, std::round(mean)) : mean == std::round(mean));
-            // Three digits of the mean, or of the range if that is larger.
+            // Show three significant digits of the mean, or of half the range if that is larger.
             const double size = std::clamp(std::max(std::abs(mean), half), 1e-300, 1e300);
             const int digits = 2 - static_cast<int>(std::floor(std::log10(size)));
             const int decimals = whole ? 0 : extra + (claim.percent ? 1 : half > 0 ? digits : std::max(0, digits));

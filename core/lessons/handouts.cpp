@@ -30,7 +30,7 @@ void requestHandouts(const Path& workspace, const Lesson& lesson, const Path& fo
     if (!process.waitForStarted())
         throw Error("The hand-outs are drawn by {}, which could not start. Check the installation.",
                     process.program().toStdString());
-    // It prints a line for each step that it has drawn.
+    // The process prints a line for each step that it has drawn.
     for (double drawn = 0; !process.waitForFinished(100) && process.state() != QProcess::NotRunning;) {
         drawn += static_cast<double>(process.readAllStandardOutput().count('\n'));
         if (progress.stopRequested()) {

@@ -5,10 +5,10 @@
 
 namespace lexiscope {
 
-/// Where a lesson's hand-out with that extension goes in a folder.
+/// Returns the path in `folder` of the lesson's hand-out with the given extension.
 Path handoutPath(const Lesson& lesson, const Path& folder, const std::string& extension);
 
-/// Has the window's program draw a prepared lesson's PDF and HTML hand-outs, with no display.
+/// Runs the graphical program off screen to draw a prepared lesson's PDF and HTML hand-outs.
 void requestHandouts(const Path& workspace, const Lesson& lesson, const Path& folder, const Progress& progress = {});
 
 }  // namespace lexiscope

@@ -15,7 +15,7 @@ namespace {
 
 constexpr int lessonVersion = 1;
 
-/// Puts the place before the message of anything that `check` refuses.
+/// Calls `check`, and prefixes any error with its location in the lesson file.
 void within(const JsonFields& fields, const std::function<void()>& check) {
     try {
         check();
@@ -29,7 +29,7 @@ Enum enumIn(const JsonFields& fields, const std::string& key, const std::vector<
     return static_cast<Enum>(std::ranges::find(names, fields.choice(key, names)) - names.begin());
 }
 
-/// A lesson may come from anyone, so it names no file to train on.
+/// A lesson file is untrusted, so it may not name a file to train on.
 void requireSource(const Lesson& lesson, const JsonFields& fields, const std::string& source) {
     if (findBuiltinCorpus(source) != nullptr || source.starts_with(storedPrefix) || lesson.text(source) != nullptr)
         return;
@@ -179,7 +179,7 @@ std::vector<std::string> LessonStep::runs() const {
 }
 
 Lesson Lesson::from(const Json& content) {
-    // A newer lesson may have keys that this version lacks, and then its version is the cause.
+    // The version is checked first, since a newer lesson may have keys that would be reported as unknown.
     if (valueOr(content, "version", 0.0) > lessonVersion)
         throw Error("This lesson is from a newer Lexiscope. Update to open it.");
     const JsonFields fields(content, "The lesson",

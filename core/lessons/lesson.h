@@ -8,11 +8,11 @@
 
 namespace lexiscope {
 
-// In a lesson's sources, views and options, these stand for one of its own texts and runs.
+// In a lesson's sources, views and options, these prefixes refer to the lesson's own texts and runs.
 constexpr std::string_view lessonTextPrefix = "text:";
 constexpr std::string_view lessonRunPrefix = "run:";
 
-/// A corpus that a lesson makes: from lines of its own, or from a slice of another.
+/// A corpus that a lesson makes, either from its own lines or from a sample of another corpus.
 struct LessonText {
     enum class Change { None, Unlabelled, Unspaced, Misplaced };
 
@@ -20,7 +20,7 @@ struct LessonText {
     std::string title;
     std::string from;
     std::vector<std::string> lines;
-    size_t words = 0;  ///< 0 takes all.
+    size_t words = 0;  ///< The size of the sample; 0 takes the whole corpus.
     Change change = Change::None;
 };
 
@@ -32,15 +32,15 @@ struct LessonRun {
     Json settings;
     std::map<std::string, std::string> bases;  ///< The names of earlier runs, by role.
     size_t seeds = 1;
-    double seconds = 0;  ///< What each seed took where the lesson was written.
+    double seconds = 0;  ///< The training time of one seed on the author's machine.
 };
 
-/// That some figures, taken in order, rise, fall or are equal.
+/// A claim that some measured figures, taken in order, rise, fall or are equal.
 struct Claim {
     enum class Expect { Rising, Falling, Equal };
     struct Contender {
         std::string label;
-        std::string run;  ///< Empty for a measure that needs none.
+        std::string run;  ///< Empty if the measure needs no run.
         std::string measure;
         Json options;
     };
@@ -62,40 +62,40 @@ struct LessonStep {
     bool allSeeds = false;                        ///< Whether the view shows every seed of its runs.
     std::string published;                        ///< A model to offer, as "hf:OWNER/NAME".
     std::optional<Claim> claim;
-    std::vector<int> shares;  ///< Of the height, for each row of cards. Those without one get 1.
+    std::vector<int> shares;  ///< The relative height of each row of cards; the default is 1.
 
-    /// The names of those that it shows, and then of those that it measures.
+    /// Returns the names of the runs that the step shows, followed by the runs that its claim measures.
     std::vector<std::string> runs() const;
 };
 
 struct Lesson {
-    /// Throws, naming the place and the cause, if anything in it is unknown or does not fit the rest.
+    /// Throws an error with the location and the cause if the content has an unknown key or is inconsistent.
     static Lesson from(const Json& content);
     static Lesson read(const Path& file);
-    /// The content of one that has no steps yet.
+    /// Returns the content of a lesson with no steps.
     static Json blank(const std::string& title);
 
-    /// The same lesson with another source wherever it reads its corpus. `name` is that of the new corpus.
+    /// Returns the lesson with `source`, whose name is `corpusName`, in place of its corpus.
     Lesson on(const std::string& source, const std::string& corpusName) const;
-    /// Null if it has none of that name.
+    /// These two return null if the lesson has no such run or text.
     const LessonRun* run(const std::string& runName) const;
     const LessonText* text(const std::string& source) const;
 
-    std::string name;       ///< What `lesson run` takes.
-    std::string reference;  ///< What finds exactly this one again: a name, an id or a path.
-    size_t number = 0;      ///< Its place among the built-in lessons, from 1; 0 for any other.
+    std::string name;       ///< The name that `lesson run` takes.
+    std::string reference;  ///< The name, id or path that identifies this lesson uniquely.
+    size_t number = 0;      ///< A built-in lesson's number, from 1; 0 for any other lesson.
     std::string title;
     std::string summary;
     std::vector<std::string> papers;
     std::string corpus;         ///< The source that users may replace with their own.
-    std::string ownCorpusName;  ///< Empty until they have.
+    std::string ownCorpusName;  ///< Empty unless the user has replaced the corpus.
     std::vector<LessonText> texts;
     std::vector<LessonRun> runs;
     std::vector<LessonStep> steps;
     Json content;
 };
 
-/// The value with `replace` applied to every string in it, keys too.
+/// Returns a copy of the value with `replace` applied to every string in it, including the keys.
 Json withStringsReplaced(const Json& value, const std::function<std::string(const std::string&)>& replace);
 
 }  // namespace lexiscope

@@ -24,25 +24,17 @@ struct Measure {
         }
     };
 
-    /// Throws if the options are not its own, or if it is given no run and needs one.
+    /// Throws if an option is unknown or invalid, or if `withRun` differs from `needsRun`.
     void check(const Json& given, bool withRun) const;
 
     std::string name;
     Declaration options;
     double (*take)(const Subject&);
     bool needsRun = true;
-    bool isKept = true;  ///< Not if what it reads can change.
+    bool isKept = true;  ///< Whether the figure may be cached, which is false if its inputs can change.
 };
 
-const std::vector<Measure>& allMeasures();
-/// Throws, naming those there are, for an unknown name.
+/// Throws for an unknown name, with a list of the known names.
 const Measure& measureNamed(const std::string& name);
-
-/// One of a measure's options, of the type of its default.
-Setting measureOption(std::string name, Json initial);
-
-std::vector<Measure> languageMeasures();
-std::vector<Measure> wordMeasures();
-std::vector<Measure> networkMeasures();
 
 }  // namespace lexiscope

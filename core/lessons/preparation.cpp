@@ -13,33 +13,29 @@
 namespace lexiscope {
 namespace {
 
-/// The workspace remembers what each recipe became, which spares reading a corpus to find out.
+/// The workspace stores the id of the run or corpus that a recipe produced, so finding it needs no corpus to be read.
 std::string recipeKey(const Json& recipe) {
     return "lesson/" + contentHash(toText(recipe));
 }
 
-bool canServe(const Run& run) {
-    return run.status != Status::Finished || !run.weights.empty();
-}
-
 constexpr std::string_view lessonNote = "For the lesson ";
 
-/// The settings that tell whether a run is the one that the plan asks for, as a set: the order of keys is no
-/// difference.
+/// Returns the settings that decide whether a run matches the plan. nlohmann::json ignores the order of keys.
 nlohmann::json decisiveSettings(nlohmann::json settings, const Run& run, const RunPlan& plan) {
     const auto ignoreUnlessAsked = [&](const std::string& name) {
         if (!plan.request.settings.contains(name)) settings.erase(name);
     };
     ignoreUnlessAsked("threads");
     if (!run.note.starts_with(lessonNote)) return settings;
-    // A run that was prepared for a lesson, perhaps by an earlier release, goes on serving it.
+    // A run that was prepared for a lesson stays valid, even if an earlier release had other defaults for these.
     settings.erase("threads");
     for (const char* name : {"tidy", "strip-accents", "missing-labels", "discount"}) ignoreUnlessAsked(name);
     return settings;
 }
 
-bool carriesOut(Workspace& workspace, const Run& run, const RunPlan& plan) {
-    if (run.model != plan.family->name || run.corpora.size() != plan.corpora.size() || !canServe(run)) return false;
+bool matchesPlan(Workspace& workspace, const Run& run, const RunPlan& plan) {
+    if (run.model != plan.family->name || run.corpora.size() != plan.corpora.size()) return false;
+    if (run.status == Status::Finished && run.weights.empty()) return false;
     if (decisiveSettings(completeSettings(run), run, plan) != decisiveSettings(plan.settings.json(), run, plan))
         return false;
     return std::ranges::all_of(plan.family->baseRoles,
@@ -55,7 +51,7 @@ bool carriesOut(Workspace& workspace, const Run& run, const RunPlan& plan) {
            });
 }
 
-/// Whether the run, or one that it stands on, reads the lesson's corpus.
+/// Returns whether the run, or any of its base runs, is trained on the lesson's corpus.
 bool readsCorpus(const Lesson& lesson, const LessonRun& run) {
     std::string source = run.corpus;
     while (const LessonText* text = lesson.text(source)) source = text->from;
@@ -120,19 +116,12 @@ void Preparation::recall(Workspace& workspace, const std::vector<Run>& runs) {
     std::ranges::for_each(borrowed(), adopt);
 }
 
-void Preparation::makeText(Workspace& workspace, const LessonText& text, const Progress& progress) {
-    const MadeText made = makeLessonText(workspace.folder(), text, sourceOf(text.from), progress);
-    const Text ids{storeCorpus(workspace, made.train).id, made.valid ? storeCorpus(workspace, *made.valid).id : ""};
-    setPreference(workspace, keyOf(text), Json::array({ids.train, ids.valid}));
-    texts_[text.name] = ids;
-}
-
 Run Preparation::findOrAdd(Workspace& workspace, const LessonRun& run, size_t seed, Status status,
                            const Progress& progress) const {
     const Family& family = familyNamed(run.model);
     RunRequest request{run.model, run.name, {{"train", sourceOf(run.corpus)}}, run.preset, run.settings};
     if (!lesson_.ownCorpusName.empty() && readsCorpus(lesson_, run)) request.name += " · " + lesson_.ownCorpusName;
-    // Word vectors are trained without locks, so only one thread gives a class the figures of the rehearsal.
+    // Word vectors are trained without locks (Hogwild), so their results are reproducible only on one thread.
     if (family.lengthSettings.empty() && std::ranges::count(family.declaration, "epochs", &Setting::name) > 0)
         request.settings.emplace("threads", 1);
     if (seed > 0) {
@@ -149,7 +138,7 @@ Run Preparation::findOrAdd(Workspace& workspace, const LessonRun& run, size_t se
     RunPlan plan = planRun(workspace.folder(), request, progress);
     const std::vector<Run> all = listRuns(workspace);
     const auto equal = std::ranges::find_if(all.rbegin(), all.rend(),
-                                            [&](const Run& other) { return carriesOut(workspace, other, plan); });
+                                            [&](const Run& other) { return matchesPlan(workspace, other, plan); });
     if (equal != all.rend()) return *equal;
     const std::string id = addRun(workspace, plan, status).id;
     setNote(workspace, id, std::string(lessonNote) + inQuotes(lesson_.title));
@@ -162,7 +151,11 @@ void Preparation::complete(Workspace& workspace, const Progress& progress,
         if (runWithId(id) == nullptr) throw Error("{}", problem());
     }
     for (const LessonText& text : lesson_.texts) {
-        if (!texts_.contains(text.name)) makeText(workspace, text, progress);
+        if (texts_.contains(text.name)) continue;
+        const MadeText made = makeLessonText(workspace.folder(), text, sourceOf(text.from), progress);
+        const Text ids{storeCorpus(workspace, made.train).id, made.valid ? storeCorpus(workspace, *made.valid).id : ""};
+        setPreference(workspace, keyOf(text), Json::array({ids.train, ids.valid}));
+        texts_[text.name] = ids;
     }
     size_t done = 0;
     for (const LessonRun& wantedRun : lesson_.runs) {
@@ -170,7 +163,7 @@ void Preparation::complete(Workspace& workspace, const Progress& progress,
             if (!train) progress.step("Checking the runs", static_cast<double>(done++) / static_cast<double>(wanted()));
             recall(workspace, listRuns(workspace));
             const Run* known = runWithId(ids_.at(wantedRun.name)[seed]);
-            // Unless it is for the queue, it waits as stopped, or an open window would start it too.
+            // A run that `train` will train is added as stopped, so that an open window does not start it too.
             const Run run = known != nullptr
                                 ? *known
                                 : findOrAdd(workspace, wantedRun, seed, train ? Status::Stopped : Status::Queued,
@@ -267,9 +260,8 @@ double Preparation::secondsLeft() const {
 }
 
 std::string Preparation::problem() const {
-    if (const auto lacking =
-            std::ranges::count_if(borrowed(), [this](const std::string& id) { return runWithId(id) == nullptr; });
-        lacking > 0)
+    const auto lacking = std::ranges::count_if(borrowed(), [this](const std::string& id) { return !uses(id); });
+    if (lacking > 0)
         return fmt::format(
             "This workspace lacks {} that the lesson shows. Import the lesson's bundle, or remove those steps.",
             countOf(lacking, "run"));

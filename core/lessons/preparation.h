@@ -6,25 +6,25 @@
 
 namespace lexiscope {
 
-/// What a workspace has of a lesson's texts and runs. It reads no text and no model, so it is quick.
+/// Records which of a lesson's texts and runs a workspace has. Constructing one loads no text and no model.
 class Preparation {
 public:
     Preparation(Workspace& workspace, Lesson lesson);
-    /// `runs` are all of the workspace's.
+    /// `runs` must list every run of the workspace.
     Preparation(Workspace& workspace, Lesson lesson, const std::vector<Run>& runs);
 
-    /// Makes the texts and adds the runs that are lacking, unless the workspace has their equal. Each goes into the
-    /// queue, or with `train`, is passed to that before the next is looked at.
+    /// Creates the missing texts and runs, reusing any equivalent run of the workspace. Each unfinished run is queued,
+    /// or, if `train` is given, is passed to it before the next run is considered.
     void complete(Workspace& workspace, const Progress& progress, const std::function<void(const Run&)>& train = {});
 
     const Lesson& lesson() const { return lesson_; }
-    /// Every seed of one of the lesson's runs, or the run with that id. Empty while any is lacking.
+    /// Returns every seed of the lesson's run with this name, or the run with this id. Empty if any is missing.
     std::vector<Run> seedsOf(const std::string& name) const;
-    /// All that it has, in the order of the lesson.
+    /// Returns the lesson's runs that exist, in the lesson's order.
     const std::vector<Run>& runs() const { return own_; }
 
-    /// The runs that it trains, as its words call them: the workspace may have an equal one under another name. Those
-    /// that meet in a step have different colours.
+    /// Returns the runs under the names that the lesson's text uses, since a reused run may have another name. Runs
+    /// that appear in the same step get different colours.
     std::vector<Run> asTaught() const;
 
     bool uses(const std::string& id) const { return runWithId(id) != nullptr; }
@@ -33,14 +33,14 @@ public:
     size_t finished() const;
     bool isUnderWay() const;
     bool isReady() const;
-    /// For a run that is yet to be added, this is what it took where the lesson was written.
+    /// Estimates the training time left. A run that has not started counts with the time in the lesson file.
     double secondsLeft() const;
-    /// Why preparing cannot finish, or nothing.
+    /// Returns the reason why preparation cannot finish, or an empty string.
     std::string problem() const;
-    /// "ready", "about 2 min to prepare", "3 of 9 runs, 40 s left".
+    /// Returns a phrase such as "ready", "about 2 min" or "3 of 9 runs, 40 s left".
     std::string state() const;
 
-    /// With sources and ids in place of the names of the lesson's texts and runs.
+    /// Replaces the names of the lesson's texts and runs in a value with their sources and ids.
     Json resolved(const Json& value) const;
     ViewState viewOf(const LessonStep& step) const;
 
@@ -51,20 +51,20 @@ private:
     };
 
     const Run* runWithId(const std::string& id) const;
-    /// Ids of runs that the lesson shows but does not train.
+    /// Returns the ids of the runs that the lesson uses but does not train.
     std::vector<std::string> borrowed() const;
     std::string sourceOf(const std::string& source) const;
     std::string keyOf(const LessonText& text) const;
     std::string keyOf(const LessonRun& run, size_t seed) const;
     void recall(Workspace& workspace, const std::vector<Run>& runs);
-    void makeText(Workspace& workspace, const LessonText& text, const Progress& progress);
+
     Run findOrAdd(Workspace& workspace, const LessonRun& run, size_t seed, Status status,
                   const Progress& progress) const;
 
     Lesson lesson_;
     std::vector<Run> own_;
     std::map<std::string, Text> texts_;
-    std::map<std::string, std::vector<std::string>> ids_;  ///< For each seed; empty where there is no run.
+    std::map<std::string, std::vector<std::string>> ids_;  ///< By run name and seed; "" for a missing run.
 };
 
 }  // namespace lexiscope

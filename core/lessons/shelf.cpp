@@ -45,7 +45,7 @@ std::string freeName(const std::string& wanted, const std::string& author,
 
 const std::vector<Lesson>& builtinLessons() {
     static const std::vector<Lesson> lessons = [] {
-        // Their files are called 01-counting.json and so on.
+        // The files have names such as 01-counting.json.
         std::vector<Path> files(std::filesystem::directory_iterator(dataFolder() / "lessons"), {});
         std::ranges::sort(files);
         std::vector<Lesson> all;
@@ -89,7 +89,7 @@ Lesson findLesson(Workspace& workspace, const std::string& reference) {
 Lesson onOwnCorpus(Workspace& workspace, const Lesson& lesson, const std::string& source, const std::string& encoding) {
     if (source.empty()) return lesson;
     if (const Builtin* builtin = findBuiltinCorpus(source)) return lesson.on(source, builtin->title);
-    if (lesson.corpus.empty()) return lesson.on(source, {});  // refuses before anything is copied
+    if (lesson.corpus.empty()) return lesson.on(source, {});  // This throws before anything is copied.
     const StoredCorpus stored = source.starts_with(storedPrefix)
                                     ? findCorpus(workspace, source.substr(storedPrefix.size()))
                                     : storeCorpus(workspace, readSource(workspace.folder(), source, encoding));

@@ -1,4 +1,4 @@
-// The lessons that a workspace offers: those built in, and its own.
+// The lessons that a workspace offers: the built-in lessons and its own.
 #pragma once
 
 #include "core/lessons/lesson.h"
@@ -6,29 +6,28 @@
 namespace lexiscope {
 
 const std::vector<Lesson>& builtinLessons();
-/// Those, and then the workspace's own.
+/// Returns the built-in lessons, followed by the workspace's own.
 std::vector<Lesson> listLessons(Workspace& workspace);
-/// By name, number, title or id, or by the start of one; or else the lesson in that file.
+/// Finds a lesson by its name, number, title or id, or by a unique prefix, or reads it from a file.
 Lesson findLesson(Workspace& workspace, const std::string& reference);
 
-/// The lesson on a corpus of the user's: any source, of which a file is first copied in. Empty leaves it as it is.
+/// Returns the lesson on the user's corpus, copying a file into the workspace. An empty source changes nothing.
 Lesson onOwnCorpus(Workspace& workspace, const Lesson& lesson, const std::string& source,
                    const std::string& encoding = "utf-8");
 
-/// Checks the content and adds it, unless the workspace has it already. If its title is taken, it gets `author` or a
-/// number after it.
+/// Checks and stores a lesson, unless the workspace already has it. freeName() resolves a clash of titles.
 Lesson addLesson(Workspace& workspace, const Json& content, const std::string& author = {});
-/// Checks the content and puts it in the place of the lesson's. A built-in lesson stays, and the result is a copy.
+/// Checks the content and replaces the lesson's with it. A built-in lesson is copied instead of changed.
 Lesson saveLesson(Workspace& workspace, const Lesson& lesson, const Json& content);
-/// Refuses a built-in lesson. Runs stay.
+/// Deletes a lesson but not its runs. Throws for a built-in lesson.
 void removeLesson(Workspace& workspace, const Lesson& lesson);
 
-/// A step that shows a saved view, with `notes` holding any of its "title", "text", "equation" and "try".
+/// Returns a step that shows a saved view. `notes` may hold its "title", "text", "equation" and "try".
 Json stepFromView(Workspace& workspace, const SavedView& view, const Json& notes);
-/// The content with a step at another place. Both count from 0.
+/// Returns the content with one step moved. Both indices count from 0.
 Json withStepMoved(Json content, size_t from, size_t to);
 
-/// `wanted` if it is free; else with the author in brackets, and then a number, until it is.
+/// Returns `wanted` if it is free. Otherwise appends the author in brackets and, if needed, a number.
 std::string freeName(const std::string& wanted, const std::string& author,
                      const std::function<bool(const std::string&)>& isTaken);
 

@@ -11,19 +11,19 @@
 namespace lexiscope {
 namespace {
 
-/// Where the first block that reaches `place` ends.
-size_t blockEnd(std::string_view text, size_t place) {
+/// Returns the offset just after the first paragraph break from `position` on, or else line break, or else space.
+size_t blockEnd(std::string_view text, size_t position) {
     constexpr size_t longestParagraph = 8000;
-    if (place >= text.size()) return text.size();
-    const std::string_view ahead = text.substr(place, longestParagraph);
+    if (position >= text.size()) return text.size();
+    const std::string_view ahead = text.substr(position, longestParagraph);
     for (const std::string_view gap : {"\n\n", "\n", " "}) {
-        if (const size_t found = ahead.find(gap); found != std::string_view::npos) return place + found + gap.size();
+        if (const size_t found = ahead.find(gap); found != std::string_view::npos) return position + found + gap.size();
     }
-    while (place < text.size() && (text[place] & 0xC0) == 0x80) ++place;
-    return place;
+    while (position < text.size() && (text[position] & 0xC0) == 0x80) ++position;
+    return position;
 }
 
-/// Text without spaces has a word for every twenty bytes.
+/// Estimates the number of words. In text without spaces, twenty bytes count as a word.
 size_t roughWordCount(std::string_view text) {
     size_t words = 0;
     for (size_t i = 1; i < text.size(); ++i) words += isAsciiSpace(text[i]) && !isAsciiSpace(text[i - 1]) ? 1 : 0;
@@ -34,17 +34,13 @@ void endLine(std::string& text) {
     if (!text.ends_with('\n')) text += '\n';
 }
 
-std::string withoutLabels(const Corpus& corpus) {
-    std::string text;
-    for (const Example& example : TaskFile(corpus, Json::object()).task().examples) text += example.text + '\n';
-    return text;
-}
-
-/// Moves three in ten of the spaces by one character, where both words can spare it.
+/// Moves 30% of the spaces by one character, provided that no word becomes empty.
 std::string withBreaksMisplaced(std::string_view text) {
     Random random(1);
     std::u32string letters = qString(text).toStdU32String();
-    const auto isLetter = [&](size_t place) { return place < letters.size() && !QChar::isSpace(letters[place]); };
+    const auto isLetter = [&](size_t position) {
+        return position < letters.size() && !QChar::isSpace(letters[position]);
+    };
     for (size_t i = 1; i + 1 < letters.size(); ++i) {
         if (letters[i] != U' ' || random.below(10) >= 3) continue;
         if (isLetter(i + 1) && isLetter(i + 2)) {
@@ -62,7 +58,9 @@ void applyChange(Corpus& corpus, LessonText::Change change) {
     if (change == Unspaced) std::erase(corpus.text, ' ');
     if (change == Misplaced) corpus.text = withBreaksMisplaced(corpus.text);
     if (change != Unlabelled) return;
-    corpus.text = withoutLabels(corpus);
+    std::string text;
+    for (const Example& example : TaskFile(corpus, Json::object()).task().examples) text += example.text + '\n';
+    corpus.text = std::move(text);
     corpus.textDefaults = {{"sentences", "line"}, {"documents", "line"}};
 }
 
@@ -73,20 +71,20 @@ std::string evenSlice(std::string_view text, size_t words) {
     const double share = static_cast<double>(words) / static_cast<double>(std::max<size_t>(1, roughWordCount(text)));
     if (words == 0 || share >= 1) return std::string(text);
     std::string slice;
-    for (size_t place = 0; place < text.size();) {
-        const size_t end = blockEnd(text, place + blockBytes);
-        if (static_cast<double>(slice.size()) <= share * static_cast<double>(place)) {
-            slice += text.substr(place, end - place);
+    for (size_t position = 0; position < text.size();) {
+        const size_t end = blockEnd(text, position + blockBytes);
+        if (static_cast<double>(slice.size()) <= share * static_cast<double>(position)) {
+            slice += text.substr(position, end - position);
             endLine(slice);
         }
-        place = end;
+        position = end;
     }
     return slice;
 }
 
 MadeText makeLessonText(const Path& workspace, const LessonText& text, const std::string& source,
                         const Progress& progress) {
-    // A part of a stored task stays a task, with its labels.
+    // A sample of a stored task keeps its labels.
     MadeText made{!text.lines.empty()                ? pastedCorpus(text.name, join(text.lines, "\n"))
                   : source.starts_with(storedPrefix) ? readTaskSource(workspace, source, "utf-8", progress)
                                                      : readSource(workspace, source, "utf-8", progress)};
@@ -103,7 +101,7 @@ MadeText makeLessonText(const Path& workspace, const LessonText& text, const std
     }
     train.text = evenSlice(train.text, text.words);
     if (made.valid) {
-        // A very small slice is for trying a lesson out, where validation must not outweigh training.
+        // A very small sample is for a quick trial, so its validation text is kept smaller than its training text.
         made.valid->text =
             evenSlice(made.valid->text, text.words > 0 && text.words < 10'000 ? text.words / 4 + 1 : 20'000);
         made.valid->name += ", sampled";
@@ -115,7 +113,7 @@ MadeText makeLessonText(const Path& workspace, const LessonText& text, const std
                                                    countOf(std::min(text.words > 0 ? text.words : SIZE_MAX,
                                                                     roughWordCount(train.text) * 11 / 10),
                                                            "word"));
-    // Only the built-in corpus itself may pass for it.
+    // The source is changed so that the sample is not mistaken for the built-in corpus.
     const std::string origin = text.lines.empty() ? "part of " + train.source : "a lesson";
     train.source = origin;
     if (made.valid) made.valid->source = origin;

@@ -5,13 +5,13 @@
 
 namespace lexiscope {
 
-/// Blocks of whole lines from all over a text, with about so many words in all. The first block is the text's own
-/// first, which keeps a table's header; blocks end at empty lines if the text has them often.
+/// Returns about `words` words in evenly spaced blocks of whole lines. The first block is always included, which keeps
+/// a table's header. Blocks end at empty lines where the text has enough of them.
 std::string evenSlice(std::string_view text, size_t words);
 
 struct MadeText {
     Corpus train;
-    std::optional<Corpus> valid;  ///< The same for every slice of one source, and in none of them.
+    std::optional<Corpus> valid;  ///< Held out from every sample of the source.
 };
 
 /// `source` is the corpus that `text` is taken from, if it has no lines of its own.

@@ -67,14 +67,15 @@ Signature AttentionQuery::signature() {
          choiceOption("show", {MapChoice::scopeNames.begin(), MapChoice::scopeNames.end()},
                       "One head, the mean over the layer's heads, or the attention rollout up to the layer."),
          switchOption("words", "Join subword tokens into words: the sum over keys, and the mean over queries."),
-         switchOption("hide-special", "Leave special tokens out of the map, and give their share of the weight."),
+         switchOption("hide-special",
+                      "Leave special tokens out of the map, and report the fraction of attention that they receive."),
          textOption("cell", "Show the arithmetic of the head's weight at QUERY:KEY, counting tokens from 1."),
          choiceOption("sort", orders, "The order of the table of heads.")}};
 }
 
 AttentionQuery::AttentionQuery(QueryContext& context) {
     const Run& run = context.run();
-    // A tuned run's base is asked through the snapshot that the tuned run keeps, and may be gone from the workspace.
+    // A fine-tuned run keeps its own copy of its base model, whose run and snapshots may have been deleted.
     if (context.has("epoch") || run.weights.empty() || !listSnapshots(context.workspace(), run.id).empty())
         snapshots = context.snapshotOf(run);
     model = context.model<Attention>();

@@ -18,20 +18,20 @@ struct AttentionQuery {
     SnapshotChoice snapshots;
     std::shared_ptr<const Attention> model;
     std::shared_ptr<const AttentionTrace> trace;
-    // The run's latest validation figures, where it has them, to say how far its answers can be trusted.
+    // The run's validation scores, if it has them, which tell how far its predictions can be trusted.
     std::optional<double> nextSentenceAccuracy;
     std::optional<double> bleu;
 };
 
-/// RUN, TEXT and SECOND
+/// Declares the arguments RUN, TEXT and SECOND.
 std::vector<Argument> textPairArguments();
 Setting ablationOption();
-/// Reads TEXT and SECOND, as far as the model and any --max-tokens allow.
+/// Tokenises TEXT and SECOND, truncated to the model's maximum sequence length and to any --max-tokens.
 Encoding encodeArguments(const QueryContext& context, const Contextual& model);
-/// The numbers of layers and of heads in each, without loading the model.
+/// Returns the number of layers and the number of heads per layer, without loading the model.
 Head headCounts(const Run& run);
 
-/// A forward pass uses every core, so two at once take longer than one after the other. Each holds this.
+/// Returns a lock to hold during a forward pass. One pass uses every core, so concurrent passes are slower.
 std::unique_lock<std::mutex> waitForCores();
 
 }  // namespace lexiscope

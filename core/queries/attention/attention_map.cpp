@@ -31,18 +31,6 @@ Vector rollout(const AttentionTrace& trace, size_t lastLayer) {
     return flow;
 }
 
-}  // namespace
-
-MapChoice::Scope MapChoice::scopeNamed(std::string_view name) {
-    return static_cast<Scope>((std::ranges::find(scopeNames, name) - scopeNames.begin()) % scopeNames.size());
-}
-
-std::string MapChoice::title() const {
-    if (scope == Scope::Head) return fmt::format("Layer {}, head {}", head.layer + 1, head.index + 1);
-    return scope == Scope::Mean ? fmt::format("Layer {}, mean over heads", head.layer + 1)
-                                : fmt::format("Rollout up to layer {}", head.layer + 1);
-}
-
 std::vector<TokenGroup> groupTokens(const Encoding& encoding, const MapChoice& choice) {
     std::vector<TokenGroup> groups;
     for (size_t position = 0; position < encoding.size(); ++position) {
@@ -57,6 +45,18 @@ std::vector<TokenGroup> groupTokens(const Encoding& encoding, const MapChoice& c
         group.label = qString(visible.empty() ? group.label : visible).toStdString();
     }
     return groups;
+}
+
+}  // namespace
+
+MapChoice::Scope MapChoice::scopeNamed(std::string_view name) {
+    return static_cast<Scope>((std::ranges::find(scopeNames, name) - scopeNames.begin()) % scopeNames.size());
+}
+
+std::string MapChoice::title() const {
+    if (scope == Scope::Head) return fmt::format("Layer {}, head {}", head.layer + 1, head.index + 1);
+    return scope == Scope::Mean ? fmt::format("Layer {}, mean over heads", head.layer + 1)
+                                : fmt::format("Rollout up to layer {}", head.layer + 1);
 }
 
 AttentionMap::AttentionMap(const AttentionTrace& trace, const MapChoice& choice)

@@ -7,34 +7,32 @@
 
 namespace lexiscope {
 
-/// Which weights to show, and between what.
+/// Selects the attention weights to show, and how tokens are grouped.
 struct MapChoice {
     enum class Scope {
         Head,
-        Mean,     ///< Over the heads of the layer.
-        Rollout,  ///< Of the layers up to this one (Abnar and Zuidema 2020): the product of ½ mean + ½ identity.
+        Mean,     ///< The mean over the layer's heads.
+        Rollout,  ///< Attention rollout (Abnar and Zuidema 2020): the product over layers of ½ mean + ½ identity.
     };
     static constexpr std::array<const char*, 3> scopeNames{"head", "mean", "rollout"};
-    /// An unknown name is the first.
+    /// An unknown name gives Scope::Head.
     static Scope scopeNamed(std::string_view name);
 
     Head head;
     Scope scope = Scope::Head;
-    bool words = false;  ///< Sum over a word's pieces as keys, and take their mean as queries.
+    bool words = false;  ///< Whether to join subword tokens: the sum over keys, and the mean over queries.
     bool hideSpecial = false;
 
-    /// "Layer 8, head 10"
+    /// Returns a title such as "Layer 8, head 10".
     std::string title() const;
 };
 
-/// A row or column of a map: some tokens in a row.
+/// The consecutive tokens [first, end) that form one row or column of an attention map.
 struct TokenGroup {
     std::string label;
     size_t first;
     size_t end;
 };
-
-std::vector<TokenGroup> groupTokens(const Encoding& encoding, const MapChoice& choice);
 
 struct AttentionMap {
     /// Throws if the trace has no such head.
@@ -42,19 +40,19 @@ struct AttentionMap {
 
     std::vector<TokenGroup> queries;
     std::vector<TokenGroup> keys;
-    Vector weights;  ///< A row for each query. Nothing is scaled up to make good what is hidden.
+    Vector weights;  ///< (queries, keys). Rows are not renormalised when special tokens are hidden.
 
     std::span<const float> row(size_t query) const {
         return std::span(weights).subspan(query * keys.size(), keys.size());
     }
-    /// The weight that the mean row gives to hidden tokens.
+    /// Returns the attention weight on the hidden special tokens, averaged over the queries.
     double hiddenShare() const;
     Table table() const;
 };
 
-/// One weight, from the vectors up.
+/// The computation of one attention weight from its query and key vectors.
 struct CellArithmetic {
-    /// The query and the key count tokens from 0. Throws if there are not so many.
+    /// The positions count from 0. Throws if the head or either position does not exist.
     CellArithmetic(const Attention& model, const AttentionTrace& trace, Head head, size_t queryPosition,
                    size_t keyPosition);
 
@@ -64,7 +62,7 @@ struct CellArithmetic {
     double sum = 0;
     double scaled;
     Attention::Adjustment adjustment;
-    double denominator = 0;  ///< Σ exp(score) over the keys that the query sees.
+    double denominator = 0;  ///< Σ exp(score) over the unmasked keys.
     double weight;
 
     double score() const { return scaled + adjustment.bias.value_or(0); }

@@ -6,11 +6,11 @@
 
 namespace lexiscope {
 
-/// Where to guess unless the user says: at the first mask, or else the last word. A causal model needs a token before
-/// it.
+/// Returns the position to predict by default: the first mask token, or else the last word. For a causal model it is at
+/// least 1.
 size_t defaultPosition(const Attention& model, const Encoding& encoding);
 
-/// The likeliest tokens at a place, with all heads and without some.
+/// The most probable tokens at a position, with all attention heads and with some heads ablated.
 struct Ablation {
     struct Row {
         std::string token;
@@ -20,15 +20,15 @@ struct Ablation {
 
     Ablation(const Attention& model, const Encoding& encoding, size_t position, const Heads& ablated, size_t count);
 
-    /// By the greater of the two. The text's own token is always among them, if need be as the last.
+    /// Sorted by the greater of the two probabilities. The text's actual token is included, if need be as the last.
     std::vector<Row> rows;
-    /// The share of all probability that moved: half the sum of the differences.
+    /// The total variation distance between the two distributions: ½ Σ |with − without|.
     double moved = 0;
 
     Table table() const;
 };
 
-/// What each layer's state would predict if it were the last: the "logit lens".
+/// Returns the logit lens: the prediction from each layer's hidden state, as if that layer were the last.
 Table logitLensTable(const Attention& model, const Encoding& encoding, size_t position, const Heads& ablated);
 
 /// A transformer's predictions for one hidden token.

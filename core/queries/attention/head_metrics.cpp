@@ -10,7 +10,7 @@
 namespace lexiscope {
 namespace {
 
-/// `words` has the number of each token's word.
+/// `words` gives, for each token, the position of the first token of its word.
 void measureHead(const AttentionTrace& trace, const std::vector<size_t>& words, HeadProfile& profile) {
     auto& [previous, next, special, sameWord, entropy, distance] = profile.values;
     const std::vector<Encoding::Token>& keys = trace.keys.tokens;
@@ -31,7 +31,7 @@ void measureHead(const AttentionTrace& trace, const std::vector<size_t>& words, 
         }
     }
     for (double& value : profile.values) value /= static_cast<double>(std::max<size_t>(queries, 1));
-    if (trace.isCross) previous = next = sameWord = distance = NAN;  // places in two texts cannot be compared
+    if (trace.isCross) previous = next = sameWord = distance = NAN;  // Positions in two texts are not comparable.
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ struct HeadMetric {
     const char* meaning;
 };
 
-/// What can be measured of a head. Each is a mean over the ordinary tokens as queries.
+/// The statistics of an attention head. Each is a mean over the queries that are not special tokens.
 constexpr std::array<HeadMetric, 6> headMetrics{{
     {"previous", "Previous token", "weight on the token before"},
     {"next", "Next token", "weight on the token after"},
@@ -23,7 +23,7 @@ constexpr std::array<HeadMetric, 6> headMetrics{{
     {"distance", "Distance", "how many tokens away the weight lies"},
 }};
 
-/// `headMetrics.size()` if there is none of that name.
+/// Returns an index into `headMetrics`, or `headMetrics.size()` for an unknown name.
 size_t headMetricNamed(std::string_view name);
 
 struct HeadProfile {
@@ -31,11 +31,11 @@ struct HeadProfile {
     std::array<double, headMetrics.size()> values{};
 };
 
-/// Every head, layer by layer, or from the most of a habit to the least.
+/// Measures every head. The result is in layer order, or in descending order of the metric `sortedBy`.
 std::vector<HeadProfile> profileHeads(const AttentionTrace& trace, size_t sortedBy = headMetrics.size());
 Table headMetricTable(const std::vector<HeadProfile>& profiles);
 
-/// "8:10,3:1", counting from 1, and back. Throws UsageError.
+/// These convert from and to LAYER:HEAD lists such as "8:10,3:1", which count from 1. Bad text throws UsageError.
 Heads parseHeads(std::string_view text);
 std::string headsText(const Heads& heads);
 

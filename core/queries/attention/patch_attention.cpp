@@ -38,13 +38,13 @@ size_t oddSide(const Settings& settings, const std::string& name) {
 
 const Declaration& patchDeclaration() {
     static const Declaration declaration{
-        Setting{"noise", "Noise σ", 25.0, "The deviation of the noise that is added, in levels out of 255."}.atMost(
-            255),
+        Setting{"noise", "Noise σ", 25.0, "The standard deviation of the added noise, in intensity levels out of 255."}
+            .atMost(255),
         Setting{"temperature", "Temperature", 15.0,
-                "In levels. The higher it is, the more weight goes to patches that differ."}
+                "The softmax temperature, in intensity levels. A higher one gives more weight to dissimilar patches."}
             .between(0.1, 10000),
         Setting{"patch", "Patch", 5, "The side of a patch, in pixels."}.between(1, 21),
-        Setting{"window", "Local window", 33, "The side of the square in which local attention looks."}.between(1, 511),
+        Setting{"window", "Local window", 33, "The side of the local attention window, in pixels."}.between(1, 511),
         Setting{"seed", "Seed", 1, "The same seed gives the same noise."}.atMost(UINT32_MAX)};
     return declaration;
 }
@@ -56,11 +56,11 @@ PatchAttention::PatchAttention(Picture original, const Settings& settings)
       patch_(oddSide(settings, "patch")),
       window_(oddSide(settings, "window")) {
     const auto compared = static_cast<double>(patch_ * patch_ * original_.planes);
-    allowance_ = static_cast<float>(2 * std::pow(settings.real("noise"), 2) * compared);
-    sharpness_ = static_cast<float>(1 / (std::pow(settings.real("temperature"), 2) * compared));
+    noiseOffset_ = static_cast<float>(2 * std::pow(settings.real("noise"), 2) * compared);
+    scoreScale_ = static_cast<float>(1 / (std::pow(settings.real("temperature"), 2) * compared));
 }
 
-ptrdiff_t PatchAttention::reachOf(Scope scope) const {
+ptrdiff_t PatchAttention::radiusOf(Scope scope) const {
     return static_cast<ptrdiff_t>(scope == Scope::Local ? window_ / 2 : std::max(noisy_.width, noisy_.height));
 }
 
@@ -68,7 +68,7 @@ Vector PatchAttention::weightsFrom(size_t x, size_t y, Scope scope) const {
     if (x >= noisy_.width || y >= noisy_.height)
         throw Error("There is no pixel {},{} in a picture of {} × {}. Both count from 0.", x, y, noisy_.width,
                     noisy_.height);
-    const auto reach = static_cast<size_t>(reachOf(scope));
+    const auto reach = static_cast<size_t>(radiusOf(scope));
     Vector weights(noisy_.width * noisy_.height);
     double total = 0;
     for (size_t top = y - std::min(y, reach); top < std::min(noisy_.height, y + reach + 1); ++top) {
@@ -81,7 +81,8 @@ Vector PatchAttention::weightsFrom(size_t x, size_t y, Scope scope) const {
                     squares += difference * difference;
                 }
             }
-            total += weights[top * noisy_.width + left] = std::exp(-sharpness_ * std::max(0.0F, squares - allowance_));
+            total += weights[top * noisy_.width + left] =
+                std::exp(-scoreScale_ * std::max(0.0F, squares - noiseOffset_));
         }
     }
     kernels::scale(weights.data(), static_cast<float>(1 / total), weights.size());
@@ -91,12 +92,12 @@ Vector PatchAttention::weightsFrom(size_t x, size_t y, Scope scope) const {
 PatchAttention::Cleaned PatchAttention::clean(Scope scope, const Progress& progress) const {
     const Stopwatch watch;
     const auto width = static_cast<ptrdiff_t>(noisy_.width);
-    const ptrdiff_t across = std::min(reachOf(scope), width - 1);
-    const size_t downs = std::min<size_t>(reachOf(scope) + 1, noisy_.height);
+    const ptrdiff_t across = std::min(radiusOf(scope), width - 1);
+    const size_t downs = std::min<size_t>(radiusOf(scope) + 1, noisy_.height);
     const int threads = availableThreads();
     std::vector<Picture> sums(threads, Picture{padded_.width, padded_.height, padded_.planes + 1});
     std::atomic<uint64_t> pairs = noisy_.width * noisy_.height;
-    // All pairs that lie one offset apart are compared together, and each serves both ways.
+    // All pairs of patches at the same offset are compared together. The score is symmetric, so it is used twice.
     for (size_t down = 0; down < downs; ++down) {
         progress.step("Comparing patches", 1 - std::pow(1 - static_cast<double>(down) / static_cast<double>(downs), 2));
         parallelFor(threads, 1, [&](size_t share, size_t) {
@@ -113,8 +114,8 @@ PatchAttention::Cleaned PatchAttention::clean(Scope scope, const Progress& progr
                                                here + right + down * padded_.width,
                                                noisy_.height - down,
                                                static_cast<size_t>(width - std::abs(right)),
-                                               allowance_,
-                                               sharpness_};
+                                               noiseOffset_,
+                                               scoreScale_};
                 kernels::addPatchPairs(some, sums[thread].levels.data(), scratch.data());
                 pairs += 2 * some.rows * some.columns;
             }

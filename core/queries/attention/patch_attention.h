@@ -15,7 +15,7 @@
 
 namespace lexiscope {
 
-/// --noise, --temperature, --patch, --window and --seed
+/// Declares --noise, --temperature, --patch, --window and --seed.
 const Declaration& patchDeclaration();
 
 class PatchAttention {
@@ -25,30 +25,30 @@ public:
         Scope scope;
         Picture picture;
         double psnr;
-        uint64_t pairs;  ///< Of a query and a key.
+        uint64_t pairs;  ///< The number of query-key pairs that were compared.
         double seconds;
     };
 
-    /// Adds the noise. Throws if the patch or the window has no middle.
+    /// Adds the noise. Throws if the side of the patch or the window is even.
     PatchAttention(Picture original, const Settings& settings);
 
     const Picture& original() const { return original_; }
     const Picture& noisy() const { return noisy_; }
-    /// One pixel's weight on every pixel, row by row. Throws if it lies outside.
+    /// Returns one pixel's attention weights, of shape (height, width). Throws if it is outside the picture.
     Vector weightsFrom(size_t x, size_t y, Scope scope) const;
     Cleaned clean(Scope scope, const Progress& progress = {}) const;
     Table table(const std::vector<Cleaned>& results) const;
 
 private:
-    ptrdiff_t reachOf(Scope scope) const;
+    ptrdiff_t radiusOf(Scope scope) const;
 
     Picture original_;
     Picture noisy_;
     Picture padded_;
     size_t patch_;
     size_t window_;
-    float allowance_;
-    float sharpness_;
+    float noiseOffset_;
+    float scoreScale_;
 };
 
 }  // namespace lexiscope

@@ -15,7 +15,7 @@ struct PictureQuery {
     OpenedPicture opened;
     Settings settings;
     PatchAttention attention;
-    std::vector<PatchAttention::Cleaned> results;  ///< With local attention, and then with --global.
+    std::vector<PatchAttention::Cleaned> results;  ///< Local attention, then global if asked for.
 };
 
 }  // namespace lexiscope

@@ -47,7 +47,7 @@ QueryContext::QueryContext(ModelCache& models, const Declaration& declared, Requ
 Words QueryContext::all(const std::string& option) const {
     Words values;
     for (const Json& each : request.given.value(option, Json()))
-        values.push_back(settingText(each));  // One value counts as a list.
+        values.push_back(settingText(each));  // A single value iterates as a list.
     return values;
 }
 
@@ -73,8 +73,8 @@ Argument runsArgument(std::string help) {
     return {"RUN", std::move(help), true, true};
 }
 
-Setting textOption(std::string name, std::string help) {
-    return {.name = std::move(name), .initial = "", .help = std::move(help)};
+Setting textOption(std::string name, std::string help, std::string initial) {
+    return {.name = std::move(name), .initial = std::move(initial), .help = std::move(help)};
 }
 
 Setting switchOption(std::string name, std::string help) {

@@ -84,7 +84,7 @@ public:
     bool has(const std::string& option) const { return given_.contains(option); }
     /// Returns every value of an option that may be repeated.
     Words all(const std::string& option) const;
-    /// Returns those of the given options that `declaration` has.
+    /// Returns the given options that belong to `declaration`.
     Json givenAmong(const Declaration& declaration) const { return declaredAmong(declaration, given_); }
     /// Returns the run that an option names, if it was given.
     std::optional<Run> runNamedBy(const std::string& option);
@@ -136,7 +136,7 @@ Answer<Query> answer(ModelCache& cache, Request& request, const Progress& progre
     return std::make_shared<const Query>(context, more...);
 }
 
-/// The id of a run as commands give it.
+/// Returns the abbreviated id by which commands show a run.
 inline std::string shortId(const Run& run) {
     return run.id.substr(0, 8);
 }
@@ -145,18 +145,18 @@ inline std::string shortId(const Run& run) {
 
 Argument runArgument();
 Argument runsArgument(std::string help);
-/// An option that takes any text and has no default.
-Setting textOption(std::string name, std::string help);
+Setting textOption(std::string name, std::string help, std::string initial = "");
 Setting switchOption(std::string name, std::string help);
 /// An option that takes a whole number.
 Setting countOption(std::string name, int64_t initial, std::string help, double least = 0, double most = Setting().max);
+/// The first choice is the default.
 Setting choiceOption(std::string name, std::vector<std::string> choices, std::string help);
 Setting topKOption();
 Setting epochOption();
 
 /// Returns values that are stored row by row as a list of lists.
 Json rowsOf(std::span<const float> values, size_t width);
-/// The same, rounded to the seven decimals that a float has.
+/// Returns rowsOf(), rounded to seven decimals, which is about the precision of a float.
 Json roundedRows(std::span<const float> values, size_t width);
 /// Returns a list with the warning, or an empty list if the text is empty.
 Warnings warningIfAny(const std::string& warning);

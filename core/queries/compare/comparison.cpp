@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <ranges>
 #include <set>
 
 #include "core/formats/task_file.h"
@@ -28,7 +29,7 @@ std::string chooseMetric(const std::vector<std::string>& metrics, const std::str
     return metrics.empty() ? "valid/perplexity" : metrics.front();
 }
 
-/// Fills in what a loss or perplexity of this run depends on.
+/// Records what the run's metric depends on (text, vocabulary, objective), which decides what it is comparable with.
 void describeBasis(Entry& entry, Workspace& workspace, const CausalLm* model, const MaskedLm* masked,
                    const std::string& metric) {
     const Run& run = entry.run;
@@ -43,21 +44,15 @@ void describeBasis(Entry& entry, Workspace& workspace, const CausalLm* model, co
         text = heldOut ? fmt::format("{}{:g}% of {}", learnsTask(run) ? "" : "the last ", 100 * share, stored.name)
                        : stored.name;
     }
+    entry.scale = text;
     if (hasCapability(run, Labeller::capability)) {
         entry.basis["labels"] = toText(declaredAmong(only(taskFileDeclaration(), {"label-column"}), run.settings));
         if (lowerIsBetter(metric)) entry.basis["objectives"] = run.model;
-        entry.scale = text;
         return;
     }
     if (metric.ends_with("bleu")) entry.basis["tokens"] = toText(declaredAmong(textDeclaration(), run.settings));
-    if (metric.ends_with("bits_per_byte") || metric.ends_with("bleu")) {
-        entry.scale = text;
-        return;
-    }
-    if (run.weights.empty() && entry.curve.empty()) {  // it has yet to start, and has nothing to put on an axis
-        entry.scale = text;
-        return;
-    }
+    if (metric.ends_with("bits_per_byte") || metric.ends_with("bleu")) return;
+    if (run.weights.empty() && entry.curve.empty()) return;  // The run has not started.
     if (model != nullptr) {
         if (metric == "train/loss")
             entry.basis["objectives"] = run.settings.value("softmax", "") == "sampled" ? "sampled" : "exact";
@@ -73,7 +68,7 @@ void describeBasis(Entry& entry, Workspace& workspace, const CausalLm* model, co
         entry.basis["vocabularies or tokens"] = std::to_string(masked->tokenizer().fingerprint());
         entry.basis["objectives"] = "masked";
         entry.scale = fmt::format("{} · {}, masked", text, countOf(run.summary.vocabulary, "piece"));
-        if (metric.ends_with("perplexity")) return;  // it does not depend on how training masks
+        if (metric.ends_with("perplexity")) return;  // Pseudo-perplexity is independent of training's masking.
     }
     const Family* family = findFamily(run.model);
     for (const std::string& name : family != nullptr ? family->lossSettings : std::vector<std::string>()) {
@@ -83,7 +78,7 @@ void describeBasis(Entry& entry, Workspace& workspace, const CausalLm* model, co
     }
 }
 
-/// Counting records no perplexity unless text is held out, so that on the training text is worked out here.
+/// An n-gram run records no perplexity without held-out text, so its training perplexity is computed here.
 void addTrainingPerplexity(ModelCache& cache, const Run& run, Curves& curves, const Progress& progress) {
     if (!hasCapability(run, NgramLm::capability) || !hasRunningText(run) || run.weights.empty() ||
         run.corpora.size() > 1 || run.settings.value("holdout", 0.0) > 0)
@@ -110,7 +105,20 @@ std::vector<std::string> differingSettings(const std::vector<Run>& runs) {
     return names;
 }
 
-/// The mean, with half the range if there are several.
+/// Returns the names of the properties in `basis` on which two runs differ.
+Words conflicts(const Entry& a, const Entry& b) {
+    Words names;
+    for (const auto& [name, value] : a.basis) {
+        if (b.basis.contains(name) && b.basis.at(name) != value) names.push_back(name);
+    }
+    return names;
+}
+
+auto groupsOf(const std::vector<Comparison::Panel>& panels) {
+    return panels | std::views::transform(&Comparison::Panel::groups) | std::views::join;
+}
+
+/// Formats the mean, with ± half the range if there are several values.
 Cell spread(const std::vector<double>& values, int decimals) {
     if (values.size() < 2) return values.empty() ? Cell::figure("n/a") : Cell::real(values[0], decimals);
     const auto [lowest, highest] = std::ranges::minmax(values);
@@ -120,15 +128,6 @@ Cell spread(const std::vector<double>& values, int decimals) {
 }
 
 }  // namespace
-
-std::vector<Disagreement> disagreementsOf(ModelCache& cache, const Run& first, const Run& second, size_t count,
-                                          const Progress& progress) {
-    Workspace workspace(cache.workspace());
-    const auto modelOf = [&](const Run& run) { return cache.model<CausalLm>(run, weightsAt(workspace, run)); };
-    const auto text = first.corpora.empty() ? nullptr : loadTrainingData(workspace, first, progress).valid;
-    if (!text) throw Error("{} has no validation text to compare on.", inQuotes(first.name));
-    return findDisagreements(*modelOf(first), *modelOf(second), *text, count, progress);
-}
 
 bool differOnlyInSeed(const Run& a, const Run& b) {
     return a.settings.value("seed", Json()) != b.settings.value("seed", Json()) && areSeedsOfOne(a, b);
@@ -172,7 +171,7 @@ Comparison::Comparison(ModelCache& cache, const std::vector<Run>& runs, const st
     const auto test =
         testSource.empty() ? std::nullopt : std::optional(readSource(workspace.folder(), testSource, {}, progress));
 
-    // Runs that have begun set the axes, and the rest join them.
+    // Runs that have started come first, because they define the panels that the others join.
     std::vector<size_t> order(runs.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_partition(order,
@@ -218,7 +217,9 @@ Comparison::Comparison(ModelCache& cache, const std::vector<Run>& runs, const st
             entry.basis["test texts"] = findCorpus(workspace, run.corpora.at("test")).hash;
         }
 
-        auto panel = std::ranges::find_if(panels, [&](const Panel& each) { return each.admits(entry); });
+        const auto comparable = [&](const Group& group) { return conflicts(group.seeds.front(), entry).empty(); };
+        auto panel = std::ranges::find_if(
+            panels, [&](const Panel& each) { return std::ranges::all_of(each.groups, comparable); });
         if (panel == panels.end()) panel = panels.emplace(panel);
         auto group = std::ranges::find_if(
             panel->groups, [&](const Group& each) { return differOnlyInSeed(run, each.seeds.front().run); });
@@ -233,29 +234,14 @@ Comparison::Comparison(ModelCache& cache, const std::vector<Run>& runs, const st
     }
 }
 
-bool Comparison::Panel::admits(const Entry& entry) const {
-    return std::ranges::all_of(groups,
-                               [&](const Group& group) { return conflicts(group.seeds.front(), entry).empty(); });
-}
-
-std::vector<std::string> Comparison::conflicts(const Entry& a, const Entry& b) {
-    std::vector<std::string> names;
-    for (const auto& [name, value] : a.basis) {
-        if (b.basis.contains(name) && b.basis.at(name) != value) names.push_back(name);
-    }
-    return names;
-}
-
 std::vector<std::string> Comparison::warnings() const {
     std::vector<std::string> lines = notes;
     if (panels.size() > 1) lines.push_back(whySplit());
     std::vector<std::string> unfinished;
-    for (const Panel& panel : panels) {
-        for (const Group& group : panel.groups) {
-            for (const Entry& seed : group.seeds) {
-                if (seed.run.status != Status::Finished && !seed.run.isActive())
-                    unfinished.push_back(inQuotes(seed.run.name));
-            }
+    for (const Group& group : groupsOf(panels)) {
+        for (const Entry& seed : group.seeds) {
+            if (seed.run.status != Status::Finished && !seed.run.isActive())
+                unfinished.push_back(inQuotes(seed.run.name));
         }
     }
     if (!unfinished.empty())
@@ -273,9 +259,8 @@ std::string Comparison::whySplit() const {
     }
     if (panels.size() < 2) return {};
     return fmt::format(
-        "These runs have different {}, so their figures cannot share an axis: each would be guessing a different "
-        "thing, "
-        "and fewer symbols are easier to guess.{}",
+        "These runs have different {}, so their figures cannot share an axis: each would be predicting a different "
+        "thing, and fewer symbols are easier to predict.{}",
         join({reasons.begin(), reasons.end()}, " and "),
         std::ranges::count(metrics, "valid/bits_per_byte") > 0 && !metric.ends_with("bits_per_byte")
             ? " Runs on characters and on byte pairs can be compared in bits per byte."
@@ -284,10 +269,8 @@ std::string Comparison::whySplit() const {
 
 std::optional<std::string> Comparison::sweptSetting() const {
     if (differing.size() != 1) return std::nullopt;
-    for (const Panel& panel : panels) {
-        for (const Group& group : panel.groups) {
-            if (!group.seeds.front().run.settings.value(differing[0], Json()).is_number()) return std::nullopt;
-        }
+    for (const Group& group : groupsOf(panels)) {
+        if (!group.seeds.front().run.settings.value(differing[0], Json()).is_number()) return std::nullopt;
     }
     return differing[0];
 }
@@ -308,8 +291,7 @@ int Comparison::decimals() const {
 }
 
 Table Comparison::table() const {
-    Table result{{"Run", "Author", "Axis"}};
-    result.columns.insert(result.columns.end(), {"Best", "At epoch", "Test", "Test pseudo", "Test bits per byte"});
+    Table result{{"Run", "Author", "Axis", "Best", "At epoch", "Test", "Test pseudo", "Test bits per byte"}};
     result.columns.insert(result.columns.end(), differing.begin(), differing.end());
     result.columns.insert(result.columns.end(), {"Unknown", "Size", "Time", "Context"});
 
@@ -356,11 +338,9 @@ Table Comparison::table() const {
 
 Table Comparison::points() const {
     Curves curves;
-    for (const Panel& panel : panels) {
-        for (const Group& group : panel.groups) {
-            for (const Entry& seed : group.seeds)
-                curves[fmt::format("{} ({})", seed.run.name, seed.run.id.substr(0, 8))] = seed.curve;
-        }
+    for (const Group& group : groupsOf(panels)) {
+        for (const Entry& seed : group.seeds)
+            curves[fmt::format("{} ({})", seed.run.name, seed.run.id.substr(0, 8))] = seed.curve;
     }
     Table result = metricsTable(curves);
     result.columns.front() = "Run";
@@ -369,12 +349,10 @@ Table Comparison::points() const {
 
 std::string Comparison::caption(Workspace& workspace) const {
     std::vector<std::string> lines;
-    for (const Panel& panel : panels) {
-        for (const Group& group : panel.groups) {
-            std::vector<Run> seeds(group.seeds.size());
-            std::ranges::transform(group.seeds, seeds.begin(), &Entry::run);
-            lines.push_back(group.label + ": " + recipeOf(workspace, seeds));
-        }
+    for (const Group& group : groupsOf(panels)) {
+        std::vector<Run> seeds(group.seeds.size());
+        std::ranges::transform(group.seeds, seeds.begin(), &Entry::run);
+        lines.push_back(group.label + ": " + recipeOf(workspace, seeds));
     }
     return join(lines, "\n");
 }

@@ -5,7 +5,7 @@
 
 namespace lexiscope {
 
-/// The measured time and memory of each kind of layer. Timings never repeat, so the workspace can keep them.
+/// The measured time and memory of each kind of layer. Timings vary, so the workspace can store one set of them.
 struct Costs {
     static Signature signature();
     explicit Costs(QueryContext& context);

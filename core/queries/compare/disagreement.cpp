@@ -4,26 +4,32 @@
 #include <cmath>
 
 #include "core/base/strings.h"
+#include "core/runs/run_text.h"
 
 namespace lexiscope {
 
-std::vector<Disagreement> findDisagreements(const CausalLm& first, const CausalLm& second, const TokenizedText& text,
-                                            size_t count, const Progress& progress) {
-    if (first.lexicon().fingerprint() != second.lexicon().fingerprint() || !first.isNormalised() ||
-        !second.isNormalised()) {
+std::vector<Disagreement> disagreementsOf(ModelCache& cache, const Run& firstRun, const Run& secondRun, size_t count,
+                                          const Progress& progress) {
+    Workspace workspace(cache.workspace());
+    const auto text = firstRun.corpora.empty() ? nullptr : loadTrainingData(workspace, firstRun, progress).valid;
+    if (!text) throw Error("{} has no validation text to compare on.", inQuotes(firstRun.name));
+    const auto first = cache.model<CausalLm>(firstRun, weightsAt(workspace, firstRun));
+    const auto second = cache.model<CausalLm>(secondRun, weightsAt(workspace, secondRun));
+    if (first->lexicon().fingerprint() != second->lexicon().fingerprint() || !first->isNormalised() ||
+        !second->isNormalised()) {
         throw Error("Only models that give probabilities over one vocabulary can be compared word by word.");
     }
-    const LmText encoded = first.lexicon().encode(text);
-    const std::vector<double> ofFirst = first.probabilities(encoded, progress);
-    const std::vector<double> ofSecond = second.probabilities(second.lexicon().encode(text), progress);
-    const size_t longest = first.lexicon().textSettings().tokenizer == TextSettings::Tokenizer::Chars ? 60 : 14;
+    const LmText encoded = first->lexicon().encode(*text);
+    const std::vector<double> ofFirst = first->probabilities(encoded, progress);
+    const std::vector<double> ofSecond = second->probabilities(second->lexicon().encode(*text), progress);
+    const size_t longest = first->lexicon().textSettings().tokenizer == TextSettings::Tokenizer::Chars ? 60 : 14;
 
     std::vector<Disagreement> all;
     size_t begin = 0;
     for (const size_t end : encoded.sentenceEnds) {
         Disagreement sentence;
         for (size_t i = begin; i < end && end - begin <= longest; ++i) {
-            sentence.tokens.emplace_back(first.lexicon().name(encoded.tokens[i]));
+            sentence.tokens.emplace_back(first->lexicon().name(encoded.tokens[i]));
             sentence.total += sentence.bits.emplace_back(std::log2(ofFirst[i]) - std::log2(ofSecond[i]));
         }
         if (std::isfinite(sentence.total) && sentence.total != 0) all.push_back(std::move(sentence));

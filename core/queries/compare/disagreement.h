@@ -4,20 +4,21 @@
 #include <vector>
 
 #include "core/api/causal_lm.h"
+#include "core/runs/model_cache.h"
 
 namespace lexiscope {
 
-/// A sentence, with how many bits less surprised the first of two models was by each token.
+/// A sentence, with log₂ P₁ − log₂ P₂ for each token under two language models.
 struct Disagreement {
     std::vector<std::string> tokens;
     std::vector<double> bits;
     double total = 0;
 };
 
-/// The sentences of readable length that favour one model most, taking turns between the two.
-/// Throws unless both score the same tokens over the same vocabulary.
-std::vector<Disagreement> findDisagreements(const CausalLm& first, const CausalLm& second, const TokenizedText& text,
-                                            size_t count, const Progress& progress = {});
+/// Returns the short sentences of the first run's validation text that most favour one model, alternating between the
+/// two models. Throws unless both give probabilities over the same vocabulary.
+std::vector<Disagreement> disagreementsOf(ModelCache& cache, const Run& firstRun, const Run& secondRun, size_t count,
+                                          const Progress& progress = {});
 
 Table disagreementTable(const std::vector<Disagreement>& sentences);
 

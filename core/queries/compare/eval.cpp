@@ -10,6 +10,8 @@
 #include "core/queries/words/word_space.h"
 #include "core/runs/run_tasks.h"
 #include "core/runs/run_text.h"
+#include "core/store/metrics.h"
+#include "core/text/builtin.h"
 
 namespace lexiscope {
 namespace {
@@ -117,8 +119,8 @@ Signature Evaluation::signature() {
                         0, 1e6),
             countOption("sample-words", usualSampleWords,
                         "The size of the fixed sample for pseudo-perplexity and for --guesses.", 1),
-            switchOption("guesses", "Also give a causal model's top-1 accuracy."), restrictionOption(), epochOption(),
-            encodingSetting(),
+            switchOption("guesses", "Also give the accuracy of a causal model's most probable next token (top-1)."),
+            restrictionOption(), epochOption(), encodingSetting(),
             textOption("task", "Labelled examples or sentence pairs on which to score a task model."),
             textOption("target", "For a translator, the line-aligned translations of --corpus."), beamOption(),
             layerWeightsOption()} +
@@ -149,7 +151,7 @@ Evaluation::Evaluation(QueryContext& context) : analogies(context.has("analogies
 void Evaluation::scoreVectors(QueryContext& context) {
     const Settings& options = context.options;
     const std::string source = options.text(analogies ? "analogies" : "similarity");
-    // A card offers both kinds of set in one list, and leaves it to the file to say which it is.
+    // A card lists analogy and similarity sets together, so the file's content decides its kind.
     if (context.request.exploring && analogies && evaluationKind(source) == EvaluationRequest::Kind::Similarity) {
         analogies = false;
         context.request.given.merge_patch({{"analogies", nullptr}, {"similarity", source}});
@@ -160,7 +162,14 @@ void Evaluation::scoreVectors(QueryContext& context) {
     const WordSpace space(context, context.run());
     const VectorEvaluation& found = vectors.emplace(evaluateVectors(*space.vectors, request, context.progress));
     epoch = space.snapshots.chosen().position.epoch;
-    storeEvaluation(context.workspace(), context.run(), epoch, request, found);
+    Json key{{analogies ? "analogies" : "similarity",
+              source.starts_with(builtinPrefix) ? source : std::filesystem::absolute(source).string()},
+             {"epoch", epoch},
+             {"restrict-vocab", request.restriction}};
+    if (analogies)
+        key.update(
+            {{"method", methodName(request.search.method)}, {"keep-query-words", request.search.keepQueryWords}});
+    storeResult(context.workspace(), context.run().id, key, found.json);
     summary = {found.json, found.scores.toText(), found.warnings};
     if (analogies)
         summary.text += fmt::format("Skipped for an unknown word: {}. Query words are {}.\n",

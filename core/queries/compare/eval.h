@@ -14,7 +14,7 @@ struct Evaluation {
     Report summary;
     std::optional<VectorEvaluation> vectors;  ///< For analogies and rated pairs.
     bool analogies;
-    double epoch = 0;  ///< That of the word vectors.
+    double epoch = 0;  ///< The epoch of the word vectors that were scored.
 
 private:
     void scoreVectors(QueryContext& context);

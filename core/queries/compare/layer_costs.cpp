@@ -30,14 +30,14 @@ Forward convolutionLayer(nn::Parameters& parameters, size_t width, size_t kernel
     };
 }
 
-Forward recurrentLayer(nn::Parameters& parameters, size_t width, size_t sums) {
-    const nn::Linear input(parameters, fmt::format("input.{}", sums), width, sums * width);
+Forward recurrentLayer(nn::Parameters& parameters, size_t width, size_t gates) {
+    const nn::Linear input(parameters, fmt::format("input.{}", gates), width, gates * width);
     const nn::Parameter recurrent =
-        parameters.declare(fmt::format("recurrent.{}", sums), sums * width, width, {nn::fanInDeviation(3 * width)});
+        parameters.declare(fmt::format("recurrent.{}", gates), gates * width, width, {nn::fanInDeviation(3 * width)});
     return [=](const nn::Value& x) {
         Vector state;
-        return sums == 1 ? elman(input(x), x.tape()(recurrent), 1, state)
-                         : lstm(input(x), x.tape()(recurrent), 1, state);
+        return gates == 1 ? elman(input(x), x.tape()(recurrent), 1, state)
+                          : lstm(input(x), x.tape()(recurrent), 1, state);
     };
 }
 
@@ -47,8 +47,8 @@ void measureLayer(const nn::Parameters& parameters, const Forward& forward, cons
     nn::Tape tape(parameters, gradients);
     double least = INFINITY;
     const double start = threadSeconds();
-    // The first try pays for touching its memory.
-    for (int tries = 0; tries < 3 || threadSeconds() - start < 0.02; ++tries) {
+    // The minimum of several trials is taken, because the first trial also pays for page faults.
+    for (int trials = 0; trials < 3 || threadSeconds() - start < 0.02; ++trials) {
         const double before = threadSeconds();
         tape.backward(forward(tape.constant(inputs, length)));
         least = std::min(least, threadSeconds() - before);
@@ -61,10 +61,12 @@ void measureLayer(const nn::Parameters& parameters, const Forward& forward, cons
 
 const Declaration& costDeclaration() {
     static const Declaration declaration{
-        Setting{"dim", "Width d", 64, "Numbers for each token."}.between(1, 1024),
-        Setting{"longest", "Longest n", 4096, "Lengths double from 16 up to this."}.between(32, 16384),
-        Setting{"window", "Window r", 16, "How far to each side local attention looks."}.between(1, 16384),
-        Setting{"kernel", "Kernel k", 3, "Tokens that the convolution spans."}.between(2, 15)};
+        Setting{"dim", "Width d", 64, "The model dimension: the size of each token's vector."}.between(1, 1024),
+        Setting{"longest", "Longest n", 4096, "The maximum sequence length. Lengths double from 16 up to this."}
+            .between(32, 16384),
+        Setting{"window", "Window r", 16, "The number of tokens to each side that local attention attends to."}.between(
+            1, 16384),
+        Setting{"kernel", "Kernel k", 3, "The kernel size of the convolution, in tokens."}.between(2, 15)};
     return declaration;
 }
 
@@ -104,7 +106,7 @@ LayerCosts::LayerCosts(size_t dimension, const Json& measured)
 double LayerCosts::growth(const std::vector<double>& costs) const {
     const auto first = static_cast<size_t>(
         std::max(std::ranges::upper_bound(lengths, width) - lengths.begin(), std::ssize(lengths) - 3));
-    // Lengths double, so their logarithms are evenly spaced about the middle.
+    // This is a least-squares slope on log-log axes. Lengths double, so their log₂ values are 1 apart.
     double rise = 0;
     double spread = 0;
     for (size_t i = first; i < lengths.size(); ++i) {

@@ -8,12 +8,12 @@
 
 namespace lexiscope {
 
-/// --dim, --longest, --window and --kernel
+/// Declares --dim, --longest, --window and --kernel.
 const Declaration& costDeclaration();
 
 struct LayerCosts {
     explicit LayerCosts(const Settings& settings, const Progress& progress = {});
-    /// From what json() gave for the same width.
+    /// Restores the measurements that json() returned for the same width.
     LayerCosts(size_t dimension, const Json& measured);
 
     struct Layer {
@@ -21,15 +21,15 @@ struct LayerCosts {
         std::string formula;
         std::string sequentialSteps;
         std::string longestPath;
-        std::vector<double> seconds;  ///< For each length, the least of several tries.
-        std::vector<double> bytes;    ///< All that the passes hold at once, weights aside.
+        std::vector<double> seconds;  ///< For each length, the minimum of several trials.
+        std::vector<double> bytes;    ///< For each length, the memory of both passes, without the weights.
     };
 
     size_t width;
     std::vector<size_t> lengths;
     std::vector<Layer> layers;
 
-    /// The power of length that best fits a cost, over the three longest beyond the width. NaN if there are not two.
+    /// Fits cost ∝ nᵖ to the three longest lengths above the width, and returns p. NaN with fewer than two lengths.
     double growth(const std::vector<double>& costs) const;
     Table table() const;
     Table points() const;

@@ -11,7 +11,7 @@
 namespace lexiscope {
 namespace {
 
-/// Whether greedy decoding writes the answer, and then ends the line.
+/// Returns whether greedy decoding produces the exact answer and then ends the line.
 bool solves(const CausalLm& model, const SequenceExample& example) {
     const Lexicon& lexicon = model.lexicon();
     LmText text = lexicon.encode(example.question, true);
@@ -55,10 +55,6 @@ Signature LengthReport::signature() {
             {runsArgument("Language models.")},
             {countOption("longest", 16, "The most letters in a sequence.", 1, 500),
              countOption("examples", 100, "How many examples of each length to test.", 1, 100000)}};
-}
-
-Report LengthReport::report(QueryContext& /*context*/) const {
-    return {json(), table().toText() + "An answer counts only if all of it is right.\n"};
 }
 
 LengthReport::LengthReport(QueryContext& context) {
@@ -106,11 +102,11 @@ Table LengthReport::points() const {
     return result;
 }
 
-Json LengthReport::json() const {
+Report LengthReport::report(QueryContext& /*context*/) const {
     Json result{{"longest_trained", SequenceExample::longestTrained}};
     for (const auto& [run, task, right] : rows)
         result["runs"].push_back({{"id", run.id}, {"name", run.name}, {"task", task}, {"accuracy", right}});
-    return result;
+    return {result, table().toText() + "An answer counts only if all of it is right.\n"};
 }
 
 }  // namespace lexiscope

@@ -7,13 +7,13 @@
 
 namespace lexiscope {
 
-/// "copy" or "reverse" for a language model of that built-in corpus, and otherwise nothing.
+/// Returns "copy" or "reverse" for a language model trained on that built-in corpus, or else an empty string.
 std::string sequenceTaskOf(const Run& run, const std::vector<StoredCorpus>& corpora);
 
-/// A small GPT for each kind of positions.
+/// Returns a sweep that trains a small GPT with each kind of positional encoding.
 RunRequest positionsRequest(const std::string& task);
 
-/// How often each run writes the whole answer of its task, at lengths that it was trained on and beyond.
+/// Length generalisation: each run's exact-match accuracy at the sequence lengths of training and beyond.
 struct LengthReport {
     static Signature signature();
     explicit LengthReport(QueryContext& context);
@@ -22,13 +22,12 @@ struct LengthReport {
     struct Row {
         Run run;
         std::string task;
-        std::vector<double> right;  ///< From length 1.
+        std::vector<double> right;  ///< The accuracy at each length, from 1.
     };
     std::vector<Row> rows;
 
     Table table() const;
     Table points() const;
-    Json json() const;
 };
 
 }  // namespace lexiscope

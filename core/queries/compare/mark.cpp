@@ -14,14 +14,14 @@
 namespace lexiscope {
 namespace {
 
-/// The kind of test for which a run was made.
+/// Returns the kind of test that suits a run: "task", "text" or "words".
 std::string testKindOf(const Run& run) {
     const auto has = [&](std::string_view capability) { return hasCapability(run, capability); };
     if (has(Labeller::capability) || has(Translator::capability)) return "task";
     return has(CausalLm::capability) || has(MaskedLm::capability) || has(TwoWayLm::capability) ? "text" : "words";
 }
 
-/// Each fills in the row, and returns what must be equal for two such scores to be comparable.
+/// Scores one run. Each method fills in the row, and returns a key that is equal for comparable scores.
 struct Marker {
     Workspace& workspace;
     std::string source;
@@ -77,7 +77,7 @@ struct Marker {
     }
 };
 
-/// What a marker would want to look into.
+/// Adds notes on anything that the teacher should check, such as training on the test file.
 void addDoubts(Marks::Row& row, Workspace& workspace, const std::vector<Run>& runs, const std::string& testHash) {
     const Run& run = row.run;
     if (run.status != Status::Finished) row.notes.push_back(fmt::format("The run is {}.", statusName(run.status)));
@@ -85,7 +85,7 @@ void addDoubts(Marks::Row& row, Workspace& workspace, const std::vector<Run>& ru
         if (role != "test" && findCorpus(workspace, id).hash == testHash)
             row.notes.push_back(fmt::format("It was {} on this very file.", role == "train" ? "trained" : "validated"));
     }
-    // Counting is the same for everyone, and so is training on one thread from one seed.
+    // Count-based models have equal weights for everyone, so only models that train in epochs are reported.
     const auto twin = std::ranges::find_if(
         runs, [&](const Run& other) { return other.author != run.author && other.weights == run.weights; });
     if (twin != runs.end() && !run.weights.empty() && run.settings.contains("epochs"))
@@ -93,17 +93,14 @@ void addDoubts(Marks::Row& row, Workspace& workspace, const std::vector<Run>& ru
                                         inQuotes(twin->name)));
 }
 
-}  // namespace
-
 Declaration markDeclaration() {
-    return Declaration{{.name = "as",
-                        .initial = "auto",
-                        .help = "What the file holds: text, labelled examples, or analogies or rated pairs. auto suits "
-                                "most of the runs.",
-                        .choices = {"auto", "text", "task", "words"}},
-                       encodingSetting()} +
-           taskFileDeclaration();
+    const Setting kind = choiceOption(
+        "as", {"auto", "text", "task", "words"},
+        "What the file holds: text, labelled examples, or analogies or rated pairs. auto suits most of the runs.");
+    return Declaration{kind, encodingSetting()} + taskFileDeclaration();
 }
+
+}  // namespace
 
 std::vector<Run> handedIn(std::vector<Run> runs) {
     std::erase_if(runs, [](const Run& run) { return run.author.empty(); });
@@ -124,7 +121,7 @@ Marks::Marks(ModelCache& cache, const std::vector<Run>& runs, const std::string&
     Workspace workspace(cache.workspace());
     Marker marker{workspace, source, given, {.stopRequested = progress.stopRequested}};
     marker.given.erase("as");
-    // A file that cannot be read is the marker's trouble, and not that of each run.
+    // The file is read first, so that an unreadable file gives one error instead of a note on every run.
     if (kind == "words") evaluationKind(source, marker.encoding());
     const std::string hash =
         kind == "words" ? ""
@@ -157,7 +154,7 @@ Marks::Marks(ModelCache& cache, const std::vector<Run>& runs, const std::string&
 std::string Marks::caveat() const {
     if (groups < 2) return {};
     return fmt::format("Only the scores within one group can be compared: {}.",
-                       kind == "text"   ? "the groups have different vocabularies, and fewer words are easier to guess"
+                       kind == "text" ? "the groups have different vocabularies, and fewer words are easier to predict"
                        : kind == "task" ? "the groups have different measures or labels"
                                         : "the groups skip different numbers of questions");
 }
@@ -192,6 +189,10 @@ Json Marks::json() const {
     return {{"kind", kind}, {"comparable", groups < 2}, {"reason", caveat()}, {"rows", all}};
 }
 
+Report Marks::report(QueryContext& context) const {
+    return {json(), context.options.flag("csv") ? table().toCsv() : table().toText(), warningIfAny(caveat())};
+}
+
 Signature Marks::signature() {
     return {"mark",
             "Score many people's runs on one test file, in one table.",
@@ -206,9 +207,5 @@ Marks::Marks(QueryContext& context)
     : Marks(context.cache,
             context.request.runs.empty() ? handedIn(listRuns(context.workspace())) : context.request.runs,
             context.argument(), context.givenAmong(markDeclaration()), context.progress) {}
-
-Report Marks::report(QueryContext& context) const {
-    return {json(), context.options.flag("csv") ? table().toCsv() : table().toText(), warningIfAny(caveat())};
-}
 
 }  // namespace lexiscope

@@ -7,13 +7,10 @@
 
 namespace lexiscope {
 
-/// --as, and how the file is read.
-Declaration markDeclaration();
-
-/// The runs that came in bundles, by author.
+/// Returns the runs that were imported from bundles, sorted by author.
 std::vector<Run> handedIn(std::vector<Run> runs);
 
-/// Many people's runs, scored on one file. A run that cannot be scored gets the cause, and holds up no other.
+/// Many people's runs, scored on one file. A run that cannot be scored gets a note, and the others proceed.
 struct Marks {
     static Signature signature();
     explicit Marks(QueryContext& context);
@@ -23,12 +20,12 @@ struct Marks {
         Run run;
         std::string measure;
         std::optional<double> score;
-        std::optional<double> unknown;  ///< The share of tokens or questions that its vocabulary lacks.
+        std::optional<double> unknown;  ///< The out-of-vocabulary rate of the tokens or questions.
         size_t group = 0;               ///< From 1. Only the scores of one group can be compared.
         std::vector<std::string> notes;
     };
 
-    /// Unless `given` says how, the file is read as most of the runs need it.
+    /// Unless `given` has "as", the file is read as the kind of test that suits most of the runs.
     Marks(ModelCache& cache, const std::vector<Run>& runs, const std::string& source, const Json& given,
           const Progress& progress = {});
 
@@ -36,7 +33,7 @@ struct Marks {
     std::vector<Row> rows;
     size_t groups = 0;
 
-    /// Why some scores cannot be compared, or nothing.
+    /// Explains why some scores are not comparable, or returns an empty string.
     std::string caveat() const;
     Table table() const;
     Json json() const;

@@ -10,7 +10,7 @@
 namespace lexiscope {
 namespace {
 
-/// The first words of a text, and how many they are. Where nothing is spaced, twenty bytes count as a word.
+/// Returns the first words of a text and their number. In text without spaces, twenty bytes count as a word.
 std::pair<std::string, size_t> openingWords(std::string_view text, size_t wanted) {
     size_t words = 0;
     size_t end = 0;
@@ -44,31 +44,19 @@ Signature ContextReport::signature() {
          countOption("longest", 64, "The longest context.", 1, 4096), encodingSetting()}};
 }
 
-Report ContextReport::report(QueryContext& /*context*/) const {
-    const bool mixed = std::ranges::adjacent_find(rows, std::not_equal_to(), &Row::fingerprint) != rows.end();
-    return {
-        json(),
-        fmt::format("{}Perplexity on {}. Enough is the shortest context within 2% of the best.\n", table().toText(),
-                    text),
-        warningIfAny(mixed ? "These runs have different tokens, so compare along a row and not down a column." : "")};
-}
-
 ContextReport::ContextReport(QueryContext& context) {
     const std::vector<Run>& runs = context.request.runs;
     const Progress& progress = context.progress;
     Workspace& workspace = context.workspace();
-    const Corpus corpus = context.options.text("corpus").empty()
-                              ? firstHeldOutText(workspace, runs)
-                              : readSource(workspace.folder(), context.options.text("corpus"),
-                                           context.options.text("encoding"), progress);
+    const Settings& options = context.options;
+    const std::string source = options.text("corpus");
+    const Corpus corpus = source.empty() ? firstHeldOutText(workspace, runs)
+                                         : readSource(workspace.folder(), source, options.text("encoding"), progress);
     const bool large = std::ranges::any_of(runs, [](const Run& run) { return run.summary.parameters > 30'000'000; });
     const bool spelt =
         std::ranges::any_of(runs, [](const Run& run) { return run.settings.value("tokenizer", "") == "chars"; });
-    const auto [sample, words] =
-        openingWords(corpus.text, context.options.count("sample-words") > 0 ? context.options.count("sample-words")
-                                  : large                                   ? 150
-                                  : spelt                                   ? 600
-                                                                            : 3000);
+    const size_t asked = options.count("sample-words");
+    const auto [sample, words] = openingWords(corpus.text, asked > 0 ? asked : (large ? 150 : (spelt ? 600 : 3000)));
     text = fmt::format("the first {} of {}", countOf(words, "word"), inQuotes(corpus.name));
     for (const Run& run : runs) {
         const auto model = context.model<CausalLm>(run);
@@ -76,7 +64,7 @@ ContextReport::ContextReport(QueryContext& context) {
             throw Error("{} gives scores, not probabilities, so it has no perplexity.", inQuotes(run.name));
         const LmText tokens = model->lexicon().encodeCorpus(sample, {});
         Row& row = rows.emplace_back(Row{run, model->lexicon().fingerprint(), model->lexicon().describe(), {}});
-        const size_t longest = std::min(context.options.count("longest"), std::max<size_t>(1, model->reach()));
+        const size_t longest = std::min(options.count("longest"), std::max<size_t>(1, model->reach()));
         for (size_t seen = 1; row.points.empty() || row.points.back().context < longest;
              seen = std::min(2 * seen, longest)) {
             const Progress part{[&](std::string_view, double fraction) {
@@ -118,7 +106,7 @@ Table ContextReport::table() const {
     return result;
 }
 
-Json ContextReport::json() const {
+Report ContextReport::report(QueryContext& /*context*/) const {
     Json result{{"text", text}};
     for (const Row& row : rows) {
         Json points = Json::array();
@@ -130,7 +118,12 @@ Json ContextReport::json() const {
                                   {"enough", row.enough()},
                                   {"points", points}});
     }
-    return result;
+    const bool mixed = std::ranges::adjacent_find(rows, std::not_equal_to(), &Row::fingerprint) != rows.end();
+    return {
+        result,
+        fmt::format("{}Perplexity on {}. Enough is the shortest context within 2% of the best.\n", table().toText(),
+                    text),
+        warningIfAny(mixed ? "These runs have different tokens, so compare along a row and not down a column." : "")};
 }
 
 }  // namespace lexiscope

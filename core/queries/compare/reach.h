@@ -17,11 +17,11 @@ struct ContextReport {
     };
     struct Row {
         Run run;
-        uint64_t fingerprint;  ///< Only runs that share it may share an axis.
+        uint64_t fingerprint;  ///< Identifies the vocabulary. Perplexities are comparable only if it is equal.
         std::string symbols;
         std::vector<Point> points;
 
-        /// The shortest context whose perplexity is within 2% of the least.
+        /// Returns the shortest context length whose perplexity is within 2% of the lowest.
         size_t enough() const;
     };
 
@@ -29,7 +29,6 @@ struct ContextReport {
     std::vector<Row> rows;
 
     Table table() const;
-    Json json() const;
 };
 
 }  // namespace lexiscope

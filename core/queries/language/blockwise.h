@@ -1,24 +1,24 @@
 #pragma once
 
-// Stern, Shazeer and Uszkoreit (2018): something cheap guesses a block of tokens, and one pass checks them all. The
-// guesses that greedy decoding would have made are kept, and so is the model's own token after them.
+// Blockwise (speculative) decoding, after Stern, Shazeer and Uszkoreit (2018). A cheap drafter proposes a block of
+// tokens, which one forward pass verifies. The prefix that matches greedy decoding is kept, plus one more token.
 
 #include "core/eval/generation.h"
 
 namespace lexiscope {
 
-/// Up to so many tokens that might come after a text.
+/// Proposes up to `most` tokens that might follow a text.
 using Drafter = std::function<std::vector<WordId>(const LmText&, size_t most)>;
 
-/// Finds the longest ending of the text that occurred before, and guesses what followed it last time. The longer the
-/// match, the more it guesses.
+/// Finds the longest suffix of the text that occurred earlier, and proposes the tokens that last followed it. A longer
+/// match gives a longer draft.
 std::vector<WordId> draftFromRepeats(const LmText& text, size_t most);
-/// Greedy decoding by a model with the same symbols, in any order. Throws if it has others. Both must outlive the
-/// result.
+/// Returns a drafter that decodes greedily with a draft model. Throws unless that model has the tokens of `lexicon`, in
+/// any order. Both arguments must outlive the result.
 Drafter draftWith(const CausalLm& draft, const Lexicon& lexicon);
 
-/// Throws if the model cannot check a block in one pass.
-Generation generateBlockwise(const CausalLm& model, const Drafter& guess, std::string_view prompt,
+/// Throws if the model cannot verify a block in one forward pass.
+Generation generateBlockwise(const CausalLm& model, const Drafter& drafter, std::string_view prompt,
                              const Settings& settings, const Progress& progress = {});
 
 }  // namespace lexiscope

@@ -17,13 +17,13 @@ struct GateReading {
 
     std::vector<std::string> tokens;
     size_t layers;
-    size_t shownLayer;  ///< From 1.
+    size_t shownLayer;  ///< Counts from 1.
     Gates::Layer parts;
 
     size_t unitCount() const { return parts.front().columns(); }
-    /// From the unit that keeps most, by its mean forget gate, to the one that keeps least.
+    /// Returns the units in descending order of their mean forget gate.
     std::vector<size_t> unitsByMemory() const;
-    /// A row for each token and a column for each part: of one unit, counted from 1, or with 0, the mean of all.
+    /// Returns a row for each token and a column for each gate and state. `unit` counts from 1; 0 gives the mean.
     Table table(size_t unit) const;
 };
 

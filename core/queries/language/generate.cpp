@@ -15,13 +15,13 @@ bool fillsMasks(const std::string& decoder) {
     return decoder == "parallel" || decoder == "mask-predict";
 }
 
-/// A run's models, loaded and ready to write.
-struct Writer {
+/// Generates text with a run's loaded models.
+struct TextGenerator {
     std::function<Generation(const Settings&, const Progress&)> write;
     const Lexicon* lexicon = nullptr;  ///< Null for a masked model.
 };
 
-Writer writerFor(QueryContext& context, const std::string& decoder) {
+TextGenerator generatorFor(QueryContext& context, const std::string& decoder) {
     const Run& run = context.run();
     const std::string prompt = context.argument();
     const bool masked = hasCapability(run, MaskedLm::capability);
@@ -30,7 +30,7 @@ Writer writerFor(QueryContext& context, const std::string& decoder) {
     if (fillsMasks(decoder) && !masked) throw Error("The {} decoder needs a masked model, such as a BERT.", decoder);
     const std::optional<Run> drafter = context.runNamedBy("draft");
     if (drafter && decoder != "blockwise") throw UsageError("--draft is for --decoder blockwise.");
-    if (context.options.real("alpha") > 0) languageModelOf(context);  // This refuses a run that has no α.
+    if (context.options.real("alpha") > 0) languageModelOf(context);  // Throws if the run has no α.
     if (masked) {
         return {[prompt, model = context.model<MaskedLm>()](const Settings& settings, const Progress& progress) {
             return fillSpan(*model, prompt, settings, progress);
@@ -54,14 +54,14 @@ Writer writerFor(QueryContext& context, const std::string& decoder) {
             &model->lexicon()};
 }
 
-/// Tokenisers differ in what they do with case and spaces.
+/// Removes case and spaces, which tokenisers treat differently.
 std::string lettersOf(std::string_view text) {
     std::string letters = qString(text).toLower().toStdString();
     std::erase_if(letters, isAsciiSpace);
     return letters;
 }
 
-std::vector<Decoded::Drawn> drawMany(Workspace& workspace, const Run& run, const Writer& writer,
+std::vector<Decoded::Drawn> drawMany(Workspace& workspace, const Run& run, const TextGenerator& generator,
                                      const Settings& settings, const Progress& progress) {
     std::map<std::string, size_t> counts;
     Json own = settings.json();
@@ -69,7 +69,7 @@ std::vector<Decoded::Drawn> drawMany(Workspace& workspace, const Run& run, const
     for (size_t i = 0; i < wanted; ++i) {
         progress.step("Drawing", static_cast<double>(i) / static_cast<double>(wanted));
         own["seed"] = static_cast<uint32_t>(settings.count("seed") + i);
-        ++counts[writer.write({generationDeclaration(), own}, {.stopRequested = progress.stopRequested}).text];
+        ++counts[generator.write({generationDeclaration(), own}, {.stopRequested = progress.stopRequested}).text];
     }
     const std::string training =
         run.corpora.empty() ? ""
@@ -130,21 +130,21 @@ Decoded::Decoded(QueryContext& context) {
     given.update(context.givenAmong(generationDeclaration()));
     const Settings settings(generationDeclaration(), given);
     decoder = settings.text("decoder");
-    const Writer writer = writerFor(context, decoder);
+    const TextGenerator generator = generatorFor(context, decoder);
     const Stopwatch watch;
-    made = writer.write(settings, progress);
+    made = generator.write(settings, progress);
     seconds = watch.seconds();
 
     Workspace& workspace = context.workspace();
-    if (writer.lexicon != nullptr && !run.corpora.empty()) {
-        copiedLength = lexiscope::copiedLength(*writer.lexicon);
-        markCopied(made, writer.lexicon->encode(*loadTrainingData(workspace, run, progress).train), copiedLength);
+    if (generator.lexicon != nullptr && !run.corpora.empty()) {
+        copiedLength = lexiscope::copiedLength(*generator.lexicon);
+        markCopied(made, generator.lexicon->encode(*loadTrainingData(workspace, run, progress).train), copiedLength);
     }
     if (judge) {
-        const bool inside = writer.lexicon == nullptr && hasMask(context.argument());
+        const bool inside = generator.lexicon == nullptr && hasMask(context.argument());
         judged = perplexityAfter(*context.model<CausalLm>(*judge), inside ? "" : context.argument(), made.whole);
     }
-    if (settings.count("samples") > 1) samples = drawMany(workspace, run, writer, settings, progress);
+    if (settings.count("samples") > 1) samples = drawMany(workspace, run, generator, settings, progress);
 }
 
 std::optional<size_t> Decoded::novel() const {
@@ -163,7 +163,7 @@ Table Decoded::sampleTable() const {
     return table;
 }
 
-Json Decoded::json() const {
+Report Decoded::report(QueryContext& context) const {
     Json result{{"text", made.text},  {"passes", made.passes.size()}, {"tokens", Json::array()},
                 {"decoder", decoder}, {"seconds", seconds},           {"whole", made.whole}};
     for (size_t i = 0; i < made.names.size(); ++i)
@@ -180,11 +180,8 @@ Json Decoded::json() const {
             {{"text", text}, {"count", count}, {"in_training", inTraining ? Json(*inTraining) : Json()}});
     }
     if (const auto count = novel()) result["novel"] = *count;
-    return result;
-}
 
-Report Decoded::report(QueryContext& context) const {
-    Report out{json(), made.whole + '\n'};
+    Report out{std::move(result), made.whole + '\n'};
     for (const char* option : {"draft", "judge"}) {
         if (const auto other = context.runNamedBy(option); other && !unfinishedNote(*other).empty())
             out.warnings.push_back(unfinishedNote(*other));

@@ -8,10 +8,10 @@ namespace lexiscope {
 
 /// Returns the chosen decoder if it suits the run, and otherwise the nearest one that does.
 std::string suitableDecoder(const Run& run, const std::string& chosen);
-/// The defaults that replace generationDeclaration's for this kind of run.
+/// Returns the defaults that override those of generationDeclaration() for this kind of run.
 Json usualDecoding(const Run& run);
 
-/// What a run wrote, and what that took.
+/// The text that a run generated, with the passes and time that it took.
 struct Decoded {
     static Signature signature();
     explicit Decoded(QueryContext& context);
@@ -26,16 +26,13 @@ struct Decoded {
     std::string decoder;
     Generation made;
     double seconds = 0;
-    size_t copiedLength = 0;           ///< 0 if copies were not looked for.
-    std::optional<Perplexity> judged;  ///< Of what was added, or of all the text if gaps were filled inside it.
+    size_t copiedLength = 0;           ///< The shortest span that counts as copied; 0 if none was looked for.
+    std::optional<Perplexity> judged;  ///< For the continuation, or the whole text if masks were filled in it.
     std::vector<Drawn> samples;        ///< With --samples, the most frequent first.
 
-    /// How many of the samples are not in the training text.
+    /// Returns the number of samples that do not occur in the training text.
     std::optional<size_t> novel() const;
     Table sampleTable() const;
-
-private:
-    Json json() const;
 };
 
 }  // namespace lexiscope

@@ -5,10 +5,10 @@
 
 namespace lexiscope {
 
-/// How merges build the pieces of one word, all under their readable names.
+/// The byte-pair merges that build one word's subword tokens, with printable token names.
 struct MergedWord {
     struct Stage {
-        size_t rank;  ///< From 1; 0 for the bytes.
+        size_t rank;  ///< The merge's rank, from 1; 0 for the initial bytes.
         std::string made;
         std::vector<std::string> pieces;
     };

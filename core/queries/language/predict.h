@@ -12,7 +12,7 @@ struct NextTokens {
 
     std::vector<std::pair<std::string, double>> tokens;
     bool normalised = true;  ///< False if the numbers are scores that do not sum to 1.
-    std::string reach;       ///< How much a causal model sees, as in "2 tokens". It is empty for a masked model.
+    std::string reach;       ///< A causal model's context, such as "2 tokens". It is empty for a masked model.
     std::optional<double>
         unseen;  ///< For an n-gram model, the probability of the words that never followed this history.
     std::string symbols;

@@ -15,7 +15,7 @@ std::string lowerCased(std::string_view text) {
     return qString(text).toLower().toStdString();
 }
 
-/// Recognisers often write in capitals, which a model that keeps case would not know.
+/// Speech recognisers often write in capitals, which would be out of vocabulary for a cased model.
 bool knowsMoreInLowerCase(const CausalLm& model, const NbestLists& input) {
     std::string sample;
     for (const auto& list : std::span(input.lists).first(std::min<size_t>(50, input.lists.size())))
@@ -58,17 +58,17 @@ Rescoring::Rescoring(const CausalLm& model, NbestLists lists, const Progress& pr
         input_.warnings.emplace_back(
             "The candidates were scored in lower case, in which the model knows more of their words.");
     // Candidates may differ in their first token, so it must be scored.
-    const auto mark = model.lexicon().readsNoBos() ? model.lexicon().opening() : std::nullopt;
-    const std::string opening(mark ? model.lexicon().name(*mark) : "");
-    if (model.lexicon().readsNoBos() && !mark)
+    const auto bos = model.lexicon().readsNoBos() ? model.lexicon().opening() : std::nullopt;
+    const std::string opening(bos ? model.lexicon().name(*bos) : "");
+    if (model.lexicon().readsNoBos() && !bos)
         input_.warnings.emplace_back(
             "This model has no bos_token or eos_token to read before a text, so each candidate's first token is not "
             "scored.");
     size_t tokens = 0;
     size_t unknown = 0;
     for (const NbestLists::List& list : input_.lists) {
-        progress.step("Scoring", static_cast<double>(opinions_.size()) / static_cast<double>(input_.lists.size()));
-        std::vector<Opinion>& own = opinions_.emplace_back();
+        progress.step("Scoring", static_cast<double>(assessments_.size()) / static_cast<double>(input_.lists.size()));
+        std::vector<Assessment>& own = assessments_.emplace_back();
         for (const NbestLists::Candidate& candidate : list.candidates) {
             const Perplexity score =
                 ScoredText(model, opening + (lower ? lowerCased(candidate.text) : candidate.text), false).total;
@@ -89,11 +89,11 @@ Rescoring::Rescoring(const CausalLm& model, NbestLists lists, const Progress& pr
 
 double Rescoring::total(size_t list, size_t candidate, double weight) const {
     return input_.lists[list].candidates[candidate].score +
-           (weight == 0 ? 0 : weight * opinions_[list][candidate].logProbability);
+           (weight == 0 ? 0 : weight * assessments_[list][candidate].logProbability);
 }
 
 std::vector<size_t> Rescoring::ranked(size_t list, double weight) const {
-    std::vector<size_t> order(opinions_[list].size());
+    std::vector<size_t> order(assessments_[list].size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater(), [&](size_t candidate) { return total(list, candidate, weight); });
     return order;
@@ -104,17 +104,19 @@ Table Rescoring::ranking(size_t list, double weight) const {
     for (const size_t i : ranked(list, weight)) {
         const NbestLists::Candidate& candidate = input_.lists[list].candidates[i];
         table.rows.push_back({candidate.text, Cell::real(candidate.score, 2),
-                              Cell::real(opinions_[list][i].logProbability, 2), Cell::real(total(list, i, weight), 2)});
+                              Cell::real(assessments_[list][i].logProbability, 2),
+                              Cell::real(total(list, i, weight), 2)});
     }
     return table;
 }
 
-Table Rescoring::winners(double weight) const {
+Table Rescoring::results(double weight) const {
+    if (input_.lists.size() == 1) return ranking(0, weight);
     Table table{{"Id", "Text", "Was", "Errors"}};
-    for (size_t list = 0; list < opinions_.size(); ++list) {
+    for (size_t list = 0; list < assessments_.size(); ++list) {
         const size_t best = ranked(list, weight).front();
         table.rows.push_back({input_.lists[list].id, input_.lists[list].candidates[best].text, Cell::integer(best + 1),
-                              Cell::integer(opinions_[list][best].errors)});
+                              Cell::integer(assessments_[list][best].errors)});
     }
     if (!hasReferences()) table.eraseColumn("Errors");
     return table;
@@ -122,14 +124,15 @@ Table Rescoring::winners(double weight) const {
 
 double Rescoring::wordErrorRate(double weight) const {
     size_t errors = 0;
-    for (size_t list = 0; list < opinions_.size(); ++list)
-        errors += opinions_[list][ranked(list, weight).front()].errors;
+    for (size_t list = 0; list < assessments_.size(); ++list)
+        errors += assessments_[list][ranked(list, weight).front()].errors;
     return static_cast<double>(errors) / static_cast<double>(referenceWords_);
 }
 
 double Rescoring::oracleRate() const {
     size_t errors = 0;
-    for (const std::vector<Opinion>& list : opinions_) errors += std::ranges::min(list, {}, &Opinion::errors).errors;
+    for (const std::vector<Assessment>& list : assessments_)
+        errors += std::ranges::min(list, {}, &Assessment::errors).errors;
     return static_cast<double>(errors) / static_cast<double>(referenceWords_);
 }
 
@@ -154,8 +157,7 @@ Signature Rescoring::signature() {
                         "A file of id, score and text between tabs, an ESPnet folder, builtin:transcripts or "
                         "builtin:translations."),
              textOption("references", "The right text for each id, for word error rates."),
-             {.name = "score-parts", .initial = usualScoreParts, .help = "How to weight the parts of an ESPnet score."},
-             alphaOption()},
+             textOption("score-parts", "How to weight the parts of an ESPnet score.", usualScoreParts), alphaOption()},
             {{.name = "weight",
               .initial = 0.5,
               .help = "The weight of the language model's log probability.",

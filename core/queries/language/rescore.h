@@ -9,10 +9,10 @@
 
 namespace lexiscope {
 
-/// The fewest words to substitute, insert or delete to turn one text into the other, ignoring case.
+/// Returns the word-level edit distance (substitutions, insertions and deletions), ignoring case.
 size_t wordErrors(std::string_view hypothesis, std::string_view reference);
 
-/// N-best lists with a language model's opinion of each candidate. A total is score + weight × ln P(text).
+/// N-best lists, rescored by a language model. A candidate's total is its score + weight × ln P(text).
 class Rescoring {
 public:
     static Signature signature();
@@ -25,21 +25,20 @@ public:
     bool hasReferences() const { return referenceWords_ > 0; }
     double unknownRate() const { return unknownRate_; }
 
-    /// One list's candidates, best first.
+    /// Returns one list's candidates, best first.
     Table ranking(size_t list, double weight) const;
-    /// The winner of each list.
-    Table winners(double weight) const;
-    Table results(double weight) const { return input_.lists.size() == 1 ? ranking(0, weight) : winners(weight); }
+    /// Returns the best candidate of each list, or the ranking if there is only one list.
+    Table results(double weight) const;
 
     double wordErrorRate(double weight) const;
-    /// The rate if the best candidate of every list were chosen.
+    /// Returns the oracle word error rate, which takes the candidate with the fewest errors from every list.
     double oracleRate() const;
-    /// Weights from 0 to 1, each with its word error rate.
+    /// Returns the word error rate at language model weights from 0 to 1.
     std::vector<std::pair<double, double>> errorCurve() const;
     Table errorTable() const;
 
 private:
-    struct Opinion {
+    struct Assessment {
         double logProbability;
         size_t errors;
     };
@@ -47,7 +46,7 @@ private:
     std::vector<size_t> ranked(size_t list, double weight) const;
 
     NbestLists input_;
-    std::vector<std::vector<Opinion>> opinions_;
+    std::vector<std::vector<Assessment>> assessments_;
     size_t referenceWords_ = 0;
     double unknownRate_ = 0;
 };

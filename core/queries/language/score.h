@@ -12,10 +12,9 @@ struct TextScore {
     Report report(QueryContext& context) const;
 
     ScoredText scored;
-    std::optional<TwoWayPerplexity>
-        bothWays;  ///< For a bidirectional language model, of which `scored` has only the tokens.
-    std::shared_ptr<const CausalLm> causal;  ///< Null for any other kind of model.
-    uint64_t fingerprint = 0;                ///< Only runs with the same one have comparable figures.
+    std::optional<TwoWayPerplexity> bothWays;  ///< Set for a biLM; `scored` then holds only the tokens.
+    std::shared_ptr<const CausalLm> causal;    ///< Null for any other kind of model.
+    uint64_t fingerprint = 0;                  ///< Identifies the vocabulary, which comparable runs share.
 };
 
 }  // namespace lexiscope

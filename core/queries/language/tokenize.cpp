@@ -16,27 +16,23 @@ Signature Tokenization::signature() {
             {switchOption("explain", "For byte-pair encoding, also list the merges that build each word.")}};
 }
 
-void Tokenization::splitForPrediction(const CausalLm& model, const std::string& typed) {
-    const Lexicon& lexicon = model.lexicon();
-    const LmText text = lexicon.encode(typed, false);
-    // A network reads one stream, in which the </s> of one sentence is all that stands before the next.
-    const bool counts = dynamic_cast<const NgramLm*>(&model) != nullptr;
-    if (const auto first = lexicon.opening(); first && lexicon.importedTokenizer() != nullptr && !lexicon.readsNoBos())
-        tokens.emplace_back(lexicon.name(*first), first);
-    for (size_t i = 0; i < text.tokens.size(); ++i) {
-        if (counts && lexicon.hasBos() && text.sentenceBefore(i).empty())
-            tokens.emplace_back(startSymbol, lexicon.start());
-        tokens.emplace_back(lexicon.name(text.tokens[i]),
-                            text.tokens[i] < lexicon.size() ? std::optional(text.tokens[i]) : std::nullopt);
-    }
-}
-
 Tokenization::Tokenization(QueryContext& context) {
     const Run& run = context.run();
     const std::string typed = context.argument();
     if (hasCapability(run, CausalLm::capability)) {
         const auto model = context.model<CausalLm>();
-        splitForPrediction(*model, typed);
+        const Lexicon& lexicon = model->lexicon();
+        const LmText text = lexicon.encode(typed, false);
+        // Only n-gram models read <s>. A network reads one stream, in which </s> alone separates sentences.
+        const bool padded = lexicon.hasBos() && dynamic_cast<const NgramLm*>(model.get()) != nullptr;
+        if (const auto first = lexicon.opening();
+            first && lexicon.importedTokenizer() != nullptr && !lexicon.readsNoBos())
+            tokens.emplace_back(lexicon.name(*first), first);
+        for (size_t i = 0; i < text.tokens.size(); ++i) {
+            const WordId id = text.tokens[i];
+            if (padded && text.sentenceBefore(i).empty()) tokens.emplace_back(startSymbol, lexicon.start());
+            tokens.emplace_back(lexicon.name(id), id < lexicon.size() ? std::optional(id) : std::nullopt);
+        }
         if (context.options.flag("explain")) merges = traceMerges(model->lexicon(), typed);
     } else if (hasCapability(run, Contextual::capability)) {
         for (const Encoding::Token& token : context.model<Contextual>()->read(typed, {}, SIZE_MAX).tokens)

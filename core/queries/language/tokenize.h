@@ -14,9 +14,6 @@ struct Tokenization {
 
     std::vector<std::pair<std::string, std::optional<WordId>>> tokens;  ///< An unknown token has no id.
     std::optional<std::vector<MergedWord>> merges;                      ///< With --explain.
-
-private:
-    void splitForPrediction(const CausalLm& model, const std::string& typed);
 };
 
 bool usesBytePairs(const Run& run);

@@ -7,7 +7,7 @@
 
 namespace lexiscope {
 
-/// How far each word's states move when a sentence is edited: |after − before| over the longer of the two.
+/// The change in each word's hidden states when a sentence is edited: |after − before| / max(|after|, |before|).
 struct EditEffect {
     static Signature signature();
     explicit EditEffect(QueryContext& context);
@@ -21,16 +21,16 @@ struct EditEffect {
         Vector moves;
     };
 
-    /// Throws if either has no words, or if they are the same.
+    /// Throws if either sentence has no words, or if the two are the same.
     EditEffect(const Contextual& model, std::string_view original, std::string_view edited);
 
-    Words words;  ///< Of the edited sentence.
-    // The words in between are the edit; the others are matched with those of the original.
+    Words words;  ///< The words of the edited sentence.
+    // The words in [first, end) are the edit. The others are aligned with the words of the original.
     size_t first = 0;
     size_t end = 0;
     std::vector<Row> rows;
 
-    /// The largest move among the states that cannot see the edit, if there are any.
+    /// Returns the largest change among the hidden states whose context excludes the edit, if there are any.
     std::optional<double> largestUnseen() const;
     std::string finding() const;
     Table table() const;

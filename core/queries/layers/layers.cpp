@@ -68,7 +68,7 @@ LayerReport::LayerReport(ModelCache& cache, const Run& subject, const std::vecto
         if (entry == entries.end())
             entry = entries.insert(entry,
                                    Entry{qString(run.name).remove(QRegularExpression(R"( seed=\d+)")).toStdString()});
-        // A seed that has not finished would pass for a spread, and so would the same seed again for an agreement.
+        // An unfinished run would inflate the spread over seeds, and a repeated seed would shrink it.
         const auto sameSeed = [&](const Run& other) {
             return other.settings.value("seed", 0U) == run.settings.value("seed", 0U);
         };
@@ -163,7 +163,7 @@ std::string LayerReport::scoreFinding(const Entry& entry) const {
     return join(parts, " ");
 }
 
-Json LayerReport::json() const {
+Report LayerReport::report(QueryContext& /*context*/) const {
     const auto spread = [](const Spread& each) {
         return Json{{"mean", each.mean}, {"least", each.least}, {"most", each.most}};
     };
@@ -181,7 +181,19 @@ Json LayerReport::json() const {
         for (const Run& run : entry.seeds) own["runs"].push_back(run.id);
         for (const Spread& weight : entry.weights) own["layer_weights"].push_back(spread(weight));
     }
-    return {{"layers", layers}, {"tasks", tasks}, {"finding", weightFinding()}};
+    const Json result{{"layers", layers}, {"tasks", tasks}, {"finding", weightFinding()}};
+    Report out{result, entries.empty()
+                           ? "No task has been trained on this run. --probe trains three that are built in.\n"
+                           : ""};
+    if (const Table weights = weightTable(); !weights.rows.empty())
+        out.text = weights.toText() + weightFinding() + '\n';
+    for (const Entry& entry : entries) {
+        if (!entry.role.empty())
+            out.text +=
+                fmt::format("\n{}, on its {} data\n{}{}\n", entry.name, entry.role == "test" ? "test" : "validation",
+                            scoreTable(entry).toText(), scoreFinding(entry));
+    }
+    return out;
 }
 
 const Run& subjectOf(const Run& run, const std::vector<Run>& runs) {
@@ -199,7 +211,7 @@ std::vector<Run> tasksOn(const Run& subject, const std::vector<Run>& runs) {
 }
 
 std::vector<RunRequest> builtinProbes(const Run& base) {
-    // A published transformer reads some fifty times more slowly than a model that was trained here.
+    // A published transformer is about fifty times slower than a model trained here, so it gets fewer examples.
     const size_t examples = base.summary.parameters > 20'000'000 ? 3000 : 20000;
     std::vector<RunRequest> requests;
     for (const int seed : {1, 2, 3}) {
@@ -222,20 +234,5 @@ Signature LayerReport::signature() {
 LayerReport::LayerReport(QueryContext& context)
     : LayerReport(context.cache, subjectOf(context.run(), listRuns(context.workspace())),
                   listRuns(context.workspace())) {}
-
-Report LayerReport::report(QueryContext& /*context*/) const {
-    Report out{json(), entries.empty()
-                           ? "No task has been trained on this run. --probe trains three that are built in.\n"
-                           : ""};
-    if (const Table weights = weightTable(); !weights.rows.empty())
-        out.text = weights.toText() + weightFinding() + '\n';
-    for (const Entry& entry : entries) {
-        if (!entry.role.empty())
-            out.text +=
-                fmt::format("\n{}, on its {} data\n{}{}\n", entry.name, entry.role == "test" ? "test" : "validation",
-                            scoreTable(entry).toText(), scoreFinding(entry));
-    }
-    return out;
-}
 
 }  // namespace lexiscope

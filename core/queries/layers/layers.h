@@ -9,7 +9,7 @@
 
 namespace lexiscope {
 
-/// What the tasks that were trained on one frozen run make of its layers.
+/// The scalar mix weights and scores of the probes and other task models that were trained on one frozen run.
 struct LayerReport {
     static Signature signature();
     explicit LayerReport(QueryContext& context);
@@ -20,27 +20,27 @@ struct LayerReport {
         std::string name;
         std::vector<Run> seeds;  ///< Oldest first.
         std::vector<Curves> curves;
-        std::vector<Spread> weights;  ///< Empty without a mix.
+        std::vector<Spread> weights;  ///< The scalar mix's weight for each layer; empty without a mix.
         Spread gamma;
-        std::string role;  ///< Of the scores: "test" once there is one, or else "valid". Empty if there are none.
+        std::string role;  ///< The split that was scored: "test" if available, or else "valid", or empty.
         std::string metric;
         Spread score;
         /// The scores of "baseline", "chance", "untrained", "layer_N" and "untrained_layer_N".
         std::map<std::string, double> controls;
 
-        /// NaN if it has none of that name.
+        /// Returns a control's score, or NaN if there is no such control.
         double control(const std::string& key) const { return controls.contains(key) ? controls.at(key) : NAN; }
-        /// Whether luck could give its score, so that its weights and layers mean nothing.
+        /// Returns whether the score is at chance level, in which case the layer weights mean nothing.
         bool isWithinChance() const { return score.mean <= control("baseline") || score.mean <= control("chance"); }
-        /// The mean layer, by weight.
+        /// Returns the mix's centre of gravity: the weighted mean of the layer indices.
         double depth() const;
-        /// "mix", or the layers that it reads instead.
+        /// Returns "mix", or the layers that the task model reads instead.
         std::string reading() const;
-        /// A score as a percentage, unless it is a correlation.
+        /// Formats a score as a percentage, unless it is a correlation.
         std::string format(double value) const;
     };
 
-    /// `subject` is a base, or a task's run that stands alone.
+    /// `subject` is a base model's run, or a task model's run that has no base.
     LayerReport(ModelCache& cache, const Run& subject, const std::vector<Run>& runs);
 
     std::vector<std::string> layers;
@@ -51,17 +51,16 @@ struct LayerReport {
     }
     Table weightTable() const;
     Table scoreTable(const Entry& entry) const;
-    /// What the weights show, and what they do not.
+    /// Says whether the tasks' layer weights differ by more than their seeds do.
     std::string weightFinding() const;
     std::string scoreFinding(const Entry& entry) const;
-    Json json() const;
 };
 
-/// The base of a task's run if that is among `runs`, or else the run itself.
+/// Returns the frozen base of a task model's run if it is among `runs`, or else the run itself.
 const Run& subjectOf(const Run& run, const std::vector<Run>& runs);
-/// The runs that LayerReport would list, oldest first.
+/// Returns the runs that LayerReport considers, oldest first.
 std::vector<Run> tasksOn(const Run& subject, const std::vector<Run>& runs);
-/// Probes of a base on the three built-in tasks, with three seeds each. The first seeds come first.
+/// Returns probes of a base model on the three built-in tasks, with three seeds each, ordered by seed.
 std::vector<RunRequest> builtinProbes(const Run& base);
 
 }  // namespace lexiscope

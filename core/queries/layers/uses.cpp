@@ -15,7 +15,7 @@ public:
 
     bool matches(const std::string& word) const { return word_.compare(qString(word), Qt::CaseInsensitive) == 0; }
 
-    /// Keeps enough of a long sentence to read the word by, and no use twice.
+    /// Adds a use unless it is a duplicate. A sentence that was not typed is cut to 20 words on either side.
     void add(const Words& words, size_t position, const std::string& sense, bool typed = false) {
         constexpr size_t reach = 20;
         const size_t first = typed ? 0 : position - std::min(position, reach);
@@ -120,7 +120,7 @@ Signature Uses::signature() {
             {Contextual::capability},
             {runArgument(), {"WORD", "The word."}},
             {textOption("sentence", "A sentence of your own with the word. Repeat it for more."),
-             {.name = "labels", .initial = usualLabels, .help = "A task whose labelled uses to add, or '' for none."},
+             textOption("labels", "A task whose labelled uses to add, or '' for none.", usualLabels),
              countOption("limit", 60, "The most uses from the task, and again from the training text.", 0, 2000)},
             {countOption("layer", -1, "Which layer, from 0; -1 is the top.", -1),
              countOption("clusters", 0, "Take this many k-means clusters as the senses instead.", 0, 20),

@@ -15,7 +15,7 @@ struct Uses {
     explicit Uses(QueryContext& context);
     Report report(QueryContext& context) const;
 
-    /// Returns each use's sense: its label, or with `clusters` above 0, its cluster in that layer.
+    /// Returns each use's sense: its label, or with `clusters` above 0, its k-means cluster in that layer.
     Words senses(size_t layer, size_t clusters) const;
 
     WordUses found;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "core/base/random.h"
 #include "core/base/strings.h"
@@ -23,7 +22,7 @@ WordUses::WordUses(const Contextual& model, std::vector<WordUse> all)
     : uses(std::move(all)), layerShapes(model.layerShapes()) {
     std::vector<Words> sentences;
     std::vector<size_t> own;
-    std::vector<std::pair<size_t, size_t>> others;  // a row and its sentence
+    std::vector<std::pair<size_t, size_t>> others;  // Each other word's row and sentence.
     for (size_t first = 0; const WordUse& use : uses) {
         for (size_t word = 0; word < use.words.size(); ++word) {
             if (word != use.position) others.emplace_back(first + word, own.size());

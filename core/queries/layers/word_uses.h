@@ -14,18 +14,18 @@ struct WordUse {
     std::string sense;  ///< Empty if it is not known.
     bool typed = false;
 
-    /// The sentence with the word in brackets, and no more than `reach` words on either side.
+    /// Returns the sentence with the word in brackets, and at most `reach` words on either side.
     std::string text(size_t reach = SIZE_MAX) const;
 };
 
-/// Where each layer of a model puts the uses of one word.
+/// The contextual embeddings of the uses of one word, at every layer of a model.
 class WordUses {
 public:
-    /// Mean cosines. One is NaN where there is no such pair.
+    /// Mean cosine similarities. A mean over no pairs is NaN.
     struct MeanCosines {
-        double within;   ///< Of two uses with one sense.
-        double between;  ///< With different senses.
-        double random;   ///< Of other words, from two of these sentences.
+        double within;   ///< Over pairs of uses with the same sense.
+        double between;  ///< Over pairs of uses with different senses.
+        double random;   ///< Over random pairs of other words, from different sentences.
     };
 
     struct Neighbour {
@@ -33,21 +33,21 @@ public:
         double cosine;
     };
 
-    /// There must be one use at least.
+    /// `all` must not be empty.
     WordUses(const Contextual& model, std::vector<WordUse> all);
 
     std::vector<WordUse> uses;
     std::vector<Contextual::LayerShape> layerShapes;
 
-    /// Whether the layer has the same vector for all.
+    /// Returns whether all uses have the same embedding in the layer.
     bool isOnePoint(size_t layer) const;
-    /// On the first two principal components of the unit vectors, and the share of each use's five nearest that are
-    /// among its five nearest there.
+    /// Projects the unit vectors onto their first two principal components. Also returns the fraction of each use's
+    /// five nearest neighbours that the projection preserves.
     std::pair<std::vector<Point>, double> map(size_t layer) const;
-    /// "cluster 1" and so on for each use, by k-means on cosines. The largest is the first.
+    /// Returns "cluster 1" and so on for each use, by k-means on cosines. Cluster 1 is the largest.
     Words clusters(size_t layer, size_t count) const;
     std::vector<Neighbour> nearest(size_t layer, size_t use, size_t count) const;
-    /// `senses` has one for each use.
+    /// `senses` has an entry for each use.
     MeanCosines meanCosines(size_t layer, const Words& senses) const;
     Table meanCosineTable(const Words& senses) const;
 

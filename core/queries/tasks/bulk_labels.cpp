@@ -13,8 +13,8 @@
 namespace lexiscope {
 namespace {
 
-/// Whether the file has columns, as `task` would find them. Any sentence could pass for a label and a text, or for
-/// fields between commas, so those two readings need more evidence.
+/// Returns whether the file has columns. Ordinary sentences can look like a label and a text, or like comma-separated
+/// fields, so those two formats need more evidence.
 bool hasColumns(const Corpus& corpus, const LabelSet& labels) {
     const FileKind::Type type = corpus.files.empty() ? FileKind::Text : corpus.files.front().type;
     if (corpus.textDefaults.contains("format") || type != FileKind::Text || startsWithTextColumn(corpus.text))
@@ -37,7 +37,7 @@ bool hasColumns(const Corpus& corpus, const LabelSet& labels) {
            9 * std::ssize(sheet.rows);
 }
 
-/// Its rows as they are, and an example for each.
+/// Returns the file's rows unchanged, and an example for each row.
 std::pair<Table, Dataset> readUnlabelled(const Run& run, const LabelSet& labels, const Corpus& corpus,
                                          const Json& given) {
     std::pair<Table, Dataset> read{{{"text"}}, {corpus.name}};
@@ -94,22 +94,24 @@ BulkLabels::BulkLabels(const Run& run, const Labeller& model, const Corpus& corp
     if (const size_t blank = all.examples.size() - rowOf.size(); blank > 0)
         warnings.push_back(fmt::format("Left {} without a text unlabelled.", countOf(blank, "row")));
 
-    std::vector<Words> guesses(table.rows.size());
-    std::vector<double> chances(table.rows.size(), NAN);
+    std::vector<Words> predictions(table.rows.size());
+    std::vector<double> probabilities(table.rows.size(), NAN);
     for (const Judgement& each : judgementsOn(task, model.labels(), labelling)) {
         const size_t row = rowOf[each.example];
         const Words& words = task.examples[each.example].words;
-        guesses[row].push_back(task.kind == Dataset::Kind::Tokens ? words[each.word] + '/' + each.guess : each.guess);
-        chances[row] = std::fmin(chances[row], each.probability);
+        predictions[row].push_back(task.kind == Dataset::Kind::Tokens ? words[each.word] + '/' + each.guess
+                                                                      : each.guess);
+        probabilities[row] = std::fmin(probabilities[row], each.probability);
     }
     for (std::string name : {"predicted", "probability"}) {
         while (std::ranges::count(table.columns, name) > 0) name += " again";
         table.columns.push_back(name);
     }
     for (size_t row = 0; row < table.rows.size(); ++row) {
-        const std::string guess = join(guesses[row], " ");
+        const std::string guess = join(predictions[row], " ");
         table.rows[row].push_back(labelValue(guess) && model.labels().isNumeric() ? Cell::figure(guess) : Cell(guess));
-        table.rows[row].push_back(std::isnan(chances[row]) ? Cell::figure("") : Cell::real(chances[row], 4));
+        table.rows[row].push_back(std::isnan(probabilities[row]) ? Cell::figure("")
+                                                                 : Cell::real(probabilities[row], 4));
     }
     if (const size_t count = table.formulaCount(); count > 0)
         warnings.push_back(

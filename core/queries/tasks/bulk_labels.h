@@ -7,7 +7,7 @@
 
 namespace lexiscope {
 
-/// A file's rows, each with a model's answer added. Plain text has an example on each line.
+/// A file's rows, each with the model's prediction appended. Plain text has an example on each line.
 struct BulkLabels {
     /// `given` holds settings of taskFileDeclaration(); without them, the run's own columns are used where they exist.
     BulkLabels(const Run& run, const Labeller& model, const Corpus& corpus, const Json& given,

@@ -6,18 +6,17 @@
 
 namespace lexiscope {
 
-/// What a run is scored on.
 struct TaskRequest {
     std::string source;
     std::string target;              ///< Line-aligned translations, if the source has none.
     Json settings = Json::object();  ///< The encoding and the columns, where they differ from the run's.
     size_t beam = 0;
-    std::vector<double> layerWeights;  ///< In place of those that it learned.
+    std::vector<double> layerWeights;  ///< If not empty, these replace the learned scalar mix.
 };
 
-/// The settings with which to read a file for a run: its own columns, unless others are given.
+/// Returns the settings with which to read a file for a run: the run's own columns, overridden by `given`.
 Json columnsFor(const Run& run, const Json& given);
-/// Read with the run's columns, and checked against its labels and its training data. The warnings are the task's.
+/// Reads examples with the run's columns. The result warns of unknown labels and overlap with the training set.
 Dataset readTaskFor(Workspace& workspace, const Run& run, const Labeller& model, const TaskRequest& request,
                     const Progress& progress = {});
 

@@ -16,16 +16,16 @@ Diagnosis diagnose(QueryContext& context, Warnings& warnings) {
                           ? context.cache.validationTask(context.run(), context.progress)
                           : std::make_shared<const Dataset>(
                                 readTaskFor(context.workspace(), context.run(), *model, request, context.progress));
-    if (!request.source.empty())
-        warnings = task->warnings;  // Those of its validation examples are among the run's own.
+    if (!request.source.empty()) warnings = task->warnings;  // The run already has its validation set's warnings.
     return {task, *model, context.progress};
 }
 
 }  // namespace
 
 Setting layerWeightsOption() {
-    return textOption("layer-weights",
-                      "Mix the base's layers in these proportions instead of the learned ones, as in 1,0,2.");
+    return textOption(
+        "layer-weights",
+        "Use these scalar mix weights for the base model's layers instead of the learned ones, as in 1,0,2.");
 }
 
 std::vector<double> chosenLayerWeights(const Settings& options) {

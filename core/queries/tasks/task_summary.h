@@ -4,7 +4,7 @@
 
 namespace lexiscope {
 
-/// What a file of labelled data holds, as it is read.
+/// A summary of a file of labelled data, as it is parsed.
 struct TaskSummary {
     using Counts = std::vector<std::pair<std::string, size_t>>;
 
@@ -15,12 +15,12 @@ struct TaskSummary {
     std::vector<std::string> columns;
     Json chosen;
     size_t examples;
-    size_t words = 0;  ///< Where words are labelled.
+    size_t words = 0;  ///< The number of labelled words, for a tagging task.
     Counts labels;     ///< The most frequent first.
     Counts entities;
     Warnings warnings;
 
-    /// "2,001 sentences of 25,147 words in “FORM”, with 17 labels in “UPOS”."
+    /// Returns a sentence such as "2,001 sentences of 25,147 words in column “FORM”, with 17 labels…".
     std::string describe() const;
     Table labelTable() const;
     Json json() const;

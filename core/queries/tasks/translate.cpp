@@ -5,7 +5,7 @@
 namespace lexiscope {
 
 Setting beamOption() {
-    return countOption("beam", 0, "The width of the beam search; 0 is the run's own.", 0, 100);
+    return countOption("beam", 0, "The beam width; 0 is the run's own.", 0, 100);
 }
 
 Signature Translations::signature() {

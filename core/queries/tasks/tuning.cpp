@@ -16,7 +16,7 @@ Regime regimeOf(const Run& run) {
     return !run.settings.value("pretrained", true) ? Scratch : run.settings.value("freeze", 0) < 0 ? Frozen : FineTuned;
 }
 
-/// Those that say which examples it has.
+/// Returns the settings that select a run's data, apart from the number of examples.
 Json dataSettings(const Run& run) {
     Json own = declaredAmong(taskDeclaration(), run.settings);
     own.erase("examples");
@@ -44,7 +44,7 @@ void requireTuned(const Run& run) {
         throw Error("{} is not a ulmfit or finetune run: its model is {}.", inQuotes(run.name), run.model);
 }
 
-/// Runs that differ only in their seed, each seed once.
+/// Groups the runs that differ only in their seed, keeping one run for each seed.
 std::vector<std::vector<Run>> bySettings(const std::vector<Run>& runs) {
     std::vector<std::vector<Run>> groups;
     for (const Run& run : runs) {
@@ -58,7 +58,7 @@ std::vector<std::vector<Run>> bySettings(const std::vector<Run>& runs) {
     return groups;
 }
 
-/// Of several settings for one cell, that with the most seeds counts, and then the newest.
+/// Enters one group's scores. If groups compete for a cell, the one with most seeds wins, and then the newest.
 void enterSeeds(Workspace& workspace, const std::vector<Run>& seeds, TuningReport& report) {
     std::vector<double> scores;
     Curves curves;
@@ -98,7 +98,7 @@ TuningReport::TuningReport(Workspace& workspace, const Run& subject, const std::
     for (const Run& run : runs) {
         if (!areSiblings(subject, run)) continue;
         pending += run.isActive() ? 1 : 0;
-        // With other methods, it would bend the subject's line at whichever size it happens to have.
+        // A run with other fine-tuning methods would distort the subject's curve of score against labels.
         const bool otherMethods =
             regimeOf(run) == FineTuned && regimeOf(subject) == FineTuned && methodsOf(run) != methodsOf(subject);
         if (run.status == Status::Finished && !otherMethods) finished.push_back(run);
@@ -122,7 +122,7 @@ Table TuningReport::table() const {
 }
 
 std::string TuningReport::finding() const {
-    std::array<Words, 5> counts;  // at which each verdict holds
+    std::array<Words, 5> counts;  // For each verdict, the label counts at which it holds.
     for (const auto& [labels, row] : rows) {
         const Spread& tuned = row.scores[FineTuned];
         const Spread& scratch = row.scores[Scratch];
@@ -153,7 +153,7 @@ Table TuningReport::forgettingTable() const {
     return result;
 }
 
-Json TuningReport::json() const {
+Report TuningReport::report(QueryContext& /*context*/) const {
     Json scores = Json::array();
     for (const auto& [labels, row] : rows) {
         Json& own = scores.emplace_back(Json{{"labels", labels}, {"tfidf", row.tfIdf}, {"majority", row.majority}});
@@ -165,8 +165,14 @@ Json TuningReport::json() const {
             ++i;
         }
     }
-    return {{"chain", chain},   {"metric", metric},     {"scored_on", role},
-            {"scores", scores}, {"finding", finding()}, {"forgetting", forgettingTable().toJson()}};
+    const Json result{{"chain", chain},   {"metric", metric},     {"scored_on", role},
+                      {"scores", scores}, {"finding", finding()}, {"forgetting", forgettingTable().toJson()}};
+    Report out{result, join(chain, " → ") + '\n'};
+    if (!rows.empty())
+        out.text += fmt::format("\n{} on the {} examples, ± half the range of seeds\n{}{}\n", scoreTitle(metric),
+                                role == "test" ? "test" : "validation", table().toText(), finding());
+    if (!forgetting.empty()) out.text += "\nThe base's own text\n" + forgettingTable().toText();
+    return out;
 }
 
 std::vector<std::string> chainOf(const Run& run, const std::vector<Run>& runs,
@@ -189,7 +195,7 @@ std::vector<std::string> chainOf(const Run& run, const std::vector<Run>& runs,
 }
 
 Setting seedsOption() {
-    return {.name = "seeds", .initial = 3, .help = "With this many seeds.", .min = 1, .max = 20};
+    return countOption("seeds", 3, "The number of seeds for --compare.", 1, 20);
 }
 
 std::vector<RunRequest> pretrainingStudy(Workspace& workspace, const Run& run, std::string_view counts, size_t seeds) {
@@ -215,7 +221,7 @@ std::vector<RunRequest> pretrainingStudy(Workspace& workspace, const Run& run, s
                 RunRequest& request = requests.emplace_back(duplicateRequest(run));
                 request.name = fmt::format("{}, {} labels seed={}", TuningReport::regimeNames[regime], size, seed);
                 request.settings = dataSettings(run);
-                // Choosing among snapshots would use many more labels than the run is said to have.
+                // Validation is done once, since early stopping would use more labels than the run is said to have.
                 request.settings.update({{"examples", size < all ? size : 0},
                                          {"seed", seed},
                                          {"validations", 1},
@@ -247,14 +253,5 @@ Signature TuningReport::signature() {
 
 TuningReport::TuningReport(QueryContext& context)
     : TuningReport(context.workspace(), context.run(), listRuns(context.workspace())) {}
-
-Report TuningReport::report(QueryContext& /*context*/) const {
-    Report out{json(), join(chain, " → ") + '\n'};
-    if (!rows.empty())
-        out.text += fmt::format("\n{} on the {} examples, ± half the range of seeds\n{}{}\n", scoreTitle(metric),
-                                role == "test" ? "test" : "validation", table().toText(), finding());
-    if (!forgetting.empty()) out.text += "\nThe base's own text\n" + forgettingTable().toText();
-    return out;
-}
 
 }  // namespace lexiscope

@@ -5,20 +5,20 @@
 
 namespace lexiscope {
 
-/// "a pair of texts", and so on.
+/// Describes the input that a model takes, such as "a pair of texts".
 std::string textsWanted(const LabelSet& labels);
 
-/// What a model makes of a typed example.
+/// A model's prediction for a typed example.
 struct TypedLabels {
     struct Answer {
         std::string label;
         double probability;
-        std::string text;  ///< For a word, an entity or a span, with its place in characters.
+        std::string text;  ///< A word, entity or span; `start` and `end` are its character offsets.
         size_t start = 0;
         size_t end = 0;
     };
 
-    /// Throws if the model takes another number of texts.
+    /// Throws if the model takes a different number of texts.
     TypedLabels(const Labeller& model, const Words& texts);
 
     bool byWord;

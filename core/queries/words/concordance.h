@@ -12,11 +12,11 @@ struct WordLines {
 
     struct Source {
         std::string corpus;
-        std::optional<WordId> rank;  ///< By frequency, from 0.
+        std::optional<WordId> rank;  ///< The word's frequency rank, from 0.
         Concordance lines;
     };
 
-    std::vector<Source> sources;  ///< One for each run. That of a run without its text is empty.
+    std::vector<Source> sources;  ///< One for each run; empty for a run that has no training text.
 };
 
 }  // namespace lexiscope

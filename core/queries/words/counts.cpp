@@ -58,7 +58,7 @@ CountExcerpt::CountExcerpt(std::shared_ptr<const IndexedCorpus> corpus, const Wo
         for (size_t row = 0; const WordId word : rowIds_) {
             for (size_t i = 0; const uint32_t document : terms.columns(word))
                 full[row].add(document, terms.values(word)[i++]);
-            spreads_.push_back(full[row++].columns.size());
+            documentFrequencies_.push_back(full[row++].columns.size());
         }
     }
     const size_t width = recipe.window > 0 ? words_ : corpus_->text.documentEnds.size();
@@ -79,17 +79,24 @@ CountExcerpt::CountExcerpt(std::shared_ptr<const IndexedCorpus> corpus, const Wo
         columns.push_back(recipe.window > 0 ? std::string(vectors.word(column))
                                             : fmt::format("{} {}", column + 1, openingOf(*corpus_, column, 3)));
     }
-    factorise();
+
+    const auto fill = [this](size_t row, SparseRow& cells) {
+        for (size_t i = 0; i < columns.size(); ++i) cells.add(i, weights[row * columns.size() + i]);
+    };
+    const Svd svd = truncatedSvd(SparseMatrix::build(rows.size(), columns.size(), fill, {"", 1}, {}), {3});
+    singularValues = svd.values;
+    factors = svd.scaledLeft(recipe_.singularPower);
 }
 
 double CountExcerpt::weightOf(size_t row, size_t column, double count) const {
     if (ppmi_) return (*ppmi_)(rowIds_[row], column, count);
     if (recipe_.weighting == Weighting::None) return count;
-    return tfIdf(count, static_cast<double>(spreads_[row]), static_cast<double>(corpus_->text.documentEnds.size()));
+    return tfIdf(count, static_cast<double>(documentFrequencies_[row]),
+                 static_cast<double>(corpus_->text.documentEnds.size()));
 }
 
 void CountExcerpt::chooseColumns(const std::vector<SparseRow>& full, size_t width) {
-    // Each row in turn names a telling column, which is one with both weight and evidence.
+    // The rows take turns to choose an informative column, which has both a high weight and a high count.
     std::vector<std::vector<Neighbour>> best;
     for (size_t row = 0; row < full.size(); ++row) {
         TopScores top(width);
@@ -99,7 +106,7 @@ void CountExcerpt::chooseColumns(const std::vector<SparseRow>& full, size_t widt
         }
         best.push_back(top.best());
     }
-    // The commonest word shows what the weighting is for.
+    // The most frequent word is included, since it shows the effect of the weighting best.
     if (ppmi_) columnIds_.push_back(0);
     for (size_t rank = 0; rank < width; ++rank) {
         for (const std::vector<Neighbour>& own : best) {
@@ -109,22 +116,13 @@ void CountExcerpt::chooseColumns(const std::vector<SparseRow>& full, size_t widt
     }
 }
 
-void CountExcerpt::factorise() {
-    const auto fill = [this](size_t row, SparseRow& cells) {
-        for (size_t i = 0; i < columns.size(); ++i) cells.add(i, weights[row * columns.size() + i]);
-    };
-    const Svd svd = truncatedSvd(SparseMatrix::build(rows.size(), columns.size(), fill, {"", 1}, {}), {3});
-    singularValues = svd.values;
-    factors = svd.scaledLeft(recipe_.singularPower);
-}
-
 std::string CountExcerpt::weightingName() const {
     return recipe_.weighting == Weighting::Ppmi ? "PPMI" : recipe_.weighting == Weighting::TfIdf ? "TF-IDF" : "Weights";
 }
 
 std::pair<size_t, size_t> CountExcerpt::strongestCell() const {
-    const size_t place = std::ranges::max_element(weights) - weights.begin();
-    return {place / columns.size(), place % columns.size()};
+    const size_t index = std::ranges::max_element(weights) - weights.begin();
+    return {index / columns.size(), index % columns.size()};
 }
 
 Table CountExcerpt::arithmetic(size_t row, size_t column) const {
@@ -158,8 +156,10 @@ Table CountExcerpt::arithmetic(size_t row, size_t column) const {
         const auto documents = static_cast<double>(corpus_->text.documentEnds.size());
         add("tf", count > 0 ? fmt::format("1 + log₁₀ {}", countText(count)) : "0, as it does not occur",
             count > 0 ? 1 + std::log10(count) : 0);
-        add("idf", fmt::format("log₁₀ ({} documents / {} with it)", countText(documents), withCommas(spreads_[row])),
-            std::log10(documents / static_cast<double>(spreads_[row])));
+        add("idf",
+            fmt::format("log₁₀ ({} documents / {} with it)", countText(documents),
+                        withCommas(documentFrequencies_[row])),
+            std::log10(documents / static_cast<double>(documentFrequencies_[row])));
         add("TF-IDF", "tf × idf", weightOf(row, columnIds_[column], count));
     }
     return steps;
@@ -203,7 +203,7 @@ Table searchDocuments(const IndexedCorpus& corpus, const WordVectors& vectors, c
     const std::vector<std::string> tokens = tokensOf(text, corpus.settings);
     std::vector<WordId> terms;
     for (size_t i = 0; i < tokens.size(); ++i) {
-        // The longest phrase that starts here, in case the run joined some.
+        // Find the longest phrase that starts here, in case the run joined phrases into single tokens.
         std::string phrase = tokens[i];
         std::optional<WordId> term = vectors.find(phrase);
         for (size_t next = i + 1, end = std::min(tokens.size(), i + 5); next < end; ++next) {

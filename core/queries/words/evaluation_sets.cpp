@@ -1,7 +1,6 @@
 #include "core/queries/words/evaluation_sets.h"
 
 #include "core/base/strings.h"
-#include "core/store/metrics.h"
 #include "core/text/builtin.h"
 
 namespace lexiscope {
@@ -52,20 +51,6 @@ VectorEvaluation evaluateVectors(const WordVectors& vectors, const EvaluationReq
                                                         asQueryWord(words[3])));
     }
     return evaluation;
-}
-
-void storeEvaluation(Workspace& workspace, const Run& run, double epoch, const EvaluationRequest& request,
-                     const VectorEvaluation& evaluation) {
-    const bool builtin = request.source.starts_with(builtinPrefix);
-    Json key{{request.kind == Kind::Analogies ? "analogies" : "similarity",
-              builtin ? request.source : std::filesystem::absolute(request.source).string()},
-             {"epoch", epoch},
-             {"restrict-vocab", request.restriction}};
-    if (request.kind == Kind::Analogies) {
-        key["method"] = methodName(request.search.method);
-        key["keep-query-words"] = request.search.keepQueryWords;
-    }
-    storeResult(workspace, run.id, key, evaluation.json);
 }
 
 }  // namespace lexiscope

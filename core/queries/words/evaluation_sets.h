@@ -5,7 +5,6 @@
 
 #include "core/queries/words/similarity.h"
 #include "core/queries/words/word_scores.h"
-#include "core/store/runs.h"
 
 namespace lexiscope {
 
@@ -19,7 +18,7 @@ struct EvaluationRequest {
     SearchOptions search;
 };
 
-/// A score in the forms that the front ends show.
+/// The result of an evaluation, as JSON and as tables.
 struct VectorEvaluation {
     Json json;
     Table scores;
@@ -29,14 +28,10 @@ struct VectorEvaluation {
 };
 
 Path evaluationPath(const std::string& source);
-/// The kind of set that a source holds.
+/// Returns whether a source holds analogies or similarity ratings.
 EvaluationRequest::Kind evaluationKind(const std::string& source, const std::string& encoding = "utf-8");
 
 VectorEvaluation evaluateVectors(const WordVectors& vectors, const EvaluationRequest& request,
                                  const Progress& progress = {});
-
-/// Keeps the score of the run's snapshot at that epoch in the workspace.
-void storeEvaluation(Workspace& workspace, const Run& run, double epoch, const EvaluationRequest& request,
-                     const VectorEvaluation& evaluation);
 
 }  // namespace lexiscope

@@ -6,10 +6,10 @@
 
 namespace lexiscope {
 
-/// Word vectors projected onto a plane. The run's final snapshot decides the axes and the marked words, so that from
-/// epoch to epoch only the points move.
+/// Word vectors projected onto a plane. The run's final snapshot decides the axes and the highlighted words, so that
+/// only the points move from epoch to epoch.
 struct MapQuery {
-    /// Sees each frame while t-SNE or UMAP settles.
+    /// Receives each intermediate layout while t-SNE or UMAP converges.
     using OnFrame = std::function<void(const MapQuery&, const WordMap&)>;
 
     static Signature signature();
@@ -21,7 +21,7 @@ struct MapQuery {
     MapRequest request;
     std::optional<MapSubject> subject;
     WordMap map;
-    double preserved;  ///< The share of each word's ten nearest neighbours that stay so on the map.
+    double preserved;  ///< The fraction of each word's ten nearest neighbours that the projection preserves.
 };
 
 }  // namespace lexiscope

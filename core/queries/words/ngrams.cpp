@@ -26,7 +26,7 @@ PieceShares::PieceShares(const WordVectors& vectors, const Subwords& model, std:
         addScaled(sum, 1, units.row(i));
         normalise(units.row(i));
     }
-    // Rare words are mostly their own n-grams, so only the common ones say what a piece means.
+    // A rare word's vector is mostly its own n-grams, so only frequent words show what an n-gram means.
     Matrix cosines(pieces.size(), std::min<size_t>(vectors.size(), 30000));
     vectors.cosines(units, 0, cosines);
     for (size_t i = 0; i < pieces.size(); ++i) {
@@ -51,7 +51,7 @@ Table PieceShares::table() const {
 
 Signature PieceShares::signature() {
     return {"ngrams",
-            "List a word's character n-grams, with each one's share of its vector.",
+            "List a word's character n-grams, with the contribution of each to its vector.",
             {Subwords::capability},
             {runArgument(), {"WORD", "Any word."}},
             {epochOption()}};

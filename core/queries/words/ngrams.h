@@ -6,7 +6,7 @@
 
 namespace lexiscope {
 
-/// What each of a word's pieces gives to its vector.
+/// The contribution of each character n-gram to a word's vector.
 struct PieceShares {
     static Signature signature();
     explicit PieceShares(QueryContext& context);
@@ -14,9 +14,10 @@ struct PieceShares {
 
     struct Share {
         Subwords::Piece piece;
-        /// Its projection on the sum of all pieces, as a part of that sum. Shares add up to 1, and may be negative.
+        /// The n-gram's projection on the sum of all, as a fraction of that sum. These add up to 1, and may be
+        /// negative.
         double share;
-        std::string nearest;  ///< The words nearest to the piece alone.
+        std::string nearest;  ///< The words nearest to the n-gram's own vector.
 
         std::string name() const;
     };
@@ -26,10 +27,10 @@ struct PieceShares {
 
     std::string word;
     bool unseen;
-    std::string combination;    ///< How the pieces make the word's vector, as in "the mean".
-    std::vector<Share> shares;  ///< In the order of the word.
+    std::string combination;    ///< How the n-gram vectors are combined, such as "the mean".
+    std::vector<Share> shares;  ///< In the order in which the n-grams occur in the word.
 
-    /// The largest first.
+    /// Lists the n-grams, with the largest contribution first.
     Table table() const;
 };
 

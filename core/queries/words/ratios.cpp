@@ -9,23 +9,23 @@
 namespace lexiscope {
 namespace {
 
-/// Adds words that keep to the first word, to the second, to both, and to neither.
+/// Adds probe words that are associated with the first word, with the second, with both, and with neither.
 void chooseProbes(const WordVectors& vectors, const std::array<Vector, 2>& counts, const std::array<double, 2>& totals,
                   std::vector<WordId>& chosen) {
     const std::vector<uint64_t>& all = vectors.vocabulary().counts;
     const auto tokens = static_cast<double>(std::reduce(all.begin(), all.end()));
     std::vector<TopScores> tops(4, TopScores(12));
     for (WordId word = 0; word < vectors.size(); ++word) {
-        // How many times as likely as anywhere it is near each, in logarithms.
+        // The lift is the PMI with one of the two words: log P(word | that word) / P(word).
         const auto lift = [&](size_t side) {
             return std::log(counts.at(side)[word] / totals.at(side) * tokens / static_cast<double>(all[word]));
         };
         const auto offer = [&](size_t kind, double score) { tops[kind].offer(word, static_cast<float>(score)); };
         const double fewer = std::min(counts[0][word], counts[1][word]);
         // A ratio needs a count on both sides, which a small corpus may not offer.
-        const double sure = fewer > 0 ? 1 : 0.25;
+        const double reliability = fewer > 0 ? 1 : 0.25;
         for (size_t side = 0; side < 2; ++side)
-            offer(side, sure * std::sqrt(counts.at(side)[word]) * (lift(side) - std::max(0.0, lift(1 - side))));
+            offer(side, reliability * std::sqrt(counts.at(side)[word]) * (lift(side) - std::max(0.0, lift(1 - side))));
         offer(2, std::sqrt(fewer) * (std::min(lift(0), lift(1)) - std::abs(lift(0) - lift(1))));
         offer(3, std::log(fewer) - 10 * (std::abs(lift(0)) + std::abs(lift(1))));
     }

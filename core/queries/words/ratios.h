@@ -7,27 +7,27 @@
 
 namespace lexiscope {
 
-/// GloVe's argument, on two words: the ratio of a probe word's chances near each tells what sets them apart.
+/// The idea behind GloVe: the ratio P(probe | first) / P(probe | second) shows what distinguishes two words.
 struct CountRatios {
     static Signature signature();
     explicit CountRatios(QueryContext& context);
     Report report(QueryContext& context) const;
 
-    /// `text` names the two words, and then any probes. What it leaves out is chosen.
+    /// `text` names the two words, and then any probe words. Words that it omits are chosen automatically.
     CountRatios(const TokenizedText& corpus, const WordVectors& vectors, const CountFit& model, std::string_view text);
 
     std::array<std::string, 2> words;
     Table ratios;
     std::vector<double> fitted;  ///< For each probe, the ratio as the model has fitted it.
 
-    /// Every cell in the two words' rows: its name, and its true and fitted log count as x and y.
+    /// One word's row of the co-occurrence matrix: each context, with its true (x) and fitted (y) log count.
     struct Fit {
         std::vector<std::string> contexts;
         std::vector<Point> points;
     };
     std::array<Fit, 2> fits;
 
-    /// The root mean square of fitted less true.
+    /// Returns the root mean square error of the fitted log counts.
     double error() const;
     Table fitTable() const;
 };

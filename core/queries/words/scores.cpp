@@ -12,7 +12,7 @@ namespace {
 
 using Coverages = std::vector<std::function<bool(std::string_view)>>;
 
-/// Counts an item for each run that has all its words, and says whether they all do.
+/// Counts an item for each run whose vocabulary has all its words. Returns whether every run covers it.
 bool admit(ScoreTable::Set& set, const Coverages& coverages, std::span<const std::string> words) {
     bool common = true;
     for (size_t run = 0; run < coverages.size(); ++run) {
@@ -116,7 +116,7 @@ std::string ScoreTable::caption() const {
     return fmt::format("On the items that every run covers, with 95% bootstrap intervals: {}.", join(parts, "; "));
 }
 
-Json ScoreTable::json() const {
+Report ScoreTable::report(QueryContext& /*context*/) const {
     Json result{{"sets", Json::array()}, {"warnings", warnings}};
     for (const Set& set : sets) {
         Json scores = Json::array();
@@ -133,7 +133,7 @@ Json ScoreTable::json() const {
                                   {"common", set.common},
                                   {"scores", scores}});
     }
-    return result;
+    return {result, table().toText() + caption() + '\n', warnings};
 }
 
 std::vector<std::string> availableSets(const Path& workspace) {
@@ -170,9 +170,5 @@ ScoreTable::ScoreTable(QueryContext& context)
                   .restriction = chosenRestriction(context.options),
                   .search = chosenSearch(context.options, 1)},
                  context.progress) {}
-
-Report ScoreTable::report(QueryContext& /*context*/) const {
-    return {json(), table().toText() + caption() + '\n', warnings};
-}
 
 }  // namespace lexiscope

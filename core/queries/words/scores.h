@@ -5,7 +5,7 @@
 
 namespace lexiscope {
 
-/// Runs by evaluation sets. Each set is cut down to the items that all the runs cover, so that they sit the same test.
+/// The score of each run on each evaluation set. For a fair comparison, only items that all runs cover are used.
 struct ScoreTable {
     static Signature signature();
     explicit ScoreTable(QueryContext& context);
@@ -19,7 +19,7 @@ struct ScoreTable {
     struct Entry {
         std::optional<double> score;
         std::optional<Interval> interval;
-        size_t covered;  ///< Of all the set's items.
+        size_t covered;  ///< The number of the set's items that this run covers.
     };
 
     struct Set {
@@ -30,7 +30,7 @@ struct ScoreTable {
         std::vector<Entry> entries;  ///< One for each run.
     };
 
-    /// `how` holds all but the kind and the source.
+    /// The kind and source of `how` are ignored.
     ScoreTable(const std::vector<Contestant>& runs, const std::vector<std::string>& sources,
                const EvaluationRequest& how, const Progress& progress = {});
 
@@ -39,14 +39,13 @@ struct ScoreTable {
     Warnings warnings;
 
     Table table() const;
-    /// What is measured, and on how many items.
+    /// Describes what is measured, and on how many items.
     std::string caption() const;
-    Json json() const;
 };
 
-/// The built-in analogies, and the sets that have been downloaded into the workspace.
+/// Returns the built-in analogies, and the sets that have been downloaded into the workspace.
 std::vector<std::string> availableSets(const Path& workspace);
-/// The name by which to show one.
+/// Returns the display name of an evaluation set.
 std::string setTitle(const std::string& source);
 
 }  // namespace lexiscope

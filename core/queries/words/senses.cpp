@@ -16,10 +16,8 @@ WordSenses::WordSenses(QueryContext& context) {
     const auto model = context.model<Senses>();
     vectors = context.model<WordVectors>();
     const std::string typed = context.argument();
-    const WordId id =
-        context.request.exploring
-            ? wordsMeant(*vectors, trimmed(typed).empty() && vectors->find("bank") ? "bank" : typed).front()
-            : requireWord(*vectors, typed);
+    const std::string example = trimmed(typed).empty() && vectors->find("bank") ? "bank" : typed;
+    const WordId id = context.request.exploring ? wordsMeant(*vectors, example).front() : requireWord(*vectors, typed);
     word = vectors->word(id);
     context.request.arguments = {word};
     senses = model->sensesOf(id, context.options.count("k"));

@@ -10,7 +10,7 @@
 namespace lexiscope {
 namespace {
 
-/// Keeps the weights that a run would answer with, and nothing else.
+/// A training sink that keeps only the latest weights, in a temporary file.
 class WeightsSink : public TrainingSink {
 public:
     explicit WeightsSink(const Progress& progress) : progress_(progress) {}
@@ -32,15 +32,15 @@ private:
     QTemporaryDir folder_;
 };
 
-/// The units of both texts, dealt at random into two texts of the same sizes.
-std::array<TokenizedText, 2> dealtAgain(const std::array<const TokenizedText*, 2>& texts) {
-    // Words cluster in documents, so where there are enough of those, they stay whole. An endless line is cut up.
+/// Pools and shuffles the documents or sentences of two texts, and splits them into two texts of the same sizes.
+std::array<TokenizedText, 2> reshuffled(const std::array<const TokenizedText*, 2>& texts) {
+    // Words cluster in documents, so documents stay whole if there are enough. A very long sentence is split.
     constexpr size_t enoughDocuments = 200;
     constexpr size_t longestUnit = 1000;
     const bool byDocument = std::min(texts[0]->documentEnds.size(), texts[1]->documentEnds.size()) >= enoughDocuments;
     WordList words;
     std::array<std::vector<WordId>, 2> tokens;
-    using Unit = std::vector<std::span<const WordId>>;  // its sentences
+    using Unit = std::vector<std::span<const WordId>>;  // A unit of shuffling is a list of sentences.
     std::vector<Unit> units;
     for (size_t side = 0; side < 2; ++side) {
         const TokenizedText& text = *texts.at(side);
@@ -56,17 +56,17 @@ std::array<TokenizedText, 2> dealtAgain(const std::array<const TokenizedText*, 2
         }
     }
     Random(stableHash("control")).shuffle(units);
-    std::array<TokenizedText, 2> dealt;
+    std::array<TokenizedText, 2> shuffled;
     for (size_t i = 0; i < units.size(); ++i) {
-        TokenizedText& text = dealt.at(dealt[0].tokens.size() < tokens[0].size() && i + 1 < units.size() ? 0 : 1);
+        TokenizedText& text = shuffled.at(shuffled[0].tokens.size() < tokens[0].size() && i + 1 < units.size() ? 0 : 1);
         for (const std::span<const WordId> sentence : units[i]) {
             text.tokens.insert(text.tokens.end(), sentence.begin(), sentence.end());
             text.sentenceEnds.push_back(text.tokens.size());
         }
         text.documentEnds.push_back(text.sentenceEnds.size());
     }
-    for (TokenizedText& text : dealt) text.numberByCount(words);
-    return dealt;
+    for (TokenizedText& text : shuffled) text.numberByCount(words);
+    return shuffled;
 }
 
 Path cachedControl(const Workspace& workspace, const Run& first, const Run& second, size_t side) {
@@ -86,11 +86,11 @@ std::string whyNoControl(const Run& first, const Run& second) {
 
 bool controlIsQuick(Workspace& workspace, const Run& first, const Run& second) {
     if (exists(cachedControl(workspace, first, second, 1))) return true;
-    // In bytes of text times epochs: about a minute of skip-gram.
+    // Work is measured in bytes of text × epochs. This is about a minute of skip-gram.
     constexpr double mostWork = 1.5e9;
     double work = 0;
     for (const Run* run : {&first, &second}) {
-        if (!familyNamed(run->model).lengthSettings.empty()) return false;  // a network
+        if (!familyNamed(run->model).lengthSettings.empty()) return false;  // A neural network is slow.
         work += static_cast<double>(findCorpus(workspace, run->corpora.at("train")).bytes) *
                 run->settings.value("epochs", 1.0);
     }
@@ -120,7 +120,7 @@ ShuffledControl::ShuffledControl(Workspace& workspace, const Run& first, const R
         WeightsSink sink(progress);
         if (!exists(cached)) {
             if (!texts)
-                texts = dealtAgain({loadTrainingData(workspace, first, progress).train.get(),
+                texts = reshuffled({loadTrainingData(workspace, first, progress).train.get(),
                                     loadTrainingData(workspace, second, progress).train.get()});
             const TrainingData data{.train = std::make_shared<const TokenizedText>(std::move(texts->at(side)))};
             if (family.train(data, settings, std::nullopt, sink) != Outcome::Finished) throw Cancelled();

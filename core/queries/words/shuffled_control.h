@@ -5,22 +5,21 @@
 
 namespace lexiscope {
 
-// Two samples of one text give a word different neighbours, and far more so than two seeds do. So a word counts as
-// changed only against a control (Dubossarsky, Weinshall and Grossman 2017): both texts are pooled, shuffled and dealt
-// out again at their own sizes, and each run's model is trained on its new share.
+// Two samples of one text give a word different neighbours, far more so than two seeds do. A word therefore counts as
+// changed only against a control (Dubossarsky, Weinshall and Grossman 2017): both texts are pooled, shuffled and split
+// again at their original sizes, and each run's model is retrained on its new text.
 
-/// Whether a control is trained: always, never, or if that takes about a minute at most. That is judged by the sizes of
-/// the runs, not by a clock.
+/// When to train the control. IfQuick trains it if the corpus sizes and epochs suggest at most about a minute.
 enum class ControlWanted { IfQuick, Always, Never };
 
 struct ShuffledControl {
-    /// Trains it, unless the workspace's cache has it already.
+    /// Trains the control models, unless the workspace's cache already has them.
     ShuffledControl(Workspace& workspace, const Run& first, const Run& second, ControlWanted wanted,
                     const Progress& progress = {});
 
-    SpaceComparison::Control spaces;  ///< Null if there is none.
-    std::string note;                 ///< Why not, and what follows from that.
-    bool isPostponed = false;         ///< It can be had, for the asking.
+    SpaceComparison::Control spaces;  ///< Null if there is no control.
+    std::string note;                 ///< Explains why there is no control.
+    bool isPostponed = false;         ///< Whether ControlWanted::Always would train the missing control.
 };
 
 }  // namespace lexiscope

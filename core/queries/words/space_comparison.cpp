@@ -9,7 +9,7 @@
 namespace lexiscope {
 namespace {
 
-/// A word's number in each space, and the smaller of its counts.
+/// A word's id in each space, and its minimum count in the compared spaces and in the controls.
 struct SharedWord {
     std::vector<WordId> ids;
     uint64_t count = UINT64_MAX;
@@ -72,7 +72,7 @@ SpaceComparison::SpaceComparison(const WordVectors& first, const WordVectors& se
     if (options.leastCount == 0)
         options.leastCount = std::min<uint64_t>(50, counts[std::min<size_t>(500, counts.size()) - 1]);
     if (counts[2] < options.leastCount)
-        throw Error("Fewer than three shared words occur {} in both corpora. Lower the least count to {}.",
+        throw Error("Fewer than three shared words occur {} in both corpora. Lower the minimum count to {}.",
                     countOf(options.leastCount, "time"), counts[2]);
     std::erase_if(shared, [&](const SharedWord& word) { return word.count < options.leastCount; });
     shared.resize(options.words = std::min(shared.size(), std::max<size_t>(3, options.words)));
@@ -135,7 +135,7 @@ std::optional<std::vector<std::string>> SpaceComparison::changedWords() const {
     if (std::isnan(words[0].noise)) return std::nullopt;
     std::vector<std::string> names;
     for (const size_t index : ranking) {
-        if (words[index].hasChanged()) names.push_back(words[index].name);
+        if (words[index].change > words[index].noise) names.push_back(words[index].name);
     }
     return names;
 }

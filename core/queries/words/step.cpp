@@ -9,7 +9,7 @@
 namespace lexiscope {
 namespace {
 
-/// A few known words around a use of `word` in the corpus, and its place among them.
+/// Returns a few in-vocabulary words around a use of `word` in the corpus, and its position among them.
 std::pair<std::vector<WordId>, size_t> sentenceWith(const TokenizedText& text, WordId word, size_t known) {
     std::pair<std::vector<WordId>, size_t> best;
     for (size_t begin = 0; const size_t end : text.sentenceEnds) {
@@ -18,11 +18,11 @@ std::pair<std::vector<WordId>, size_t> sentenceWith(const TokenizedText& text, W
         if (std::ranges::find(own, word) == own.end()) continue;
         std::vector<WordId> sentence;
         std::ranges::copy_if(own, std::back_inserter(sentence), [&](WordId token) { return token < known; });
-        const ptrdiff_t place = std::ranges::find(sentence, word) - sentence.begin();
-        const ptrdiff_t first = std::max<ptrdiff_t>(0, place - 7);
-        const ptrdiff_t last = std::min(std::ssize(sentence), place + 8);
+        const ptrdiff_t position = std::ranges::find(sentence, word) - sentence.begin();
+        const ptrdiff_t first = std::max<ptrdiff_t>(0, position - 7);
+        const ptrdiff_t last = std::min(std::ssize(sentence), position + 8);
         if (last - first > std::ssize(best.first))
-            best = {{sentence.begin() + first, sentence.begin() + last}, static_cast<size_t>(place - first)};
+            best = {{sentence.begin() + first, sentence.begin() + last}, static_cast<size_t>(position - first)};
         if (best.first.size() >= 8) break;
     }
     return best;
@@ -30,25 +30,30 @@ std::pair<std::vector<WordId>, size_t> sentenceWith(const TokenizedText& text, W
 
 }  // namespace
 
-UpdateSteps::UpdateSteps(const IndexedCorpus& corpus, const WordVectors& vectors, const Stepwise& model,
-                         std::string_view text, const Choice& choice) {
+UpdateSteps::UpdateSteps(QueryContext& context) {
+    const auto corpus = context.trainingText();
+    const auto vectors = context.modelWithState<WordVectors>();
+    const auto model = context.modelWithState<Stepwise>();
+    const std::string text = context.argument();
     std::vector<WordId> sentence;
-    const std::vector<std::string> tokens = tokensOf(text, corpus.settings);
-    if (tokens.size() < 2 || vectors.find(text)) {
-        std::tie(sentence, centre) = sentenceWith(corpus.text, wordsMeant(vectors, text).front(), vectors.size());
+    const std::vector<std::string> tokens = tokensOf(text, corpus->settings);
+    if (tokens.size() < 2 || vectors->find(text)) {
+        std::tie(sentence, centre) = sentenceWith(corpus->text, wordsMeant(*vectors, text).front(), vectors->size());
     } else {
         for (const std::string& token : tokens) {
-            const auto word = vectors.find(token);
+            const auto word = vectors->find(token);
             word ? sentence.push_back(*word) : unknown.push_back(token);
         }
         centre = sentence.size() / 2;
     }
     if (sentence.size() < 2) throw Error("An update needs a sentence with two words of the vocabulary.");
-    for (const WordId word : sentence) words.emplace_back(vectors.word(word));
-    centre = choice.centre.value_or(centre);
+    for (const WordId word : sentence) words.emplace_back(vectors->word(word));
+    if (context.options.count("place") > 0) centre = context.options.count("place") - 1;
     if (centre >= words.size()) throw UsageError("The sentence has only {}.", countOf(words.size(), "known word"));
-    update = model.update(sentence, centre, choice.pair, choice.seed);
-    pair = choice.pair % pairs();
+    pair = context.options.count("pair") - 1;
+    update = model->update(sentence, centre, pair, context.options.count("seed"));
+    pair %= pairs();
+    context.request.given.update({{"place", centre + 1}, {"pair", pair + 1}});
 }
 
 std::string UpdateSteps::setting() const {
@@ -67,7 +72,7 @@ std::string UpdateSteps::rule() const {
     return fmt::format("score = input · output;  p = {};  error = wanted − p",
                        objective == "softmax"        ? "softmax over all words' scores"
                        : objective == "nce"          ? "σ(score − offset), with offset = log(k V P(noise))"
-                       : objective == "hierarchical" ? "σ(score), the chance of turning left in the Huffman tree"
+                       : objective == "hierarchical" ? "σ(score), the probability of turning left in the Huffman tree"
                                                      : "σ(score)");
 }
 
@@ -98,7 +103,7 @@ std::vector<Stepwise::Update::Moved> UpdateSteps::moved() const {
     return all;
 }
 
-Json UpdateSteps::json() const {
+Report UpdateSteps::report(QueryContext& /*context*/) const {
     Json result{{"words", words},
                 {"centre", centre},
                 {"window", update.window},
@@ -113,7 +118,17 @@ Json UpdateSteps::json() const {
         result["inputs"].push_back({{"word", name}, {"before", before}, {"after", after}});
     for (size_t i = 0; const auto& each : questions())
         result["outputs"][i++].update({{"before", each.output.before}, {"after", each.output.after}});
-    return result;
+
+    Table vectors{{"Vector", "Before", "After"}};
+    const auto start = [](const Vector& vector) {
+        return fmt::format("{:7.4f}{}", fmt::join(std::span(vector).first(std::min<size_t>(4, vector.size())), " "),
+                           vector.size() > 4 ? " …" : "");
+    };
+    for (const auto& [name, before, after] : moved())
+        vectors.rows.push_back(
+            {(vectors.rows.size() < update.inputs.size() ? "input " : "output ") + name, start(before), start(after)});
+    return {std::move(result), fmt::format("{}\n{}\n\n{}\n{}\n{}\n{}", join(words, " "), setting(), rule(),
+                                           questionTable().toText(), outcome(), vectors.toText())};
 }
 
 Signature UpdateSteps::signature() {
@@ -124,30 +139,6 @@ Signature UpdateSteps::signature() {
             {countOption("place", 0, "The position of the centre word, from 1 among the known words; 0 chooses one."),
              countOption("pair", 1, "In skip-gram, which context word is paired with the centre word.", 1),
              countOption("seed", 1, "The random seed for the negative samples.", 0, UINT32_MAX)}};
-}
-
-UpdateSteps::UpdateSteps(QueryContext& context)
-    : UpdateSteps{
-          *context.trainingText(),
-          *context.modelWithState<WordVectors>(),
-          *context.modelWithState<Stepwise>(),
-          context.argument(),
-          {context.options.count("place") > 0 ? std::optional(context.options.count("place") - 1) : std::nullopt,
-           context.options.count("pair") - 1, context.options.count("seed")}} {
-    context.request.given.update({{"place", centre + 1}, {"pair", pair + 1}});
-}
-
-Report UpdateSteps::report(QueryContext& /*context*/) const {
-    Table vectors{{"Vector", "Before", "After"}};
-    const auto start = [](const Vector& vector) {
-        return fmt::format("{:7.4f}{}", fmt::join(std::span(vector).first(std::min<size_t>(4, vector.size())), " "),
-                           vector.size() > 4 ? " …" : "");
-    };
-    for (const auto& [name, before, after] : moved())
-        vectors.rows.push_back(
-            {(vectors.rows.size() < update.inputs.size() ? "input " : "output ") + name, start(before), start(after)});
-    return {json(), fmt::format("{}\n{}\n\n{}\n{}\n{}\n{}", join(words, " "), setting(), rule(),
-                                questionTable().toText(), outcome(), vectors.toText())};
 }
 
 }  // namespace lexiscope

@@ -6,41 +6,37 @@
 
 namespace lexiscope {
 
-/// One update of skip-gram or CBOW on a sentence, laid out to be read.
+/// One gradient step of skip-gram or CBOW on a sentence, with all its intermediate values.
 struct UpdateSteps {
     static Signature signature();
     explicit UpdateSteps(QueryContext& context);
     Report report(QueryContext& context) const;
 
+    /// The options that select one update, as a view remembers them.
     struct Choice {
-        std::optional<size_t> centre;  ///< A place in the sentence.
+        std::optional<size_t> centre;  ///< The position of the centre word, from 0.
         size_t pair = 0;
         uint64_t seed = 1;
     };
 
-    /// `text` is a sentence; or a word, a query or nothing, for which a sentence is taken from the corpus.
-    UpdateSteps(const IndexedCorpus& corpus, const WordVectors& vectors, const Stepwise& model, std::string_view text,
-                const Choice& choice);
-
-    std::vector<std::string> words;  ///< Those of the sentence that have vectors.
+    std::vector<std::string> words;  ///< The sentence's words that are in the vocabulary.
     std::vector<std::string> unknown;
     size_t centre = 0;
     size_t pair = 0;
     Stepwise::Update update;
 
-    /// How many predictions this centre has.
+    /// Returns the number of training pairs for this centre word.
     size_t pairs() const { return update.window.size() / update.predictors.size(); }
-    /// Who predicts what.
+    /// Describes which words predict which.
     std::string setting() const;
-    /// How the probabilities and the steps are worked out.
+    /// Returns the formulas for the score, the probability and the error.
     std::string rule() const;
     std::string outcome() const;
-    /// Of a full softmax, only the centre and the likeliest words.
+    /// Returns the scored outputs. For a full softmax, these are only the centre word and the likeliest words.
     std::span<const Stepwise::Update::Question> questions() const;
     Table questionTable() const;
-    /// The inputs, and then the outputs of questions().
+    /// Returns the updated input vectors, followed by the output vectors of questions().
     std::vector<Stepwise::Update::Moved> moved() const;
-    Json json() const;
 };
 
 }  // namespace lexiscope

@@ -65,7 +65,7 @@ PrincipalPlane UnitRows::principalPlane() const {
 }
 
 Matrix UnitRows::dense(const Progress& progress) && {
-    // Aligning two spaces takes time in the cube of their width.
+    // Aligning two spaces takes time that is cubic in their dimension.
     constexpr size_t widestKept = 1024;
     if ((!sparse_ && dense_.columns() <= widestKept) || size_ == 0) return std::move(dense_);
     if (!sparse_) sparse_ = SparseMatrix::of(dense_);

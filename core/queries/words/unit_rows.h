@@ -5,15 +5,15 @@
 
 namespace lexiscope {
 
-/// Some words' unit vectors, gathered for work on all of them at once. Sparse ones stay sparse.
+/// The unit vectors of some words, gathered into one matrix. Sparse vectors stay sparse.
 class UnitRows {
 public:
     UnitRows(const WordVectors& vectors, std::span<const WordId> words);
 
-    /// Exactly, among these words, which are numbered by their places. Of equally near ones, the first.
+    /// Returns the exact nearest neighbours among these words, numbered by row. Ties go to the earlier row.
     NeighbourGraph nearest(size_t degree, const Progress& progress = {}) const;
     PrincipalPlane principalPlane() const;
-    /// The vectors themselves, or for sparse ones, unit vectors in their 100 main directions.
+    /// Returns the vectors. Sparse or very wide ones are reduced to 100 dimensions by SVD and renormalised.
     Matrix dense(const Progress& progress = {}) &&;
 
 private:

@@ -6,7 +6,7 @@
 
 namespace lexiscope {
 
-/// Those of some typed words that have a direction, each once.
+/// The distinct typed words that have a non-zero vector.
 struct WordGroup {
     WordGroup(const WordVectors& vectors, const std::vector<std::string>& typed);
 
@@ -14,15 +14,15 @@ struct WordGroup {
     std::vector<std::string> names;
     std::vector<std::string> missing;
 
-    /// Says which were left out, or is empty.
+    /// Names the words that were left out, or returns an empty string.
     std::string warning() const;
 };
 
-/// The words of a file, between commas or on lines of their own.
+/// Returns the words of a file, which are separated by commas or line breaks.
 std::vector<std::string> readWordList(const Path& path, const std::string& encoding = "utf-8");
 
-/// The words of a query or a list, or an example if the text is empty; then their nearest, until there are `least`.
-/// Throws UnknownWord.
+/// Returns the words of a query or a list, or an example word if the text is empty. Their nearest neighbours are added
+/// until there are `least` words. Throws UnknownWord.
 std::vector<WordId> wordsMeant(const WordVectors& vectors, std::string_view text, size_t least = 1);
 
 /// The cosines between some words, and which of them fits least.
@@ -33,10 +33,10 @@ struct CosineMatrix {
     CosineMatrix(const WordVectors& vectors, const WordGroup& group);
 
     std::vector<std::string> names;
-    Vector cosines;  ///< Row by row.
+    Vector cosines;  ///< (names, names)
     Vector toMean;   ///< Each word's cosine to the mean of the unit vectors.
 
-    /// The farthest from the mean, as in gensim's doesnt_match. None among two words, or if the farthest are tied.
+    /// Returns the word farthest from the mean, as gensim's doesnt_match does. Two words or a tie give none.
     std::optional<size_t> oddOneOut() const;
     std::string finding() const;
     Table table() const;

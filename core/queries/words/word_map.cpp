@@ -62,20 +62,20 @@ void fitPlane(WordMap& map, const WordVectors& vectors, const MapRequest& reques
 
 void project(WordMap& map, const WordVectors& vectors, const Plane& plane) {
     const Point origin = plane.project(Vector(vectors.dimension()));
-    // As cosines, which a sparse vector gives without being written out.
+    // The projection is computed from cosines, so that sparse vectors need not be made dense.
     for (const WordId word : map.words)
         map.points.push_back(
             {origin.x + vectors.cosine(plane.xAxis, word), origin.y + vectors.cosine(plane.yAxis, word)});
 }
 
-void pack(WordMap& map, const WordVectors& vectors, const MapRequest& request, const Progress& progress,
-          const std::function<void(const WordMap&)>& onFrame) {
+void layOut(WordMap& map, const WordVectors& vectors, const MapRequest& request, const Progress& progress,
+            const std::function<void(const WordMap&)>& onFrame) {
     const bool tsne = map.kind == MapKind::Tsne;
     const UnitRows rows(vectors, map.words);
     project(map, vectors, rows.principalPlane().plane);
     map.method = fmt::format("{}, seed {}", tsne ? "t-SNE" : "UMAP", request.seed);
 
-    // The starting places tell one set of vectors from another.
+    // The initial layout identifies the vectors, so its hash is the cache key.
     const std::span floats(reinterpret_cast<float*>(map.points.data()), 2 * map.points.size());
     const Path file = request.cache / fmt::format("map-{:x}.safetensors",
                                                   stableHash(map.method + std::string(Tensor::over(floats, {}).bytes)));
@@ -100,7 +100,7 @@ void pack(WordMap& map, const WordVectors& vectors, const MapRequest& request, c
                          [&](std::string_view bytes) { out.write(bytes); });
         out.commit();
     } catch (const std::runtime_error&) {
-        return;  // a disk that is full or read-only costs only the time to lay it out again
+        return;  // If the disk is full or read-only, the layout is computed again next time.
     }
 }
 
@@ -152,7 +152,7 @@ WordMap drawWordMap(const WordVectors& vectors, const WordVectors& newest, const
     if (map.plane) {
         project(map, vectors, *map.plane);
     } else {
-        pack(map, vectors, request, progress, onFrame);
+        layOut(map, vectors, request, progress, onFrame);
     }
     if (request.clusters > 0) map.clusters = clustersOf(UnitRows(vectors, map.words).dense(progress), request.clusters);
     return map;

@@ -12,7 +12,7 @@
 namespace lexiscope {
 
 enum class MapKind {
-    AnalogyPlane,  ///< Through an analogy's three words. Any other query gets NearQuery.
+    AnalogyPlane,  ///< The plane through an analogy's three words. Any other query gets NearQuery.
     NearQuery,     ///< PCA of the query's words and their nearest neighbours.
     Whole,         ///< PCA of all the words shown.
     Tsne,
@@ -26,8 +26,8 @@ MapKind mapKindNamed(std::string_view name);
 
 struct MapRequest {
     MapKind kind = MapKind::Whole;
-    size_t words = 5000;            ///< So many of the most frequent,
-    std::vector<std::string> list;  ///< or only these.
+    size_t words = 5000;            ///< The number of most frequent words to show.
+    std::vector<std::string> list;  ///< If not empty, only these words are shown.
     std::array<std::string, 2> formulas;
     uint64_t seed = 1;
     size_t clusters = 0;
@@ -36,11 +36,11 @@ struct MapRequest {
 
 struct WordMap {
     MapKind kind;
-    std::string method;  ///< In words, for the caption.
+    std::string method;  ///< A description of the projection, for the caption.
     std::vector<WordId> words;
     std::vector<Point> points;
-    std::optional<Plane> plane;    ///< Unless the map is t-SNE or UMAP.
-    std::vector<size_t> clusters;  ///< Found in the full space, if any were asked for.
+    std::optional<Plane> plane;    ///< Empty for t-SNE and UMAP.
+    std::vector<size_t> clusters;  ///< Each word's k-means cluster in the original space, if asked for.
     std::string warning;
 
     std::optional<size_t> indexOf(WordId word) const;
@@ -55,14 +55,14 @@ struct MapSubject {
     std::vector<WordId> marked;
 };
 
-/// Zero vectors are left out. A plane is fitted to `newest`, so that it stays still from epoch to epoch.
-/// t-SNE and UMAP add no rare word for the subject, so that one map serves every query; `onFrame` sees them settle.
+/// Leaves out zero vectors. A plane is fitted to `newest`, so that it is the same at every epoch. t-SNE and UMAP add no
+/// words for the subject, so that one map serves every query; `onFrame` gets their intermediate layouts.
 WordMap drawWordMap(const WordVectors& vectors, const WordVectors& newest, const MapRequest& request,
                     const std::optional<MapSubject>& subject = {}, const Progress& progress = {},
                     const std::function<void(const WordMap&)>& onFrame = {});
 
-/// How many of a word's ten nearest on the map are among its ten nearest in the full space, as a fraction.
-/// It is the mean over an evenly spaced sample of the map's words.
+/// Returns the fraction of a word's ten nearest neighbours on the map that are among its ten nearest in the original
+/// space, averaged over an evenly spaced sample of the map's words.
 double neighboursPreserved(const WordVectors& vectors, const WordMap& map);
 
 }  // namespace lexiscope

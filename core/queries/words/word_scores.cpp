@@ -10,7 +10,7 @@
 namespace lexiscope {
 namespace {
 
-/// Looks words up without regard to case among the first `restriction`.
+/// Finds words among the `restriction` most frequent, ignoring case.
 class FoldedIndex {
 public:
     FoldedIndex(const WordVectors& vectors, size_t restriction) : vectors_(vectors) {
@@ -28,7 +28,7 @@ public:
         if (!form || vectors_.isZero(firstOfForm_[*form])) return std::nullopt;
         return firstOfForm_[*form];
     }
-    /// The first word that differs from this one in case at most.
+    /// Returns the first case variant of a word in the vocabulary.
     WordId representative(WordId word) const { return representatives_[word]; }
     size_t size() const { return representatives_.size(); }
 
@@ -64,7 +64,7 @@ void answerBatch(const WordVectors& vectors, const FoldedIndex& index, const Sea
 
     // gensim looks among the best five for one that is not a query word in another case.
     std::vector<TopScores> tops(batch.size(), TopScores(5));
-    // Sparse vectors are long, and laying out the questions for them is worth doing only once.
+    // Sparse vectors take all candidates in one block, since preparing the questions for them is costly.
     Matrix scores(units.rows(), std::min<size_t>(vectors.sparseRows() != nullptr ? SIZE_MAX : 512, index.size()));
     for (WordId first = 0; first < index.size(); first += scores.columns()) {
         vectors.cosines(units, first, scores);
@@ -109,11 +109,8 @@ std::optional<double> AnalogyScore::Tally::accuracy() const {
 
 Json AnalogyScore::json() const {
     Json result = tallyJson(total);
-    result["sections"] = Json::array();
-    for (const Tally& section : sections) {
-        result["sections"].push_back({{"name", section.name}});
-        result["sections"].back().update(tallyJson(section));
-    }
+    Json& all = result["sections"] = Json::array();
+    for (const Tally& section : sections) all.emplace_back(Json{{"name", section.name}}).update(tallyJson(section));
     return result;
 }
 
@@ -214,7 +211,7 @@ SimilarityScore scoreSimilarities(const WordVectors& vectors, const SimilaritySe
         const auto first = index.find(pair.first);
         const auto second = index.find(pair.second);
         if (!first || !second) continue;
-        // Symmetric to the last bit, so that a pair listed both ways round is a tie.
+        // This form is exactly symmetric, so that a pair that is listed in both orders is a tie.
         cosines.push_back(dot(vectors.unit(*first), vectors.unit(*second)));
         ratings.push_back(pair.rating);
         score.pairs.push_back({pair, cosines.back(), 0});

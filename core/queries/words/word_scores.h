@@ -17,7 +17,7 @@ namespace lexiscope {
 /// Only this many of the most frequent words take part, unless the user says otherwise.
 constexpr size_t usualRestriction = 300000;
 
-/// Whether an item with some word would be scored rather than skipped.
+/// Returns a predicate that tells whether a word is in the restricted vocabulary, ignoring case.
 std::function<bool(std::string_view)> coverageOf(const WordVectors& vectors, size_t restriction);
 
 struct AnalogyScore {
@@ -52,12 +52,12 @@ struct SimilarityScore {
     struct Pair {
         SimilaritySet::Pair rated;
         double cosine;
-        double rankGap;  ///< The rank by cosine less the rank by rating.
+        double rankGap;  ///< The rank by cosine minus the rank by rating.
     };
 
     std::optional<double> spearman;
     std::optional<double> pearson;
-    std::vector<Pair> pairs;  ///< Those on which model and raters differ most come first.
+    std::vector<Pair> pairs;  ///< The pairs on which the model and the raters differ most come first.
     size_t skipped = 0;
 
     Json json() const;

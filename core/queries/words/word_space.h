@@ -1,7 +1,5 @@
 #pragma once
 
-// What the queries about word vectors share.
-
 #include "core/eval/neighbours.h"
 #include "core/queries/common/query.h"
 
@@ -19,13 +17,13 @@ struct WordSpace {
 /// Returns the typed query, or if nothing is typed, a worked example that these vectors can answer.
 std::string queryOrExample(const WordVectors& vectors, const std::string& typed);
 
-/// --method and --keep-query-words
+/// Declares --method and --keep-query-words.
 Declaration methodOptions();
 SearchOptions chosenSearch(const Settings& options, size_t count);
 Setting restrictionOption();
 size_t chosenRestriction(const Settings& options);
 
-/// --list-file and --encoding
+/// Declares --list-file and --encoding.
 Declaration listFileOptions();
 /// Returns the typed words, and then those of --list-file. One typed item may hold several words.
 Words chosenWords(const QueryContext& context, const Words& typed);
