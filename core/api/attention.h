@@ -10,7 +10,7 @@
 
 namespace lexiscope {
 
-/// Both count from 0.
+/// An attention head. Both numbers count from 0.
 struct Head {
     size_t layer = 0;
     size_t index = 0;
@@ -25,20 +25,20 @@ struct Head {
 
 using Heads = std::set<Head>;
 
-/// What every head did with a passage.
+/// The queries, keys and attention weights of every head for one text.
 struct AttentionTrace {
     struct Layer {
-        Matrix queries;  ///< A row for each token, with the heads side by side.
+        Matrix queries;  ///< (tokens, C), with the heads side by side.
         Matrix keys;
-        Matrix weights;  ///< A row for each head and query, and a column for each key.
+        Matrix weights;  ///< (heads · queries, keys)
     };
 
     Encoding queries;
     Encoding keys;
     size_t heads = 0;
     std::vector<Layer> layers;
-    std::optional<double> nextSentence;  ///< For a pair, how likely the second text is to come next.
-    bool isCross = false;                ///< The queries are a translation of the keys.
+    std::optional<double> nextSentence;  ///< For a pair, the probability that the second text follows the first.
+    bool isCross = false;                ///< For cross-attention: the queries are a translation of the keys.
 
     std::span<const float> map(Head head) const { return {row(head, 0).data(), queries.size() * keys.size()}; }
     std::span<const float> row(Head head, size_t query) const {
@@ -46,8 +46,7 @@ struct AttentionTrace {
     }
 };
 
-/// The capability of showing where each head looks, and what is lost without it. A head that is `ablated` still looks,
-/// but passes nothing on.
+/// The capability of showing attention weights and ablating heads. Ablation zeroes a head's output, not its weights.
 class Attention : public Contextual {
 public:
     static constexpr std::string_view capability = "Attention";
@@ -57,7 +56,7 @@ public:
         size_t heads;
         bool causal;
     };
-    /// What happens to a score between the product and the softmax.
+    /// What is applied to an attention score between the dot product and the softmax.
     struct Adjustment {
         bool masked = false;
         std::optional<double> bias;
@@ -67,16 +66,16 @@ public:
     virtual AttentionTrace attend(const Encoding& encoding, const Heads& ablated) const = 0;
     virtual Adjustment adjustment(Head head, size_t query, size_t key) const = 0;
 
-    /// The names of the tokens that it can guess; null if it has no layer that predicts.
+    /// Returns the tokens that the model can predict, or null if it has no output layer.
     virtual const WordList* symbols() const = 0;
 
-    // Each gives what it expects at a place that it cannot see, and throws where it has no guess. A causal model also
-    // answers for the place after the last.
+    // The next two predict the token at `position` without seeing it, and throw if the model cannot. A causal model
+    // also accepts the position after the last token.
     using Distribution = std::vector<double>;
-    /// With all heads, and then without some.
+    /// Returns the prediction with all heads, and then the prediction with some ablated.
     virtual std::array<Distribution, 2> guess(const Encoding& encoding, size_t position,
                                               const Heads& ablated) const = 0;
-    /// From the input, and then from each layer.
+    /// Returns the prediction from the embeddings, and then from the hidden state after each layer.
     virtual std::vector<Distribution> logitLens(const Encoding& encoding, size_t position,
                                                 const Heads& ablated) const = 0;
 };

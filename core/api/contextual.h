@@ -8,20 +8,20 @@
 
 namespace lexiscope {
 
-/// The capability of giving each token of a text a vector that depends on the rest.
+/// The capability of giving contextual embeddings: each token's vector depends on the other tokens.
 class Contextual : public virtual Model {
 public:
     static constexpr std::string_view capability = "Contextual";
 
-    /// A limit for models that have none of their own.
+    /// The maximum sequence length of models that have no limit of their own.
     static constexpr size_t longestRecurrence = 2048;
 
     struct LayerShape {
-        /// What can sway a token's vector.
+        /// Which tokens can affect a token's vector.
         enum class Reach {
             Token,
             Forward,
-            Halves,  ///< The first half has read forward, and the second backward.
+            Halves,  ///< The vector joins a forward state and a backward state.
             Whole,
         };
 
@@ -30,18 +30,18 @@ public:
         Reach reach;
     };
 
-    /// How the last layer's vectors become one for the whole text.
+    /// How the last layer's hidden states are pooled into one vector for the text.
     enum class Pooling { Mean, First, Max };
     virtual Pooling pooling() const { return Pooling::Mean; }
 
-    /// The input vectors and then each layer.
+    /// Describes the input embeddings and then each layer.
     virtual std::vector<LayerShape> layerShapes() const = 0;
-    /// The most tokens that it can read, special ones included.
+    /// Returns the maximum sequence length, including special tokens.
     virtual size_t limit() const = 0;
-    /// Cuts the text to this many tokens. `second` may be empty.
+    /// Tokenises a text or a pair, and truncates it to `most` tokens. `second` may be empty.
     virtual Encoding read(std::string_view text, std::string_view second, size_t most) const = 0;
-    /// As in the outline, with a row for each token of one passage after another. No passage sees the others, and none
-    /// may be empty.
+    /// Returns a (tokens, width) matrix for each of layerShapes(), with the texts one after another. Each text is
+    /// encoded independently, and none may be empty.
     virtual std::vector<Matrix> hiddenStates(std::span<const Encoding> encodings, int threads) const = 0;
 
     std::vector<Matrix> layers(const Encoding& encoding) const {

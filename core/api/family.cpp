@@ -7,7 +7,8 @@ namespace lexiscope {
 
 Declaration runDeclaration() {
     return {
-        Setting{"seed", "Seed", 1, "The same seed gives the same result; word vectors also need one thread for that."}
+        Setting{"seed", "Seed", 1,
+                "Random seed. The same seed gives the same result; word vectors also need one thread for that."}
             .atMost(UINT32_MAX),
         Setting{"threads", "Threads", std::min(availableThreads(), 256),
                 "Cores to train on. With more than one, word vectors vary a little between runs; networks do not."}
@@ -19,7 +20,7 @@ Declaration runDeclaration() {
 Declaration taskDeclaration() {
     const Declaration own{
         Setting{"holdout", "Hold out", 0.1,
-                "The share of the examples that is kept for validation, unless there is validation data."}
+                "The fraction of examples held out as a validation set, unless one is given."}
             .atMost(0.9)
             .asAdvanced(),
         Setting{"examples", "Most examples", 0,

@@ -17,15 +17,15 @@ struct Preset {
     Json settings = Json::object();
 };
 
-/// All that the rest of the program knows about one kind of model.
+/// Describes one kind of model to the rest of the program.
 struct Family {
     enum class Data { Text, Labels, Translations, Paraphrases };
 
-    /// A run that it can be built on.
+    /// A pretrained run on which this model can be built.
     struct BaseRole {
         std::string name;
         std::string help;
-        std::vector<std::string_view> capabilities;  ///< Any one will do.
+        std::vector<std::string_view> capabilities;  ///< The base needs at least one of these.
         bool required = false;
     };
 
@@ -37,43 +37,43 @@ struct Family {
     std::vector<Preset> presets;
     /// Defaults that replace the usual ones on a text of a few sentences.
     Json smallTextDefaults = Json::object();
-    /// Settings that need less memory or disk when lowered, in the order in which to suggest them.
+    /// Settings that save memory or disk when lowered, in the order in which to suggest them.
     std::vector<std::string> sizeSettings;
-    /// Settings that change what its loss measures, so that runs which differ in them share no axis.
+    /// Settings that change what the loss measures. Runs that differ in them are not plotted on one axis.
     std::vector<std::string> lossSettings;
-    /// Settings that each end training unless they are 0. Giving one lifts those that were not given.
+    /// Limits on the length of training, where 0 means none. Setting one disables those left unset.
     std::vector<std::string> lengthSettings;
 
-    /// Defaults that depend on the text or on the settings given, and need no notice. May be empty.
+    /// Returns defaults that depend on the text or on the given settings. It may be empty.
     std::function<Json(const TokenizedText&, const Json& given)> defaultsFor;
-    /// The sizes of the run, quickly. Throws if the data and settings cannot work together.
+    /// Quickly estimates the run's size. Throws if the data and settings are incompatible.
     std::function<Estimate(const TrainingData&, const Settings&)> measure;
-    /// How long training will take, from a short trial on this machine.
+    /// Estimates the training time in seconds, from a short trial on this machine.
     std::function<double(const TrainingData&, const Settings&)> timeTrial;
-    /// Starts afresh or goes on from a snapshot, and saves one before it returns. Empty for imported models.
+    /// Trains from scratch or resumes from a snapshot, and saves one before returning. Empty for imported models.
     std::function<Outcome(const TrainingData&, const Settings&, std::optional<Snapshot>, TrainingSink&)> train;
     std::function<std::shared_ptr<const Model>(const Tensors& weights, const Settings&)> load;
 
     Data learnsFrom = Data::Text;
     std::vector<BaseRole> baseRoles;
-    /// As defaultsFor, for one that learns from labels or translations.
+    /// Replaces `defaultsFor` in a family that learns from labels or translations.
     std::function<Json(const Dataset&, const Json& given)> defaultsForTask;
-    /// In place of `load`, for one that has base roles.
+    /// Replaces `load` in a family that has base roles.
     std::function<std::shared_ptr<const Model>(const Tensors& weights, const Settings&, const Bases&)> loadOn;
 
-    /// Only one that goes on training its base has these defaults. `width` is that of the base's vectors.
+    /// Defaults for fine-tuning, given the base's hidden size. Empty unless the family fine-tunes its base.
     std::function<Json(const Dataset&, size_t width, const Json& given)> defaultsForTuning;
-    /// Other changes of settings that need less memory.
+    /// Other changes of settings that save memory.
     std::vector<Json> savings;
 
     bool tunes() const { return defaultsForTuning != nullptr; }
-    /// Whether its examples are two texts and no label.
+    /// Whether an example is a pair of texts without a label.
     bool readsPairs() const { return learnsFrom == Data::Translations || learnsFrom == Data::Paraphrases; }
 };
 
 /// The settings that every trained model has.
 Declaration runDeclaration();
-/// Those of every model that learns from labels or translations.
+/// The settings of every model that learns from labels or translations.
 Declaration taskDeclaration();
 
 }  // namespace lexiscope

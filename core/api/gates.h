@@ -8,13 +8,13 @@
 
 namespace lexiscope {
 
-/// The capability of showing an LSTM's insides as it reads.
+/// The capability of showing an LSTM's gates and states at each token.
 class Gates : public virtual Model {
 public:
     static constexpr std::string_view capability = "Gates";
     static constexpr std::array<const char*, 6> partNames{"input", "forget", "candidate", "output", "cell", "hidden"};
 
-    /// For each part, a row for each token, just after it is read, and a column for each unit.
+    /// A (tokens, units) matrix for each of `partNames`, taken just after each token is read.
     using Layer = std::vector<Matrix>;
     virtual std::vector<Layer> gates(const LmText& text) const = 0;
 };

@@ -9,14 +9,13 @@
 
 namespace lexiscope {
 
-/// An answer for each known label of a task, in order.
+/// A model's predictions, one for each gold label of a dataset, in order.
 struct Labelling {
     std::vector<uint32_t> chosen;
-    /// For each, the probability of every label or choice, or that of the span; or, where labels are numbers, the
-    /// number.
+    /// For each prediction: the probabilities of all labels or choices, that of the span, or a regression's value.
     Vector figures;
     std::vector<ByteSpan> spans;
-    size_t cut = 0;  ///< How many examples were too long to read whole.
+    size_t cut = 0;  ///< The number of examples that were truncated.
 
     void append(const Labelling& more) {
         chosen.insert(chosen.end(), more.chosen.begin(), more.chosen.end());
@@ -32,11 +31,11 @@ public:
     static constexpr std::string_view capability = "Labeller";
 
     virtual const LabelSet& labels() const = 0;
-    /// The task's own labels say only where an answer is wanted.
+    /// Predicts labels. The dataset's gold labels only show where a prediction is wanted.
     virtual Labelling label(const Dataset& task, const Progress& progress) const = 0;
-    /// The same model with its base's layers mixed in other proportions. Throws if it has no mix of so many.
+    /// Returns this model with other weights in its scalar mix. Throws if it has no mix of that many layers.
     virtual std::shared_ptr<const Labeller> remixed(const std::vector<double>& /*weights*/) const {
-        throw Error("This run has no mix of layers to change.");
+        throw Error("This run has no scalar mix to change.");
     }
 };
 

@@ -5,7 +5,7 @@
 
 namespace lexiscope {
 
-/// The capability of writing in discrete codes, each of which stands for a few tokens.
+/// The capability of generating through discrete latent codes, each of which stands for a few tokens.
 class LatentLm : public virtual Model {
 public:
     static constexpr std::string_view capability = "LatentLm";
@@ -14,11 +14,11 @@ public:
     virtual const Lexicon& lexicon() const = 0;
     virtual size_t tokensPerCode() const = 0;
     virtual size_t codeCount() const = 0;
-    /// Tokens after the last whole group are left out.
+    /// Returns a code for each group of tokens. An incomplete last group is dropped.
     virtual Codes encode(std::span<const WordId> tokens) const = 0;
-    /// All in one pass.
+    /// Reconstructs all the tokens in one forward pass.
     virtual std::vector<WordId> decode(const Codes& codes) const = 0;
-    /// Gives the probability of each code as the next, for codes that grow by one from call to call.
+    /// Returns the distribution of the next code, for a sequence that grows by one code from call to call.
     using IncrementalDecoder = std::function<std::vector<double>(const Codes&)>;
     virtual IncrementalDecoder incrementalDecoder() const = 0;
 };

@@ -9,7 +9,7 @@ constexpr std::string_view demonstrationNotice =
     "This run is a demonstration. Each token sees itself, so a low loss shows only that it can copy, and it has no "
     "perplexity.";
 
-/// The capability of predicting a hidden token from those on both sides of it.
+/// The capability of predicting a masked token from the context on both sides.
 class MaskedLm : public virtual Model {
 public:
     static constexpr std::string_view capability = "MaskedLm";
@@ -21,17 +21,17 @@ public:
     };
 
     virtual const PieceTokenizer& tokenizer() const = 0;
-    /// The most tokens that it can read, special ones included.
+    /// Returns the maximum sequence length, including special tokens.
     virtual size_t limit() const = 0;
-    /// If so, it learned with every token in sight, and its guesses at hidden ones measure nothing.
+    /// Whether the model was trained without masking, which makes its scores on masked tokens meaningless.
     virtual bool isDemonstration() const { return false; }
-    /// Masks all the places at once, and gives each a probability for every piece.
+    /// Masks all the positions at once, and returns a distribution over the vocabulary for each.
     virtual std::vector<std::vector<double>> fillAll(const Encoding& encoding,
                                                      const std::vector<size_t>& positions) const = 0;
     std::vector<double> fill(const Encoding& encoding, size_t position) const {
         return fillAll(encoding, {position}).front();
     }
-    /// Masks each ordinary token in turn.
+    /// Masks and predicts each token in turn, skipping special tokens.
     virtual std::vector<MaskedPrediction> predictEachMasked(const Encoding& encoding,
                                                             const Progress& progress) const = 0;
 };

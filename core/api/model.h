@@ -2,8 +2,7 @@
 
 namespace lexiscope {
 
-/// A loaded model. What it can do is the set of capability interfaces it implements; nothing asks for its name.
-/// It does not change once loaded, so threads may share it.
+/// A loaded model, which callers use only through its capability interfaces. It is immutable, so threads may share it.
 class Model {
 public:
     virtual ~Model() = default;

@@ -5,12 +5,12 @@
 
 namespace lexiscope {
 
-/// The capability of being written out for the transformers library.
+/// The capability of being exported as a checkpoint for Hugging Face's transformers library.
 class Publishable : public virtual Model {
 public:
     static constexpr std::string_view capability = "Publishable";
 
-    /// Throws, naming the setting, if it has one with no equivalent there.
+    /// Throws if the model has a setting that the library lacks, and names that setting.
     virtual Checkpoint checkpoint() const = 0;
 };
 

@@ -5,12 +5,12 @@
 
 namespace lexiscope {
 
-/// The capability of putting a sentence into another language.
+/// The capability of translating a sentence.
 class Translator : public virtual Model {
 public:
     static constexpr std::string_view capability = "Translator";
 
-    /// Tokens after so many are left out.
+    /// Source texts are truncated to this many tokens.
     static constexpr size_t longestText = 255;
 
     struct Translation {
@@ -18,9 +18,9 @@ public:
         double logProbability = 0;
     };
 
-    /// How it splits both languages into tokens.
+    /// Returns how both languages are tokenised.
     virtual const TextSettings& textSettings() const = 0;
-    /// One for each text. A `beam` of 0 is the run's own.
+    /// Translates each text by beam search. A `beam` of 0 uses the run's beam width.
     virtual std::vector<Translation> translate(const Words& texts, size_t beam, const Progress& progress) const = 0;
 };
 

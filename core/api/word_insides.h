@@ -1,4 +1,4 @@
-// The capabilities by which static word models show their workings.
+// The capabilities through which models of static embeddings show how they work.
 #pragma once
 
 #include "core/api/word_vectors.h"
@@ -6,7 +6,7 @@
 
 namespace lexiscope {
 
-/// Its vectors are weighted counts, or a factorisation of them.
+/// A count-based model, whose vectors are weighted counts or a factorisation of them.
 class Counted : public virtual Model {
 public:
     static constexpr std::string_view capability = "Counted";
@@ -24,16 +24,16 @@ public:
     virtual const Recipe& recipe() const = 0;
 };
 
-/// It ranks the documents of its corpus.
+/// A model that can rank the documents of its corpus for a query.
 class DocumentSearch : public virtual Model {
 public:
     static constexpr std::string_view capability = "DocumentSearch";
 
-    /// The cosine of each document to these terms, which are weighted as a document's are.
+    /// Returns the cosine of each document to the query terms, which are weighted like a document's.
     virtual Vector documentCosines(std::span<const WordId> terms) const = 0;
 };
 
-/// A word's vector is made from those of its character n-grams.
+/// A model that builds a word's vector from the vectors of its character n-grams.
 class Subwords : public virtual Model {
 public:
     static constexpr std::string_view capability = "Subwords";
@@ -46,13 +46,13 @@ public:
         Vector vector;  ///< Empty if it never occurred in training.
     };
 
-    /// The word need not be in the vocabulary.
+    /// Returns the parts of a word's vector. The word need not be in the vocabulary.
     virtual std::vector<Piece> piecesOf(std::string_view word) const = 0;
-    /// How they are put together, as in "the mean".
+    /// Describes how the parts are combined, as in "the mean".
     virtual std::string combination() const = 0;
 };
 
-/// A word has several vectors.
+/// A model with a vector for each sense of a word.
 class Senses : public virtual Model {
 public:
     static constexpr std::string_view capability = "Senses";
@@ -60,20 +60,20 @@ public:
     struct Sense {
         struct Neighbour {
             WordId word;
-            float cosine;  ///< To the nearest of that word's senses.
+            float cosine;  ///< The cosine to that word's nearest sense.
         };
 
-        float share;  ///< Of the word's recent uses in training.
+        float share;  ///< The sense's fraction of the word's recent uses in training.
         std::vector<Neighbour> nearest;
     };
 
-    /// The most used first.
+    /// Returns the word's senses, the most frequent first.
     virtual std::vector<Sense> sensesOf(WordId word, size_t neighbours) const = 0;
 };
 
-// The two below work only in a model that was loaded with its training state.
+// The next two capabilities need a model that was loaded with its training state.
 
-/// It can work one update of its training through, on a copy.
+/// A model that can show one training update in detail, on a copy of its weights.
 class Stepwise : public virtual Model {
 public:
     static constexpr std::string_view capability = "Stepwise";
@@ -85,19 +85,19 @@ public:
             Vector after;
         };
 
-        /// One output vector, and what it was asked.
+        /// One binary prediction: an output vector, its target label and its score.
         struct Question {
             Moved output;
             std::string role;
             double label;
             double score;   ///< The dot product.
-            double offset;  ///< Taken from the score in noise-contrastive estimation.
+            double offset;  ///< Subtracted from the score in noise-contrastive estimation.
             double probability;
             double probabilityAfter;
         };
 
-        std::vector<size_t> window;      ///< Places in the sentence, without the centre.
-        std::vector<size_t> predictors;  ///< Those of them that make this prediction.
+        std::vector<size_t> window;      ///< Positions in the sentence, without the centre.
+        std::vector<size_t> predictors;  ///< The positions in `window` that make this prediction.
         std::vector<Moved> inputs;
         std::vector<Question> questions;
         std::string objective;
@@ -106,11 +106,11 @@ public:
         double lossAfter;
     };
 
-    /// Skip-gram makes one prediction from each word of the window, and `pair` says which.
+    /// Works through one update. Skip-gram makes a prediction for each word of the window, and `pair` selects one.
     virtual Update update(std::span<const WordId> sentence, size_t centre, size_t pair, uint64_t seed) const = 0;
 };
 
-/// It was fitted to the logarithms of counts.
+/// A model that is fitted to log co-occurrence counts, such as GloVe.
 class CountFit : public virtual Model {
 public:
     static constexpr std::string_view capability = "CountFit";

@@ -7,31 +7,22 @@
 namespace lexiscope {
 namespace {
 
-/// The unseen words that have been asked about. Each is typed, so they stay few.
-struct Spellings {
-    std::mutex mutex;
-    std::deque<std::string> words;
-};
-
-Spellings& spellings() {
-    static Spellings all;
-    return all;
-}
+/// The out-of-vocabulary words that were queried. Users type them, so the list stays short.
+std::deque<std::string> composedWords;
+std::mutex composedWordsMutex;
 
 }  // namespace
 
 WordId WordVectors::composedNumber(std::string_view spelling) {
-    auto& [mutex, words] = spellings();
-    const std::lock_guard lock(mutex);
-    const size_t position = std::ranges::find(words, spelling) - words.begin();
-    if (position == words.size()) words.emplace_back(spelling);
+    const std::lock_guard lock(composedWordsMutex);
+    const size_t position = std::ranges::find(composedWords, spelling) - composedWords.begin();
+    if (position == composedWords.size()) composedWords.emplace_back(spelling);
     return firstComposed + position;
 }
 
 std::string_view WordVectors::spellingOf(WordId composed) {
-    auto& [mutex, words] = spellings();
-    const std::lock_guard lock(mutex);
-    return words.at(composed - firstComposed);
+    const std::lock_guard lock(composedWordsMutex);
+    return composedWords.at(composed - firstComposed);
 }
 
 }  // namespace lexiscope

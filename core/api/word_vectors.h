@@ -11,28 +11,28 @@
 
 namespace lexiscope {
 
-/// The capability of having one vector for each word. How the rows are stored is the model's affair.
+/// The capability of having static embeddings: one vector for each word, stored however the model likes.
 class WordVectors : public virtual Model {
 public:
     static constexpr std::string_view capability = "WordVectors";
 
     virtual const Vocabulary& vocabulary() const = 0;
     virtual size_t dimension() const = 0;
-    /// The word that a user means by typing `word`: for a run that folds case, "King" is "king".
+    /// Looks up a typed word. In a run that folds case, "King" finds "king".
     virtual std::optional<WordId> find(std::string_view word) const = 0;
-    /// A number for a word outside the vocabulary, if the model can make its vector from its spelling. That number
-    /// serves wherever one word is asked about, but such a word is never an answer.
+    /// Returns an id for an out-of-vocabulary word, if the model can build its vector from its spelling. The id works
+    /// in any query about one word, but is never returned as a neighbour.
     virtual std::optional<WordId> compose(std::string_view /*word*/) const { return std::nullopt; }
-    /// The vectors, if most of their numbers are zero.
+    /// Returns the vectors if they are sparse, or else null.
     virtual const SparseMatrix* sparseRows() const { return nullptr; }
     virtual Vector vector(WordId word) const = 0;
     virtual bool isZero(WordId word) const = 0;
 
-    /// The cosine of a unit vector to a word; 0 for a zero vector.
+    /// Returns the cosine of a unit vector to a word's vector, or 0 if that is zero.
     virtual float cosine(std::span<const float> unit, WordId word) const = 0;
     /// Fills row q of `out` with the cosines of unit vector q to the words from `first` on.
     virtual void cosines(const Matrix& units, WordId first, Matrix& out) const = 0;
-    /// As cosines, to every word and on all cores, but perhaps roughly. Returns how far from the truth any may be.
+    /// Like cosines(), for all words and on all cores, but possibly approximate. Returns a bound on the error.
     virtual float roughCosines(const Matrix& units, Matrix& out) const = 0;
 
     size_t size() const { return vocabulary().size(); }
@@ -43,7 +43,7 @@ public:
         if (isComposed(id)) return 0;
         return vocabulary().counts.empty() ? std::nullopt : std::optional(vocabulary().counts[id]);
     }
-    /// As find(), or else in lower case: imported vectors do not say whether they were folded.
+    /// Like find(), but also tries lower case, since imported vectors do not record whether case was folded.
     std::optional<WordId> findInAnyCase(std::string_view typed) const {
         const auto found = find(typed);
         return found ? found : find(qString(typed).toLower().toStdString());
@@ -56,7 +56,7 @@ public:
     }
 
 protected:
-    /// It is the same for every model, so that a query holds at each of a run's snapshots.
+    /// Returns an id that is the same in every model, so that a query holds for all of a run's snapshots.
     static WordId composedNumber(std::string_view spelling);
 
 private:

@@ -36,17 +36,17 @@ double unseenShare(const NgramLm& model, const LmText& text, const std::vector<d
 const Declaration& generationDeclaration() {
     static const Declaration declaration{
         Setting{"decoder", "Decoder", "sample",
-                "Draw each token or take the likeliest; check a block of guesses with a GPT; or, with a masked model, "
-                "fill a "
-                "span at once or refine it, as it does by default."}
+                "Sampling, greedy decoding, or blockwise (speculative) decoding with a GPT. A masked model fills a "
+                "span in parallel or, by default, refines it by mask-predict."}
             .oneOf({"sample", "greedy", "blockwise", "parallel", "mask-predict"}),
         Setting{"tokens", "Tokens", 60, "How many tokens to add. A masked model adds 4 by default."}.between(1, 100000),
-        Setting{"passes", "Passes", 4, "For mask-predict; at most one for each token."}.atLeast(1),
-        Setting{"block", "Block", 8, "For blockwise, the most guesses in a pass."}.between(1, 256),
-        Setting{"samples", "Samples", 1, "Draw so many texts, and count how often each comes up."}.between(1, 100000),
-        Setting{"temperature", "Temperature", 1.0, "Below 1 favours likely tokens, and 0 is greedy."}.atMost(100),
-        Setting{"top-k", "Top-k", 0, "Draw only from this many likeliest tokens; 0 is all."}.asAdvanced(),
-        Setting{"top-p", "Top-p", 1.0, "Draw only from the likeliest tokens that together reach this probability."}
+        Setting{"passes", "Passes", 4, "Refinement passes of mask-predict; at most one for each token."}.atLeast(1),
+        Setting{"block", "Block", 8, "For blockwise decoding, the most draft tokens in a pass."}.between(1, 256),
+        Setting{"samples", "Samples", 1, "Sample this many texts, and count how often each occurs."}.between(1, 100000),
+        Setting{"temperature", "Temperature", 1.0, "Below 1 favours probable tokens; 0 is greedy."}.atMost(100),
+        Setting{"top-k", "Top-k", 0, "Sample only from the k most probable tokens; 0 keeps all."}.asAdvanced(),
+        Setting{"top-p", "Top-p", 1.0,
+                "Nucleus sampling: sample only from the most probable tokens that together reach this probability."}
             .atMost(1)
             .asAdvanced(),
         Setting{"seed", "Seed", 1, "The same seed gives the same text."}.atMost(UINT32_MAX),
@@ -57,29 +57,30 @@ const Declaration& generationDeclaration() {
 std::vector<Prediction> samplingDistribution(const std::vector<double>& distribution, const Settings& settings) {
     const double temperature = settings.real("temperature");
     const size_t top = settings.text("decoder") == "greedy" || temperature == 0 ? 1 : settings.count("top-k");
-    std::vector<Prediction> chances = likeliest(distribution, top > 0 ? top : SIZE_MAX);
+    std::vector<Prediction> candidates = likeliest(distribution, top > 0 ? top : SIZE_MAX);
     const auto rescale = [&] {
         double total = 0;
-        for (const Prediction& each : chances) total += each.probability;
-        for (Prediction& each : chances) each.probability /= total;
+        for (const Prediction& each : candidates) total += each.probability;
+        for (Prediction& each : candidates) each.probability /= total;
     };
-    const double largest = chances.at(0).probability;
-    for (Prediction& each : chances) each.probability = std::pow(each.probability / largest, 1 / temperature);
+    const double largest = candidates.at(0).probability;
+    for (Prediction& each : candidates) each.probability = std::pow(each.probability / largest, 1 / temperature);
     rescale();
     size_t kept = 0;
     double reached = 0;
-    for (const double wanted = settings.real("top-p"); kept < chances.size() && (kept == 0 || reached < wanted);)
-        reached += chances[kept++].probability;
-    chances.resize(kept);
+    for (const double wanted = settings.real("top-p"); kept < candidates.size() && (kept == 0 || reached < wanted);)
+        reached += candidates[kept++].probability;
+    candidates.resize(kept);
     rescale();
-    return chances;
+    return candidates;
 }
 
 WordId drawToken(const std::vector<double>& distribution, const Settings& settings, Random& random) {
-    const std::vector<Prediction> chances = samplingDistribution(distribution, settings);
+    const std::vector<Prediction> candidates = samplingDistribution(distribution, settings);
     size_t pick = 0;
-    for (double left = random.uniform(); pick + 1 < chances.size() && (left -= chances[pick].probability) >= 0;) ++pick;
-    return chances[pick].token;
+    for (double left = random.uniform(); pick + 1 < candidates.size() && (left -= candidates[pick].probability) >= 0;)
+        ++pick;
+    return candidates[pick].token;
 }
 
 std::string_view DecodingPass::nameOf(Status status) {
@@ -124,7 +125,7 @@ void Continuation::reject(WordId token) {
 }
 
 Generation Continuation::finish() && {
-    made_.text = qString(made_.text).toStdString();  // pieces may stop in the middle of a character
+    made_.text = qString(made_.text).toStdString();  // Byte-level tokens may end within a character.
     made_.whole = prompt_ + made_.text;
     made_.copied.resize(added());
     return std::move(made_);
@@ -135,7 +136,7 @@ Generation generate(const CausalLm& model, std::string_view prompt, const Settin
     Continuation line(model.lexicon(), prompt);
     Random random(settings.count("seed"));
     const CausalLm::IncrementalDecoder next = model.incrementalDecoder();
-    // Where it can, greedy decoding spares itself the softmax.
+    // Greedy decoding needs no softmax if the model can give its argmax directly.
     const CausalLm::DraftVerifier best = settings.text("decoder") == "greedy" ? model.draftVerifier() : nullptr;
     for (const size_t wanted = settings.count("tokens"); line.added() < wanted;) {
         progress.step("Generating", static_cast<double>(line.added()) / static_cast<double>(wanted));
@@ -158,7 +159,7 @@ void markCopied(Generation& generation, const LmText& training, size_t length) {
     std::set<WordId> found;
     for (size_t i = 0; i + length <= training.tokens.size(); ++i) {
         const auto span = spans.find(bytesAt(training.tokens, i));
-        // Sentences that merely follow one another are no copy.
+        // A span that crosses a sentence boundary does not count as copied.
         if (span && training.sentenceBefore(i + length - 1).size() + 1 >= length) found.insert(*span);
     }
     for (size_t i = 0; i + length <= generation.tokens.size(); ++i) {

@@ -15,20 +15,20 @@ struct Prediction {
     double probability;
 };
 
-/// The likeliest tokens that are possible at all. Throws if the distribution is undefined.
+/// Returns the `count` most probable tokens, leaving out zeros. Throws if the distribution is undefined.
 std::vector<Prediction> likeliest(const std::vector<double>& distribution, size_t count);
 
-/// The probability that goes to words which the model never saw after this text.
+/// Returns the probability mass of the words that never followed this history in training.
 double unseenShare(const NgramLm& model, const LmText& text, const std::vector<double>& distribution);
 
-/// --decoder, --tokens, and how each token is drawn.
+/// The settings of decoding: --decoder, --tokens and those of sampling.
 const Declaration& generationDeclaration();
 
-/// The chances from which a token is drawn: tempered, then cut to the top k, then to the top p.
+/// Returns the distribution that is sampled, after temperature, then top-k, then top-p.
 std::vector<Prediction> samplingDistribution(const std::vector<double>& distribution, const Settings& settings);
 WordId drawToken(const std::vector<double>& distribution, const Settings& settings, Random& random);
 
-/// One run of a network, and what it did to the line.
+/// One forward pass of decoding, and the tokens that it produced.
 struct DecodingPass {
     enum class Status { Earlier, Written, Accepted, Rejected, MaskedAgain, Code };
     struct Token {
@@ -37,23 +37,23 @@ struct DecodingPass {
     };
     static std::string_view nameOf(Status status);
 
-    size_t first;  ///< Its tokens take the place of all from here on.
+    size_t first;  ///< `tokens` replace the output from this position on.
     std::vector<Token> tokens;
 };
 
 struct Generation {
-    std::vector<WordId> tokens;  ///< Only those that were added.
+    std::vector<WordId> tokens;  ///< The generated tokens, without the prompt.
     std::vector<std::string> names;
     std::string text;
-    std::string whole;         ///< With the prompt.
+    std::string whole;         ///< The prompt followed by `text`.
     std::vector<bool> copied;  ///< For each token, whether it lies in a long span of the training text.
     std::vector<DecodingPass> passes;
 
-    /// The line as that many passes left it.
+    /// Returns the output as it stood after `count` passes.
     std::vector<DecodingPass::Token> lineAfter(size_t count) const;
 };
 
-/// A prompt that grows from left to right. An end mark becomes a new line.
+/// A prompt that is extended from left to right. An EOS token is written as a new line.
 class Continuation {
 public:
     Continuation(const Lexicon& lexicon, std::string_view prompt);
@@ -74,11 +74,11 @@ private:
 
 void appendToken(const Lexicon& lexicon, WordId token, LmText& text);
 
-/// One token a pass.
+/// Generates autoregressively, one token for each forward pass.
 Generation generate(const CausalLm& model, std::string_view prompt, const Settings& settings,
                     const Progress& progress = {});
 
-/// How many tokens in a row count as copied: 6 words, or 30 characters.
+/// Returns how many consecutive tokens count as copied from the training text: 6 words, or 30 characters.
 size_t copiedLength(const Lexicon& lexicon);
 void markCopied(Generation& generation, const LmText& training, size_t length);
 

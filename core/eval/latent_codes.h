@@ -6,13 +6,13 @@
 
 namespace lexiscope {
 
-/// How much of a text comes back from its codes.
+/// How accurately a text is reconstructed from its latent codes.
 struct Reconstruction {
     /// Throws if the text is too short for one code.
     Reconstruction(const LatentLm& model, std::span<const WordId> text, const Progress& progress = {});
 
     size_t tokens = 0;
-    size_t rebuilt = 0;  ///< An unknown word never is.
+    size_t rebuilt = 0;  ///< Tokens reconstructed correctly, which <unk> never is.
     size_t codesInUse = 0;
     size_t codes = 0;
 
@@ -20,7 +20,7 @@ struct Reconstruction {
     Table table() const;
 };
 
-/// A pass for each code, and one more that turns them into tokens.
+/// Generates with one forward pass for each code, and a last pass that decodes them into tokens.
 Generation generateThroughCodes(const LatentLm& model, std::string_view prompt, const Settings& settings,
                                 const Progress& progress = {});
 

@@ -2,8 +2,6 @@
 
 #include <QRegularExpression>
 
-#include <cmath>
-
 #include "core/base/strings.h"
 #include "core/eval/generation.h"
 
@@ -12,7 +10,7 @@ namespace {
 
 const QRegularExpression anyMask(R"(\[MASK\]|<mask>)");
 
-void addRecoveries(const MaskedLm& model, const Encoding& encoding, const Progress& progress, ScoredText& scored) {
+void addMaskedScores(const MaskedLm& model, const Encoding& encoding, const Progress& progress, ScoredText& scored) {
     Perplexity& total = scored.total;
     total.pseudo = true;
     total.normalised = !model.isDemonstration();
@@ -55,8 +53,8 @@ Perplexity measurePseudoPerplexity(const MaskedLm& model, const std::vector<std:
     for (size_t i = 0; i < sentences.size(); ++i) {
         progress.step("Scoring", static_cast<double>(i) / static_cast<double>(sentences.size()));
         const std::string text = qString(sentences[i]).replace(qString(unknownSymbol), unknown).toStdString();
-        addRecoveries(model, model.tokenizer().read(text, {}, model.limit()), {.stopRequested = progress.stopRequested},
-                      scored);
+        addMaskedScores(model, model.tokenizer().read(text, {}, model.limit()),
+                        {.stopRequested = progress.stopRequested}, scored);
     }
     return scored.total;
 }
@@ -64,7 +62,7 @@ Perplexity measurePseudoPerplexity(const MaskedLm& model, const std::vector<std:
 ScoredText scoreMasked(const MaskedLm& model, std::string_view typed, const Progress& progress) {
     ScoredText scored;
     const Encoding encoding = withOwnMasks(model, typed);
-    addRecoveries(model, encoding, progress, scored);
+    addMaskedScores(model, encoding, progress, scored);
     scored.notice = encoding.notice();
     return scored;
 }
@@ -80,8 +78,8 @@ double topOneAccuracy(const CausalLm& model, const std::vector<std::string>& sen
         for (const WordId token : lexicon.encode(sentences[i], true).tokens) {
             if (token != lexicon.unknown() && token != lexicon.end()) {
                 std::vector<double> distribution = next(seen);
-                for (const auto mark : {lexicon.unknown(), lexicon.end()}) {
-                    if (mark) distribution[*mark] = 0;
+                for (const auto special : {lexicon.unknown(), lexicon.end()}) {
+                    if (special) distribution[*special] = 0;
                 }
                 const auto best = std::ranges::max_element(distribution);
                 right += *best > 0 && best - distribution.begin() == token ? 1 : 0;
@@ -107,7 +105,7 @@ std::string textBeforeMask(std::string_view typed, const Lexicon& lexicon) {
     if (!hasMask(typed)) return std::string(typed);
     QString before = qString(typed);
     before.truncate(before.indexOf(anyMask));
-    // Among byte pairs, the space belongs to the word that is to come.
+    // In byte-level BPE, a space belongs to the token that follows it.
     if (lexicon.bytePairs() != nullptr && before.endsWith(' ')) before.chop(1);
     return before.toStdString();
 }

@@ -9,7 +9,7 @@ namespace lexiscope {
 
 constexpr size_t usualSampleWords = 1000;
 
-/// Sentences drawn until they have this many words. They depend on the text alone. A long sentence counts as several.
+/// Samples sentences until they total `wanted` words. The sample is fixed for a text; long sentences are split.
 std::vector<std::string> sampleSentences(const TokenizedText& words, size_t wanted = usualSampleWords);
 
 /// Unknown tokens are counted, but not scored.
@@ -17,17 +17,16 @@ Perplexity measurePseudoPerplexity(const MaskedLm& model, const std::vector<std:
                                    const Progress& progress = {});
 ScoredText scoreMasked(const MaskedLm& model, std::string_view typed, const Progress& progress = {});
 
-/// The counterpart for a model that sees only what comes before: how often its likeliest ordinary token is the right
-/// one, over the ordinary tokens.
+/// Returns a causal model's top-1 accuracy, to compare with a masked model's. <unk> and </s> are left out.
 double topOneAccuracy(const CausalLm& model, const std::vector<std::string>& sentences, const Progress& progress = {});
 
-/// Whether a text has "[MASK]" or "<mask>" in it. Every model takes both.
+/// Whether a text contains "[MASK]" or "<mask>". Every model accepts both.
 bool hasMask(std::string_view typed);
-/// What a model that reads from left to right has seen when it comes to the first mask: all, if there is none.
+/// Returns a causal model's prompt: the text before the first mask, or all of it if there is none.
 std::string textBeforeMask(std::string_view typed, const Lexicon& lexicon);
-/// As the model reads it, with both kinds as its own mask.
+/// Tokenises a text, with both spellings of the mask replaced by the model's own mask token.
 Encoding withOwnMasks(const MaskedLm& model, std::string_view typed);
-/// The distribution at the first of them. Throws if there is none.
+/// Returns the distribution at the first mask. Throws if there is no mask.
 std::vector<double> fillFirstMask(const MaskedLm& model, std::string_view typed);
 
 }  // namespace lexiscope

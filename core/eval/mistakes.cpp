@@ -7,7 +7,7 @@
 namespace lexiscope {
 namespace {
 
-/// A word is shown among its neighbours, and a question without its long passage.
+/// Returns the text to show for a prediction: a word in its context, or a question without its passage.
 std::string shownText(const Dataset& task, const Judgement& judgement) {
     const Example& example = task.examples[judgement.example];
     if (task.kind == Dataset::Kind::Pairs) return example.text + " | " + example.second;
@@ -20,7 +20,7 @@ std::string shownText(const Dataset& task, const Judgement& judgement) {
     return join(words, " ");
 }
 
-/// `figures` starts at this answer's, and is moved past them.
+/// Scores one classification. `figures` points at its probabilities, and is advanced past them.
 void judgeChoice(const Example& example, const LabelSet& labels, uint32_t chosen, const float*& figures,
                  Judgement& own) {
     const bool open = labels.isOpen();
@@ -30,9 +30,9 @@ void judgeChoice(const Example& example, const LabelSet& labels, uint32_t chosen
                                                  : std::nullopt;
     own.guess = open ? example.answers.at(chosen) : std::string(labels.names[chosen]);
     own.probability = figures[chosen];
-    if (right) own.ofTruth = figures[*right];
+    if (right) own.goldProbability = figures[*right];
     if (right && open) own.truth = example.answers.at(*right);
-    own.harm = right == chosen ? 0 : own.probability;
+    own.severity = right == chosen ? 0 : own.probability;
     figures += open ? example.answers.size() : labels.names.size();
 }
 
@@ -48,11 +48,11 @@ std::vector<Judgement> judgementsOn(const Dataset& task, const LabelSet& labels,
             Judgement own{i, word, example.labels[word]};
             if (labels.isNumeric()) {
                 own.guess = fmt::format("{:.4g}", *figures);
-                own.harm = std::abs(*figures++ - labelValue(own.truth).value_or(NAN));
+                own.severity = std::abs(*figures++ - labelValue(own.truth).value_or(NAN));
             } else if (labels.kind == Dataset::Kind::Spans) {
                 own.guess = spanText(example, labelling.spans[i]);
                 own.probability = *figures++;
-                own.harm = answerOverlap(own.guess, example.answers).exact ? 0 : own.probability + 1e-9;
+                own.severity = answerOverlap(own.guess, example.answers).exact ? 0 : own.probability + 1e-9;
             } else {
                 judgeChoice(example, labels, labelling.chosen[all.size()], figures, own);
             }
@@ -66,8 +66,8 @@ std::optional<double> meanLoss(const Dataset& task, const LabelSet& labels, cons
     double total = 0;
     size_t count = 0;
     for (const Judgement& each : judgementsOn(task, labels, labelling)) {
-        if (std::isnan(each.ofTruth)) continue;
-        total -= std::log(std::max(each.ofTruth, 1e-38));
+        if (std::isnan(each.goldProbability)) continue;
+        total -= std::log(std::max(each.goldProbability, 1e-38));
         ++count;
     }
     return count > 0 ? std::optional(total / static_cast<double>(count)) : std::nullopt;
@@ -123,10 +123,10 @@ Table Diagnosis::classTable() const {
 Table Diagnosis::exampleTable(const std::optional<ConfusionCell>& cell, size_t most) const {
     std::vector<const Judgement*> chosen;
     for (const Judgement& each : judgements_) {
-        if (cell ? ConfusionCell(each.truth, each.guess) == *cell : each.harm > 0) chosen.push_back(&each);
+        if (cell ? ConfusionCell(each.truth, each.guess) == *cell : each.severity > 0) chosen.push_back(&each);
     }
     std::ranges::stable_sort(chosen, std::greater(),
-                             [&](const Judgement* each) { return cell ? each->probability : each->harm; });
+                             [&](const Judgement* each) { return cell ? each->probability : each->severity; });
     chosen.resize(std::min(chosen.size(), most));
     Table table{{"Text", "True", "Guessed", "Probability"}};
     for (const Judgement* each : chosen)

@@ -1,4 +1,4 @@
-// Where a model of a task goes wrong.
+// Error analysis for models that predict labels.
 #pragma once
 
 #include <cmath>
@@ -7,36 +7,36 @@
 
 namespace lexiscope {
 
-/// One answer beside the truth.
+/// One prediction and its gold label.
 struct Judgement {
     size_t example;
     size_t word;
     std::string truth;
     std::string guess;
-    double probability = NAN;  ///< Of the guess.
-    double ofTruth = NAN;      ///< Where the truth is among what it chooses from.
-    double harm = 0;           ///< How sure a wrong answer was, or how far off a number. 0 if it is right.
+    double probability = NAN;      ///< The probability of the prediction.
+    double goldProbability = NAN;  ///< NaN unless the gold label is among the model's choices.
+    double severity = 0;  ///< A wrong prediction's probability, or a regression's absolute error; 0 if correct.
 };
 
-/// One for each known label.
+/// Returns a judgement for each gold label.
 std::vector<Judgement> judgementsOn(const Dataset& task, const LabelSet& labels, const Labelling& labelling);
-/// The mean of −ln p of the truth, where there are such probabilities.
+/// Returns the mean cross-entropy, −ln p(gold label), over the labels that have a probability.
 std::optional<double> meanLoss(const Dataset& task, const LabelSet& labels, const Labelling& labelling);
 
 class Diagnosis {
 public:
-    /// A true class, and the one that was guessed.
+    /// A gold class and a predicted class.
     using ConfusionCell = std::pair<std::string, std::string>;
 
     Diagnosis(std::shared_ptr<const Dataset> task, const Labeller& model, const Progress& progress);
 
     const std::string& taskName() const { return task_->name; }
-    /// Those that are true or guessed, the most frequent first. Numbers, choices and spans have none.
+    /// Returns the gold and predicted classes, the most frequent first. Regression, choices and spans have none.
     const WordList& classes() const { return classes_; }
     size_t count(size_t truth, size_t guess) const;
     Table confusionTable() const;
     Table classTable() const;
-    /// The worst mistakes, or every answer in one cell of the confusion matrix, the surest first.
+    /// Lists the worst errors, or the examples in one cell of the confusion matrix, the most confident first.
     Table exampleTable(const std::optional<ConfusionCell>& cell, size_t most) const;
 
     TaskScore score;

@@ -14,7 +14,7 @@ bool ranksBefore(const Neighbour& a, const Neighbour& b) {
     return a.score != b.score ? a.score > b.score : a.word < b.word;
 }
 
-/// Scores words for one query: roughly but with sure bounds for all of them, and exactly for the few that matter.
+/// Scores words for one query: all of them within guaranteed bounds, and the few that matter exactly.
 class Scorer {
 public:
     Scorer(const WordVectors& vectors, const WordQuery& query, Method method) : vectors_(vectors), method_(method) {
@@ -105,7 +105,7 @@ Answers search(const WordVectors& vectors, const WordQuery& query, const SearchO
     if (query.expected) requireDirection(vectors, *query.expected);
     const Neighbour target{query.expected.value_or(0), query.expected ? scorer.exact(*query.expected) : INFINITY};
 
-    // One share for each core: a longer share raises its threshold sooner, and so scores fewer words exactly.
+    // Each core takes one range: a longer range raises its threshold sooner, and so scores fewer words exactly.
     const size_t share = std::max<size_t>(512, vectors.size() / availableThreads() + 1);
     std::vector<TopScores> tops(vectors.size() / share + 1, TopScores(options.count));
     std::atomic<size_t> rank = 1;

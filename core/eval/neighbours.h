@@ -13,7 +13,7 @@ struct Neighbour {
     float score;
 };
 
-/// Keeps the highest scores offered; of equal ones, the first.
+/// Keeps the `count` highest scores offered. Ties go to the first.
 class TopScores {
 public:
     explicit TopScores(size_t count) : count_(count) {}
@@ -21,7 +21,7 @@ public:
     void offer(WordId word, float score) {
         if (score > threshold_) insert({word, score});
     }
-    /// The score to beat: minus infinity until it is full.
+    /// Returns the score to beat, which is −∞ until `count` scores are held.
     float threshold() const { return threshold_; }
     std::vector<Neighbour> best() const;
 
@@ -56,7 +56,7 @@ struct SearchOptions {
 struct Answers {
     struct Expected {
         Neighbour found;
-        size_t rank;  ///< From 1, among the words that could be answers.
+        size_t rank;  ///< Counted from 1, among the eligible words.
     };
 
     std::vector<Neighbour> best;
@@ -65,7 +65,7 @@ struct Answers {
     std::optional<Neighbour> hiddenWinner;
 };
 
-/// The exact best words for a query. Zero vectors are never answers; asking about one throws.
+/// Returns the exact nearest neighbours of a query, never a zero vector. Throws if a query word's vector is zero.
 Answers search(const WordVectors& vectors, const WordQuery& query, const SearchOptions& options = {});
 
 }  // namespace lexiscope

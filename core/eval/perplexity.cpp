@@ -1,13 +1,11 @@
 #include "core/eval/perplexity.h"
 
-#include <cmath>
-
 #include "core/base/strings.h"
 
 namespace lexiscope {
 namespace {
 
-/// A zero makes the whole text impossible, whatever is undefined elsewhere.
+/// Adds log probabilities. One zero makes the text impossible, even if another probability is undefined.
 double addLogs(double total, double term) {
     return std::isinf(total) || std::isinf(term) ? -INFINITY : total + term;
 }
@@ -48,7 +46,7 @@ double Perplexity::value() const {
 }
 
 double Perplexity::withoutOov() const {
-    if (pseudo) return value();  // it never scores them
+    if (pseudo) return value();  // Pseudo-perplexity never scores unknown tokens.
     return normalised ? std::pow(10, -log10OfKnown / static_cast<double>(tokens - oov)) : NAN;
 }
 

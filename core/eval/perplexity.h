@@ -14,33 +14,33 @@ namespace lexiscope {
 
 /// How well a model predicted a text.
 struct Perplexity {
-    double log10 = 0;  ///< Summed over all tokens: minus infinity after a zero, else NaN after an undefined one.
+    double log10 = 0;  ///< The total log probability: −∞ after a zero, or else NaN after an undefined one.
     double log10OfKnown = 0;
     size_t tokens = 0;
     size_t oov = 0;      ///< Words that are not in the vocabulary.
-    size_t unknown = 0;  ///< Those, and any <unk> written in the text.
-    size_t bytes = 0;    ///< Of the text, if its tokens spell all of it.
+    size_t unknown = 0;  ///< Out-of-vocabulary words, and any <unk> written in the text.
+    size_t bytes = 0;    ///< The length of the text, if the tokeniser is lossless.
     bool normalised = true;
-    bool pseudo = false;             ///< Each token was predicted from both sides.
-    std::optional<double> accuracy;  ///< How often the first guess was right, if that was asked.
+    bool pseudo = false;             ///< Pseudo-perplexity: each token was masked and predicted from both sides.
+    std::optional<double> accuracy;  ///< Top-1 accuracy, if it was measured.
     std::string problem;             ///< Names the first token that was impossible or undefined.
 
-    /// NaN for a model whose scores are not probabilities.
+    /// Returns the perplexity, or NaN if the model's scores are not probabilities.
     double value() const;
     double withoutOov() const;
     double unknownRate() const {
         return static_cast<double>(unknown) / static_cast<double>(tokens + (pseudo ? unknown : 0));
     }
-    /// Unlike perplexity, it can be compared across tokenisers. NaN if the tokens lose some of the text.
+    /// Unlike perplexity, bits per byte can be compared across tokenisers. NaN if the tokeniser loses text.
     double bitsPerByte() const;
-    /// Those of its figures that it has, under the names of a run's curves.
+    /// Returns the available metrics, under the names of a run's curves.
     std::map<std::string, double> metrics() const;
     Json json() const;
     Table table() const;
 };
 
 Perplexity measurePerplexity(const CausalLm& model, const LmText& text, const Progress& progress = {});
-/// Of what a text adds to the prompt with which it begins.
+/// Returns the perplexity of the part of `whole` that follows `prompt`.
 Perplexity perplexityAfter(const CausalLm& model, std::string_view prompt, std::string_view whole);
 
 /// How well each direction of a model predicted a text.
@@ -50,14 +50,14 @@ struct TwoWayPerplexity {
     std::array<std::vector<double>, 2> probabilities;
     std::array<Perplexity, 2> directions;
 
-    /// The geometric mean of the two.
+    /// Returns the geometric mean of the two perplexities.
     double value() const { return std::sqrt(directions[0].value() * directions[1].value()); }
     std::map<std::string, double> metrics() const;
     Json json() const;
     Table table() const;
 };
 
-/// A typed text, token by token.
+/// The probability of each token of a typed text.
 struct ScoredText {
     ScoredText() = default;
     ScoredText(const CausalLm& model, std::string_view typed, bool open);

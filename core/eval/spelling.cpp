@@ -13,7 +13,7 @@ QString comparable(std::string_view word) {
     return qString(word).normalized(QString::NormalizationForm_C).toLower();
 }
 
-/// Insertions, deletions, substitutions and swaps of neighbours; anything over `limit` may be reported as `limit + 1`.
+/// Counts insertions, deletions, substitutions and transpositions. May return `limit + 1` for any greater distance.
 int editDistance(const QString& a, const QString& b, int limit, std::vector<int>& table) {
     const qsizetype width = b.size() + 1;
     table.resize((a.size() + 1) * width);

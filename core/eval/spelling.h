@@ -11,7 +11,7 @@ namespace lexiscope {
 /// The most frequent words that start with `prefix`.
 std::vector<std::string> completions(const WordList& words, std::string_view prefix, size_t count);
 
-/// Words within two slips of `word`, ignoring case: fewest slips first, then most frequent.
+/// Returns words within edit distance 2 of `word`, ignoring case: the closest first, then the most frequent.
 std::vector<std::string> spellingSuggestions(const WordList& words, std::string_view word, size_t count);
 
 }  // namespace lexiscope

@@ -12,7 +12,7 @@
 namespace lexiscope {
 namespace {
 
-double shareOf(size_t part, size_t whole) {
+double fractionOf(size_t part, size_t whole) {
     return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }
 
@@ -35,21 +35,21 @@ void scoreOpenAnswers(const Dataset& task, const Labelling& labelling, TaskScore
         right += own.exact ? 1 : 0;
         overlaps += own.f1;
     }
-    score.figures["accuracy"] = shareOf(right, score.answers);
+    score.figures["accuracy"] = fractionOf(right, score.answers);
     if (task.kind == Dataset::Kind::Spans) score.figures["f1"] = overlaps / static_cast<double>(score.answers);
 }
 
 }  // namespace
 
-AnswerOverlap answerOverlap(std::string_view guess, const Words& answers) {
-    const QStringList guessed = answerWords(guess);
+AnswerOverlap answerOverlap(std::string_view prediction, const Words& answers) {
+    const QStringList predicted = answerWords(prediction);
     AnswerOverlap best;
     for (const std::string& answer : answers) {
         const QStringList wanted = answerWords(answer);
         QStringList left = wanted;
-        for (const QString& word : guessed) left.removeOne(word);
-        best = {best.exact || wanted == guessed,
-                std::max(best.f1, shareOf(2 * (wanted.size() - left.size()), wanted.size() + guessed.size()))};
+        for (const QString& word : predicted) left.removeOne(word);
+        best = {best.exact || wanted == predicted,
+                std::max(best.f1, fractionOf(2 * (wanted.size() - left.size()), wanted.size() + predicted.size()))};
     }
     return best;
 }
@@ -89,7 +89,7 @@ std::string cutNotice(size_t count) {
 uint64_t scoringBytes(const std::map<std::string, std::shared_ptr<const Dataset>>& tasks, const LabelSet& labels) {
     size_t answers = 0;
     for (const auto& [role, task] : tasks) answers = std::max(answers, role == "train" ? 0 : task->labels().size());
-    // They are held in parts and then whole, in a list that doubles as it grows.
+    // The probabilities are held in parts and then whole, in a vector that doubles as it grows.
     return 3 * sizeof(float) * answers * labels.names.size();
 }
 
@@ -129,25 +129,25 @@ TaskScore scoreLabelling(const Dataset& task, const LabelSet& labels, const Labe
     size_t rightEntities = 0;
     for (const Example& example : task.examples) {
         const std::vector<std::string_view> truths(example.labels.begin(), example.labels.end());
-        std::vector<std::string_view> guesses(truths.size());
+        std::vector<std::string_view> predictions(truths.size());
         for (size_t i = 0; i < truths.size(); ++i) {
             if (truths[i].empty()) continue;
-            guesses[i] = labels.names[labelling.chosen[score.answers++]];
-            right += guesses[i] == truths[i] ? 1 : 0;
+            predictions[i] = labels.names[labelling.chosen[score.answers++]];
+            right += predictions[i] == truths[i] ? 1 : 0;
         }
         if (!labels.entities) continue;
         const std::vector<Entity> wanted = entitiesOf(truths);
         trueEntities += wanted.size();
-        for (const Entity& found : entitiesOf(guesses)) {
+        for (const Entity& found : entitiesOf(predictions)) {
             ++foundEntities;
             rightEntities += std::ranges::count(wanted, found);
         }
     }
-    score.figures["accuracy"] = shareOf(right, score.answers);
+    score.figures["accuracy"] = fractionOf(right, score.answers);
     if (labels.entities)
-        score.figures.insert({{"precision", shareOf(rightEntities, foundEntities)},
-                              {"recall", shareOf(rightEntities, trueEntities)},
-                              {"f1", shareOf(2 * rightEntities, foundEntities + trueEntities)}});
+        score.figures.insert({{"precision", fractionOf(rightEntities, foundEntities)},
+                              {"recall", fractionOf(rightEntities, trueEntities)},
+                              {"f1", fractionOf(2 * rightEntities, foundEntities + trueEntities)}});
     return score;
 }
 
@@ -194,12 +194,12 @@ double bleu(const std::vector<Words>& candidates, const std::vector<Words>& refe
                 matched += left[Words(word, word + order)]-- > 0 ? 1 : 0;
         }
         if (matched == 0) return 0;
-        logPrecisions += std::log(shareOf(matched, offered)) / longest;
+        logPrecisions += std::log(fractionOf(matched, offered)) / longest;
     }
     const auto length = [](const std::vector<Words>& all) {
         return std::transform_reduce(all.begin(), all.end(), size_t{0}, std::plus(), std::mem_fn(&Words::size));
     };
-    return 100 * std::exp(logPrecisions + std::min(0.0, 1 - shareOf(length(references), length(candidates))));
+    return 100 * std::exp(logPrecisions + std::min(0.0, 1 - fractionOf(length(references), length(candidates))));
 }
 
 TaskScore scoreTranslator(const Translator& model, const Dataset& task, size_t beam, const Progress& progress) {
@@ -217,7 +217,7 @@ TaskScore scoreTranslator(const Translator& model, const Dataset& task, size_t b
     }
     return {texts.size(),
             texts.size(),
-            {{"accuracy", shareOf(equal, texts.size())}, {"bleu", bleu(candidates, references)}}};
+            {{"accuracy", fractionOf(equal, texts.size())}, {"bleu", bleu(candidates, references)}}};
 }
 
 }  // namespace lexiscope

@@ -29,7 +29,7 @@ std::map<std::string, int> termCounts(const Example& example) {
     return counts;
 }
 
-/// Each term, with the number of examples that have it.
+/// Returns each term with its document frequency.
 Vocabulary termsOf(const Dataset& train) {
     Vocabulary seen;
     for (const Example& example : train.examples) {
@@ -42,8 +42,8 @@ Vocabulary termsOf(const Dataset& train) {
     return seen;
 }
 
-/// A large task has too many terms that occur once to give each its weights.
-size_t leastUses(const Dataset& train) {
+/// Returns the minimum document frequency. A large dataset has too many rare terms to give each its weights.
+size_t minDocumentFrequency(const Dataset& train) {
     return 1 + train.examples.size() / 20000;
 }
 
@@ -57,17 +57,18 @@ uint64_t TfIdfClassifier::bytesFor(const Dataset& train, const LabelSet& labels)
     const double scale = static_cast<double>(train.examples.size()) / static_cast<double>(sample.examples.size());
     const double terms = static_cast<double>(seen.size()) * std::pow(scale, 0.85);
     const double uses = static_cast<double>(std::reduce(seen.counts.begin(), seen.counts.end())) * scale;
-    const double weights = terms / static_cast<double>(leastUses(train)) * static_cast<double>(labels.names.size() + 1);
+    const double weights =
+        terms / static_cast<double>(minDocumentFrequency(train)) * static_cast<double>(labels.names.size() + 1);
     return static_cast<uint64_t>(sizeof(float) * weights + 80 * terms + 12 * uses);
 }
 
 TfIdfClassifier::TfIdfClassifier(const Dataset& train, LabelSet labels) : labels_(std::move(labels)) {
     const size_t count = train.examples.size();
     const Vocabulary seen = termsOf(train);
-    for (size_t id = 0, least = leastUses(train); id < seen.size(); ++id) {
+    for (size_t id = 0, least = minDocumentFrequency(train); id < seen.size(); ++id) {
         if (seen.counts[id] < least) continue;
         terms_.add(seen.words[id]);
-        rarities_.push_back(1 + std::log(static_cast<float>(1 + count) / static_cast<float>(1 + seen.counts[id])));
+        idf_.push_back(1 + std::log(static_cast<float>(1 + count) / static_cast<float>(1 + seen.counts[id])));
     }
     weights_ = Matrix(terms_.size() + 1, std::max<size_t>(1, labels_.names.size()));
 
@@ -98,7 +99,7 @@ TfIdfClassifier::Row TfIdfClassifier::rowOf(const Example& example) const {
     for (const auto& [term, times] : termCounts(example)) {
         const auto id = terms_.find(term);
         if (!id) continue;
-        const float value = (1 + std::log(static_cast<float>(times))) * rarities_[*id];
+        const float value = (1 + std::log(static_cast<float>(times))) * idf_[*id];
         row.emplace_back(*id, value);
         squares += value * value;
     }

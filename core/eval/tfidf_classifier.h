@@ -4,15 +4,15 @@
 
 namespace lexiscope {
 
-/// The score to beat without a network: logistic regression, or least squares for numbers, on the TF-IDF of words and
-/// pairs of neighbouring words. Two texts have those of each, and the words that they share or do not.
+/// A baseline without a network: logistic or linear regression on the TF-IDF of unigrams and bigrams. A pair of texts
+/// has the features of each text, and features for the words that they do and do not share.
 class TfIdfClassifier {
 public:
     TfIdfClassifier(const Dataset& train, LabelSet labels);
 
     Labelling label(const Dataset& task) const;
 
-    /// The memory that training one takes.
+    /// Estimates the memory that training takes.
     static uint64_t bytesFor(const Dataset& train, const LabelSet& labels);
 
 private:
@@ -24,8 +24,8 @@ private:
 
     LabelSet labels_;
     WordList terms_;
-    Vector rarities_;
-    Matrix weights_;  ///< A row for each term, and a last one for the bias.
+    Vector idf_;
+    Matrix weights_;  ///< (terms + 1, outputs). The last row is the bias.
 };
 
 }  // namespace lexiscope

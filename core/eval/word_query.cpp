@@ -62,7 +62,7 @@ public:
 private:
     bool known(const QString& word) const { return vectors_.find(word.toStdString()).has_value(); }
 
-    /// Operators with space around them come first; others count only within what is not a word.
+    /// Splits a query into terms. Operators between spaces always split; others split only what is not a known word.
     std::vector<Piece> piecesOf(const QString& text) const {
         if (known(text)) return {{"", text}};
         // A hyphen between two letters is a minus only in a sum that is written without spaces, as king-man+woman.
@@ -115,10 +115,9 @@ private:
     WordQuery query_;
 };
 
-std::string didYouMean(const std::vector<std::string>& suggestions) {
-    std::vector<std::string> names;
-    std::ranges::transform(suggestions, std::back_inserter(names), inQuotes);
-    return names.empty() ? "" : fmt::format(" Did you mean {}?", join(names, " or "));
+std::string didYouMean(std::vector<std::string> words) {
+    std::ranges::transform(words, words.begin(), inQuotes);
+    return words.empty() ? "" : fmt::format(" Did you mean {}?", join(words, " or "));
 }
 
 }  // namespace

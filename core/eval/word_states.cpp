@@ -23,7 +23,7 @@ const WordStates::Tokens& WordStates::piecesOf(const std::string& word) {
 
 std::vector<Matrix> WordStates::of(std::span<const Words> sentences, int threads) {
     std::vector<Encoding> encodings;
-    std::vector<std::pair<size_t, size_t>> rows;  // each word's first, and how many
+    std::vector<std::pair<size_t, size_t>> rows;  // Each word's first row and number of rows.
     size_t done = 0;
     Tokens open = opening_;
     const auto close = [&] {

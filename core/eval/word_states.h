@@ -7,13 +7,13 @@
 
 namespace lexiscope {
 
-/// A model's vectors for words that are already split, whatever its own tokens are. A word's vector is the mean of its
-/// pieces', or zeros if it has none. A sentence that is too long for the model is read in parts. For one thread.
+/// Gives contextual embeddings to whole words, whatever the model's tokeniser. A word's vector is the mean over its
+/// subword tokens, or zeros if it has none. Long sentences are split. The class is not thread-safe.
 class WordStates {
 public:
     explicit WordStates(const Contextual& model);
 
-    /// For each layer, a row for each word of one sentence after another.
+    /// Returns a (words, width) matrix for each layer, with the sentences one after another.
     std::vector<Matrix> of(std::span<const Words> sentences, int threads);
 
 private:
@@ -24,11 +24,11 @@ private:
     const Contextual& model_;
     Tokens opening_;
     Tokens closing_;
-    size_t lead_ = 0;  ///< The tokens of a word that is put before each, so that it is read as within a sentence.
+    size_t lead_ = 0;  ///< The tokens in the prefix "a", which makes a word tokenise as in mid-sentence.
     std::map<std::string, Tokens> pieces_;
 };
 
-/// One vector of length 1 for a whole text, from a row for each of its tokens.
+/// Pools (tokens, width) hidden states into one unit vector.
 Vector sentenceVector(const Matrix& tokens, Contextual::Pooling pooling);
 
 }  // namespace lexiscope

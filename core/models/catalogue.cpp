@@ -15,7 +15,7 @@
 #include "core/models/tasks/tuning/tuning.h"
 #include "core/models/transformer/bert.h"
 #include "core/models/transformer/gpt.h"
-#include "core/models/transformer/latent/latent_gpt.h"
+#include "core/models/transformer/latent/latent_model.h"
 #include "core/models/words/charagram.h"
 #include "core/models/words/counts/counts.h"
 #include "core/models/words/subword_vectors.h"

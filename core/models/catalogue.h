@@ -10,13 +10,13 @@ namespace lexiscope {
 /// Every kind of model, in the order in which they are offered.
 const std::vector<Family>& allFamilies();
 
-/// Those that can be trained here.
+/// Returns the families that can be trained, as opposed to imported.
 std::vector<const Family*> trainableFamilies();
 
-/// Null for a name this version does not know.
+/// Returns null for an unknown name.
 const Family* findFamily(std::string_view name);
 
-/// Throws UsageError, naming those there are, for an unknown name.
+/// Throws UsageError, listing the choices, for an unknown name.
 const Family& familyNamed(std::string_view name);
 
 }  // namespace lexiscope

@@ -9,26 +9,26 @@
 
 namespace lexiscope::nn {
 
-/// Lends one thread its buffers. What comes back is lent again while it is still in the cache, and after the first
-/// step nothing is asked of the system.
+/// A memory pool for one thread. Released buffers are reused while still in the CPU cache, so that steps after the
+/// first allocate nothing from the system.
 class Arena {
 public:
     struct Return {
         std::vector<float*>* freeList;  ///< Null for a buffer from the heap.
         void operator()(float* values) const { freeList != nullptr ? freeList->push_back(values) : delete[] values; }
     };
-    /// It must go before its arena does.
+    /// A buffer must be destroyed before its arena.
     using Buffer = std::unique_ptr<float[], Return>;
 
-    /// The contents are whatever was there before.
+    /// Returns `size` uninitialised floats.
     Buffer allocate(size_t size);
-    /// The floats of all the buffers that it has had to make.
+    /// Returns the total size, in floats, of the buffers created so far.
     size_t taken() const { return taken_; }
 
 private:
     std::vector<Matrix> slabs_;
     size_t taken_ = 0;
-    size_t used_ = 0;  ///< Of the last slab.
+    size_t used_ = 0;  ///< The floats in use in the last slab.
     std::map<size_t, std::vector<float*>> freeLists_;
 };
 

@@ -4,7 +4,7 @@
 
 namespace lexiscope::nn {
 
-/// The ends of `count` sequences of equal length that fill `rows` rows.
+/// Returns the ends of `count` sequences of equal length that fill `rows` rows.
 Sequences evenSequences(size_t rows, size_t count);
 
 /// Says which keys a query may attend to: those in [first, end).
@@ -54,15 +54,15 @@ struct AttentionOptions {
 Value attention(const Value& q, const Value& k, const Value& v, const Sequences& sequences,
                 const AttentionOptions& options);
 
-/// What an encoder offers to a decoder's attention.
+/// The encoder's keys and values, to which a decoder attends.
 struct EncoderKeyValues {
     Value keys;    ///< (source tokens, C)
     Value values;  ///< (source tokens, any width)
     Sequences sequences;
 };
 
-/// Single-head attention from each sequence of queries, which may be empty, to the matching sequence of the encoder.
-/// The hook "pattern" can read each sequence's attention weights, but cannot replace them.
+/// Single-head cross-attention: softmax(Q · Kᵀ / √C) · V, from (T, C) queries to (T, the values' width). Each sequence
+/// of queries, which may be empty, attends to the matching source. The hook "pattern" can only read the weights.
 Value crossAttention(const Value& queries, const Sequences& sequences, const EncoderKeyValues& encoder);
 
 }  // namespace lexiscope::nn

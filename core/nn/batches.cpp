@@ -24,7 +24,7 @@ void Batches::prepare(uint64_t step) {
     }
     Indices drawn(batch_);
     for (size_t i = 0; i < batch_; ++i) drawn[i] = order_[(step % stepsPerEpoch() * batch_ + i) % order_.size()];
-    // Each eighth of the batch gets its share of long and short examples, so that threads finish together.
+    // Each eighth of the batch gets both long and short examples, so that threads finish together.
     std::ranges::stable_sort(drawn, {}, [this](uint32_t example) { return lengths_[example]; });
     current_.clear();
     for (const size_t first : {0, 7, 3, 4, 1, 6, 2, 5}) {

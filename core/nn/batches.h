@@ -8,8 +8,7 @@
 
 namespace lexiscope::nn {
 
-/// Deals examples of any lengths into steps of --batch, in a new order for each epoch. The last step of an epoch is
-/// filled up with examples from its first.
+/// Shuffles examples into batches of --batch for each epoch. The last batch is filled up from the epoch's first.
 class Batches {
 public:
     Batches() = default;
@@ -18,7 +17,7 @@ public:
     uint64_t stepsPerEpoch() const { return (lengths_.size() + batch_ - 1) / batch_; }
     size_t tokensPerStep() const { return tokensPerStep_; }
     void prepare(uint64_t step);
-    /// The shard's examples in the prepared step. Their tokens are counted into it.
+    /// Returns the shard's examples in the prepared batch, and sets `shard.tokens`.
     std::span<const uint32_t> examplesOf(Shard& shard) const;
 
 private:
@@ -31,7 +30,7 @@ private:
     Indices current_;
 };
 
-/// Calls `work(tape, begin, end)` on all cores for runs of `together` among `count` examples, outside training.
+/// For inference: calls `work(tape, begin, end)` on all cores, for batches of `together` out of `count` examples.
 void inBatches(const Parameters& parameters, size_t count, size_t together, const Progress& progress,
                const std::function<void(Tape&, size_t begin, size_t end)>& work);
 

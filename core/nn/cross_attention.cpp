@@ -8,7 +8,7 @@ namespace lexiscope::nn {
 
 Value crossAttention(const Value& queries, const Sequences& sequences, const EncoderKeyValues& encoder) {
     struct Pattern {
-        size_t query;  ///< The first row of each.
+        size_t query;  ///< The sequence's first query row and first key row.
         size_t key;
         Value weights;
     };

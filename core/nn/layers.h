@@ -1,6 +1,6 @@
 #pragma once
 
-// Operations together with the weights that they learn.
+// Layers: tape operations together with their parameters, like the modules of torch.nn.
 
 #include <cmath>
 #include <optional>
@@ -9,14 +9,14 @@
 
 namespace lexiscope::nn {
 
-/// Weights that start so far apart pass on the size of their inputs.
+/// Returns 1 / √inputs, the standard deviation of initial weights that preserves the variance of activations.
 inline float fanInDeviation(size_t inputs) {
     return 1 / std::sqrt(static_cast<float>(inputs));
 }
 
 class Linear {
 public:
-    /// Unless a deviation is given, the weights start as PyTorch's do.
+    /// y = x · Wᵀ + b, from (T, inputs) to (T, outputs). Without a `deviation`, W is initialised as in PyTorch.
     Linear(Parameters& parameters, const std::string& name, size_t inputs, size_t outputs,
            std::optional<float> deviation = std::nullopt, float firstBias = 0)
         : weights_(parameters.usedAs(

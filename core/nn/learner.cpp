@@ -23,7 +23,7 @@ Learner::Learner(Objective& objective, const Settings& settings)
     : objective_(objective),
       batch_(settings.count("batch")),
       threads_(static_cast<int>(settings.count("threads"))),
-      rounds_(settings.text("precision") == "bfloat16"),
+      bfloat16_(settings.text("precision") == "bfloat16"),
       random_(Random(settings.count("seed")).fork(stableHash("steps"))),
       optimiser_(objective.parameters(), settings) {
     split(shardCount(objective, settings));
@@ -56,7 +56,7 @@ std::pair<double, size_t> Learner::differentiate(uint64_t index) {
     parallelFor(
         workers_.size(), 1,
         [&](size_t shard, size_t) {
-            kernels::setBfloat16Matmul(rounds_);
+            kernels::setBfloat16Matmul(bfloat16_);
             const auto exactAgain = qScopeGuard([] { kernels::setBfloat16Matmul(false); });
             Worker& worker = workers_[shard];
             worker.tape.random = random_.fork(index).fork(shard);
@@ -75,12 +75,12 @@ std::pair<double, size_t> Learner::differentiate(uint64_t index) {
     return {loss / static_cast<double>(predictions), predictions};
 }
 
-double Learner::step(uint64_t index, double rate) {
+double Learner::step(uint64_t index, double learningRate) {
     const auto [loss, predictions] = differentiate(index);
     std::vector<Gradients*> sums;
     sums.reserve(workers_.size());
     for (Worker& worker : workers_) sums.push_back(&worker.gradients);
-    return std::isfinite(loss) && optimiser_.step(sums, predictions, rate, index + 1) ? loss : NAN;
+    return std::isfinite(loss) && optimiser_.step(sums, predictions, learningRate, index + 1) ? loss : NAN;
 }
 
 double Learner::lossAt(uint64_t index) {

@@ -7,32 +7,32 @@
 
 namespace lexiscope::nn {
 
-/// Takes training steps. A batch is split into shards, and a thread runs the whole network on one shard at a time. The
-/// shards' gradients are added in a fixed order, so the result does not depend on how many threads there are.
+/// Takes training steps with data parallelism: each thread runs the whole network on one shard of the batch at a time.
+/// The shards' gradients are added in a fixed order, so the result does not depend on the number of threads.
 class Learner {
 public:
     Learner(Objective& objective, const Settings& settings);
 
-    /// Each holds its own copy of the gradients. Their number follows from the data and settings, never the machine.
+    /// Returns the number of shards, each with its own gradients. It depends on the data and settings, not the machine.
     static size_t shardCount(Objective& objective, const Settings& settings);
 
-    /// Returns the mean loss before the update, or NaN if it or its gradient is not finite.
-    double step(uint64_t index, double rate);
-    /// The mean loss that the step would have. Nothing changes.
+    /// Updates the weights. Returns the mean loss before the update, or NaN if it or its gradient is not finite.
+    double step(uint64_t index, double learningRate);
+    /// Returns the mean loss of a step's batch without updating the weights.
     double lossAt(uint64_t index);
 
-    /// Adds the present weights to a running mean, which from then on stands for them (Polyak and Juditsky 1992).
+    /// Adds the weights to a running average, which weights() then returns (Polyak and Juditsky 1992).
     void average();
     bool isAveraging() const { return averaged_ > 0; }
-    /// Valid until the next step.
+    /// Returns a view of the weights, which is valid until the next step.
     Tensors weights() const;
 
-    /// How many the latest step read.
+    /// Returns the number of tokens in the latest batch.
     size_t tokens() const;
 
-    /// Valid until the next step.
+    /// Returns the optimiser's and the shards' state, which is valid until the next step.
     Tensors state() const;
-    /// The objective must have been given the same snapshot's weights.
+    /// Resumes from a state(). The objective must already have the same snapshot's weights.
     void restore(const Tensors& state);
 
 private:
@@ -54,7 +54,7 @@ private:
     Objective& objective_;
     size_t batch_;
     int threads_;
-    bool rounds_;
+    bool bfloat16_;
     Random random_;
     Optimiser optimiser_;
     std::deque<Worker> workers_;

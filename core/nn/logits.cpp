@@ -71,7 +71,7 @@ Value logSumExp(const Value& x, const OutputLayer& classes, size_t first, size_t
     Tape& tape = x.tape();
     const LogitBlocks blocks{x.rows(), first, end};
     const Value result = tape.make(x.rows(), 1);
-    // Training keeps every block for the way back. Each row of a block is shifted by its own largest logit.
+    // Training keeps every block for the backward pass. Each row of a block is shifted by its own largest logit.
     const Value powers = tape.make(tape.isTraining() ? blocks.across() * x.rows() : 0, LogitBlocks::width);
     const Value shifts = tape.make(x.rows(), blocks.across());
     const Value sums = tape.make(x.rows(), blocks.across());
@@ -150,6 +150,12 @@ Value spanCrossEntropy(const Value& logits, const Sequences& sequences, const In
 std::vector<double> allLogits(const Value& x, const OutputLayer& classes) {
     const Value logits = linear(x, classes.weights, classes.bias);
     return {logits.data(), logits.row(1)};
+}
+
+std::vector<double> allProbabilities(const Value& x, const OutputLayer& classes) {
+    std::vector<double> result = allLogits(x, classes);
+    softmax(result);
+    return result;
 }
 
 void softmax(std::span<double> logits, double total) {

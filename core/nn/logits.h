@@ -1,31 +1,33 @@
 #pragma once
 
-// The two halves of a cross-entropy, ln Σ exp(logit) − logit of the target, fused with the projection to logits.
+// Cross-entropy, ln Σ exp(logit) − the target's logit, fused with the output layer. The hidden states x are (T, C).
 
 #include "core/nn/operations.h"
 
 namespace lexiscope::nn {
 
-/// Class c has the logit x · weights[c] + bias[c].
+/// A linear layer with (V, C) weights for V classes: logit[t][c] = x[t] · weights[c] + bias[c].
 struct OutputLayer {
     Value weights;
-    Value bias;  ///< One column; it may be empty.
+    Value bias;  ///< (V, 1), or empty.
 };
 
-/// The logit of each chosen class, for the row of x in the same place, or else in that place of `rows`.
+/// y[i] = logit[i][chosen[i]], or logit[rows[i]][chosen[i]] if `rows` is given. The result is (chosen, 1).
 Value chosenLogits(const Value& x, const OutputLayer& classes, const Indices& chosen, const Indices& rows = {});
 
-/// For each row of x, ln Σ exp(logit) over the classes in [first, end), but for the one that `skipped` names, if given.
+/// y[t] = ln Σ exp(logit[t][c]) over c in [first, end), leaving out c = skipped[t] if given. The result is (T, 1).
 Value logSumExp(const Value& x, const OutputLayer& classes, size_t first, size_t end, const Indices& skipped = {});
 
-/// For each row of x, −ln of its target's probability under a softmax over all the classes.
+/// y[t] = −ln softmax(logit[t])[targets[t]]. The result is (T, 1).
 Value crossEntropy(const Value& x, const OutputLayer& classes, const Indices& targets);
 
-/// A softmax down each column of each sequence of rows. `targets` has a row of the sequence for each column, sequence
-/// by sequence. The result has a row for each sequence: the mean over the columns of −ln p.
+/// Cross-entropy over positions, as for the start and end of a span: y[s] = mean over k of −ln softmax(column k of
+/// sequence s)[targets[s · K + k]]. The logits are (T, K), and the result is (sequences, 1).
 Value spanCrossEntropy(const Value& logits, const Sequences& sequences, const Indices& targets);
 
-/// Every logit of one row, outside training.
+/// Returns softmax(logit[0]), the V probabilities for the first row of x, for inference only.
+std::vector<double> allProbabilities(const Value& x, const OutputLayer& classes);
+/// Returns the V logits of the first row of x, for inference only.
 std::vector<double> allLogits(const Value& x, const OutputLayer& classes);
 
 /// Turns logits into probabilities that sum to `total`.

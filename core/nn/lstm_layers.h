@@ -1,4 +1,4 @@
-// LSTMs over whole sentences, with the weights that they learn.
+// LSTM layers with their parameters.
 #pragma once
 
 #include "core/nn/layers.h"
@@ -8,7 +8,7 @@ namespace lexiscope::nn {
 
 class Lstm {
 public:
-    /// With `projected`, its states are that wide.
+    /// If `projected` is not 0, the hidden state is projected to that width.
     Lstm(Parameters& parameters, const std::string& name, size_t inputs, size_t units, size_t projected = 0)
         : input_(parameters, name + ".input", inputs, 4 * units, fanInDeviation(inputs)),
           recurrent_(parameters.declare(name + ".recurrent.weight", 4 * units, projected > 0 ? projected : units,
@@ -20,11 +20,11 @@ public:
 
     LstmWeights weights(Tape& tape) const { return {tape(recurrent_), projection_ ? tape(*projection_) : Value()}; }
     Value sums(const Value& x) const { return input_(x); }
-    /// Rows are in the order of time.
+    /// Returns the hidden states for (T, inputs) rows in time-major order, and advances `state`.
     Value operator()(const Value& x, const BatchSizes& steps, Vector& state) const {
         return lstm(sums(x), weights(x.tape()), steps, state);
     }
-    /// Rows lie sequence by sequence, and each sequence starts afresh.
+    /// Returns the hidden states for rows ordered by sequence. Each sequence starts from a zero state.
     Value operator()(const Value& x, const PackedSequence& packing) const {
         Vector state;
         return packing.unpack((*this)(packing.pack(x), packing.steps(), state));
@@ -36,7 +36,7 @@ private:
     std::optional<Parameter> projection_;
 };
 
-/// A token's state is that of the forward LSTM beside that of the backward one.
+/// A bidirectional LSTM, from (T, inputs) to (T, 2 · units): the forward and backward hidden states, concatenated.
 class BiLstm {
 public:
     BiLstm(Parameters& parameters, const std::string& name, size_t inputs, size_t units)

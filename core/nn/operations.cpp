@@ -7,7 +7,7 @@
 namespace lexiscope::nn {
 namespace {
 
-/// Takes `pieces` turns at copying from one and then the other.
+/// Splits a and b into `pieces` equal parts each, and copies those alternately into `result`.
 Value interleave(const Value& a, const Value& b, size_t pieces, const Value& result) {
     const size_t ofA = a.size() / pieces;
     const size_t ofB = b.size() / pieces;
@@ -98,14 +98,14 @@ Value maxPool(const Value& x, const Sequences& sequences) {
     return x.tape().record(result, [=] {
         for (size_t i = 0, row = 0; i < sequences.size(); ++i) {
             const float* best = result.row(i);
-            float* owed = result.gradient(i, 1);
+            float* unassigned = result.gradient(i, 1);
             for (; row < sequences[i]; ++row) {
                 const float* own = x.row(row);
                 float* to = x.gradient(row, 1);
                 for (size_t column = 0; column < width; ++column) {
-                    const float paid = static_cast<float>(own[column] == best[column]) * owed[column];
-                    to[column] += paid;
-                    owed[column] -= paid;  // of equals, the first takes it all
+                    const float assigned = static_cast<float>(own[column] == best[column]) * unassigned[column];
+                    to[column] += assigned;
+                    unassigned[column] -= assigned;  // In a tie, the first maximum takes the whole gradient.
                 }
             }
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The general operations. Rows are tokens and columns are features.
+// The general tape operations. In a (T, C) matrix, the T rows are tokens and the C columns are features.
 
 #include <vector>
 
@@ -11,35 +11,42 @@ namespace lexiscope::nn {
 
 using kernels::Activation;
 
-/// An index that picks a row of zeros, as does any other beyond the last row.
+/// An index for which gather() returns a row of zeros, as it does for any index past the last row.
 constexpr uint32_t noIndex = UINT32_MAX;
 
-/// The chosen rows, each `joined` of them side by side.
+/// Embedding lookup: y[i] = table[indices[i]], from (V, C) to (indices, C). Each `joined` consecutive rows are
+/// concatenated, which gives (indices / joined, joined · C).
 Value gather(const Value& table, const Indices& indices, size_t joined = 1);
-/// A matrix of `rows` rows, with each row of x added to the one that its index names.
+/// y[indices[t]] += x[t], starting from zeros. From (T, C) to (rows, C).
 Value scatter(const Value& x, const Indices& indices, size_t rows);
+/// y[t][c] = x[t][first + c]. From (T, C) to (T, count).
 Value sliceColumns(const Value& x, size_t first, size_t count);
+/// y[t] = [left[t], right[t]]. From (T, A) and (T, B) to (T, A + B).
 Value concatColumns(const Value& left, const Value& right);
+/// y = the rows of `top`, then those of `bottom`. From (S, C) and (T, C) to (S + T, C).
 Value concatRows(const Value& top, const Value& bottom);
-/// A row for each sequence, with the largest value of each column. No sequence may be empty.
+/// y[s][c] = max of x[t][c] over the tokens t of sequence s. From (T, C) to (sequences, C); none may be empty.
 Value maxPool(const Value& x, const Sequences& sequences);
-/// `shown` as it is, while `hidden`, which has its size, is passed the same gradient.
+/// y = shown. The backward pass sends the gradient to both inputs, whose shapes must match.
 Value straightThrough(const Value& shown, const Value& hidden);
 
-/// x · weightsᵀ + bias. The weights have a row for each output; the bias may be empty.
+/// y = x · weightsᵀ + bias, from (T, in) to (T, out). The weights are (out, in); the bias is (1, out) or empty.
 Value linear(const Value& x, const Value& weights, const Value& bias = {});
 
+// y = a + b, a − b, a ⊙ b and factor · x, element by element. Every matrix is (T, C); nothing is broadcast.
 Value operator+(const Value& a, const Value& b);
 Value operator-(const Value& a, const Value& b);
-/// Element by element.
 Value operator*(const Value& a, const Value& b);
-
 Value operator*(float factor, const Value& x);
+
+/// y[t][c] = f(x[t][c]) for the activation function f. From (T, C) to (T, C).
 Value activate(Activation kind, const Value& x);
+/// y[t] = gain ⊙ (x[t] − μ) / √(σ² + ε) + bias, where μ and σ² are row t's. x and y are (T, C); gain and bias (1, C).
 Value layerNorm(const Value& x, const Value& gain, const Value& bias, float epsilon);
-/// Does nothing outside training.
+/// y = x ⊙ mask / (1 − rate), all (T, C), where each mask element is 0 with probability `rate`. In inference, y = x.
 Value dropout(const Value& x, float rate);
 
+/// Copies the values into a matrix that may outlive the tape.
 Matrix copyOf(const Value& x);
 
 }  // namespace lexiscope::nn

@@ -1,7 +1,6 @@
 #include "core/nn/optimiser.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 #include <numeric>
 
@@ -42,12 +41,10 @@ Optimiser::Optimiser(Parameters& parameters, const Settings& settings)
 
 template <typename Work>
 void Optimiser::forEachPiece(Work work) const {
-    std::atomic<size_t> next = 0;
-    onThreads(threads_, [&](int) {
-        for (size_t index = next++; index < pieces_.size(); index = next++) {
-            if (parameters_[pieces_[index].parameter].lrMultiplier != 0) work(pieces_[index], index);
-        }
-    });
+    const auto unlessFrozen = [&](size_t index, size_t) {
+        if (parameters_[pieces_[index].parameter].lrMultiplier != 0) work(pieces_[index], index);
+    };
+    parallelFor(pieces_.size(), 1, unlessFrozen, threads_);
 }
 
 double Optimiser::collect(std::span<Gradients* const> sums) const {
@@ -76,12 +73,12 @@ double Optimiser::collect(std::span<Gradients* const> sums) const {
     return std::sqrt(std::accumulate(squares.begin(), squares.end(), 0.0));
 }
 
-bool Optimiser::step(std::span<Gradients* const> sums, size_t examples, double rate, uint64_t number) {
-    const double length = collect(sums) / static_cast<double>(examples);
-    if (!std::isfinite(length)) return false;
-    const double scale = (clip_ > 0 ? std::min(1.0, clip_ / (length + 1e-6)) : 1) / static_cast<double>(examples);
+bool Optimiser::step(std::span<Gradients* const> sums, size_t examples, double learningRate, uint64_t number) {
+    const double norm = collect(sums) / static_cast<double>(examples);
+    if (!std::isfinite(norm)) return false;
+    const double scale = (clip_ > 0 ? std::min(1.0, clip_ / (norm + 1e-6)) : 1) / static_cast<double>(examples);
     const kernels::AdamStep common{static_cast<float>(scale), firstMomentDecay, secondMomentDecay,
-                                   static_cast<float>(rate / (1 - std::pow(firstMomentDecay, number))),
+                                   static_cast<float>(learningRate / (1 - std::pow(firstMomentDecay, number))),
                                    static_cast<float>(1 / std::sqrt(1 - std::pow(secondMomentDecay, number)))};
     const Gradients& total = *sums.front();
     float* allWeights = parameters_.writable({0});
@@ -89,7 +86,7 @@ bool Optimiser::step(std::span<Gradients* const> sums, size_t examples, double r
     forEachPiece([&](const Piece& piece, size_t) {
         const Parameters::Entry& entry = parameters_[piece.parameter];
         kernels::AdamStep own = common;
-        const double ownRate = rate * entry.lrMultiplier;
+        const double ownRate = learningRate * entry.lrMultiplier;
         own.stepSize *= static_cast<float>(entry.lrMultiplier);
         own.weightScale = entry.decay == Parameters::Decay::Exempt ? 1 : static_cast<float>(1 - ownRate * decay_);
         forEachStretch(

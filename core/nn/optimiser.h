@@ -7,17 +7,17 @@
 
 namespace lexiscope::nn {
 
-/// SGD, or AdamW (Loshchilov and Hutter 2019), after clipping the gradient's length as a whole.
-/// Weight decay is apart from the gradient in both, and spares biases and gains.
+/// SGD or AdamW (Loshchilov and Hutter 2019), after clipping the global gradient norm. Weight decay is decoupled from
+/// the gradient in both, and is not applied to biases and gains.
 class Optimiser {
 public:
     Optimiser(Parameters& parameters, const Settings& settings);
 
-    /// Takes step `number`, counted from 1. `sums` together hold the gradient of the sum of `examples` losses.
-    /// If that is not finite, it changes nothing and returns false.
-    bool step(std::span<Gradients* const> sums, size_t examples, double rate, uint64_t number);
+    /// Takes step `number`, counted from 1, with learning rate `learningRate`. `sums` add up to the gradient of the sum
+    /// of `examples` losses. If that is not finite, the weights stay unchanged and the result is false.
+    bool step(std::span<Gradients* const> sums, size_t examples, double learningRate, uint64_t number);
 
-    /// Valid until the next step.
+    /// Returns a view of Adam's moment estimates, which is valid until the next step.
     Tensors state() const;
     void restore(const Tensors& state);
 
@@ -29,10 +29,10 @@ private:
         size_t end;
     };
 
-    /// But for those that are frozen.
+    /// Calls `work(piece, index)` in parallel, skipping frozen parameters.
     template <typename Work>
     void forEachPiece(Work work) const;
-    /// Adds all of `sums` into the first, and returns its length.
+    /// Adds all of `sums` into the first, and returns the gradient norm.
     double collect(std::span<Gradients* const> sums) const;
 
     Parameters& parameters_;

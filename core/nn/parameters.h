@@ -10,7 +10,7 @@
 
 namespace lexiscope::nn {
 
-/// Stands for one of a network's learned matrices. A vector is a matrix of one row.
+/// A handle to one of a network's learned matrices. A vector is a matrix of one row.
 struct Parameter {
     size_t index;
 };
@@ -18,45 +18,45 @@ struct Parameter {
 /// A network's weights. Declaring them allocates nothing, so a network can be measured before it is known to fit.
 class Parameters {
 public:
-    /// How weights begin: spread evenly about a mean.
+    /// A uniform distribution for initial weights, given by its standard deviation and mean.
     struct Initializer {
         float deviation = 0;
         float mean = 0;
     };
     enum class Decay { Applied, Exempt };
-    /// Whether a matrix's rows are read, or it is the weights of a product, or both.
+    /// Whether a matrix serves for embedding lookup, as the weights of a matrix product, or both.
     enum class Use { Lookup, Matmul, Both };
     struct Entry {
         std::string name;
         size_t rows;
         size_t columns;
         Initializer initializer;
-        size_t offset = 0;    ///< Among all weights.
-        size_t firstRow = 0;  ///< Among all rows.
+        size_t offset = 0;    ///< Its start in the flat array of all weights.
+        size_t firstRow = 0;  ///< Its start among the rows of all matrices.
         Decay decay = Decay::Applied;
         bool isVector = false;
         Use use = Use::Lookup;
-        double lrMultiplier = 1;  ///< Its share of the learning rate. At 0 it is frozen.
+        double lrMultiplier = 1;  ///< Multiplies the learning rate; 0 freezes the parameter.
         const float* values = nullptr;
-        const float* packed = nullptr;  ///< Its transpose as kernels::pack lays it out, if it was borrowed.
+        const float* packed = nullptr;  ///< For inference, its transpose as kernels::pack lays it out.
 
         std::vector<size_t> shape() const { return isVector ? std::vector{columns} : std::vector{rows, columns}; }
     };
-    /// An entry's floats. Only those that are just multiplied may be transposed.
+    /// An entry's stored values. Only an entry of Use::Matmul may be transposed.
     struct Stored {
         Tensor tensor;
         bool transposed = false;
     };
     using Source = std::function<Stored(const Entry&)>;
-    /// Tensors under the entries' own names.
+    /// Returns a source that finds each tensor under its entry's name.
     static Source sourceOf(const Tensors& stored);
-    /// Stored weights that load as their network was before any training: the same shape and vocabulary, and no more.
+    /// Flags stored weights so that they load with random initial values, but the same shapes and vocabulary.
     static Tensors untrained(Tensors stored);
     static bool isUntrained(const Tensors& stored);
 
     Parameter declare(std::string name, size_t rows, size_t columns, Initializer initializer,
                       Decay decay = Decay::Applied);
-    /// A bias or a gain, which weight decay spares.
+    /// Declares a bias or a gain, which is exempt from weight decay.
     Parameter declareVector(std::string name, size_t size, float initializer = 0);
     Parameter usedAs(Use use, Parameter parameter) {
         entries_[parameter.index].use = use;
@@ -68,21 +68,21 @@ public:
     const std::vector<Entry>& entries() const { return entries_; }
     const Entry& operator[](Parameter parameter) const { return entries_[parameter.index]; }
     size_t count() const { return count_; }
-    /// The floats that hold them all, with each matrix starting on a cache line.
+    /// Returns the size of the flat array of weights, in which each matrix starts on a cache line.
     size_t paddedCount() const { return padded_; }
     size_t rowCount() const { return rows_; }
 
-    // Each of these gives the weights their values. Only the first two allow them to change.
+    // Each of these three gives the weights their values. Only the first two allow training.
     void initialise(const Random& random);
     void copy(const Tensors& stored);
     void loadForInference(const Source& source);
-    /// Overwrites the entries that are wanted.
+    /// Overwrites the entries for which `wanted` is true.
     void loadSome(const Source& source, const std::function<bool(const Entry&)>& wanted);
 
     float* writable(Parameter parameter) { return own_.data() + (*this)[parameter].offset; }
-    /// The weights where they lie, and so valid only until they next change.
+    /// Returns a view of the weights, which is valid until they next change.
     Tensors tensors() const { return tensorsIn(own_.data()); }
-    /// The same, from a copy of all paddedCount() floats.
+    /// Like tensors(), over another flat array of paddedCount() floats.
     Tensors tensorsIn(const float* all) const;
 
 private:
@@ -96,8 +96,8 @@ private:
     std::vector<Tensor> borrowed_;
 };
 
-/// One thread's gradients. A row that is not marked as written counts as zeros, so a step that reads a few words of a
-/// large table costs little.
+/// One thread's gradients. A row that is not flagged as written counts as zeros, so a step that reads a few rows of a
+/// large embedding matrix costs little.
 struct Gradients {
     explicit Gradients(const Parameters& parameters)
         : values(1, parameters.paddedCount()), written(parameters.rowCount()) {}

@@ -8,7 +8,7 @@
 namespace lexiscope::nn {
 namespace {
 
-/// The right-hand side of one product for each step, packed once if that pays.
+/// Multiplies by the same matrix at each time step, and packs that matrix once if the batch is large enough.
 class StepProduct {
 public:
     StepProduct(Tape& tape, const kernels::View& right, size_t sequences) : right_(right) {
@@ -27,11 +27,11 @@ private:
     Value packed_;
 };
 
-/// The rows of one step. A history has the states before the first step in its first rows, and then all the others.
+/// The rows of one time step. A history is a matrix of the initial states followed by the states after each step.
 struct TimeStep {
     size_t first;
     size_t count;
-    size_t before;  ///< In a history.
+    size_t before;  ///< The rows of the previous and the new states in a history.
     size_t after;
 };
 
@@ -44,7 +44,7 @@ std::vector<TimeStep> timeStepsOf(const BatchSizes& steps) {
     return timeSteps;
 }
 
-/// An empty state becomes zeros.
+/// Checks the size of a recurrent state, and fills an empty one with zeros.
 void requireStateOf(std::string_view operation, Vector& state, size_t sequences, size_t size) {
     requireShapes(operation, state.empty() || state.size() == sequences * size, {1, state.size()}, {sequences, size});
     state.resize(sequences * size);
@@ -64,8 +64,8 @@ void keepLast(const Value& history, const BatchSizes& steps, float* state) {
                   state + done * history.columns());
 }
 
-/// What both kinds of layer share. `step(moment)` turns rows of sums into the next rows of the `hidden` history.
-/// `makeBackward(result)` gives the function that replaces a moment's sums with their gradients.
+/// Unrolls an Elman or LSTM layer through time. `step(now)` turns the pre-activations `sums` into the next rows of the
+/// `hidden` history. `makeBackward(result)` returns the function that replaces a step's sums with their gradients.
 template <typename Step, typename MakeBackward>
 Value unroll(const Value& inputs, const Value& weights, const BatchSizes& steps, const Value& sums, const Value& hidden,
              Step step, MakeBackward makeBackward) {
@@ -168,7 +168,7 @@ Value lstm(const Value& inputs, const LstmWeights& weights, const BatchSizes& st
             for (size_t i = 0; i < now.count; ++i)
                 kernels::lstmStepBackward(gates.row(now.first + i), cell.row(now.before + i), cell.row(now.after + i),
                                           gradient + i * units, toCell.row(i), units);
-            // At the first step, the last one back, every state's gradient is complete.
+            // The backward pass reaches the first time step last, when every state's gradient is complete.
             if (projection && now.first == 0)
                 kernels::matmul(states.gradientView().transposed(),
                                 unprojected.view().someRows(sequences, states.rows()),

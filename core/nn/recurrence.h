@@ -1,8 +1,8 @@
 #pragma once
 
-// Recurrent layers over whole sequences. Rows are in the order of time: row t · sequences + s is step t of sequence s.
-// `inputs` is what the layer below adds to each sum, and `weights` take the previous hidden state to the same sums.
-// `state` is where the sequences stand: empty at their start, and moved to their end. No gradient flows into it.
+// Recurrent layers with H units. Rows are time-major: row t · sequences + s is step t of sequence s. `inputs` are
+// already projected, as W · xₜ + b, and `weights` is the recurrent matrix U. `state` is empty for a zero initial state,
+// and receives the final state. No gradient flows into it (truncated backpropagation through time).
 
 #include <cmath>
 
@@ -10,28 +10,28 @@
 
 namespace lexiscope::nn {
 
-/// hidden = tanh(inputs + previous hidden · weightsᵀ)
+/// hₜ = tanh(inputsₜ + hₜ₋₁ · Uᵀ). The inputs and the result are (T, H), and U is (H, H).
 Value elman(const Value& inputs, const Value& weights, size_t sequences, Vector& state);
 
-/// The sums are in PyTorch's order: input gate, forget gate, candidate, output gate.
-/// An observer sees "gates", "cell" and "hidden".
+/// [i, f, g, o] = inputsₜ + hₜ₋₁ · Uᵀ;  cₜ = σ(f) ⊙ cₜ₋₁ + σ(i) ⊙ tanh(g);  hₜ = σ(o) ⊙ tanh(cₜ).
+/// The inputs are (T, 4H), U is (4H, H) and the result is (T, H). The hooks are "gates", "cell" and "hidden".
 Value lstm(const Value& inputs, const Value& weights, size_t sequences, Vector& state);
 
-/// For sequences of unequal length, the longest first: how many have a row at each step.
+/// The number of sequences that are still running at each time step, for sequences sorted longest first.
 using BatchSizes = std::vector<size_t>;
 
 struct LstmWeights {
     Value recurrent;
-    Value projection;  ///< If not empty, it narrows the hidden state before anything reads it (Sak et al. 2014).
-    // For inference only: the cell and the projected state are kept within these.
+    Value projection;  ///< (P, H) or empty. It projects each hidden state to P units (Sak et al. 2014).
+    // The cell state and the projected state are clipped to ± these limits. The backward pass ignores clipping.
     float cellLimit = INFINITY;
     float projectionLimit = INFINITY;
 };
 
-/// `state` has every sequence's hidden state, and then every sequence's cell.
+/// An LSTM over sequences of unequal length. `state` has all their hidden states, and then all their cell states.
 Value lstm(const Value& inputs, const LstmWeights& weights, const BatchSizes& steps, Vector& state);
 
-/// The way between rows that lie sequence by sequence and rows in the order of time.
+/// Reorders rows between sequence order and time-major order, like PyTorch's PackedSequence.
 class PackedSequence {
 public:
     enum Direction { Forward, Backward };

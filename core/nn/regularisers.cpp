@@ -7,7 +7,7 @@
 namespace lexiscope::nn {
 namespace {
 
-/// `mask(from, to, seed)` does to a row what it later does to that row's gradient.
+/// `mask(from, to, seed)` is applied to a row in the forward pass, and to its gradient in the backward pass.
 template <typename Mask>
 Value maskedByOwner(std::string_view operation, const Value& x, float rate, const Indices& owners, Mask mask) {
     requireSameRows(operation, x, owners);

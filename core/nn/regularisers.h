@@ -1,16 +1,16 @@
 #pragma once
 
-// Ways to keep a recurrent network from learning its text by heart. None of them does anything outside training.
+// The regularisers of AWD-LSTM (Merity et al. 2018). Each maps (T, C) to (T, C), and returns x in inference.
 
 #include "core/nn/operations.h"
 
 namespace lexiscope::nn {
 
-/// Dropout in which rows that have the same owner, such as their sequence, lose the same columns.
+/// Variational dropout: y[t] = x[t] ⊙ mask[owners[t]] / (1 − rate), with one mask for each owner, such as a sequence.
 Value lockedDropout(const Value& x, float rate, const Indices& owners);
-/// Silences whole rows. Those that have the same owner, such as their word, go together.
+/// Embedding dropout: y[t] = 0 with probability `rate`, or else x[t] / (1 − rate), drawn once for each owner (word).
 Value rowDropout(const Value& x, float rate, const Indices& owners);
-/// x as it is, while training also minimises `weight` times the sum of the squares of `small`.
+/// y = x. The backward pass also adds the gradient of the penalty weight · ‖small‖².
 Value addL2Penalty(const Value& x, float weight, const Value& small);
 
 }  // namespace lexiscope::nn

@@ -21,13 +21,13 @@ Value scalarMix(const std::vector<Value>& layers, const Value& scores, const Val
         kernels::addScaled(result.data(), static_cast<float>(*gamma.data() * weights[j]), layers[j].data(),
                            result.size());
     return scores.tape().record(result, [=] {
-        std::vector<double> pulls(layers.size());
+        std::vector<double> toWeights(layers.size());
         for (size_t j = 0; j < layers.size(); ++j)
-            pulls[j] = kernels::dot(result.gradient(), layers[j].data(), result.size());
-        const double mean = std::inner_product(pulls.begin(), pulls.end(), weights.begin(), 0.0);
+            toWeights[j] = kernels::dot(result.gradient(), layers[j].data(), result.size());
+        const double mean = std::inner_product(toWeights.begin(), toWeights.end(), weights.begin(), 0.0);
         *gamma.gradient() += static_cast<float>(mean);
         for (size_t j = 0; j < layers.size(); ++j)
-            scores.gradient()[j] += static_cast<float>(*gamma.data() * weights[j] * (pulls[j] - mean));
+            scores.gradient()[j] += static_cast<float>(*gamma.data() * weights[j] * (toWeights[j] - mean));
     });
 }
 

@@ -1,14 +1,14 @@
-// ELMo's mix of a frozen model's layers (Peters et al. 2018, equation 1): γ · Σ softmax(s)ⱼ · hⱼ.
+// ELMo's scalar mix of a frozen model's layers (Peters et al. 2018, equation 1).
 #pragma once
 
 #include "core/nn/operations.h"
 
 namespace lexiscope::nn {
 
-/// The layers have one size and get no gradient. `scores` has a column for each.
+/// y = γ · Σⱼ softmax(scores)ⱼ · layers[j]. The L layers are (T, C) and get no gradient; `scores` is (1, L).
 Value scalarMix(const std::vector<Value>& layers, const Value& scores, const Value& gamma);
 
-/// It starts with equal weights and a γ of 1.
+/// A learned scalar mix, which starts with equal weights and γ = 1.
 class ScalarMix {
 public:
     ScalarMix(Parameters& parameters, const std::string& name, size_t layers)
@@ -18,12 +18,11 @@ public:
     Value operator()(const std::vector<Value>& layers) const {
         return scalarMix(layers, layers.front().tape()(scores_), layers.front().tape()(gamma_));
     }
-    /// The losses with strength · ‖s‖² pulling on each, but not counted in it. That draws the weights towards equal
-    /// ones.
+    /// Returns `losses` unchanged, but adds to each the gradient of strength · ‖scores‖², which evens out the weights.
     Value penalised(const Value& losses, float strength) const;
     std::vector<double> weights(const Parameters& parameters) const;
     double gamma(const Parameters& parameters) const { return *parameters[gamma_].values; }
-    /// The stored weights of a network, changed so that this mix has these proportions.
+    /// Returns a network's stored tensors, changed so that this mix's weights are proportional to `weights`.
     Tensors reweighted(const Parameters& parameters, Tensors stored, const std::vector<double>& weights) const;
 
 private:

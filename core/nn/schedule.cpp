@@ -11,46 +11,50 @@ namespace lexiscope::nn {
 Declaration trainingDeclaration() {
     return {
         Setting{"tokens", "Tokens", 0,
-                "Tokens to train on, at most; 0 sets no limit. The default is lower for a large vocabulary."}
+                "Maximum tokens to train on; 0 sets no limit. The default is lower for a large vocabulary."}
             .atMost(1e14),
-        Setting{"epochs", "Epochs", 12, "Passes over the text, at most; 0 sets no limit."}.atMost(1e6),
-        Setting{"steps", "Steps", 0, "Updates, at most; 0 sets no limit."}.atMost(1e12).asAdvanced(),
-        Setting{"max-seconds", "Seconds", 0.0,
-                "A time limit that the schedule fits itself to; 0 sets none. Under one, results depend on the machine."}
+        Setting{"epochs", "Epochs", 12, "Maximum passes over the training data; 0 sets no limit."}.atMost(1e6),
+        Setting{"steps", "Steps", 0, "Maximum number of updates; 0 sets no limit."}.atMost(1e12).asAdvanced(),
+        Setting{"max-seconds", "Time limit", 0.0,
+                "Maximum seconds, to which the schedule adapts; 0 sets no limit. Results then vary by machine."}
             .atMost(1e8)
             .asAdvanced(),
-        Setting{"batch", "Batch", 32, "Sequences in each step."}.between(1, 1e6).asAdvanced(),
+        Setting{"batch", "Batch size", 32, "The number of sequences in each step."}.between(1, 1e6).asAdvanced(),
         Setting{"shards", "Shards", 0,
                 "Parts into which a batch is split, for one core each; 0 takes up to 16, as the batch allows. The "
                 "result depends on this and not on --threads."}
             .atMost(256)
             .asAdvanced(),
-        Setting{"optimizer", "Optimiser", "adamw", "Plain gradient descent, or AdamW with β = 0.9 and 0.99."}
+        Setting{"optimizer", "Optimiser", "adamw", "Stochastic gradient descent, or AdamW with β₁ = 0.9 and β₂ = 0.99."}
             .oneOf({"sgd", "adamw"})
             .asAdvanced(),
-        Setting{"lr", "Learning rate", 0.003, "The step size at its peak, on the mean loss."}.atMost(1e6).asAdvanced(),
-        Setting{"warmup", "Warm-up", 0.03, "The share of the run over which the rate rises."}.atMost(0.99).asAdvanced(),
-        Setting{"schedule", "Schedule", "linear", "How the rate then falls to zero, if at all."}
+        Setting{"lr", "Learning rate", 0.003, "The peak learning rate, after warm-up."}.atMost(1e6).asAdvanced(),
+        Setting{"warmup", "Warm-up", 0.03, "The fraction of the run over which the learning rate rises."}
+            .atMost(0.99)
+            .asAdvanced(),
+        Setting{"schedule", "Schedule", "linear", "How the learning rate decays to zero after the warm-up, if at all."}
             .oneOf({"linear", "cosine", "constant"})
             .asAdvanced(),
-        Setting{"clip", "Clipping", 1.0, "A longer gradient is shortened to this; 0 never does."}.asAdvanced(),
-        Setting{"weight-decay", "Weight decay", 0.1, "Each step shrinks the weights by this times the rate."}
+        Setting{"clip", "Gradient clipping", 1.0, "Maximum gradient norm; 0 disables clipping."}.asAdvanced(),
+        Setting{"weight-decay", "Weight decay", 0.1,
+                "Decoupled weight decay: each step shrinks the weights by this times the learning rate."}
             .atMost(100)
             .asAdvanced(),
         Setting{
             "precision", "Precision", "float32",
-            "bfloat16 rounds the operands of large products in training, which is faster on processors that have it."}
+            "bfloat16 rounds the operands of large matrix products in training, which is faster on some processors."}
             .oneOf({"float32", "bfloat16"})
             .asAdvanced(),
-        Setting{"validations", "Validations", 12, "How often in the run to validate and save."}
+        Setting{"validations", "Validations", 12, "How many times in the run to score the validation set and save."}
             .between(1, 10000)
             .asAdvanced(),
-        Setting{"patience", "Patience", 4, "Stop after this many validations without a new best; 0 never does."}
+        Setting{"patience", "Patience", 4,
+                "Early stopping: stop after this many validations without improvement; 0 disables it."}
             .atMost(10000)
             .asAdvanced(),
         Setting{
             "snapshots", "Snapshots", 4,
-            "How many to keep besides the best, evenly spaced up to the last. Above 1, the untrained one is kept too."}
+            "Snapshots kept besides the best, evenly spaced up to the last. Above 1, the untrained one is kept too."}
             .between(1, 1000)
             .asAdvanced(),
     };
@@ -79,7 +83,7 @@ double Schedule::progress(uint64_t steps, double seconds, double reserve) const 
 }
 
 double Schedule::rate(double progress) const {
-    // At the middle of the step, so that neither the first nor the last is wasted.
+    // The schedule is read at the middle of the step, so that the first and last learning rates are not zero.
     progress = std::min(1.0, progress + 0.5 / static_cast<double>(steps_));
     if (progress < warmUp_) return peak_ * progress / warmUp_;
     const double fallen = (progress - warmUp_) / (1 - warmUp_);

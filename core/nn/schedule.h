@@ -10,19 +10,19 @@ Declaration trainingDeclaration();
 /// The settings that end training: --tokens, --epochs, --steps and --max-seconds.
 std::vector<std::string> lengthSettings();
 
-/// How long a run is, and its learning rate on the way. Training ends with the first of its limits, and the rate falls
-/// towards whichever that will be.
+/// A run's length and its learning rate schedule. Training ends at the first limit that is reached, and the learning
+/// rate decays towards that point.
 class Schedule {
 public:
     /// Throws if nothing would end the run.
     Schedule(const Settings& settings, uint64_t stepsPerEpoch, size_t tokensPerStep);
 
-    /// From 0 to 1. `reserve` is the time that must be left at the end.
+    /// Returns the fraction of the run that is done. `reserve` is the seconds to leave for the final evaluation.
     double progress(uint64_t steps, double seconds, double reserve) const;
     double rate(double progress) const;
 
     uint64_t mostSteps() const { return steps_; }
-    /// Infinite if there is no budget.
+    /// Returns the time limit, or infinity if there is none.
     double mostSeconds() const { return seconds_; }
 
 private:

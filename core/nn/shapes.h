@@ -42,7 +42,7 @@ inline void requireSameColumns(std::string_view operation, Shape a, Shape b) {
     requireShapes(operation, a.columns == b.columns, a, b);
 }
 
-/// Each index must name a row of a matrix of this shape.
+/// Throws unless each index is a row of a matrix of this shape.
 inline void requireRowsOf(std::string_view operation, const Indices& indices, Shape matrix) {
     for (const size_t index : indices) {
         if (index >= matrix.rows)

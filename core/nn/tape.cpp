@@ -87,7 +87,7 @@ void Tape::backward(const Value& losses) {
     learning_ = false;
     std::ranges::fill(gradients_->written, 0);
     std::fill_n(losses.gradient(), losses.size(), 1.0F);
-    // Dropping each record at once hands its buffers to the next.
+    // Each record is dropped at once, so that the next can reuse its buffers.
     for (; !records_.empty(); records_.pop_back()) {
         if (records_.back().result.hasGradient()) records_.back().backward();
     }

@@ -1,7 +1,7 @@
 #pragma once
 
-// Reverse-mode differentiation. An operation computes its result and records how to pass a gradient back; backward()
-// plays those records in reverse. A tape without gradients records nothing, so the same code serves for inference.
+// Reverse-mode automatic differentiation. Each operation computes its result and records its backward function on a
+// tape; backward() calls those in reverse. A tape for inference records nothing, so one forward pass serves both.
 
 #include <functional>
 #include <map>
@@ -36,23 +36,23 @@ public:
     std::span<float> values() const { return {data(), size()}; }
     kernels::View view() const { return {data(), rows(), columns()}; }
 
-    /// out = x · (some rows of this)ᵀ, by way of the packed copy if there is one.
+    /// out = x · Wᵀ, where W is `count` rows of this matrix from `first` on. Uses the packed copy if there is one.
     void project(const kernels::View& x, size_t first, size_t count, const kernels::Destination& out) const;
 
-    /// Gives the values' memory back, for a result that nothing reads again. The gradient can still be used.
+    /// Frees the values of a result that nothing reads again. The gradient can still be used.
     void releaseValues() const {
         node_->ownData.reset();
         node_->data = nullptr;
     }
 
     bool hasGradient() const { return node_->gradient != nullptr; }
-    /// Some rows of the gradient, to read or add to. They start as zeros.
+    /// Returns `count` rows of the gradient from `first` on, to read or add to. They start as zeros.
     float* gradient(size_t first, size_t count) const;
     float* gradient() const { return gradient(0, rows()); }
     kernels::View gradientView() const { return {gradient(), rows(), columns()}; }
-    /// Where a product that belongs to the gradient should go.
+    /// Returns the destination through which a matrix product is added to the gradient.
     kernels::Destination gradientDestination() const;
-    /// Adds the gradient of a value of the same size, which has no further use for it.
+    /// Adds the gradient of `other`, which has the same size, and may take over its buffer.
     void takeGradientOf(const Value& other) const;
 
 private:
@@ -79,27 +79,28 @@ public:
     /// Receives a named activation of the forward pass, and returns it or a replacement of the same shape.
     using Hook = std::function<Value(size_t layer, const Value& value)>;
 
-    /// For inference, where large operations may share their work among `threads`.
+    /// Makes a tape for inference, on which large operations may use `threads`.
     explicit Tape(const Parameters& parameters, int threads = 1) : parameters_(parameters), threads_(threads) {}
-    /// For training, on one thread.
+    /// Makes a tape for training, on one thread.
     Tape(const Parameters& parameters, Gradients& gradients) : parameters_(parameters), gradients_(&gradients) {}
     Tape(const Tape&) = delete;
     Tape& operator=(const Tape&) = delete;
 
     bool isTraining() const { return gradients_ != nullptr; }
+    /// Returns a parameter as an operand. In training, its gradient accumulates in the tape's Gradients.
     Value operator()(Parameter parameter);
-    /// A matrix whose values are yet to be written.
+    /// Returns an uninitialised matrix.
     Value make(size_t rows, size_t columns);
     Value zeros(size_t rows, size_t columns);
     Value constant(std::span<const float> values, size_t rows);
 
-    /// `backward` adds to the gradients of the inputs, and may overwrite that of the result.
+    /// Records an operation. `backward` adds to the gradients of the inputs, and may overwrite that of the result.
     template <typename Backward>
     Value record(Value result, Backward backward) {
         if (learning_) records_.push_back({result, std::move(backward)});
         return result;
     }
-    /// Sets the parameters' gradients to those of the sum of `losses`, and empties the tape.
+    /// The backward pass: sets the parameters' gradients to those of the sum of `losses`, and empties the tape.
     void backward(const Value& losses);
 
     /// Covers [0, count) with `work(begin, end)` calls, each a multiple of `grain` long but for the last.

@@ -9,26 +9,26 @@
 namespace lexiscope::nn {
 namespace {
 
-/// Where a run stands, beyond its weights and its learner's state.
+/// The state of the training loop, apart from the weights and the learner's state.
 struct Cursor {
     uint64_t steps = 0;
     double progress = 0;
-    double seconds = 0;       ///< All that counts against the budget.
+    double seconds = 0;       ///< The time that counts against --max-seconds.
     double checkSeconds = 0;  ///< The part of that spent validating and saving.
     double lastCheckSeconds = 0;
     double bestLoss = 1e300;
     size_t sinceBest = 0;
     double recentLoss = 0;  ///< Summed over the steps since the curve's last point.
     size_t recentSteps = 0;
-    double smoothLoss = 0;  ///< Over the last few hundred tokens, so that one surprise is not taken for divergence.
+    double smoothLoss = 0;  ///< A moving average, so that one bad batch is not taken for divergence.
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cursor, steps, progress, seconds, checkSeconds, lastCheckSeconds, bestLoss,
                                    sinceBest, recentLoss, recentSteps, smoothLoss)
 
-/// Whether going from one fraction to another passes one of `marks` even marks, the last of which is at 1.
-bool crossesInterval(double from, double to, size_t marks) {
-    const auto mark = [marks](double fraction) { return std::floor(fraction * static_cast<double>(marks) + 1e-9); };
-    return mark(to) > mark(from);
+/// Whether progress from `from` to `to` reaches the end of one of `intervals` equal parts of [0, 1].
+bool crossesInterval(double from, double to, size_t intervals) {
+    const auto count = static_cast<double>(intervals);
+    return std::floor(to * count + 1e-9) > std::floor(from * count + 1e-9);
 }
 
 /// The cost of scoring the training sample and the validation text once, in steps of training.
@@ -59,8 +59,8 @@ public:
 
     void start() {
         objective_.initialise(Random(settings_.count("seed")));
-        recordParameterMetrics();
-        recordCostlyMetrics();
+        record(objective_.parameterMetrics());
+        record(objective_.costlyMetrics(weights()));
         sink_.save({.weights = weights(), .cursor = nlohmann::json(cursor_), .keep = settings_.count("snapshots") > 1});
     }
 
@@ -77,7 +77,7 @@ public:
             sink_.warn("This processor has no bfloat16, so the run uses float32.");
         while (cursor_.progress < 1) {
             if (sink_.stopRequested()) {
-                recordParameterMetrics();
+                record(objective_.parameterMetrics());
                 if (position_.step != savedAt_) save({.keep = false});
                 return Outcome::Stopped;
             }
@@ -85,7 +85,7 @@ public:
             step();
             sink_.advance(position_, cursor_.progress);
             const bool keep = crossesInterval(before, cursor_.progress, settings_.count("snapshots"));
-            // Under a time limit, validation gives way once it has had a fifth of the time.
+            // Under a time limit, validation is skipped once it has taken a fifth of the time.
             const bool affordable = std::isinf(schedule_.mostSeconds()) || cursor_.checkSeconds < cursor_.seconds / 5;
             const bool due = crossesInterval(before, cursor_.progress, validations_);
             if (validations_ < settings_.count("validations") ? due : keep || (affordable && due)) {
@@ -124,7 +124,7 @@ private:
             std::exchange(cursor_.recentLoss, 0) / static_cast<double>(std::exchange(cursor_.recentSteps, 0));
         if (std::isfinite(mean)) sink_.record("train/loss", position_, mean);
         if (!sound) throw diverged(loss);
-        recordParameterMetrics();
+        record(objective_.parameterMetrics());
     }
 
     double smoothedWith(double loss) const {
@@ -134,15 +134,15 @@ private:
 
     bool isSound(double loss) const { return loss < 3 * objective_.chanceLoss() + 1; }
 
-    /// A step's loss is that of the weights before its update, so the latest update has yet to be judged.
+    /// Throws if the latest update diverged. A step's own loss cannot show that, as it precedes the update.
     void requireSoundWeights() {
         if (const double loss = learner_.lossAt(cursor_.steps); !isSound(smoothedWith(loss))) throw diverged(loss);
     }
 
     Error diverged(double loss) const {
         return Error(
-            "Training diverged at step {}: the loss is {}, where guessing blindly gives {:.1f}. Try a lower --lr, such "
-            "as {:g}.",
+            "Training diverged at step {}: the loss is {}, where a uniform prediction gives {:.1f}. Try a lower --lr, "
+            "such as {:g}.",
             cursor_.steps, std::isfinite(loss) ? fmt::format("{:.1f}", loss) : "no longer a number",
             objective_.chanceLoss(),
             std::min(settings_.real("lr") / 10, settings_.text("optimizer") == "sgd" ? 1 : 0.003));
@@ -153,16 +153,14 @@ private:
         const Stopwatch watch;
         requireSoundWeights();
         bool best = false;
-        recordParameterMetrics();
-        recordCostlyMetrics();
+        record(objective_.parameterMetrics());
+        record(objective_.costlyMetrics(weights()));
         evaluate("train", weights());
         const bool validates = objective_.evaluationSize("valid") > 0;
-        if (const auto selectionMetric =
-                validates ? objective_.selectionMetric(evaluate("valid", weights())) : std::nullopt) {
-            const double loss = *selectionMetric;
-            best = loss < cursor_.bestLoss;
-            cursor_.bestLoss = best ? loss : cursor_.bestLoss;
-            cursor_.sinceBest = best || !std::isfinite(loss) ? 0 : cursor_.sinceBest + 1;
+        if (const auto loss = validates ? objective_.selectionMetric(evaluate("valid", weights())) : std::nullopt) {
+            best = *loss < cursor_.bestLoss;
+            if (best) cursor_.bestLoss = *loss;
+            cursor_.sinceBest = best || !std::isfinite(*loss) ? 0 : cursor_.sinceBest + 1;
         }
         if (cursor_.sinceBest > 0 && cursor_.sinceBest == settings_.count("patience") && cursor_.progress < 1) {
             sink_.warn(
@@ -181,16 +179,12 @@ private:
         Objective::Scores scores = objective_.evaluate(role, chosen, {.onReport = [this](std::string_view, double) {
                                                            sink_.advance(position_, cursor_.progress);
                                                        }});
-        for (const auto& [name, value] : scores) sink_.record(fmt::format("{}/{}", role, name), position_, value);
+        record(scores, role + "/");
         return scores;
     }
 
-    void recordParameterMetrics() {
-        for (const auto& [name, value] : objective_.parameterMetrics()) sink_.record(name, position_, value);
-    }
-
-    void recordCostlyMetrics() {
-        for (const auto& [name, value] : objective_.costlyMetrics(weights())) sink_.record(name, position_, value);
+    void record(const Objective::Scores& scores, const std::string& prefix = "") {
+        for (const auto& [name, value] : scores) sink_.record(prefix + name, position_, value);
     }
 
     void save(Snapshot snapshot) {
@@ -208,7 +202,7 @@ private:
         return all;
     }
 
-    /// The time for the last validation and the test.
+    /// Returns the seconds needed for the last validation and the test.
     double reserve() const {
         const auto size = [this](const char* role) { return static_cast<double>(objective_.evaluationSize(role)); };
         return cursor_.lastCheckSeconds * (1 + size("test") / std::max(1.0, size("train") + size("valid")));
@@ -245,7 +239,7 @@ Estimate measure(Objective& objective, const Settings& settings, size_t floatsPe
     const uint64_t count = objective.parameters().count();
     const uint64_t moments = settings.text("optimizer") == "adamw" ? 2 : 0;
     const uint64_t mean = settings.json().value("average", 0.0) > 0 ? 1 : 0;
-    // What is kept for a frozen weight is never touched, and so takes no memory.
+    // The gradients and moments of frozen weights are never touched, and so take no memory.
     uint64_t learned = 0;
     for (const Parameters::Entry& entry : objective.parameters().entries())
         learned += entry.lrMultiplier != 0 ? entry.rows * entry.columns : 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-// The one training loop. Its settings are those of trainingDeclaration() and runDeclaration().
+// The training loop of all neural models. Its settings are those of trainingDeclaration() and runDeclaration().
 
 #include "core/api/training.h"
 #include "core/base/settings.h"
@@ -8,13 +8,13 @@
 
 namespace lexiscope::nn {
 
-/// Starts afresh or goes on exactly from a snapshot. Test text is scored once, with the best weights.
+/// Trains from scratch, or resumes exactly from a snapshot. The test set is scored once, with the best weights.
 Outcome train(Objective& objective, const Settings& settings, std::optional<Snapshot> from, TrainingSink& sink);
 
-/// Fills in parameters, memory and disk. `floatsPerToken` is what the network keeps for the way back.
+/// Estimates parameters, memory and disk. `floatsPerToken` counts the activations kept for the backward pass.
 Estimate measure(Objective& objective, const Settings& settings, size_t floatsPerToken);
 
-/// The seconds that training will take, from a few steps.
+/// Estimates the training time in seconds, by timing a few steps.
 double timeTrial(Objective& objective, const Settings& settings);
 
 }  // namespace lexiscope::nn

@@ -5,12 +5,12 @@
 namespace lexiscope::neural {
 namespace {
 
-enum Mark : uint32_t { SentenceStart = 256, SentenceEnd, WordStart, WordEnd, Padding };
+enum SpecialSymbol : uint32_t { SentenceStart = 256, SentenceEnd, WordStart, WordEnd, Padding };
 
 }  // namespace
 
 Setting filtersSetting() {
-    return Setting{"filters", "Filters", 192, "Convolutions over a word's characters, from 1 to 5 wide."}
+    return Setting{"filters", "Filters", 192, "Convolutional filters over a word's characters, 1 to 5 wide."}
         .between(16, 16384)
         .asAdvanced();
 }
@@ -38,7 +38,7 @@ CharacterEncoder::CharacterEncoder(nn::Parameters& parameters, CharacterShape sh
     }
     const size_t size = shape_.features();
     for (size_t i = 0; i < shape_.highways; ++i) {
-        // Gates start nearly shut, so that the filters learn as if the highway were not there.
+        // A negative gate bias makes each highway layer start close to the identity.
         highways_.push_back(
             {{parameters, fmt::format("highways.{}.transform", i), size, size, nn::fanInDeviation(size)},
              {parameters, fmt::format("highways.{}.gate", i), size, size, std::nullopt, -2}});
@@ -63,7 +63,7 @@ nn::Value CharacterEncoder::operator()(nn::Tape& tape, const WordList& words) co
         nn::Indices windows;
         nn::Sequences ends;
         for (const nn::Indices& spelling : spellings) {
-            // Every word is padded to the longest, but one window of padding responds as all of them would.
+            // Words are padded to the maximum length, but under max pooling one window of padding is enough.
             for (size_t first = 0; first <= std::min(spelling.size(), shape_.longestWord - width); ++first) {
                 for (size_t position = first; position < first + width; ++position)
                     windows.push_back(position < spelling.size() ? spelling[position] : Padding);

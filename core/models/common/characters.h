@@ -1,9 +1,8 @@
-// A word's vector from its spelling (Kim et al. 2016): bytes → convolutions → the largest response of each filter →
-// highway layers (Srivastava et al. 2015).
+// A character CNN (Kim et al. 2016): bytes → convolutions → max pooling → highway layers (Srivastava et al. 2015).
 //
-//     highway:  x = x + gate ⊙ (relu(W · x + b) − x),   gate = sigmoid(G · x + c)
+//     highway:  x = x + gate ⊙ (relu(W · x + b) − x),  gate = sigmoid(G · x + c)
 //
-// Bytes and marks are numbered as in the published ELMo.
+// Bytes and special symbols are numbered as in the published ELMo.
 #pragma once
 
 #include "core/base/settings.h"
@@ -12,9 +11,9 @@
 
 namespace lexiscope::neural {
 
-/// Sentences whose distinct words are each spelt out once.
+/// A batch of sentences in which each word type is encoded only once.
 struct WordBatch {
-    // No UTF-8 has these bytes.
+    // These bytes never occur in UTF-8.
     static constexpr std::string_view bos = "\xFE";
     static constexpr std::string_view eos = "\xFF";
 
@@ -29,14 +28,14 @@ struct WordBatch {
 struct CharacterShape {
     static constexpr size_t symbols = 261;
 
-    /// Filters of widths 1 to 5, more of the wider ones.
+    /// Divides `count` filters among the widths 1 to 5, with more of the wider ones.
     static CharacterShape withFilters(size_t count, size_t highways);
 
     size_t embedding = 16;
-    std::vector<std::pair<size_t, size_t>> filters;  ///< A width, and how many have it.
+    std::vector<std::pair<size_t, size_t>> filters;  ///< Pairs of a width and a number of filters.
     size_t highways = 0;
-    size_t longestWord = 50;  ///< In bytes, with its two marks.
-    bool relu = true;         ///< Or else tanh.
+    size_t longestWord = 50;  ///< In bytes, including the start and end symbols.
+    bool relu = true;         ///< If false, the activation is tanh.
 
     size_t features() const;
 };
@@ -47,7 +46,7 @@ class CharacterEncoder {
 public:
     CharacterEncoder(nn::Parameters& parameters, CharacterShape shape);
 
-    /// A row for each word.
+    /// Returns (words, features()).
     nn::Value operator()(nn::Tape& tape, const WordList& words) const;
 
 private:

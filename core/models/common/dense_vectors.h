@@ -8,13 +8,13 @@
 
 namespace lexiscope {
 
-/// A word as it is typed, or as a run with these settings stores it, or with its spaces joined as a phrase's are.
+/// Looks up a word as typed, then as normalised by `text`, then with underscores for spaces, as in a phrase.
 std::optional<WordId> findTyped(const WordList& words, std::string_view typed, const std::optional<TextSettings>& text);
 
-/// A table with one row of floats for each word, read in place from stored weights.
+/// An embedding matrix of shape (vocabulary, dimension), read in place from stored weights.
 class DenseVectors : public WordVectors {
 public:
-    /// Tables of more floats than this also keep a copy in bytes, which a search scans four times as fast.
+    /// A matrix of more floats than this also keeps an 8-bit copy, which a search scans four times as fast.
     static constexpr size_t usualScanLimit = size_t{1} << 23;
 
     /// `text` is how the run read its corpus; imported vectors have none.
@@ -46,7 +46,7 @@ private:
     Tensor table_;
     std::span<const float> values_;
     std::vector<float> inverseNorms_;
-    std::vector<int8_t> bytes_;  ///< Unit rows, each in steps of its own size.
+    std::vector<int8_t> bytes_;  ///< The unit vectors, each quantised with its own entry of `steps_`.
     std::vector<float> steps_;
     float tolerance_ = 0;
 };

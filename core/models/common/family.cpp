@@ -2,13 +2,12 @@
 
 #include "core/models/common/neural_lm.h"
 #include "core/models/common/next_token.h"
-#include "core/nn/schedule.h"
-#include "core/nn/training.h"
+#include "core/models/common/objective_family.h"
 
 namespace lexiscope::neural {
 namespace {
 
-/// SGD needs a far larger rate than AdamW, and a short text needs short steps if an epoch is to have many.
+/// SGD needs a far larger learning rate than AdamW, and a short text needs small batches to have many steps an epoch.
 Json suitedDefaults(const Declaration& declaration, InputMode inputMode, const TokenizedText& text, const Json& given) {
     const Settings usual(declaration, given);
     Json defaults = languageModelDefaults(text);
@@ -35,7 +34,7 @@ uint64_t tokenBudget(const Settings& settings, const TokenizedText& text) {
     size_t symbols = std::ranges::count_if(text.types.counts, [&](uint64_t count) { return count >= least; });
     if (settings.count("max-vocab") > 0) symbols = std::min(symbols, settings.count("max-vocab"));
     if (tokenizer == "bpe" || tokenizer == "wordpiece") symbols = settings.count("merges");
-    // All the other work of a step, in rows of that kind. Fewer rows save less time than more rows cost.
+    // The rest of a step's cost, in rows of the embedding matrix. Fewer rows save less time than more rows cost.
     const double restOfStep = static_cast<double>(symbols) < usualVocabulary ? 100000 : 40000;
     const double share = (restOfStep + usualVocabulary) / (restOfStep + static_cast<double>(symbols));
     constexpr double roundTo = 10000;
@@ -44,13 +43,13 @@ uint64_t tokenBudget(const Settings& settings, const TokenizedText& text) {
 
 Declaration shapeDeclaration(const std::vector<std::string>& names) {
     Declaration all{
-        Setting{"dim", "Dimensions", 128, "Numbers in each token's vector."}.between(1, 100000),
-        Setting{"hidden", "Hidden units", 256, "The width of each hidden layer."}.between(1, 100000),
-        Setting{"layers", "Layers", 1, "How many are stacked."}.between(1, 1000),
+        Setting{"dim", "Embedding size", 128, "Dimensions of each token's embedding."}.between(1, 100000),
+        Setting{"hidden", "Hidden size", 256, "The number of units in each hidden layer."}.between(1, 100000),
+        Setting{"layers", "Layers", 1, "The number of stacked layers."}.between(1, 1000),
         Setting{"heads", "Heads", 4, "Attention heads in each layer; they share --dim evenly."}.between(1, 1000),
-        Setting{"context", "Context", 32, "Tokens in each training sequence."}.between(1, 100000),
-        Setting{"dropout", "Dropout", 0.0, "The share of units that training silences at random."}.atMost(0.95),
-        Setting{"tie", "Tie weights", true, "Use the input table for the output too."}.asAdvanced(),
+        Setting{"context", "Context length", 32, "Tokens in each training sequence."}.between(1, 100000),
+        Setting{"dropout", "Dropout", 0.0, "The fraction of activations that dropout zeroes in training."}.atMost(0.95),
+        Setting{"tie", "Weight tying", true, "Use the embedding matrix as the output weights too."}.asAdvanced(),
     };
     return only(std::move(all), names);
 }
@@ -62,7 +61,6 @@ Family languageModelFamily(Family family, const Architecture& architecture, cons
     family.presets.insert(family.presets.begin(),
                           {"default", "A budget of tokens that takes about a minute on two cores."});
     family.smallTextDefaults = {{"min-count", 1}, {"holdout", 0.0}};
-    family.lengthSettings = nn::lengthSettings();
     for (const char* name : {"dim", "hidden", "layers", "batch", "context"}) {
         if (std::ranges::count(family.declaration, name, &Setting::name) > 0) family.sizeSettings.emplace_back(name);
     }
@@ -70,32 +68,10 @@ Family languageModelFamily(Family family, const Architecture& architecture, cons
                              const TokenizedText& text, const Json& given) {
         return suitedDefaults(declaration, inputMode, text, given);
     };
-    family.measure = [=](const TrainingData& data, const Settings& settings) {
-        NextToken objective(architecture, data, settings);
-        const Network& network = objective.network();
-        Estimate estimate =
-            nn::measure(objective, settings, network.body->floatsPerToken() + network.output->floatsPerToken());
-        // Scoring has no backward pass, and so needs half as much for each token.
-        if (architecture.inputMode == InputMode::Stream)
-            estimate.memoryBytes += sizeof(float) * network.body->floatsPerToken() / 2 *
-                                    std::min(NeuralLm::streamTokensAtOnce, objective.evaluationSize("train"));
-        estimate.vocabulary = objective.lexicon().size();
-        estimate.dimension = settings.count("dim");
-        return estimate;
-    };
-    family.timeTrial = [=](const TrainingData& data, const Settings& settings) {
-        NextToken objective(architecture, data, settings);
-        return nn::timeTrial(objective, settings);
-    };
-    family.train = [=](const TrainingData& data, const Settings& settings, std::optional<Snapshot> from,
-                       TrainingSink& sink) {
-        NextToken objective(architecture, data, settings);
-        return nn::train(objective, settings, std::move(from), sink);
-    };
     family.load = [=](const Tensors& weights, const Settings& settings) {
         return std::make_shared<NeuralLm>(architecture, weights, settings);
     };
-    return family;
+    return learningBy<NextToken>(std::move(family), architecture);
 }
 
 }  // namespace lexiscope::neural

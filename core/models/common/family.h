@@ -5,15 +5,14 @@
 
 namespace lexiscope::neural {
 
-/// The settings of a network's shape that are named, from "dim", "hidden", "layers", "heads", "context", "dropout" and
-/// "tie".
+/// Returns the named settings, out of "dim", "hidden", "layers", "heads", "context", "dropout" and "tie".
 Declaration shapeDeclaration(const std::vector<std::string>& names);
 
-/// Completes a family that has its name, words, presets and own settings. `defaults` make up its one-minute preset.
+/// Completes a family that has its name, summary, presets and own settings. `defaults` are its one-minute preset.
 Family languageModelFamily(Family family, const Architecture& architecture, const Json& defaults);
 
-/// The declared default of --tokens suits a vocabulary of 33,000 symbols. Each step also works through a row for every
-/// symbol, so this gives the budget that takes about as long with the text's own vocabulary.
+/// Scales the default of --tokens, which suits a vocabulary of 33,000, so that training takes about as long with this
+/// text's vocabulary. Each step's cost grows with the size of the embedding matrix.
 uint64_t tokenBudget(const Settings& settings, const TokenizedText& text);
 
 }  // namespace lexiscope::neural

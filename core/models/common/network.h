@@ -1,7 +1,7 @@
 #pragma once
 
-// A neural language model is a table of word vectors, a body that turns the vectors so far into a state, and an output
-// that turns the state into probabilities. The families differ in their bodies.
+// A neural language model has an embedding matrix, a body that turns embeddings into hidden states, and an output layer
+// that turns each hidden state into a distribution over the next token. The families differ in their bodies.
 
 #include <functional>
 #include <memory>
@@ -12,16 +12,14 @@
 
 namespace lexiscope::neural {
 
-/// How a body takes its text.
+/// How a body's input is laid out.
 enum class InputMode {
-    Stream,  ///< Without end, carrying its memory. Row t · sequences + s is token t of sequence s.
-    Window,  ///< Up to --context tokens. Row s · length + t is token t of sequence s. Its memory is a row for each
-             ///< token.
-    Ngram,   ///< Exactly --context tokens, side by side in one row, for one prediction.
+    Stream,  ///< Any length, with a recurrent state. Row t · sequences + s is token t of sequence s.
+    Window,  ///< Up to --context tokens. Row s · length + t is token t of sequence s.
+    Ngram,   ///< Exactly --context tokens, concatenated in one row, for one prediction.
 };
 
-/// What a body carries from one piece of text to the next. Each body uses one of the two, and starts afresh if it is
-/// null.
+/// What a body carries from one call to the next. A body uses one of the two, and starts afresh if that is null.
 struct Past {
     nn::RecurrentState* state = nullptr;
     nn::KvCache* cache = nullptr;
@@ -30,14 +28,14 @@ struct Past {
 class Body {
 public:
     virtual ~Body() = default;
-    /// A state for each row of vectors. `state`, if given, is of what came before, and gains these tokens.
+    /// Returns a hidden state for each row of embeddings. `past` holds the earlier tokens, and gains these.
     virtual nn::Value states(const nn::Value& vectors, size_t sequences, Past past) const = 0;
-    /// What becomes of the tokens' vectors before that.
+    /// Transforms the embeddings before states() reads them, as embedding dropout does.
     virtual nn::Value lookedUp(const nn::Value& vectors, const nn::Indices& /*tokens*/) const { return vectors; }
     virtual size_t width() const = 0;
-    /// Roughly what a training step keeps for each token.
+    /// Returns roughly how many activations a training step keeps for each token.
     virtual size_t floatsPerToken() const = 0;
-    /// How many tokens can sway a prediction; 0 if there is no limit.
+    /// Returns how many tokens can affect a prediction, or 0 if there is no limit.
     virtual size_t reach() const = 0;
 };
 
@@ -73,7 +71,7 @@ struct Network {
 
     InputMode inputMode;
     size_t context;
-    bool bySentence;  ///< If so, its window starts afresh after each end mark.
+    bool bySentence;  ///< Whether the context restarts after each </s>.
     nn::Parameters parameters;
     nn::Parameter embedding;
     std::unique_ptr<Body> body;

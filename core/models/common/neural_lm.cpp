@@ -50,7 +50,7 @@ size_t NeuralLm::windowStart(size_t position) const {
 }
 
 nn::Indices NeuralLm::ngramBefore(const Stream& text, size_t position) const {
-    // What it is not shown looks as the start of a text does.
+    // Context that is withheld is padded like the start of a text.
     nn::Indices inputs =
         text.inputs(static_cast<ptrdiff_t>(position + 1 - window_), static_cast<ptrdiff_t>(position + 1));
     inputs.insert(inputs.begin(), network_->context - window_, text.opening);
@@ -123,7 +123,7 @@ std::vector<double> NeuralLm::probabilities(const LmText& whole, const Progress&
     const size_t pass =
         overlaps ? std::max(stride_, 2 * tokensPerPass * stride_ / window_) : std::max(tokensPerPass, 2 * window_);
     const int threads = result.size() <= pass ? availableThreads() : 1;
-    // How a stream is cut decides how its products are rounded, so that must not follow the machine.
+    // Chunk size affects rounding, so a recurrent model's chunks must not depend on the number of cores.
     const size_t round = window_ > 0 ? pass * availableThreads() : NeuralLm::streamTokensAtOnce;
     const size_t part = window_ > 0 ? pass : round / 8;
     nn::Tape tape(network_->parameters, availableThreads());
@@ -131,7 +131,7 @@ std::vector<double> NeuralLm::probabilities(const LmText& whole, const Progress&
     for (size_t first = 0; first < result.size(); first += round) {
         progress.step("Scoring", static_cast<double>(first) / static_cast<double>(result.size()));
         const size_t count = std::min(round, result.size() - first);
-        // A stream's states come one after another, but their probabilities need not.
+        // Recurrent states are computed in order, but their softmaxes can run in parallel.
         const nn::Value states =
             window_ > 0 ? nn::Value()
                         : network_->states(
@@ -170,7 +170,7 @@ CausalLm::IncrementalDecoder NeuralLm::incrementalDecoder() const {
 CausalLm::DraftVerifier NeuralLm::draftVerifier() const {
     if (network_->inputMode != InputMode::Window) return {};
     return [this, cache = nn::KvCache(), read = nn::Indices(), start = size_t{0}](
-               const LmText& whole, std::span<const WordId> guesses) mutable {
+               const LmText& whole, std::span<const WordId> draft) mutable {
         const Stream text = openPartOf(whole);
         const size_t position = text.tokens.size();
         const size_t first = windowStart(position);
@@ -180,13 +180,13 @@ CausalLm::DraftVerifier NeuralLm::draftVerifier() const {
         const size_t kept =
             moved ? 0 : std::ranges::mismatch(read, std::span(inputs).first(inputs.size() - 1)).in1 - read.begin();
         cache.truncate(kept);
-        // A new window is read alone, as greedy decoding reads it, so that the two agree to the bit.
+        // A new window is read without the draft, as in greedy decoding, so that the two agree bit for bit.
         nn::Indices asked{static_cast<uint32_t>(inputs.size() - 1 - kept)};
-        for (const WordId guess : guesses) {
+        for (const WordId token : draft) {
             if (kept == 0 || windowStart(position + asked.size()) != first ||
-                (network_->bySentence && guess == text.opening))
+                (network_->bySentence && token == text.opening))
                 break;
-            inputs.push_back(guess);
+            inputs.push_back(token);
             asked.push_back(asked.back() + 1);
         }
         read = std::move(inputs);
@@ -223,7 +223,7 @@ std::shared_ptr<const CausalLm> NeuralLm::withContext(size_t tokens, size_t stri
 }
 
 std::optional<WordId> NeuralLm::find(std::string_view word) const {
-    // Among pieces, a word is the one that has a space before it.
+    // In byte-level BPE, a whole word is the token that begins with a space.
     const auto whole =
         lexicon_.bytePairs() != nullptr ? DenseVectors::find(pieceName(fmt::format(" {}", word))) : std::nullopt;
     return whole ? whole : DenseVectors::find(word);

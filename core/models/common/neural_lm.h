@@ -6,15 +6,15 @@
 
 namespace lexiscope::neural {
 
-/// A trained network. It reads a text as one stream. Those trained here open it with an end mark, so they score the
-/// same tokens as an n-gram.
+/// A trained neural language model, which reads a text as one stream. Models trained here use </s> as the BOS token, so
+/// they score the same tokens as an n-gram model.
 class NeuralLm : public CausalLm, public DenseVectors {
 public:
     /// How many states of a recurrent network are held while a text is scored.
     static constexpr size_t streamTokensAtOnce = 4096;
 
     NeuralLm(const Architecture& architecture, const Tensors& weights, const Settings& settings);
-    /// For weights that lie elsewhere, or under other names. `weights` has the vocabulary and the table of vectors.
+    /// Takes the parameters from `source`. `weights` has the vocabulary and the embedding matrix.
     NeuralLm(const Architecture& architecture, const Tensors& weights, const Settings& settings, Lexicon lexicon,
              const nn::Parameters::Source& source);
 
@@ -32,35 +32,35 @@ public:
 
 protected:
     const Network& network() const { return *network_; }
-    /// Runs the network over the opening token and then a text, for the sake of the tape's hooks.
+    /// Runs the forward pass over the BOS token and a text, so that the tape's hooks see the activations.
     void forward(nn::Tape& tape, const LmText& text) const;
 
 private:
-    /// Tokens to predict, and what the network reads before them.
+    /// Tokens to predict, and the BOS token that precedes them.
     struct Stream {
         WordId opening;
         std::span<const WordId> tokens;
 
-        /// What the network reads to predict the tokens in [begin, end): for each, the one before.
+        /// Returns the inputs that predict the tokens in [begin, end): the same tokens, shifted right by one.
         nn::Indices inputs(ptrdiff_t begin, ptrdiff_t end) const;
     };
     Stream streamOf(const LmText& text) const;
-    /// The part of that which bears on the next token.
+    /// Returns the part of the stream that can affect the next token.
     Stream openPartOf(const LmText& text) const;
-    /// Where the window that predicts a token begins.
+    /// Returns the start of the sliding window in which a position is predicted.
     size_t windowStart(size_t position) const;
 
-    /// What a network of a fixed context reads to predict one token.
+    /// Returns the context from which a feedforward model predicts one position.
     nn::Indices ngramBefore(const Stream& text, size_t position) const;
 
     void scoreSentences(const Stream& text, const Progress& progress, double* out) const;
-    // Each fills in the probabilities of the tokens in [begin, end).
+    // These two write the probabilities of the tokens from `begin` on to `out`.
     void scoreWindows(const Stream& text, size_t begin, size_t end, int threads, double* out) const;
     void score(const nn::Value& states, const Stream& text, size_t begin, double* out) const;
 
     Lexicon lexicon_;
     std::shared_ptr<Network> network_;
-    size_t window_;  ///< 0 for a stream.
+    size_t window_;  ///< The context length, or 0 for no limit.
     size_t stride_ = (window_ + 1) / 2;
 };
 

@@ -6,6 +6,7 @@
 #include "core/eval/perplexity.h"
 #include "core/models/common/neural_lm.h"
 #include "core/models/common/stored_vocabulary.h"
+#include "core/nn/training.h"
 
 namespace lexiscope::neural {
 namespace {
@@ -38,7 +39,7 @@ NextToken::NextToken(const Architecture& architecture, const TrainingData& data,
       length_(architecture.inputMode == InputMode::Ngram ? 1 : network_.context) {
     if (network_.bySentence) {
         if (!lexicon_.end())
-            throw UsageError("--reads sentences needs an end mark, so it cannot go with --marks none.");
+            throw UsageError("--reads sentences needs an end-of-sentence token, so it cannot go with --marks none.");
         for (size_t begin = 0; const size_t end : train_.sentenceEnds) {
             for (; begin < end; begin += sentences_.back().size())
                 sentences_.push_back(std::span(text()).subspan(begin, std::min(network_.context, end - begin)));
@@ -53,6 +54,18 @@ NextToken::NextToken(const Architecture& architecture, const TrainingData& data,
     for (const char* role : {"valid", "test"}) {
         if (data.at(role)) evaluated_[role] = lexicon_.encode(*data.at(role));
     }
+}
+
+Estimate NextToken::sizes() {
+    const size_t floats = network_.body->floatsPerToken();
+    Estimate estimate = nn::measure(*this, settings_, floats + network_.output->floatsPerToken());
+    // Scoring has no backward pass, and so needs half as much for each token.
+    if (network_.inputMode == InputMode::Stream)
+        estimate.memoryBytes +=
+            sizeof(float) * floats / 2 * std::min(NeuralLm::streamTokensAtOnce, evaluationSize("train"));
+    estimate.vocabulary = lexicon_.size();
+    estimate.dimension = settings_.count("dim");
+    return estimate;
 }
 
 void NextToken::initialise(const Random& random) {
@@ -71,16 +84,12 @@ Tensors NextToken::constants() const {
     return all;
 }
 
-double NextToken::chanceLoss() const {
-    return std::log(lexicon_.size());
-}
-
 void NextToken::prepare(uint64_t step) {
     const uint64_t epoch = step / stepsPerEpoch();
     if (std::exchange(epoch_, epoch) == epoch) return;
     Random random = Random(settings_.count("seed")).fork(stableHash("epochs")).fork(epoch);
     offset_ = random.below(text().size());
-    // A stream's sequences each go on from where they stopped. Others come in any order.
+    // A recurrent model's sequences continue from the previous step. Other models' sequences are shuffled.
     order_.resize(stepsPerEpoch() * batch_);
     for (size_t i = 0; i < order_.size(); ++i) order_[i] = i % batch_ * stepsPerEpoch() + i / batch_;
     if (network_.inputMode != InputMode::Stream) random.shuffle(order_);
@@ -90,7 +99,7 @@ nn::Value NextToken::sentenceLosses(nn::Tape& tape, size_t first, nn::Shard& sha
     std::vector<std::span<const WordId>> own;
     while (own.size() < shard.end - shard.first)
         own.push_back(sentences_[order_[first + own.size()] % sentences_.size()]);
-    // Shorter ones are padded at their ends, which nothing before can see.
+    // Shorter sentences are padded on the right, where the causal mask hides the padding.
     const size_t longest = std::ranges::max(own, {}, std::ranges::size).size();
     nn::Indices inputs(own.size() * longest, lexicon_.end().value_or(0));
     nn::Indices rows;

@@ -5,14 +5,13 @@
 
 namespace lexiscope::neural {
 
-/// Learning to predict each token of a text. The text is a ring, and each epoch starts at another place in it.
+/// The objective of next-token prediction. The text wraps around, and each epoch starts at a random offset.
 class NextToken : public nn::Objective {
 public:
     /// Throws if the text is too short for one step.
     NextToken(const Architecture& architecture, const TrainingData& data, const Settings& settings);
 
-    const Lexicon& lexicon() const { return lexicon_; }
-    const Network& network() const { return network_; }
+    Estimate sizes();
 
     nn::Parameters& parameters() override { return network_.parameters; }
     void initialise(const Random& random) override;
@@ -23,7 +22,7 @@ public:
         return sentences_.empty() ? (text().size() - 1) / tokensPerStep() + 1 : (sentences_.size() - 1) / batch_ + 1;
     }
     size_t tokensPerStep() const override { return batch_ * length_; }
-    double chanceLoss() const override;
+    double chanceLoss() const override { return std::log(lexicon_.size()); }
     void prepare(uint64_t step) override;
     nn::Value losses(nn::Tape& tape, uint64_t step, nn::Shard& shard) const override;
 
@@ -39,11 +38,11 @@ private:
     Settings settings_;
     Lexicon lexicon_;
     LmText train_;
-    std::map<std::string, LmText> evaluated_;  ///< By role. That for "train" is a sample.
+    std::map<std::string, LmText> evaluated_;  ///< By role. The text for "train" is a sample.
     Network network_;
     size_t batch_;
     size_t length_;                                   ///< Predictions in each sequence; for sentences, on average.
-    std::vector<std::span<const WordId>> sentences_;  ///< If it reads by them. A long one is several.
+    std::vector<std::span<const WordId>> sentences_;  ///< For --reads sentences. Long ones are split.
 
     std::optional<uint64_t> epoch_;
     size_t offset_ = 0;

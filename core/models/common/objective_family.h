@@ -6,21 +6,22 @@
 
 namespace lexiscope::neural {
 
-/// Has a family learn by an objective that is made from the data and the settings, and that knows its `sizes()`.
-template <typename SomeObjective>
-Family learningBy(Family family) {
+/// Fills in a family's training functions from an objective, which must have `sizes()`. The objective's constructor
+/// takes any `extra` arguments, and then the data and the settings.
+template <typename SomeObjective, typename... Extra>
+Family learningBy(Family family, const Extra&... extra) {
     family.lengthSettings = nn::lengthSettings();
-    family.measure = [](const TrainingData& data, const Settings& settings) {
-        return SomeObjective(data, settings).sizes();
+    family.measure = [=](const TrainingData& data, const Settings& settings) {
+        return SomeObjective(extra..., data, settings).sizes();
     };
-    family.timeTrial = [](const TrainingData& data, const Settings& settings) {
-        SomeObjective objective(data, settings);
+    family.timeTrial = [=](const TrainingData& data, const Settings& settings) {
+        SomeObjective objective(extra..., data, settings);
         return nn::timeTrial(objective, settings);
     };
     // NOLINTNEXTLINE(performance-unnecessary-value-param): it is moved, which the check cannot see in a template.
-    family.train = [](const TrainingData& data, const Settings& settings, std::optional<Snapshot> from,
-                      TrainingSink& sink) {
-        SomeObjective objective(data, settings);
+    family.train = [=](const TrainingData& data, const Settings& settings, std::optional<Snapshot> from,
+                       TrainingSink& sink) {
+        SomeObjective objective(extra..., data, settings);
         return nn::train(objective, settings, std::move(from), sink);
     };
     return family;

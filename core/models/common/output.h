@@ -7,22 +7,22 @@
 
 namespace lexiscope::neural {
 
-/// Turns states into probabilities over the vocabulary.
+/// An output layer, which turns hidden states into distributions over the vocabulary.
 class Output {
 public:
     virtual ~Output() = default;
 
-    /// Before training: starts the biases at the words' frequencies, and learns whatever else it needs from the text.
+    /// Runs before training. Sets the biases to the log unigram counts, and learns any other structure from the text.
     virtual void fit(nn::Parameters& parameters, const LmText& text) = 0;
-    /// What fit() learned beside parameters.
+    /// Returns what fit() learned besides parameters.
     virtual Tensors constants() const { return {}; }
     virtual void restore(const Tensors& /*weights*/) {}
 
-    /// −ln p of each row's target. Outside training it is always exact.
+    /// Returns (T, 1) cross-entropy losses, −ln p(target). Outside training they are always exact.
     virtual nn::Value losses(const nn::Value& states, const nn::Indices& targets) const = 0;
-    /// For a single state.
+    /// Returns the distribution for a single hidden state.
     virtual std::vector<double> distribution(const nn::Value& state) const = 0;
-    /// The likeliest token for each state; of equals, the first.
+    /// Returns the argmax token for each hidden state. Ties go to the first.
     virtual nn::Indices likeliest(const nn::Value& states) const {
         nn::Indices found;
         for (uint32_t row = 0; row < states.rows(); ++row) {
@@ -36,19 +36,18 @@ public:
 
 struct OutputPlan {
     nn::Parameters& parameters;
-    const std::vector<uint64_t>&
-        counts;  ///< Falling, but for the last two, which may be <unk> and </s>. An import has none.
+    const std::vector<uint64_t>& counts;  ///< Descending, but <unk> and </s> may be last. Empty for an imported model.
     const Settings& settings;
     nn::Parameter embedding;
     size_t width;
     bool bias;
 };
 
-/// --softmax and --negative
+/// The settings --softmax and --negative.
 Declaration softmaxDeclaration();
-/// How many times more arithmetic a small network needs for an exact probability than for its training loss.
+/// Returns the cost of an exact probability in a small network, as a multiple of the cost of its training loss.
 double exactSoftmaxCost(const Settings& settings, size_t vocabulary);
-/// The output weights are the input table if the run has --tie.
+/// Makes the softmax that --softmax names. With --tie, its weights are the embedding matrix.
 std::unique_ptr<Output> makeSoftmax(const OutputPlan& plan);
 
 }  // namespace lexiscope::neural

@@ -1,4 +1,4 @@
-// Three ways to pay for a softmax over a large vocabulary.
+// Three output layers for a large vocabulary: full, sampled and adaptive softmax.
 
 #include <algorithm>
 #include <cmath>
@@ -54,9 +54,7 @@ public:
     }
 
     std::vector<double> distribution(const Value& state) const override {
-        std::vector<double> result = allLogits(state, words.on(state.tape()));
-        nn::softmax(result);
-        return result;
+        return allProbabilities(state, words.on(state.tape()));
     }
 
     Indices likeliest(const Value& states) const override {
@@ -74,17 +72,18 @@ protected:
     ClassWeights words;
 };
 
-/// Trains against a sample of the words, each weighted by one over its chance of being drawn (Bengio and Senécal 2008;
-/// Jean et al. 2015). The sample is systematic: frequent words are always in it, and no word is in it twice.
+/// Trains against a sample of words, each weighted by the inverse of its inclusion probability (Bengio and Senécal
+/// 2008; Jean et al. 2015). The sample is systematic: frequent words are always in it, and none is in it twice.
 class SampledSoftmax : public FullSoftmax {
 public:
     explicit SampledSoftmax(const OutputPlan& plan)
-        : FullSoftmax(plan), size_(plan.settings.count("negative")), chances_(counts.size()) {
-        std::ranges::transform(counts, chances_.begin(), [](uint64_t count) { return std::pow(count + 1, 0.75); });
-        // Scaling up pushes some chances past 1, and capping those lowers the total again, ever less.
+        : FullSoftmax(plan), size_(plan.settings.count("negative")), inclusion_(counts.size()) {
+        std::ranges::transform(counts, inclusion_.begin(), [](uint64_t count) { return std::pow(count + 1, 0.75); });
+        // Scaling pushes some probabilities past 1, and capping them lowers the total, so repeat until it converges.
         for (int round = 0; round < 50; ++round) {
-            const double factor = static_cast<double>(size_) / std::accumulate(chances_.begin(), chances_.end(), 0.0);
-            for (double& chance : chances_) chance = std::min(1.0, chance * factor);
+            const double factor =
+                static_cast<double>(size_) / std::accumulate(inclusion_.begin(), inclusion_.end(), 0.0);
+            for (double& probability : inclusion_) probability = std::min(1.0, probability * factor);
         }
     }
 
@@ -94,12 +93,12 @@ public:
         Indices drawn;
         Vector corrections;
         double due = tape.random.uniform();
-        for (WordId word = 0; word < chances_.size(); ++word) {
-            due += chances_[word];
+        for (WordId word = 0; word < inclusion_.size(); ++word) {
+            due += inclusion_[word];
             if (due < 1) continue;
             due -= 1;
             drawn.push_back(word);
-            corrections.push_back(static_cast<float>(-std::log(chances_[word])));
+            corrections.push_back(static_cast<float>(-std::log(inclusion_[word])));
         }
         Indices hits(targets.size());
         std::ranges::transform(targets, hits.begin(), [&](WordId target) -> uint32_t {
@@ -118,11 +117,11 @@ public:
 
 private:
     size_t size_;
-    std::vector<double> chances_;
+    std::vector<double> inclusion_;
 };
 
-/// Frequent words compete with clusters of rarer ones, and only a target's own cluster is opened (Grave et al. 2017).
-/// Unlike the paper's, rare words keep their full width, so that they can be tied to the input table.
+/// The head holds frequent words and clusters of rare ones, and only the target's cluster is computed (Grave et al.
+/// 2017). Unlike in the paper, rare words keep their full width, so that they can be tied to the embeddings.
 class AdaptiveSoftmax : public FullSoftmax {
 public:
     static constexpr size_t headSize = 700;
@@ -171,8 +170,7 @@ public:
 
     std::vector<double> distribution(const Value& state) const override {
         const OutputLayer all = words.on(state.tape());
-        std::vector<double> first = allLogits(state, head(all));
-        nn::softmax(first);
+        const std::vector<double> first = allProbabilities(state, head(all));
         std::vector<double> result = allLogits(state, all);
         for (size_t i = 0; i < head_.size(); ++i) result[head_[i]] = first[i];
         for (size_t i = 0; i + 1 < bounds_.size(); ++i)
@@ -186,7 +184,7 @@ public:
     size_t floatsPerToken() const override { return 3 * headSize; }
 
 private:
-    /// Each cluster ends half as far again down the list as the one before.
+    /// Returns the clusters' boundaries, each 1.5 times the one before.
     static Indices boundsFor(size_t end) {
         Indices bounds{headSize};
         while (bounds.back() * 7 / 4 < end) bounds.push_back(bounds.back() * 3 / 2);
@@ -210,10 +208,10 @@ private:
 
 Declaration softmaxDeclaration() {
     return {Setting{"softmax", "Softmax", "adaptive",
-                    "Over every word, over clusters of rare words, or trained on a sample. Perplexity is always exact."}
+                    "Full, adaptive (clusters of rare words), or sampled in training. Perplexity is always exact."}
                 .oneOf({"full", "adaptive", "sampled"})
                 .asAdvanced(),
-            Setting{"negative", "Sampled words", 720, "How many words a sampled softmax draws for each step."}
+            Setting{"negative", "Negative samples", 720, "How many words a sampled softmax draws in each step."}
                 .between(2, 1e6)
                 .asAdvanced()};
 }
@@ -226,7 +224,7 @@ double exactSoftmaxCost(const Settings& settings, size_t vocabulary) {
 }
 
 std::unique_ptr<Output> makeSoftmax(const OutputPlan& plan) {
-    // A small vocabulary has nothing to save.
+    // A small vocabulary always uses the full softmax, since the others would save nothing.
     const std::string kind = plan.settings.json().value("softmax", "full");
     if (kind == "sampled" && plan.counts.size() > plan.settings.count("negative"))
         return std::make_unique<SampledSoftmax>(plan);

@@ -5,7 +5,7 @@
 
 namespace lexiscope {
 
-// A vocabulary travels inside the weights file, so that one file is a whole model.
+// The vocabulary is stored in the weights file, so that one file is a whole model.
 Tensors storeVocabulary(const Vocabulary& vocabulary);
 Vocabulary loadVocabulary(const Tensors& weights);
 
@@ -19,7 +19,7 @@ Lexicon loadLexicon(const Tensors& weights, const Settings& settings);
 Tensors storeTokenizer(const PieceTokenizer& tokenizer);
 PieceTokenizer loadTokenizer(const Tensors& weights);
 
-// So does whatever else describes a model.
+// Any other description of a model is stored as JSON in a tensor of bytes.
 Tensor storeJson(const Json& value);
 Json loadJson(const Tensors& weights, const std::string& name);
 

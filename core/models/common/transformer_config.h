@@ -25,8 +25,7 @@ struct TransformerConfig {
     float dropout = 0;
     float attentionDropout = 0;
 
-    /// Returns these options with the sizes and settings of transformerDeclaration(). Throws if the heads cannot share
-    /// the width.
+    /// Returns these options with the settings of transformerDeclaration(). Throws unless --heads divides --dim.
     TransformerConfig with(const Settings& settings) const;
 
     nn::AttentionMask mask() const { return {causal, window}; }

@@ -77,54 +77,54 @@ std::string activationName(nn::Activation activation) {
     return activation == nn::Activation::ExactGelu ? "gelu" : "gelu_new";
 }
 
-BertConfig readConfig(const Json& config, const HfArchitecture& architecture) {
+BertConfig readConfig(const Json& json, const HfArchitecture& architecture) {
     const auto size = [&](const std::string& key, size_t otherwise = 0, size_t most = 100000) {
-        const Json value = config.value(key, Json()).is_null() ? Json(otherwise) : config[key];
+        const Json value = json.value(key, Json()).is_null() ? Json(otherwise) : json[key];
         if (!value.is_number_integer() || value < 1 || value > most)
             throw Error("This model's config.json needs {} as a whole number from 1 to {}.", key, withCommas(most));
         return value.get<size_t>();
     };
     const HfArchitecture::Keys& keys = architecture.keys;
-    TransformerConfig shape = architecture.options;
-    shape.width = size(keys.width);
+    TransformerConfig config = architecture.options;
+    config.width = size(keys.width);
     const size_t positions = size(keys.context);
-    shape.context = positions - std::min(positions - 1, skippedPositions(config, architecture));
-    shape.mlpWidth = size(keys.mlpWidth, 4 * shape.width, 400000);
-    shape.layers = size(keys.layers, 0, 1000);
-    shape.heads = size(keys.heads, 0, 1000);
-    if (shape.width % shape.heads != 0)
-        throw Error("This model's config.json has {} heads, which cannot share a width of {}.", shape.heads,
-                    shape.width);
-    if (!keys.normEpsilon.empty()) shape.normEpsilon = valueOr(config, keys.normEpsilon, shape.normEpsilon);
-    const auto activation = valueOr<std::string>(config, keys.activation, activationName(shape.activation));
+    config.context = positions - std::min(positions - 1, skippedPositions(json, architecture));
+    config.mlpWidth = size(keys.mlpWidth, 4 * config.width, 400000);
+    config.layers = size(keys.layers, 0, 1000);
+    config.heads = size(keys.heads, 0, 1000);
+    if (config.width % config.heads != 0)
+        throw Error("This model's config.json has {} heads, which cannot share a width of {}.", config.heads,
+                    config.width);
+    if (!keys.normEpsilon.empty()) config.normEpsilon = valueOr(json, keys.normEpsilon, config.normEpsilon);
+    const auto activation = valueOr<std::string>(json, keys.activation, activationName(config.activation));
     if (activation != "gelu" && activation != "gelu_new" && activation != "gelu_pytorch_tanh")
         throw Error("This model's activation is {}. Only GELU can be read.", inQuotes(activation));
-    shape.activation = activation == "gelu" ? nn::Activation::ExactGelu : nn::Activation::Gelu;
-    return {.transformer = shape,
+    config.activation = activation == "gelu" ? nn::Activation::ExactGelu : nn::Activation::Gelu;
+    return {.transformer = config,
             .vocabulary = size("vocab_size", 0, 10'000'000),
             .segments = keys.segments.empty() ? 0 : size(keys.segments, 2),
-            .tied = valueOr(config, "tie_word_embeddings", true),
-            .limit = std::min(shape.context, size("max_seq_length", shape.context)),
-            .pooling = valueOr<std::string>(config, "pooling_mode", "") == "cls"   ? Contextual::Pooling::First
-                       : valueOr<std::string>(config, "pooling_mode", "") == "max" ? Contextual::Pooling::Max
-                                                                                   : Contextual::Pooling::Mean};
+            .tied = valueOr(json, "tie_word_embeddings", true),
+            .limit = std::min(config.context, size("max_seq_length", config.context)),
+            .pooling = valueOr<std::string>(json, "pooling_mode", "") == "cls"   ? Contextual::Pooling::First
+                       : valueOr<std::string>(json, "pooling_mode", "") == "max" ? Contextual::Pooling::Max
+                                                                                 : Contextual::Pooling::Mean};
 }
 
-Json writeConfig(const TransformerConfig& shape, const HfArchitecture& architecture, const Tensors& weights) {
+Json writeConfig(const TransformerConfig& config, const HfArchitecture& architecture, const Tensors& weights) {
     const HfArchitecture::Keys& keys = architecture.keys;
-    const char* model = shape.causal                    ? "GPT2LMHeadModel"
+    const char* model = config.causal                   ? "GPT2LMHeadModel"
                         : weights.contains("next.bias") ? "BertForPreTraining"
                                                         : "BertForMaskedLM";
     return {{"model_type", architecture.modelType},
             {"architectures", Json::array({model})},
             {"vocab_size", weights.at("vectors").shape[0]},
-            {keys.width, shape.width},
-            {keys.mlpWidth, shape.mlpWidth},
-            {keys.layers, shape.layers},
-            {keys.heads, shape.heads},
-            {keys.context, shape.context},
-            {keys.activation, activationName(shape.activation)},
-            {keys.normEpsilon, Json::parse(fmt::format("{}", shape.normEpsilon))},
+            {keys.width, config.width},
+            {keys.mlpWidth, config.mlpWidth},
+            {keys.layers, config.layers},
+            {keys.heads, config.heads},
+            {keys.context, config.context},
+            {keys.activation, activationName(config.activation)},
+            {keys.normEpsilon, Json::parse(fmt::format("{}", config.normEpsilon))},
             {"tie_word_embeddings", !weights.contains("output.weight")}};
 }
 
@@ -147,10 +147,10 @@ bool HfAdapter::has(const Tensors& tensors, const std::string& name) const {
 }
 
 BertConfig HfAdapter::configWith(const Tensors& tensors) const {
-    BertConfig shape = config_;
-    shape.predictsTokens = has(tensors, "head.dense.weight") || has(tensors, "head.norm.weight");
-    shape.predictsNext = has(tensors, "next.weight");
-    return shape;
+    BertConfig config = config_;
+    config.predictsTokens = has(tensors, "head.dense.weight") || has(tensors, "head.norm.weight");
+    config.predictsNext = has(tensors, "next.weight");
+    return config;
 }
 
 nn::Parameters::Source HfAdapter::source(const Tensors& tensors) const {
@@ -188,24 +188,24 @@ Error noEquivalent(const std::string& setting) {
     return Error("This run has {}, which has no equivalent in transformers, so it cannot be exported for it.", setting);
 }
 
-Checkpoint exportNetwork(const TransformerConfig& shape, const std::vector<nn::Parameters::Entry>& entries,
+Checkpoint exportNetwork(const TransformerConfig& config, const std::vector<nn::Parameters::Entry>& entries,
                          const Tensors& weights, const Json& imported) {
-    if (shape.positions == TransformerConfig::Positions::Relative) throw noEquivalent("--positions relative");
-    if (shape.window > 0 && shape.window + 1 < shape.context)
-        throw noEquivalent(fmt::format("--window {}", shape.window));
+    if (config.positions == TransformerConfig::Positions::Relative) throw noEquivalent("--positions relative");
+    if (config.window > 0 && config.window + 1 < config.context)
+        throw noEquivalent(fmt::format("--window {}", config.window));
     const HfArchitecture& architecture =
-        imported.is_null() ? architectureNamed(shape.causal ? "gpt2" : "bert") : architectureOf(imported);
-    Checkpoint result{imported.is_null() ? writeConfig(shape, architecture, weights) : imported};
+        imported.is_null() ? architectureNamed(config.causal ? "gpt2" : "bert") : architectureOf(imported);
+    Checkpoint result{imported.is_null() ? writeConfig(config, architecture, weights) : imported};
     const auto add = [&](const std::string& name, std::vector<float> values, std::vector<size_t> extents) {
         if (name == hfNames("wpe.weight", architecture)[0]) {
-            values.insert(values.begin(), skippedPositions(imported, architecture) * shape.width, 0);
+            values.insert(values.begin(), skippedPositions(imported, architecture) * config.width, 0);
             extents[0] += skippedPositions(imported, architecture);
             result.config[architecture.keys.context] = extents[0];
         }
         result.tensors[prefixFor(name, architecture) + name] = Tensor::of(std::move(values), std::move(extents));
     };
-    // Positions that are fixed or absent go into the table, and learned ones then replace them.
-    add(hfNames("wpe.weight", architecture)[0], fixedPositions(shape, shape.context), {shape.context, shape.width});
+    // Fixed or absent positional encodings are written as position embeddings. Learned ones overwrite them below.
+    add(hfNames("wpe.weight", architecture)[0], fixedPositions(config, config.context), {config.context, config.width});
     for (const nn::Parameters::Entry& entry : entries) {
         const std::vector<std::string> names = hfNames(entry.name, architecture);
         const std::span<const float> ours = weights.at(entry.name).values<float>();

@@ -31,14 +31,13 @@ private:
 
 /// Writes a network, without its tokeniser, as a checkpoint. `imported` is the config.json that the network came with;
 /// a network that was trained here becomes a GPT-2 or a BERT.
-Checkpoint exportNetwork(const TransformerConfig& shape, const std::vector<nn::Parameters::Entry>& entries,
+Checkpoint exportNetwork(const TransformerConfig& config, const std::vector<nn::Parameters::Entry>& entries,
                          const Tensors& weights, const Json& imported = {});
 Error noEquivalent(const std::string& setting);
 
 /// The settings that describe an imported transformer.
 Declaration checkpointDeclaration();
-/// Returns the checkpoint's tensors of an imported run, which either stores them or names them in the Hugging Face
-/// cache.
+/// Returns an imported run's tensors, from the run itself or from the Hugging Face cache.
 Tensors checkpointTensors(const Tensors& stored);
 
 }  // namespace lexiscope::neural

@@ -21,17 +21,17 @@ struct HfArchitecture {
     };
 
     std::string modelType;
-    std::string className;  ///< The start of its class names, as in "BertForMaskedLM".
+    std::string className;  ///< The prefix of its class names, as in "BertForMaskedLM".
     TransformerConfig options;
     Keys keys;
-    /// The start of each of our tensor names, with the checkpoint's. # stands for a layer's number, and | separates
-    /// tensors that we keep one under another. A name that is not listed is the same in both.
+    /// Maps prefixes of our tensor names to the checkpoint's. # stands for a layer's number, and | separates tensors
+    /// that we concatenate by rows. A name that is not listed is the same in both.
     std::map<std::string, std::string> tensors;
-    std::string prefix;                   ///< What stands before a tensor's name in a model with a head.
-    std::string layerPrefix;              ///< What stands between that and the name of a block's tensor.
+    std::string prefix;                   ///< Precedes each tensor's name in a model with a head.
+    std::string layerPrefix;              ///< Follows `prefix` in the name of a block's tensor.
     bool transposesLinear = false;        ///< Whether linear layers store their weights as (inputs, outputs).
     bool positionsFollowPadding = false;  ///< Whether position ids start one after the id of the padding token.
-    nn::Activation headActivation = nn::Activation::Tanh;  ///< That of the hidden layer of a classifier on [CLS].
+    nn::Activation headActivation = nn::Activation::Tanh;  ///< The activation in a classifier head on [CLS].
 };
 
 HfArchitecture gpt2Architecture();

@@ -19,7 +19,7 @@ bool isOneOf(const Path& path, const QStringList& patterns) {
     return QDir::match(patterns, qString(path.filename().string()));
 }
 
-/// The path if it is such a file. Or else the one beside or in it: the only one, or the only one with the best name.
+/// Returns `path` if it matches the patterns, or else the one matching file in its folder whose name fits best.
 Path elmoFile(const Path& path, const QStringList& patterns, const char* what) {
     if (!is_directory(path) && isOneOf(path, patterns)) return path;
     const Path folder = is_directory(path) ? path : absolute(path).parent_path();
@@ -69,7 +69,7 @@ ElmoShape elmoShapeOf(const Json& options) {
             limit("/lstm/proj_clip")};
 }
 
-/// Gives the published tensors our names and layout. Theirs have a row for each input.
+/// Converts the published tensors to our names and layout. Their weight matrices are (inputs, outputs).
 class ElmoConverter {
 public:
     ElmoConverter(Tensors theirs, const ElmoShape& shape) : theirs_(std::move(theirs)) {
@@ -138,7 +138,7 @@ private:
                   shape.width);
         Vector bias = transposed(checked(group + "B", {sums}).values<float>(), sums, true);
         for (float& forget : std::span(bias).subspan(shape.hidden, shape.hidden))
-            forget += 1;  // TensorFlow adds it as it runs
+            forget += 1;  // TensorFlow adds this forget bias at run time.
         ours[name + "input.bias"] = Tensor::of(std::move(bias));
     }
 

@@ -1,13 +1,13 @@
-// ELMo as AllenNLP published it: options.json, and the weights of its TensorFlow program in HDF5. They have no softmax.
+// Imports ELMo as AllenNLP published it: options.json, and TensorFlow weights in HDF5, without a softmax layer.
 #pragma once
 
 #include "core/models/imported/transformers.h"
 
 namespace lexiscope::neural {
 
-/// Whether the path is such weights, their options, or a folder with either.
+/// Whether the path is an ELMo's weights, its options, or a folder with either.
 bool looksLikeElmo(const Path& path);
-/// Throws if any part of it cannot be used.
+/// Throws if the options or the weights cannot be used.
 ImportedCheckpoint importElmo(const Path& path);
 
 Family importedElmoFamily();

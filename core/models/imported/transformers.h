@@ -1,7 +1,7 @@
 #pragma once
 
-// Transformers that were trained elsewhere. A run stores the checkpoint's tokeniser and config, and either its tensors
-// as they were or the place in Hugging Face's cache where they lie.
+// Imports pretrained transformers. A run stores the checkpoint's tokeniser and config, and either its tensors or their
+// location in the Hugging Face cache.
 
 #include "core/api/family.h"
 #include "core/formats/hub_cache.h"
@@ -16,14 +16,14 @@ struct ImportedCheckpoint {
     Warnings warnings;
 };
 
-/// Throws if any part of it cannot be used. With a `version`, the folder is in the cache and its tensors stay there.
+/// Throws if the checkpoint cannot be used. With a `version`, the folder is in the cache and its tensors stay there.
 ImportedCheckpoint importCheckpoint(const Path& folder, const std::optional<HubVersion>& version);
 
 Family importedGptFamily();
 Family importedBertFamily();
-/// For one with no layer that predicts, such as all-MiniLM.
+/// The family of encoders without a language-modelling head, such as all-MiniLM.
 Family importedEncoderFamily();
-/// For one that was fine-tuned: a classifier, a tagger or a question answerer.
+/// The family of fine-tuned models: classifiers, taggers and question answerers.
 Family importedLabellerFamily();
 
 }  // namespace lexiscope::neural

@@ -2,11 +2,10 @@
 
 #include "core/api/publishable.h"
 #include "core/formats/tokenizer_files.h"
+#include "core/models/common/objective_family.h"
 #include "core/models/hf/adapter.h"
 #include "core/models/transformer/bert_model.h"
 #include "core/models/transformer/pretraining.h"
-#include "core/nn/schedule.h"
-#include "core/nn/training.h"
 
 namespace lexiscope::neural {
 namespace {
@@ -37,25 +36,17 @@ Declaration bertDeclaration() {
     const std::set<std::string> ofWords{"min-count", "marks", "vocabulary", "max-vocab"};
     std::erase_if(text, [&](const Setting& setting) { return ofWords.contains(setting.name); });
     Setting& tokenizer = *std::ranges::find(text, "tokenizer", &Setting::name);
-    tokenizer = Setting{tokenizer.name, tokenizer.label, "wordpiece", "BERT reads word pieces, which are learned here."}
+    tokenizer = Setting{tokenizer.name, tokenizer.label, "wordpiece", "BERT learns its own WordPiece vocabulary."}
                     .oneOf({"wordpiece"})
                     .asAdvanced();
-    Declaration shape = transformerDeclaration();
-    Setting& context = *std::ranges::find(shape, "context", &Setting::name);
-    context.help = "The most tokens in an example, special ones included.";
+    Declaration network = transformerDeclaration();
+    Setting& context = *std::ranges::find(network, "context", &Setting::name);
+    context.help = "The maximum sequence length, including special tokens.";
     context.min = 5;
-    return withDefaults(shape + maskingDeclaration() + nn::trainingDeclaration(), {{"dim", 96},
-                                                                                   {"layers", 2},
-                                                                                   {"context", 64},
-                                                                                   {"batch", 40},
-                                                                                   {"lr", 0.003},
-                                                                                   {"warmup", 0.05},
-                                                                                   {"weight-decay", 0.05},
-                                                                                   {"epochs", 60},
-                                                                                   {"snapshots", 8},
-                                                                                   {"patience", 0},
-                                                                                   {"tokens", 9'500'000}}) +
-           text + runDeclaration();
+    const Json defaults{{"dim", 96},      {"layers", 2},    {"context", 64},        {"batch", 40},
+                        {"lr", 0.003},    {"warmup", 0.05}, {"weight-decay", 0.05}, {"epochs", 60},
+                        {"snapshots", 8}, {"patience", 0},  {"tokens", 9'500'000}};
+    return withDefaults(network + maskingDeclaration() + nn::trainingDeclaration(), defaults) + text + runDeclaration();
 }
 
 Json bertDefaults(const TokenizedText& text, const Json& given) {
@@ -70,61 +61,37 @@ Json bertDefaults(const TokenizedText& text, const Json& given) {
 }  // namespace
 
 Family bertFamily() {
-    return {
-        .name = "bert",
-        .title = "BERT",
-        .summary = "A transformer that restores masked tokens from both sides, and tells the next sentence.",
-        .capabilities = {MaskedLm::capability, WordVectors::capability, Contextual::capability, Attention::capability,
-                         Publishable::capability, tunableTransformer},
-        .declaration = bertDeclaration(),
-        .presets = {{"default", "A budget of tokens that takes about two minutes on two cores."},
-                    {"best",
-                     "Wider and deeper, for about ten minutes.",
-                     {{"dim", 128}, {"layers", 4}, {"lr", 0.002}, {"tokens", 18'000'000}}},
-                    {"spans",
-                     "For builtin:wordings: small, quick, and used to many masks at once.",
-                     {{"dim", 32},
-                      {"objective", "masked"},
-                      {"mask-rate", 0.6},
-                      {"mask-share", 1},
-                      {"random-share", 0},
-                      {"batch", 32},
-                      {"epochs", 0},
-                      {"tokens", 0},
-                      {"steps", 1000},
-                      {"validations", 2},
-                      {"snapshots", 1}}}},
-        .smallTextDefaults = {{"holdout", 0.0}},
-        .sizeSettings = {"dim", "layers", "batch", "context"},
-        .lossSettings = {"objective", "mask-rate", "mask-share", "random-share", "context"},
-        .lengthSettings = nn::lengthSettings(),
-        .defaultsFor = bertDefaults,
-        .measure =
-            [](const TrainingData& data, const Settings& settings) {
-                Pretraining objective(data, settings);
-                const BertConfig& shape = objective.shape();
-                const double logits =
-                    (isUnmasked(settings) ? 1 : settings.real("mask-rate")) * static_cast<double>(shape.vocabulary);
-                Estimate estimate =
-                    nn::measure(objective, settings, shape.transformer.floatsPerToken() + static_cast<size_t>(logits));
-                estimate.vocabulary = shape.vocabulary;
-                estimate.dimension = shape.transformer.width;
-                estimate.demonstration = isUnmasked(settings);
-                if (estimate.demonstration) estimate.warnings.emplace_back(demonstrationNotice);
-                return estimate;
-            },
-        .timeTrial =
-            [](const TrainingData& data, const Settings& settings) {
-                Pretraining objective(data, settings);
-                return nn::timeTrial(objective, settings);
-            },
-        .train =
-            [](const TrainingData& data, const Settings& settings, std::optional<Snapshot> from, TrainingSink& sink) {
-                Pretraining objective(data, settings);
-                return nn::train(objective, settings, std::move(from), sink);
-            },
-        .load = [](const Tensors& weights,
-                   const Settings& settings) { return std::make_shared<TrainedBert>(weights, settings); }};
+    return learningBy<Pretraining>(
+        {.name = "bert",
+         .title = "BERT",
+         .summary = "A bidirectional transformer, trained by masked language modelling and next-sentence prediction.",
+         .capabilities = {MaskedLm::capability, WordVectors::capability, Contextual::capability, Attention::capability,
+                          Publishable::capability, tunableTransformer},
+         .declaration = bertDeclaration(),
+         .presets = {{"default", "A budget of tokens that takes about two minutes on two cores."},
+                     {"best",
+                      "Wider and deeper, for about ten minutes.",
+                      {{"dim", 128}, {"layers", 4}, {"lr", 0.002}, {"tokens", 18'000'000}}},
+                     {"spans",
+                      "For builtin:wordings: small, quick, and trained with many masks at once.",
+                      {{"dim", 32},
+                       {"objective", "masked"},
+                       {"mask-rate", 0.6},
+                       {"mask-share", 1},
+                       {"random-share", 0},
+                       {"batch", 32},
+                       {"epochs", 0},
+                       {"tokens", 0},
+                       {"steps", 1000},
+                       {"validations", 2},
+                       {"snapshots", 1}}}},
+         .smallTextDefaults = {{"holdout", 0.0}},
+         .sizeSettings = {"dim", "layers", "batch", "context"},
+         .lossSettings = {"objective", "mask-rate", "mask-share", "random-share", "context"},
+         .defaultsFor = bertDefaults,
+         .load = [](const Tensors& weights, const Settings& settings) {
+             return std::make_shared<TrainedBert>(weights, settings);
+         }});
 }
 
 }  // namespace lexiscope::neural

@@ -4,7 +4,7 @@
 
 namespace lexiscope::neural {
 
-/// bert_network.h has the model, and pretraining.h what it learns from.
+/// The network is in bert_network.h, and its training objective in pretraining.h.
 Family bertFamily();
 
 }  // namespace lexiscope::neural

@@ -5,8 +5,8 @@
 
 namespace lexiscope::neural {
 
-EncoderModel::EncoderModel(const BertConfig& shape, const Tensors& weights, const nn::Parameters::Source& source)
-    : DenseVectors(weights, std::nullopt, SIZE_MAX), tokenizer_(loadTokenizer(weights)), network_(shape) {
+EncoderModel::EncoderModel(const BertConfig& config, const Tensors& weights, const nn::Parameters::Source& source)
+    : DenseVectors(weights, std::nullopt, SIZE_MAX), tokenizer_(loadTokenizer(weights)), network_(config) {
     network_.parameters.loadForInference(source);
 }
 
@@ -29,13 +29,11 @@ size_t EncoderModel::hide(Encoding& encoding, size_t position) const {
 }
 
 std::vector<double> EncoderModel::distribution(const nn::Value& state) const {
-    std::vector<double> result = allLogits(network_.tokenFeatures(state), network_.tokenClasses(state.tape()));
-    nn::softmax(result);
-    return result;
+    return allProbabilities(network_.tokenFeatures(state), network_.tokenClasses(state.tape()));
 }
 
 std::optional<double> EncoderModel::nextSentenceProbability(const nn::Value& states) const {
-    if (!network_.shape.predictsNext) return std::nullopt;
+    if (!network_.config.predictsNext) return std::nullopt;
     return scoreTargets(network_.nextFeatures(gather(states, {0})), network_.nextClasses(states.tape()),
                         {BertNetwork::Follows})[0]
         .probability;
@@ -83,7 +81,8 @@ std::vector<MaskedLm::MaskedPrediction> BertModel::predictEachMasked(const Encod
         }
         const std::vector<TargetScore> scores = scoreTargets(
             network().tokenFeatures(network().states(tape, batch, rows)), network().tokenClasses(tape), targets);
-        for (size_t i = 0; i < some.size(); ++i) some[i] = {some[i].position, scores[i].probability, scores[i].first};
+        for (size_t i = 0; i < some.size(); ++i)
+            some[i] = {some[i].position, scores[i].probability, scores[i].isTopOne};
     }
     return predictions;
 }

@@ -7,18 +7,18 @@
 
 namespace lexiscope::neural {
 
-/// An encoder of BERT's kind, trained here or elsewhere.
+/// A BERT-style encoder, trained here or imported.
 class EncoderModel : public TransformerModel, public DenseVectors {
 public:
-    /// `weights` has the tokeniser and the table of vectors, and `source` gives the parameters.
-    EncoderModel(const BertConfig& shape, const Tensors& weights, const nn::Parameters::Source& source);
+    /// `weights` has the tokeniser and the embedding matrix, and `source` gives the parameters.
+    EncoderModel(const BertConfig& config, const Tensors& weights, const nn::Parameters::Source& source);
 
     Encoding read(std::string_view text, std::string_view second, size_t most) const override {
         return tokenizer_.read(text, second, most);
     }
-    size_t limit() const override { return std::min(network_.shape.limit, maxSequenceLength); }
+    size_t limit() const override { return std::min(network_.config.limit, maxSequenceLength); }
     const WordList* symbols() const override { return nullptr; }
-    Pooling pooling() const override { return network_.shape.pooling; }
+    Pooling pooling() const override { return network_.config.pooling; }
     std::optional<WordId> find(std::string_view word) const override;
 
     const PieceTokenizer& pieces() const { return tokenizer_; }
@@ -37,7 +37,7 @@ private:
     BertNetwork network_;
 };
 
-/// One that has its layer for masked tokens.
+/// An encoder with a masked language modelling head.
 class BertModel : public EncoderModel, public MaskedLm {
 public:
     using EncoderModel::EncoderModel;

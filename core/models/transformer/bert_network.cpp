@@ -10,22 +10,22 @@ void BertBatch::add(const Encoding& encoding) {
     ends.push_back(tokens.size());
 }
 
-BertNetwork::BertNetwork(const BertConfig& bertShape)
-    : shape(bertShape),
-      embedding(parameters.declare("vectors", shape.vocabulary, shape.transformer.width, {0.03F})),
-      transformer(parameters, shape.transformer) {
+BertNetwork::BertNetwork(const BertConfig& bertConfig)
+    : config(bertConfig),
+      embedding(parameters.declare("vectors", config.vocabulary, config.transformer.width, {0.03F})),
+      transformer(parameters, config.transformer) {
     using Parameters = nn::Parameters;
-    const size_t width = shape.transformer.width;
-    if (shape.segments > 0) segments_ = parameters.declare("segments", shape.segments, width, {0.03F});
-    if (shape.predictsTokens) {
+    const size_t width = config.transformer.width;
+    if (config.segments > 0) segments_ = parameters.declare("segments", config.segments, width, {0.03F});
+    if (config.predictsTokens) {
         tokens_ = {{parameters, "head.dense", width, width},
-                   nn::LayerNorm(parameters, "head.norm", width, shape.transformer.normEpsilon),
+                   nn::LayerNorm(parameters, "head.norm", width, config.transformer.normEpsilon),
                    parameters.usedAs(
                        Parameters::Use::Both,
-                       shape.tied ? embedding : parameters.declare("output.weight", shape.vocabulary, width, {})),
-                   parameters.declare("output.bias", shape.vocabulary, 1, {}, Parameters::Decay::Exempt)};
+                       config.tied ? embedding : parameters.declare("output.weight", config.vocabulary, width, {})),
+                   parameters.declare("output.bias", config.vocabulary, 1, {}, Parameters::Decay::Exempt)};
     }
-    if (shape.predictsNext) {
+    if (config.predictsNext) {
         next_ = {{parameters, "pooler", width, width},
                  std::nullopt,
                  parameters.declare("next.weight", 2, width, {0.02F}),
@@ -37,7 +37,7 @@ void BertNetwork::initialise(const Random& random, const std::vector<uint64_t>& 
     parameters.initialise(random);
     std::ranges::transform(counts, parameters.writable(required(tokens_).bias),
                            [](uint64_t count) { return std::log1p(count); });
-    // From a random start, a small BERT spends its first minutes finding out which places are neighbours.
+    // From a random start, a small BERT spends its first minutes learning which positions are adjacent.
     transformer.initialiseMimetically(parameters);
 }
 
@@ -49,26 +49,18 @@ const BertNetwork::Output& BertNetwork::required(const std::optional<Output>& ou
 nn::Value BertNetwork::inputs(nn::Tape& tape, const BertBatch& batch) const {
     nn::Value vectors = gather(tape(embedding), batch.tokens);
     if (!segments_) return vectors;
-    // RoBERTa has one segment vector for both texts.
-    return vectors + gather(tape(*segments_), shape.segments > 1 ? batch.segments : nn::Indices(batch.tokens.size()));
+    // RoBERTa has one segment embedding for both texts.
+    return vectors + gather(tape(*segments_), config.segments > 1 ? batch.segments : nn::Indices(batch.tokens.size()));
 }
 
 nn::Value BertNetwork::tokenFeatures(const nn::Value& states) const {
     const Output& output = required(tokens_);
-    const nn::Value features = activate(shape.transformer.activation, output.dense(states));
+    const nn::Value features = activate(config.transformer.activation, output.dense(states));
     return output.norm ? (*output.norm)(features) : features;
-}
-
-nn::OutputLayer BertNetwork::tokenClasses(nn::Tape& tape) const {
-    return {tape(required(tokens_).weights), tape(required(tokens_).bias)};
 }
 
 nn::Value BertNetwork::nextFeatures(const nn::Value& states) const {
     return activate(nn::Activation::Tanh, required(next_).dense(states));
-}
-
-nn::OutputLayer BertNetwork::nextClasses(nn::Tape& tape) const {
-    return {tape(required(next_).weights), tape(required(next_).bias)};
 }
 
 std::vector<TargetScore> scoreTargets(const nn::Value& features, const nn::OutputLayer& classes,

@@ -9,7 +9,7 @@ namespace lexiscope::neural {
 namespace {
 
 struct GptBody : Body {
-    GptBody(nn::Parameters& parameters, const TransformerConfig& shape) : transformer(parameters, shape) {}
+    GptBody(nn::Parameters& parameters, const TransformerConfig& config) : transformer(parameters, config) {}
 
     nn::Value states(const nn::Value& vectors, size_t sequences, Past past) const override {
         return transformer(vectors, {nn::evenSequences(vectors.rows(), sequences), past.cache});
@@ -28,10 +28,10 @@ public:
 
     Checkpoint checkpoint() const override {
         if (weights_.contains("clusters.weight")) throw noEquivalent("--softmax adaptive");
-        const auto mark = lexicon().end();
-        if (!mark) throw noEquivalent("--marks none");
+        const auto eos = lexicon().end();
+        if (!eos) throw noEquivalent("--marks none");
         Checkpoint result = exportNetwork(transformer().config(), parameters().entries(), weights_);
-        result.config["bos_token_id"] = result.config["eos_token_id"] = *mark;
+        result.config["bos_token_id"] = result.config["eos_token_id"] = *eos;
         describeTokenizer(lexicon(), transformer().config().context, result);
         return result;
     }
@@ -42,11 +42,11 @@ private:
 
 }  // namespace
 
-Architecture gptArchitecture(const std::optional<TransformerConfig>& shape) {
+Architecture gptArchitecture(const std::optional<TransformerConfig>& config) {
     return {.inputMode = InputMode::Window,
             .makeBody =
-                [shape](nn::Parameters& parameters, const Settings& settings) {
-                    return std::make_unique<GptBody>(parameters, shape ? *shape : gpt2Options.with(settings));
+                [config](nn::Parameters& parameters, const Settings& settings) {
+                    return std::make_unique<GptBody>(parameters, config ? *config : gpt2Options.with(settings));
                 },
             .embeddingDeviation = 0.03F,
             .outputBias = false};
@@ -75,10 +75,10 @@ std::vector<double> GptModel::distribution(const nn::Value& state) const {
 }
 
 Family gptFamily() {
-    const Declaration reads{
-        Setting{"reads", "Reads", "stream", "Windows of the running text, or each sentence alone from position 0."}
-            .oneOf({"stream", "sentences"})
-            .asAdvanced()};
+    const Declaration reads{Setting{"reads", "Reads", "stream",
+                                    "Train on windows of the running text, or on each sentence alone from position 0."}
+                                .oneOf({"stream", "sentences"})
+                                .asAdvanced()};
     Family family = languageModelFamily(
         {.name = "gpt",
          .title = "GPT",

@@ -1,9 +1,9 @@
 #pragma once
 
-// Radford et al. (2018, 2019): a transformer in which each token sees only those before it.
+// GPT (Radford et al. 2018, 2019): a transformer with a causal mask. E is the embedding matrix.
 //
-//     x = token vector + position vector
-//     logits = transformer(x) · token vectorsᵀ
+//     h = transformer(token embedding + position embedding)
+//     logits = h · Eᵀ
 
 #include "core/api/family.h"
 #include "core/models/common/neural_lm.h"
@@ -11,10 +11,10 @@
 
 namespace lexiscope::neural {
 
-/// With no shape, it takes one from the run's settings.
-Architecture gptArchitecture(const std::optional<TransformerConfig>& shape = std::nullopt);
+/// Without a `config`, the sizes come from the run's settings.
+Architecture gptArchitecture(const std::optional<TransformerConfig>& config = std::nullopt);
 
-/// That of a network with such an architecture.
+/// Returns the transformer of a network that was built from gptArchitecture().
 const Transformer& transformerOf(const Network& network);
 
 class GptModel : public NeuralLm, public TransformerModel {

@@ -3,19 +3,19 @@
 namespace lexiscope::neural {
 
 Declaration maskingDeclaration() {
-    return {Setting{"objective", "Objective", "both",
-                    "Masked tokens and the next sentence; masked tokens alone, as where each sentence is a document; "
-                    "or, as a demonstration, every token with none masked."}
-                .oneOf({"both", "masked", "unmasked"}),
-            Setting{"mask-rate", "Tokens chosen", 0.15, "The share of ordinary tokens that must be predicted."}.between(
-                0.001, 1),
-            Setting{"mask-share", "Of those, masked", 0.8, "The share of chosen tokens that become [MASK]."}
-                .atMost(1)
-                .asAdvanced(),
-            Setting{"random-share", "Of those, replaced", 0.1,
-                    "The share of chosen tokens that become a random one. The rest stay as they are."}
-                .atMost(1)
-                .asAdvanced()};
+    return {
+        Setting{"objective", "Objective", "both",
+                "Masked language modelling with next-sentence prediction; masked language modelling alone, as when "
+                "each sentence is a document; or, as a demonstration, predicting every token with none masked."}
+            .oneOf({"both", "masked", "unmasked"}),
+        Setting{"mask-rate", "Masking rate", 0.15, "The fraction of non-special tokens to predict."}.between(0.001, 1),
+        Setting{"mask-share", "Of those, masked", 0.8, "The fraction of chosen tokens that become [MASK]."}
+            .atMost(1)
+            .asAdvanced(),
+        Setting{"random-share", "Of those, replaced", 0.1,
+                "The fraction of chosen tokens that become a random token. The rest stay unchanged."}
+            .atMost(1)
+            .asAdvanced()};
 }
 
 bool isUnmasked(const Settings& settings) {
@@ -61,7 +61,7 @@ size_t Masker::meanLength() const {
     return std::min(context_, (pairs_ ? 2 : 1) * tokens_.size() / std::max<size_t>(1, sentences_.size()) + 3);
 }
 
-/// From another document if a few draws find one, and never the true next.
+/// Draws a negative example: never the true next sentence, and from another document if ten draws find one.
 size_t Masker::randomSentence(size_t sentence, Random& random) const {
     size_t other = 0;
     for (int draw = 0; draw < 10; ++draw) {
@@ -80,7 +80,7 @@ void Masker::add(size_t example, Random random, MaskedBatch& batch) const {
         const bool follows = random.below(2) == 0;
         batch.next.push_back(follows ? BertNetwork::Follows : BertNetwork::DoesNotFollow);
         second = tokensOf(follows ? sentence + 1 : randomSentence(sentence, random));
-        // What is lost is what lies farthest from where they meet.
+        // Truncation removes the tokens farthest from the boundary between the two sentences.
         while (text.size() + second.size() + 3 > context_)
             text.size() > second.size() ? text = text.subspan(1) : second = second.first(second.size() - 1);
     }
@@ -101,15 +101,15 @@ void Masker::mask(size_t firstRow, Random& random, MaskedBatch& batch) const {
         if (batch.tokens[row] >= ordinary_) rows.push_back(row);
     }
     random.shuffle(rows);
-    // Rounded at random, so that the rate holds for short sentences too.
+    // Stochastic rounding keeps the masking rate right for short sentences too.
     const auto chosen = static_cast<size_t>(rate_ * static_cast<double>(rows.size()) + random.uniform());
     rows.resize(std::min(rows.size(), std::max<size_t>(chosen, 1)));
     for (const uint32_t row : rows) {
         batch.positions.push_back(row);
         batch.targets.push_back(batch.tokens[row]);
-        const double fate = random.uniform();
-        if (fate < maskShare_ + randomShare_)
-            batch.tokens[row] = fate < maskShare_ ? mask_ : ordinary_ + random.below(vocabulary_ - ordinary_);
+        const double draw = random.uniform();
+        if (draw < maskShare_ + randomShare_)
+            batch.tokens[row] = draw < maskShare_ ? mask_ : ordinary_ + random.below(vocabulary_ - ordinary_);
     }
 }
 

@@ -6,12 +6,12 @@
 
 namespace lexiscope::neural {
 
-/// --objective, --mask-rate, --mask-share and --random-share
+/// The settings --objective, --mask-rate, --mask-share and --random-share.
 Declaration maskingDeclaration();
-/// Whether every token that it is to predict stays in sight.
+/// Whether the settings leave every target token visible to the model.
 bool isUnmasked(const Settings& settings);
 
-/// Passages with some tokens hidden, and the answers.
+/// Input sequences with some tokens masked, and the targets to predict.
 struct MaskedBatch : BertBatch {
     nn::Indices positions;  ///< The rows of the chosen tokens.
     nn::Indices targets;
@@ -21,12 +21,12 @@ struct MaskedBatch : BertBatch {
 /// Makes BERT's examples from a text. The tokeniser must be one that PieceTokenizer::learn made.
 class Masker {
 public:
-    /// Throws if the shares add up to more than 1.
+    /// Throws if --mask-share and --random-share add up to more than 1.
     Masker(const PieceTokenizer& tokenizer, const TokenizedText& words, const Settings& settings);
 
-    /// The sentences with which an example can start.
+    /// Returns the number of sentences with which an example can start.
     size_t size() const { return starts_.size(); }
-    /// Of an example, roughly.
+    /// Returns roughly the mean number of tokens in an example.
     size_t meanLength() const;
     void add(size_t example, Random random, MaskedBatch& batch) const;
 
@@ -42,12 +42,12 @@ private:
     void mask(size_t firstRow, Random& random, MaskedBatch& batch) const;
 
     std::vector<WordId> tokens_;
-    std::vector<Sentence> sentences_;  ///< One that is too long is several.
+    std::vector<Sentence> sentences_;  ///< Long sentences are split.
     std::vector<uint32_t> starts_;
     WordId first_;
     WordId separator_;
     WordId mask_;
-    WordId ordinary_;  ///< The special tokens come before this one.
+    WordId ordinary_;  ///< The first id after the special tokens.
     size_t vocabulary_;
     size_t context_;
     bool pairs_;

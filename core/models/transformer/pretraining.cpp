@@ -6,6 +6,7 @@
 #include "core/eval/masked_scores.h"
 #include "core/models/common/stored_vocabulary.h"
 #include "core/models/transformer/bert_model.h"
+#include "core/nn/training.h"
 
 namespace lexiscope::neural {
 namespace {
@@ -14,17 +15,17 @@ struct Tally {
     double loss = 0;
     double count = 0;
     double right = 0;
-    double guessed = 0;
+    double predicted = 0;
 
-    void add(const TargetScore& score, bool countsAsGuess = true) {
+    void add(const TargetScore& score, bool countsForAccuracy = true) {
         loss -= std::log(score.probability);
         ++count;
-        right += countsAsGuess && score.first ? 1 : 0;
-        guessed += countsAsGuess ? 1 : 0;
+        right += countsForAccuracy && score.isTopOne ? 1 : 0;
+        predicted += countsForAccuracy ? 1 : 0;
     }
 };
 
-/// What the two softmaxes get. Either is empty if the batch asks nothing of it.
+/// The inputs of the two output layers. Either is empty if the batch has no targets for it.
 struct BatchFeatures {
     BatchFeatures(const BertNetwork& network, nn::Tape& tape, const MaskedBatch& batch) {
         nn::Indices rows = batch.positions;
@@ -40,17 +41,10 @@ struct BatchFeatures {
     nn::Value next;
 };
 
-struct JudgedBatch {
+struct ScoredBatch {
     MaskedBatch batch;
     std::vector<TargetScore> tokens;
     std::vector<TargetScore> next;
-
-    void judgeWith(const BertNetwork& network) {
-        nn::Tape tape(network.parameters);
-        const BatchFeatures features(network, tape, batch);
-        if (features.tokens) tokens = scoreTargets(features.tokens, network.tokenClasses(tape), batch.targets);
-        if (features.next) next = scoreTargets(features.next, network.nextClasses(tape), batch.next);
-    }
 };
 
 }  // namespace
@@ -70,12 +64,25 @@ Pretraining::Pretraining(const TrainingData& data, const Settings& settings)
     for (const auto& [role, name] : {std::pair{"train", "training"}, {"valid", "validation"}, {"test", "test"}}) {
         if (!data.at(role)) continue;
         if (maskers_.try_emplace(role, tokenizer_, *data.at(role), settings).first->second.size() > 0) continue;
-        if (!shape().predictsNext) throw Error("The {} text has no word that can be masked.", name);
+        if (!network_.config.predictsNext) throw Error("The {} text has no word that can be masked.", name);
         throw Error(
             "No sentence of the {} text has another after it in its document, so there is no next sentence to predict. "
             "Use --objective masked, or --documents file.",
             name);
     }
+}
+
+Estimate Pretraining::sizes() {
+    const BertConfig& config = network_.config;
+    const double logits =
+        (isUnmasked(settings_) ? 1 : settings_.real("mask-rate")) * static_cast<double>(config.vocabulary);
+    Estimate estimate =
+        nn::measure(*this, settings_, config.transformer.floatsPerToken() + static_cast<size_t>(logits));
+    estimate.vocabulary = config.vocabulary;
+    estimate.dimension = config.transformer.width;
+    estimate.demonstration = isUnmasked(settings_);
+    if (estimate.demonstration) estimate.warnings.emplace_back(demonstrationNotice);
+    return estimate;
 }
 
 Tensors Pretraining::constants() const {
@@ -84,7 +91,7 @@ Tensors Pretraining::constants() const {
 
 uint64_t Pretraining::stepsPerEpoch() const {
     // A pair reads two sentences, so half as many make an epoch.
-    return (training().size() - 1) / (batch_ * (shape().predictsNext ? 2 : 1)) + 1;
+    return (training().size() - 1) / (batch_ * (network_.config.predictsNext ? 2 : 1)) + 1;
 }
 
 void Pretraining::prepare(uint64_t step) {
@@ -122,34 +129,38 @@ size_t Pretraining::evaluationSize(const std::string& role) const {
 
 nn::Objective::Scores Pretraining::evaluate(const std::string& role, const Tensors& weights,
                                             const Progress& progress) const {
-    const BertModel model(shape(), weights, nn::Parameters::sourceOf(weights));
+    const BertModel model(network_.config, weights, nn::Parameters::sourceOf(weights));
+    const BertNetwork& network = model.network();
     const Masker& masker = maskers_.at(role);
     const size_t examples = examplesScored(role);
     constexpr size_t together = 12;
-    std::vector<JudgedBatch> batches((examples - 1) / together + 1);
+    std::vector<ScoredBatch> batches((examples - 1) / together + 1);
     // The examples and their masks are the same for every seed and snapshot.
     parallelFor(examples, together, [&](size_t begin, size_t end) {
-        JudgedBatch& own = batches[begin / together];
+        ScoredBatch& own = batches[begin / together];
         for (size_t i = begin; i < end; ++i) masker.add(i * masker.size() / examples, Random(0).fork(i), own.batch);
-        own.judgeWith(model.network());
+        nn::Tape tape(network.parameters);
+        const BatchFeatures features(network, tape, own.batch);
+        if (features.tokens) own.tokens = scoreTargets(features.tokens, network.tokenClasses(tape), own.batch.targets);
+        if (features.next) own.next = scoreTargets(features.next, network.nextClasses(tape), own.batch.next);
     });
     const auto mask = tokenizer_.idOf(tokenizer_.rules().mask);
     Tally tokens;
     Tally next;
-    for (const JudgedBatch& each : batches) {
+    for (const ScoredBatch& each : batches) {
         for (size_t i = 0; i < each.tokens.size(); ++i)
             tokens.add(each.tokens[i], isUnmasked(settings_) || each.batch.tokens[each.batch.positions[i]] == mask);
         for (const TargetScore& score : each.next) next.add(score);
     }
     if (isUnmasked(settings_)) {
         const Perplexity hidden = measurePseudoPerplexity(model, sampleSentences(*data_.at(role)), progress);
-        Scores scores{{"unmasked_accuracy", tokens.right / tokens.guessed},
+        Scores scores{{"unmasked_accuracy", tokens.right / tokens.predicted},
                       {"masked_accuracy", hidden.accuracy.value_or(0)}};
         if (role != "train") scores["loss"] = tokens.loss / tokens.count;
         return scores;
     }
     Scores scores{{"masked_loss", tokens.loss / tokens.count}};
-    if (tokens.guessed > 0) scores["masked_accuracy"] = tokens.right / tokens.guessed;
+    if (tokens.predicted > 0) scores["masked_accuracy"] = tokens.right / tokens.predicted;
     if (next.count > 0)
         scores.insert(
             {{"next_sentence_loss", next.loss / next.count}, {"next_sentence_accuracy", next.right / next.count}});

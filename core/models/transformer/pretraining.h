@@ -8,23 +8,22 @@ namespace lexiscope::neural {
 
 BertConfig trainedBertConfig(const Settings& settings, size_t vocabulary);
 
-/// Learning to restore masked tokens and to tell the next sentence from a stranger. Each of either counts as one
-/// prediction, so the second task weighs less than in the paper, which adds the two means.
+/// BERT's objective: masked language modelling and next-sentence prediction. The loss is the mean over predictions of
+/// both kinds, so the second task weighs less than in the paper, which adds the two means.
 class Pretraining : public nn::Objective {
 public:
     /// Throws if the text gives no examples.
     Pretraining(const TrainingData& data, const Settings& settings);
 
-    const BertConfig& shape() const { return network_.shape; }
+    Estimate sizes();
 
     nn::Parameters& parameters() override { return network_.parameters; }
     void initialise(const Random& random) override { network_.initialise(random, tokenizer_.vocabulary().counts); }
-    void restore(const Tensors& weights) override { network_.parameters.copy(weights); }
     Tensors constants() const override;
 
     uint64_t stepsPerEpoch() const override;
     size_t tokensPerStep() const override { return batch_ * training().meanLength(); }
-    double chanceLoss() const override { return std::log(shape().vocabulary); }
+    double chanceLoss() const override { return std::log(network_.config.vocabulary); }
     void prepare(uint64_t step) override;
     nn::Value losses(nn::Tape& tape, uint64_t step, nn::Shard& shard) const override;
 

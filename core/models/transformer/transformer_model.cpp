@@ -48,8 +48,7 @@ std::vector<Matrix> TransformerModel::hiddenStates(std::span<const Encoding> enc
     }
     std::vector<Matrix> states;
     tape.observe("resid_pre", [&](const nn::Value& x) { states.push_back(copyOf(x)); });
-    const nn::Value last = transformer()(tape.constant(embeddings, pass.sequences.back()), pass);
-    states.push_back(copyOf(last));
+    states.push_back(copyOf(transformer()(tape.constant(embeddings, pass.sequences.back()), pass)));
     return states;
 }
 
@@ -102,8 +101,7 @@ std::vector<Attention::Distribution> TransformerModel::logitLens(const Encoding&
     tape.observe("resid_pre", [&](const nn::Value& x) {
         distributions.push_back(distribution(transformer().finalNorm(gather(x, pass.outputRows))));
     });
-    const nn::Value last = transformer()(inputs(tape, hidden), pass);
-    distributions.push_back(distribution(last));
+    distributions.push_back(distribution(transformer()(inputs(tape, hidden), pass)));
     return distributions;
 }
 

@@ -1,6 +1,4 @@
-#include "core/models/transformer/latent/latent_gpt.h"
 
-#include <numeric>
 
 #include "core/base/strings.h"
 #include "core/base/threads.h"
@@ -13,7 +11,7 @@
 namespace lexiscope::neural {
 namespace {
 
-/// First the autoencoder learns to rebuild tokens. It is then frozen, and the GPT learns its codes.
+/// Trains in two stages: the autoencoder learns to reconstruct tokens, and is frozen while the GPT learns its codes.
 class LatentObjective : public nn::Objective {
 public:
     LatentObjective(const TrainingData& data, const Settings& settings)
@@ -33,7 +31,7 @@ public:
     }
 
     Estimate sizes() {
-        const size_t perCode = network_.priorShape().floatsPerToken() + network_.codes + 8 * settings_.count("hidden");
+        const size_t perCode = network_.priorConfig().floatsPerToken() + network_.codes + 8 * settings_.count("hidden");
         Estimate estimate = nn::measure(*this, settings_, perCode / network_.group + network_.output->floatsPerToken());
         estimate.vocabulary = lexicon_.size();
         estimate.dimension = settings_.count("dim");
@@ -45,7 +43,6 @@ public:
         network_.parameters.initialise(random);
         network_.output->fit(network_.parameters, texts_.at("train"));
     }
-    void restore(const Tensors& weights) override { network_.parameters.copy(weights); }
     Tensors constants() const override { return storeLexicon(lexicon_); }
 
     uint64_t stepsPerEpoch() const override { return (text().size() - 1) / tokensPerStep() + 1; }
@@ -78,14 +75,15 @@ public:
         }
         const nn::Value chosen = gather(network_.entries(tape), codes);
         const nn::Value passed = straightThrough(tape.constant(chosen.values(), codes.size()), points);
-        const nn::Value rebuilding = network_.output->losses(network_.decoded(passed, sequences), tokens);
-        // Each point and its entry are drawn together, in a term that the curve leaves out.
+        const nn::Value reconstructionLoss = network_.output->losses(network_.decoded(passed, sequences), tokens);
+        // The commitment loss pulls encoder outputs and codebook entries together. The reported loss leaves it out.
         constexpr float commitment = 0.25F / LatentNetwork::entryWidth;
         const nn::Value gap = points - chosen;
-        const nn::Value pull = linear(gap * gap, tape.constant(Vector(LatentNetwork::entryWidth, commitment), 1));
+        const nn::Value commitmentLoss =
+            linear(gap * gap, tape.constant(Vector(LatentNetwork::entryWidth, commitment), 1));
         nn::Indices codeOf(tokens.size());
         for (size_t i = 0; i < codeOf.size(); ++i) codeOf[i] = i / network_.group;
-        return straightThrough(rebuilding, gather(pull, codeOf));
+        return straightThrough(reconstructionLoss, gather(commitmentLoss, codeOf));
     }
 
     size_t evaluationSize(const std::string& role) const override {
@@ -123,7 +121,7 @@ private:
         return tokens;
     }
 
-    /// An entry that nothing chooses gets no gradient, so it is moved to the point that is served worst.
+    /// An unused codebook entry gets no gradient, so it is reset to the encoder output with the worst match.
     void reviveCodes(const Random& random) {
         nn::Tape tape(network_.parameters, availableThreads());
         const size_t count = std::min(text().size(), 16 * network_.codes);
@@ -131,7 +129,7 @@ private:
         Vector closeness;
         std::vector<bool> used(network_.codes);
         for (const uint32_t code : network_.nearest(points, &closeness)) used[code] = true;
-        std::map<float, size_t> worstFirst;  // equal groups of tokens count once
+        std::map<float, size_t> worstFirst;  // Identical groups of tokens count once.
         for (size_t row = 0; row < count; ++row) worstFirst.emplace(closeness[row], row);
         auto next = worstFirst.begin();
         for (size_t code = 0; code < used.size() && next != worstFirst.end(); ++code) {
@@ -146,33 +144,26 @@ private:
     LatentNetwork network_;
     size_t length_;  ///< Tokens in a sequence.
     std::map<std::string, LmText> texts_;
-    double stage_ = 0;  ///< The autoencoder learns from 0 to 1.
+    double stage_ = 0;  ///< Runs from 0 to 1 while the autoencoder trains.
 };
 
 Declaration latentDeclaration() {
-    const Declaration own{
-        Setting{"tokens-per-code", "Tokens per code", 3, "More need fewer passes, and come back less exactly."}.between(
-            1, 64),
-        Setting{"codes", "Codes", 1024, "Entries in the codebook."}.between(2, 16384),
-        Setting{"autoencoding", "Autoencoding", 0.3,
-                "The share of the run in which the autoencoder learns. The GPT has the rest."}
-            .between(0.01, 0.99)
-            .asAdvanced()};
-    Declaration shape = withHelp(transformerDeclaration(), "context", "Codes in each training sequence.") +
-                        withHelp(shapeDeclaration({"hidden"}), "hidden", "The width of the autoencoder.");
-    std::ranges::find(shape, "context", &Setting::name)->min = 2;
-    return withDefaults(own + shape + softmaxDeclaration() + nn::trainingDeclaration() + languageModelDeclaration(),
-                        {{"tokenizer", "chars"},
-                         {"fold-case", false},
-                         {"sentences", "line"},
-                         {"dim", 96},
-                         {"layers", 2},
-                         {"batch", 24},
-                         {"lr", 0.004},
-                         {"warmup", 0.05},
-                         {"weight-decay", 0.1},
-                         {"tokens", 9'000'000},
-                         {"epochs", 30}}) +
+    const Declaration own{Setting{"tokens-per-code", "Tokens per code", 3,
+                                  "More tokens for each code need fewer passes, but are reconstructed less accurately."}
+                              .between(1, 64),
+                          Setting{"codes", "Codes", 1024, "Entries in the codebook."}.between(2, 16384),
+                          Setting{"autoencoding", "Autoencoding", 0.3,
+                                  "The fraction of the run that trains the autoencoder. The rest trains the GPT."}
+                              .between(0.01, 0.99)
+                              .asAdvanced()};
+    Declaration network = withHelp(transformerDeclaration(), "context", "Codes in each training sequence.") +
+                          withHelp(shapeDeclaration({"hidden"}), "hidden", "The hidden size of the autoencoder.");
+    std::ranges::find(network, "context", &Setting::name)->min = 2;
+    const Json defaults{{"tokenizer", "chars"}, {"fold-case", false},  {"sentences", "line"}, {"dim", 96},
+                        {"layers", 2},          {"batch", 24},         {"lr", 0.004},         {"warmup", 0.05},
+                        {"weight-decay", 0.1},  {"tokens", 9'000'000}, {"epochs", 30}};
+    return withDefaults(own + network + softmaxDeclaration() + nn::trainingDeclaration() + languageModelDeclaration(),
+                        defaults) +
            runDeclaration();
 }
 

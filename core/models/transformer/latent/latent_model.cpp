@@ -26,7 +26,7 @@ std::vector<WordId> LatentModel::decode(const Codes& codes) const {
 
 LatentLm::IncrementalDecoder LatentModel::incrementalDecoder() const {
     return [this, cache = nn::KvCache(), read = size_t{0}](const Codes& codes) mutable {
-        const size_t window = network_.priorShape().context;
+        const size_t window = network_.priorConfig().context;
         nn::Indices fresh{codes.empty() ? nn::noIndex : codes.back()};
         if (read == 0 || read == window) {
             cache.truncate(0);
@@ -38,15 +38,12 @@ LatentLm::IncrementalDecoder LatentModel::incrementalDecoder() const {
         read += fresh.size();
         nn::Tape tape(network_.parameters, availableThreads());
         const nn::Value states = network_.priorStates(tape, fresh, 1, &cache);
-        std::vector<double> result =
-            allLogits(gather(states, {static_cast<uint32_t>(fresh.size() - 1)}), network_.priorClasses(tape));
-        nn::softmax(result);
-        return result;
+        return allProbabilities(gather(states, {static_cast<uint32_t>(fresh.size() - 1)}), network_.priorClasses(tape));
     };
 }
 
 double LatentModel::codeLoss(const Codes& codes) const {
-    const size_t length = std::min(network_.priorShape().context, codes.size());
+    const size_t length = std::min(network_.priorConfig().context, codes.size());
     const Codes targets(codes.begin(), codes.end() - static_cast<ptrdiff_t>(codes.size() % length));
     nn::Tape tape(network_.parameters, availableThreads());
     const nn::Value losses =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/api/family.h"
 #include "core/api/latent_lm.h"
 #include "core/models/transformer/latent/latent_network.h"
 
@@ -16,7 +17,7 @@ public:
     std::vector<WordId> decode(const Codes& codes) const override;
     IncrementalDecoder incrementalDecoder() const override;
 
-    /// The mean of −ln p over the codes, each predicted within a window of its own.
+    /// Returns the mean cross-entropy of the codes, predicted in non-overlapping windows.
     double codeLoss(const Codes& codes) const;
 
 private:
@@ -24,7 +25,9 @@ private:
     LatentNetwork network_;
 };
 
-/// What the GPT reads in order to predict windows of so many codes.
+/// Returns the GPT's inputs: the codes shifted right by one within each window of `length`.
 nn::Indices shiftedInWindows(const nn::Indices& codes, size_t length);
+
+Family latentGptFamily();
 
 }  // namespace lexiscope::neural

@@ -20,10 +20,10 @@ LatentNetwork::LatentNetwork(const Vocabulary& vocabulary, const Settings& setti
       embedding(parameters.declare("vectors", vocabulary.size(), settings.count("dim"), {1})),
       codebook(parameters.declare("codebook", codes, entryWidth, {1}, nn::Parameters::Decay::Exempt)),
       output(makeSoftmax({parameters, vocabulary.counts, settings, embedding, settings.count("dim"), true})),
-      gatherTokens_(parameters, "encoder.hidden", group * settings.count("dim"), settings.count("hidden")),
-      narrow_(parameters, "encoder.narrow", settings.count("hidden"), entryWidth),
-      gatherCodes_(parameters, "decoder.input", 3 * entryWidth, settings.count("hidden")),
-      think_(parameters, "decoder.hidden", settings.count("hidden"), settings.count("hidden")),
+      encoderHidden_(parameters, "encoder.hidden", group * settings.count("dim"), settings.count("hidden")),
+      encoderOutput_(parameters, "encoder.narrow", settings.count("hidden"), entryWidth),
+      decoderInput_(parameters, "decoder.input", 3 * entryWidth, settings.count("hidden")),
+      decoderHidden_(parameters, "decoder.hidden", settings.count("hidden"), settings.count("hidden")),
       slots_(slotLayers(parameters, settings)),
       codeVectors_(parameters.usedAs(nn::Parameters::Use::Both,
                                      parameters.declare("code_vectors", codes, settings.count("dim"), {0.03F}))),
@@ -34,7 +34,8 @@ nn::Value LatentNetwork::normalised(const nn::Value& x) {
 }
 
 nn::Value LatentNetwork::encoded(nn::Tape& tape, const nn::Indices& tokens) const {
-    return normalised(narrow_(activate(nn::Activation::Gelu, gatherTokens_(gather(tape(embedding), tokens, group)))));
+    return normalised(
+        encoderOutput_(activate(nn::Activation::Gelu, encoderHidden_(gather(tape(embedding), tokens, group)))));
 }
 
 nn::Indices LatentNetwork::nearest(const nn::Value& points, Vector* closeness) const {
@@ -61,8 +62,8 @@ nn::Value LatentNetwork::decoded(const nn::Value& chosen, size_t sequences) cons
         around.insert(around.end(), {row % length == 0 ? nn::noIndex : row - 1, row,
                                      (row + 1) % length == 0 ? nn::noIndex : row + 1});
     }
-    const nn::Value input = activate(nn::Activation::Gelu, gatherCodes_(gather(chosen, around, 3)));
-    const nn::Value hidden = input + activate(nn::Activation::Gelu, think_(input));  // (codes, hidden)
+    const nn::Value input = activate(nn::Activation::Gelu, decoderInput_(gather(chosen, around, 3)));
+    const nn::Value hidden = input + activate(nn::Activation::Gelu, decoderHidden_(input));  // (codes, hidden)
     nn::Value bySlot;
     for (const nn::Linear& slot : slots_) bySlot = bySlot ? concatRows(bySlot, slot(hidden)) : slot(hidden);
     nn::Indices inOrder(count * group);
