@@ -1,9 +1,9 @@
-// Dauphin, Fan, Auli and Grangier (2017), "Language modeling with gated convolutional networks".
+// Dauphin, Fan, Auli and Grangier (2017), "Language modeling with gated convolutional networks". Each layer adds a GLU:
 //
 //     x ← x + (x ∗ W + b) ⊙ σ(x ∗ V + c)
 //
-// The convolutions are causal: each sees a token and the few before it. Layer normalisation before each takes the place
-// of the paper's weight normalisation, and there are no bottlenecks.
+// The convolutions are causal: each sees a token and the few before it. Unlike the paper, this code applies layer
+// normalisation before each convolution instead of weight normalisation, and has no bottleneck blocks.
 
 #include "core/models/common/family.h"
 #include "core/models/feedforward/feedforward.h"
@@ -52,8 +52,8 @@ private:
         nn::Linear gate;
     };
 
-    /// Each row beside those just before it in its sequence. `earlier` has the rows from before these, and gets the
-    /// last.
+    /// Concatenates each row of `x` with the window − 1 rows before it in its sequence. `earlier` supplies the rows
+    /// that precede `x`, and receives the last rows of `x` for the next call.
     nn::Value windows(const nn::Value& x, size_t sequences, Vector& earlier) const {
         const size_t kept = (window_ - 1) * sequences;
         earlier.resize(kept * width_);
@@ -74,14 +74,16 @@ private:
 }  // namespace
 
 Family convolutionFamily() {
-    const Declaration own{Setting{"window", "Window", 3, "Tokens that each convolution spans."}.between(2, 1000)};
+    const Declaration own{
+        Setting{"window", "Window", 3, "Kernel size: the number of tokens that each convolution spans."}.between(2,
+                                                                                                                 1000)};
     return languageModelFamily(
         {.name = "conv-lm",
          .title = "Gated convolutions",
-         .summary = "A language model of stacked convolutions, each of which lets it see a little further back.",
+         .summary = "A language model of stacked causal convolutions, each of which widens the receptive field.",
          .declaration = shapeDeclaration({"dim", "layers", "context", "dropout", "tie"}) + own + softmaxDeclaration(),
          .presets = {{"best",
-                      "Deeper, with dropout, for some minutes.",
+                      "A deeper model with more dropout; trains for several minutes.",
                       {{"softmax", "sampled"},
                        {"dim", 128},
                        {"layers", 4},

@@ -1,6 +1,6 @@
 #pragma once
 
-// Language models that see a fixed number of tokens.
+// Feed-forward language models, which condition on a fixed number of previous tokens.
 
 #include "core/api/family.h"
 

@@ -1,9 +1,9 @@
-// Mnih and Hinton (2009), "A scalable hierarchical distributed language model".
+// The hierarchical log-bilinear model: Mnih and Hinton (2009), "A scalable hierarchical distributed language model".
 //
 //     r̂ = Σᵢ Cᵢ · r(wᵢ)        P(w) = Π σ(± (r̂ · qₙ + bₙ)) over the nodes n on the tree's path to w
 //
-// Each Cᵢ is a full matrix, as in their log-bilinear model of 2007, and each word has one leaf. The paper clusters the
-// vectors of a first model to get its tree; this one clusters counts of neighbouring words.
+// r(wᵢ) is the embedding of context word i, Cᵢ is a full matrix as in their model of 2007, and each word has one leaf.
+// The paper builds the tree by clustering a first model's embeddings; this code clusters bigram counts instead.
 
 #include <cmath>
 
@@ -82,7 +82,7 @@ public:
 
     std::vector<double> distribution(const nn::Value& state) const override {
         const std::vector<double> scores = allLogits(state, {state.tape()(weights_), state.tape()(bias_)});
-        // Leaves come first, then the root, and every other node after its parent.
+        // The probability of reaching each leaf, then each inner node. A node comes after its parent.
         std::vector<double> reached(2 * counts_.size() - 1, 1);
         for (size_t branch = 0; branch < tree_.children().size(); ++branch) {
             reached[tree_.children()[branch]] =
@@ -110,10 +110,10 @@ Family hlblFamily() {
         {.name = "hlbl",
          .title = "Log-bilinear tree",
          .summary =
-             "A language model with no hidden layer, which finds the next word by yes-or-no questions down a tree.",
+             "A log-bilinear language model: no hidden layer, and a hierarchical softmax over a binary tree of words.",
          .declaration = shapeDeclaration({"dim", "context", "dropout"}),
          .presets = {{"best",
-                      "Wider, with more context, for some minutes.",
+                      "A wider model with a longer context; trains for several minutes.",
                       {{"dim", 160}, {"context", 6}, {"dropout", 0.25}, {"epochs", 6}, {"tokens", 0}}}}},
         {InputMode::Ngram, makeBody<LogBilinear>,
          [](const OutputPlan& plan) { return std::make_unique<TreeOutput>(plan); }},

@@ -2,8 +2,8 @@
 //
 //     y = b + Wx + U · tanh(d + Hx)
 //
-// x is the vectors of the last few words side by side, and W the optional direct connections. Unlike the paper, it
-// trains in batches with AdamW, and may use dropout.
+// x concatenates the embeddings of the context words, y is the logits, and W holds the optional direct connections.
+// Unlike the paper, this code trains on mini-batches with AdamW and can use dropout.
 
 #include "core/models/common/family.h"
 #include "core/models/feedforward/feedforward.h"
@@ -44,16 +44,17 @@ private:
 }  // namespace
 
 Family nnlmFamily() {
-    const Declaration own{Setting{"direct", "Direct connections", false,
-                                  "Let the word vectors reach the output without the hidden layer too."}
-                              .asAdvanced()};
+    const Declaration own{
+        Setting{"direct", "Direct connections", false,
+                "Also connect the embeddings straight to the output layer, skipping the hidden layer."}
+            .asAdvanced()};
     return languageModelFamily(
         {.name = "nnlm",
          .title = "Feed-forward network",
-         .summary = "Bengio's language model: one hidden layer over the vectors of the last few words.",
+         .summary = "Bengio's language model: one hidden layer over the embeddings of the previous few words.",
          .declaration = shapeDeclaration({"dim", "hidden", "context", "dropout"}) + own + softmaxDeclaration(),
          .presets = {{"best",
-                      "Wider, with dropout, for some minutes.",
+                      "A wider model with more dropout; trains for several minutes.",
                       {{"softmax", "sampled"},
                        {"dim", 96},
                        {"hidden", 192},

@@ -13,40 +13,40 @@ namespace {
 
 constexpr size_t profileSize = 128;
 
-/// For each word, the square roots of how often each other comes before it and after it, projected at random.
+/// Returns a random projection of the square roots of each word's bigram counts, with both neighbours: (words, 128).
 Matrix neighbourProfiles(std::span<const WordId> text, size_t words) {
     std::vector<uint64_t> pairs(text.size() - 1);
     for (size_t i = 0; i < pairs.size(); ++i) pairs[i] = uint64_t{text[i]} << 32 | text[i + 1];
     std::ranges::sort(pairs);
-    Matrix marks(2 * words, profileSize);
+    Matrix projection(2 * words, profileSize);
     Random random(1);
-    std::generate_n(marks.data(), marks.rows() * profileSize, [&] { return random.uniform() - 0.5F; });
+    std::generate_n(projection.data(), projection.rows() * profileSize, [&] { return random.uniform() - 0.5F; });
     Matrix profiles(words, profileSize);
     for (size_t begin = 0, end = 0; begin < pairs.size(); begin = end) {
         while (end < pairs.size() && pairs[end] == pairs[begin]) ++end;
         const float weight = std::sqrt(static_cast<float>(end - begin));
         const size_t first = pairs[begin] >> 32;
         const size_t second = pairs[begin] & UINT32_MAX;
-        addScaled(profiles.row(second), weight, marks.row(first));
-        addScaled(profiles.row(first), weight / 2, marks.row(words + second));
+        addScaled(profiles.row(second), weight, projection.row(first));
+        addScaled(profiles.row(first), weight / 2, projection.row(words + second));
     }
     for (size_t word = 0; word < words; ++word) normalise(profiles.row(word));
     return profiles;
 }
 
-class Halver {
+class TreeBuilder {
 public:
-    Halver(std::span<const WordId> text, const std::vector<uint64_t>& counts)
+    TreeBuilder(std::span<const WordId> text, const std::vector<uint64_t>& counts)
         : profiles_(neighbourProfiles(text, counts.size())), weights_(counts.size()), scores_(counts.size()) {
         std::ranges::transform(counts, weights_.begin(), [](uint64_t count) { return std::sqrt(count + 1); });
     }
 
-    /// Adds a node over these words and all below it, and returns what its parent's branch should name.
+    /// Builds the subtree over `words` and returns its root, numbered as in WordTree::children().
     uint32_t grow(std::span<WordId> words) {
         if (words.size() == 1) return words[0];
         const size_t node = children.size() / 2;
         children.resize(children.size() + 2);
-        const size_t cut = halve(words);
+        const size_t cut = split(words);
         const uint32_t left = grow(words.first(cut));
         const uint32_t right = grow(words.subspan(cut));
         children[2 * node] = left;
@@ -57,8 +57,8 @@ public:
     std::vector<uint32_t> children;
 
 private:
-    /// Two-means, with neither side left under a fifth of the words.
-    size_t halve(std::span<WordId> words) {
+    /// Splits `words` by k-means with k = 2 and returns the split point. Each side keeps at least a fifth of them.
+    size_t split(std::span<WordId> words) {
         size_t cut = words.size() / 2;
         for (int round = 0; round < 10 && words.size() > 2; ++round) {
             const Vector left = centre(words.first(cut));
@@ -103,9 +103,9 @@ WordTree::WordTree(std::span<const uint32_t> children, size_t words)
 WordTree WordTree::cluster(std::span<const WordId> text, const std::vector<uint64_t>& counts) {
     std::vector<WordId> words(counts.size());
     std::iota(words.begin(), words.end(), 0);
-    Halver halver(text, counts);
-    halver.grow(words);
-    return {halver.children, counts.size()};
+    TreeBuilder builder(text, counts);
+    builder.grow(words);
+    return {builder.children, counts.size()};
 }
 
 }  // namespace lexiscope::neural

@@ -7,19 +7,19 @@
 
 namespace lexiscope::neural {
 
-/// A binary tree with a word at each leaf. Branches 2n and 2n + 1 leave node n, and node 0 is the root.
+/// The binary tree of a hierarchical softmax. Branches 2n and 2n + 1 leave node n, and node 0 is the root.
 class WordTree {
 public:
     WordTree() = default;
-    /// Takes what children() gave. Throws if that is no tree over so many words.
+    /// Restores a tree from the result of children(). Throws if `children` is not a tree with `words` leaves.
     WordTree(std::span<const uint32_t> children, size_t words);
-    /// Halves the words again and again, keeping together those that have like neighbours in the text.
+    /// Builds a tree by splitting the vocabulary recursively, keeping words with similar neighbours together.
     static WordTree cluster(std::span<const WordId> text, const std::vector<uint64_t>& counts);
 
-    /// Where each branch leads: to a word, or to the number of words plus a node that comes after its own.
+    /// The child at the end of each branch: a word id, or vocabulary size + node number. Children follow their parents.
     const std::vector<uint32_t>& children() const { return children_; }
 
-    /// Visits the branches from a word up to the root.
+    /// Calls `visit(branch)` for each branch on the path from a word up to the root.
     template <typename Visit>
     void climb(WordId word, Visit visit) const {
         const size_t root = children_.size() / 2 + 1;

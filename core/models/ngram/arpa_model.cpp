@@ -20,7 +20,7 @@ void appendRow(Arpa::Section& section, std::span<const WordId> words, float log1
     section.backOffs.push_back(backOff);
 }
 
-/// The rows in the order of their words. Of equal ones, the first stays.
+/// Returns the section sorted by n-gram. Only the first of duplicate rows is kept; `repeats` counts the others.
 Arpa::Section sortedRows(const Arpa::Section& section, size_t length, size_t& repeats) {
     std::vector<uint32_t> order(section.size());
     std::iota(order.begin(), order.end(), 0);
@@ -38,9 +38,9 @@ Arpa::Section sortedRows(const Arpa::Section& section, size_t length, size_t& re
     return sorted;
 }
 
-/// Numbers the words as a Lexicon does, with <s> last, and returns those that can be predicted.
+/// Renumbers the words as a Lexicon does, with <s> last, and returns the vocabulary of words that can be predicted.
 Vocabulary renumber(Arpa& arpa, Warnings& warnings) {
-    // KenLM takes <UNK> for <unk> too.
+    // Like KenLM, accept <UNK> as a spelling of <unk>.
     if (arpa.words.find("<UNK>") && !arpa.words.find(unknownSymbol)) {
         WordList renamed;
         for (size_t id = 0; id < arpa.words.size(); ++id)

@@ -4,13 +4,12 @@
 
 namespace lexiscope::ngram {
 
-/// A back-off model: the longest listed n-gram gives the probability, times the back-off weights of the histories
-/// skipped.
+/// A backoff model: the probability of the longest listed n-gram, times the backoff weight of each longer history.
 class ArpaModel : public TableModel {
 public:
     explicit ArpaModel(const Tensors& weights);
 
-    /// The weights that the constructor reads. It adds <unk>, <s> and </s> if they are missing, and says so.
+    /// Returns the tensors that the constructor reads. Adds <unk>, <s> and </s> if missing, and warns unless it is <s>.
     static Tensors store(Arpa arpa, Warnings& warnings);
 
     bool isNormalised() const override { return true; }
@@ -21,10 +20,10 @@ public:
 private:
     double probability(History history, WordId word) const override;
     std::shared_ptr<TableModel> copy() const override { return std::make_shared<ArpaModel>(*this); }
-    /// `steps`, if not null, gains a row for each term of the sum.
+    /// Returns log₁₀ P(word | history). If `steps` is not null, it gains a row for each term of the sum.
     double log10Of(History history, WordId word, Table* steps) const;
 
-    // By length, from 1. A history that the file does not list has NaN for its probability.
+    // Both are indexed by n-gram length − 1. A history that the file does not list has a log probability of NaN.
     std::vector<std::span<const float>> log10s_;
     std::vector<std::span<const float>> backOffs_;
 };

@@ -1,4 +1,4 @@
-// How a CountedModel shows its working.
+// CountedModel::explain(), which shows term by term how a probability is computed.
 
 #include <cmath>
 
@@ -43,13 +43,13 @@ NgramLm::Arithmetic CountedModel::explain(std::span<const WordId> history, WordI
 
     const auto small = [](double value) { return Cell::significant(value, 3); };
     const double whole = probability(used, word);
-    double reaching = 1;  // the part of the mass that the orders above have passed down
+    double reaching = 1;  // the probability mass that the higher orders leave for this one
     for (size_t length = used.size() + 1; length-- > shortestUsed(used) && reaching > 0;) {
         std::vector<WordId> words(used.end() - static_cast<ptrdiff_t>(length), used.end());
         const Step part = step(words, word);
         words.push_back(word);
         const auto node = trie().find(words);
-        const double weight = smoothing_ == Smoothing::Interpolation ? reaching * (1 - part.passed) : reaching;
+        const double weight = smoothing_ == Smoothing::Interpolation ? reaching * (1 - part.backoff) : reaching;
         result.steps.rows.push_back(
             {spell(lexicon(), words), Cell::integer(node ? trie().values<uint32_t>(length + 1, "counts")[*node] : 0),
              Cell::integer(part.count), Cell::integer(std::llround(part.total)),
@@ -58,11 +58,11 @@ NgramLm::Arithmetic CountedModel::explain(std::span<const WordId> history, WordI
             result.formula += fmt::format(" Here ({} + {:.3g}) / ({} + {:.3g} × {}).", part.count, alpha_, part.total,
                                           alpha_, lexicon().size());
         }
-        reaching *= part.passed;
+        reaching *= part.backoff;
     }
     if (std::isnan(whole)) result.formula += " This history never occurred, so the probability is 0 / 0: undefined.";
     if (reaching * base() > 0 && !std::isnan(whole)) {
-        // Add-α shows no weights, without which 1 / V would not explain the share.
+        // Add-α has no Weight column, so its label spells out the whole term.
         result.steps.rows.push_back(
             {smoothing_ == Smoothing::AddAlpha ? "any word: α / (total + αV)" : "any word: 1 / V", "", "", "", "",
              small(reaching), small(reaching * base())});

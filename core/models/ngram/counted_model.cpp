@@ -20,13 +20,13 @@ Smoothing smoothingNamed(const std::string& name) {
 }  // namespace
 
 Discounts Discounts::estimate(std::span<const uint32_t> adjusted) {
-    std::array<double, 6> having{};  // how many n-grams have each count
-    for (const uint32_t count : adjusted) ++having[std::min(count, 5U)];
-    if (having[1] == 0 || having[2] == 0 || having[3] == 0) return {};
-    const double y = having[1] / (having[1] + 2 * having[2]);
+    std::array<double, 6> countsOfCounts{};  // the number of n-grams with each count
+    for (const uint32_t count : adjusted) ++countsOfCounts[std::min(count, 5U)];
+    if (countsOfCounts[1] == 0 || countsOfCounts[2] == 0 || countsOfCounts[3] == 0) return {};
+    const double y = countsOfCounts[1] / (countsOfCounts[1] + 2 * countsOfCounts[2]);
     Discounts result{.origin = Origin::Estimated};
     for (int k = 1; k <= 3; ++k) {
-        result.amounts[k] = k - (k + 1) * y * having[k + 1] / having[k];
+        result.amounts[k] = k - (k + 1) * y * countsOfCounts[k + 1] / countsOfCounts[k];
         if (result.amounts[k] < 0 || result.amounts[k] > k) return {};
     }
     return result;
@@ -34,9 +34,9 @@ Discounts Discounts::estimate(std::span<const uint32_t> adjusted) {
 
 bool Discounts::isDegenerate(bool fromLittleText) const {
     for (int k = 1; k <= 3 && origin == Origin::Estimated; ++k) {
-        // At either bound, a count would keep all of itself or none.
+        // At either bound, a count would be left undiscounted or be discounted to zero.
         if (amounts[k] <= 0 || amounts[k] >= k) return true;
-        // From a few sentences, chance can also leave a count with less than the one below it keeps.
+        // On a few sentences, sampling noise can also discount a count to below the next smaller count.
         if (fromLittleText && amounts[k] >= amounts[k - 1] + 1) return true;
     }
     return false;
@@ -116,13 +116,13 @@ double CountedModel::probability(History history, WordId word) const {
     double result = base();
     for (size_t length = shortestUsed(history); length <= history.size(); ++length) {
         const Step part = step(history.last(length), word);
-        result = part.own + part.passed * result;
+        result = part.own + part.backoff * result;
     }
     return result;
 }
 
 std::vector<float> CountedModel::fitLambdas(const LmText& text) const {
-    // Each order's own estimate for each token; negative where its history is unseen.
+    // Each order's maximum-likelihood estimate for each token, or -1 where the history is unseen: (tokens, order).
     std::vector<double> estimates(text.tokens.size() * order(), -1);
     for (size_t i = 0; i < text.tokens.size(); ++i) {
         const std::vector<WordId> history = usedHistory(lexicon(), order(), text.sentenceBefore(i));
@@ -135,7 +135,7 @@ std::vector<float> CountedModel::fitLambdas(const LmText& text) const {
     std::vector<double> lambdas(order(), 0.5);
     std::vector<double> upTo(order() + 1, base());
     for (double change = 1, rounds = 0; change > 1e-5 && rounds < 500; ++rounds) {
-        // A token is explained by the top order with chance λ, or else passed down. λ becomes the share it explained.
+        // One EM iteration: of the tokens that reach an order, λ becomes the expected fraction that it generates.
         std::vector<double> explained(order());
         std::vector<double> reached(order());
         for (size_t i = 0; i < text.tokens.size(); ++i) {
@@ -152,7 +152,7 @@ std::vector<float> CountedModel::fitLambdas(const LmText& text) const {
         }
         change = 0;
         for (size_t n = 0; n < order(); ++n) {
-            // Never quite 1, or a word that the held-out text happens to lack would be impossible.
+            // λ stays below 1, or an n-gram unseen in training would have probability 0.
             const double fitted = reached[n] > 0 ? std::min(explained[n] / reached[n], 1 - 1e-6) : lambdas[n];
             change = std::max(change, std::abs(fitted - std::exchange(lambdas[n], fitted)));
         }
@@ -175,7 +175,7 @@ Arpa CountedModel::toArpa() const {
     }
     if (!lexicon().hasBos()) throw Error("ARPA needs <s> and </s>. Export a run with --marks both.");
     Arpa arpa = arpaSkeleton();
-    // For each n-gram of the length before: its probability, and itself without its first word.
+    // For each n-gram of the previous length: its probability, and the node of the n-gram without its first word.
     std::vector<double> shorter{base()};
     std::vector<Node> suffixes{0};
     for (size_t length = 0; length < arpa.sections.size(); ++length) {
@@ -183,20 +183,20 @@ Arpa CountedModel::toArpa() const {
         std::vector<Node> ownSuffixes(own.size());
         parallelFor(trie().size(length), 1024, [&](size_t begin, size_t end) {
             for (Node history = begin; history < end; ++history) {
-                // Add-α uses only a whole history, so shorter ones must lead straight to the uniform distribution.
+                // Add-α uses only the full history, so shorter ones must back off straight to the uniform distribution.
                 const bool opening =
                     length > 0 && arpa.sections[length - 1].words[history * length] == lexicon().start();
                 const bool used =
                     length < order() && (smoothing_ != Smoothing::AddAlpha || length + 1 == order() || opening);
                 if (used && length > 0)
                     arpa.sections[length - 1].backOffs[history] =
-                        static_cast<float>(std::log10(step(length, history, {}).passed));
+                        static_cast<float>(std::log10(step(length, history, {}).backoff));
                 const Trie::Range range = trie().continuations(length, history);
                 Node node = range.begin;
                 for (const WordId word : trie().words(length + 1, range)) {
                     if (length > 0) ownSuffixes[node] = trie().extend(length - 1, suffixes[history], word).value_or(0);
                     const Step part = used ? step(length, history, node) : Step();
-                    own[node] = part.own + part.passed * shorter[ownSuffixes[node]];
+                    own[node] = part.own + part.backoff * shorter[ownSuffixes[node]];
                     if (word != lexicon().start())
                         arpa.sections[length].log10s[node] = static_cast<float>(std::log10(own[node]));
                     ++node;

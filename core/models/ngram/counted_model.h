@@ -8,21 +8,21 @@ namespace lexiscope::ngram {
 
 enum class Smoothing { Mle, AddAlpha, StupidBackoff, Interpolation, KneserNey };
 
-/// What Kneser-Ney takes from adjusted counts of 0, 1, 2, and 3 or more.
+/// The discounts that Kneser-Ney subtracts from adjusted counts of 0, 1, 2, and 3 or more.
 struct Discounts {
     enum class Origin { Estimated, Fallback, Given };
 
     std::array<double, 4> amounts{0, 0.5, 1, 1.5};
     Origin origin = Origin::Fallback;
 
-    /// Gives the fallback where KenLM would fail.
+    /// Estimates the discounts from counts of counts. Returns the fallback values where KenLM would fail.
     static Discounts estimate(std::span<const uint32_t> adjusted);
-    /// Whether this is an estimate that must not be used. Training lists such orders in the tensor "fixed_orders".
+    /// Whether the discounts are an unusable estimate. Training lists such orders in the tensor "fixed_orders".
     bool isDegenerate(bool fromLittleText) const;
     double of(uint32_t count) const { return amounts[std::min(count, 3U)]; }
 };
 
-/// Probabilities worked out from stored counts as they are asked for.
+/// An n-gram model that computes smoothed probabilities from stored counts on demand.
 class CountedModel : public TableModel {
 public:
     CountedModel(const Tensors& weights, const Settings& settings);
@@ -32,18 +32,18 @@ public:
     std::shared_ptr<const NgramLm> withAlpha(double alpha) const override;
     Arpa toArpa() const override;
 
-    /// For each length from 1.
+    /// The discounts of each order, starting with the unigrams.
     const std::vector<Discounts>& discounts() const { return discounts_; }
-    /// Interpolation's λ for each length, fitted by expectation-maximisation so that `text` is as likely as can be.
+    /// Fits each order's interpolation weight λ by expectation-maximisation, to maximise the likelihood of `text`.
     std::vector<float> fitLambdas(const LmText& text) const;
 
 private:
-    /// One order's part in a probability: p = own + passed · (p of the order below).
+    /// One order's contribution to a probability: p = own + backoff · (p of the order below).
     struct Step {
-        uint32_t count = 0;  ///< Of history and word; for Kneser-Ney, adjusted.
-        double total = 0;    ///< Of those over all words; 0 for an unseen history.
+        uint32_t count = 0;  ///< c(history, word); the adjusted count for Kneser-Ney.
+        double total = 0;    ///< The sum of `count` over all words; 0 for an unseen history.
         double own = 0;
-        double passed = 1;
+        double backoff = 1;
     };
     /// Sums over the continuations of one history.
     struct Sums {
@@ -54,9 +54,9 @@ private:
     double probability(History history, WordId word) const override;
     std::shared_ptr<TableModel> copy() const override { return std::make_shared<CountedModel>(*this); }
     Step step(History history, WordId word) const;
-    /// The same for a history of that length, and its continuation, that have been looked up.
+    /// Computes a step from the trie nodes of a history of `length` words and of the whole n-gram.
     Step step(size_t length, std::optional<Node> history, std::optional<Node> whole) const;
-    /// The shortest history that has a say.
+    /// The length of the shortest history that contributes to the probability.
     size_t shortestUsed(History history) const;
     double base() const;
     std::string formula() const;
@@ -64,7 +64,7 @@ private:
 
     Smoothing smoothing_;
     double alpha_;
-    std::vector<std::span<const uint32_t>> counts_;  ///< By the length of the history.
+    std::vector<std::span<const uint32_t>> counts_;  ///< Indexed by the length of the history.
     std::shared_ptr<const std::vector<std::vector<Sums>>> sums_;
     std::vector<Discounts> discounts_;
     std::vector<float> lambdas_;

@@ -10,8 +10,8 @@ namespace {
 
 constexpr WordId boundary = UINT32_MAX;
 
-/// The sentences with their start marks, each between boundaries that no n-gram crosses.
-std::vector<WordId> fenced(const Lexicon& lexicon, const LmText& text) {
+/// Returns the tokens with <s> before each sentence, and between sentences a `boundary` that no n-gram crosses.
+std::vector<WordId> withBoundaries(const Lexicon& lexicon, const LmText& text) {
     std::vector<WordId> tokens{boundary};
     tokens.reserve(text.tokens.size() + 2 * text.sentenceEnds.size() + 1);
     uint32_t begin = 0;
@@ -25,8 +25,8 @@ std::vector<WordId> fenced(const Lexicon& lexicon, const LmText& text) {
 
 /// Every occurrence of the n-grams of one length, grouped by n-gram in the order of the trie.
 struct Occurrences {
-    std::vector<uint32_t> places;  ///< Where each starts.
-    std::vector<uint32_t> bounds;  ///< The group of node i is [bounds[i], bounds[i + 1]).
+    std::vector<uint32_t> positions;  ///< The position at which each occurrence starts.
+    std::vector<uint32_t> bounds;     ///< The group of node i is [bounds[i], bounds[i + 1]).
 };
 
 Occurrences unigramsOf(const std::vector<WordId>& tokens, size_t symbols) {
@@ -35,10 +35,10 @@ Occurrences unigramsOf(const std::vector<WordId>& tokens, size_t symbols) {
         if (token != boundary) ++result.bounds[token + 1];
     }
     std::partial_sum(result.bounds.begin(), result.bounds.end(), result.bounds.begin());
-    result.places.resize(result.bounds.back());
+    result.positions.resize(result.bounds.back());
     std::vector<uint32_t> next = result.bounds;
-    for (uint32_t place = 0; place < tokens.size(); ++place) {
-        if (tokens[place] != boundary) result.places[next[tokens[place]]++] = place;
+    for (uint32_t position = 0; position < tokens.size(); ++position) {
+        if (tokens[position] != boundary) result.positions[next[tokens[position]]++] = position;
     }
     return result;
 }
@@ -46,17 +46,17 @@ Occurrences unigramsOf(const std::vector<WordId>& tokens, size_t symbols) {
 /// Sorts each group by the word that follows, which splits it into the groups of the next length.
 Occurrences lengthen(const Occurrences& shorter, const std::vector<WordId>& tokens, size_t length, Tensors& tensors) {
     const size_t histories = shorter.bounds.size() - 1;
-    std::vector<uint64_t> keys(shorter.places.size());  // the next word, then the place
+    std::vector<uint64_t> keys(shorter.positions.size());  // the next word, then the position
     parallelFor(histories, std::max<size_t>(1, histories / 2000), [&](size_t begin, size_t end) {
         for (size_t i = shorter.bounds[begin]; i < shorter.bounds[end]; ++i) {
-            keys[i] = uint64_t{tokens[shorter.places[i] + length - 1]} << 32 | shorter.places[i];
+            keys[i] = uint64_t{tokens[shorter.positions[i] + length - 1]} << 32 | shorter.positions[i];
         }
         for (size_t node = begin; node < end; ++node)
             std::sort(keys.begin() + shorter.bounds[node], keys.begin() + shorter.bounds[node + 1]);
     });
 
     Occurrences result;
-    result.places.reserve(keys.size());
+    result.positions.reserve(keys.size());
     std::vector<uint32_t> starts{0};
     std::vector<WordId> words;
     for (size_t node = 0; node < histories; ++node) {
@@ -65,27 +65,27 @@ Occurrences lengthen(const Occurrences& shorter, const std::vector<WordId>& toke
             const auto word = static_cast<WordId>(keys[i] >> 32);
             if (std::exchange(previous, word) != word) {
                 words.push_back(word);
-                result.bounds.push_back(result.places.size());
+                result.bounds.push_back(result.positions.size());
             }
-            result.places.push_back(static_cast<uint32_t>(keys[i]));
+            result.positions.push_back(static_cast<uint32_t>(keys[i]));
         }
         starts.push_back(words.size());
     }
-    result.bounds.push_back(result.places.size());
+    result.bounds.push_back(result.positions.size());
     tensors[tensorName(length, "starts")] = Tensor::of(std::move(starts));
     tensors[tensorName(length, "words")] = Tensor::of(std::move(words));
     return result;
 }
 
-/// Without start marks, the start of a sentence counts as one preceding word.
+/// Returns Kneser-Ney's continuation counts. Without <s>, the start of a sentence counts as one preceding word.
 std::vector<uint32_t> adjustedCounts(const Occurrences& found, const std::vector<WordId>& tokens, WordId start) {
     std::vector<uint32_t> adjusted(found.bounds.size() - 1);
     std::vector<Node> lastSeenBefore(start + 2, UINT32_MAX);
     for (Node node = 0; node < adjusted.size(); ++node) {
         for (size_t i = found.bounds[node]; i < found.bounds[node + 1]; ++i) {
-            const uint32_t place = found.places[i];
-            const bool isNew = std::exchange(lastSeenBefore[std::min(tokens[place - 1], start + 1)], node) != node;
-            adjusted[node] += isNew || tokens[place] == start ? 1 : 0;
+            const uint32_t position = found.positions[i];
+            const bool isNew = std::exchange(lastSeenBefore[std::min(tokens[position - 1], start + 1)], node) != node;
+            adjusted[node] += isNew || tokens[position] == start ? 1 : 0;
         }
     }
     return adjusted;
@@ -94,7 +94,7 @@ std::vector<uint32_t> adjustedCounts(const Occurrences& found, const std::vector
 }  // namespace
 
 Tensors countNgrams(const Lexicon& lexicon, const LmText& text, size_t order, const Progress& progress) {
-    const std::vector<WordId> tokens = fenced(lexicon, text);
+    const std::vector<WordId> tokens = withBoundaries(lexicon, text);
     const WordId symbols = lexicon.start() + 1;
     std::vector<WordId> everyWord(symbols);
     std::iota(everyWord.begin(), everyWord.end(), 0);

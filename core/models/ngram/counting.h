@@ -5,8 +5,8 @@
 
 namespace lexiscope::ngram {
 
-/// The tensors of a Trie of all n-grams up to `order`, with their "counts". Below the top order, "adjusted" holds
-/// Kneser-Ney's counts: how many different words precede the n-gram, or its plain count if it starts with <s>.
+/// Returns the tensors of a Trie of all n-grams up to `order`, with their "counts". Below the top order, "adjusted"
+/// holds Kneser-Ney's continuation counts: the distinct words before an n-gram, or its count if it starts with <s>.
 Tensors countNgrams(const Lexicon& lexicon, const LmText& text, size_t order, const Progress& progress = {});
 
 }  // namespace lexiscope::ngram

@@ -19,8 +19,8 @@ size_t storedOrder(const Settings& settings) {
     return std::max<size_t>(1, settings.count("order"));
 }
 
-/// The λs that give each order the weight set by hand, or nothing if they are to be fitted.
-std::optional<std::vector<float>> lambdasByHand(const Settings& settings) {
+/// Converts --weights to one λ for each order. Returns nothing if the weights are to be fitted.
+std::optional<std::vector<float>> givenLambdas(const Settings& settings) {
     const std::string text = settings.text("weights");
     if (trimmed(text).empty()) return std::nullopt;
     const size_t order = settings.count("order");
@@ -46,14 +46,14 @@ std::optional<std::vector<float>> lambdasByHand(const Settings& settings) {
 
 Estimate measureCounts(const TrainingData& data, const Settings& settings) {
     const bool interpolates = settings.text("smoothing") == "interpolation";
-    if (lambdasByHand(settings) && !interpolates)
+    if (givenLambdas(settings) && !interpolates)
         throw UsageError("--weights applies only to --smoothing interpolation.");
-    if (interpolates && !lambdasByHand(settings) && !data.valid) {
+    if (interpolates && !givenLambdas(settings) && !data.valid) {
         throw Error(
             "Interpolation fits its weights on held-out text, and there is none. Give --valid, --holdout or "
             "--weights.");
     }
-    // At most one n-gram of each length for each token, of four stored numbers and two sums.
+    // Each token adds at most one n-gram of each length, and each n-gram takes four stored numbers and two sums.
     const uint64_t tokens = data.train->tokens.size() + 2 * data.train->sentenceEnds.size();
     const uint64_t ngrams = tokens * (storedOrder(settings) - 1);
     return {.vocabulary = Lexicon::build(*data.train, settings).size(),
@@ -69,8 +69,8 @@ double timeCounting(const TrainingData& data, const Settings& settings) {
     return watch.seconds() * static_cast<double>(data.train->tokens.size()) / static_cast<double>(sample.tokens.size());
 }
 
-/// The model of these counts. Orders whose estimated discounts are degenerate are first marked to use fixed ones.
-CountedModel withSoundDiscounts(Tensors& weights, const Settings& settings, size_t tokens) {
+/// Builds the model, after recording in `weights` which orders have degenerate discounts and must use fixed ones.
+CountedModel withValidDiscounts(Tensors& weights, const Settings& settings, size_t tokens) {
     constexpr size_t littleText = 2000;
     CountedModel estimated(weights, settings);
     std::vector<uint32_t> orders;
@@ -93,7 +93,7 @@ void warnOfFixedDiscounts(const CountedModel& model, TrainingSink& sink) {
                           orders.size() > 1 ? "" : "s"));
 }
 
-/// Counting takes moments, so a stopped run keeps nothing and starts again.
+/// Counting is fast, so a stopped run saves no snapshot and restarts from the beginning.
 Outcome count(const TrainingData& data, const Settings& settings, const std::optional<Snapshot>& /*from*/,
               TrainingSink& sink) {
     const Stopwatch watch;
@@ -104,13 +104,13 @@ Outcome count(const TrainingData& data, const Settings& settings, const std::opt
                                               [&] { return sink.stopRequested(); }})};
     snapshot.weights.merge(storeLexicon(lexicon));
     if (settings.text("smoothing") == "interpolation") {
-        const auto byHand = lambdasByHand(settings);
+        const auto given = givenLambdas(settings);
         snapshot.weights["lambdas"] = Tensor::of(
-            byHand ? *byHand : CountedModel(snapshot.weights, settings).fitLambdas(lexicon.encode(*data.valid)));
-        if (!byHand)
+            given ? *given : CountedModel(snapshot.weights, settings).fitLambdas(lexicon.encode(*data.valid)));
+        if (!given)
             sink.warn("The weights were fitted on the validation text, so its perplexity flatters the model a little.");
     }
-    const CountedModel model = withSoundDiscounts(snapshot.weights, settings, text.tokens.size());
+    const CountedModel model = withValidDiscounts(snapshot.weights, settings, text.tokens.size());
     snapshot.position = {text.tokens.size(), 1, watch.seconds()};
     warnOfFixedDiscounts(model, sink);
 
@@ -135,23 +135,26 @@ Outcome count(const TrainingData& data, const Settings& settings, const std::opt
 
 Family countingFamily() {
     const Declaration own{
-        Setting{"order", "Order", 3, "The length of the longest n-gram; 0 gives every word the same probability."}
-            .atMost(6),
-        Setting{"smoothing", "Smoothing", "kneser-ney", "How probability reaches what was never seen."}.oneOf(
-            {"mle", "add-one", "add-alpha", "stupid-backoff", "interpolation", "kneser-ney"}),
-        Setting{"alpha", "α", 0.1, "What add-alpha adds to every count."}.between(1e-9, 1e6).asAdvanced(),
+        Setting{"order", "Order", 3, "The n of the longest n-gram; 0 is the uniform distribution."}.atMost(6),
+        Setting{"smoothing", "Smoothing", "kneser-ney",
+                "The smoothing method, which gives probability to unseen n-grams."}
+            .oneOf({"mle", "add-one", "add-alpha", "stupid-backoff", "interpolation", "kneser-ney"}),
+        Setting{"alpha", "α", 0.1, "The pseudocount that add-alpha smoothing adds to every count."}
+            .between(1e-9, 1e6)
+            .asAdvanced(),
         Setting{"discount", "Discount", 0.0,
-                "What Kneser-Ney takes from every count, such as 0.75. At 0 it estimates three discounts for each "
-                "order (modified Kneser-Ney)."}
+                "Kneser-Ney's absolute discount, such as 0.75; 0 estimates three for each order (modified Kneser-Ney)."}
             .atMost(0.999)
             .asAdvanced(),
         Setting{"weights", "Weights", "",
-                "Interpolation's weights from the unigram up, as in 0.1,0.3,0.6. Without them, they are fitted."}
+                "Interpolation weights from the unigram up, as in 0.1,0.3,0.6. If empty, they are fitted on the "
+                "validation set."}
             .asAdvanced(),
     };
     return {.name = "ngram",
             .title = "N-gram",
-            .summary = "A language model that predicts the next word by counting what followed the last few.",
+            .summary =
+                "A language model that predicts the next word from counts of what followed the previous n − 1 words.",
             .capabilities = {CausalLm::capability, NgramLm::capability},
             .declaration = own + languageModelDeclaration() + runDeclaration(),
             .presets =

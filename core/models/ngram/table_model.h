@@ -5,7 +5,7 @@
 
 namespace lexiscope::ngram {
 
-/// What counted and imported n-gram models share: a trie, and scoring a text one history at a time.
+/// The base of counted and imported n-gram models. It holds the trie and scores a text token by token.
 class TableModel : public NgramLm {
 public:
     const Lexicon& lexicon() const override { return *lexicon_; }
@@ -21,13 +21,13 @@ protected:
 
     TableModel(Lexicon lexicon, const Tensors& weights, size_t order);
 
-    /// `history` is already cut to what the model uses.
+    /// Returns P(word | history). `history` is already truncated to the model's order.
     virtual double probability(History history, WordId word) const = 0;
     virtual std::shared_ptr<TableModel> copy() const = 0;
 
     size_t order() const { return order_; }
     const Trie& trie() const { return trie_; }
-    /// An ARPA model with this one's words, and its sections' words filled in.
+    /// Returns an ARPA model that lists this model's n-grams, with all log probabilities and backoff weights at zero.
     Arpa arpaSkeleton() const;
 
 private:

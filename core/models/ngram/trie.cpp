@@ -12,12 +12,12 @@ Trie::Trie(Tensors tensors) : tensors_(std::move(tensors)) {
     for (size_t length = 1; tensors_.contains(tensorName(length, "words")); ++length) {
         const Level level{tensorNamed(tensors_, tensorName(length, "starts"), 1).values<uint32_t>(),
                           tensorNamed(tensors_, tensorName(length, "words"), 1).values<WordId>()};
+        const size_t symbols = length == 1 ? level.words.size() : size(1);
         if (level.starts.size() != size(length - 1) + 1 || level.starts.back() != level.words.size() ||
-            level.starts.front() != 0 || !std::ranges::is_sorted(level.starts))
+            level.starts.front() != 0 || !std::ranges::is_sorted(level.starts) ||
+            (!level.words.empty() && std::ranges::max(level.words) >= symbols))
             throw Error("The stored n-grams are damaged.");
         levels_.push_back(level);
-        if (!level.words.empty() && std::ranges::max(level.words) >= size(1))
-            throw Error("The stored n-grams are damaged.");
     }
 }
 

@@ -10,14 +10,13 @@
 
 namespace lexiscope::ngram {
 
-/// An n-gram's place among those of its length. The empty n-gram is 0, and a unigram is its word.
+/// An n-gram's index among the n-grams of its length. The empty n-gram is 0, and a unigram's index is its word id.
 using Node = uint32_t;
 
-/// The name under which something about the n-grams of one length is stored.
+/// Returns the name of a tensor about the n-grams of one length, such as "2-grams.counts".
 std::string tensorName(size_t length, std::string_view what);
 
-/// N-grams as a tree of sorted arrays: those that continue one history lie side by side, in the order of their last
-/// word.
+/// A trie of n-grams in sorted arrays. The n-grams that share a history are adjacent and sorted by their last word.
 class Trie {
 public:
     struct Range {
@@ -29,7 +28,7 @@ public:
 
     size_t order() const { return levels_.size(); }
     size_t size(size_t length) const { return length == 0 ? 1 : levels_[length - 1].words.size(); }
-    /// The n-grams one word longer that continue this one.
+    /// Returns the n-grams that extend `history`, which has `length` words, by one word.
     Range continuations(size_t length, Node history) const {
         return {levels_[length].starts[history], levels_[length].starts[history + 1]};
     }
@@ -39,7 +38,7 @@ public:
     std::optional<Node> extend(size_t length, Node history, WordId word) const;
     std::optional<Node> find(std::span<const WordId> words) const;
 
-    /// One stored value for each n-gram of that length.
+    /// Returns the tensor `what`, which has one value for each n-gram of this length.
     template <typename T>
     std::span<const T> values(size_t length, std::string_view what) const {
         const auto found = tensorNamed(tensors_, tensorName(length, what), 1).values<T>();
@@ -47,19 +46,19 @@ public:
         return found;
     }
 
-    /// The words of every n-gram of a length, in the order of their nodes, from those of the length before.
+    /// Returns the words of all n-grams of one length, (n-grams, length). `shorter` is the result for length − 1.
     std::vector<WordId> spellOut(size_t length, const std::vector<WordId>& shorter) const;
 
 private:
     struct Level {
-        std::span<const uint32_t> starts;  ///< For each shorter n-gram, and one more.
+        std::span<const uint32_t> starts;  ///< The first continuation of each history, and then the end.
         std::span<const WordId> words;
     };
     Tensors tensors_;
     std::vector<Level> levels_;
 };
 
-/// The last tokens of a sentence that a model of this order uses, with the start mark if they reach it.
+/// Returns the last order − 1 tokens of a sentence, preceded by <s> if the sentence is shorter and the lexicon has it.
 std::vector<WordId> usedHistory(const Lexicon& lexicon, size_t order, std::span<const WordId> sentence);
 
 std::string spell(const Lexicon& lexicon, std::span<const WordId> tokens);

@@ -7,36 +7,37 @@
 namespace lexiscope::neural {
 namespace {
 
-Setting awdShare(const char* name, const char* label, double initial, const char* help, double most = 0.95) {
+Setting awdSetting(const char* name, const char* label, double initial, const char* help, double most = 0.95) {
     return Setting{name, label, initial, help}.atMost(most).asAdvanced();
 }
 
 Declaration awdDeclaration() {
     Declaration softmax = softmaxDeclaration();
-    std::erase(softmax.front().choices, "adaptive");  // its clusters could not take a task's new words
-    softmax.front().help = "Over every word, or trained on a sample. Perplexity is always exact.";
+    std::erase(softmax.front().choices, "adaptive");  // ULMFiT could not add words to its clusters
+    softmax.front().help = "Train with the full softmax or a sampled softmax. Perplexity always uses the full one.";
     const Declaration own{
-        awdShare("ar", "Activation penalty", 0.5, "α, on the squares of the last layer's states.", 100),
-        awdShare("tar", "Change penalty", 0.5, "β, on the squares of their changes from token to token.", 100),
-        awdShare("average", "Averaging", 0,
-                 "Answer with the mean of the weights over this last share of the run, or from when validation has "
-                 "twice failed to improve; 0 never does.",
-                 1)};
+        awdSetting("ar", "Activation regularisation", 0.5, "α in AR, an L2 penalty on the last layer's states.", 100),
+        awdSetting("tar", "Temporal regularisation", 0.5,
+                   "β in TAR, an L2 penalty on the change in state between tokens.", 100),
+        awdSetting(
+            "average", "Weight averaging", 0,
+            "Average the weights over this last fraction of training, or once validation stalls twice; 0 disables it.",
+            1)};
     return withHelp(shapeDeclaration({"dim", "hidden", "layers", "context", "tie"}), "hidden",
-                    "The width of each layer but the last, which has --dim.") +
+                    "The hidden size of every layer but the last, whose size is --dim.") +
            awdDropoutDeclaration() + own + softmax;
 }
 
 }  // namespace
 
 Declaration awdDropoutDeclaration() {
-    return withHelp(shapeDeclaration({"dropout"}), "dropout", "The share of the last layer's units that is silenced.") +
+    return withHelp(shapeDeclaration({"dropout"}), "dropout", "Dropout rate on the last layer's output.") +
            Declaration{
-               awdShare("word-dropout", "Word dropout", 0.01, "The share of the vocabulary that a step does without."),
-               awdShare("input-dropout", "Input dropout", 0.05, "On word vectors, with one mask for each sequence."),
-               awdShare("hidden-dropout", "Hidden dropout", 0.05, "Between layers, with one mask for each sequence."),
-               awdShare("weight-dropout", "Weight dropout", 0.1,
-                        "On the recurrent weights, with one mask for each step.")};
+               awdSetting("word-dropout", "Embedding dropout", 0.01,
+                          "Dropout rate on whole rows of the embedding matrix."),
+               awdSetting("input-dropout", "Input dropout", 0.05, "Variational dropout rate on the embeddings."),
+               awdSetting("hidden-dropout", "Hidden dropout", 0.05, "Variational dropout rate between layers."),
+               awdSetting("weight-dropout", "Weight drop", 0.1, "DropConnect rate on the hidden-to-hidden weights.")};
 }
 
 AwdStack::AwdStack(nn::Parameters& parameters, const Settings& settings)
@@ -61,7 +62,7 @@ nn::Value AwdStack::states(const nn::Value& vectors, size_t sequences, Past past
 nn::Value AwdStack::read(const nn::Value& vectors, const nn::BatchSizes& steps, nn::RecurrentState& state,
                          bool predicting) const {
     nn::Indices owners;
-    nn::Indices earlier;  // the row of the token before, or its own for the first
+    nn::Indices earlier;  // the previous token's row; a first token has its own
     for (size_t before = 0; const size_t count : steps) {
         for (size_t sequence = 0; sequence < count; ++sequence) {
             earlier.push_back(owners.size() - before);
@@ -91,10 +92,10 @@ Family awdLstmFamily() {
     Family family = languageModelFamily(
         {.name = "awd-lstm",
          .title = "AWD-LSTM",
-         .summary = "An LSTM with dropout on its weights and everywhere else: the language model that ULMFiT tunes.",
+         .summary = "An LSTM with weight drop and variational dropout: the language model that ULMFiT fine-tunes.",
          .declaration = awdDeclaration(),
          .presets = {{"best",
-                      "The paper's recipe at a smaller size: averaged SGD at a constant rate, for some minutes.",
+                      "The paper's recipe, scaled down: averaged SGD at a constant learning rate.",
                       {{"dim", 200},
                        {"hidden", 400},
                        {"context", 35},
@@ -116,7 +117,7 @@ Family awdLstmFamily() {
                        {"epochs", 5},
                        {"tokens", 0}}},
                      {"pretrain",
-                      "A base for ULMFiT, from two passes over a few million words.",
+                      "A pretrained model for ULMFiT: two epochs over a few million words.",
                       {{"dim", 200},
                        {"hidden", 400},
                        {"context", 32},
@@ -137,7 +138,7 @@ Family awdLstmFamily() {
          {"dropout", 0.05},
          {"lr", 0.012}});
     family.capabilities.push_back(tunableLstm);
-    return withLstmInsides(std::move(family), awdArchitecture(), "dim");
+    return withLstmStates(std::move(family), awdArchitecture(), "dim");
 }
 
 }  // namespace lexiscope::neural

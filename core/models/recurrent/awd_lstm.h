@@ -1,12 +1,13 @@
 #pragma once
 
-// Merity, Keskar and Socher (2018): an LSTM that is regularised everywhere.
+// AWD-LSTM, the averaged-SGD weight-dropped LSTM (Merity, Keskar and Socher 2018). With h the last layer's output:
 //
-//     loss = cross-entropy + α · mean(dropped hidden²) + β · mean((hidden − previous hidden)²)
+//     loss = cross-entropy + α · mean(dropout(hₜ)²) + β · mean((hₜ − hₜ₋₁)²)
 //
-// Dropout falls on whole words, on the recurrent weights, and between layers with one mask for each sequence. The last
-// layer is as wide as a word's vector, so that the table serves for the output too. Unlike the paper's, all sequences
-// have one length, and the reported loss leaves the two penalties out.
+// The penalties are activation regularisation (AR) and temporal activation regularisation (TAR). Dropout applies to
+// embedding rows, the recurrent weights (weight drop), and between layers with one mask per sequence (variational
+// dropout). The last layer has the embedding dimension, so the output weights can be tied to the embedding matrix.
+// Unlike the paper, this code uses one sequence length throughout, and the reported loss omits the two penalties.
 
 #include "core/api/family.h"
 #include "core/models/common/network.h"
@@ -23,8 +24,7 @@ public:
 
     nn::Value lookedUp(const nn::Value& vectors, const nn::Indices& tokens) const override;
     nn::Value states(const nn::Value& vectors, size_t sequences, Past past) const override;
-    /// For sequences of any lengths, with rows in the order of time. `predicting` adds the output's dropout and
-    /// penalties.
+    /// Runs the layers over packed sequences, in time-major order. `predicting` adds output dropout, AR and TAR.
     nn::Value read(const nn::Value& vectors, const nn::BatchSizes& steps, nn::RecurrentState& state,
                    bool predicting) const;
 
@@ -41,7 +41,7 @@ private:
     std::vector<nn::Lstm> layers_;
 };
 
-/// The five kinds of dropout.
+/// The settings for the five dropout rates.
 Declaration awdDropoutDeclaration();
 Architecture awdArchitecture();
 Family awdLstmFamily();

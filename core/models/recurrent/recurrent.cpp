@@ -10,7 +10,7 @@
 namespace lexiscope::neural {
 namespace {
 
-/// `Sums` is how many weighted sums a unit takes at each step.
+/// A stack of recurrent layers. `Sums` is the number of pre-activations per unit: 1 for an RNN and 4 for an LSTM.
 template <nn::Value (*Recur)(const nn::Value&, const nn::Value&, size_t, Vector&), size_t Sums>
 class RecurrentStack : public Body {
 public:
@@ -71,7 +71,7 @@ public:
     }
 
     std::vector<Matrix> hiddenStates(std::span<const Encoding> encodings, int threads) const override {
-        // Shorter passages are padded at their ends, which nothing before can see.
+        // Shorter texts are padded on the right, where padding cannot affect the real tokens.
         nn::Indices tokens(std::ranges::max_element(encodings, {}, &Encoding::size)->size() * encodings.size(),
                            nn::noIndex);
         nn::Indices rows;
@@ -122,10 +122,10 @@ Declaration recurrentDeclaration() {
 Family rnnFamily() {
     return languageModelFamily({.name = "rnn",
                                 .title = "Simple recurrent network",
-                                .summary = "Elman's language model: one state that each word rewrites.",
+                                .summary = "Elman's language model: one hidden state that is updated at each token.",
                                 .declaration = recurrentDeclaration(),
                                 .presets = {{"best",
-                                             "Wider, with dropout, for some minutes.",
+                                             "A wider model with more dropout; trains for several minutes.",
                                              {{"softmax", "sampled"},
                                               {"dim", 192},
                                               {"dropout", 0.15},
@@ -152,7 +152,7 @@ Family lstmFamily() {
          .summary = "A recurrent language model whose gates choose what to remember and what to forget.",
          .declaration = recurrentDeclaration(),
          .presets = {{"best",
-                      "Wider, with dropout, for some minutes.",
+                      "A wider model with more dropout; trains for several minutes.",
                       {{"softmax", "sampled"},
                        {"dim", 256},
                        {"hidden", 256},
@@ -187,10 +187,10 @@ Family lstmFamily() {
          {"batch", 96},
          {"dropout", 0.05},
          {"lr", 0.015}});
-    return withLstmInsides(std::move(family), architecture, "hidden");
+    return withLstmStates(std::move(family), architecture, "hidden");
 }
 
-Family withLstmInsides(Family family, const Architecture& architecture, const std::string& topWidth) {
+Family withLstmStates(Family family, const Architecture& architecture, const std::string& topWidth) {
     family.capabilities.insert(family.capabilities.end(), {Gates::capability, Contextual::capability});
     family.load = [=](const Tensors& weights, const Settings& settings) {
         return std::make_shared<LstmLm>(architecture, weights, settings, settings.count(topWidth));

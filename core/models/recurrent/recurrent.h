@@ -1,13 +1,14 @@
 #pragma once
 
-// Elman (1990) with Mikolov et al. (2010), and Hochreiter and Schmidhuber (1997) with Zaremba et al. (2014).
+// Recurrent language models: the simple RNN (Elman 1990; Mikolov et al. 2010) and the LSTM (Hochreiter and Schmidhuber
+// 1997; Zaremba et al. 2014).
 //
 //     rnn     hidden = tanh(W · x + U · previous hidden + b)
 //     lstm    cell   = forgetGate ⊙ previous cell + inputGate ⊙ candidate
 //             hidden = outputGate ⊙ tanh(cell)
 //
-// The state is carried through the whole text, but gradients go back only --context tokens. Dropout spares the
-// recurrent connections. Tying (Press and Wolf 2017) projects the top layer to --dim if it has another width.
+// The state is carried through the whole text, but backpropagation through time is truncated at --context tokens.
+// Recurrent connections have no dropout. Weight tying (Press and Wolf 2017) adds a projection if --hidden is not --dim.
 
 #include "core/api/family.h"
 #include "core/models/common/network.h"
@@ -17,7 +18,7 @@ namespace lexiscope::neural {
 Family rnnFamily();
 Family lstmFamily();
 
-/// Lets a family of LSTMs show its gates and layers. `topWidth` is the setting that sizes its last layer.
-Family withLstmInsides(Family family, const Architecture& architecture, const std::string& topWidth);
+/// Makes a family's LSTMs expose their gates and hidden states. `topWidth` names the setting for the last layer's size.
+Family withLstmStates(Family family, const Architecture& architecture, const std::string& topWidth);
 
 }  // namespace lexiscope::neural

@@ -19,37 +19,37 @@ namespace {
 
 using Halves = std::vector<qfloat16>;
 
-std::vector<size_t> firstRowsOf(const Features::Order& order) {
+std::vector<size_t> firstRowsOf(const Features::Request& request) {
     std::vector<size_t> firsts{0};
-    for (const Example& example : order.task.examples) {
-        firsts.push_back(firsts.back() + (order.task.kind == Dataset::Kind::Pairs ? 2
-                                          : order.rows == Features::Rows::All     ? example.labels.size()
-                                                                                  : example.labelled()));
+    for (const Example& example : request.task.examples) {
+        firsts.push_back(firsts.back() + (request.task.kind == Dataset::Kind::Pairs ? 2
+                                          : request.rows == Features::Rows::All     ? example.labels.size()
+                                                                                    : example.labelled()));
     }
     return firsts;
 }
 
-/// Works out features on one thread.
+/// Computes features on one thread.
 class Extractor {
 public:
-    Extractor(const Features::Order& order, const Model& model)
-        : order_(order), vectors_(dynamic_cast<const WordVectors*>(&model)), row_(featureWidth(order.base)) {
+    Extractor(const Features::Request& request, const Model& model)
+        : request_(request), vectors_(dynamic_cast<const WordVectors*>(&model)), row_(featureWidth(request.base)) {
         if (const auto* contextual = dynamic_cast<const Contextual*>(&model)) states_.emplace(*contextual);
     }
 
     Halves of(std::span<const Example> examples) {
-        const bool byWord = order_.task.kind == Dataset::Kind::Tokens;
+        const bool byWord = request_.task.kind == Dataset::Kind::Tokens;
         std::vector<Words> sentences;
         for (const Example& example : examples) {
             sentences.push_back(byWord ? example.words : wordsOf(example.text));
-            if (order_.task.kind == Dataset::Kind::Pairs) sentences.push_back(wordsOf(example.second));
+            if (request_.task.kind == Dataset::Kind::Pairs) sentences.push_back(wordsOf(example.second));
         }
-        const std::vector<Matrix> layers = states_ ? states_->of(sentences, 1) : tableRows(sentences);
+        const std::vector<Matrix> layers = states_ ? states_->of(sentences, 1) : staticEmbeddings(sentences);
         Halves result;
         for (size_t i = 0, first = 0; i < sentences.size(); first += sentences[i++].size()) {
             if (!byWord) appendMean(layers, first, sentences[i].size(), result);
             for (size_t word = 0; byWord && word < sentences[i].size(); ++word) {
-                if (order_.rows == Features::Rows::All || !examples[i].labels[word].empty())
+                if (request_.rows == Features::Rows::All || !examples[i].labels[word].empty())
                     appendMean(layers, first + word, 1, result);
             }
         }
@@ -57,15 +57,15 @@ public:
     }
 
 private:
-    std::vector<Matrix> tableRows(const std::vector<Words>& sentences) const {
+    std::vector<Matrix> staticEmbeddings(const std::vector<Words>& sentences) const {
         Words all;
         for (const Words& sentence : sentences) all.insert(all.end(), sentence.begin(), sentence.end());
         std::vector<Matrix> layers;
         Matrix& rows = layers.emplace_back(all.size(), vectors_->dimension());
         for (size_t i = 0; i < all.size(); ++i) {
             const auto word = vectors_->findInAnyCase(all[i]);
-            if (word && !order_.untrained) std::ranges::copy(vectors_->vector(*word), rows.row(i).begin());
-            if (word && order_.untrained)
+            if (word && !request_.untrained) std::ranges::copy(vectors_->vector(*word), rows.row(i).begin());
+            if (word && request_.untrained)
                 std::ranges::generate(rows.row(i),
                                       [random = Random(1).fork(*word)]() mutable { return random.uniform() - 0.5F; });
         }
@@ -86,17 +86,18 @@ private:
         }
     }
 
-    const Features::Order& order_;
+    const Features::Request& request_;
     const WordVectors* vectors_;
     std::optional<WordStates> states_;
     Vector row_;
 };
 
-void extract(const Features::Order& order, const Progress& progress, const std::function<void(const Halves&)>& take) {
-    const bool contextual = dynamic_cast<const Contextual*>(order.base.model.get()) != nullptr;
-    const auto model = order.untrained && contextual ? order.base.untrained() : order.base.model;
-    const std::span examples = order.task.examples;
-    // Some hundred words at a time: enough for fast products, and few enough to stay in the cache.
+void extract(const Features::Request& request, const Progress& progress,
+             const std::function<void(const Halves&)>& take) {
+    const bool contextual = dynamic_cast<const Contextual*>(request.base.model.get()) != nullptr;
+    const auto model = request.untrained && contextual ? request.base.untrained() : request.base.model;
+    const std::span examples = request.task.examples;
+    // Batches of a few hundred words are large enough for fast matrix products and small enough for the CPU cache.
     std::vector<size_t> cuts{0};
     for (size_t i = 0, bytes = 0; i < examples.size(); ++i) {
         bytes += examples[i].text.size() + examples[i].second.size();
@@ -106,9 +107,9 @@ void extract(const Features::Order& order, const Progress& progress, const std::
     }
     std::deque<Extractor> extractors;
     while (extractors.size() < std::min<size_t>(availableThreads(), cuts.size() - 1))
-        extractors.emplace_back(order, *model);
+        extractors.emplace_back(request, *model);
     for (size_t first = 0; first + 1 < cuts.size();) {
-        progress.step("Reading with the base", static_cast<double>(first) / static_cast<double>(cuts.size()));
+        progress.step("Extracting features", static_cast<double>(first) / static_cast<double>(cuts.size()));
         std::vector<Halves> parts(std::min(4 * extractors.size(), cuts.size() - 1 - first));
         std::atomic<size_t> next = 0;
         onThreads(static_cast<int>(extractors.size()), [&](int thread) {
@@ -121,7 +122,7 @@ void extract(const Features::Order& order, const Progress& progress, const std::
     }
 }
 
-/// Deletes the files that were used longest ago, until the cache has room for a new one.
+/// Deletes the least recently used files until the cache has room for `wanted` bytes. Files used in the last hour stay.
 void makeRoom(const Path& folder, uint64_t wanted) {
     constexpr uint64_t capacity = 8'000'000'000;
     std::filesystem::create_directories(folder);
@@ -134,21 +135,21 @@ void makeRoom(const Path& folder, uint64_t wanted) {
 
 }  // namespace
 
-std::vector<Contextual::LayerShape> outlineOf(const Base& base) {
+std::vector<Contextual::LayerShape> layersOf(const Base& base) {
     if (const auto* contextual = dynamic_cast<const Contextual*>(base.model.get())) return contextual->layerShapes();
     return {
         {"vectors", dynamic_cast<const WordVectors&>(*base.model).dimension(), Contextual::LayerShape::Reach::Token}};
 }
 
 size_t featureWidth(const Base& base) {
-    return std::ranges::max(outlineOf(base), {}, &Contextual::LayerShape::width).width;
+    return std::ranges::max(layersOf(base), {}, &Contextual::LayerShape::width).width;
 }
 
-uint64_t Features::Order::bytes() const {
-    return firstRowsOf(*this).back() * outlineOf(base).size() * featureWidth(base) * sizeof(qfloat16);
+uint64_t Features::Request::bytes() const {
+    return firstRowsOf(*this).back() * layersOf(base).size() * featureWidth(base) * sizeof(qfloat16);
 }
 
-Path Features::Order::file() const {
+Path Features::Request::file() const {
     constexpr size_t fewestExamples = 200;
     if (base.cache.empty() || task.examples.size() < fewestExamples) return {};
     QCryptographicHash hash(QCryptographicHash::Blake2b_256);
@@ -162,22 +163,22 @@ Path Features::Order::file() const {
     return base.cache / (hash.result().toHex().toStdString() + ".f16");
 }
 
-Features::Features(const Order& order, const Progress& progress)
-    : firstRows_(firstRowsOf(order)),
-      layers_(outlineOf(order.base).size()),
-      width_(featureWidth(order.base)),
+Features::Features(const Request& request, const Progress& progress)
+    : firstRows_(firstRowsOf(request)),
+      layers_(layersOf(request.base).size()),
+      width_(featureWidth(request.base)),
       ones_(width_, 1),
       zeros_(width_) {
-    const Path path = order.file();
+    const Path path = request.file();
     if (path.empty()) {
-        extract(order, progress, [this](const Halves& part) { own_.insert(own_.end(), part.begin(), part.end()); });
+        extract(request, progress, [this](const Halves& part) { own_.insert(own_.end(), part.begin(), part.end()); });
         values_ = own_.data();
         return;
     }
-    if (std::error_code missing; file_size(path, missing) != order.bytes()) {
-        makeRoom(path.parent_path(), order.bytes());
+    if (std::error_code missing; file_size(path, missing) != request.bytes()) {
+        makeRoom(path.parent_path(), request.bytes());
         OutputFile out(path);
-        extract(order, progress, [&](const Halves& part) {
+        extract(request, progress, [&](const Halves& part) {
             out.write({reinterpret_cast<const char*>(part.data()), part.size() * sizeof(qfloat16)});
         });
         out.commit();

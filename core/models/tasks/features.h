@@ -8,36 +8,36 @@
 
 namespace lexiscope::neural {
 
-/// The layers of a base. Word vectors have just one.
-std::vector<Contextual::LayerShape> outlineOf(const Base& base);
-/// The width of a layer's features: that of the widest layer, as the others are repeated to fill it.
+/// Returns the layers of a base model. Static word embeddings count as one layer.
+std::vector<Contextual::LayerShape> layersOf(const Base& base);
+/// Returns the width of the widest layer. A narrower layer's features are repeated to fill this width.
 size_t featureWidth(const Base& base);
 
-/// A frozen model's vectors for a task, at every layer and in 16 bits. A sentence's are the mean of its words'.
-/// Those of a large task are kept on disk, and are not worked out again.
+/// A frozen model's hidden states for a task's examples, at every layer and in float16. A sentence's features are the
+/// mean over its words. The features of a large task are cached on disk.
 class Features {
 public:
-    /// Of a task that labels words.
+    /// Which words get a row in a token-labelling task.
     enum class Rows { Labelled, All };
 
-    struct Order {
+    struct Request {
         const Base& base;
         const Dataset& task;
         Rows rows;
         bool untrained = false;
 
         uint64_t bytes() const;
-        /// Empty if they are too few to keep.
+        /// The cache file; empty if there is no cache or the task is too small to need one.
         Path file() const;
     };
 
-    Features(const Order& order, const Progress& progress);
+    Features(const Request& request, const Progress& progress);
 
-    /// An example has the rows up to the next one's first: one for each word, or for each text.
+    /// An example's rows run from here to the next example's first row: one for each word, or one for each text.
     size_t firstRow(size_t example) const { return firstRows_[example]; }
     size_t layers() const { return layers_; }
     size_t width() const { return width_; }
-    /// `normalised` gives a mean of 0 and a variance of 1 to the first `out.size()` numbers.
+    /// Copies the first `out.size()` features of a row. `normalised` applies layer normalisation to them.
     void read(size_t row, size_t layer, bool normalised, std::span<float> out) const;
 
 private:

@@ -7,14 +7,13 @@ namespace lexiscope::neural {
 Declaration layerChoiceDeclaration() {
     return {
         Setting{"layer", "Layer", "mix",
-                "What to read of the base: mix (learned weights), top, top-four (side by side), or a number from 0, "
-                "its input."},
-        Setting{
-            "layer-norm", "Normalise layers", true,
-            "Give each vector a mean of 0 and a variance of 1 first, so that weights do not just make up for scale."}
+                "The base model's layer to use: mix (a learned scalar mix), top, top-four (concatenated), or a number, "
+                "where 0 is the embeddings."},
+        Setting{"layer-norm", "Layer normalisation", true,
+                "Normalise each layer first, so that the mix's weights do not just compensate for scale."}
             .asAdvanced(),
-        Setting{"mix-penalty", "Mix penalty", 0.0,
-                "Adds this times ‖s‖² to the loss, which draws the weights softmax(s) towards equal ones."}
+        Setting{"mix-penalty", "Scalar mix penalty", 0.0,
+                "The weight of an L2 penalty ‖s‖², which pulls the scalar mix's weights softmax(s) towards uniform."}
             .atMost(1000)
             .asAdvanced()};
 }

@@ -7,24 +7,24 @@
 
 namespace lexiscope::neural {
 
-/// --layer, --layer-norm and --mix-penalty
+/// The settings --layer, --layer-norm and --mix-penalty.
 Declaration layerChoiceDeclaration();
 
-/// What a task takes from its base's layers: their mix, one of them, or the top four side by side.
+/// Selects a task's features from the base model's layers: a scalar mix, one layer, or the top four concatenated.
 class LayerChoice {
 public:
     /// `choice` is a value of --layer. Throws if the base has no such layer.
     LayerChoice(nn::Parameters& parameters, const std::string& name, const std::string& choice, size_t layers);
 
     bool reads(size_t layer) const { return layer >= first_ && layer < end_; }
-    /// How many times as wide as a layer its result is.
+    /// The number of layers that are concatenated in the result.
     size_t parts() const { return mix_ ? 1 : end_ - first_; }
-    /// Layers that it does not read may be empty.
+    /// Combines the layers. A layer for which reads() is false may be empty.
     nn::Value operator()(const std::vector<nn::Value>& layers) const;
     nn::Value penalised(const nn::Value& losses, float strength) const {
         return mix_ ? mix_->penalised(losses, strength) : losses;
     }
-    /// Null if it has none.
+    /// The scalar mix, or null if there is none.
     const nn::ScalarMix* mix() const { return mix_ ? &*mix_ : nullptr; }
 
 private:

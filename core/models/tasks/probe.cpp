@@ -1,10 +1,10 @@
-// A linear probe (Alain and Bengio 2016) on a frozen model: p(label) = softmax(W · features + b).
+// A linear probe (Alain and Bengio 2016) on a frozen model:  p(label) = softmax(W · features + b).
 //
-// A pair's features are [u; v; |u − v|; u ⊙ v], as in Conneau et al. (2017). Numbers are fitted by least squares.
-// Each layer is centred on its mean in training. The bias could do that, but only slowly where the vectors all point
-// one way, as an untrained model's do, and a control that has not converged would flatter the model.
-// The controls are more such heads, which see the same batches: one on each layer alone, and all of these again on an
-// untrained model of the base's shape.
+// A sentence pair's features are [u; v; |u − v|; u ⊙ v] (Conneau et al. 2017). Regression uses squared error.
+// Each layer is centred on its training mean. The bias could learn that, but only slowly when all vectors point one way
+// as in an untrained model, and a control that has not converged would flatter the trained model.
+// The controls are further probes trained on the same batches: one on each single layer, and then every probe again on
+// a randomly initialised model of the same architecture.
 
 #include <algorithm>
 
@@ -20,17 +20,17 @@ class Probe : public TaskNetwork {
 public:
     explicit Probe(TaskPlan taskPlan)
         : TaskNetwork(std::move(taskPlan)),
-          layers_(outlineOf(plan.bases.at("base")).size()),
+          layers_(layersOf(plan.bases.at("base")).size()),
           width_(featureWidth(plan.bases.at("base")) * (isPaired() ? 4 : 1)) {
-        const auto addStandard = [this](const std::string& name) {
-            standards_.push_back(
+        const auto addStandardiser = [this](const std::string& name) {
+            standardisers_.push_back(
                 {parameters.declare(name + "means", layers_, width_, {}, nn::Parameters::Decay::Exempt),
                  parameters.declareVector(name + "scales", layers_, 1)});
         };
-        addStandard("");
+        addStandardiser("");
         addHead("", plan.settings.text("layer"), false);
         if (!plan.settings.flag("controls")) return;
-        addStandard("controls.untrained.");
+        addStandardiser("controls.untrained.");
         addHead("untrained", plan.settings.text("layer"), true);
         for (size_t layer = 0; layer < layers_ && layers_ > 1; ++layer) {
             addHead(fmt::format("layer_{}", layer), std::to_string(layer), false);
@@ -39,7 +39,7 @@ public:
     }
 
     Features::Rows rowsRead() const override { return Features::Rows::Labelled; }
-    const LayerChoice* layerChoice() const override { return &heads_.front().choice; }
+    const nn::ScalarMix* mix() const override { return heads_.front().choice.mix(); }
     size_t floatsPerRow() const override { return 3 * heads_.size() * width_ + 2 * layers_ * width_; }
 
     void fit(const TaskInputs& inputs) override {
@@ -48,18 +48,18 @@ public:
              i < inputs.task.examples.size(); i += step)
             sample.push_back(i);
         nn::Tape tape(parameters);
-        for (size_t i = 0; i < standards_.size() * layers_; ++i) {
+        for (size_t i = 0; i < standardisers_.size() * layers_; ++i) {
             const size_t layer = i % layers_;
             const bool untrained = i >= layers_;
             const nn::Value x = layerOf(tape, inputs, untrained, sample, layer);
-            const Standard& standard = standards_[i / layers_];
-            const std::span mean(parameters.writable(standard.means) + layer * width_, width_);
+            const Standardiser& standardiser = standardisers_[i / layers_];
+            const std::span mean(parameters.writable(standardiser.means) + layer * width_, width_);
             for (size_t row = 0; row < x.rows(); ++row)
                 addScaled(mean, 1 / static_cast<float>(x.rows()), {x.row(row), width_});
             const nn::Value centred = layerOf(tape, inputs, untrained, sample, layer);
             const float deviation = norm(centred.values()) / std::sqrt(static_cast<float>(centred.size()));
             if (plan.settings.flag("layer-norm"))
-                parameters.writable(standard.scales)[layer] = 1 / std::max(deviation, 0.01F);
+                parameters.writable(standardiser.scales)[layer] = 1 / std::max(deviation, 0.01F);
         }
     }
 
@@ -117,15 +117,15 @@ public:
 
 private:
     struct Head {
-        std::string name;  ///< Empty for the probe's own.
+        std::string name;  ///< Empty for the main probe.
         bool untrained;
         LayerChoice choice;
         nn::Parameter weights;
         nn::Parameter bias;
     };
 
-    /// Fitted once, and not learned.
-    struct Standard {
+    /// The mean and scale of each layer, which are computed before training and not learned.
+    struct Standardiser {
         nn::Parameter means;
         nn::Parameter scales;
     };
@@ -143,7 +143,7 @@ private:
 
     nn::Value layerOf(nn::Tape& tape, const TaskInputs& inputs, bool untrained, Examples examples, size_t layer) const {
         const Features& features = (untrained ? inputs.untrained : inputs.trained).value();
-        const Standard& standard = standards_[untrained ? 1 : 0];
+        const Standardiser& standardiser = standardisers_[untrained ? 1 : 0];
         const size_t texts = isPaired() ? 2 : 1;
         std::vector<size_t> rows;
         for (const uint32_t example : examples) {
@@ -161,8 +161,8 @@ private:
                 own[2 * size + j] = std::abs(own[j] - own[size + j]);
                 own[3 * size + j] = own[j] * own[size + j];
             }
-            kernels::addScaled(own, -1, parameters[standard.means].values + layer * width_, width_);
-            kernels::scale(own, parameters[standard.scales].values[layer], width_);
+            kernels::addScaled(own, -1, parameters[standardiser.means].values + layer * width_, width_);
+            kernels::scale(own, parameters[standardiser.scales].values[layer], width_);
         }
         return x;
     }
@@ -184,7 +184,7 @@ private:
 
     size_t layers_;
     size_t width_;
-    std::vector<Standard> standards_;  ///< For the base, and for its untrained twin.
+    std::vector<Standardiser> standardisers_;  ///< For the base model, then for its untrained copy.
     std::vector<Head> heads_;
 };
 
@@ -194,17 +194,17 @@ Family probeFamily() {
     return taskFamily(
         {.name = "probe",
          .title = "Probe",
-         .summary = "A linear classifier on a frozen model's layers, which learns how much to lean on each.",
+         .summary = "A linear classifier on a frozen model's hidden states, with a learned scalar mix of the layers.",
          .declaration = {Setting{"controls", "Controls", true,
-                                 "Also probe each layer alone, and an untrained model of the same shape."}},
-         .presets = {{"default", "Eight passes over the cached features."}},
+                                 "Also probe each single layer, and a randomly initialised model."}},
+         .presets = {{"default", "Eight epochs over the cached features."}},
          .sizeSettings = {"batch"},
          .baseRoles = {{"base",
-                        "The frozen run to probe: any with contextual vectors or word vectors.",
+                        "The frozen run to probe: any with contextual or static word embeddings.",
                         {Contextual::capability, WordVectors::capability},
                         true}},
          .defaultsForTask = [](const Dataset& task,
-                               const Json&) { return suitedToTask(task, Features::Rows::Labelled, 256, 8, 600); }},
+                               const Json&) { return defaultsForSize(task, Features::Rows::Labelled, 256, 8, 600); }},
         makeTaskNetwork<Probe>, {{"epochs", 8}, {"lr", 0.005}, {"clip", 0}});
 }
 

@@ -1,10 +1,10 @@
-// TagLM (Peters et al. 2017): a BiLSTM-CRF tagger that is also given a frozen language model's states.
+// TagLM (Peters et al. 2017): a BiLSTM-CRF tagger that also receives a frozen language model's hidden states.
 //
-//     x = [word vector; own vector; characters(word)]
-//     h = BiLSTM₂([BiLSTM₁(x); states])       or the states join x, or both x and h
+//     x = [pretrained embedding; learned embedding; charCNN(word)]
+//     h = BiLSTM₂([BiLSTM₁(x); states])        --join can concatenate the states to x, or to both x and h, instead
 //     p(tags) = CRF(W · h + b)
 //
-// The word vectors stay frozen, and a small table of its own learns beside them. A word without a tag may have any.
+// The pretrained embeddings stay frozen. The CRF's loss sums over all possible tags of an unlabelled word.
 
 #include "core/api/word_vectors.h"
 #include "core/models/common/characters.h"
@@ -17,13 +17,13 @@
 namespace lexiscope::neural {
 namespace {
 
-/// The states of the base, as the tagger takes them.
+/// The base model's hidden states, which are concatenated to the tagger's own.
 class JoinedStates {
 public:
     JoinedStates(nn::Parameters& parameters, const TaskPlan& plan) {
         const Base* base = plan.base("base");
         if (base == nullptr) return;
-        const std::vector<Contextual::LayerShape> layerShapes = outlineOf(*base);
+        const std::vector<Contextual::LayerShape> layerShapes = layersOf(*base);
         choice.emplace(parameters, "mix", plan.settings.text("layer"), layerShapes.size());
         width_ = featureWidth(*base);
         join_ = plan.settings.text("join");
@@ -40,9 +40,9 @@ public:
         if (std::ranges::count(layerShapes, Halves, &Contextual::LayerShape::reach) > 0) width_ /= 2;
     }
 
-    /// How many numbers join at "input", "middle" or "output".
-    size_t widthAt(const char* place) const {
-        return choice && join_.find(place) != std::string::npos ? width_ * choice->parts() : 0;
+    /// Returns the number of features concatenated at "input", "middle" or "output".
+    size_t widthAt(const char* site) const {
+        return choice && join_.find(site) != std::string::npos ? width_ * choice->parts() : 0;
     }
 
     nn::Value of(nn::Tape& tape, const Features& features, TaskNetwork::Examples examples, size_t rows) const {
@@ -55,7 +55,7 @@ public:
                     features.read(row, layer, normalised_, {layers[layer].row(done++), width_});
             }
         }
-        // Normalised states would drown those of an LSTM, which lie within ±1.
+        // Unscaled, layer-normalised states would dominate the LSTM's, which lie within ±1.
         return (normalised_ ? 0.3F : 1.0F) * (*choice)(layers);
     }
 
@@ -88,7 +88,7 @@ public:
     }
 
     Features::Rows rowsRead() const override { return Features::Rows::All; }
-    const LayerChoice* layerChoice() const override { return states_.choice ? &*states_.choice : nullptr; }
+    const nn::ScalarMix* mix() const override { return states_.choice ? states_.choice->mix() : nullptr; }
     size_t floatsPerRow() const override { return 70 * count("hidden") + 12 * inputWidth() + 16 * states_.widthAt(""); }
 
     nn::Value losses(nn::Tape& tape, const TaskInputs& inputs, Examples examples) const override {
@@ -99,7 +99,7 @@ public:
             const Example& example = inputs.task.examples[examples[i]];
             for (const std::string& label : example.labels)
                 tags.push_back(plan.labels.names.find(label).value_or(nn::noIndex));
-            // A sentence's loss is shared out among its labelled words.
+            // A sentence's loss is divided equally among its labelled words.
             owners.insert(owners.end(), example.labelled(), i);
             shares.resize(owners.size(), 1 / static_cast<float>(example.labelled()));
         }
@@ -143,7 +143,7 @@ private:
         return batch;
     }
 
-    /// Whatever their own lengths, their numbers get a deviation of a half. An unknown word has zeros.
+    /// Returns the pretrained embeddings, each scaled to a root mean square of 0.5. An unknown word gets zeros.
     nn::Value frozenVectors(nn::Tape& tape, const WordList& words) const {
         const size_t size = vectors_->dimension();
         nn::Value rows = tape.zeros(words.size(), size);
@@ -159,9 +159,9 @@ private:
         const auto unknown = static_cast<WordId>(plan.words.size());
         nn::Indices known(batch.types.size());
         for (size_t i = 0; i < known.size(); ++i) {
-            // Training forgets some words, or it would never learn to do without them.
-            const bool forgotten = tape.isTraining() && tape.random.uniform() < rate / 2;
-            known[i] = forgotten
+            // Word dropout replaces some words with <unk>, so that the tagger learns to handle unknown words.
+            const bool dropped = tape.isTraining() && tape.random.uniform() < rate / 2;
+            known[i] = dropped
                            ? unknown
                            : plan.words.words.find(qString(batch.types[i]).toLower().toStdString()).value_or(unknown);
         }
@@ -169,8 +169,8 @@ private:
         if (vectors_ != nullptr) types = concatColumns(frozenVectors(tape, batch.types), types);
         const nn::Value states =
             inputs.trained ? states_.of(tape, *inputs.trained, examples, batch.tokens.size()) : nn::Value();
-        const auto joined = [&](const nn::Value& x, const char* place) {
-            return dropout(states_.widthAt(place) > 0 ? concatColumns(x, states) : x, rate);
+        const auto joined = [&](const nn::Value& x, const char* site) {
+            return dropout(states_.widthAt(site) > 0 ? concatColumns(x, states) : x, rate);
         };
         nn::Value x = gather(types, batch.tokens);  // (words, vectors + dim + filters)
         x = lower_(joined(x, "input"), batch.sequences);
@@ -190,15 +190,15 @@ private:
 
 Declaration tagLmDeclaration() {
     Declaration shape = shapeDeclaration({"dim", "hidden", "dropout"});
-    shape = withHelp(shape, "dim", "Numbers in the word vectors that it learns itself.");
-    shape = withHelp(shape, "hidden", "Cells in each direction of its two LSTM layers.");
+    shape = withHelp(shape, "dim", "The dimension of the word embeddings that the tagger learns.");
+    shape = withHelp(shape, "hidden", "The hidden size of each direction in the two BiLSTM layers.");
     return shape + Declaration{filtersSetting(),
                                Setting{"join", "Join at", "middle",
-                                       "Where the base's states come in: after the first LSTM as in TagLM, at the "
-                                       "input, or at both input and output."}
+                                       "Where the base model's hidden states are concatenated: after the first BiLSTM "
+                                       "as in TagLM, at the input, or at both input and output."}
                                    .oneOf({"middle", "input", "input-output"}),
                                Setting{"directions", "Directions", "both",
-                                       "Take all of the base's states, or only those that have read forward."}
+                                       "Use both directions of the base model, or only its forward language model."}
                                    .oneOf({"both", "forward"})
                                    .asAdvanced()};
 }
@@ -209,14 +209,14 @@ Family tagLmFamily() {
     return taskFamily(
         {.name = "taglm",
          .title = "TagLM",
-         .summary = "A BiLSTM-CRF tagger on word vectors and characters, helped by a frozen language model.",
+         .summary = "A BiLSTM-CRF tagger on word embeddings, characters and a frozen language model's states.",
          .declaration = tagLmDeclaration(),
-         .presets = {{"default", "Eight passes over the examples."}},
+         .presets = {{"default", "Eight epochs over the examples."}},
          .sizeSettings = {"hidden", "dim", "batch"},
-         .baseRoles = {{"base", "A frozen run whose states the tagger is given.", {Contextual::capability}},
-                       {"vectors", "A run whose word vectors the tagger is given.", {WordVectors::capability}}},
+         .baseRoles = {{"base", "A frozen run whose hidden states the tagger reads.", {Contextual::capability}},
+                       {"vectors", "A run whose word embeddings the tagger reads.", {WordVectors::capability}}},
          .defaultsForTask = [](const Dataset& task,
-                               const Json&) { return suitedToTask(task, Features::Rows::All, 640, 8, 200); }},
+                               const Json&) { return defaultsForSize(task, Features::Rows::All, 640, 8, 200); }},
         makeTaskNetwork<TagLm>,
         {{"dim", 32}, {"hidden", 80}, {"filters", 64}, {"dropout", 0.3}, {"epochs", 8}, {"lr", 0.008}});
 }

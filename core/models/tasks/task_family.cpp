@@ -1,4 +1,4 @@
-// What every network for a task shares: how it is trained, scored, stored and asked.
+// Training, evaluation, storage and prediction for the models that learn a task on frozen features.
 
 #include <algorithm>
 #include <numeric>
@@ -24,19 +24,19 @@ nn::Indices rowCounts(const Dataset& task, Features::Rows rows) {
     return counts;
 }
 
-std::vector<Features::Order> ordersFor(const TaskNetwork& network, const Dataset& task, bool controls) {
-    std::vector<Features::Order> orders;
+std::vector<Features::Request> requestsFor(const TaskNetwork& network, const Dataset& task, bool controls) {
+    std::vector<Features::Request> requests;
     const Base* base = network.plan.base("base");
-    if (base != nullptr) orders.push_back({*base, task, network.rowsRead()});
-    if (base != nullptr && controls && !network.controls().empty())
-        orders.push_back({*base, task, network.rowsRead(), true});
-    return orders;
+    if (base == nullptr) return requests;
+    requests.push_back({*base, task, network.rowsRead()});
+    if (controls && !network.controls().empty()) requests.push_back({*base, task, network.rowsRead(), true});
+    return requests;
 }
 
 TaskInputs inputsFor(const TaskNetwork& network, const Dataset& task, bool controls, const Progress& progress) {
     TaskInputs inputs{task};
-    for (const Features::Order& order : ordersFor(network, task, controls))
-        (order.untrained ? inputs.untrained : inputs.trained).emplace(order, progress);
+    for (const Features::Request& request : requestsFor(network, task, controls))
+        (request.untrained ? inputs.untrained : inputs.trained).emplace(request, progress);
     return inputs;
 }
 
@@ -71,10 +71,10 @@ public:
     }
 
     std::shared_ptr<const Labeller> remixed(const std::vector<double>& weights) const override {
-        const LayerChoice* choice = network_->layerChoice();
-        if (choice == nullptr || choice->mix() == nullptr) return Labeller::remixed(weights);
+        const nn::ScalarMix* mix = network_->mix();
+        if (mix == nullptr) return Labeller::remixed(weights);
         return std::make_shared<TaskModel>(make_, network_->plan,
-                                           choice->mix()->reweighted(network_->parameters, weights_, weights));
+                                           mix->reweighted(network_->parameters, weights_, weights));
     }
 
 private:
@@ -97,27 +97,27 @@ TaskPlan planFor(const TrainingData& data, const Settings& settings) {
     return {LabelSet::of(train), counted.types.frequent(2, 0), data.bases, settings};
 }
 
-class LearningLabels : public nn::ExampleObjective {
+class TaskObjective : public nn::ExampleObjective {
 public:
-    LearningLabels(MakeTaskNetwork make, TaskPlan plan, std::map<std::string, std::shared_ptr<const Dataset>> tasks)
+    TaskObjective(MakeTaskNetwork make, TaskPlan plan, std::map<std::string, std::shared_ptr<const Dataset>> tasks)
         : make_(make), network_(make(std::move(plan))), tasks_(std::move(tasks)) {
         setLengths(rowCounts(*tasks_.at("train"), network_->rowsRead()), network_->plan.settings);
     }
 
     const TaskNetwork& network() const { return *network_; }
 
-    /// The features that are yet to be worked out.
-    std::vector<Features::Order> missingFeatures() const {
-        std::vector<Features::Order> missing;
+    /// Returns the requests for features that are not cached yet.
+    std::vector<Features::Request> missingFeatures() const {
+        std::vector<Features::Request> missing;
         for (const auto& [role, task] : tasks_) {
-            for (const Features::Order& order : ordersFor(*network_, *task, true)) {
-                if (!exists(order.file())) missing.push_back(order);
+            for (const Features::Request& request : requestsFor(*network_, *task, true)) {
+                if (!exists(request.file())) missing.push_back(request);
             }
         }
         return missing;
     }
 
-    void readWithBase(const Progress& progress) {
+    void extractFeatures(const Progress& progress) {
         for (const auto& [role, task] : tasks_) inputs_.emplace(role, inputsFor(*network_, *task, true, progress));
     }
 
@@ -158,17 +158,17 @@ public:
         return scores;
     }
 
-    /// A probe is not chosen by validation, which would favour it over its controls.
+    /// A probe keeps its last snapshot, because selection on the validation set would favour it over its controls.
     std::optional<double> selectionMetric(const Scores& scores) const override {
         if (network_->rowsRead() == Features::Rows::Labelled) return std::nullopt;
         return -TaskScore{.figures = scores}.value();
     }
 
     Scores parameterMetrics() const override {
-        const LayerChoice* choice = network_->layerChoice();
-        if (choice == nullptr || choice->mix() == nullptr) return {};
-        Scores scores{{"mix/gamma", choice->mix()->gamma(network_->parameters)}};
-        for (const double weight : choice->mix()->weights(network_->parameters))
+        const nn::ScalarMix* mix = network_->mix();
+        if (mix == nullptr) return {};
+        Scores scores{{"mix/gamma", mix->gamma(network_->parameters)}};
+        for (const double weight : mix->weights(network_->parameters))
             scores.emplace(fmt::format("mix/layer_{}", scores.size() - 1), weight);
         return scores;
     }
@@ -182,25 +182,27 @@ private:
     std::map<std::string, TaskInputs> inputs_;
 };
 
-Estimate measureTask(LearningLabels& objective) {
+Estimate measureTask(MakeTaskNetwork make, const TrainingData& data, const Settings& settings) {
+    TaskObjective objective(make, planFor(data, settings), data.tasks);
     const TaskPlan& plan = objective.network().plan;
     Estimate estimate = nn::measure(objective, plan.settings, objective.network().floatsPerRow());
     estimate.labels = plan.labels.names.size();
-    for (const Features::Order& order : objective.missingFeatures()) estimate.cacheBytes += order.bytes();
+    for (const Features::Request& request : objective.missingFeatures()) estimate.cacheBytes += request.bytes();
     estimate.diskBytes += estimate.cacheBytes;
+    estimate.memoryBytes += (1 + objective.network().controls().size()) * scoringBytes(data.tasks, plan.labels);
     if (const Base* base = plan.base("base")) estimate.dimension = featureWidth(*base);
     return estimate;
 }
 
-/// Times a few examples, without the cache, and scales that up.
+/// Estimates the training time in seconds from a trial on a few uncached examples.
 double timeTask(MakeTaskNetwork make, const TrainingData& data, const Settings& settings) {
-    const LearningLabels whole(make, planFor(data, settings), data.tasks);
+    const TaskObjective whole(make, planFor(data, settings), data.tasks);
     const Dataset& train = *data.tasks.at("train");
     const auto few = std::make_shared<Dataset>(Dataset{train.name, train.kind});
     for (size_t i = 0; i < train.examples.size(); i += 1 + train.examples.size() / 24)
         few->examples.push_back(train.examples[i]);
-    LearningLabels trial(make, whole.network().plan, {{"train", few}});
-    trial.readWithBase({});
+    TaskObjective trial(make, whole.network().plan, {{"train", few}});
+    trial.extractFeatures({});
     double seconds = nn::timeTrial(trial, settings);
     if (settings.count("epochs") > 0 && settings.count("steps") + settings.count("tokens") == 0 &&
         settings.real("max-seconds") == 0)
@@ -208,14 +210,14 @@ double timeTask(MakeTaskNetwork make, const TrainingData& data, const Settings& 
     const Stopwatch watch;
     inputsFor(trial.network(), *few, false, {});
     const double eachExample = watch.seconds() / static_cast<double>(few->examples.size()) / availableThreads();
-    for (const Features::Order& order : whole.missingFeatures())
-        seconds += eachExample * static_cast<double>(order.task.examples.size());
+    for (const Features::Request& request : whole.missingFeatures())
+        seconds += eachExample * static_cast<double>(request.task.examples.size());
     return seconds;
 }
 
 }  // namespace
 
-Json suitedToTask(const Dataset& task, Features::Rows rows, size_t rowsPerStep, size_t epochs, size_t fewestSteps) {
+Json defaultsForSize(const Dataset& task, Features::Rows rows, size_t rowsPerStep, size_t epochs, size_t fewestSteps) {
     const nn::Indices counts = rowCounts(task, rows);
     const size_t total = std::reduce(counts.begin(), counts.end(), size_t{0});
     const size_t batch = std::max<size_t>(2, std::min(rowsPerStep * counts.size() / total, counts.size() / 40));
@@ -226,25 +228,19 @@ Family taskFamily(Family family, MakeTaskNetwork make, const Json& defaults) {
     family.capabilities = {Labeller::capability};
     family.learnsFrom = Family::Data::Labels;
     const Declaration training = withDefaults(
-        withHelp(nn::trainingDeclaration(), "epochs", "Passes over the examples, at most; 0 sets no limit."),
+        withHelp(nn::trainingDeclaration(), "epochs", "Maximum number of passes over the examples; 0 sets no limit."),
         {{"snapshots", 1}, {"patience", 0}, {"validations", 8}, {"weight-decay", 0}});
     family.declaration = withDefaults(family.declaration + layerChoiceDeclaration() + training, defaults) +
                          taskDeclaration() + Declaration{encodingSetting()} + runDeclaration();
     family.lengthSettings = nn::lengthSettings();
     family.smallTextDefaults = {{"holdout", 0.0}};
-    family.measure = [make](const TrainingData& data, const Settings& settings) {
-        LearningLabels objective(make, planFor(data, settings), data.tasks);
-        Estimate estimate = measureTask(objective);
-        estimate.memoryBytes +=
-            (1 + objective.network().controls().size()) * scoringBytes(data.tasks, objective.network().plan.labels);
-        return estimate;
-    };
+    family.measure = std::bind_front(measureTask, make);
     family.timeTrial = std::bind_front(timeTask, make);
     family.train = [make](const TrainingData& data, const Settings& settings, std::optional<Snapshot> from,
                           TrainingSink& sink) {
-        LearningLabels objective(make, planFor(data, settings), data.tasks);
-        objective.readWithBase({[&](std::string_view stage, double fraction) { sink.prepare(stage, fraction); },
-                                [&] { return sink.stopRequested(); }});
+        TaskObjective objective(make, planFor(data, settings), data.tasks);
+        objective.extractFeatures({[&](std::string_view stage, double fraction) { sink.prepare(stage, fraction); },
+                                   [&] { return sink.stopRequested(); }});
         return nn::train(objective, settings, std::move(from), sink);
     };
     family.loadOn = [make](const Tensors& weights, const Settings& settings, const Bases& bases) {

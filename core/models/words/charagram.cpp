@@ -20,7 +20,7 @@ TextSettings foldingOf(const Settings& settings) {
     return TextSettings::from({{"fold-case", settings.flag("fold-case")}, {"tidy", settings.flag("tidy")}});
 }
 
-/// The two texts of each pair as tokens, side by side.
+/// Shuffles the pairs and treats each whole text as a token: pair i is tokens 2i and 2i + 1.
 TokenizedText pairsOf(const Dataset& task, const Settings& settings) {
     std::vector<size_t> order(task.examples.size());
     std::iota(order.begin(), order.end(), 0);
@@ -43,35 +43,35 @@ public:
           margin_(static_cast<float>(settings.real("margin"))),
           batch_(settings.count("batch")),
           rows_(pairsOf(*data.tasks.at("train"), settings).types.words, scheme_, sharedBias),
-          table_(rows_.tableRows(), settings.count("dim")) {
+          embedding_(rows_.tableRows(), settings.count("dim")) {
         for (const auto& [role, task] : data.tasks) {
             Part& part = parts_[role] = {pairsOf(*task, settings), {}};
             for (size_t text = 0; text < part.pairs.types.size(); ++text)
                 part.rows.push_back(rowsOf(part.pairs.types.words[text]));
         }
         Random random(settings.count("seed"));
-        table_.randomise(random, 0.5F / std::sqrt(static_cast<float>(settings.count("dim"))));
+        embedding_.randomise(random, 0.5F / std::sqrt(static_cast<float>(settings.count("dim"))));
     }
 
     const Vocabulary& vocabulary() const { return parts_.at("train").pairs.types; }
     size_t length(const std::string& role) const override {
         return parts_.contains(role) ? parts_.at(role).pairs.tokens.size() / 2 : 0;
     }
-    size_t stretchLength() const override { return batch_; }
+    size_t chunkLength() const override { return batch_; }
     double untrainedLoss() const override { return 1; }
 
     Stepper stepper(const std::string& role) override {
-        return [this, &part = parts_.at(role)](vectors::Stretch stretch) {
-            // Half of the pairs' rivals change from epoch to epoch: as many texts again are drawn at random.
+        return [this, &part = parts_.at(role)](vectors::Chunk chunk) {
+            // As many random texts again join the batch, so half of the candidate negatives change every epoch.
             const std::vector<WordId>& all = part.pairs.tokens;
-            std::vector<WordId> texts(&all[2 * stretch.begin], &all[2 * stretch.end - 1] + 1);
+            std::vector<WordId> texts(&all[2 * chunk.begin], &all[2 * chunk.end - 1] + 1);
             const size_t paired = texts.size();
-            while (texts.size() < 2 * paired) texts.push_back(all[stretch.random.below(all.size())]);
-            return step(part, texts, paired, stretch.rate);
+            while (texts.size() < 2 * paired) texts.push_back(all[chunk.random.below(all.size())]);
+            return step(part, texts, paired, chunk.rate);
         };
     }
 
-    /// The mean reciprocal rank of each pair's second text among all the texts of its part, seen from the first.
+    /// Returns the mean reciprocal rank of each pair's second text, when all texts are ranked by cosine to the first.
     std::map<std::string, double> scores(const std::string& role) const override {
         const Part& part = parts_.at(role);
         std::vector<WordId> texts(part.rows.size());
@@ -93,15 +93,15 @@ public:
     }
 
     Tensors weights() const override {
-        return SubwordVectors::store(vocabulary(), {scheme_, sharedBias, rows_.buckets(), table_.stored()});
+        return SubwordVectors::store(vocabulary(), {scheme_, sharedBias, rows_.buckets(), embedding_.stored()});
     }
     Tensors state() const override { return {}; }
-    void restore(const Snapshot& snapshot) override { table_.restore(snapshot.weights, "pieces"); }
+    void restore(const Snapshot& snapshot) override { embedding_.restore(snapshot.weights, "pieces"); }
 
 private:
     struct Part {
         TokenizedText pairs;
-        std::vector<std::vector<uint32_t>> rows;  ///< Of each text.
+        std::vector<std::vector<uint32_t>> rows;  ///< The embedding rows that each text sums.
     };
 
     struct Encoded {
@@ -112,7 +112,7 @@ private:
         std::span<const float> unit(size_t text) const { return {&units[text * stride], stride}; }
     };
 
-    /// N-grams that training never saw are passed over.
+    /// Returns the embedding rows of the bias and of the text's n-grams, skipping n-grams unseen in training.
     std::vector<uint32_t> rowsOf(std::string_view text) const {
         std::vector<uint32_t> rows{0};
         for (const std::string& gram : scheme_.gramsOf(text)) {
@@ -123,10 +123,10 @@ private:
     }
 
     Encoded encode(const Part& part, const std::vector<WordId>& texts) const {
-        const size_t stride = table_.columns();
+        const size_t stride = embedding_.columns();
         Encoded result{stride, Vector(texts.size() * stride), {}};
         for (float* own = result.units.data(); const WordId text : texts) {
-            kernels::sumRows(table_.data(), stride, part.rows[text].data(), nullptr, part.rows[text].size(), own);
+            kernels::sumRows(embedding_.data(), stride, part.rows[text].data(), nullptr, part.rows[text].size(), own);
             kernels::activate(kernels::Activation::Tanh, own, own, stride);
             result.lengths.push_back(normalise({own, stride}));
             own += stride;
@@ -134,7 +134,7 @@ private:
         return result;
     }
 
-    /// The first `paired` texts are pairs, and the rest only rivals.
+    /// Takes one SGD step. The first `paired` texts form pairs, and the rest serve only as negative examples.
     kernels::Loss step(const Part& part, const std::vector<WordId>& texts, size_t paired, float rate) {
         const Encoded encoded = encode(part, texts);
         const size_t stride = encoded.stride;
@@ -155,22 +155,22 @@ private:
             for (size_t i = 0; i < texts.size(); ++i) {
                 if (texts[i] == texts[text] || texts[i] == texts[partner]) own[i] = -INFINITY;
             }
-            const size_t rival = std::ranges::max_element(own) - own.begin();
-            if (margin_ - wanted + own[rival] <= 0) continue;
-            loss.total += margin_ - wanted + own[rival];
+            const size_t negative = std::ranges::max_element(own) - own.begin();
+            if (margin_ - wanted + own[negative] <= 0) continue;
+            loss.total += margin_ - wanted + own[negative];
             draw(text, partner, rate);
-            draw(text, rival, -rate);
+            draw(text, negative, -rate);
         }
         for (size_t text = 0; rate > 0 && text < texts.size(); ++text) {
             const std::span own(&steps[text * stride], stride);
             const float length = encoded.lengths[text];
             if (length == 0 || dot(own, own) == 0) continue;
-            // Back through the division by its length, and through tanh.
+            // The backward pass through the length normalisation and tanh.
             const std::span<const float> unit = encoded.unit(text);
             addScaled(own, -dot(own, unit), unit);
             for (size_t i = 0; i < stride; ++i) own[i] *= 1 / length - length * unit[i] * unit[i];
             const std::vector<uint32_t>& rows = part.rows[texts[text]];
-            kernels::addToRows(table_.data(), stride, rows.data(), rows.size(), own.data());
+            kernels::addToRows(embedding_.data(), stride, rows.data(), rows.size(), own.data());
         }
         return loss;
     }
@@ -179,7 +179,7 @@ private:
     float margin_;
     size_t batch_;
     SubwordRows rows_;
-    vectors::Rows table_;
+    vectors::Rows embedding_;
     std::map<std::string, Part> parts_;
 };
 
@@ -201,16 +201,16 @@ Estimate measureCharagram(const TrainingData& data, const Settings& settings) {
 Declaration charagramDeclaration() {
     const Declaration own{
         Setting{"batch", "Batch", 16,
-                "Pairs in a step; each is told apart from the others. With too many, all vectors become one."}
+                "Pairs in each step, which are each other's negative examples. Too many make the embeddings collapse."}
             .between(2, 2000)
             .asAdvanced(),
-        Setting{"margin", "Margin", 0.6, "By how much a pair's cosine should beat that to the nearest other text."}
+        Setting{"margin", "Margin", 0.6, "How far a pair's cosine should exceed the hardest negative example's."}
             .atMost(2)
             .asAdvanced()};
     Declaration data = taskDeclaration();
     std::erase_if(data, [](const Setting& setting) { return setting.name == "label-column"; });
-    const Declaration shared =
-        withHelp(vectors::sharedSettings({"dim", "epochs", "lr", "snapshots"}), "epochs", "Passes over the pairs.");
+    const Declaration shared = withHelp(vectors::sharedSettings({"dim", "epochs", "lr", "snapshots"}), "epochs",
+                                        "The number of passes over the pairs.");
     return withDefaults(shared, {{"dim", 200}, {"epochs", 15}, {"lr", 0.1}, {"snapshots", 1}}) + own +
            subwordDeclaration(2, 5) + data +
            withHelp(only(textDeclaration(), {"fold-case", "tidy", "encoding"}), "fold-case", "Lower-case every text.") +
@@ -223,7 +223,7 @@ Family charagramFamily() {
     return {
         .name = "charagram",
         .title = "Charagram",
-        .summary = "Vectors made of character n-grams alone, trained to bring paraphrases together.",
+        .summary = "Embeddings built only from character n-grams, trained to bring paraphrases together.",
         .capabilities = {WordVectors::capability, Subwords::capability},
         .declaration = charagramDeclaration(),
         .presets = {{"default", "N-grams of two to five characters."}},

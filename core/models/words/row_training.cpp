@@ -19,35 +19,35 @@ size_t epochsPerSnapshot(const Settings& settings) {
                             (settings.count("epochs") + settings.count("snapshots") - 1) / settings.count("snapshots"));
 }
 
-/// The loss is measured on every window of a small text, and on a sample of a large one's.
+/// The loss is computed on every window of a small text, but only on every nth window of a large one.
 size_t measureEvery(size_t tokens) {
     return std::clamp<size_t>(tokens / 100000, 1, 128);
 }
 
-/// One pass over the data of a role.
+/// One pass over the training, validation or test data.
 struct Pass {
     RowModel& model;
     std::string role;
     int threads;
     size_t length = model.length(role);
-    size_t stretches = (length + model.stretchLength() - 1) / model.stretchLength();
+    size_t chunks = (length + model.chunkLength() - 1) / model.chunkLength();
 
-    /// Stretches [next, end), handed out in order to the threads that train on them.
+    /// The chunks [next, end), which the threads take in order.
     struct Round {
         size_t next;
         size_t end;
         kernels::Loss loss;
     };
 
-    Stretch stretch(size_t index, Random random, double rate, double fraction = 1) const {
-        const size_t size = model.stretchLength();
+    Chunk chunk(size_t index, Random random, double rate, double fraction = 1) const {
+        const size_t size = model.chunkLength();
         return {
             index * size, std::min(length, (index + 1) * size), random, static_cast<float>(rate), measureEvery(length),
             fraction};
     }
 
-    /// Works through a round, or until `proceed(done)`, which runs on the calling thread, says no.
-    void run(Round& round, const std::function<Stretch(size_t)>& stretchAt,
+    /// Processes a round's chunks until none is left or `proceed(done)`, called on the calling thread, returns false.
+    void run(Round& round, const std::function<Chunk(size_t)>& chunkAt,
              const std::function<bool(size_t)>& proceed) const {
         std::atomic<size_t> next = round.next;
         std::atomic<bool> stop = false;
@@ -55,7 +55,7 @@ struct Pass {
         onThreads(static_cast<int>(std::min<size_t>(threads, round.end - round.next)), [&](int thread) {
             const RowModel::Stepper step = model.stepper(role);
             for (size_t index = 0; !stop && (index = next++) < round.end;) {
-                const kernels::Loss loss = step(stretchAt(index));
+                const kernels::Loss loss = step(chunkAt(index));
                 if (thread == 0 && !proceed(index + 1)) stop = true;
                 const std::lock_guard lock(lossMutex);
                 round.loss.total += loss.total;
@@ -73,8 +73,8 @@ public:
           settings_(settings),
           sink_(sink),
           pass_{model, "train", static_cast<int>(settings.integer("threads"))},
-          total_(pass_.stretches * settings.count("epochs")),
-          rate_(settings.real("lr")) {}
+          total_(pass_.chunks * settings.count("epochs")),
+          learningRate_(settings.real("lr")) {}
 
     Outcome run(std::optional<Snapshot> from) {
         if (from) {
@@ -88,9 +88,9 @@ public:
             save(true);
         }
         while (done_ < total_) {
-            const size_t epoch = done_ / pass_.stretches + 1;
+            const size_t epoch = done_ / pass_.chunks + 1;
             trainEpoch();
-            const bool whole = done_ == epoch * pass_.stretches;
+            const bool whole = done_ == epoch * pass_.chunks;
             if (whole) evaluate("valid");
             if (done_ == total_) evaluate("test");
             const bool keep = whole && (epoch % epochsPerSnapshot(settings_) == 0 || done_ == total_);
@@ -105,30 +105,30 @@ private:
     double fraction(size_t done) const { return static_cast<double>(done) / static_cast<double>(total_); }
 
     Position position(size_t done) const {
-        const size_t stretches = pass_.stretches;
-        return {done / stretches * pass_.length + done % stretches * pass_.length / stretches,
-                static_cast<double>(done) / static_cast<double>(stretches), seconds_};
+        const size_t chunks = pass_.chunks;
+        return {done / chunks * pass_.length + done % chunks * pass_.length / chunks,
+                static_cast<double>(done) / static_cast<double>(chunks), seconds_};
     }
 
     /// Trains to the end of the current epoch, unless asked to stop.
     void trainEpoch() {
-        const size_t stretches = pass_.stretches;
-        const size_t first = done_ / stretches * stretches;
+        const size_t chunks = pass_.chunks;
+        const size_t first = done_ / chunks * chunks;
         const Random seeded(settings_.count("seed"));
         const Random choices = seeded.fork(0);
-        std::vector<uint32_t> order(stretches);
+        std::vector<uint32_t> order(chunks);
         std::iota(order.begin(), order.end(), 0);
         seeded.fork(1).fork(first).shuffle(order);
-        const auto stretchAt = [&](size_t index) {
-            const double rate = rate_ * std::max(1e-4, 1 - fraction(index));
-            return pass_.stretch(order[index - first], choices.fork(index), rate, fraction(index));
+        const auto chunkAt = [&](size_t index) {
+            const double rate = learningRate_ * std::max(1e-4, 1 - fraction(index));
+            return pass_.chunk(order[index - first], choices.fork(index), rate, fraction(index));
         };
 
-        const size_t roundSize = std::max<size_t>(16, (stretches + pointsPerEpoch - 1) / pointsPerEpoch);
+        const size_t roundSize = std::max<size_t>(16, (chunks + pointsPerEpoch - 1) / pointsPerEpoch);
         do {
-            Pass::Round round{done_, first + std::min(stretches, ((done_ - first) / roundSize + 1) * roundSize), {}};
+            Pass::Round round{done_, first + std::min(chunks, ((done_ - first) / roundSize + 1) * roundSize), {}};
             Stopwatch watch;
-            pass_.run(round, stretchAt, [&](size_t done) {
+            pass_.run(round, chunkAt, [&](size_t done) {
                 seconds_ += watch.seconds();
                 watch.restart();
                 sink_.advance(position(done), fraction(done));
@@ -137,7 +137,7 @@ private:
             seconds_ += watch.seconds();
             done_ = round.next;
             recordLoss(round.loss);
-        } while (done_ < first + stretches && !sink_.stopRequested());
+        } while (done_ < first + chunks && !sink_.stopRequested());
     }
 
     void recordLoss(const kernels::Loss& loss) {
@@ -148,16 +148,15 @@ private:
             return;
         }
         const double mean = loss.total / static_cast<double>(loss.predictions);
-        if (std::isfinite(mean)) sink_.record("train/loss", position(done_), mean);
         if (!std::isfinite(mean)) throw diverged("the loss is no longer a number");
-        if (mean > 10 * model_.untrainedLoss()) {
+        sink_.record("train/loss", position(done_), mean);
+        if (mean > 10 * model_.untrainedLoss())
             throw diverged(fmt::format("the loss rose to {:.3g}, over ten times that of an untrained model", mean));
-        }
     }
 
     Error diverged(std::string_view sign) const {
         return Error("Training diverged in epoch {}: {}. The learning rate {} is too high; try --lr {:.2g}.",
-                     std::ceil(position(done_).epoch), sign, rate_, std::min(0.025, rate_ / 4));
+                     std::ceil(position(done_).epoch), sign, learningRate_, std::min(0.025, learningRate_ / 4));
     }
 
     void evaluate(const std::string& role) {
@@ -165,13 +164,13 @@ private:
         recordScores(role);
     }
 
-    /// Steps of size zero, with the same random choices every time.
-    void recordLossOn(const std::string& role, size_t mostStretches) {
+    /// Records the loss by running with a learning rate of 0 and the same random choices every time.
+    void recordLossOn(const std::string& role, size_t maxChunks) {
         const Pass pass{model_, role, pass_.threads};
         if (pass.length == 0) return;
-        Pass::Round round{0, std::min(mostStretches, pass.stretches), {}};
+        Pass::Round round{0, std::min(maxChunks, pass.chunks), {}};
         pass.run(
-            round, [&](size_t index) { return pass.stretch(index, Random(0).fork(index), 0); },
+            round, [&](size_t index) { return pass.chunk(index, Random(0).fork(index), 0); },
             [](size_t) { return true; });
         if (round.loss.predictions > 0)
             sink_.record(role + "/loss", position(done_),
@@ -196,7 +195,7 @@ private:
     TrainingSink& sink_;
     Pass pass_;
     size_t total_;
-    double rate_;
+    double learningRate_;
     size_t done_ = 0;
     double seconds_ = 0;
     bool warnedOfSampling_ = false;
@@ -211,17 +210,17 @@ Outcome trainRows(RowModel& model, const Settings& settings, std::optional<Snaps
 double timeRows(RowModel& model, const Settings& settings, size_t length) {
     constexpr double trialSeconds = 0.05;
     const Pass pass{model, "train", static_cast<int>(settings.integer("threads"))};
-    Pass::Round round{0, pass.stretches, {}};
+    Pass::Round round{0, pass.chunks, {}};
     const Stopwatch watch;
     pass.run(
         round,
         [&](size_t index) {
-            Stretch stretch = pass.stretch(index, Random(index), 0.025);
-            stretch.measureEvery = measureEvery(length);
-            return stretch;
+            Chunk chunk = pass.chunk(index, Random(index), 0.025);
+            chunk.measureEvery = measureEvery(length);
+            return chunk;
         },
         [&](size_t) { return watch.seconds() < trialSeconds; });
-    return watch.seconds() / static_cast<double>(std::min(pass.length, round.next * model.stretchLength())) *
+    return watch.seconds() / static_cast<double>(std::min(pass.length, round.next * model.chunkLength())) *
            static_cast<double>(length * settings.count("epochs"));
 }
 

@@ -49,7 +49,7 @@ Tensors SparseVectors::store(const Vocabulary& vocabulary, SparseMatrix rows) {
 }
 
 void SparseVectors::cosines(const Matrix& units, WordId first, Matrix& out) const {
-    // Queries go side by side, so that each stored number is fetched once for many of them.
+    // Queries are transposed in groups, so that each stored value is loaded once for the whole group.
     constexpr size_t together = 32;
     Matrix across(dimension(), together);
     Matrix products(std::min(out.columns(), size() - first), together);

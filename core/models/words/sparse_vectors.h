@@ -4,12 +4,12 @@
 
 namespace lexiscope {
 
-/// Vectors of which only the numbers that are not zero are stored.
+/// Word vectors stored as a sparse matrix.
 class SparseVectors : public WordVectors {
 public:
     SparseVectors(const Tensors& weights, const TextSettings& text);
 
-    /// The weights that the constructor reads.
+    /// Returns the tensors that the constructor reads.
     static Tensors store(const Vocabulary& vocabulary, SparseMatrix rows);
 
     const Vocabulary& vocabulary() const override { return vocabulary_; }

@@ -16,7 +16,7 @@ std::span<const float> pieceRow(const SubwordVectors::Stored& stored, size_t row
     return stored.pieces.values<float>().subspan(row * width, width);
 }
 
-/// Calls `use(text, kind, row)` for each piece; the row is empty if the piece has none.
+/// Calls `use(text, kind, row)` for each part of a word's embedding. `row` is empty for an n-gram unseen in training.
 template <typename Use>
 void forEachPiece(const SubwordVectors::Stored& stored, std::string_view word, std::optional<WordId> own, Use use) {
     using Kind = Subwords::Piece::Kind;
@@ -73,7 +73,7 @@ Tensors SubwordVectors::store(const Vocabulary& vocabulary, const Stored& stored
 }
 
 std::optional<WordId> SubwordVectors::compose(std::string_view word) const {
-    // fastText never sees a space, so text that has one is a slip, not a word.
+    // fastText splits its input at spaces, so text that contains one is not a word.
     if (word.empty() || (stored_.lead == Lead::Own && std::ranges::any_of(word, isAsciiSpace))) return std::nullopt;
     const bool known = std::ranges::any_of(
         piecesOf(word), [](const Piece& piece) { return piece.kind == Piece::Kind::Gram && norm(piece.vector) > 0; });
@@ -103,14 +103,15 @@ std::string SubwordVectors::combination() const {
 }
 
 Declaration subwordDeclaration(int shortest, int longest) {
-    return {
-        Setting{"shortest", "Shortest n-gram", shortest, "In characters, of which the < and > around a word are two."}
-            .between(1, 50)
-            .asAdvanced(),
-        Setting{"longest", "Longest n-gram", longest, "Likewise."}.between(1, 50).asAdvanced(),
-        Setting{"buckets", "Buckets", 2'000'000, "N-grams are hashed to this many rows. Only those in use take room."}
-            .between(1, 1e8)
-            .asAdvanced()};
+    return {Setting{"shortest", "Shortest n-gram", shortest, "Minimum length of a character n-gram, counting < and >."}
+                .between(1, 50)
+                .asAdvanced(),
+            Setting{"longest", "Longest n-gram", longest, "Maximum length of a character n-gram."}
+                .between(1, 50)
+                .asAdvanced(),
+            Setting{"buckets", "Buckets", 2'000'000, "Hash buckets for the n-grams. Only those in use take memory."}
+                .between(1, 1e8)
+                .asAdvanced()};
 }
 
 SubwordScheme subwordScheme(const Settings& settings) {

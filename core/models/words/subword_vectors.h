@@ -6,20 +6,20 @@
 
 namespace lexiscope {
 
-/// Dense vectors, with the pieces that they were made from and from which an unseen word's can be.
+/// Word embeddings together with their character n-gram embeddings, from which unseen words can be embedded too.
 class SubwordVectors : public DenseVectors, public Subwords {
 public:
     struct Stored {
         SubwordScheme scheme;
-        /// With its own row a word is the mean of its rows, as in fastText; with a shared one, tanh of their sum.
+        /// With Lead::Own an embedding is the mean of its rows (fastText); with Lead::Shared, tanh of their sum.
         SubwordRows::Lead lead;
-        std::vector<uint32_t> buckets;  ///< Those that have a row, in rising order.
+        std::vector<uint32_t> buckets;  ///< The hash buckets that have a row, in ascending order.
         Tensor pieces;
     };
 
     SubwordVectors(const Tensors& weights, std::optional<TextSettings> text);
 
-    /// The weights that the constructor reads, with every word's vector worked out.
+    /// Returns the tensors that the constructor reads, including every word's composed embedding.
     static Tensors store(const Vocabulary& vocabulary, const Stored& stored);
 
     std::optional<WordId> compose(std::string_view word) const override;
@@ -33,12 +33,12 @@ private:
     Stored stored_;
 };
 
-/// The n-gram lengths and the number of buckets.
+/// The settings for the n-gram lengths and the number of hash buckets.
 Declaration subwordDeclaration(int shortest, int longest);
-/// Throws if the lengths are the wrong way round.
+/// Throws if --shortest exceeds --longest.
 SubwordScheme subwordScheme(const Settings& settings);
 
-/// The family of models that fastText itself trained.
+/// Models imported from the fastText library.
 Family importedFastTextFamily();
 
 }  // namespace lexiscope

@@ -8,22 +8,23 @@ namespace lexiscope::vectors {
 
 Declaration sharedSettings(const std::vector<std::string>& names) {
     const Declaration all{
-        Setting{"dim", "Dimensions", 100, "Numbers in each word's vector."}.between(1, 100000),
-        Setting{"window", "Window", 5, "How many words to each side count as context, at most."}.between(1, 1000),
-        Setting{"epochs", "Epochs", 10, "Passes over the text."}.between(0, 100000),
-        Setting{"min-count", "Minimum count", 5, "Rarer words get no vector."}.atLeast(1),
-        Setting{"negative", "Noise words", 5, "Drawn for each prediction in negative sampling, by count^0.75."}
+        Setting{"dim", "Dimensions", 100, "The dimension of each word's embedding."}.between(1, 100000),
+        Setting{"window", "Window", 5, "Maximum number of context words on each side."}.between(1, 1000),
+        Setting{"epochs", "Epochs", 10, "The number of passes over the text."}.between(0, 100000),
+        Setting{"min-count", "Minimum count", 5, "Rarer words are left out of the vocabulary."}.atLeast(1),
+        Setting{"negative", "Negative samples", 5, "The number drawn for each prediction, in proportion to count^0.75."}
             .between(1, 1000)
             .asAdvanced(),
-        Setting{"sample", "Subsampling", 1e-4, "Words with a larger share of the text are partly skipped; 0 keeps all."}
+        Setting{"sample", "Subsampling", 1e-4,
+                "Subsampling threshold: words with a higher relative frequency are randomly dropped; 0 keeps all."}
             .atMost(1)
             .asAdvanced(),
-        Setting{"lr", "Learning rate", 0.025, "The first step size; it falls in a line to almost zero."}
+        Setting{"lr", "Learning rate", 0.025, "Initial learning rate, which decays linearly to almost zero."}
             .atMost(1e6)
             .asAdvanced(),
         Setting{"max-vocab", "Most words", 0, "Keep only this many of the most frequent words; 0 keeps all."}
             .asAdvanced(),
-        Setting{"snapshots", "Snapshots", 20, "One is kept for each epoch, up to this many, evenly spaced."}
+        Setting{"snapshots", "Snapshots", 20, "Maximum number of snapshots, taken at evenly spaced epochs."}
             .between(1, 1000)
             .asAdvanced(),
     };

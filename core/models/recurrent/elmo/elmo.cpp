@@ -10,10 +10,114 @@
 namespace lexiscope::neural {
 namespace {
 
-/// Learning to predict each word's two neighbours.
-class BothNeighbours : public nn::ExampleObjective {
+/// A text that keeps the spelling of unknown words, with BOS and EOS tokens around each sentence.
+class SentenceText {
 public:
-    BothNeighbours(const TrainingData& data, const Settings& settings)
+    using Span = std::pair<size_t, size_t>;  ///< The token positions [first, second).
+
+    SentenceText(const TokenizedText& text, const Lexicon& lexicon) : types_(text.types.words) {
+        const WordId start = types_.add(WordBatch::bos);
+        const WordId end = types_.add(WordBatch::eos);
+        const WordId boundary = lexicon.end().value_or(0);
+        for (size_t type = 0; type < text.types.size(); ++type)
+            symbols_.push_back(
+                types_[type] == startSymbol
+                    ? boundary
+                    : lexicon.vocabulary().words.find(types_[type]).value_or(lexicon.unknown().value_or(0)));
+        symbols_.resize(types_.size(), boundary);
+        for (size_t position = 0; const size_t sentenceEnd : text.sentenceEnds) {
+            const size_t before = tokens_.size();
+            for (; position < sentenceEnd; ++position) {
+                if (symbols_[text.tokens[position]] == boundary) continue;  // skip a literal <s> or </s>
+                if (tokens_.size() == before) tokens_.push_back(start);
+                tokens_.push_back(text.tokens[position]);
+            }
+            if (tokens_.size() == before) continue;
+            tokens_.push_back(end);
+            sentences_.push_back(tokens_.size());
+        }
+    }
+
+    /// Splits each sentence evenly into spans of at most `longest` predictions. Consecutive spans share one token.
+    std::vector<Span> spans(size_t longest) const {
+        std::vector<Span> result;
+        for (size_t begin = 0; const size_t end : sentences_) {
+            const size_t predictions = end - begin - 1;
+            const size_t pieces = (predictions - 1) / longest + 1;
+            for (size_t i = 0; i < pieces; ++i)
+                result.emplace_back(begin + predictions * i / pieces, begin + predictions * (i + 1) / pieces + 1);
+            begin = end;
+        }
+        return result;
+    }
+
+    nn::Value losses(const ElmoNetwork& network, nn::Tape& tape, std::span<const Span> spans) const {
+        WordBatch batch;
+        nn::Indices symbols;
+        for (const auto& [begin, end] : spans) {
+            for (size_t position = begin; position < end; ++position) {
+                batch.add(types_[tokens_[position]]);
+                symbols.push_back(symbols_[tokens_[position]]);
+            }
+            batch.endSequence();
+        }
+        return network.losses(tape, batch, symbols);
+    }
+
+private:
+    WordList types_;
+    nn::Indices symbols_;  ///< Each type's id in the output vocabulary.
+    nn::Indices tokens_;
+    nn::Sequences sentences_;
+};
+
+/// Returns the settings of ELMo's output vocabulary. The input is read as characters and needs no vocabulary.
+Settings lexiconSettings(const Settings& settings) {
+    return {languageModelDeclaration(), declaredAmong(languageModelDeclaration(), settings.json())};
+}
+
+class TrainedElmo : public ElmoModel, public TwoWayLm {
+public:
+    TrainedElmo(const Tensors& weights, const Settings& settings)
+        : TrainedElmo(weights, settings, loadLexicon(weights, lexiconSettings(settings))) {}
+
+    const Lexicon& lexicon() const override { return lexicon_; }
+
+    std::array<std::vector<double>, 2> probabilities(const TokenizedText& text,
+                                                     const Progress& progress) const override {
+        const SentenceText sentences(text, lexicon_);
+        const std::vector<SentenceText::Span> spans = sentences.spans(limit());
+        std::vector<size_t> starts{0};
+        for (const auto& [begin, end] : spans) starts.push_back(starts.back() + end - begin - 1);
+        std::array result{std::vector<double>(starts.back()), std::vector<double>(starts.back())};
+        const size_t together = std::max<size_t>(4, 2048 * spans.size() / starts.back());
+        nn::inBatches(network().parameters(), spans.size(), together, progress,
+                      [&](nn::Tape& tape, size_t begin, size_t end) {
+                          const nn::Value losses =
+                              sentences.losses(network(), tape, std::span(spans).subspan(begin, end - begin));
+                          for (size_t i = 0, half = losses.size() / 2; i < losses.size(); ++i)
+                              result.at(i / half)[starts[begin] + i % half] = std::exp(-double{losses.data()[i]});
+                      });
+        // The backward model's prediction of <s> comes first in each sentence. Move it last, to line up with </s>.
+        for (size_t begin = 0; const size_t end : lexicon_.encode(text).sentenceEnds) {
+            double* sentence = result[1].data();
+            std::rotate(sentence + begin, sentence + begin + 1, sentence + end);
+            begin = end;
+        }
+        return result;
+    }
+
+private:
+    TrainedElmo(const Tensors& weights, const Settings& settings, Lexicon lexicon)
+        : ElmoModel({settings, lexicon.vocabulary()}, lexicon.textSettings(), weights), lexicon_(std::move(lexicon)) {}
+
+    Lexicon lexicon_;
+};
+
+/// The training objective: predict each token from its left context and from its right context.
+class BiLmObjective : public nn::ExampleObjective {
+public:
+    BiLmObjective(const TrainingData& data, const Settings& settings)
         : data_(data),
           settings_(settings),
           lexicon_(Lexicon::build(*data.train, lexiconSettings(settings))),
@@ -46,7 +150,7 @@ public:
     }
 
     nn::Value lossesOf(nn::Tape& tape, std::span<const uint32_t> examples) const override {
-        std::vector<MarkedText::Span> spans(examples.size());
+        std::vector<SentenceText::Span> spans(examples.size());
         std::ranges::transform(examples, spans.begin(), [this](uint32_t example) { return spans_[example]; });
         return text_.losses(network_, tape, spans);
     }
@@ -63,7 +167,7 @@ public:
     }
 
 private:
-    /// Evenly spaced ones, of some thousand tokens in all.
+    /// Returns evenly spaced sentences with about 8,000 tokens in all.
     static TokenizedText sampleOfSentences(const TokenizedText& text) {
         constexpr size_t wanted = 8192;
         TokenizedText sample;
@@ -77,23 +181,23 @@ private:
         return sample;
     }
 
-    TrainingData data_;  ///< Its training text is a sample.
+    TrainingData data_;  ///< Its training text is only a sample, for evaluation.
     Settings settings_;
     Lexicon lexicon_;
     ElmoNetwork network_;
-    MarkedText text_;
-    std::vector<MarkedText::Span> spans_;
+    SentenceText text_;
+    std::vector<SentenceText::Span> spans_;
 };
 
 Declaration elmoDeclaration() {
     Declaration shape = shapeDeclaration({"dim", "hidden", "layers", "context", "dropout"});
-    shape = withHelp(shape, "dim", "Numbers in each direction's vector; a layer has twice as many.");
-    shape = withHelp(shape, "hidden", "Cells in each LSTM, before its projection.");
-    shape = withHelp(shape, "context", "Training cuts longer sentences into pieces of this many tokens.");
-    const Declaration characters{filtersSetting(), Setting{"highways", "Highway layers", 1,
-                                                           "Gated layers between the filters and the projection."}
-                                                       .atMost(16)
-                                                       .asAdvanced()};
+    shape = withHelp(shape, "dim", "The projection size of each direction; a layer's output is twice as wide.");
+    shape = withHelp(shape, "hidden", "The number of cells in each LSTM, before the projection.");
+    shape = withHelp(shape, "context", "Maximum sequence length in training; longer sentences are split.");
+    const Declaration characters{
+        filtersSetting(), Setting{"highways", "Highway layers", 1, "Highway layers after the character convolutions."}
+                              .atMost(16)
+                              .asAdvanced()};
     const Declaration text = only(languageModelDeclaration(), {"min-count", "holdout", "max-vocab"}) +
                              withHelp(wordDeclaration(), "fold-case", "Lower-case every token.");
     return withDefaults(shape + characters + softmaxDeclaration() + nn::trainingDeclaration() + text,
@@ -124,11 +228,10 @@ Json elmoDefaults(const TokenizedText& text, const Json& given) {
 }  // namespace
 
 Family elmoFamily() {
-    return learningBy<BothNeighbours>(
+    return learningBy<BiLmObjective>(
         {.name = "elmo",
          .title = "ELMo",
-         .summary =
-             "Two LSTM language models, one forward and one backward, over words that are read letter by letter.",
+         .summary = "A forward and a backward LSTM language model over word embeddings from a character CNN.",
          .capabilities = {Contextual::capability, TwoWayLm::capability},
          .declaration = elmoDeclaration(),
          .presets = {{"default", "A budget of tokens that takes about four minutes on two cores."},

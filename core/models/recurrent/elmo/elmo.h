@@ -4,7 +4,7 @@
 
 namespace lexiscope::neural {
 
-/// elmo_network.h has the model.
+/// ELMo, which is described in elmo_network.h.
 Family elmoFamily();
 
 }  // namespace lexiscope::neural

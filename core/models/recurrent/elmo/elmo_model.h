@@ -6,7 +6,7 @@
 
 namespace lexiscope::neural {
 
-/// An ELMo, trained here or elsewhere. It reads a mark on either side of a passage, and shows neither.
+/// A trained or imported ELMo. It adds BOS and EOS tokens around a text, and omits them from its hidden states.
 class ElmoModel : public Contextual {
 public:
     ElmoModel(ElmoNetwork network, const TextSettings& text, const Tensors& weights);
@@ -17,7 +17,7 @@ public:
     std::vector<Matrix> hiddenStates(std::span<const Encoding> encodings, int threads) const override {
         return layersAfter(encodings, threads, nullptr);
     }
-    /// With `state`, it carries its states from one call to the next, as the original program does.
+    /// Like hiddenStates(), but a non-null `state` carries the LSTM states between calls, as the original ELMo does.
     std::vector<Matrix> layersAfter(std::span<const Encoding> encodings, int threads, nn::RecurrentState* state) const;
 
 protected:
@@ -26,23 +26,6 @@ protected:
 private:
     ElmoNetwork network_;
     TextSettings text_;
-};
-
-/// The words that an ELMo's softmax chooses among. Its input needs no such list.
-Settings lexiconSettings(const Settings& settings);
-
-class TrainedElmo : public ElmoModel, public TwoWayLm {
-public:
-    TrainedElmo(const Tensors& weights, const Settings& settings);
-
-    const Lexicon& lexicon() const override { return lexicon_; }
-    std::array<std::vector<double>, 2> probabilities(const TokenizedText& text,
-                                                     const Progress& progress) const override;
-
-private:
-    TrainedElmo(const Tensors& weights, const Settings& settings, Lexicon lexicon);
-
-    Lexicon lexicon_;
 };
 
 }  // namespace lexiscope::neural

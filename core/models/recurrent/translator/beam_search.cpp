@@ -11,14 +11,14 @@ struct Extension {
     uint32_t token;
 };
 
-/// The search for one text. Each hypothesis that ends narrows it by one.
+/// The beam for one source sentence. Each finished hypothesis reduces its width by one.
 struct Beam {
-    size_t room;
+    size_t width;
     size_t longest;
     std::vector<Hypothesis> open{1};
     std::optional<Hypothesis> best;
 
-    /// Row `first` + i of the logits belongs to open hypothesis i.
+    /// Returns the `width` best one-token extensions. Row `first` + i of the logits belongs to open hypothesis i.
     std::vector<Extension> bestExtensions(const nn::Value& logits, size_t first) const {
         std::vector<Extension> kept;
         for (uint32_t row = first; row < first + open.size(); ++row) {
@@ -29,27 +29,27 @@ struct Beam {
             const float* scores = logits.row(row);
             for (uint32_t token = 0; token < powers.size(); ++token) {
                 const double total = offset + scores[token];
-                if (kept.size() == room && total <= kept.back().logProbability) continue;
+                if (kept.size() == width && total <= kept.back().logProbability) continue;
                 if (token == Sentences::end ? from.tokens.empty() : from.tokens.size() >= longest) continue;
                 kept.insert(std::ranges::upper_bound(kept, total, std::greater(), &Extension::logProbability),
                             {total, row, token});
-                kept.resize(std::min(kept.size(), room));
+                kept.resize(std::min(kept.size(), width));
             }
         }
         return kept;
     }
 
     void finish(Hypothesis done) {
-        const auto merit = [](const Hypothesis& each) {
+        const auto lengthNormalised = [](const Hypothesis& each) {
             return each.logProbability / static_cast<double>(each.tokens.size());
         };
-        if (!best || merit(done) > merit(*best)) best = std::move(done);
-        --room;
+        if (!best || lengthNormalised(done) > lengthNormalised(*best)) best = std::move(done);
+        --width;
     }
 };
 
-/// An LSTM's state for rows that each go on from one of the old rows.
-Vector inherited(const Vector& state, size_t width, const nn::Indices& parents) {
+/// Reorders an LSTM's hidden and cell states so that row i continues from the old row `parents[i]`.
+Vector reorderedState(const Vector& state, size_t width, const nn::Indices& parents) {
     Vector result;
     for (const size_t half : {size_t{0}, state.size() / 2}) {
         for (const uint32_t parent : parents)
@@ -69,7 +69,7 @@ std::vector<Hypothesis> beamSearch(const TranslatorNetwork& network, nn::Tape& t
     nn::Indices focus;
     tape.observe("q", [&](const nn::Value&) { focus.clear(); });
     tape.observe("pattern", [&](const nn::Value& weights) {
-        for (size_t row = 0; row < weights.rows(); ++row)  // The last key is </s>, which is no word to copy.
+        for (size_t row = 0; row < weights.rows(); ++row)  // The last key is </s>, which must not be copied.
             focus.push_back(std::max_element(weights.row(row), weights.row(row + 1) - 1) - weights.row(row));
     });
     std::vector<Vector> states(network.layers());
@@ -100,7 +100,7 @@ std::vector<Hypothesis> beamSearch(const TranslatorNetwork& network, nn::Tape& t
             }
             first += std::exchange(beam.open, std::move(longer)).size();
         }
-        for (Vector& state : states) state = inherited(state, network.width(), parents);
+        for (Vector& state : states) state = reorderedState(state, network.width(), parents);
         going = !parents.empty();
     }
     tape.hooks.clear();

@@ -5,13 +5,13 @@
 namespace lexiscope::neural {
 
 struct Hypothesis {
-    nn::Indices tokens;  ///< With the end mark.
-    nn::Indices focus;   ///< For each, the source word that the top layer weighed most.
+    nn::Indices tokens;  ///< Includes the final </s>.
+    nn::Indices focus;   ///< For each token, the source position with the most attention in the top layer.
     double logProbability = 0;
 };
 
-/// The best translation of each text that a search of this width finds, by its log probability for each token. A
-/// translation has at least one word, and at most twice as many as its text and ten more.
+/// Returns the best translation of each text that beam search finds, ranked by mean log probability per token. A
+/// translation of n words has between 1 and 2n + 10 words.
 std::vector<Hypothesis> beamSearch(const TranslatorNetwork& network, nn::Tape& tape, const Sentences& texts,
                                    size_t width, const std::vector<size_t>& ablatedLayers = {});
 

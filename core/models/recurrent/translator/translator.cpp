@@ -12,7 +12,7 @@
 namespace lexiscope::neural {
 namespace {
 
-/// One side of the parallel text.
+/// The vocabulary and token ids of one language of the parallel text.
 class Language {
 public:
     Language(const TrainingData& data, std::string Example::*side, const Settings& settings) {
@@ -46,12 +46,12 @@ public:
     }
 
     WordList words;
-    std::map<std::string, std::vector<nn::Indices>> numbers;  ///< By role.
+    std::map<std::string, std::vector<nn::Indices>> numbers;  ///< The sentences of "train", "valid" and "test".
 };
 
-class Translating : public nn::ExampleObjective {
+class TranslationObjective : public nn::ExampleObjective {
 public:
-    Translating(const TrainingData& data, const Settings& settings)
+    TranslationObjective(const TrainingData& data, const Settings& settings)
         : data_(data),
           settings_(settings),
           source_(data, &Example::text, settings),
@@ -104,7 +104,7 @@ public:
         return {{"loss", loss}, {"bleu", scoreTranslator(model, *data_.tasks.at(role), 0, progress).value()}};
     }
 
-    /// The loss decides between equals, as when nothing scores yet.
+    /// Selects by BLEU. The loss breaks ties, as when BLEU is still 0.
     std::optional<double> selectionMetric(const Scores& scores) const override {
         return 1e-6 * scores.at("loss") - scores.at("bleu");
     }
@@ -119,10 +119,11 @@ private:
 
 Declaration translatorDeclaration() {
     Declaration shape = shapeDeclaration({"dim", "layers", "dropout"});
-    shape = withHelp(shape, "dim", "Numbers in each vector and state. The encoder's two directions have half each.");
-    shape = withHelp(shape, "layers", "How many the encoder has, and the decoder too.");
-    shape.push_back(
-        Setting{"beam", "Beam", 5, "Translations that the search keeps open at once."}.between(1, 100).asAdvanced());
+    shape = withHelp(shape, "dim", "The embedding and hidden size. Each direction of the encoder has half.");
+    shape = withHelp(shape, "layers", "The number of layers in the encoder, and also in the decoder.");
+    shape.push_back(Setting{"beam", "Beam width", 5, "The number of hypotheses that beam search keeps."}
+                        .between(1, 100)
+                        .asAdvanced());
     Declaration data = taskDeclaration();
     std::erase_if(data, [](const Setting& setting) { return setting.name == "label-column"; });
     const Declaration words = withHelp(only(languageModelDeclaration(), {"min-count", "max-vocab"}), "min-count",
@@ -144,11 +145,11 @@ Declaration translatorDeclaration() {
 }  // namespace
 
 Family translatorFamily() {
-    return learningBy<Translating>(
+    return learningBy<TranslationObjective>(
         {.name = "translator",
          .title = "Translator (CoVe)",
-         .summary =
-             "A BiLSTM encoder and a decoder that attends to it. The encoder's states are CoVe's contextual vectors.",
+         .summary = "A BiLSTM encoder and an LSTM decoder with attention. The encoder's hidden states are CoVe's "
+                    "contextual embeddings.",
          .capabilities = {Translator::capability, Contextual::capability, Attention::capability},
          .declaration = translatorDeclaration(),
          .presets = {{"default", "A budget of tokens that takes about three minutes on two cores."},

@@ -4,7 +4,7 @@
 
 namespace lexiscope::neural {
 
-/// translator_network.h has the model.
+/// The encoder-decoder translator, which is described in translator_network.h.
 Family translatorFamily();
 
 }  // namespace lexiscope::neural

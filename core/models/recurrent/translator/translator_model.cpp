@@ -17,8 +17,8 @@ Encoding::Token endToken() {
     return {.id = Sentences::end, .name = std::string(endSymbol), .special = true};
 }
 
-Error noHiddenToken() {
-    return Error("A translator reads its whole text, so it has no hidden token to guess.");
+Error noMaskedToken() {
+    return Error("A translator reads its whole text, so it has no masked token to predict.");
 }
 
 }  // namespace
@@ -55,11 +55,9 @@ std::vector<Translator::Translation> TranslatorModel::translate(const Words& tex
     nn::inBatches(network_.parameters, texts.size(), 24, progress, [&](nn::Tape& tape, size_t begin, size_t end) {
         std::vector<Encoding> encodings;
         for (size_t i = begin; i < end; ++i) encodings.push_back(read(texts[i], {}, limit()));
-        for (size_t i = 0;
-             const Hypothesis& best : beamSearch(network_, tape, sentencesOf(encodings), beam > 0 ? beam : beam_)) {
-            result[begin + i] = {wordsOf(best, encodings[i]), best.logProbability};
-            ++i;
-        }
+        const auto best = beamSearch(network_, tape, sentencesOf(encodings), beam > 0 ? beam : beam_);
+        for (size_t i = 0; i < best.size(); ++i)
+            result[begin + i] = {wordsOf(best[i], encodings[i]), best[i].logProbability};
     });
     return result;
 }
@@ -113,12 +111,12 @@ AttentionTrace TranslatorModel::attend(const Encoding& encoding, const Heads& ab
 
 std::array<Attention::Distribution, 2> TranslatorModel::guess(const Encoding& /*encoding*/, size_t /*position*/,
                                                               const Heads& /*ablated*/) const {
-    throw noHiddenToken();
+    throw noMaskedToken();
 }
 
 std::vector<Attention::Distribution> TranslatorModel::logitLens(const Encoding& /*encoding*/, size_t /*position*/,
                                                                 const Heads& /*ablated*/) const {
-    throw noHiddenToken();
+    throw noMaskedToken();
 }
 
 }  // namespace lexiscope::neural

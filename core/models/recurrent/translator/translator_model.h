@@ -6,11 +6,11 @@
 
 namespace lexiscope::neural {
 
-/// A sentence in a language's numbers, with its end mark.
+/// Returns the token ids of a sentence, followed by </s>.
 nn::Indices numbered(const Words& words, const WordList& language);
 
-/// A trained translator. Its layers are those of its encoder, and its attention is the decoder's, from the words of its
-/// own translation to those of the text.
+/// A trained translator. It exposes the encoder's hidden states, and the decoder's cross-attention from the model's own
+/// translation to the source text.
 class TranslatorModel : public Translator, public Attention {
 public:
     TranslatorModel(const Tensors& weights, const Settings& settings);
@@ -32,7 +32,7 @@ public:
     std::vector<Distribution> logitLens(const Encoding& encoding, size_t position, const Heads& ablated) const override;
 
 private:
-    /// In place of an unknown word stands the one of the text that was weighed most.
+    /// Returns the words of a hypothesis, with each <unk> replaced by the source word that had the most attention.
     Words wordsOf(const Hypothesis& hypothesis, const Encoding& text) const;
 
     TextSettings text_;

@@ -67,7 +67,7 @@ nn::Value TranslatorNetwork::decode(const Source& source, const Sentences& read,
 
 nn::Value TranslatorNetwork::statesBefore(const Source& source, const Sentences& translations,
                                           const std::vector<size_t>& ablatedLayers) const {
-    // One place on, so that each sentence's end mark opens the next.
+    // Teacher forcing: shift the targets right by one position, so that each sentence's </s> starts the next.
     Sentences read = translations;
     std::ranges::rotate(read.tokens, read.tokens.end() - 1);
     const nn::PackedSequence packing(read.sequences, nn::PackedSequence::Forward);

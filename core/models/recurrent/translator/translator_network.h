@@ -1,11 +1,11 @@
 // An encoder-decoder with attention (Luong et al. 2015), whose encoder is CoVe (McCann et al. 2017).
 //
-//     encoder:  layer 1 = BiLSTM(vectors);   layer j = layer j−1 + BiLSTM(layer j−1)
-//     decoder:  h = norm(LSTM(x));   context = Σ softmax(h · key / √d) · source state;   x = x + tanh(W · [h; context])
+//     encoder:  layer 1 = BiLSTM(embeddings);  layer j = layer j−1 + BiLSTM(layer j−1)
+//     decoder:  h = norm(LSTM(x));  context = Σ softmax(h · key / √d) · source state;  x = x + tanh(W · [h; context])
 //
-// The first decoder layer leaves out that sum, and the output is tied to the target's vectors. Luong feeds each step's
-// context to the next; here every layer attends, and the layer above remembers, so that training needs no loop over
-// both. CoVe starts from frozen GloVe vectors; this encoder learns its own.
+// The first decoder layer has no residual connection, and the output weights are tied to the target embeddings. Luong's
+// input feeding passes each context vector to the next step; here every layer attends and passes it to the LSTM above,
+// so training runs a layer at a time. CoVe starts from frozen GloVe embeddings; this encoder learns its own.
 #pragma once
 
 #include "core/base/settings.h"
@@ -15,9 +15,9 @@
 
 namespace lexiscope::neural {
 
-/// Sentences as numbers, each with its end mark.
+/// A batch of sentences as token ids, each ending in </s>.
 struct Sentences {
-    // The first two words of either language.
+    // The ids of <unk> and </s> in both languages.
     static constexpr uint32_t unknown = 0;
     static constexpr uint32_t end = 1;
 
@@ -32,7 +32,7 @@ struct Sentences {
 
 class TranslatorNetwork {
 public:
-    /// What each layer of the decoder attends to.
+    /// The encoder's keys and values for each decoder layer.
     using Source = std::vector<nn::EncoderKeyValues>;
     /// Runs a layer's LSTM over the decoder's rows.
     using Recur = std::function<nn::Value(size_t layer, const nn::Lstm&, const nn::Value&)>;
@@ -42,13 +42,13 @@ public:
 
     size_t width() const { return width_; }
     size_t layers() const { return decoder_.size(); }
-    /// The vectors, and then each of the encoder's layers.
+    /// Returns the source embeddings and then each encoder layer's output, all (source tokens, width).
     std::vector<nn::Value> encode(nn::Tape& tape, const Sentences& texts) const;
     Source sourceOf(nn::Tape& tape, const Sentences& texts) const;
-    /// A state for each token that is read. The layers that are `ablatedLayers` get no context.
+    /// Returns the decoder's output for each token of `read`. Ablated layers get a context vector of zeros.
     nn::Value decode(const Source& source, const Sentences& read, const Recur& recur,
                      const std::vector<size_t>& ablatedLayers = {}) const;
-    /// The state from which each token of the translations is predicted.
+    /// Returns the state that predicts each token of `translations` under teacher forcing: (target tokens, width).
     nn::Value statesBefore(const Source& source, const Sentences& translations,
                            const std::vector<size_t>& ablatedLayers = {}) const;
     nn::OutputLayer classes(nn::Tape& tape) const { return {tape(targetEmbedding_), tape(bias_)}; }

@@ -27,7 +27,7 @@ Settings originalSettings(const Tensors& stored, const Settings& own) {
 BertConfig bareShape(const Tensors& stored, const Settings& settings, const Json& config) {
     if (!config.is_null()) {
         BertConfig shape = HfAdapter(config).configWith({});
-        // A tuned run keeps the table of positions that it was trained with.
+        // A fine-tuned run keeps the number of position embeddings that it was trained with.
         if (stored.contains("labels")) shape.transformer.context = tensorNamed(stored, "wpe.weight", 2).shape[0];
         shape.limit = std::min(shape.limit, shape.transformer.context);
         return shape;

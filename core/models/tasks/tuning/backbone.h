@@ -6,30 +6,30 @@
 
 namespace lexiscope::neural {
 
-/// The shape and tokeniser of a GPT or a BERT, whether it was trained here, imported, or tuned already.
+/// The configuration and tokeniser of a GPT or a BERT, whether trained here, imported or already fine-tuned.
 struct Backbone {
-    /// `own` are the settings of the run that stored the tensors. A tuned run stores those of its first base.
+    /// `own` is the settings of the run that stored the tensors. A fine-tuned run also stores its original base's.
     Backbone(const Tensors& stored, const Settings& own);
     explicit Backbone(const Base& base);
 
     bool isCausal() const { return shape.transformer.causal; }
-    /// The ids from here on are a GPT's three marks. They lie beyond its vocabulary, unless it was exported with them.
+    /// The first id of a GPT's three task tokens. They follow the vocabulary, unless an export has added them to it.
     WordId firstTaskToken() const { return shape.vocabulary - (hasTaskTokensInVocabulary() ? 3 : 0); }
     bool hasTaskTokensInVocabulary() const { return config.contains("task_marks"); }
 
-    Tensors description;  ///< What a tuned run must store to make this again.
+    Tensors description;  ///< The tensors that a fine-tuned run stores to rebuild this backbone.
     Settings settings;
-    Json config;                                   ///< Null unless it was imported.
-    BertConfig shape;                              ///< Without layers that predict tokens.
-    std::shared_ptr<const Lexicon> lexicon;        ///< For a GPT.
-    std::shared_ptr<const PieceTokenizer> pieces;  ///< For a BERT.
+    Json config;                                   ///< The config.json of an imported model; otherwise null.
+    BertConfig shape;                              ///< Has no pretraining heads.
+    std::shared_ptr<const Lexicon> lexicon;        ///< Set for a GPT only.
+    std::shared_ptr<const PieceTokenizer> pieces;  ///< Set for a BERT only.
 };
 
-/// What a tuned transformer was tuned for.
+/// The task that a transformer was fine-tuned for.
 struct TunedTask {
     LabelSet labels;
     bool symmetric = false;
-    bool hasTaskTokens = true;  ///< False for a GPT that was tuned elsewhere, and reads its text bare.
+    bool hasTaskTokens = true;  ///< False for a GPT that was fine-tuned elsewhere without them.
     size_t limit = SIZE_MAX;
 };
 

@@ -1,9 +1,9 @@
-// A pretrained transformer and a new head, trained together on a task (Radford et al. 2018; Devlin et al. 2019).
+// Fine-tuning trains a pretrained transformer together with a new task head (Radford et al. 2018; Devlin et al. 2019).
 //
-//     loss = task loss + λ · the mean loss of predicting each next token of the example      (λ for a GPT only)
+//     loss = task loss + λ · mean language-modelling loss on the example's tokens        (λ = 0 for a BERT)
 //
-// BERT's head starts afresh, the layer on [CLS] included. A GPT's marks start near the mean of its table, and are not
-// themselves predicted.
+// BERT's head, including the pooler on [CLS], is randomly initialised. A GPT's task tokens are initialised near the
+// mean embedding, and are not targets of the language-modelling loss.
 
 #include "core/api/publishable.h"
 #include "core/models/common/family.h"
@@ -32,9 +32,9 @@ std::shared_ptr<const Model> loadFineTuned(const Tensors& weights, const Setting
                                 weights, nn::Parameters::sourceOf(weights));
 }
 
-/// Either kind of network, as far as training needs to know it.
-struct Trainee {
-    Trainee(const Backbone& backbone, const Settings& settings) {
+/// The GPT or BERT that is being fine-tuned, behind one interface.
+struct TunedNetwork {
+    TunedNetwork(const Backbone& backbone, const Settings& settings) {
         BertConfig shape = backbone.shape;
         shape.transformer.dropout = static_cast<float>(settings.real("dropout"));
         shape.transformer.attentionDropout = static_cast<float>(settings.real("attention-dropout"));
@@ -66,9 +66,7 @@ public:
         : FineTuning(data, own, Backbone(data.bases.at("base"))) {}
 
     nn::Parameters& parameters() override { return network_.parameters(); }
-    double chanceLoss() const override {
-        return chanceTaskLoss() + languageWeight_ * std::log(backbone_.shape.vocabulary);
-    }
+    double chanceLoss() const override { return chanceTaskLoss() + lmWeight_ * std::log(backbone_.shape.vocabulary); }
 
     void initialise(const Random& random) override {
         parameters().initialise(random);
@@ -96,11 +94,11 @@ public:
     nn::Value lossesOf(nn::Tape& tape, std::span<const uint32_t> examples) const override {
         const PackedBatch batch = pack(examples);
         const nn::Value vectors = parts_.withTaskTokens(network_.inputs(tape, batch.all), tape, batch.all);
-        if (languageWeight_ == 0)
+        if (lmWeight_ == 0)
             return parts_.head.losses(
                 network_.transformer()(vectors, {.sequences = batch.ends, .outputRows = batch.rows}), batch);
         const nn::Value states = network_.transformer()(vectors, {batch.ends});  // (tokens, width)
-        return withLanguageLosses(parts_.head.losses(gather(states, batch.rows), batch), states, batch);
+        return withLmLosses(parts_.head.losses(gather(states, batch.rows), batch), states, batch);
     }
 
 private:
@@ -110,11 +108,11 @@ private:
           network_(backbone_, own),
           parts_(network_.parameters(), backbone_, tunedTaskOf(backbone_, labels, own),
                  static_cast<float>(own.real("dropout"))),
-          languageWeight_(network_.gpt && rates.frozen() + 1 < rates.parts() ? own.real("lm-weight") : 0) {
+          lmWeight_(network_.gpt && rates.frozen() + 1 < rates.parts() ? own.real("lm-weight") : 0) {
         TransformerConfig read = backbone_.shape.transformer;
         read.context = parts_.layout.limit();
         complete({parts_.layout, read.context, "h.", read.width,
-                  read.floatsPerToken() + (languageWeight_ > 0 ? backbone_.shape.vocabulary : 0), backbone_.lexicon});
+                  read.floatsPerToken() + (lmWeight_ > 0 ? backbone_.shape.vocabulary : 0), backbone_.lexicon});
     }
 
     std::shared_ptr<const Model> load(const Tensors& weights) const override {
@@ -131,7 +129,7 @@ private:
             addScaled({parameters().writable(taskTokens) + row * mean.size(), mean.size()}, 1, mean);
     }
 
-    nn::Value withLanguageLosses(const nn::Value& losses, const nn::Value& states, const PackedBatch& batch) const {
+    nn::Value withLmLosses(const nn::Value& losses, const nn::Value& states, const PackedBatch& batch) const {
         nn::Indices rows;
         nn::Indices targets;
         nn::Indices owners;
@@ -145,19 +143,19 @@ private:
             }
         }
         if (rows.empty()) return losses;
-        for (float& count : counts) count = static_cast<float>(languageWeight_) / std::max(1.0F, count);
+        for (float& count : counts) count = static_cast<float>(lmWeight_) / std::max(1.0F, count);
         const nn::Value sums =
             scatter(network_.gpt->output->losses(gather(states, rows), targets), owners, counts.size());
         return losses + sums * states.tape().constant(counts, counts.size());
     }
 
     Backbone backbone_;
-    Trainee network_;
+    TunedNetwork network_;
     TunedParts parts_;
-    double languageWeight_;
+    double lmWeight_;
 };
 
-/// A wide, well-trained network needs few and gentle steps, and a small one many bold ones.
+/// A wide pretrained model needs few steps at a low learning rate, and a small one needs many at a high one.
 Json fineTuningDefaults(const Dataset& task, size_t width, const Json& given) {
     const bool wide = width >= 256;
     const size_t count = task.examples.size();
@@ -175,23 +173,23 @@ Json fineTuningDefaults(const Dataset& task, size_t width, const Json& given) {
 }  // namespace
 
 Family fineTuneFamily() {
-    Declaration own = withHelp(shapeDeclaration({"context", "dropout"}), "context",
-                               "The most tokens in a sequence, as far as the base allows. Longer texts are cut.");
-    own.front().min = 8;
-    own.push_back(attentionDropoutSetting());
-    own.push_back(
-        Setting{"lm-weight", "Language weight", 0.5, "λ: for a GPT, the weight of predicting the example's own tokens."}
-            .atMost(100));
-    own.push_back(Setting{"pairs", "Pairs", "auto",
-                          "Read a pair in its order, or in both. auto is symmetric for a GPT that learns numbers."}
-                      .oneOf({"auto", "ordered", "symmetric"}));
+    Declaration shape = withHelp(shapeDeclaration({"context", "dropout"}), "context",
+                                 "Maximum sequence length, up to the base model's limit. Longer texts are truncated.");
+    shape.front().min = 8;
+    const Declaration own{
+        attentionDropoutSetting(),
+        Setting{"lm-weight", "LM loss weight", 0.5, "λ, the weight of a GPT's auxiliary language-modelling loss."}
+            .atMost(100),
+        Setting{"pairs", "Pairs", "auto",
+                "Encode a pair in one order or in both (symmetric). auto uses both for regression with a GPT."}
+            .oneOf({"auto", "ordered", "symmetric"})};
     return learningBy<FineTuning>(tuningFamily(
         {.name = "finetune",
          .title = "Fine-tuned transformer",
-         .summary = "A GPT or a BERT with a new head, trained further on a task.",
+         .summary = "A pretrained GPT or BERT with a new head, fine-tuned on a task.",
          .capabilities = {Contextual::capability, Attention::capability, Publishable::capability, tunableTransformer},
-         .declaration = own,
-         .presets = {{"default", "A rate and a length that suit the base's width and the task's size."}},
+         .declaration = shape + own,
+         .presets = {{"default", "A learning rate and epochs that suit the model's width and the task's size."}},
          .load = loadFineTuned,
          .baseRoles =
              {{"base", "The GPT or BERT to start from, trained here or imported.", {tunableTransformer}, true}},

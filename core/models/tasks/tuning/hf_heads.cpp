@@ -40,7 +40,7 @@ void rewrite(Tensor& tensor, double factor, double shift) {
     tensor = Tensor::of(std::move(values), tensor.shape);
 }
 
-/// A GPT's marks become the last rows of its table, and its output layer is left behind.
+/// Appends a GPT's task tokens to its embedding matrix, and drops its language-modelling head.
 void appendTaskTokens(std::vector<nn::Parameters::Entry>& entries, Tensors& weights) {
     std::erase_if(entries, [](const nn::Parameters::Entry& entry) {
         return entry.name == "marks" || entry.name.starts_with("output.") || entry.name.starts_with("clusters.");
@@ -94,7 +94,7 @@ std::optional<TunedTask> checkpointTask(const Json& config, const Tensors& tenso
     std::vector<std::string_view> names(task.labels.names.size());
     for (size_t i = 0; i < names.size(); ++i) names[i] = task.labels.names[i];
     task.labels.entities = head->first == Dataset::Kind::Tokens && areEntityTags(names);
-    if (head->first == Dataset::Kind::Spans) task.limit = 384;  // that with which they are trained
+    if (head->first == Dataset::Kind::Spans) task.limit = 384;  // the usual sequence length for SQuAD
     return task;
 }
 
@@ -110,7 +110,7 @@ Checkpoint exportTuned(const Backbone& backbone, const TunedTask& task, std::vec
     describeHead(labels, result.config);
     const size_t limit = std::min(task.limit, backbone.shape.limit);
     if (!backbone.isCausal()) {
-        // A tagger has seen a space before every word, which is what add_prefix_space does for words that come split.
+        // A tagger was trained with a space before every word, which add_prefix_space reproduces for pre-split words.
         PieceRules rules = backbone.pieces->rules();
         rules.prefixSpace = rules.prefixSpace || labels.kind == Dataset::Kind::Tokens;
         describeTokenizer(PieceTokenizer(backbone.pieces->vocabulary(), rules, backbone.pieces->pairs()), limit,

@@ -1,4 +1,4 @@
-// How the transformers library describes a model that was tuned for a task.
+// Import and export of task heads in the format of the Hugging Face transformers library.
 #pragma once
 
 #include "core/formats/checkpoint.h"
@@ -6,10 +6,10 @@
 
 namespace lexiscope::neural {
 
-/// Nothing if the checkpoint has no head for a task, or one of a kind that this program lacks.
+/// Returns the task that a checkpoint was fine-tuned for, or nothing if it has no task head of a supported kind.
 std::optional<TunedTask> checkpointTask(const Json& config, const Tensors& tensors);
 
-/// `entries` are those of the network and its head.
+/// Converts a fine-tuned model to a checkpoint. `entries` lists the parameters of the network and its head.
 Checkpoint exportTuned(const Backbone& backbone, const TunedTask& task, std::vector<nn::Parameters::Entry> entries,
                        Tensors weights);
 

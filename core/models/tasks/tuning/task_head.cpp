@@ -7,11 +7,11 @@ namespace {
 
 constexpr size_t longestSpan = 30;
 
-bool isInPassage(const ByteSpan& place) {
-    return place.end > place.begin;
+bool isInPassage(const ByteSpan& span) {
+    return span.end > span.begin;
 }
 
-/// The first and last token of the answer; or the first token of all, twice, if the window does not hold it whole.
+/// Returns the answer's first and last positions, or {0, 0} if the window does not contain the whole answer.
 std::array<uint32_t, 2> spanTargets(const Window& window, const Example& example) {
     const size_t end = example.start + example.labels.front().size();
     nn::Indices inside;
@@ -24,27 +24,28 @@ std::array<uint32_t, 2> spanTargets(const Window& window, const Example& example
 }
 
 struct LikeliestSpan {
-    ByteSpan place{};
+    ByteSpan span{};
     double probability = 0;
 
-    /// The first token competes too, so that a window without the answer can say so.
+    /// Keeps the window's best span if it is the best so far. Position 0 is in the softmax to stand for "no answer".
     void consider(const Window& window, const float* logits) {
-        std::array<std::vector<double>, 2> chances;
+        std::array<std::vector<double>, 2> probabilities;
         for (size_t side = 0; side < 2; ++side) {
             for (size_t row = 0; row < window.spans.size(); ++row)
-                chances[side].push_back(row == 0 || isInPassage(window.spans[row]) ? logits[2 * row + side] : -1e30);
-            nn::softmax(chances[side]);
+                probabilities[side].push_back(row == 0 || isInPassage(window.spans[row]) ? logits[2 * row + side]
+                                                                                         : -1e30);
+            nn::softmax(probabilities[side]);
         }
         for (size_t first = 1; first < window.spans.size(); ++first) {
             for (size_t last = first; last < std::min(window.spans.size(), first + longestSpan); ++last) {
-                const double both = chances[0][first] * chances[1][last];
+                const double both = probabilities[0][first] * probabilities[1][last];
                 if (both > probability) *this = {{window.spans[first].begin, window.spans[last].end}, both};
             }
         }
     }
 };
 
-/// Where each example's windows end.
+/// Returns the index after each example's last window.
 nn::Sequences windowEnds(const PackedBatch& batch) {
     nn::Sequences ends(batch.examples.size());
     for (size_t window = 0; window < batch.owners.size(); ++window) ends[batch.owners[window]] = window + 1;
@@ -52,10 +53,10 @@ nn::Sequences windowEnds(const PackedBatch& batch) {
 }
 
 void chooseAmong(std::span<const float> logits, Labelling& result) {
-    std::vector<double> chances(logits.begin(), logits.end());
-    nn::softmax(chances);
+    std::vector<double> probabilities(logits.begin(), logits.end());
+    nn::softmax(probabilities);
     result.chosen.push_back(std::ranges::max_element(logits) - logits.begin());
-    result.figures.insert(result.figures.end(), chances.begin(), chances.end());
+    result.figures.insert(result.figures.end(), probabilities.begin(), probabilities.end());
 }
 
 }  // namespace
@@ -71,7 +72,7 @@ std::string TaskHead::outputName(Dataset::Kind kind) {
 TaskHead::TaskHead(nn::Parameters& parameters, LabelSet labels, const Shape& shape)
     : labels_(std::move(labels)), shape_(shape) {
     const auto dense = [&](const std::string& name, size_t inputs, size_t outputs) {
-        // A few of GPT-2's features are in the hundreds, and a squared error would start as if training had diverged.
+        // Some of GPT-2's activations are in the hundreds, so regression needs small weights or it seems to diverge.
         const float unit = 1 / std::sqrt(static_cast<float>(inputs));
         const float deviation = labels_.isNumeric() && shape.hidden == 0 ? 0.05F * unit : std::max(0.02F, 0.5F * unit);
         Dense result{parameters.declare(name + ".weight", outputs, inputs, {deviation})};
@@ -83,11 +84,6 @@ TaskHead::TaskHead(nn::Parameters& parameters, LabelSet labels, const Shape& sha
         hidden_ = dense(kind == Dataset::Kind::Choices ? "task.pooler" : "task.dense", shape.inputs, shape.hidden);
     output_ = dense(outputName(kind), hidden_ ? shape.hidden : shape.inputs,
                     kind == Dataset::Kind::Spans ? 2 : std::max<size_t>(1, labels_.names.size()));
-}
-
-nn::Value TaskHead::Dense::operator()(const nn::Value& x) const {
-    const nn::OutputLayer own = on(x.tape());
-    return linear(x, own.weights, own.bias);
 }
 
 nn::Value TaskHead::features(const nn::Value& states, const PackedBatch& batch) const {
@@ -141,7 +137,7 @@ Labelling TaskHead::answer(const nn::Value& states, const PackedBatch& batch) co
         LikeliestSpan best;
         for (; first < end; ++first)
             best.consider(batch.windows[first], logits.row(first == 0 ? 0 : batch.ends[first - 1]));
-        result.append({{0}, {static_cast<float>(best.probability)}, {best.place}});
+        result.append({{0}, {static_cast<float>(best.probability)}, {best.span}});
     }
     return result;
 }

@@ -1,13 +1,13 @@
 #pragma once
 
-// The few weights that turn a pretrained network's states into a task's answers.
+// The task head, which turns a pretrained network's hidden states into predictions.
 //
-//     classes, tags   softmax(W · features)
-//     a number        w · features, by least squares on the standardised labels
-//     choices         softmax over the choices of w · features
-//     a span          softmax over the tokens of s · state for its start, and of e · state for its end
+//     classes, tags    softmax(W · features)
+//     regression       w · features, with squared error on the standardised labels
+//     choices          softmax over the choices of w · features
+//     a span           softmax over the tokens of s · state for its start, and of e · state for its end
 //
-// Where a pair is read in both orders, the two states are summed first.
+// When a pair is encoded in both orders, the two hidden states are summed first.
 
 #include "core/models/tasks/tuning/packed_batch.h"
 #include "core/nn/logits.h"
@@ -18,21 +18,21 @@ class TaskHead {
 public:
     struct Shape {
         size_t inputs;
-        size_t hidden = 0;  ///< The width of a layer between states and features, if there is one.
+        size_t hidden = 0;  ///< The size of the head's hidden layer; 0 if it has none.
         nn::Activation activation = nn::Activation::Tanh;
         bool bias = true;
         float dropout = 0;
     };
 
-    /// The name of the last layer's tensors.
+    /// Returns the name prefix of the output layer's tensors.
     static std::string outputName(Dataset::Kind kind);
 
     TaskHead(nn::Parameters& parameters, LabelSet labels, const Shape& shape);
 
     const LabelSet& labels() const { return labels_; }
 
-    // `states` has the batch's rows.
-    /// A row for each example, but for tags one for each word, and for spans one for each window.
+    // In both functions, `states` has one row for each entry of `batch.rows`.
+    /// Returns one loss for each example, or for each word when tagging, or for each window in span tasks.
     nn::Value losses(const nn::Value& states, const PackedBatch& batch) const;
     Labelling answer(const nn::Value& states, const PackedBatch& batch) const;
 
@@ -42,7 +42,10 @@ private:
         std::optional<nn::Parameter> bias;
 
         nn::OutputLayer on(nn::Tape& tape) const { return {tape(weights), bias ? tape(*bias) : nn::Value()}; }
-        nn::Value operator()(const nn::Value& x) const;
+        nn::Value operator()(const nn::Value& x) const {
+            const nn::OutputLayer own = on(x.tape());
+            return linear(x, own.weights, own.bias);
+        }
     };
 
     nn::Value features(const nn::Value& states, const PackedBatch& batch) const;

@@ -13,13 +13,14 @@ TransformerLayout::TransformerLayout(const Backbone& backbone, const TunedTask& 
       firstTaskToken_(backbone.firstTaskToken()),
       kind_(task.labels.kind),
       symmetric_(task.symmetric),
-      marked_(task.hasTaskTokens),
+      hasTaskTokens_(task.hasTaskTokens),
       limit_(std::min(task.limit, backbone.shape.limit)) {
     if (lexicon_ && (kind_ == Dataset::Kind::Tokens || kind_ == Dataset::Kind::Spans))
         throw Error("A GPT cannot see what follows a word, so it is not tuned on {}. Use a BERT as the base.",
                     kind_ == Dataset::Kind::Tokens ? "labelled words" : "answer spans");
     if (limit_ < 6)
-        throw Error("The base reads only {} at once, too few for a text between its marks.", countOf(limit_, "token"));
+        throw Error("The base reads only {} at once, too few for a text between its special tokens.",
+                    countOf(limit_, "token"));
 }
 
 TransformerLayout::Tokens TransformerLayout::causalTokens(std::string_view text) const {
@@ -33,7 +34,7 @@ Encoding TransformerLayout::framed(std::string_view text, std::string_view secon
     if (pieces_) return pieces_->read(text, second, most);
     Tokens first = causalTokens(text);
     Tokens other = causalTokens(trimmed(second).empty() ? "" : second);
-    const size_t taskTokens = !marked_ ? 0 : other.empty() ? 2 : 3;
+    const size_t taskTokens = !hasTaskTokens_ ? 0 : other.empty() ? 2 : 3;
     Encoding encoding;
     for (; first.size() + other.size() > most - std::min(most, taskTokens); ++encoding.cut)
         (first.size() > other.size() ? first : other).pop_back();
@@ -55,7 +56,7 @@ Window TransformerLayout::whole(std::string_view text, std::string_view second) 
     return window;
 }
 
-/// Every word needs its answer, so a long sentence is read in parts, and never cut.
+/// Every word needs a prediction, so a long sentence is split into several windows instead of being truncated.
 std::vector<Window> TransformerLayout::byWord(const Example& example) const {
     const size_t room = limit_ - 2;
     std::vector<Window> windows;
@@ -90,9 +91,9 @@ std::vector<Window> TransformerLayout::sliding(const Example& example) const {
     for (size_t first = 0, end = 0; windows.empty() || end < encoding.size();
          first = end - std::min(mostOverlap, room / 2)) {
         end = std::min(encoding.size(), first + room);
-        const auto stretch = std::span(encoding).subspan(first, end - first);
+        const auto excerpt = std::span(encoding).subspan(first, end - first);
         Window& window =
-            windows.emplace_back(Window{pieces_->framed(question.tokens, {stretch.begin(), stretch.end()}, limit_)});
+            windows.emplace_back(Window{pieces_->framed(question.tokens, {excerpt.begin(), excerpt.end()}, limit_)});
         window.encoding.cut = question.cut;
         window.rows.resize(window.encoding.size());
         std::iota(window.rows.begin(), window.rows.end(), 0);

@@ -1,12 +1,12 @@
 #pragma once
 
-// How a task becomes sequences (Radford et al. 2018; Devlin et al. 2019). The head reads the marked states.
+// The input formats for fine-tuning (Radford et al. 2018; Devlin et al. 2019). The head reads the states marked *.
 //
-//     GPT    <start> text <extract>*                  BERT   [CLS]* text [SEP]
-//            <start> text <$> second <extract>*              [CLS]* text [SEP] second [SEP]
+//     GPT    <start> text <extract>*               BERT    [CLS]* text [SEP]
+//            <start> text <$> second <extract>*            [CLS]* text [SEP] second [SEP]
 //
-// A symmetric pair is read in both orders, and each choice is read as the second text. For tags BERT's head reads each
-// word's first piece, and for a span every token of the question and a stretch of the passage.
+// A symmetric pair is encoded in both orders, and each choice is encoded as the second text. For tagging, BERT's head
+// reads each word's first subword token. For a span, it reads every token of the question and a window of the passage.
 
 #include "core/models/tasks/tuning/backbone.h"
 #include "core/models/tasks/tuning/packed_batch.h"
@@ -17,11 +17,11 @@ class TransformerLayout {
 public:
     static inline const Words taskTokenNames{"<start>", "<$>", "<extract>"};
 
-    /// Throws if this kind of network cannot take the task.
+    /// Throws if the backbone cannot perform this kind of task.
     TransformerLayout(const Backbone& backbone, const TunedTask& task);
 
     std::vector<Window> operator()(const Example& example) const;
-    /// One text or two, between the marks. Over the limit, the longer loses its end.
+    /// Encodes one text or a pair with special tokens, truncating the longer text until `most` tokens remain.
     Encoding framed(std::string_view text, std::string_view second, size_t most) const;
     size_t limit() const { return limit_; }
 
@@ -38,7 +38,7 @@ private:
     WordId firstTaskToken_;
     Dataset::Kind kind_;
     bool symmetric_;
-    bool marked_;
+    bool hasTaskTokens_;
     size_t limit_;
 };
 

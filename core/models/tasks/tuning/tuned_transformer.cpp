@@ -9,7 +9,7 @@
 namespace lexiscope::neural {
 namespace {
 
-/// As the transformers library has it for each architecture.
+/// Returns the shape of the head that the transformers library gives this architecture.
 TaskHead::Shape headShapeFor(const Backbone& backbone, float dropout) {
     const size_t width = backbone.shape.transformer.width;
     if (backbone.isCausal()) return {.inputs = width, .bias = false, .dropout = dropout};

@@ -5,12 +5,12 @@
 
 namespace lexiscope::neural {
 
-/// What tuning adds to a transformer: a head, and for a GPT the vectors of its marks.
+/// The parameters that fine-tuning adds to a transformer: a head, and for a GPT the embeddings of its task tokens.
 class TunedParts {
 public:
     TunedParts(nn::Parameters& parameters, const Backbone& backbone, const TunedTask& task, float dropout = 0);
 
-    /// `vectors` are the passage's from the network's own table, and `tape` is that of these parts.
+    /// Adds the task tokens' embeddings to the network's input embeddings, `vectors`. `tape` is for these parameters.
     nn::Value withTaskTokens(const nn::Value& vectors, nn::Tape& tape, const Encoding& encoding) const;
 
     TransformerLayout layout;
@@ -21,7 +21,7 @@ private:
     WordId firstTaskToken_;
 };
 
-/// A Labeller that is still a GPT or an encoder. `weights` has the vocabulary and the table of vectors.
+/// Loads a model that is both a Labeller and a GPT or encoder. `weights` holds the vocabulary and embedding matrix.
 std::shared_ptr<const Model> loadTunedTransformer(const Backbone& backbone, const TunedTask& task,
                                                   const Tensors& weights, const nn::Parameters::Source& source);
 

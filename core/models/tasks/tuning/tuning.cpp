@@ -14,7 +14,7 @@
 namespace lexiscope::neural {
 namespace {
 
-/// Labels that are whole numbers come in their own order, so that each is its own index in an export.
+/// Returns the task's labels. The labels 0 to n − 1 are put in numerical order, so each is its own id in an export.
 LabelSet tuningLabels(const Dataset& train) {
     LabelSet labels = LabelSet::of(train);
     WordList counted;
@@ -97,7 +97,7 @@ nn::Objective::Scores Tuning::evaluate(const std::string& role, const Tensors& w
 }
 
 std::optional<double> Tuning::selectionMetric(const Scores& scores) const {
-    // Of two that score alike, the surer is the better.
+    // The loss breaks ties between equal scores.
     return (scores.contains("loss") ? 1e-6 * scores.at("loss") : 0) - TaskScore{.figures = scores}.value();
 }
 
@@ -112,7 +112,7 @@ nn::Objective::Scores Tuning::costlyMetrics(const Tensors& weights) const {
 
 Estimate Tuning::sizes() {
     Estimate estimate = nn::measure(*this, settings, build_.floatsPerToken);
-    estimate.memoryBytes += sizeof(float) * estimate.parameters;  // the base's own
+    estimate.memoryBytes += sizeof(float) * estimate.parameters;  // the base model's weights
     estimate.memoryBytes += scoringBytes(data_.tasks, labels);
     if (data_.tasks.size() > 1 && labels.kind != Dataset::Kind::Tokens)
         estimate.memoryBytes += TfIdfClassifier::bytesFor(train(), labels);
@@ -134,10 +134,10 @@ Estimate Tuning::sizes() {
 Family tuningFamily(Family family, const Json& defaults) {
     family.capabilities.insert(family.capabilities.begin(), Labeller::capability);
     family.learnsFrom = Family::Data::Labels;
-    const Declaration training = withDefaults(
-        withHelp(withHelp(nn::trainingDeclaration(), "epochs", "Passes over the examples, at most; 0 sets no limit."),
-                 "batch", "Examples in each step."),
-        {{"snapshots", 1}, {"patience", 0}, {"warmup", 0.1}, {"weight-decay", 0.01}});
+    Declaration training = withDefaults(nn::trainingDeclaration(),
+                                        {{"snapshots", 1}, {"patience", 0}, {"warmup", 0.1}, {"weight-decay", 0.01}});
+    training = withHelp(training, "epochs", "Maximum number of passes over the examples; 0 sets no limit.");
+    training = withHelp(training, "batch", "The batch size: the number of examples in each step.");
     family.declaration = withDefaults(tuningRateDeclaration() + family.declaration + training, defaults) +
                          taskDeclaration() + Declaration{encodingSetting()} + runDeclaration();
     family.smallTextDefaults = {{"holdout", 0.0}};

@@ -9,7 +9,7 @@
 
 namespace lexiscope::neural {
 
-/// Learning a task with a network that began as another run's: how it is paced, scored and measured.
+/// The base class of fine-tuning objectives. It sets the learning rates, evaluates, and estimates the run's size.
 class Tuning : public nn::ExampleObjective {
 public:
     Estimate sizes();
@@ -21,18 +21,18 @@ public:
     Scores costlyMetrics(const Tensors& weights) const override;
 
 protected:
-    /// What only the kind of network knows.
+    /// The details that depend on the architecture, which a subclass supplies.
     struct Build {
         Layout layout;
         size_t limit;
-        std::string layerPrefix;  ///< Before a layer's number, in the names of its tensors.
+        std::string layerPrefix;  ///< The text before the layer number in a tensor's name.
         size_t width;
         size_t floatsPerToken;
-        std::shared_ptr<const Lexicon> baseLexicon;  ///< Null unless it predicts the next token.
+        std::shared_ptr<const Lexicon> baseLexicon;  ///< Null unless the base is a causal language model.
     };
 
     Tuning(const TrainingData& given, const Settings& own, size_t layers);
-    /// To be called once all parameters are declared.
+    /// Finishes construction. A subclass must call this after declaring all its parameters.
     void complete(Build build);
     virtual std::shared_ptr<const Model> load(const Tensors& weights) const = 0;
 
@@ -52,12 +52,12 @@ private:
 
     const TrainingData& data_;
     Build build_{};
-    std::map<std::string, size_t> tokens_;  ///< By role.
+    std::map<std::string, size_t> tokens_;  ///< The token counts of "train", "valid" and "test".
     Warnings warnings_;
     mutable std::optional<TfIdfClassifier> linear_;
 };
 
-/// Completes a family that has its name, words, presets, base role and own settings.
+/// Adds the shared fine-tuning settings to a family that has its descriptions, base role and own settings.
 Family tuningFamily(Family family, const Json& defaults);
 
 Family fineTuneFamily();

@@ -1,11 +1,11 @@
-// ULMFiT (Howard and Ruder 2018): a pretrained AWD-LSTM learns to predict the task's text, and then its labels.
+// ULMFiT (Howard and Ruder 2018) fine-tunes a pretrained AWD-LSTM on a task's text, first as a language model and then
+// as a classifier with concat pooling:
 //
-//     features = [last state; greatest of all states; their mean]
+//     features = [h_T; maxpool(H); meanpool(H)]
 //     p(label) = softmax(W₂ · relu(W₁ · norm(features)))
 //
-// The task's new words join the vocabulary, and start as the mean of the old ones. Both stages read the training
-// examples, each from a blank state. Unlike the paper's, the head has a layer norm in place of batch norms, and there
-// is no second model that reads backward.
+// New words join the vocabulary, initialised to the mean embedding. Both stages read each training example from a zero
+// state. Unlike the paper, this code uses layer normalisation instead of batch normalisation, and no backward model.
 
 #include <numeric>
 
@@ -20,7 +20,7 @@
 namespace lexiscope::neural {
 namespace {
 
-/// The base's settings, with this run's dropout.
+/// Returns the base model's settings with this run's dropout rates.
 Settings lstmSettings(Json base, const Settings& own) {
     static const Declaration declaration = awdLstmFamily().declaration;
     base.update(declaredAmong(awdDropoutDeclaration(), own.json()));
@@ -34,7 +34,7 @@ Lexicon extended(const Lexicon& base, const Dataset& task, const Settings& ofBas
     for (const Example& example : task.examples) text += fmt::format("{}\n\n{}\n\n", example.text, example.second);
     const TokenizedText own = tokenize(text, base.textSettings());
     Vocabulary all = base.vocabulary();
-    // A sampled softmax draws by these counts, so the task gets as much say as the base's text.
+    // The sampled softmax draws by these counts, so the task's text is weighted to equal the pretraining text.
     const uint64_t weight = 1 + std::reduce(all.counts.begin(), all.counts.end()) / (1 + own.tokens.size());
     for (size_t type = 0; type < own.types.size(); ++type) {
         const std::string_view word = own.types.words[type];
@@ -70,7 +70,7 @@ Layout lstmLayout(const Lexicon& lexicon, size_t limit) {
     };
 }
 
-/// A row for each token, sequence by sequence.
+/// Returns the last layer's hidden states in the order of `batch.all`: (tokens, dim).
 nn::Value lstmStates(nn::Tape& tape, const Network& network, const PackedBatch& batch, bool predicting) {
     const auto& stack = static_cast<const AwdStack&>(*network.body);
     const nn::Indices tokens = batch.all.each(&Encoding::Token::id);
@@ -80,42 +80,33 @@ nn::Value lstmStates(nn::Tape& tape, const Network& network, const PackedBatch& 
     return packing.unpack(stack.read(vectors, packing.steps(), state, predicting));
 }
 
-class PoolingHead {
-public:
+/// The classifier: concat pooling of the hidden states, followed by a head with one hidden layer.
+struct PoolingHead {
     PoolingHead(nn::Parameters& parameters, const LabelSet& labels, size_t width, const Settings& settings)
-        : pools_(settings.flag("concat-pooling")),
-          dropout_(static_cast<float>(settings.real("dropout"))),
-          norm_(parameters, "task.norm", pools_ ? 3 * width : width),
-          head_(parameters, labels, {pools_ ? 3 * width : width, 50, nn::Activation::Relu, true, 0.1F}) {}
+        : pools(settings.flag("concat-pooling")),
+          dropoutRate(static_cast<float>(settings.real("dropout"))),
+          layerNorm(parameters, "task.norm", pools ? 3 * width : width),
+          output(parameters, labels, {pools ? 3 * width : width, 50, nn::Activation::Relu, true, 0.1F}) {}
 
-    const LabelSet& labels() const { return head_.labels(); }
-    nn::Value losses(const nn::Value& states, const PackedBatch& batch) const {
-        return head_.losses(pooled(states, batch), batch);
-    }
-    Labelling answer(const nn::Value& states, const PackedBatch& batch) const {
-        return head_.answer(pooled(states, batch), batch);
-    }
-
-private:
     nn::Value pooled(const nn::Value& states, const PackedBatch& batch) const {
         nn::Value x = gather(states, batch.rows);
-        if (pools_) {
+        if (pools) {
             nn::Indices owners;
             const nn::Value shares = states.tape().make(x.rows(), x.columns());
             for (size_t i = 0; i < batch.ends.size(); ++i) {
                 std::fill_n(shares.row(i), x.columns(), 1 / static_cast<float>(batch.ends[i] - owners.size()));
                 owners.resize(batch.ends[i], i);
             }
-            const nn::Value greatest = maxPool(states, batch.ends);
-            x = concatColumns(x, concatColumns(greatest, scatter(states, owners, x.rows()) * shares));
+            const nn::Value maxPooled = maxPool(states, batch.ends);
+            x = concatColumns(x, concatColumns(maxPooled, scatter(states, owners, x.rows()) * shares));
         }
-        return dropout(norm_(x), dropout_);
+        return dropout(layerNorm(x), dropoutRate);
     }
 
-    bool pools_;
-    float dropout_;
-    nn::LayerNorm norm_;
-    TaskHead head_;
+    bool pools;
+    float dropoutRate;
+    nn::LayerNorm layerNorm;
+    TaskHead output;
 };
 
 class UlmFitModel : public NeuralLm, public Labeller {
@@ -127,14 +118,15 @@ public:
         added_.loadForInference(nn::Parameters::sourceOf(weights));
     }
 
-    const LabelSet& labels() const override { return head_.labels(); }
+    const LabelSet& labels() const override { return head_.output.labels(); }
 
     Labelling label(const Dataset& task, const Progress& progress) const override {
         return labelInBatches(network().parameters, lstmLayout(lexicon(), limit_), task, progress,
                               [this](nn::Tape& tape, const PackedBatch& batch) {
                                   const nn::Value states = lstmStates(tape, network(), batch, false);
                                   nn::Tape own(added_);
-                                  return head_.answer(own.constant(states.values(), states.rows()), batch);
+                                  return head_.output.answer(
+                                      head_.pooled(own.constant(states.values(), states.rows()), batch), batch);
                               });
     }
 
@@ -144,9 +136,9 @@ private:
     PoolingHead head_;
 };
 
-class UlmFitting : public Tuning {
+class UlmFitObjective : public Tuning {
 public:
-    UlmFitting(const TrainingData& data, const Settings& own)
+    UlmFitObjective(const TrainingData& data, const Settings& own)
         : Tuning(data, own, data.bases.at("base").settings.at("layers")),
           lstm_(lstmSettings(base().settings, own)),
           baseLexicon_(std::make_shared<Lexicon>(loadLexicon(base().weights(), lstm_))),
@@ -184,7 +176,7 @@ public:
     nn::Value lossesOf(nn::Tape& tape, std::span<const uint32_t> examples) const override {
         const PackedBatch batch = pack(examples);
         const nn::Value states = lstmStates(tape, network_, batch, modellingLanguage);  // (tokens, dim)
-        if (!modellingLanguage) return head_.losses(states, batch);
+        if (!modellingLanguage) return head_.output.losses(head_.pooled(states, batch), batch);
         nn::Indices rows;
         nn::Indices targets;
         for (size_t window = 0, row = 0; window < batch.ends.size(); row = batch.ends[window++]) {
@@ -198,7 +190,7 @@ public:
     }
 
 private:
-    /// Rows that the base lacks are the mean of those that it has.
+    /// Extends a base model's tensor to the rows of `entry`. Each new row is the mean of the existing rows.
     static Tensor lengthened(const Tensor& tensor, const nn::Parameters::Entry& entry) {
         const std::span<const float> old = tensor.values<float>();
         Vector values(old.begin(), old.end());
@@ -225,7 +217,7 @@ Json ulmFitDefaults(const Dataset& task, size_t /*width*/, const Json& given) {
     const size_t count = task.examples.size();
     Json defaults{{"batch", std::clamp<size_t>(count / 20, 4, 48)},
                   {"epochs", std::clamp<size_t>(60000 / count, 3, 20)}};
-    // The methods are there to spare what was learned, and would only hold back a network that has learned nothing.
+    // These methods protect pretrained weights, and would only slow down a randomly initialised network.
     if (settingText(given.value("pretrained", Json(true))) == "false")
         defaults.update({{"lm-tuning", 0.0}, {"discriminative", false}, {"unfreezing", false}, {"lr", 0.005}});
     return defaults;
@@ -235,21 +227,22 @@ Json ulmFitDefaults(const Dataset& task, size_t /*width*/, const Json& given) {
 
 Family ulmFitFamily() {
     Declaration context =
-        withHelp(shapeDeclaration({"context"}), "context", "The most tokens of an example. Longer texts are cut.");
+        withHelp(shapeDeclaration({"context"}), "context", "Maximum sequence length. Longer texts are truncated.");
     context.front().min = 4;
-    const Declaration own{Setting{"concat-pooling", "Concat pooling", true,
-                                  "Classify from the greatest and the mean of all states, beside the last."},
-                          Setting{"lm-tuning", "Language tuning", 0.25,
-                                  "The first share of the run, in which it predicts the task's text and sees no label."}
-                              .atMost(0.95),
-                          Setting{"min-count", "Minimum count", 2,
-                                  "A word that the base lacks joins the vocabulary if the task has it this often."}
-                              .atLeast(1)
-                              .asAdvanced()};
-    return learningBy<UlmFitting>(
+    const Declaration own{
+        Setting{"concat-pooling", "Concat pooling", true,
+                "Classify from the last hidden state concatenated with the max-pooled and mean-pooled states."},
+        Setting{"lm-tuning", "LM fine-tuning", 0.25,
+                "The initial fraction of training, which fine-tunes the language model without labels."}
+            .atMost(0.95),
+        Setting{"min-count", "Minimum count", 2,
+                "A word that the base model lacks joins the vocabulary if it occurs this often in the task."}
+            .atLeast(1)
+            .asAdvanced()};
+    return learningBy<UlmFitObjective>(
         tuningFamily({.name = "ulmfit",
                       .title = "ULMFiT",
-                      .summary = "An AWD-LSTM that is tuned on a task's text, and then becomes its classifier.",
+                      .summary = "An AWD-LSTM fine-tuned on a task, as a language model and then as a classifier.",
                       .declaration = own + context + awdDropoutDeclaration(),
                       .presets = {{"default", "All of the paper's methods."}},
                       .load = [](const Tensors& weights,

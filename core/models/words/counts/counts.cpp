@@ -1,9 +1,9 @@
-// Word vectors that are counted rather than learned.
+// Count-based word vectors (Jurafsky and Martin, "Vector Semantics and Embeddings").
 //
-//     one-hot   1 in the word's own place
-//     tfidf     (1 + log₁₀ count) · log₁₀(documents / documents that hold the word), for each document
+//     one-hot   1 in the word's own dimension, and 0 elsewhere
+//     tfidf     (1 + log₁₀ count) · log₁₀(documents / documents that contain the word), for each document
 //     ppmi      max(0, log₂ P(word, context) / P(word) P(context)), for each context word
-//     lsa       U Σ^p, where U Σ Vᵀ is the truncated SVD of one of those tables (Deerwester et al. 1990)
+//     lsa       U Σ^p, where U Σ Vᵀ is the truncated SVD of a PPMI, TF-IDF or count matrix (Deerwester et al. 1990)
 
 #include "core/models/words/counts/counts.h"
 
@@ -22,13 +22,13 @@ namespace {
 using Recipe = Counted::Recipe;
 using Weighting = Recipe::Weighting;
 
-/// `table` is "counts", "tfidf" or "ppmi".
-Recipe recipeOf(const std::string& table, const Settings& settings) {
+/// `matrix` is "counts", "tfidf" or "ppmi".
+Recipe recipeOf(const std::string& matrix, const Settings& settings) {
     const Json& values = settings.json();
-    return {table == "ppmi"    ? Weighting::Ppmi
-            : table == "tfidf" ? Weighting::TfIdf
-                               : Weighting::None,
-            table == "ppmi" ? settings.count("window") : 0, values.value("context-smoothing", 1.0),
+    return {matrix == "ppmi"    ? Weighting::Ppmi
+            : matrix == "tfidf" ? Weighting::TfIdf
+                                : Weighting::None,
+            matrix == "ppmi" ? settings.count("window") : 0, values.value("context-smoothing", 1.0),
             values.value("shift", 1.0), values.value("singular-power", 1.0)};
 }
 
@@ -49,11 +49,11 @@ public:
     using CountedVectors::CountedVectors;
 
     Vector documentCosines(std::span<const WordId> terms) const override {
-        const SparseMatrix& table = *sparseRows();
-        Vector cosines(table.width);
-        Vector lengths(table.width);
-        for (size_t i = 0; const float weight : table.cells.values)
-            lengths[table.cells.columns[i++]] += weight * weight;
+        const SparseMatrix& matrix = *sparseRows();
+        Vector cosines(matrix.width);
+        Vector lengths(matrix.width);
+        for (size_t i = 0; const float weight : matrix.cells.values)
+            lengths[matrix.cells.columns[i++]] += weight * weight;
         std::map<WordId, double> counts;
         for (const WordId term : terms) ++counts[term];
         float length = 0;
@@ -61,7 +61,7 @@ public:
             // A term that is in every document has an empty row.
             if (isZero(term)) continue;
             const auto weight = static_cast<float>(
-                tfIdf(times, static_cast<double>(table.values(term).size()), static_cast<double>(table.width)));
+                tfIdf(times, static_cast<double>(matrix.values(term).size()), static_cast<double>(matrix.width)));
             addScaled(cosines, weight, vector(term));
             length += weight * weight;
         }
@@ -102,9 +102,9 @@ SparseMatrix weightedCounts(const TokenizedText& text, const Vocabulary& words, 
                                {"Counting", threads, expectedCells(words, recipe.window)}, progress);
 }
 
-/// The sizes of a run, before anything is counted.
+/// The size of a run's matrix, estimated before counting.
 struct Shape {
-    /// Without a recipe, it is one-hot.
+    /// An empty `recipe` means one-hot vectors.
     Shape(const TokenizedText& text, const Settings& settings, const std::optional<Recipe>& recipe)
         : words(vectors::vocabularyOf(text, settings)), columns(words.size()), cells(words.size()) {
         if (!recipe) return;
@@ -128,13 +128,13 @@ struct Shape {
     }
 
     Estimate estimate(size_t tokens) const {
-        const uint64_t tableBytes = 8 * cells;
-        if (rank == 0) return {words.size(), columns, cells, 0, 2 * tableBytes + 8 * tokens, tableBytes};
+        const uint64_t matrixBytes = 8 * cells;
+        if (rank == 0) return {words.size(), columns, cells, 0, 2 * matrixBytes + 8 * tokens, matrixBytes};
         const uint64_t factorBytes = 4 * (words.size() + columns) * (svdWidth(words.size(), columns, rank) + rank);
-        return {words.size(), rank, words.size() * rank, 0, 2 * tableBytes + factorBytes, 4 * words.size() * rank};
+        return {words.size(), rank, words.size() * rank, 0, 2 * matrixBytes + factorBytes, 4 * words.size() * rank};
     }
 
-    /// From the number of operations; counting is too quick, and its cost too uneven, for a trial.
+    /// Estimates the time from the number of operations, because counting is too fast and uneven to time by a trial.
     double seconds(size_t tokens, int threads) const {
         const double counting = 3e-8 * static_cast<double>(tokens + cells);
         if (rank == 0) return counting;
@@ -147,7 +147,7 @@ struct Shape {
     Vocabulary words;
     size_t columns;
     size_t cells;
-    size_t rank = 0;  ///< 0 if the table is not factorised.
+    size_t rank = 0;  ///< The rank of the SVD; 0 if the matrix is not factorised.
 };
 
 Outcome countVectors(const TrainingData& data, const Settings& settings, const std::optional<Recipe>& recipe,
@@ -157,30 +157,31 @@ Outcome countVectors(const TrainingData& data, const Settings& settings, const s
     const Progress progress = vectors::progressOf(sink);
     const auto threads = static_cast<int>(settings.integer("threads"));
     progress.step("Counting", 0);
-    SparseMatrix table = recipe ? weightedCounts(*data.train, shape.words, *recipe, threads, progress)
-                                : SparseMatrix::build(
-                                      shape.columns, shape.columns,
-                                      [](size_t word, SparseRow& row) { row.add(word, 1); }, {"Counting", 1}, progress);
-    if (table.starts.back() == 0) {
+    SparseMatrix matrix = recipe
+                              ? weightedCounts(*data.train, shape.words, *recipe, threads, progress)
+                              : SparseMatrix::build(
+                                    shape.columns, shape.columns, [](size_t word, SparseRow& row) { row.add(word, 1); },
+                                    {"Counting", 1}, progress);
+    if (matrix.starts.back() == 0) {
         throw Error("Every weight is zero: {}.", recipe && recipe->window > 0
                                                      ? "no pair of words is as frequent as --shift asks"
                                                      : "each word is in every document");
     }
     vectors::warnOfUnusedText(data, sink);
-    Snapshot snapshot{.parameters = table.starts.back()};
-    std::map<std::string, double> figures{{"cells", static_cast<double>(table.starts.back())}};
+    Snapshot snapshot{.parameters = matrix.starts.back()};
+    std::map<std::string, double> figures{{"cells", static_cast<double>(matrix.starts.back())}};
     if (recipe && shape.rank > 0) {
         if (shape.rank < settings.count("dim"))
             sink.warn(fmt::format("A table of {} by {} has only {}.", shape.words.size(), shape.columns,
                                   countOf(shape.rank, "dimension")));
-        const Svd svd = truncatedSvd(table, {shape.rank, threads}, progress);
+        const Svd svd = truncatedSvd(matrix, {shape.rank, threads}, progress);
         const auto square = [](double sum, double value) { return sum + value * value; };
         figures["share_kept"] = std::accumulate(svd.values.begin(), svd.values.end(), 0.0, square) /
-                                std::accumulate(table.cells.values.begin(), table.cells.values.end(), 0.0, square);
+                                std::accumulate(matrix.cells.values.begin(), matrix.cells.values.end(), 0.0, square);
         snapshot.weights = DenseVectors::store(shape.words, svd.scaledLeft(recipe->singularPower), shape.rank);
         snapshot.parameters = shape.words.size() * shape.rank;
     } else {
-        snapshot.weights = SparseVectors::store(shape.words, std::move(table));
+        snapshot.weights = SparseVectors::store(shape.words, std::move(matrix));
     }
     snapshot.position = {data.train->tokens.size(), 1, watch.seconds()};
     for (const auto& [name, value] : figures) sink.record("table/" + name, snapshot.position, value);
@@ -205,16 +206,27 @@ Family countedFamily(Family described, const std::function<std::optional<Recipe>
     return described;
 }
 
+/// Completes a family whose runs load as `Vectors`. `weighting` is fixed, or if null is the value of --of.
+template <typename Vectors>
+Family weightedFamily(Family described, const char* weighting) {
+    const auto recipeFor = [=](const Settings& settings) {
+        return recipeOf(weighting != nullptr ? weighting : settings.text("of"), settings);
+    };
+    described.load = [=](const Tensors& weights, const Settings& settings) {
+        return std::make_shared<Vectors>(weights, settings, recipeFor(settings));
+    };
+    return countedFamily(std::move(described), recipeFor);
+}
+
 Declaration ppmiDeclaration() {
-    return withHelp(vectors::sharedSettings({"window"}), "window", "How many words to each side PPMI counts.") +
-           Declaration{
-               Setting{"context-smoothing", "Context smoothing", 0.75,
-                       "P(context) follows its count to this power, which tames rare contexts; 1 is plain PPMI."}
-                   .between(0.01, 1),
-               Setting{"shift", "Shift", 1.0,
-                       "log₂ of this is taken from every PMI, as that many noise words would in skip-gram."}
-                   .between(1, 1e6)
-                   .asAdvanced()};
+    const Declaration own{
+        Setting{"context-smoothing", "Context smoothing", 0.75,
+                "α: context counts are raised to this power, which lowers rare contexts' PMI; 1 is plain PPMI."}
+            .between(0.01, 1),
+        Setting{"shift", "Shift", 1.0, "k: log₂ k is subtracted from every PMI, like k negative samples in skip-gram."}
+            .between(1, 1e6)
+            .asAdvanced()};
+    return withHelp(vectors::sharedSettings({"window"}), "window", "The number of context words on each side.") + own;
 }
 
 }  // namespace
@@ -232,59 +244,47 @@ Family oneHotFamily() {
 }
 
 Family tfIdfFamily() {
-    return countedFamily(
+    return weightedFamily<TfIdfVectors>(
         {.name = "tfidf",
          .title = "TF-IDF",
          .summary = "A word's weight in each document: high where it is frequent there and rare elsewhere.",
          .capabilities = {Counted::capability, DocumentSearch::capability},
-         .presets = {{"default", "A dimension for each document."}},
-         .load =
-             [](const Tensors& weights, const Settings& settings) {
-                 return std::make_shared<TfIdfVectors>(weights, settings, recipeOf("tfidf", settings));
-             }},
-        [](const Settings& settings) { return recipeOf("tfidf", settings); });
+         .presets = {{"default", "A dimension for each document."}}},
+        "tfidf");
 }
 
 Family ppmiFamily() {
-    return countedFamily({.name = "ppmi",
-                          .title = "PPMI",
-                          .summary = "How much more often than by chance a word occurs near each other word.",
-                          .capabilities = {Counted::capability},
-                          .declaration = ppmiDeclaration(),
-                          .presets = {{"default", "A dimension for each context word."}},
-                          .sizeSettings = {"window"},
-                          .load =
-                              [](const Tensors& weights, const Settings& settings) {
-                                  return std::make_shared<CountedVectors<SparseVectors>>(weights, settings,
-                                                                                         recipeOf("ppmi", settings));
-                              }},
-                         [](const Settings& settings) { return recipeOf("ppmi", settings); });
+    return weightedFamily<CountedVectors<SparseVectors>>(
+        {.name = "ppmi",
+         .title = "PPMI",
+         .summary = "How much more often than by chance a word occurs near each other word.",
+         .capabilities = {Counted::capability},
+         .declaration = ppmiDeclaration(),
+         .presets = {{"default", "A dimension for each context word."}},
+         .sizeSettings = {"window"}},
+        "ppmi");
 }
 
 Family lsaFamily() {
-    const Declaration own{Setting{"of", "Table", "ppmi",
-                                  "What to factorise: PPMI with nearby words, or TF-IDF or plain counts in documents."}
-                              .oneOf({"ppmi", "tfidf", "counts"}),
-                          Setting{"singular-power", "Power of Σ", 0.5,
-                                  "Vectors are U Σ to this power. 1 is classic LSA; less lets later dimensions count."}
-                              .atMost(2)
-                              .asAdvanced()};
-    const auto recipeFor = [](const Settings& settings) { return recipeOf(settings.text("of"), settings); };
-    return countedFamily(
+    const Declaration own{
+        Setting{"of", "Matrix", "ppmi",
+                "The matrix to factorise: word-context PPMI, or term-document TF-IDF or raw counts."}
+            .oneOf({"ppmi", "tfidf", "counts"}),
+        Setting{"singular-power", "Singular value power", 0.5,
+                "p in the embeddings U Σ^p. 1 is classic LSA; less gives later dimensions more weight."}
+            .atMost(2)
+            .asAdvanced()};
+    return weightedFamily<CountedVectors<DenseVectors>>(
         {.name = "lsa",
          .title = "LSA",
-         .summary = "A table of weighted counts, squeezed into a few dense dimensions by its SVD.",
+         .summary = "A matrix of weighted counts, reduced to a few dense dimensions by truncated SVD.",
          .capabilities = {Counted::capability},
          .declaration = vectors::sharedSettings({"dim"}) + own + ppmiDeclaration(),
          .presets = {{"default", "The SVD of PPMI."},
-                     {"classic", "That of TF-IDF, at full weight.", {{"of", "tfidf"}, {"singular-power", 1.0}}},
+                     {"classic", "U Σ from the SVD of TF-IDF.", {{"of", "tfidf"}, {"singular-power", 1.0}}},
                      {"tiny", "Two dimensions, for a few pasted sentences.", {{"dim", 2}, {"window", 2}}}},
-         .sizeSettings = {"dim", "window"},
-         .load =
-             [=](const Tensors& weights, const Settings& settings) {
-                 return std::make_shared<CountedVectors<DenseVectors>>(weights, settings, recipeFor(settings));
-             }},
-        recipeFor);
+         .sizeSettings = {"dim", "window"}},
+        nullptr);
 }
 
 }  // namespace lexiscope::counts

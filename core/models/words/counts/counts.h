@@ -4,7 +4,7 @@
 
 namespace lexiscope::counts {
 
-// counts.cpp has these four models, and glove.cpp the last.
+// Models built on co-occurrence counts. GloVe is described in glove.cpp, and the others in counts.cpp.
 Family oneHotFamily();
 Family tfIdfFamily();
 Family ppmiFamily();

@@ -1,13 +1,12 @@
-// GloVe (Pennington, Socher and Manning 2014) fits vectors to the logarithms of co-occurrence counts X:
+// GloVe (Pennington, Socher and Manning 2014) fits embeddings to the logarithms of co-occurrence counts X:
 //
-//     loss = Σ f(X) (w · w̃ + b + b̃ − log X)²  over the counts above zero,   f(X) = min(1, (X / x_max)^0.75)
+//     loss = Σ f(X) (w · w̃ + b + b̃ − log X)²  over the non-zero counts,   f(X) = min(1, (X / x_max)^0.75)
 //
-// A word d places away counts 1 / d, a word's vector is w + w̃, and AdaGrad steps as in the authors' program.
-// That program shuffles all cells on disk. Here a row is cut into a few pieces and the pieces are shuffled, so a word's
-// vector stays in the cache, and a row that does not fit in memory is simply counted again when its turn comes.
+// As in the authors' code, a context word at distance d counts 1 / d, the embedding is w + w̃, and AdaGrad optimises.
+// That code shuffles all counts on disk. This code splits each row into a few segments and shuffles the segments, which
+// keeps a word's embedding in the CPU cache. A row that does not fit in memory is recounted whenever it is needed.
 
 #include <cmath>
-#include <numeric>
 
 #include "core/api/word_insides.h"
 #include "core/kernels/rows.h"
@@ -19,11 +18,11 @@
 namespace lexiscope::counts {
 namespace {
 
-size_t mostCellsKept(const Settings& settings) {
+size_t maxCellsKept(const Settings& settings) {
     return settings.count("count-memory") * 1'000'000 / 8;
 }
 
-/// The vectors and biases of words, or of contexts, each followed by its sums for AdaGrad.
+/// The embeddings and biases of the words, or of the contexts. Each is followed by its AdaGrad accumulator.
 struct Side {
     Side(size_t words, size_t dimension, Random& random) : rows(2 * words, dimension), biases(words, 2) {
         for (size_t word = 0; word < words; ++word) {
@@ -63,7 +62,7 @@ public:
           kept_(SparseMatrix::build(
               vocabulary_.size(), vocabulary_.size(), [this](size_t word, SparseRow& row) { count(word, row); },
               {"Counting", static_cast<int>(settings.integer("threads")),
-               2 * expectedCells(vocabulary_, settings.count("window")), mostCellsKept(settings)},
+               2 * expectedCells(vocabulary_, settings.count("window")), maxCellsKept(settings)},
               progress)) {
         Random random = random_.fork(0);
         sides_.emplace_back(vocabulary_.size(), dimension_, random);
@@ -71,18 +70,18 @@ public:
         for (WordId word = 0; word < vocabulary_.size(); ++word) {
             const auto parts = static_cast<uint32_t>(
                 std::clamp(std::sqrt(static_cast<double>(vocabulary_.counts[word])) / 4, 1.0, 32.0));
-            for (uint32_t part = 0; part < parts; ++part) pieces_.push_back({word, part, parts});
+            for (uint32_t part = 0; part < parts; ++part) segments_.push_back({word, part, parts});
         }
-        random.shuffle(pieces_);
+        random.shuffle(segments_);
     }
 
     size_t length(const std::string& role) const override { return role == "train" ? tokens_ : 0; }
 
     Stepper stepper(const std::string& /*role*/) override {
-        return [this](const vectors::Stretch& stretch) {
+        return [this](const vectors::Chunk& chunk) {
             kernels::Loss loss;
-            for (size_t i = stretch.begin * pieces_.size() / tokens_; i < stretch.end * pieces_.size() / tokens_; ++i) {
-                const kernels::Loss own = fit(pieces_[i], stretch.rate > 0);
+            for (size_t i = chunk.begin * segments_.size() / tokens_; i < chunk.end * segments_.size() / tokens_; ++i) {
+                const kernels::Loss own = fit(segments_[i], chunk.rate > 0);
                 loss = {loss.total + own.total, loss.predictions + own.predictions};
             }
             return loss;
@@ -113,13 +112,13 @@ public:
     }
 
 private:
-    struct Piece {
+    struct Segment {
         WordId word;
         uint32_t part;
         uint32_t parts;
     };
 
-    /// A row's log counts, in a shuffled order that is the same each time.
+    /// Fills `row` with a word's log co-occurrence counts, in a shuffled order that is the same on every call.
     void count(size_t word, SparseRow& row) const {
         counts_.count(word, row);
         for (float& value : row.values) value = std::log(value);
@@ -127,17 +126,17 @@ private:
         random_.fork(word + 1).shuffle(row.values);
     }
 
-    kernels::Loss fit(Piece piece, bool learning) {
+    kernels::Loss fit(Segment segment, bool learning) {
         SparseRow recounted;
-        const bool kept = piece.word < kept_.rows();
-        if (!kept) count(piece.word, recounted);
-        const std::span<const uint32_t> columns = kept ? kept_.columns(piece.word) : recounted.columns;
-        const std::span<const float> values = kept ? kept_.values(piece.word) : recounted.values;
-        const size_t begin = values.size() * piece.part / piece.parts;
+        const bool kept = segment.word < kept_.rows();
+        if (!kept) count(segment.word, recounted);
+        const std::span<const uint32_t> columns = kept ? kept_.columns(segment.word) : recounted.columns;
+        const std::span<const float> values = kept ? kept_.values(segment.word) : recounted.values;
+        const size_t begin = values.size() * segment.part / segment.parts;
         kernels::GloveStep step = step_;
         if (!learning) step.rate = 0;
-        return kernels::trainGlove(sides_[0].view(), sides_[1].view(), step, piece.word, columns.data() + begin,
-                                   values.data() + begin, values.size() * (piece.part + 1) / piece.parts - begin);
+        return kernels::trainGlove(sides_[0].view(), sides_[1].view(), step, segment.word, columns.data() + begin,
+                                   values.data() + begin, values.size() * (segment.part + 1) / segment.parts - begin);
     }
 
     Vocabulary vocabulary_;
@@ -146,9 +145,9 @@ private:
     Random random_;
     kernels::GloveStep step_;
     Cooccurrences counts_;
-    SparseMatrix kept_;  ///< The first rows, which cost most to count.
+    SparseMatrix kept_;  ///< The rows of the most frequent words, which cost most to recount.
     std::vector<Side> sides_;
-    std::vector<Piece> pieces_;
+    std::vector<Segment> segments_;
 };
 
 class GloveVectors : public DenseVectors, public CountFit {
@@ -175,17 +174,17 @@ Estimate measureGlove(const TrainingData& data, const Settings& settings) {
     const Vocabulary words = vectors::vocabularyOf(*data.train, settings);
     vectors::requireNeighbours(*data.train, words.size());
     const size_t dimension = settings.count("dim");
-    const uint64_t tableBytes = sizeof(float) * words.size() * dimension;
-    const uint64_t countBytes = 8 * std::min(mostCellsKept(settings), expectedCells(words, settings.count("window")));
+    const uint64_t matrixBytes = sizeof(float) * words.size() * dimension;
+    const uint64_t countBytes = 8 * std::min(maxCellsKept(settings), expectedCells(words, settings.count("window")));
     return {.vocabulary = words.size(),
             .dimension = dimension,
             .parameters = 2 * words.size() * (dimension + 1),
-            .memoryBytes = countBytes + 8 * data.train->tokens.size() + 10 * tableBytes,
-            .diskBytes = (vectors::snapshotsKept(settings) + 8) * tableBytes};
+            .memoryBytes = countBytes + 8 * data.train->tokens.size() + 10 * matrixBytes,
+            .diskBytes = (vectors::snapshotsKept(settings) + 8) * matrixBytes};
 }
 
 double timeGlove(const TrainingData& data, const Settings& settings) {
-    // The work follows the number of cells, so that of the text's start is scaled by theirs.
+    // The cost is proportional to the number of non-zero counts, so a trial on the text's start is scaled by that.
     const TokenizedText start = data.train->slice(0, std::min<size_t>(data.train->tokens.size(), 100000));
     const Vocabulary words = start.types.frequent(1, 1 + (size_t{1} << 20) / settings.count("dim"));
     Glove model(start, words, settings, {});
@@ -200,15 +199,15 @@ double timeGlove(const TrainingData& data, const Settings& settings) {
 Family gloveFamily() {
     Declaration shared =
         vectors::sharedSettings({"dim", "window", "epochs", "min-count", "lr", "max-vocab", "snapshots"});
-    shared = withHelp(shared, "window", "How many words to each side are counted, each as 1 / its distance.");
-    shared = withHelp(shared, "epochs", "Passes over the counts.");
-    shared = withHelp(shared, "lr", "AdaGrad's first step size.");
+    shared = withHelp(shared, "window", "The number of context words on each side. Each counts as 1 / its distance.");
+    shared = withHelp(shared, "epochs", "The number of passes over the co-occurrence counts.");
+    shared = withHelp(shared, "lr", "AdaGrad's initial learning rate.");
     const Declaration own{
-        Setting{"x-max", "Full weight from", 10.0,
-                "A smaller count weighs less in the loss. The paper has 100, for billions of words."}
+        Setting{"x-max", "Weighting cutoff", 10.0,
+                "x_max: smaller counts get less weight in the loss. The paper uses 100, for billions of words."}
             .atLeast(0.001),
         Setting{"count-memory", "Memory for counts", 1000,
-                "In megabytes. Counts that do not fit are made again in each pass, with the same result."}
+                "In megabytes. Counts that do not fit are recomputed in each epoch, with the same result."}
             .atMost(1e9)
             .asAdvanced()};
     return {

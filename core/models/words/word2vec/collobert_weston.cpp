@@ -1,11 +1,11 @@
-// The window network of Collobert and Weston (2008; Collobert et al. 2011) scores a window of words, and learns to
-// score a real one above the same window with another word in the middle:
+// The window network of Collobert and Weston (2008; Collobert et al. 2011) is trained with a ranking loss to score a
+// real window of words above a corrupted copy, whose centre word is replaced:
 //
-//     score = u · hardtanh(W · [vectors of the window] + b)
-//     loss  = max(0, 1 − score(real) + score(corrupt))
+//     score = u · hardtanh(W · [embeddings of the window] + b)
+//     loss = max(0, 1 − score(real) + score(corrupt))
 //
-// Here each real window meets several corrupt ones, which share the work on its context, and frequent words are
-// subsampled and noise words drawn as in word2vec. The paper draws them uniformly, from far more text.
+// Here each real window has several corrupted copies, which share the computation on the context. Subsampling and
+// negative samples follow word2vec, whereas the paper samples uniformly and trains on far more text.
 
 #include <cmath>
 
@@ -22,7 +22,7 @@ namespace {
 
 Options rankingOptions(const Settings& settings) {
     Options options(Architecture::Cbow, settings);
-    options.wholeWindows = true;
+    options.fixedWindow = true;
     return options;
 }
 
@@ -33,33 +33,33 @@ public:
           dim_(options.dimension),
           hidden_(settings.count("hidden")),
           width_(2 * options.window * dim_ + 1),
-          table_(vocabulary.size(), dim_),
-          edge_(1, dim_),
+          embedding_(vocabulary.size(), dim_),
+          padding_(1, dim_),
           layer_(width_ + dim_ + 1, hidden_) {
         Random random(options.seed);
-        table_.randomise(random, 0.1F);
+        embedding_.randomise(random, 0.1F);
         layer_.randomise(random, std::sqrt(3 / static_cast<float>(hidden_)));
     }
 
     double untrainedLoss() const override { return static_cast<double>(options.negatives); }
-    Tensors weights() const override { return DenseVectors::store(vocabulary, table_.unpadded(), dim_); }
-    Tensors state() const override { return {{"edge", edge_.stored()}, {"layer", layer_.stored()}}; }
+    Tensors weights() const override { return DenseVectors::store(vocabulary, embedding_.unpadded(), dim_); }
+    Tensors state() const override { return {{"edge", padding_.stored()}, {"layer", layer_.stored()}}; }
 
     void restore(const Snapshot& snapshot) override {
-        table_.restore(snapshot.weights, "vectors");
-        edge_.restore(snapshot.state, "edge");
+        embedding_.restore(snapshot.weights, "vectors");
+        padding_.restore(snapshot.state, "edge");
         layer_.restore(snapshot.state, "layer");
     }
 
 private:
-    /// The network's weights serve every window, so they take smaller steps than a word's.
-    static constexpr float layerRate = 0.02F;
+    /// Every window updates the dense layers, so their learning rate is this fraction of the embeddings'.
+    static constexpr float denseLrMultiplier = 0.02F;
 
-    /// Some windows, with their middle words: the real one and then the corrupt ones of each.
+    /// A batch of windows with their centre words: for each window the real word, then its negative samples.
     struct Batch {
         std::span<const kernels::Window> windows;
         std::span<const Target> middles;
-        std::vector<float*> sources;  ///< Of each word of the contexts, and then of each middle word.
+        std::vector<float*> sources;  ///< The embedding row of each context word, then of each centre word.
         Vector contexts;              // (windows, 2 * reach * dim + 1)
         Vector centres;               // (middles, dim)
         Vector shared;                // (windows, hidden)
@@ -81,17 +81,17 @@ private:
         };
         const auto reach = static_cast<int64_t>(options.window);
         for (const kernels::Window& window : batch.windows) {
-            for (int64_t place = window.centre - reach; place <= window.centre + reach; ++place) {
-                const bool inside = place >= window.begin && place < window.end;
-                if (place != window.centre)
-                    take(inside ? table_.row(plan.words[place]).data() : edge_.data(), batch.contexts);
+            for (int64_t position = window.centre - reach; position <= window.centre + reach; ++position) {
+                const bool inside = position >= window.begin && position < window.end;
+                if (position != window.centre)
+                    take(inside ? embedding_.row(plan.words[position]).data() : padding_.data(), batch.contexts);
             }
             batch.contexts.push_back(1);
         }
-        for (const Target& middle : batch.middles) take(table_.row(middle.row).data(), batch.centres);
+        for (const Target& middle : batch.middles) take(embedding_.row(middle.row).data(), batch.centres);
     }
 
-    /// Returns the loss, and leaves in `sums` and `shared` the steps for what they held.
+    /// Returns the ranking loss, and overwrites `sums` and `shared` with −learning rate × their gradients.
     double rank(Batch& batch, float rate) {
         const std::span<const float> weights = scorer();
         batch.scorerStep.assign(hidden_, 0);
@@ -122,14 +122,14 @@ private:
         return loss;
     }
 
-    /// From the steps of a product's outputs to those of its weights and inputs, of which a row has `count` words.
-    void stepBack(const Vector& inputs, Vector& outputSteps, kernels::View weights, size_t count,
+    /// The backward pass of one linear layer. Updates its weights and the `count` embeddings in each row of `inputs`.
+    void backward(const Vector& inputs, Vector& outputSteps, kernels::View weights, size_t count,
                   float* const*& sources) {
         const kernels::View steps{outputSteps.data(), outputSteps.size() / hidden_, hidden_};
         thread_local Vector inputSteps;
         inputSteps.resize(inputs.size());
         kernels::matmul(steps, weights.transposed(), {inputSteps.data(), weights.rows});
-        kernels::scale(outputSteps.data(), layerRate, outputSteps.size());
+        kernels::scale(outputSteps.data(), denseLrMultiplier, outputSteps.size());
         kernels::matmul(kernels::View{inputs.data(), steps.rows, weights.rows}.transposed(), steps,
                         kernels::Destination::adding(layer_.data() + (weights.data - layer_.data()), layer_.columns()));
         for (size_t row = 0; row < steps.rows; ++row) {
@@ -138,7 +138,7 @@ private:
         }
     }
 
-    kernels::Loss update(Scratch& scratch, vectors::Stretch& stretch) override {
+    kernels::Loss update(Scratch& scratch, vectors::Chunk& chunk) override {
         constexpr size_t batchSize = 48;
         const Plan& plan = scratch.plan;
         kernels::Loss loss{0, plan.windows.size()};
@@ -154,28 +154,28 @@ private:
                             {batch.shared.data(), hidden_});
             kernels::matmul({batch.centres.data(), batch.middles.size(), dim_}, centreWeights(),
                             {batch.sums.data(), hidden_});
-            loss.total += rank(batch, stretch.rate);
-            if (stretch.rate == 0) continue;
+            loss.total += rank(batch, chunk.rate);
+            if (chunk.rate == 0) continue;
             float* const* sources = batch.sources.data();
-            stepBack(batch.contexts, batch.shared, contextWeights(), 2 * options.window, sources);
-            stepBack(batch.centres, batch.sums, centreWeights(), 1, sources);
-            addScaled(scorer(), layerRate, batch.scorerStep);
+            backward(batch.contexts, batch.shared, contextWeights(), 2 * options.window, sources);
+            backward(batch.centres, batch.sums, centreWeights(), 1, sources);
+            addScaled(scorer(), denseLrMultiplier, batch.scorerStep);
         }
         return loss;
     }
 
     size_t dim_;
     size_t hidden_;
-    size_t width_;  ///< Of a window without its middle, and with a 1 for the bias.
-    vectors::Rows table_;
-    vectors::Rows edge_;   ///< What stands beyond the end of a sentence.
-    vectors::Rows layer_;  ///< W for the context, b, W for the middle, and u.
+    size_t width_;  ///< The size of the concatenated context, plus 1 for the bias.
+    vectors::Rows embedding_;
+    vectors::Rows padding_;  ///< The padding embedding for positions outside the sentence.
+    vectors::Rows layer_;    ///< W for the context, b, W for the centre word, and u.
 };
 
 WindowRecipe::Sizes rankingSizes(const Vocabulary& words, const Settings& settings) {
-    const uint64_t table = words.size() * settings.count("dim");
+    const uint64_t embeddingSize = words.size() * settings.count("dim");
     const uint64_t layer = ((2 * settings.count("window") + 1) * settings.count("dim") + 2) * settings.count("hidden");
-    return {table + layer, table, layer};
+    return {embeddingSize + layer, embeddingSize, layer};
 }
 
 }  // namespace
@@ -183,23 +183,21 @@ WindowRecipe::Sizes rankingSizes(const Vocabulary& words, const Settings& settin
 Family collobertWestonFamily() {
     Declaration settings =
         vectors::sharedSettings({"dim"}) +
-        Declaration{
-            Setting{"hidden", "Hidden units", 64, "Between the window's vectors and its score."}.between(1, 10000)} +
+        Declaration{Setting{"hidden", "Hidden units", 64, "The size of the hidden layer."}.between(1, 10000)} +
         vectors::sharedSettings(
             {"window", "epochs", "min-count", "negative", "sample", "lr", "max-vocab", "snapshots"});
-    settings = withHelp(settings, "window", "How many words to each side the network reads.");
-    settings = withHelp(settings, "negative", "Corrupt windows for each real one.");
+    settings = withHelp(settings, "window", "The number of context words on each side of the centre word.");
+    settings = withHelp(settings, "negative", "The number of corrupted windows for each real window.");
     return windowFamily(
         {.name = "collobert-weston",
          .title = "Collobert–Weston",
-         .summary = "A small network that learns to rank a real window of words above one with a wrong middle word.",
+         .summary = "A small network that learns to rank a real window of words above one with a wrong centre word.",
          .declaration =
              withDefaults(settings, {{"dim", 48}, {"window", 3}, {"epochs", 5}, {"negative", 4}, {"lr", 0.02}}),
          .presets = {{"default", "Windows of seven words."}, tinyPreset()},
          .load = [](const Tensors& weights,
                     const Settings& own) { return std::make_shared<DenseVectors>(weights, TextSettings(own)); }},
-        {[](Vocabulary words, const Settings& own) { return std::make_unique<CollobertWeston>(std::move(words), own); },
-         rankingSizes});
+        {makeWindowModel<CollobertWeston>, rankingSizes});
 }
 
 }  // namespace lexiscope::word2vec

@@ -42,12 +42,11 @@ HuffmanTree::HuffmanTree(std::span<const uint64_t> counts) {
 
 Objective::Objective(std::span<const uint64_t> counts, const Options& options)
     : negatives_(options.goal == Options::Goal::Hierarchical ? 0 : options.negatives),
-      mostTargets_(negatives_ + 1),
+      maxTargets_(negatives_ + 1),
       noise_(noiseWeights(counts, options.noisePower)),
       tree_(negatives_ == 0 ? counts : std::span<const uint64_t>()) {
-    for (WordId word = 0; negatives_ == 0 && word < counts.size(); ++word) {
-        mostTargets_ = std::max(mostTargets_, tree_.path(word).size());
-    }
+    for (WordId word = 0; negatives_ == 0 && word < counts.size(); ++word)
+        maxTargets_ = std::max(maxTargets_, tree_.path(word).size());
     if (options.goal != Options::Goal::Nce) return;
     const std::vector<double> weights = noiseWeights(counts, options.noisePower);
     const double scale = static_cast<double>(negatives_ * counts.size()) / std::reduce(weights.begin(), weights.end());

@@ -13,10 +13,10 @@ namespace lexiscope::word2vec {
 
 using kernels::Target;
 
-/// The path from the root to each word in the binary tree that gives frequent words the shortest ones.
+/// The Huffman tree of the hierarchical softmax, in which frequent words have the shortest paths from the root.
 class HuffmanTree {
 public:
-    /// `counts` must not rise. Inner nodes are numbered from 0 to `counts.size() - 2`.
+    /// `counts` must be in descending order. Inner nodes are numbered from 0 to `counts.size() - 2`.
     explicit HuffmanTree(std::span<const uint64_t> counts);
 
     std::span<const Target> path(WordId word) const {
@@ -28,28 +28,28 @@ private:
     std::vector<size_t> starts_{0};
 };
 
-/// Turns "which word is it?" into a few yes-or-no questions.
+/// Reduces predicting a word to binary classifications: against negative samples, or along a path in the Huffman tree.
 class Objective {
 public:
     Objective(std::span<const uint64_t> counts, const Options& options);
 
-    size_t mostTargets() const { return mostTargets_; }
+    size_t maxTargets() const { return maxTargets_; }
 
     size_t negatives() const { return negatives_; }
-    WordId drawNoise(Random& random) const { return noise_.draw(random); }
+    WordId drawNegative(Random& random) const { return noise_.draw(random); }
 
     /// For noise-contrastive estimation, log(k · P_noise(word)) + log V for each word; otherwise null.
     const float* offsets() const { return offsets_.empty() ? nullptr : offsets_.data(); }
 
-    /// Writes the targets for predicting `word`, at most mostTargets(), and returns their end.
+    /// Writes the targets for predicting `word`, at most maxTargets(), and returns their end.
     template <typename NoiseSource>
-    Target* writeTargets(WordId word, NoiseSource&& nextNoise, Target* out) const {
+    Target* writeTargets(WordId word, NoiseSource&& nextNegative, Target* out) const {
         if (negatives_ == 0) return std::ranges::copy(tree_.path(word), out).out;
         *out++ = {word, 1};
         for (size_t i = 0; i < negatives_; ++i) {
-            const WordId noise = nextNoise();
+            const WordId noise = nextNegative();
             *out = {noise, 0};
-            // Only an estimate of probabilities needs the word itself to be noise sometimes.
+            // Negative sampling skips a sample that equals the target word; NCE must keep it.
             out += noise != word || !offsets_.empty() ? 1 : 0;
         }
         return out;
@@ -57,7 +57,7 @@ public:
 
 private:
     size_t negatives_;
-    size_t mostTargets_;
+    size_t maxTargets_;
     AliasSampler noise_;
     HuffmanTree tree_;
     std::vector<float> offsets_;

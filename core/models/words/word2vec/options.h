@@ -6,11 +6,11 @@ namespace lexiscope::word2vec {
 
 enum class Architecture { SkipGram, Cbow };
 
-/// The settings as plain values, for the inner loops.
+/// The settings as plain values, which the inner loops can read quickly.
 struct Options {
     enum class Goal { Negative, Hierarchical, Nce, Softmax };
 
-    Options(Architecture chosen, const Settings& settings)
+    Options(Architecture chosen, const Settings& settings, double power = 0.75)
         : architecture(chosen),
           dimension(settings.count("dim")),
           window(settings.count("window")),
@@ -22,7 +22,8 @@ struct Options {
                : objective == "nce"        ? Goal::Nce
                : objective == "softmax"    ? Goal::Softmax
                                            : Goal::Negative),
-          textbook(settings.json().value("update", "") == "textbook") {}
+          textbook(settings.json().value("update", "") == "textbook"),
+          noisePower(power) {}
 
     Architecture architecture;
     size_t dimension;
@@ -33,8 +34,8 @@ struct Options {
     std::string objective;
     Goal goal;
     bool textbook;
-    double noisePower = 0.75;
-    bool wholeWindows = false;  ///< Each has the full reach, not a random one.
+    double noisePower;         ///< Negative samples are drawn in proportion to their counts to this power.
+    bool fixedWindow = false;  ///< If true, the window size is fixed instead of sampled.
 };
 
 }  // namespace lexiscope::word2vec

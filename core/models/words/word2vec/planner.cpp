@@ -6,23 +6,24 @@
 namespace lexiscope::word2vec {
 
 Planner::Planner(const Vocabulary& vocabulary, const Options& options)
-    : objective_(vocabulary.counts, options), window_(options.window), wholeWindows_(options.wholeWindows) {
+    : objective_(vocabulary.counts, options), window_(options.window), fixedWindow_(options.fixedWindow) {
     const auto total = static_cast<double>(std::reduce(vocabulary.counts.begin(), vocabulary.counts.end()));
     for (const uint64_t count : vocabulary.counts) {
-        keepChances_.push_back(static_cast<float>(keepChance(static_cast<double>(count) / total, options.sample)));
+        keepProbabilities_.push_back(
+            static_cast<float>(keepProbability(static_cast<double>(count) / total, options.sample)));
     }
-    keepChances_.push_back(0);
+    keepProbabilities_.push_back(0);
 }
 
-double Planner::keepChance(double share, double sample) {
-    // The formula of the authors' program and of gensim; the paper has the square root alone.
-    return sample == 0 ? 1 : std::min(1.0, std::sqrt(sample / share) + sample / share);
+double Planner::keepProbability(double frequency, double sample) {
+    // This is the formula of the authors' code and of gensim; the paper has only the square root.
+    return sample == 0 ? 1 : std::min(1.0, std::sqrt(sample / frequency) + sample / frequency);
 }
 
 void Planner::plan(const Sentences& text, size_t begin, size_t end, Random& random, Plan& result) const {
     result.words.resize(end - begin + 2 * size_t{window_} + 1);
     result.windows.resize(end - begin);
-    result.targets.resize((end - begin) * objective_.mostTargets() + 1);
+    result.targets.resize((end - begin) * objective_.maxTargets() + 1);
     uint32_t* const words = result.words.data();
     Target* const targets = result.targets.data();
     Random local = random;  // a copy can live in a register
@@ -34,13 +35,13 @@ void Planner::plan(const Sentences& text, size_t begin, size_t end, Random& rand
         kept += keeps(text.tokens[position], local) ? 1 : 0;
     };
 
-    // A stretch goes round one batch of noise words, whose rows then stay in this core's cache. The batch is one
-    // longer than a whole number of windows need, so its words are grouped differently each time round.
+    // A chunk cycles through one pool of negative samples, whose rows then stay in this core's cache. The pool has one
+    // sample more than a whole number of windows needs, so the samples are grouped differently in each cycle.
     constexpr size_t noiseWindows = 256;
     result.noise.resize(std::min(noiseWindows, end - begin) * objective_.negatives() + 1);
-    for (WordId& word : result.noise) word = objective_.drawNoise(local);
+    for (WordId& word : result.noise) word = objective_.drawNegative(local);
     size_t noiseUsed = 0;
-    const auto nextNoise = [&] {
+    const auto nextNegative = [&] {
         if (noiseUsed == result.noise.size()) noiseUsed = 0;
         return result.noise[noiseUsed++];
     };
@@ -50,7 +51,7 @@ void Planner::plan(const Sentences& text, size_t begin, size_t end, Random& rand
         const size_t sentenceBegin = sentence == text.ends.begin() ? 0 : *(sentence - 1);
         const size_t to = std::min<size_t>(end, *sentence);
 
-        // Where the stretch cuts a sentence, a window's worth of words beyond the cut serves as context only.
+        // Where the chunk ends inside a sentence, up to `window_` words beyond its edge serve as context only.
         const uint32_t first = kept;
         for (size_t i = from; i > sentenceBegin && kept - first < window_; --i) offer(i - 1);
         std::reverse(words + first, words + kept);
@@ -61,10 +62,10 @@ void Planner::plan(const Sentences& text, size_t begin, size_t end, Random& rand
         if (kept - first < 2) continue;
 
         for (uint32_t centre = firstCentre; centre < endCentre; ++centre) {
-            // A random reach makes nearer words context more often.
-            const uint32_t reach = wholeWindows_ ? window_ : 1 + local.below(window_);
+            // Sampling the window size makes nearer words serve as context more often.
+            const uint32_t reach = fixedWindow_ ? window_ : 1 + local.below(window_);
             const auto endTarget = static_cast<uint32_t>(
-                objective_.writeTargets(words[centre], nextNoise, targets + targetCount) - targets);
+                objective_.writeTargets(words[centre], nextNegative, targets + targetCount) - targets);
             result.windows[windowCount++] = {centre - std::min(reach, centre - first), centre,
                                              std::min(kept, centre + reach + 1), targetCount, endTarget};
             targetCount = endTarget;

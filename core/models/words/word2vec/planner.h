@@ -8,13 +8,13 @@
 
 namespace lexiscope::word2vec {
 
-/// Tokens in sentences. A token that is not below the vocabulary's size has no vector, and is passed over.
+/// A text's token ids and sentence ends. Ids beyond the vocabulary have no embedding and are skipped.
 struct Sentences {
     std::span<const WordId> tokens;
     std::span<const uint32_t> ends;
 };
 
-/// The random choices for a stretch of text: which words stay, how wide each window is, and what it must predict.
+/// The random choices for a chunk of text: the words that subsampling keeps, and each window's size and targets.
 struct Plan {
     std::vector<uint32_t> words;
     std::vector<kernels::Window> windows;
@@ -26,22 +26,22 @@ class Planner {
 public:
     Planner(const Vocabulary& vocabulary, const Options& options);
 
-    /// Plans a window around each kept token in [begin, end). Windows reach beyond the stretch, not the sentence.
+    /// Plans a window around each kept token in [begin, end). A window may leave the chunk, but not its sentence.
     void plan(const Sentences& text, size_t begin, size_t end, Random& random, Plan& result) const;
 
     const Objective& objective() const { return objective_; }
-    /// The chance that subsampling keeps a word which makes up `share` of the text.
-    static double keepChance(double share, double sample);
+    /// Returns the probability that subsampling keeps a word of this relative frequency.
+    static double keepProbability(double frequency, double sample);
 
 private:
     bool keeps(WordId token, Random& random) const {
-        return random.uniform() < keepChances_[std::min<size_t>(token, keepChances_.size() - 1)];
+        return random.uniform() < keepProbabilities_[std::min<size_t>(token, keepProbabilities_.size() - 1)];
     }
 
     Objective objective_;
-    std::vector<float> keepChances_;  ///< With a last one of 0 for every token outside the vocabulary.
+    std::vector<float> keepProbabilities_;  ///< Ends with a 0 for tokens outside the vocabulary.
     uint32_t window_;
-    bool wholeWindows_;
+    bool fixedWindow_;
 };
 
 }  // namespace lexiscope::word2vec

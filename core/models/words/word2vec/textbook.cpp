@@ -6,7 +6,7 @@
 namespace lexiscope::word2vec {
 namespace {
 
-/// One step of gradient descent in which the mean of `contexts` answers `targets`. Returns the loss before it.
+/// Takes one SGD step in which the mean of `contexts` predicts `targets`. Returns the loss before the update.
 double predict(const kernels::Tables& tables, std::span<float* const> contexts,
                std::span<const kernels::Target> targets, float rate) {
     const size_t size = tables.stride;

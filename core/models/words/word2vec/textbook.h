@@ -8,10 +8,10 @@
 
 namespace lexiscope::word2vec {
 
-/// Gives the targets for one prediction of a window's centre word. It is asked again for every pair.
+/// Returns the targets for one prediction of a window's centre word. It is called again for every prediction.
 using TargetSource = std::function<std::span<const kernels::Target>(const kernels::Window&)>;
 
-/// The update as the papers write it, one prediction at a time: the slow twin that the kernels are tested against.
+/// The update as the papers give it, one prediction at a time. The fast kernels are tested against this reference.
 kernels::Loss trainTextbook(Architecture architecture, const kernels::Tables& tables, const kernels::WindowBatch& batch,
                             const TargetSource& targetsOf);
 

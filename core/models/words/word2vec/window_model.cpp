@@ -14,7 +14,7 @@ Estimate measureWindows(const WindowRecipe& recipe, const TokenizedText& text, c
     vectors::requireNeighbours(text, words.size());
     const auto [learned, weights, state] = recipe.sizes(words, settings);
     const size_t dimension = settings.count("dim");
-    // Memory holds the padded tables, and a copy of them while they are saved.
+    // Memory holds the padded matrices, and a copy of them while they are saved.
     return {.vocabulary = words.size(),
             .dimension = dimension,
             .parameters = learned,
@@ -23,7 +23,7 @@ Estimate measureWindows(const WindowRecipe& recipe, const TokenizedText& text, c
 }
 
 double timeWindows(const WindowRecipe& recipe, const TokenizedText& whole, const Settings& settings) {
-    // A model cut down to the commonest words costs little to set up. Rarer tokens borrow those words' rows.
+    // A model of only the most frequent words is quick to set up. Rarer tokens are mapped to those words' rows.
     constexpr size_t trialFloats = size_t{1} << 21;
     const size_t words = vectors::vocabularyOf(whole, settings).size();
     const size_t rows = std::min(words, std::max<size_t>(2, trialFloats / settings.count("dim")));
@@ -43,14 +43,14 @@ double timeWindows(const WindowRecipe& recipe, const TokenizedText& whole, const
 }  // namespace
 
 vectors::RowModel::Stepper WindowModel::stepper(const std::string& role) {
-    return [this, text = texts_.at(role), scratch = std::make_shared<Scratch>()](vectors::Stretch stretch) {
-        planner.plan(text, stretch.begin, stretch.end, stretch.random, scratch->plan);
-        return update(*scratch, stretch);
+    return [this, text = texts_.at(role), scratch = std::make_shared<Scratch>()](vectors::Chunk chunk) {
+        planner.plan(text, chunk.begin, chunk.end, chunk.random, scratch->plan);
+        return update(*scratch, chunk);
     };
 }
 
 double WindowModel::untrainedLoss() const {
-    return static_cast<double>(planner.objective().mostTargets()) * std::numbers::ln2;
+    return static_cast<double>(planner.objective().maxTargets()) * std::numbers::ln2;
 }
 
 Family windowFamily(Family described, const WindowRecipe& recipe) {

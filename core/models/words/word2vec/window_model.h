@@ -6,13 +6,13 @@
 
 namespace lexiscope::word2vec {
 
-/// A model that learns from the window around each word. It is handed stretches with every random choice made.
+/// A model that learns from the context window around each word. A subclass implements the update for a planned chunk.
 class WindowModel : public vectors::RowModel {
 public:
     WindowModel(Vocabulary words, const Options& chosen)
         : vocabulary(std::move(words)), options(chosen), planner(vocabulary, options) {}
 
-    /// The caller keeps the text.
+    /// Sets the "train", "valid" or "test" text, which must outlive the model.
     void read(const std::string& role, Sentences text) { texts_[role] = text; }
 
     size_t length(const std::string& role) const final {
@@ -22,19 +22,19 @@ public:
     double untrainedLoss() const override;
 
 protected:
-    /// What one thread reuses from stretch to stretch.
+    /// The buffers that one thread reuses for every chunk.
     struct Scratch {
         Plan plan;
         Vector floats;
         std::vector<uint32_t> numbers;
 
-        kernels::WindowBatch batch(const vectors::Stretch& stretch) const {
+        kernels::WindowBatch batch(const vectors::Chunk& chunk) const {
             return {plan.words.data(),   plan.targets.data(), plan.windows.data(),
-                    plan.windows.size(), stretch.rate,        stretch.measureEvery};
+                    plan.windows.size(), chunk.rate,          chunk.measureEvery};
         }
     };
 
-    virtual kernels::Loss update(Scratch& scratch, vectors::Stretch& stretch) = 0;
+    virtual kernels::Loss update(Scratch& scratch, vectors::Chunk& chunk) = 0;
 
     const Vocabulary vocabulary;
     const Options options;
@@ -44,8 +44,13 @@ private:
     std::map<std::string, Sentences> texts_;
 };
 
+template <typename SomeModel>
+std::unique_ptr<WindowModel> makeWindowModel(Vocabulary words, const Settings& settings) {
+    return std::make_unique<SomeModel>(std::move(words), settings);
+}
+
 struct WindowRecipe {
-    /// In floats.
+    /// The model's sizes, counted in floats.
     struct Sizes {
         uint64_t learned;
         uint64_t weights;  ///< Stored in every snapshot.
@@ -57,7 +62,7 @@ struct WindowRecipe {
     std::function<Sizes(const Vocabulary&, const Settings&)> sizes;
 };
 
-/// Adds measuring, training and what else such families have in common. The declaration gains the corpus's settings.
+/// Adds the corpus settings, the size and time estimates, and training to a family of window models.
 Family windowFamily(Family described, const WindowRecipe& recipe);
 
 /// The preset for a few pasted sentences.

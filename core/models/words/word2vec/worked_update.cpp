@@ -1,7 +1,6 @@
 #include "core/models/words/word2vec/worked_update.h"
 
 #include <cmath>
-#include <numeric>
 
 namespace lexiscope::word2vec {
 namespace {
@@ -15,7 +14,7 @@ Vector meanOf(const std::vector<Stepwise::Update::Moved>& inputs, Vector Stepwis
     return mean;
 }
 
-/// Fills in one probability of each question, and returns the loss.
+/// Sets each target's probability before or after the update, and returns the loss.
 double answerAll(std::vector<Question>& questions, const Vector& hidden, bool softmax, bool after) {
     std::vector<double> scores(questions.size());
     std::ranges::transform(questions, scores.begin(), [&](const Question& each) {
@@ -34,9 +33,9 @@ double answerAll(std::vector<Question>& questions, const Vector& hidden, bool so
     return loss;
 }
 
-/// "the, of, and 40 more": the words that lie below a node of the tree.
+/// Describes the words below a node of the Huffman tree, as in "the, of… (42)".
 std::string wordsBelow(const Objective& objective, const WordVectors& vectors, uint32_t node, size_t depth) {
-    std::vector<Target> path(objective.mostTargets());
+    std::vector<Target> path(objective.maxTargets());
     std::vector<std::string> words;
     for (WordId word = 0; word < vectors.size(); ++word) {
         const size_t length = objective.writeTargets(
@@ -50,13 +49,13 @@ std::string wordsBelow(const Objective& objective, const WordVectors& vectors, u
 
 std::vector<Target> targetsFor(const Objective& objective, const Options& options, WordId word, size_t words,
                                Random random) {
-    std::vector<Target> targets(options.goal == Goal::Softmax ? words : objective.mostTargets() + 1);
+    std::vector<Target> targets(options.goal == Goal::Softmax ? words : objective.maxTargets() + 1);
     if (options.goal == Goal::Softmax) {
         for (uint32_t row = 0; row < words; ++row) targets[row] = {row, row == word ? 1.0F : 0.0F};
         return targets;
     }
     targets.resize(objective.writeTargets(
-                       word, [&] { return objective.drawNoise(random); }, targets.data()) -
+                       word, [&] { return objective.drawNegative(random); }, targets.data()) -
                    targets.data());
     return targets;
 }
@@ -64,7 +63,9 @@ std::vector<Target> targetsFor(const Objective& objective, const Options& option
 }  // namespace
 
 TrainedVectors::TrainedVectors(const Tensors& weights, Architecture architecture, const Settings& settings)
-    : DenseVectors(weights, TextSettings(settings)), options_(architecture, settings), rate_(settings.real("lr")) {
+    : DenseVectors(weights, TextSettings(settings)),
+      options_(architecture, settings),
+      learningRate_(settings.real("lr")) {
     if (!weights.contains("output")) return;
     output_ = weights.at("output");
     requireShape(*output_, "output", {size(), options_.dimension});
@@ -73,7 +74,7 @@ TrainedVectors::TrainedVectors(const Tensors& weights, Architecture architecture
 Stepwise::Update TrainedVectors::update(std::span<const WordId> sentence, size_t centre, size_t pair,
                                         uint64_t seed) const {
     if (!output_) throw Error("This snapshot has no output vectors.");
-    Update result{.objective = options_.objective, .rate = rate_};
+    Update result{.objective = options_.objective, .rate = learningRate_};
     for (size_t i = centre - std::min(centre, options_.window); i < sentence.size() && i <= centre + options_.window;
          ++i) {
         if (i != centre) result.window.push_back(i);
@@ -81,8 +82,9 @@ Stepwise::Update TrainedVectors::update(std::span<const WordId> sentence, size_t
     result.predictors = options_.architecture == Architecture::Cbow
                             ? result.window
                             : std::vector{result.window.at(pair % result.window.size())};
-    for (const size_t place : result.predictors)
-        result.inputs.push_back({std::string(word(sentence[place])), vector(sentence[place]), vector(sentence[place])});
+    for (const size_t position : result.predictors)
+        result.inputs.push_back(
+            {std::string(word(sentence[position])), vector(sentence[position]), vector(sentence[position])});
     const Vector hidden = meanOf(result.inputs, &Update::Moved::before);
 
     std::call_once(objectiveMade_, [&] { objective_.emplace(vocabulary().counts, options_); });
@@ -108,10 +110,10 @@ Stepwise::Update TrainedVectors::update(std::span<const WordId> sentence, size_t
     }
     result.loss = answerAll(result.questions, hidden, softmax, false);
 
-    // A vector that takes part twice takes both steps.
+    // An embedding that occurs twice receives both updates.
     for (size_t i = 0; i < targets.size(); ++i) {
         const Question& asked = result.questions[i];
-        const auto error = static_cast<float>(rate_ * (asked.label - asked.probability));
+        const auto error = static_cast<float>(learningRate_ * (asked.label - asked.probability));
         for (size_t j = softmax ? i : 0; j < (softmax ? i + 1 : targets.size()); ++j) {
             if (targets[j].row == targets[i].row) addScaled(result.questions[j].output.after, error, hidden);
         }

@@ -8,7 +8,7 @@
 
 namespace lexiscope::word2vec {
 
-/// A skip-gram or CBOW run's vectors. With its output vectors too, it can work an update through at its first rate.
+/// A skip-gram or CBOW run's embeddings. Given the output embeddings, it shows one update at the initial learning rate.
 class TrainedVectors : public DenseVectors, public Stepwise {
 public:
     TrainedVectors(const Tensors& weights, Architecture architecture, const Settings& settings);
@@ -17,9 +17,9 @@ public:
 
 private:
     Options options_;
-    double rate_;
+    double learningRate_;
     std::optional<Tensor> output_;
-    // Most users of the vectors never ask for an update, and some ask for thousands.
+    // The objective is built on first use: most callers never ask for an update, and some ask for thousands.
     mutable std::once_flag objectiveMade_;
     mutable std::optional<Objective> objective_;
 };
