@@ -38,9 +38,9 @@ void AnswerCard::showLabels(const Inquiry& inquiry, const Run& run, const std::s
                                  labels.byWord ? qString(answer.label) + ' ' + probability : probability,
                                  answer.label == "O" ? -1 : colour, number ? 0.5 : 0.6 * answer.probability});
         }
-        setCaption(labels.byWord ? "Each word with its label and that label's probability · it can only choose "
-                                   "among the labels that it was taught"
-                                 : "The likeliest first · it answers any text, even one that is nothing like its task");
+        setCaption(labels.byWord ? "Each word with its label and that label's probability · only labels seen in "
+                                   "training can be predicted"
+                                 : "Most probable first · it labels any text, even one that is nothing like its task");
         setNote(qString(labels.notice), "warning");
         strip_->setRows({row});
         strip_->table = [table = labels.table()] { return table; };

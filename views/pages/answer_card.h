@@ -6,7 +6,7 @@
 
 namespace lexiscope {
 
-/// One task's answer for a typed text.
+/// Shows the labels that a trained task predicts for a typed text.
 class AnswerCard : public QueryCard {
     Q_OBJECT
 
@@ -14,12 +14,12 @@ public:
     explicit AnswerCard(TokenStrip* strip = new TokenStrip)
         : QueryCard("Labels", strip, Task::Stale::Finish), strip_(strip) {}
 
-    /// The choice "second" counts only for a task that has one; choices have "|" between them. With neither text, it
-    /// answers an example.
+    /// The choice "second" is the second text of a pair, or multiple-choice options separated by "|". If both texts are
+    /// blank, the card labels an example from the task.
     void showLabels(const Inquiry& inquiry, const Run& run, const std::string& name, const std::string& text);
 
     bool wantsPair() const { return !secondName_.isEmpty(); }
-    /// What the second text is, if there is one.
+    /// Describes the second text that the task takes; empty if it takes none.
     const QString& secondName() const { return secondName_; }
 
 Q_SIGNALS:

@@ -6,11 +6,7 @@
 namespace lexiscope {
 
 BackgroundAction::BackgroundAction(Session& session) : session_(session) {
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    auto* busy = new BusyBar(task_);
-    column->addWidget(busy);
-    column->addWidget(message_);
+    setLayout(makeColumn({new BusyBar(task_), message_}, -1));
     say({});
     connect(&task_, &Task::failed, this, [this](const QString& message) { say(message, "error"); });
     connect(&task_, &Task::busyChanged, this, [this](bool isBusy) { setVisible(isBusy || !message_->isHidden()); });

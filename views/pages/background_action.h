@@ -10,12 +10,13 @@ namespace lexiscope {
 /// Runs something that the user asked for, such as an import, and shows its progress or its failure in place.
 class BackgroundAction : public QWidget {
 public:
-    /// The runs that are built on one, and queued after it.
+    /// Returns the runs that build on `base` and are queued after it.
     using Sequel = std::function<std::vector<RunRequest>(const Run& base)>;
 
     explicit BackgroundAction(Session& session);
 
-    /// Calls `done(result)` once the session shows what `work(workspace, progress)` did. Refuses while still busy.
+    /// Runs `work(workspace, progress)` in the background, reloads the session, and then calls `done(result)`. Refuses
+    /// to start while earlier work is running.
     template <typename Work, typename Done>
     void start(Work work, Done done) {
         if (task_.isBusy()) return say("Wait for this to finish, or cancel it.", "warning");
@@ -28,8 +29,8 @@ public:
             [this, done = std::move(done)](auto result) { session_.reload(this, [done, result] { done(result); }); });
     }
 
-    /// Checks the request and puts its run, or the runs of its sweep, in the queue. `earlier` may hold its text
-    /// already. Any sequel is that of the first run, and its ids come last.
+    /// Checks the request and queues its run, or the runs of its sweep. `earlier` is an optional plan whose loaded text
+    /// can be reused. `sequel` is applied to the first run, and the ids of its runs come last.
     void enqueue(RunRequest request, std::shared_ptr<const RunPlan> earlier,
                  std::function<void(const std::vector<std::string>& ids)> done, Sequel sequel = {});
 

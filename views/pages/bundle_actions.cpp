@@ -31,10 +31,7 @@ public:
                 list->item(row)->setCheckState(some ? Qt::Unchecked : Qt::Checked);
         });
         all->setAccessibleName("All " + name.toLower());
-        auto* column = new QVBoxLayout;
-        column->addLayout(makeRow({makeLabel(name, "heading"), nullptr, all}));
-        column->addWidget(list_);
-        widget = wrapLayout(column);
+        widget = wrapLayout(makeColumn({makeRow({makeLabel(name, "heading"), nullptr, all}), list_}, -1));
     }
 
     std::vector<Item> ticked() const {
@@ -54,7 +51,7 @@ private:
 
 void showBundleDialog(Session& session, BackgroundAction& action, const BundleRequest& chosen,
                       const std::string& author, std::vector<Lesson> all) {
-    // A lesson on the user's own corpus stands in for the one that it came from.
+    // A lesson that was run on the user's own corpus replaces its original in the list.
     for (const Lesson& own : chosen.lessons)
         std::ranges::replace_if(
             all, [&](const Lesson& each) { return each.reference == own.reference; }, own);
@@ -64,21 +61,16 @@ void showBundleDialog(Session& session, BackgroundAction& action, const BundleRe
     const Checklist runs("Runs", session.runs(), chosen.runs, &Run::id, &Run::name);
     const Checklist views("Views", session.views(), chosen.views, &SavedView::id, &SavedView::name);
     const Checklist lessons("Lessons", std::move(all), chosen.lessons, &Lesson::reference, &Lesson::title);
-    Json given{{"author", author}, {"weights", "final"}};  // small enough to hand in
+    Json given{{"author", author}, {"weights", "final"}};  // final weights keep the bundle small
     auto* form = new SettingsForm([&](const std::string& name, const std::string& text) { given[name] = text; });
     form->setDeclaration(bundleDeclaration());
     form->setValues(given);
-    QPushButton* save = makeButton("Save…", "primary", [&] { dialog.accept(); });
-    auto* column = new QVBoxLayout(&dialog);
-    column->setSpacing(12);
-    column->addWidget(
-        makeLabel("A view or a lesson brings its runs, and each run brings a copy of the text that it was trained on. "
-                  "Without weights, a run shows its curves and scores but answers no questions.",
-                  "caption", Wrap::Yes));
-    column->addLayout(sharedRow({runs.widget, views.widget, lessons.widget}, {1, 1, 1}), 1);
-    column->addWidget(form);
-    column->addLayout(makeRow({nullptr, makeButton("Cancel", "", [&] { dialog.reject(); }), save}));
-    save->setDefault(true);
+    QLabel* explanation = makeLabel(
+        "A view or a lesson brings its runs, and each run brings a copy of the text that it was trained on. "
+        "Without weights, a run shows its curves and scores but answers no questions.",
+        "caption", Wrap::Yes);
+    QHBoxLayout* lists = sharedRow({runs.widget, views.widget, lessons.widget}, {1, 1, 1});
+    layOutDialog(dialog, {explanation, {lists, 1}, form}, "Save…", {nullptr}, 12);
     if (dialog.exec() != QDialog::Accepted) return;
 
     const BundleRequest request{runs.ticked(), views.ticked(), lessons.ticked(), given};

@@ -6,15 +6,15 @@
 
 namespace lexiscope {
 
-/// Asks what to put in, with what `chosen` has ticked already, and where to save it.
+/// Asks what to put in a bundle, starting with the items of `chosen` ticked, and where to save it.
 void askAndWriteBundle(Session& session, BackgroundAction& action, const BundleRequest& chosen);
 
-/// Asks for a file for the jobs, whose bundles will go into a folder beside it.
+/// Asks where to save the job script of a sweep. The jobs will write their bundles to a folder beside the script.
 void askAndWriteJobs(BackgroundAction& action, const RunRequest& sweep, JobForm form);
 
 void askAndImportBundles(BackgroundAction& action);
 void askAndImportFolder(BackgroundAction& action);
-/// Each path is a bundle or a folder of them. One that is refused does not hold up the rest.
+/// Each path is a bundle or a folder of bundles. A bundle that is refused does not stop the others.
 void importBundlesAt(BackgroundAction& action, const std::vector<Path>& paths);
 
 }  // namespace lexiscope

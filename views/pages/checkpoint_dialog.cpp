@@ -4,13 +4,11 @@
 
 #include "core/base/strings.h"
 #include "core/download/hub.h"
-#include "views/widgets/controls.h"
 #include "views/widgets/table_figure.h"
 
 namespace lexiscope {
 
-CheckpointDialog::CheckpointDialog(QWidget* parent)
-    : QDialog(parent), source_(makeField("Model", "OWNER/NAME, or a folder")) {
+CheckpointDialog::CheckpointDialog(QWidget* parent) : QDialog(parent) {
     setWindowTitle("Published models");
     resize(1040, 400);
     const Table known = knownCheckpoints();
@@ -25,15 +23,11 @@ CheckpointDialog::CheckpointDialog(QWidget* parent)
         const QString folder = QFileDialog::getExistingDirectory(this, "A folder with config.json and safetensors");
         if (!folder.isEmpty()) source_->setText(folder);
     });
-    QPushButton* importButton = makeButton("Import", "primary", [this] { accept(); });
-    auto* column = new QVBoxLayout(this);
-    column->addWidget(
-        makeLabel("Models come from huggingface.co into the cache that its own tools use, and are fetched only once. "
-                  "Any other GPT-2, BERT, DistilBERT or RoBERTa can be named below.",
-                  "caption", Wrap::Yes));
-    column->addWidget(table, 1);
-    column->addLayout(makeRow({source_, browse, makeButton("Cancel", "", [this] { reject(); }), importButton}));
-    importButton->setDefault(true);
+    QLabel* explanation = makeLabel(
+        "Models come from huggingface.co into the cache that its own tools use, and are fetched only once. "
+        "Any other GPT-2, BERT, DistilBERT or RoBERTa can be named below.",
+        "caption", Wrap::Yes);
+    layOutDialog(*this, {explanation, {table, 1}}, "Import", {source_, browse});
 }
 
 std::string CheckpointDialog::source() const {

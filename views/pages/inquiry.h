@@ -12,7 +12,7 @@ struct CardRequest : Request {
     std::shared_ptr<ModelCache> cache;
 };
 
-/// What a page asks of its panels: its view, with the runs that it shows.
+/// What a page passes to its panels: the runs that it shows, the typed text and the view's choices.
 struct Inquiry {
     std::shared_ptr<ModelCache> cache;
     std::vector<Run> runs;
@@ -27,7 +27,7 @@ struct Inquiry {
     std::string choice(const std::string& name, const char* otherwise = "") const {
         return choice<std::string>(name, otherwise);
     }
-    /// Returns a choice that counts something, brought within bounds.
+    /// Returns a non-negative integer choice, clamped to [least, most].
     size_t count(const std::string& name, size_t otherwise, size_t least = 0, size_t most = INT_MAX) const {
         return std::clamp<size_t>(std::max<int64_t>(0, choice<int64_t>(name, static_cast<int64_t>(otherwise))), least,
                                   most);
@@ -38,7 +38,7 @@ struct Inquiry {
         made.given.update(options);
         return made;
     }
-    /// A request about the first run.
+    /// Returns a request about the first run.
     CardRequest request(Words arguments = {}, const Json& options = Json::object()) const {
         return requestAbout({runs.front()}, std::move(arguments), options);
     }

@@ -76,10 +76,6 @@ std::vector<Run> Page::shownRuns() const {
     for (const std::string& id : view_.runs) {
         if (const Run* run = session_.run(id); run != nullptr && fits(*run)) runs.push_back(*run);
     }
-    return withDistinctColours(std::move(runs));
-}
-
-std::vector<Run> Page::withDistinctColours(std::vector<Run> runs) const {
     session_.distinguish(runs);
     return runs;
 }
@@ -109,8 +105,12 @@ void Page::pickRun(const std::string& id) {
 std::vector<Run> Page::chosenOrNewest() const {
     std::vector<Run> runs = Page::shownRuns();
     if (!runs.empty()) return runs;
-    runs = fittingRuns();
-    std::ranges::stable_partition(runs, [](const Run& run) { return run.status == Status::Finished; });
+    return oneFittingRun([](const Run& run) { return run.status == Status::Finished; });
+}
+
+std::vector<Run> Page::oneFittingRun(const std::function<bool(const Run&)>& preferred) const {
+    std::vector<Run> runs = fittingRuns();
+    std::ranges::stable_partition(runs, preferred);
     runs.resize(std::min<size_t>(1, runs.size()));
     return runs;
 }

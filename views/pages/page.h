@@ -19,22 +19,22 @@ public:
     const QString& question() const { return question_; }
 
     const ViewState& state() const { return view_; }
-    /// The state, with the runs that are in fact shown.
+    /// Returns state() with the runs that are actually shown, which may be defaults.
     ViewState view() const;
     void open(ViewState view);
-    /// While its cards are shown elsewhere, it keeps them up to date although it is hidden itself.
+    /// A staged page has lent its cards to a lesson, and keeps refreshing them although it is hidden.
     void setStaged(bool staged) { staged_ = staged; }
 
-    /// The runs to list in the side bar, and those of them that the page shows.
+    /// Returns the runs that this page can show, which the side bar lists.
     std::vector<Run> fittingRuns() const;
     virtual std::vector<Run> shownRuns() const;
-    /// The user picked a run in the side bar. Unless a page knows better, that opens it.
+    /// Handles a click on a run in the side bar. By default it opens viewOfRun().
     virtual void pickRun(const std::string& id);
 
-    /// What to say above the page about shown runs that did not finish, unless its cards say so themselves.
+    /// Returns a warning to show above the page if one of its runs did not finish.
     virtual std::string caveat() const;
 
-    /// The shell commands that give what the page shows: by default, those of its visible cards.
+    /// Returns the shell commands that reproduce the page: by default, those of its visible cards.
     virtual std::vector<std::string> commands() const;
 
 Q_SIGNALS:
@@ -47,30 +47,29 @@ protected:
     virtual void refresh() = 0;
     void showEvent(QShowEvent* event) override;
 
-    /// The same runs, of which no two have one colour.
-    std::vector<Run> withDistinctColours(std::vector<Run> runs) const;
-
     Session& session() const { return session_; }
     Inquiry inquiry() const { return {session_.cache(), shownRuns(), view_.text, view_.choices}; }
     void edit(const std::function<void(ViewState&)>& change);
-    /// Adds the run to those shown, or takes it away unless it is the last.
+    /// Shows the run if it is not shown, and otherwise hides it unless it is the only one.
     void toggleRun(const std::string& id);
-    /// The chosen runs, or else the newest that fits, a finished one if there is any.
+    /// Returns the chosen runs, or else the newest run that fits, preferring a finished one.
     std::vector<Run> chosenOrNewest() const;
+    /// Returns the newest run that fits and is `preferred`, or else the newest that fits, or else none.
+    std::vector<Run> oneFittingRun(const std::function<bool(const Run&)>& preferred) const;
     void choose(const std::string& key, const Json& value);
 
-    /// Merges changes into the choices; a null takes one away.
+    /// Merges `changes` into the choices; a null value removes a choice.
     void patch(const Json& changes);
     template <typename T>
     T choice(const std::string& key, T otherwise) const {
         return valueOr(view_.choices, key, std::move(otherwise));
     }
 
-    // Controls that edit the state and follow it.
+    // These functions make controls that edit the view's state and are updated when it changes.
     Chips* chipsFor(const std::string& key, const QString& label, std::vector<Option> options);
     QLineEdit* fieldFor(const std::string& key, const QString& label, const QString& placeholder,
                         const char* role = "");
-    /// The text takes effect once typing has paused for this many milliseconds.
+    /// Makes the field for the view's text, which takes effect once typing has paused for `pause` milliseconds.
     QLineEdit* fieldForText(const QString& label, const QString& placeholder, const char* role, int pause = 120);
 
 private:
@@ -87,21 +86,21 @@ private:
     bool staged_ = false;
 };
 
-/// The page that questions a run's model.
+/// Returns the name of the page that best suits a run's model.
 std::string homePageOf(const Run& run);
-/// Where to look at a run first: that page once it has finished, and Train until then.
+/// Returns the view that opens a run: its homePageOf() once it has finished, and Train until then.
 ViewState viewOfRun(const Run& run);
 
-/// The built-in corpora, then the workspace's own, by their sources. `current` is among them whatever it is.
+/// Lists the built-in corpora and then the workspace's own, keyed by source. `current` is always included.
 std::vector<Option> corpusOptions(const Session& session, const std::string& current);
 
-/// The same for labelled data and translations.
+/// Lists labelled data and parallel text, as corpusOptions() lists corpora.
 std::vector<Option> taskOptions(const Session& session, const std::string& current);
-/// Those that label words, without the held-out parts of the built-in ones.
+/// Lists the tasks that label each word, without the held-out splits of the built-in ones.
 std::vector<Option> wordTaskOptions(const Session& session);
-/// How a built-in or stored source is read; for a task, that has its "format".
+/// Returns the default settings for reading a built-in or stored source. A task's include "format".
 Json defaultsOfSource(const Session& session, const std::string& source);
-/// The source under which corpusOptions lists a stored corpus.
+/// Returns the source under which corpusOptions() lists a stored corpus.
 std::string listedSource(const Session& session, const std::string& corpusId);
 
 }  // namespace lexiscope

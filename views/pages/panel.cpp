@@ -5,6 +5,14 @@
 
 namespace lexiscope {
 
+std::function<void(const std::string&)> Panel::setterOf(const std::string& key) {
+    return [this, key](const std::string& value) { Q_EMIT chosen({{key, value}}); };
+}
+
+SettingsForm* Panel::makeForm() {
+    return new SettingsForm([this](const std::string& name, const std::string& text) { setterOf(name)(text); });
+}
+
 QComboBox* Panel::comboFor(const std::string& key, const QString& name) {
     QComboBox* combo = makeCombo(name, [this, key](const std::string& number) {
         Q_EMIT chosen({{key, std::stoul(number)}});

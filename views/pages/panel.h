@@ -4,6 +4,7 @@
 #include <set>
 
 #include "views/pages/inquiry.h"
+#include "views/widgets/settings_form.h"
 
 namespace lexiscope {
 
@@ -14,16 +15,20 @@ class Panel : public QWidget {
 public:
     virtual void ask(const Inquiry& inquiry) = 0;
 
-    /// A box of numbers for one of the view's choices.
+    /// Returns a callback for a control, which sets the choice `key` to the control's value.
+    std::function<void(const std::string&)> setterOf(const std::string& key);
+    /// Makes a form whose settings are choices of the view.
+    SettingsForm* makeForm();
+    /// Makes a combo box that sets the numeric choice `key`. Fill it with showNumbers().
     QComboBox* comboFor(const std::string& key, const QString& name);
 
 Q_SIGNALS:
-    /// Changes to the view's choices; a null takes one away.
+    /// Carries a patch to the view's choices; a null value removes a choice.
     void chosen(const Json& changes);
     void queryPicked(const std::string& query);
 };
 
-/// Offers the usual numbers and the current one. `pattern` has %1 for a number, and `zero` names 0.
+/// Fills the box with the usual numbers and the current one. `pattern` has %1 for the number; `zero` is the label of 0.
 void showNumbers(QComboBox* combo, std::set<size_t> usual, size_t current, const QString& pattern,
                  const QString& zero = {});
 

@@ -47,7 +47,7 @@ void QueryCard::present() {
         for (const Setting& option : signature_->display) request.given.erase(option.name);
     }
     setDisplayed(display_);
-    // Showing may lead the page to ask again, which replaces both of these.
+    // `show` may make the page ask again, which replaces both members, so work on copies.
     const auto [show, drawing] = std::pair(show_, drawing_);
     show(drawing.get());
 }

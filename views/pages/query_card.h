@@ -12,7 +12,7 @@ struct Attempt {
     Run run;
     Answer<Query> answer;  ///< Null if the run failed to answer.
     std::string failure;
-    std::optional<UnknownWord> unknown;  ///< Set if that was the failure.
+    std::optional<UnknownWord> unknown;  ///< Set if the failure was an out-of-vocabulary word.
 };
 
 /// A card that shows the answer to a query. It asks again only when the request's key changes, and its commands are
@@ -31,8 +31,8 @@ public:
         compute<Query>({request}, {}, work, std::move(show), look);
     }
 
-    /// The same with a request for each run. One run's failure does not hold up the others, and all take the worked
-    /// example that the first one chose.
+    /// Works like ask(), with one request for each run. One run's failure does not stop the others. Requests without
+    /// arguments use the example that the first request's query chose.
     template <typename Query, typename Show>
     void askEach(const std::vector<CardRequest>& requests, Show show, const Json& look = {}) {
         const auto work = [](std::vector<CardRequest>& own, const Progress& progress) {
@@ -48,8 +48,8 @@ public:
         compute<Query>(requests, {}, work, std::move(show), look);
     }
 
-    /// For a card that also draws in the background. `work(requests, progress)` answers the requests and returns what
-    /// `show` is given. `inputs` are what it depends on beside the requests' keys.
+    /// Works like ask(), for a card that also prepares its drawing in the background. `work(requests, progress)`
+    /// answers the requests, and its result is passed to `show`. `inputs` holds whatever else that result depends on.
     template <typename Query, typename Work, typename Show>
     void compute(const std::vector<CardRequest>& requests, const Json& inputs, Work work, Show show,
                  const Json& look = {}) {
@@ -62,13 +62,14 @@ public:
             [show](const void* drawing) { show(*static_cast<const Drawing*>(drawing)); });
     }
 
-    /// Tells the commands of display options that `show` has settled, such as the cell that it chose.
+    /// Adds to the card's commands the display options that `show` chose, such as the selected cell.
     void setDisplayed(const Json& options);
 
 private:
     using Compute = std::function<std::shared_ptr<const void>(std::vector<CardRequest>&, const Progress&)>;
 
-    /// Returns what to tell the user if `work` fails for one run. A failure that concerns the whole card is thrown on.
+    /// Runs `work` and returns its error message, if any. Errors that concern the whole card, such as cancellation, are
+    /// rethrown.
     static std::string failureOfOneRun(const std::function<void()>& work, std::optional<UnknownWord>& unknown);
     void start(const Signature& signature, const std::vector<CardRequest>& requests, const Json& inputs,
                const Json& look, Compute work, std::function<void(const void*)> show);
@@ -78,7 +79,8 @@ private:
     std::function<void(const void*)> show_;
     Json display_;
     Json look_;
-    std::vector<CardRequest> answered_;  ///< The requests of the answer on show, as their query completed them.
+    std::vector<CardRequest>
+        answered_;  ///< The requests behind the current answer, with the defaults that the query filled in.
     std::shared_ptr<const void> drawing_;
 };
 

@@ -64,44 +64,44 @@ void Session::change(std::function<void(Workspace&)> work, QObject* receiver, st
 }
 
 void Session::showAs(const std::vector<Run>& runs) {
-    if (guises_.empty() && runs.empty()) return;
-    guises_.clear();
-    for (const Run& run : runs) guises_.try_emplace(run.id, run.name, run.colour);
-    disguise(contents_.runs);
+    if (lessonStyles_.empty() && runs.empty()) return;
+    lessonStyles_.clear();
+    for (const Run& run : runs) lessonStyles_.try_emplace(run.id, run.name, run.colour);
+    applyDisplayStyles(contents_.runs);
     reload();
 }
 
 void Session::distinguish(std::vector<Run>& runs) {
     for (auto run = runs.begin(); run != runs.end(); ++run) {
         // A lesson shows the seeds of one run in one colour.
-        const bool taught = guises_.contains(run->id);
+        const bool inLesson = lessonStyles_.contains(run->id);
         const auto clashes = [&](const Run& other) {
-            return other.colour == run->colour && !(taught && areSeedsOfOne(other, *run));
+            return other.colour == run->colour && !(inLesson && areSeedsOfOne(other, *run));
         };
         if (std::none_of(runs.begin(), run, clashes)) continue;
-        // The colour that the fewest runs have, of those that are not on show.
-        const auto rarity = [&](int colour) {
+        // Prefer a colour that no shown run has, and then the one that the fewest runs in the workspace have.
+        const auto useCount = [&](int colour) {
             return std::pair(std::ranges::count(runs, colour, &Run::colour),
                              std::ranges::count(contents_.runs, colour, &Run::colour));
         };
         int colour = 0;
-        for (int other = 1; other < paletteSize || rarity(colour).first > 0; ++other)
-            colour = rarity(other) < rarity(colour) ? other : colour;
-        (taught ? guises_[run->id].second : borrowedColours_[run->id]) = run->colour = colour;
-        disguise(contents_.runs);
+        for (int other = 1; other < paletteSize || useCount(colour).first > 0; ++other)
+            colour = useCount(other) < useCount(colour) ? other : colour;
+        (inLesson ? lessonStyles_[run->id].second : borrowedColours_[run->id]) = run->colour = colour;
+        applyDisplayStyles(contents_.runs);
     }
 }
 
-void Session::disguise(std::vector<Run>& runs) const {
+void Session::applyDisplayStyles(std::vector<Run>& runs) const {
     for (Run& run : runs) {
         if (borrowedColours_.contains(run.id)) run.colour = borrowedColours_.at(run.id);
-        if (const auto guise = guises_.find(run.id); guise != guises_.end())
-            std::tie(run.name, run.colour) = guise->second;
+        if (const auto style = lessonStyles_.find(run.id); style != lessonStyles_.end())
+            std::tie(run.name, run.colour) = style->second;
     }
 }
 
 void Session::adopt(Contents contents) {
-    disguise(contents.runs);
+    applyDisplayStyles(contents.runs);
     if (contents != contents_) {
         contents_ = std::move(contents);
         Q_EMIT changed();

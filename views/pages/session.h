@@ -29,21 +29,20 @@ public:
     const std::vector<StoredCorpus>& corpora() const { return contents_.corpora; }
     const std::vector<SavedView>& views() const { return contents_.views; }
     const std::vector<StoredLesson>& lessons() const { return contents_.lessons; }
-    /// Null if there is none with that id.
+    /// Returns null if no run has that id.
     const Run* run(const std::string& id) const;
 
     /// Makes a short change to the workspace. Changes happen in order and none is dropped; a failure becomes a notice.
     /// `then` is called once this session shows the change, unless `receiver` has been destroyed by that time.
     void change(std::function<void(Workspace&)> work, QObject* receiver = nullptr, std::function<void()> then = {});
-    /// Calls `then` in the same way once this session shows all that the workspace now holds.
+    /// Rereads the workspace, and calls `then` as change() does.
     void reload(QObject* receiver = nullptr, std::function<void()> then = {}) {
         change([](Workspace&) {}, receiver, std::move(then));
     }
-    /// Shows these runs under their names and colours, and all others as they are stored. The workspace does not
-    /// change.
+    /// Displays these runs under the names and colours given, and all others as stored. The workspace does not change.
     void showAs(const std::vector<Run>& runs);
-    /// Gives the runs colours that tell them apart. Of two that clash, the later takes a free colour, and keeps it
-    /// everywhere for as long as the window is open.
+    /// Gives the runs distinct colours. If two clash, the later one takes a free colour and keeps it on every page
+    /// until the window closes.
     void distinguish(std::vector<Run>& runs);
     bool isChanging() const { return changesUnderWay_ > 0; }
 
@@ -51,9 +50,9 @@ Q_SIGNALS:
     void changed();
     /// A page asks the window to show another view.
     void navigate(const ViewState& view);
-    /// A page asks the window to go through a lesson, from a step that counts from 0.
+    /// A page asks the window to open a lesson at `step`, counted from 0.
     void teach(const lexiscope::Preparation& preparation, size_t step, bool presenting);
-    /// Something to tell the user in passing.
+    /// Carries a message for the window to show briefly.
     void notice(const QString& text);
 
 private:
@@ -66,16 +65,16 @@ private:
     };
     static Contents read(Workspace& workspace);
     void adopt(Contents contents);
-    void disguise(std::vector<Run>& runs) const;
+    void applyDisplayStyles(std::vector<Run>& runs) const;
 
     std::shared_ptr<ModelCache> cache_;
     Contents contents_;
-    std::map<std::string, std::pair<std::string, int>> guises_;  ///< By id.
-    std::map<std::string, int> borrowedColours_;                 ///< By id.
+    std::map<std::string, std::pair<std::string, int>> lessonStyles_;  ///< Names and colours from showAs(), by run id.
+    std::map<std::string, int> borrowedColours_;                       ///< Colours from distinguish(), by run id.
     TrainerQueue queue_;
     QTimer poll_;
     int changesUnderWay_ = 0;
-    QThreadPool thread_;  ///< Last, so that it finishes its work before the rest goes.
+    QThreadPool thread_;  ///< Declared last, so that its work ends before the other members are destroyed.
 };
 
 }  // namespace lexiscope

@@ -114,13 +114,10 @@ Starter::Starter(Session& session, const Offer& offer) {
     QPushButton* train =
         makeButton(offer.label, "primary", [&session, action, offer] { acceptOffer(session, *action, offer); });
     setFocusProxy(train);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(0, 12, 0, 12);
-    column->addLayout(makeRow(
-        {train, makeButton("Import a model…", "link", [&session, action] { importModel(session, *action); }),
-         makeButton("Published models…", "link", [&session, action] { importPublished(session, *action); }), nullptr},
-        14));
-    column->addWidget(action);
+    QPushButton* file = makeButton("Import a model…", "link", [&session, action] { importModel(session, *action); });
+    QPushButton* published =
+        makeButton("Published models…", "link", [&session, action] { importPublished(session, *action); });
+    setLayout(makeColumn({makeRow({train, file, published, nullptr}, 14), action}, -1, {0, 12, 0, 12}));
 }
 
 void importModel(Session& session, BackgroundAction& action) {
@@ -136,14 +133,9 @@ void importModel(Session& session, BackgroundAction& action) {
     auto* form = new SettingsForm([&](const std::string& name, const std::string& text) { given[name] = text; });
     form->setDeclaration(importDeclaration());
     form->setValues(given);
-    QPushButton* accept = makeButton("Import", "primary", [&] { dialog.accept(); });
-    auto* column = new QVBoxLayout(&dialog);
-    column->addWidget(makeLabel(QFileInfo(path).fileName(), "heading"));
-    column->addWidget(makeLabel(
-        "Vector files list frequent words first, so the first 100000 are often enough. 0 reads all.", "caption"));
-    column->addWidget(form);
-    column->addLayout(makeRow({nullptr, makeButton("Cancel", "", [&] { dialog.reject(); }), accept}));
-    accept->setDefault(true);
+    QLabel* hint = makeLabel(
+        "Vector files list frequent words first, so the first 100000 are often enough. 0 reads all.", "caption");
+    layOutDialog(dialog, {makeLabel(QFileInfo(path).fileName(), "heading"), hint, form}, "Import");
     if (dialog.exec() == QDialog::Accepted) importAndOpen(session, action, path.toStdString(), given);
 }
 

@@ -5,9 +5,7 @@
 
 namespace lexiscope {
 
-/// The analogy with which a newcomer starts.
-
-/// What one button trains, and where it then goes.
+/// A run that one button trains, and the view that opens once it is queued.
 struct Offer {
     QString label;
     RunRequest request;
@@ -26,10 +24,10 @@ Offer elmoOffer();
 Offer ulmFitOffer();
 Offer countingOffer(const std::string& page);
 
-/// Queues the offer, and opens its view.
+/// Queues the offer's runs and opens its view.
 void acceptOffer(Session& session, BackgroundAction& action, const Offer& offer);
 
-/// The two quickest ways to have a model: train it with one button, or import it.
+/// A row of buttons that get a first model: one trains the offer, and the others import a model.
 class Starter : public QWidget {
 public:
     Starter(Session& session, const Offer& offer);
@@ -37,10 +35,10 @@ public:
 
 /// Asks for a file of vectors or n-grams and how to read it, imports it and opens it.
 void importModel(Session& session, BackgroundAction& action);
-/// The same for a transformer from the hub or a folder.
+/// Asks for a transformer on the Hugging Face Hub or in a folder, imports it and opens it.
 void importPublished(Session& session, BackgroundAction& action);
 
-/// The card that a page shows while it has no run, with one offer to make some.
+/// Makes the card that a page shows while it has no run, with a button that trains one.
 Card* offerCard(Session& session, const QString& title, const QString& caption, const Offer& offer);
 
 }  // namespace lexiscope

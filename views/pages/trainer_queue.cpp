@@ -11,7 +11,7 @@
 namespace lexiscope {
 
 TrainerQueue::~TrainerQueue() {
-    // Deleting a QProcess kills its child, so it is let go instead.
+    // Deleting a QProcess kills its child, so the object is deliberately leaked.
     if (process_ != nullptr) process_->disconnect();
 }
 
@@ -45,10 +45,9 @@ void TrainerQueue::onEnd() {
                             ? QString(log.readAll()).split('\n', Qt::SkipEmptyParts)
                             : QStringList();
     log.remove();
-    lines.removeIf([](const QString& line) {
-        return line.contains(QRegularExpression(R"(^ *\d+% )"));
-    });  // These report progress.
-    const std::string lastWords =
+    lines.removeIf(
+        [](const QString& line) { return line.contains(QRegularExpression(R"(^ *\d+% )")); });  // progress reports
+    const std::string lastOutput =
         lines.isEmpty()
             ? ""
             : " Its last output was: " + lines.mid(std::max<qsizetype>(0, lines.size() - 3)).join(' ').toStdString();
@@ -58,7 +57,7 @@ void TrainerQueue::onEnd() {
                                            process->program().toStdString())
                              : fmt::format("The trainer ended with {} {}.{}",
                                            process->exitStatus() == QProcess::CrashExit ? "signal" : "exit status",
-                                           process->exitCode(), lastWords));
+                                           process->exitCode(), lastOutput));
 }
 
 }  // namespace lexiscope

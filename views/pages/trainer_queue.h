@@ -2,8 +2,6 @@
 
 #include <QProcess>
 
-#include <memory>
-
 #include "core/store/runs.h"
 
 namespace lexiscope {
@@ -14,19 +12,19 @@ class TrainerQueue : public QObject {
 
 public:
     explicit TrainerQueue(Path workspace) : workspace_(std::move(workspace)) {}
-    /// A trainer that is still at work goes on without the window.
+    /// Leaves a running trainer to go on without the window.
     ~TrainerQueue() override;
 
     /// Starts the next run, unless paused or something is already training.
     void advance(const std::vector<Run>& runs);
     void setPaused(bool paused) { paused_ = paused; }
 
-    /// The run that this window's trainer has, or an empty string.
+    /// Returns the id of the run that this window is training, or an empty string.
     std::string currentRun() const { return process_ ? runId_ : std::string(); }
     qint64 processId() const { return process_ ? process_->processId() : 0; }
 
 Q_SIGNALS:
-    /// `problem` says why the trainer ended, if it crashed or could not start, with the last that it wrote to standard
+    /// `problem` is empty unless the trainer crashed or could not start. It includes the end of the trainer's standard
     /// error.
     void ended(const std::string& runId, const std::string& problem);
 

@@ -128,18 +128,13 @@ void BarColumns::leaveEvent(QEvent* /*event*/) {
 }
 
 void BarColumns::keyPressEvent(QKeyEvent* event) {
-    QPoint cell = current_.value_or(QPoint(0, -1));
-    switch (event->key()) {
-        case Qt::Key_Down: ++cell.ry(); break;
-        case Qt::Key_Up: --cell.ry(); break;
-        case Qt::Key_Right: ++cell.rx(); break;
-        case Qt::Key_Left: --cell.rx(); break;
-        case Qt::Key_Return:
-        case Qt::Key_Enter:
-            if (current_) Q_EMIT picked(std::string(columns_[cell.x()].bars[cell.y()].word), cell.x());
-            return;
-        default: return PaintedFigure::keyPressEvent(event);
+    const QPoint step = arrowStep(*event);
+    const QPoint cell = current_.value_or(QPoint(0, -1)) + step;
+    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
+        if (current_) Q_EMIT picked(std::string(columns_[cell.x()].bars[cell.y()].word), cell.x());
+        return;
     }
+    if (step.isNull()) return PaintedFigure::keyPressEvent(event);
     if (cell.x() >= 0 && cell.x() < std::ssize(columns_) && cell.y() >= 0 && cell.y() < rowsShown(cell.x()))
         current_ = cell;
     update();

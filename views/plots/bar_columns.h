@@ -28,7 +28,7 @@ class BarColumns : public PaintedFigure {
     Q_OBJECT
 
 public:
-    /// Cosines fill the bar at 1. Probabilities are often tiny, so the largest fills it.
+    /// A cosine of 1 fills a bar. Probabilities are often tiny, so the largest one fills it.
     enum class Values { Cosines, Probabilities };
     explicit BarColumns(Values values = Values::Cosines);
 

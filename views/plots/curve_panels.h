@@ -1,21 +1,18 @@
 #pragma once
 
-#include <QHBoxLayout>
-
 #include "views/plots/curve_plot.h"
+#include "views/plots/figure_row.h"
 
 namespace lexiscope {
 
 /// Plots side by side, each with an axis of its own.
-class CurvePanels : public Figure {
+class CurvePanels : public FigureRow {
 public:
-    CurvePanels();
+    CurvePanels() { layout()->setSpacing(24); }
     void setPanels(std::vector<CurveData> panels);
     size_t count() const { return plots_.size(); }
-    void paintFigure(QPainter& painter, QSize size) override;
 
 private:
-    QHBoxLayout* row_ = new QHBoxLayout(this);
     std::vector<CurvePlot*> plots_;
 };
 

@@ -11,11 +11,11 @@ namespace {
 
 using Style = CurveData::Style;
 
-/// Numbers written out, as a class would read them. A short logarithmic axis gets ticks between the powers of ten.
+/// Writes tick labels without exponents. A short logarithmic axis also gets ticks between the powers of ten.
 class ReadableTicker : public QCPAxisTicker {
 public:
-    /// Numbers need more room side by side than one above another.
-    ReadableTicker(bool logarithmic, bool upright) : logarithmic_(logarithmic), upright_(upright) {}
+    /// A vertical (`vertical`) axis can have more ticks, since labels need less room stacked than side by side.
+    ReadableTicker(bool logarithmic, bool vertical) : logarithmic_(logarithmic), vertical_(vertical) {}
 
 protected:
     QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override {
@@ -29,7 +29,7 @@ protected:
         QVector<double> ticks;
         for (int power = qFloor(std::log10(range.lower)); power <= std::log10(range.upper);
              power += 1 + qFloor(decades / 8)) {
-            for (const int multiple : decades < (upright_ ? 2.5 : 2.1) ? QList{1, 2, 5} : QList{1})
+            for (const int multiple : decades < (vertical_ ? 2.5 : 2.1) ? QList{1, 2, 5} : QList{1})
                 ticks << multiple * std::pow(10, power);
         }
         return ticks;
@@ -37,23 +37,23 @@ protected:
 
 private:
     bool logarithmic_;
-    bool upright_;
+    bool vertical_;
 };
 
-constexpr qsizetype stretchesOfACurve = 400;
+constexpr qsizetype curveSegments = 400;
 
 bool isDense(const QList<QPointF>& points) {
-    return points.size() > 2 * stretchesOfACurve + 2;
+    return points.size() > 2 * curveSegments + 2;
 }
 
-/// A long curve's ends, and the lowest and highest point of each stretch, so that no spike is lost.
-QList<QPointF> thinned(const QList<QPointF>& points) {
+/// Downsamples a long curve to its ends and the lowest and highest point of each segment, so that no spike is lost.
+QList<QPointF> downsampled(const QList<QPointF>& points) {
     if (!isDense(points)) return points;
     QList<QPointF> kept{points.front()};
-    for (qsizetype i = 0; i < stretchesOfACurve; ++i) {
+    for (qsizetype i = 0; i < curveSegments; ++i) {
         const auto [lowest, highest] =
-            std::ranges::minmax_element(points.begin() + points.size() * i / stretchesOfACurve,
-                                        points.begin() + points.size() * (i + 1) / stretchesOfACurve, {}, &QPointF::y);
+            std::ranges::minmax_element(points.begin() + points.size() * i / curveSegments,
+                                        points.begin() + points.size() * (i + 1) / curveSegments, {}, &QPointF::y);
         kept << *std::min(lowest, highest) << *std::max(lowest, highest);
     }
     return kept << points.back();
@@ -61,8 +61,8 @@ QList<QPointF> thinned(const QList<QPointF>& points) {
 
 QCPGraph* addCurve(QCustomPlot& canvas, const QList<QPointF>& points, QPen pen) {
     QCPGraph* graph = canvas.addGraph();
-    for (const QPointF point : thinned(points)) graph->addData(point.x(), point.y());
-    // A wide pen takes a hundred times as long over a zigzag.
+    for (const QPointF point : downsampled(points)) graph->addData(point.x(), point.y());
+    // Qt takes a hundred times as long to draw a dense zigzag with a wide pen.
     if (isDense(points)) pen.setWidth(0);
     graph->setPen(pen);
     return graph;
@@ -142,7 +142,7 @@ void CurvePlot::scaleAxes() {
     if (curves_.logX) {
         x.setRange(x.range().lower / 1.25, x.range().upper * 1.25);
     } else if (has(Style::Dotted) > 0) {
-        // A sweep's own values, so that no tick stands at an order of 2.5.
+        // Put ticks at the sweep's own values, so that none shows an n-gram order of 2.5.
         const auto values = QSharedPointer<QCPAxisTickerText>::create();
         const QList<QPointF>& points = curves_.series.front().points;
         const bool whole =
@@ -154,10 +154,10 @@ void CurvePlot::scaleAxes() {
     } else {
         x.setRange(0, curves_.xAtLeast > 0 ? curves_.xAtLeast : x.range().upper);
     }
-    // Level lines alone have nothing to measure along the bottom.
-    const bool timeless = has(Style::Level) == std::ssize(curves_.series);
-    x.setTickLabels(!timeless);
-    x.setLabel(timeless ? "" : curves_.xTitle);
+    // The x axis means nothing if every series is a horizontal line.
+    const bool allLevel = has(Style::Level) == std::ssize(curves_.series);
+    x.setTickLabels(!allLevel);
+    x.setLabel(allLevel ? "" : curves_.xTitle);
     y.setLabel(curves_.yTitle);
     for (int i = 0; i < std::ssize(curves_.series); ++i) {
         const CurveData::Series& series = curves_.series[i];
@@ -174,7 +174,8 @@ QPointF CurvePlot::pixelOf(QPointF point) const {
 }
 
 void CurvePlot::paintEndLabels(QPainter& painter) const {
-    // In one column right of the plot, moved apart where lines end close together. One with no points goes on top.
+    // Labels form a column right of the plot, spread out where lines end close together. A series without points goes
+    // on top.
     const QRect frame = plot().axisRect()->rect();
     std::vector<std::pair<double, const CurveData::Series*>> labels;
     for (const CurveData::Series& series : curves_.series) {

@@ -9,7 +9,7 @@ namespace lexiscope {
 struct CurveData {
     enum class Style {
         Line,
-        Dashed,     ///< Only ever a figure of the training data.
+        Dashed,     ///< Reserved for metrics on the training set.
         Reference,  ///< A finely dotted line, for a law or a baseline.
         Faint,      ///< Raw points behind a smoothed line, or one seed behind their mean.
         Level,      ///< A line across the plot at the height of its one point.
@@ -18,7 +18,7 @@ struct CurveData {
     struct Series {
         QString label;  ///< Written beside the line's end.
         QColor colour;
-        QList<QPointF> points;  ///< Those that are not finite are left out.
+        QList<QPointF> points;  ///< Points that are not finite are left out.
         Style style = Style::Line;
     };
     /// The area between two curves.
@@ -38,13 +38,13 @@ struct CurveData {
     QString yTitle;
     bool logX = false;
     bool logY = false;
-    double xAtLeast = 0;  ///< So that a growing curve does not rescale its axis.
+    double xAtLeast = 0;  ///< The least extent of the x axis, so that a growing curve does not rescale it.
     std::vector<Series> series;
     std::vector<Band> bands;
     std::vector<Note> notes;
 };
 
-/// Lines, labelled directly.
+/// A line plot that labels each series at its end, in place of a legend.
 class CurvePlot : public Plot {
 public:
     void setData(CurveData curves);

@@ -56,7 +56,7 @@ void DotRows::paintFigure(QPainter& painter, QSize size) {
         drawLine(painter, {0, y - pitch / 2, names - 4, pitch}, row.name, look.font(tight ? 10 : 13), look.text);
         painter.setPen(QPen(look.border, 1.5));
         painter.drawLine(QPointF(names, y), QPointF(size.width(), y));
-        // Each figure stands on the side that is away from the other dot.
+        // Each number is written on the side away from the other dot.
         const auto dot = [&](double value, bool onRight, const QPen& pen, const QColor& fill, const QColor& ink) {
             const QFont font = look.font(tight ? 10 : 12);
             const double room = QFontMetricsF(font).horizontalAdvance(dots_.format(value)) + 6;

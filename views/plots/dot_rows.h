@@ -9,7 +9,7 @@ struct DotData {
         QString name;
         QColor colour;
         double value;
-        double control;  ///< Drawn hollow; it may be NaN.
+        double control;  ///< The control's score, drawn hollow; NaN if there is none.
     };
 
     std::vector<Row> rows;

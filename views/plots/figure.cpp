@@ -12,6 +12,10 @@
 
 namespace lexiscope {
 
+QSize PaintedFigure::minimumSizeHint() const {
+    return {theme().dp(minimum_.width()), theme().dp(minimum_.height())};
+}
+
 void PaintedFigure::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
@@ -60,7 +64,7 @@ QByteArray Plate::svg() const {
 void exportFigure(Figure& figure, const QString& title, const QString& caption, const Path& path) {
     const QString suffix = qString(path.extension().string()).toLower();
     if (suffix == ".csv")
-        return writeFile(path, "\xEF\xBB\xBF" + figure.table().toCsv());  // the mark tells Excel it is UTF-8
+        return writeFile(path, "\xEF\xBB\xBF" + figure.table().toCsv());  // the BOM tells Excel that it is UTF-8
 
     if (suffix == ".tex") return writeFile(path, figure.table().toLatex());
 
@@ -103,6 +107,10 @@ QPoint arrowStep(const QKeyEvent& event) {
         return key == more ? 1 : key == less ? -1 : 0;
     };
     return {either(Qt::Key_Right, Qt::Key_Left), either(Qt::Key_Down, Qt::Key_Up)};
+}
+
+int plusMinusStep(const QKeyEvent& event) {
+    return event.key() == Qt::Key_Plus || event.key() == Qt::Key_Equal ? 1 : event.key() == Qt::Key_Minus ? -1 : 0;
 }
 
 QString probabilityText(double probability) {

@@ -12,7 +12,7 @@ namespace lexiscope {
 /// What a card shows: something that can draw itself on any device and give its data as a table.
 class Figure : public QWidget {
 public:
-    /// Draws at the origin, in vectors where the device has them.
+    /// Draws the figure at the origin, as vector graphics if the device supports them.
     virtual void paintFigure(QPainter& painter, QSize size) = 0;
     virtual QSize exportSize() const { return size(); }
 
@@ -21,8 +21,16 @@ public:
 
 /// A figure whose only drawing code is paintFigure.
 class PaintedFigure : public Figure {
+public:
+    /// `minimum` is the smallest useful size, in the units of Theme::dp().
+    explicit PaintedFigure(QSize minimum = {}) : minimum_(minimum) {}
+    QSize minimumSizeHint() const override;
+
 protected:
     void paintEvent(QPaintEvent* event) override;
+
+private:
+    QSize minimum_;
 };
 
 /// A figure under its title and caption, ready for any device.
@@ -38,17 +46,19 @@ struct Plate {
 /// data.
 void exportFigure(Figure& figure, const QString& title, const QString& caption, const Path& path);
 
-/// One line of plain text in the pen and font given, shortened with an ellipsis if it does not fit.
+/// Draws one line of plain text, shortened with an ellipsis if it does not fit the box.
 void drawLine(QPainter& painter, const QRectF& box, const QString& text, const QFont& font, const QColor& colour,
               Qt::Alignment alignment = Qt::AlignLeft, Qt::TextElideMode elide = Qt::ElideRight);
 
-/// One step in the direction of an arrow key, or none for another key.
+/// Returns a unit step in the direction of an arrow key (y grows downwards), or (0, 0) for any other key.
 QPoint arrowStep(const QKeyEvent& event);
+/// Returns 1 for the key + or =, -1 for the key −, and 0 for any other.
+int plusMinusStep(const QKeyEvent& event);
 
-/// Three decimals, or a power of ten if that would show nothing.
+/// Formats a probability with three decimals, or in scientific notation below 0.001.
 QString probabilityText(double probability);
 
-/// A token with its spaces and control characters made visible, if it has nothing else.
+/// Returns the token with control characters made visible, and spaces too if it is all white space.
 QString visibleToken(std::string_view token);
 
 }  // namespace lexiscope

@@ -9,13 +9,9 @@ FigureRow::FigureRow(QBoxLayout::Direction direction) : row_(new QBoxLayout(dire
     row_->setSpacing(14);
 }
 
-void FigureRow::add(Figure* figure, int stretch) {
-    figures_.push_back(figure);
-    row_->addWidget(figure, stretch);
-}
-
 void FigureRow::paintFigure(QPainter& painter, QSize /*size*/) {
-    for (Figure* figure : figures_) {
+    for (int i = 0; i < row_->count(); ++i) {
+        auto* figure = static_cast<Figure*>(row_->itemAt(i)->widget());
         if (figure->isHidden()) continue;
         painter.save();
         painter.translate(figure->pos());

@@ -6,17 +6,16 @@
 
 namespace lexiscope {
 
-/// Figures side by side or one above another, which export as one. Those that are hidden are left out.
+/// Holds figures side by side or stacked, and exports the visible ones as one figure.
 class FigureRow : public Figure {
 public:
     explicit FigureRow(QBoxLayout::Direction direction = QBoxLayout::LeftToRight);
     void setDirection(QBoxLayout::Direction direction) { row_->setDirection(direction); }
-    void add(Figure* figure, int stretch);
+    void add(Figure* figure, int stretch) { row_->addWidget(figure, stretch); }
     void paintFigure(QPainter& painter, QSize size) override;
 
 private:
     QBoxLayout* row_;
-    std::vector<Figure*> figures_;
 };
 
 }  // namespace lexiscope

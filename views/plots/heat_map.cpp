@@ -30,7 +30,7 @@ void HeatData::fitScale() {
 
 QImage HeatData::image() const {
     constexpr int steps = 255;
-    // Thumbnails come by the hundred, all on one scale.
+    // Palettes are cached, since hundreds of thumbnails share one scale.
     thread_local std::map<std::pair<bool, double>, QList<QRgb>> palettes;
     QList<QRgb>& colours = palettes[{theme().dark, low / high}];
     while (colours.size() < steps)
@@ -54,19 +54,19 @@ HeatData HeatData::shrunk(QSize most) const {
                     std::vector<float>(static_cast<size_t>(size.width()) * size.height()),
                     low,
                     high};
-    std::vector<int> places(full.width());
-    for (int x = 0; x < full.width(); ++x) places[x] = x * size.width() / full.width();
+    std::vector<int> columnOf(full.width());
+    for (int x = 0; x < full.width(); ++x) columnOf[x] = x * size.width() / full.width();
     for (int y = 0; y < full.height(); ++y) {
         float* cells = result.values.data() + static_cast<ptrdiff_t>(y * size.height() / full.height()) * size.width();
         const float* own = values.data() + static_cast<ptrdiff_t>(y) * full.width();
         for (int x = 0; x < full.width(); ++x)
-            cells[places[x]] = std::abs(own[x]) > std::abs(cells[places[x]]) ? own[x] : cells[places[x]];
+            cells[columnOf[x]] = std::abs(own[x]) > std::abs(cells[columnOf[x]]) ? own[x] : cells[columnOf[x]];
     }
     return result;
 }
 
-HeatMap::HeatMap(Outline layerShapes) : layerShapes_(layerShapes) {
-    setFocusPolicy(layerShapes == Outline::None ? Qt::NoFocus : Qt::StrongFocus);
+HeatMap::HeatMap(Outline outline) : outline_(outline) {
+    setFocusPolicy(outline == Outline::None ? Qt::NoFocus : Qt::StrongFocus);
     table = [this] {
         Table cells{{""}};
         for (int x = 0; x < data_.columnCount(); ++x)
@@ -138,12 +138,11 @@ void HeatMap::paintFigure(QPainter& painter, QSize size) {
     if (current_) {
         const QRectF box = boxOf(*current_);
         painter.setPen(QPen(theme().mark, 1.5));
-        painter.drawRect(layerShapes_ == Outline::Cell ? box.adjusted(-1, -1, 0, 0)
-                         : layerShapes_ == Outline::Row
-                             ? QRectF(frame_.left(), box.top(), frame_.width(), box.height())
-                             : QRectF(box.left(), frame_.top(), box.width(), frame_.height()));
+        painter.drawRect(outline_ == Outline::Cell  ? box.adjusted(-1, -1, 0, 0)
+                         : outline_ == Outline::Row ? QRectF(frame_.left(), box.top(), frame_.width(), box.height())
+                                                    : QRectF(box.left(), frame_.top(), box.width(), frame_.height()));
         painter.setPen(QPen(theme().text, 1.5));
-        if (layerShapes_ == Outline::Row) painter.drawRect(box);
+        if (outline_ == Outline::Row) painter.drawRect(box);
     }
     painter.restore();
 }
@@ -156,18 +155,13 @@ void HeatMap::paintCells(QPainter& painter) const {
         painter.drawImage(whole, crowded ? data_.shrunk(whole.size().toSize()).image() : image_);
         return;
     }
-    // As rectangles, which no viewer of an exported figure will blur.
+    // Cells are drawn as rectangles, because viewers of an exported figure would blur an image.
     const auto gap = [](double length) { return length > 9 ? -1 : 0; };
     for (int y = 0; y < image_.height(); ++y) {
         for (int x = 0; x < image_.width(); ++x)
             painter.fillRect(boxOf({x, y}).adjusted(0, 0, gap(cell_.width()), gap(cell_.height())),
                              image_.pixelColor(x, y));
     }
-}
-
-QString HeatMap::numberAt(QPoint cell) const {
-    const float value = data_.at(cell);
-    return value == 0 ? "0" : QString::number(value, 'f', data_.decimals.value_or(0)).replace('-', u'−');
 }
 
 void HeatMap::paintNumbers(QPainter& painter) const {
@@ -178,15 +172,16 @@ void HeatMap::paintNumbers(QPainter& painter) const {
             const QRectF box = boxOf({x, y}).adjusted(0, 0, -1, -1);
             if (!frame_.intersects(box)) continue;
             const QColor ink = qGray(image_.pixel(x, y)) < 135 ? Qt::white : Qt::black;
-            drawLine(painter, box, numberAt({x, y}), font, data_.at({x, y}) == 0 ? look.faint : ink, Qt::AlignHCenter,
-                     Qt::ElideNone);
+            const float value = data_.at({x, y});
+            const QString text = value == 0 ? "0" : QString::number(value, 'f', *data_.decimals).replace('-', u'−');
+            drawLine(painter, box, text, font, value == 0 ? look.faint : ink, Qt::AlignHCenter, Qt::ElideNone);
         }
     }
 }
 
 void HeatMap::paintLabels(QPainter& painter) const {
     const Theme& look = theme();
-    // Where not all fit, evenly spaced ones are shown, the current one among them.
+    // If not all labels fit, show evenly spaced ones that include the current one.
     const auto shown = [](int index, int current, double needed, double has) {
         return (index - current) % static_cast<int>(std::ceil(needed / has)) == 0;
     };
@@ -197,7 +192,7 @@ void HeatMap::paintLabels(QPainter& painter) const {
         if (middle < frame_.top() || middle > frame_.bottom() ||
             !shown(y, current.y(), look.dp(cell_.height() < look.dp(8) ? size + 5 : size - 1), cell_.height()))
             continue;
-        const bool marked = current_ && layerShapes_ != Outline::Column && y == current.y();
+        const bool marked = current_ && outline_ != Outline::Column && y == current.y();
         drawLine(painter, {0, middle - 10, frame_.left() - look.dp(7), 20}, data_.rows[y],
                  look.font(size, marked ? QFont::DemiBold : QFont::Normal), marked ? look.mark : look.text,
                  Qt::AlignRight);
@@ -256,9 +251,8 @@ void HeatMap::mouseReleaseEvent(QMouseEvent* event) {
 }
 
 void HeatMap::keyPressEvent(QKeyEvent* event) {
-    if (event->key() == Qt::Key_Plus || event->key() == Qt::Key_Equal || event->key() == Qt::Key_Minus)
-        return zoomAt(current_ ? boxOf(*current_).center() : frame_.center(),
-                      event->key() == Qt::Key_Minus ? 1 / 1.5 : 1.5);
+    if (const int zoom = plusMinusStep(*event); zoom != 0)
+        return zoomAt(current_ ? boxOf(*current_).center() : frame_.center(), zoom < 0 ? 1 / 1.5 : 1.5);
     const QPoint step = arrowStep(*event);
     const QPoint next = current_.value_or(QPoint()) + step;
     if (step.isNull() || !image_.rect().contains(next)) return PaintedFigure::keyPressEvent(event);

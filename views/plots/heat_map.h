@@ -6,7 +6,7 @@
 
 namespace lexiscope {
 
-/// Values in a grid, row by row. The ends of the colour scale are the caller's, and are always shown.
+/// A matrix in row-major order, with labels and the ends of its colour scale.
 struct HeatData {
     QStringList rows;
     QStringList columns;  ///< May be empty if the columns have no names.
@@ -14,15 +14,16 @@ struct HeatData {
     double low = 0;  ///< If it is negative, the scale has two hues and is pale at zero.
     double high = 1;
     bool square = false;
-    std::optional<int> decimals;  ///< With these, the values are written in cells that have room.
+    std::optional<int> decimals;  ///< If set, values are written with this many decimals in cells that have room.
 
     int columnCount() const { return rows.empty() ? 0 : static_cast<int>(values.size() / rows.size()); }
     float at(QPoint cell) const { return values[static_cast<size_t>(cell.y()) * columnCount() + cell.x()]; }
     /// Sets the scale to reach the value farthest from zero.
     void fitScale();
-    /// A pixel for each value.
+    /// Returns an image with one pixel for each value.
     QImage image() const;
-    /// Without labels. A cell that stands for several has the one farthest from zero, so that a thin line stays a line.
+    /// Returns an unlabelled copy no larger than `most`. Merged cells keep the value farthest from zero, so that thin
+    /// lines survive.
     HeatData shrunk(QSize most) const;
 };
 
@@ -33,8 +34,8 @@ class HeatMap : public PaintedFigure {
 public:
     enum class Outline { Row, Column, Cell, None };
 
-    /// `layerShapes` is what to mark of the current cell.
-    explicit HeatMap(Outline layerShapes = Outline::None);
+    /// `outline` says whether to outline the current cell, its row or its column.
+    explicit HeatMap(Outline outline = Outline::None);
     void setData(HeatData data, std::optional<QPoint> current = std::nullopt);
     const HeatData& data() const { return data_; }
     void paintFigure(QPainter& painter, QSize size) override;
@@ -55,18 +56,17 @@ private:
     std::optional<QPoint> cellAt(QPointF point) const;
     void zoomAt(QPointF point, double factor);
     void paintCells(QPainter& painter) const;
-    QString numberAt(QPoint cell) const;
     void paintNumbers(QPainter& painter) const;
     void paintLabels(QPainter& painter) const;
     void paintScale(QPainter& painter) const;
 
-    Outline layerShapes_;
+    Outline outline_;
     HeatData data_;
     QImage image_;
     std::optional<QPoint> current_;
     double zoom_ = 1;
     QPointF scroll_;
-    QRectF frame_;  ///< Where cells are seen, as last drawn.
+    QRectF frame_;  ///< The visible area of the cells, as last drawn.
     QSizeF cell_;
     bool numbered_ = false;  ///< Numbers fit in the cells, and take the place of the scale.
 };

@@ -15,7 +15,8 @@ public:
     /// Keeps labels off this box.
     void block(const QRectF& box) { taken_.push_back(box); }
 
-    /// A free box `gap` from the anchor, to its right if possible. With more than one of `rings`, it may be farther.
+    /// Reserves a free box `gap` from the anchor, to its right if possible. Each further ring tries one label's height
+    /// farther out.
     std::optional<QRectF> place(QPointF anchor, QSizeF size, double gap, int rings = 1, double padding = 1);
 
 private:

@@ -17,8 +17,8 @@ QPen linkPen(QColor colour, double strength, double widest) {
     return {colour, 0.6 + widest * strength, Qt::SolidLine, Qt::RoundCap};
 }
 
-/// It bends towards the middle, so that it shows even between neighbours, and to its right, so that two between the
-/// same nodes stay apart.
+/// The arrow bends towards `middle`, so that it shows even between neighbours, and to its right, so that opposite
+/// arrows stay apart.
 void paintArrow(QPainter& painter, QPointF from, QPointF to, QPointF middle, const QPen& pen, double clearance) {
     const QPointF along = to - from;
     const QPointF bend = 0.28 * (from + to) + 0.44 * middle + 0.1 * QPointF(-along.y(), along.x());
@@ -37,7 +37,7 @@ void paintArrow(QPainter& painter, QPointF from, QPointF to, QPointF middle, con
 
 }  // namespace
 
-LinkFigure::LinkFigure() {
+LinkFigure::LinkFigure() : PaintedFigure({170, 120}) {
     setFocusPolicy(Qt::StrongFocus);
 }
 
@@ -47,10 +47,6 @@ void LinkFigure::setData(HeatData weights, int current, Layout layout) {
     revealing_ = std::exchange(current_, current) != current;
     setAccessibleDescription(data_.rows.value(current));
     update();
-}
-
-QSize LinkFigure::minimumSizeHint() const {
-    return {theme().dp(170), theme().dp(120)};
 }
 
 void LinkFigure::paintFigure(QPainter& painter, QSize size) {
@@ -118,7 +114,7 @@ void LinkFigure::paintGraph(QPainter& painter, QSize size) {
 
     const double radius = std::min<double>(look.dp(6), 1.2 * tall / count);
     for (int turn = 1; turn <= count; ++turn) {
-        const int row = (current_ + turn) % count;  // the current one last, and so on top
+        const int row = (current_ + turn) % count;  // the current row is drawn last, on top
         for (int column = 0; column < std::min(count, data_.columnCount()); ++column) {
             if (column == row || strength(row, column) < faintestArrow) continue;
             const QColor colour = row == current_ ? look.mark : look.heat(0.8);

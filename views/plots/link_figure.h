@@ -4,23 +4,23 @@
 
 namespace lexiscope {
 
-/// The weights of a HeatData as lines from its rows to its columns. A row is picked by a click or the arrow keys.
+/// Draws the weights of a HeatData as lines from its rows to its columns. A click or an arrow key picks a row.
 class LinkFigure : public PaintedFigure {
     Q_OBJECT
 
 public:
     enum class Layout {
         Fan,    ///< Two lists, with the lines of the current row only.
-        Lines,  ///< The same with all lines. Long lists scroll.
-        Graph,  ///< A ring, with an arrow to each row from the columns that it draws on. They must be the same.
+        Lines,  ///< Two lists, with the lines of every row. Long lists scroll.
+        Graph,  ///< A ring of tokens, with an arrow from each key to the queries that attend to it. Self-attention
+                ///< only.
     };
-    /// A graph leaves out weights below this share of the scale.
+    /// A graph leaves out weights below this fraction of the scale.
     static constexpr double faintestArrow = 0.1;
 
     LinkFigure();
     void setData(HeatData weights, int current, Layout layout);
     void paintFigure(QPainter& painter, QSize size) override;
-    QSize minimumSizeHint() const override;
 
 Q_SIGNALS:
     void picked(int row);
@@ -40,7 +40,7 @@ private:
     Layout layout_ = Layout::Lines;
     bool revealing_ = false;        ///< The current row is new, and must be scrolled to.
     int first_ = 0;                 ///< The first row that is on screen.
-    std::vector<QPointF> anchors_;  ///< Of the rows from `first_` on, as last drawn.
+    std::vector<QPointF> anchors_;  ///< The points of the rows from `first_` on, as last drawn.
 };
 
 }  // namespace lexiscope

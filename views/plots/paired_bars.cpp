@@ -16,10 +16,6 @@ void PairedBars::setPairs(std::vector<Pair> pairs, int colour) {
     update();
 }
 
-QSize PairedBars::minimumSizeHint() const {
-    return {theme().dp(230), theme().dp(4 * 19)};
-}
-
 void PairedBars::paintFigure(QPainter& painter, QSize size) {
     const Theme& look = theme();
     double fullScale = 1e-300;

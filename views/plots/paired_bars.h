@@ -14,10 +14,10 @@ public:
         bool strong = false;
     };
 
+    PairedBars() : PaintedFigure({230, 4 * 19}) {}
     void setPairs(std::vector<Pair> pairs, int colour);
     const std::vector<Pair>& pairs() const { return pairs_; }
     void paintFigure(QPainter& painter, QSize size) override;
-    QSize minimumSizeHint() const override;
 
 private:
     std::vector<Pair> pairs_;

@@ -14,12 +14,12 @@ public:
     struct Panel {
         QString title;
         QImage image;
-        int frame = 0;  ///< The side of a square about the pixel; 0 for none.
+        int frame = 0;  ///< The side of a square around the marked pixel; 0 for none.
     };
 
     PictureRow();
     void setPanels(std::vector<Panel> panels, QPoint marked);
-    /// Where a panel's picture lies in a figure of that size.
+    /// Returns the rectangle of a panel's picture in a figure of that size.
     QRectF placeOf(size_t panel, QSize size) const;
     void paintFigure(QPainter& painter, QSize size) override;
     QSize minimumSizeHint() const override { return {300, 140}; }

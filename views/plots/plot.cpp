@@ -33,10 +33,6 @@ Plot::Plot() : plot_(new QCustomPlot(this)) {
     Plot::restyle();
 }
 
-QSize Plot::minimumSizeHint() const {
-    return {220, 120};
-}
-
 void Plot::replotSoon() {
     if (isVisible()) plot_->replot(QCustomPlot::rpQueuedReplot);
 }
@@ -73,7 +69,7 @@ void Plot::paintFigure(QPainter& painter, QSize size) {
     recorder.setMode(QCPPainter::pmVectorized);
     plot_->toPainter(&recorder, size.width(), size.height());
     recorder.end();
-    // A picture scales itself by the ratio of resolutions, which would take it off the page.
+    // QPicture scales itself by the ratio of the resolutions, which would push it off the page, so undo that.
     painter.scale(1.0 * picture.logicalDpiX() / painter.device()->logicalDpiX(),
                   1.0 * picture.logicalDpiY() / painter.device()->logicalDpiY());
     picture.play(&painter);

@@ -10,14 +10,14 @@ namespace lexiscope {
 class Plot : public Figure {
 public:
     void paintFigure(QPainter& painter, QSize size) override;
-    QSize minimumSizeHint() const override;
+    QSize minimumSizeHint() const override { return {220, 120}; }
 
 protected:
     Plot();
 
     QCustomPlot& plot() const { return *plot_; }
     void replotSoon();
-    /// Applies the theme. Subclasses add their own part and call this.
+    /// Applies the theme. An override must call this one.
     virtual void restyle();
     /// Draws over the plot, in pixels.
     virtual void paintOverlay(QPainter& painter, bool exporting) = 0;

@@ -10,7 +10,7 @@
 namespace lexiscope {
 namespace {
 
-/// Blends a small picture of a dot straight into the pixels: a painter call for each of 50,000 would drop frames.
+/// Alpha-blends a dot straight into the canvas, because 50,000 QPainter calls would drop frames.
 void stamp(QImage& canvas, const QImage& dot, QPoint corner) {
     if (!canvas.rect().contains(QRect(corner, dot.size()))) return;
     for (int y = 0; y < dot.height(); ++y) {
@@ -43,9 +43,9 @@ void PointCloud::paint(QPainter& painter, const std::vector<Dot>& dots, const QR
                        bool exporting) {
     const double crowding = std::log10(std::max<double>(100, static_cast<double>(dots.size()))) - 2;  // 0 to about 3
     const double radius = theme().scale * std::max(1.0, 2.6 - 0.55 * crowding);
-    const auto shade = [&](int place) {
-        QColor colour = place < 0 ? theme().muted : theme().runColour(place);
-        colour.setAlphaF(static_cast<float>(std::max(0.07, 0.55 - 0.22 * crowding) + (place < 0 ? 0 : 0.35)));
+    const auto shade = [&](int index) {
+        QColor colour = index < 0 ? theme().muted : theme().runColour(index);
+        colour.setAlphaF(static_cast<float>(std::max(0.07, 0.55 - 0.22 * crowding) + (index < 0 ? 0 : 0.35)));
         return colour;
     };
     if (exporting) {

@@ -141,13 +141,12 @@ bool ScatterPlot::eventFilter(QObject* /*watched*/, QEvent* event) {
 void ScatterPlot::keyPressEvent(QKeyEvent* event) {
     const int key = event->key();
     if (key == Qt::Key_Return || key == Qt::Key_Enter) return circle(QRectF(plot().axisRect()->rect()));
-    const auto either = [key](Qt::Key up, Qt::Key down) { return key == up ? 1 : key == down ? -1 : 0; };
-    const QPoint pan(either(Qt::Key_Right, Qt::Key_Left), either(Qt::Key_Up, Qt::Key_Down));
-    const int zoom = key == Qt::Key_Equal ? 1 : either(Qt::Key_Plus, Qt::Key_Minus);
+    const QPoint pan = arrowStep(*event);
+    const int zoom = plusMinusStep(*event);
     if (pan.isNull() && zoom == 0 && key != Qt::Key_0) return Plot::keyPressEvent(event);
     atHome_ = key == Qt::Key_0;
     plot().xAxis->moveRange(pan.x() * view().width() / 10);
-    plot().yAxis->moveRange(pan.y() * view().height() / 10);
+    plot().yAxis->moveRange(-pan.y() * view().height() / 10);
     for (QCPAxis* axis : {plot().xAxis, plot().yAxis}) axis->scaleRange(std::pow(0.8, zoom));
     replotSoon();
 }

@@ -30,11 +30,11 @@ struct ScatterData {
     std::function<QString(size_t)> label;
     std::vector<Mark> marks;
     std::vector<Line> lines;
-    /// A place that is not one of the points, drawn as a ring with this name.
+    /// A location that is not one of the points, and its name. It is drawn as a ring.
     std::optional<std::pair<QPointF, QString>> target;
     int colour = 0;
     std::vector<int> colours;  ///< One for each point, or none.
-    std::optional<Axes> axes;  ///< Without them, both directions have one scale.
+    std::optional<Axes> axes;  ///< Without axes, x and y have the same scale.
     QRectF home;               ///< What the view shows until the user moves it.
 
     QRectF bounds() const { return QPolygonF(QList<QPointF>(points.begin(), points.end())).boundingRect(); }
@@ -48,7 +48,7 @@ class ScatterPlot : public Plot {
 public:
     ScatterPlot();
 
-    /// With `keepView`, the axes stay where they are.
+    /// With `keepView`, any panning and zooming by the user is kept.
     void setData(ScatterData cloud, bool keepView);
     QPointF pixelOf(size_t point) const;
     QRectF view() const;
@@ -70,7 +70,7 @@ private:
     QTransform toPixels() const;
     std::optional<size_t> pointNear(QPointF pixel) const;
     void circle(const QPolygonF& pixels);
-    /// Whether the event belongs to a lasso.
+    /// Extends the lasso, and returns whether it consumed the event.
     bool followLasso(const QMouseEvent& mouse);
     void paintLabels(QPainter& painter, const std::vector<size_t>& visible);
 

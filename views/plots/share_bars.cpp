@@ -53,7 +53,7 @@ std::optional<size_t> ShareBars::borderNear(QPointF point) const {
     std::optional<size_t> found;
     double best = theme().dp(8);
     for (size_t layer = 0; row && layer + 1 < rows_[*row].shares.size(); ++layer) {
-        // Of borders that lie together, the one on the pointer's side is taken.
+        // If several borders coincide, take the one on the pointer's side.
         const double offset = point.x() - borderAt(*row, layer).x();
         if (std::abs(offset) > best || (std::abs(offset) == best && offset < 0)) continue;
         best = std::abs(offset);
@@ -103,7 +103,7 @@ void ShareBars::paintLegend(QPainter& painter, const QRectF& box) const {
         painter.setBrush(look.layerColour(layer, count));
         painter.drawRoundedRect(QRectF(left, box.center().y() - look.dp(5), look.dp(10), look.dp(10)), 2, 2);
         left += look.dp(12);
-        if (count > 4 && layer > 0 && layer + 1 < count) continue;  // a deep model's ends are enough to name
+        if (count > 4 && layer > 0 && layer + 1 < count) continue;  // name only the ends of a deep model
         const QString name = count > 4 && layer > 0 ? QString("1 to %1").arg(layer) : layers_[layer];
         drawLine(painter, {left + look.dp(3), box.top(), box.right() - left, box.height()}, name, font, look.muted);
         left += QFontMetricsF(font).horizontalAdvance(name) + look.dp(20);
@@ -148,9 +148,7 @@ void ShareBars::mouseReleaseEvent(QMouseEvent* /*event*/) {
 
 void ShareBars::keyPressEvent(QKeyEvent* event) {
     const QPoint step = arrowStep(*event);
-    const int change = event->key() == Qt::Key_Plus || event->key() == Qt::Key_Equal ? 1
-                       : event->key() == Qt::Key_Minus                               ? -1
-                                                                                     : 0;
+    const int change = plusMinusStep(*event);
     if (rows_.empty() || (step.isNull() && change == 0)) return PaintedFigure::keyPressEvent(event);
     const int row = std::clamp(current_ + step.y(), 0, static_cast<int>(rows_.size()) - 1);
     std::vector<double> shares = rows_[row].shares;

@@ -8,10 +8,10 @@ namespace lexiscope {
 
 struct ShareRow {
     QString name;
-    std::vector<double> shares;   ///< They sum to 1.
-    std::vector<double> spreads;  ///< Half the range of each, or empty.
+    std::vector<double> shares;   ///< The weight of each layer; they sum to 1.
+    std::vector<double> spreads;  ///< Half the range of each weight over seeds, or empty.
     QString remark;               ///< Written after the bar.
-    bool altered = false;         ///< The shares are the user's.
+    bool altered = false;         ///< The user has changed the weights.
 };
 
 /// Bars that are divided among a model's layers. Click a row to choose it, and drag a border to move it. The arrow keys
@@ -23,7 +23,7 @@ public:
     ShareBars();
 
     void setRows(std::vector<ShareRow> rows, QStringList layers, int current);
-    /// Where the share of a layer ends, as last drawn.
+    /// Returns where a layer's segment of the bar ends, as last drawn.
     QPointF borderAt(int row, size_t layer) const;
     void paintFigure(QPainter& painter, QSize size) override;
     QSize minimumSizeHint() const override;
@@ -48,7 +48,7 @@ private:
     std::vector<ShareRow> rows_;
     QStringList layers_;
     int current_ = 0;
-    size_t layer_ = 0;  ///< That the keys change.
+    size_t layer_ = 0;  ///< The layer whose weight the keyboard changes.
     std::optional<size_t> held_;
     QRectF firstBar_;
     double pitch_ = 1;

@@ -8,7 +8,7 @@
 
 namespace lexiscope {
 
-ThumbnailGrid::ThumbnailGrid() {
+ThumbnailGrid::ThumbnailGrid() : PaintedFigure({210, 150}) {
     setFocusPolicy(Qt::StrongFocus);
     setCursor(Qt::PointingHandCursor);
 }
@@ -25,10 +25,6 @@ void ThumbnailGrid::setCurrent(int index) {
     current_ = index;
     setAccessibleDescription(index >= 0 && index < std::ssize(thumbnails_) ? thumbnails_[index].name : QString());
     update();
-}
-
-QSize ThumbnailGrid::minimumSizeHint() const {
-    return {theme().dp(210), theme().dp(150)};
 }
 
 void ThumbnailGrid::arrange(QSize size) {

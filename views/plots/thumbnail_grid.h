@@ -6,8 +6,8 @@ namespace lexiscope {
 
 struct Thumbnail {
     HeatData heat;
-    QString name;   ///< Spoken, and shown on hovering.
-    QString label;  ///< Written under it, if it is not empty.
+    QString name;   ///< Read by screen readers, and shown as a tool tip.
+    QString label;  ///< Written under the thumbnail.
     bool crossed = false;
 };
 
@@ -17,11 +17,11 @@ class ThumbnailGrid : public PaintedFigure {
 
 public:
     ThumbnailGrid();
-    /// With `columns`, rows and columns are numbered. With 0, they are a ranking of which the first are shown.
+    /// If `columns` is positive, rows and columns are numbered. If it is 0, the thumbnails form a scrolling ranked
+    /// list.
     void setThumbnails(std::vector<Thumbnail> thumbnails, int columns);
     void setCurrent(int index);
     void paintFigure(QPainter& painter, QSize size) override;
-    QSize minimumSizeHint() const override;
 
 Q_SIGNALS:
     void picked(int index);
@@ -40,7 +40,7 @@ private:
     std::vector<Thumbnail> thumbnails_;
     bool numbered_ = true;
     int current_ = -1;
-    // As last drawn:
+    // The geometry as last drawn.
     int columns_ = 1;
     int first_ = 0;
     int end_ = 0;

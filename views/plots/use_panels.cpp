@@ -23,7 +23,7 @@ QRectF boundsOf(const std::vector<QPointF>& points) {
 
 }  // namespace
 
-UsePanels::UsePanels() {
+UsePanels::UsePanels() : PaintedFigure({360, 150}) {
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
 }
@@ -42,10 +42,6 @@ void UsePanels::setSelection(std::set<int> selection, int current) {
     update();
 }
 
-QSize UsePanels::minimumSizeHint() const {
-    return {theme().dp(360), theme().dp(150)};
-}
-
 void UsePanels::paintPanel(QPainter& painter, size_t panel, const QRectF& box) {
     const Theme& look = theme();
     const auto& [title, footer, points] = uses_.panels[panel];
@@ -59,7 +55,7 @@ void UsePanels::paintPanel(QPainter& painter, size_t panel, const QRectF& box) {
              look.font(11), look.muted);
     const QRectF area = inner.adjusted(look.dp(6), look.dp(28), -look.dp(6), -look.dp(24));
     const QRectF bounds = boundsOf(points);
-    // All panels share the scale of the widest, so that a layer whose vectors are alike looks so.
+    // All panels share one scale, so that a layer whose embeddings are close together shows a tight cluster.
     QSizeF extent(1e-9, 1e-9);
     for (const UseData::Panel& each : uses_.panels) extent = extent.expandedTo(boundsOf(each.points).size());
     const double scale = std::min(area.width() / extent.width(), area.height() / extent.height());
@@ -67,7 +63,7 @@ void UsePanels::paintPanel(QPainter& painter, size_t panel, const QRectF& box) {
     for (const QPointF point : points)
         pixels.push_back(area.center() +
                          scale * QPointF(point.x() - bounds.center().x(), bounds.center().y() - point.y()));
-    // Those without a group lie underneath, and the selected ones on top.
+    // Draw ungrouped items first and selected items last, on top.
     for (const int pass : {0, 1, 2}) {
         for (int index = 0; index < std::ssize(pixels); ++index) {
             const UseData::Item& item = uses_.items[index];

@@ -16,7 +16,7 @@ struct UseData {
 
     struct Item {
         QString text;
-        int group;  ///< Or -1.
+        int group;  ///< An index into `groups`, or -1 for none.
         bool marked = false;
     };
 
@@ -35,10 +35,9 @@ public:
 
     void setUses(UseData uses);
     void setSelection(std::set<int> selection, int current);
-    /// As last drawn.
+    /// Returns an item's location in a panel, as last drawn.
     QPointF pixelOf(size_t panel, size_t item) const { return pixels_.at(panel).at(item); }
     void paintFigure(QPainter& painter, QSize size) override;
-    QSize minimumSizeHint() const override;
 
 Q_SIGNALS:
     void selected(const std::set<int>& selection, int current);

@@ -53,9 +53,9 @@ QString styleSheetFor(const Theme& look) {
 
 }  // namespace
 
-QColor Theme::runColour(int place) const {
-    // Okabe and Ito's yellow is too pale on white and their black too dark on black, so each stands in for the other.
-    // Seven more follow theirs, for comparisons of many runs.
+QColor Theme::runColour(int index) const {
+    // The first seven are Okabe and Ito's colour-blind-safe palette. Their yellow is too pale on white and their black
+    // too dark on black, so each theme uses one of the two. The other seven are for comparisons of many runs.
     const std::array<QRgb, paletteSize> palette{dark ? 0x2b93d1U : 0x0072b2U,
                                                 0xe69f00,
                                                 0x009e73,
@@ -70,9 +70,9 @@ QColor Theme::runColour(int place) const {
                                                 0x00c4c4,
                                                 dark ? 0xff5ce8U : 0xe030d8U,
                                                 dark ? 0xb4b4b4U : 0x8f8f8fU};
-    if (place >= 0 && place < paletteSize) return palette.at(place);
-    // Beyond those, hues a golden angle apart.
-    return QColor::fromHsvF(static_cast<float>(std::fmod(0.381966 * std::abs(place), 1)), 0.6F, dark ? 0.9F : 0.5F);
+    if (index >= 0 && index < paletteSize) return palette.at(index);
+    // Beyond the palette, hues are a golden angle apart.
+    return QColor::fromHsvF(static_cast<float>(std::fmod(0.381966 * std::abs(index), 1)), 0.6F, dark ? 0.9F : 0.5F);
 }
 
 QColor Theme::tint(const QColor& colour, double strength) const {
@@ -111,7 +111,7 @@ void applyTheme(bool dark, double scale) {
     const bool first = qApp->styleSheet().isEmpty();
     if (!first && dark == theme().dark && scale == theme().scale) return;
     const Theme& look = currentTheme() = makeTheme(dark, scale);
-    // Replacing a sheet restyles each widget once for each of its ancestors, and taking it off first does not.
+    // Clear the style sheet first: replacing it directly restyles each widget once for each of its ancestors.
     qApp->setStyleSheet({});
     if (first) {
         QApplication::setStyle("Fusion");

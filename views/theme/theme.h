@@ -12,17 +12,17 @@ struct Theme {
     double scale = 1;
     QColor window, surface, border, text, muted, faint, accent, onAccent, soft, warning, danger, mark, good;
 
-    /// The colour at a run's place in the palette, which starts with Okabe and Ito's.
-    QColor runColour(int place) const;
-    /// `colour` mixed into the surface, pale enough to put text on.
+    /// Returns the colour at an index of the run palette.
+    QColor runColour(int index) const;
+    /// Returns `colour` mixed into the surface colour, pale enough to put text on.
     QColor tint(const QColor& colour, double strength = 0.18) const;
-    /// Blue up to 1 and orange down to −1, with lightness changing evenly from zero.
+    /// Maps [−1, 1] to a diverging scale from orange to blue, whose lightness changes evenly from zero.
     QColor heat(double value) const;
-    /// Grey for the input of a model, and then ever deeper blues.
+    /// Returns grey for layer 0 (the embeddings), and deeper blues for higher layers.
     QColor layerColour(size_t layer, size_t layers) const;
 
     QFont font(int size, QFont::Weight weight = QFont::Normal) const;
-    /// A length that grows when presenting.
+    /// Converts a length to pixels at the current scale, which grows when presenting.
     int dp(double length) const { return qRound(length * scale); }
 };
 

@@ -9,7 +9,8 @@
 
 namespace lexiscope {
 
-/// Progress, time left and Cancel for a task. It appears only once the task has taken a noticeable time.
+/// Shows a task's progress and time left, with a Cancel button. It appears only once the task has taken a noticeable
+/// time.
 class BusyBar : public QWidget {
     Q_OBJECT
 

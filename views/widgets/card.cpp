@@ -4,7 +4,6 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QDialog>
-#include <QEvent>
 #include <QFileDialog>
 #include <QMenu>
 #include <QRegularExpression>
@@ -20,17 +19,9 @@ namespace lexiscope {
 Card::Card(const QString& title, Figure* figure, Task::Stale stale)
     : kind_(title), figure_(figure), task_(nullptr, stale) {
     setObjectName("card");
-    column_->setContentsMargins(18, 12, 18, 14);
-    column_->setSpacing(6);
+    setLayout(column_);
     title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    QHBoxLayout* header = makeRow({title_, retry_, export_});
-    header->setStretch(0, 1);
-    auto* heading = new QVBoxLayout;
-    heading->setContentsMargins(0, 0, 0, 4);
-    heading->setSpacing(0);
-    heading->addLayout(header);
-    heading->addWidget(caption_);
-    column_->addLayout(heading);
+    column_->addLayout(makeColumn({makeRow({{title_, 1}, retry_, export_}), caption_}, 0, {0, 0, 0, 4}));
     title_->setMinimumHeight(24);
     title_->installEventFilter(this);
     auto* busy = new BusyBar(task_);
@@ -71,14 +62,13 @@ Card::Card(const QString& title, Figure* figure, Task::Stale stale)
     });
     connect(&task_, &Task::failed, this, [offerRetry](const QString& message) { offerRetry(message, "error"); });
     connect(busy, &BusyBar::cancelled, this, [offerRetry] { offerRetry("Cancelled.", "muted"); });
-    connect(retry_, &QPushButton::clicked, this, &Card::retry);
 }
 
 void Card::retry() {
     if (missing_.empty()) return reload_();
     task_.start([source = missing_](const Progress& progress) { return downloadFromHub(source, progress); },
                 [this](const auto&) {
-                    // The page's other cards lacked the same weights.
+                    // Reload the other cards that were missing the same download.
                     for (QWidget* widget : window()->findChildren<QWidget*>()) {
                         auto* card = dynamic_cast<Card*>(widget);
                         if (card != nullptr && card != this && card->missing_ == missing_ && !card->retry_->isHidden())
@@ -143,7 +133,7 @@ void Card::replaceFigure(const QString& message, const char* role) {
     if (figure_ != nullptr) figure_->hide();
     for (Card* follower : followers_) {
         follower->setCaption({});
-        follower->showMessage(" ");  // which keeps its title at the top
+        follower->showMessage(" ");  // a blank message keeps the title at the top
     }
 }
 
@@ -171,7 +161,7 @@ Plate Card::plate() const {
 }
 
 void Card::exportTo(const Path& path) {
-    // The note holds the figure's caveats, so it travels with it.
+    // The note holds the figure's caveats, so it is exported too.
     QStringList lines{caption_->text(), note_->isHidden() ? "" : note_->text(), exportNote_};
     lines.removeAll("");
     exportFigure(*figure_, accessibleName(), lines.join('\n'), path);

@@ -16,30 +16,30 @@ public:
     /// A card without a figure holds only what is added to it, and has no Export.
     explicit Card(const QString& title, Figure* figure = nullptr, Task::Stale stale = Task::Stale::Abandon);
 
-    /// The title that it was made with, by which a lesson names it.
+    /// Returns the title that the card was constructed with. Lesson files name cards by it.
     const QString& kind() const { return kind_; }
     void setTitle(const QString& title);
     void setCaption(const QString& caption) { showText(caption_, caption); }
-    /// A remark under the figure.
+    /// Sets the remark under the figure.
     void setNote(const QString& note, const char* role = "caption") { showText(note_, note, role); }
-    /// More of a caption, which only an exported figure carries.
+    /// Sets an addition to the caption that appears only in exported figures.
     void setExportNote(const QString& note) { exportNote_ = note; }
     void addAbove(QWidget* widget);
     void addBelow(QWidget* widget, int stretch = 0);
-    /// These show parts of this card's answer, so they are blank while it has none.
+    /// Registers cards that show parts of this card's answer. They are blank while this card has no answer.
     void lead(std::vector<Card*> followers);
 
-    /// The shell commands that give what the card shows. A follower has those of its leader.
+    /// Returns the shell commands that reproduce the card. A follower without any has those of its leader.
     const std::vector<std::string>& commands() const {
         return leader_ != nullptr && commands_.empty() ? leader_->commands() : commands_;
     }
-    /// They last until the figure gives way to a message.
+    /// The commands are cleared when a message replaces the figure.
     void setCommands(std::vector<std::string> commands) { commands_ = std::move(commands); }
     const Figure* figure() const { return figure_; }
 
-    /// Runs `work` in the background and then `done`, unless `inputs` are the same as last time.
-    /// Until then the figure shows the last answer and can still be clicked, so whatever its handlers read must stay
-    /// as it is. Only `done` may replace it.
+    /// Runs `work` in the background and then calls `done`, unless `inputs` are the same as last time. Meanwhile the
+    /// figure shows the previous answer and can still be clicked, so only `done` may change the data that its handlers
+    /// read.
     template <typename Work, typename Done>
     void load(const Json& inputs, Work work, Done done) {
         if (std::exchange(inputs_, inputs) == inputs) return;
@@ -51,11 +51,11 @@ public:
             });
         };
         answered_ = false;
-        message_->clear();  // it was about earlier inputs
+        message_->clear();  // the message was about earlier inputs
         reload_();
     }
     bool hasLoaded(const Json& inputs) const { return inputs_ == inputs; }
-    /// Whether the answer to these inputs has arrived, and so is the one on show.
+    /// Returns whether the answer to these inputs has arrived and is being shown.
     bool hasAnswered(const Json& inputs) const { return answered_ && inputs_ == inputs; }
     void showFigure();
     /// Shows text in place of the figure, and drops any answer still on its way.
@@ -63,9 +63,9 @@ public:
 
     void exportTo(const Path& path);
     bool showsFigure() const { return figure_ != nullptr && !figure_->isHidden(); }
-    /// What stands in place of the figure.
+    /// Returns the message that replaces the figure, if any.
     QString message() const { return message_->isHidden() ? QString() : message_->text(); }
-    /// The figure, no taller than it is on screen.
+    /// Returns the figure with its title and caption for a hand-out, cropped to about its height on screen.
     Plate plate() const;
 
 protected:
@@ -79,13 +79,13 @@ private:
 
     QString kind_;
     Figure* figure_;
-    QVBoxLayout* column_ = new QVBoxLayout(this);
+    QVBoxLayout* column_ = makeColumn({}, 6, {18, 12, 18, 14});
     QLabel* title_ = makeLabel({}, "heading");
     QLabel* caption_ = makeLabel({}, "caption", Wrap::Yes);
     QLabel* message_ = makeLabel({}, "muted", Wrap::Yes);
     QLabel* note_ = makeLabel({}, "caption", Wrap::Yes);
     QPushButton* export_ = makeButton("Export", "link");
-    QPushButton* retry_ = makeButton("Try again", "link");
+    QPushButton* retry_ = makeButton("Try again", "link", [this] { retry(); });
     std::vector<Card*> followers_;
     const Card* leader_ = nullptr;
     std::vector<std::string> commands_;

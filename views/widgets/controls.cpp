@@ -1,5 +1,6 @@
 #include "views/widgets/controls.h"
 
+#include <QFileDialog>
 #include <QMessageBox>
 #include <QSizePolicy>
 #include <QStyle>
@@ -8,6 +9,25 @@
 #include "core/base/strings.h"
 
 namespace lexiscope {
+
+namespace {
+
+template <typename Box>
+Box* makeBox(std::initializer_list<LayoutPart> parts, int spacing, QMargins margins) {
+    auto* box = new Box;
+    box->setContentsMargins(margins);
+    box->setSpacing(spacing);
+    for (const auto& [widget, layout, stretch] : parts) {
+        if (widget != nullptr) {
+            box->addWidget(widget, stretch);
+        } else {
+            layout != nullptr ? box->addLayout(layout, stretch) : box->addStretch();
+        }
+    }
+    return box;
+}
+
+}  // namespace
 
 QLabel* makeLabel(const QString& text, const char* role, Wrap wrap) {
     auto* label = new QLabel;
@@ -37,12 +57,30 @@ QPushButton* makeButton(const QString& text, const char* kind, std::function<voi
     return button;
 }
 
+QPushButton* makeFileButton(const QString& text, const char* kind, const QString& prompt,
+                            std::function<void(const std::string&)> onChosen) {
+    QPushButton* button = makeButton(text, kind);
+    QObject::connect(button, &QPushButton::clicked, button, [button, prompt, onChosen = std::move(onChosen)] {
+        if (const QString path = QFileDialog::getOpenFileName(button, prompt); !path.isEmpty())
+            onChosen(path.toStdString());
+    });
+    return button;
+}
+
 QLineEdit* makeField(const QString& name, const QString& placeholder, const char* role) {
     auto* field = new QLineEdit;
     field->setAccessibleName(name);
     field->setPlaceholderText(placeholder);
     field->setProperty("role", role);
     return field;
+}
+
+QSlider* makeSlider(const QString& name, int least, int most, std::function<void(int)> onMoved) {
+    auto* slider = new QSlider(Qt::Horizontal);
+    slider->setAccessibleName(name);
+    slider->setRange(least, most);
+    QObject::connect(slider, &QSlider::valueChanged, slider, std::move(onMoved));
+    return slider;
 }
 
 QComboBox* makeCombo(const QString& name, std::function<void(const std::string&)> onChosen) {
@@ -70,34 +108,32 @@ void showOptions(QComboBox* combo, const std::vector<Option>& options, const std
     combo->setCurrentIndex(std::max(0, combo->findData(qString(current))));
 }
 
-QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets, int spacing) {
-    auto* row = new QHBoxLayout;
-    row->setContentsMargins({});
-    row->setSpacing(spacing);
-    for (QWidget* widget : widgets) {
-        if (widget != nullptr) {
-            row->addWidget(widget);
-        } else {
-            row->addStretch();
-        }
-    }
-    return row;
+QHBoxLayout* makeRow(std::initializer_list<LayoutPart> parts, int spacing) {
+    return makeBox<QHBoxLayout>(parts, spacing, {});
 }
 
-QVBoxLayout* makeColumn(std::initializer_list<LayoutPart> parts, int spacing) {
-    auto* column = new QVBoxLayout;
-    column->setContentsMargins({});
-    column->setSpacing(spacing);
-    for (const auto& [widget, layout, stretch] : parts)
-        widget != nullptr ? column->addWidget(widget, stretch) : column->addLayout(layout, stretch);
-    return column;
+QVBoxLayout* makeColumn(std::initializer_list<LayoutPart> parts, int spacing, QMargins margins) {
+    return makeBox<QVBoxLayout>(parts, spacing, margins);
+}
+
+void layOutDialog(QDialog& dialog, std::initializer_list<LayoutPart> parts, const QString& verb,
+                  std::initializer_list<LayoutPart> beside, int spacing) {
+    QPushButton* accept = makeButton(verb, "primary", [&dialog] { dialog.accept(); });
+    QHBoxLayout* buttons = makeRow(beside);
+    buttons->addWidget(makeButton("Cancel", "", [&dialog] { dialog.reject(); }));
+    buttons->addWidget(accept);
+    QVBoxLayout* column = makeColumn(parts, spacing);
+    column->unsetContentsMargins();
+    column->addLayout(buttons);
+    dialog.setLayout(column);
+    accept->setDefault(true);
 }
 
 QHBoxLayout* sharedRow(std::initializer_list<QWidget*> widgets, std::initializer_list<int> shares) {
-    QHBoxLayout* row = makeRow(widgets, 14);
-    for (int index = 0; const int share : shares) {
-        row->itemAt(index)->widget()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-        row->setStretch(index++, share);
+    QHBoxLayout* row = makeRow({}, 14);
+    for (const int* share = shares.begin(); QWidget * widget : widgets) {
+        widget->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        row->addWidget(widget, *share++);
     }
     return row;
 }

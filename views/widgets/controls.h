@@ -1,15 +1,14 @@
 #pragma once
 
-// Small makers for the widgets that resources/theme.qss styles. None of them reads text as markup.
+// Factories for the widgets that resources/theme.qss styles. None of them interprets text as markup.
 
 #include <QBoxLayout>
 #include <QComboBox>
-#include <QHBoxLayout>
+#include <QDialog>
 #include <QLabel>
-#include <QLayout>
 #include <QLineEdit>
 #include <QPushButton>
-#include <QVBoxLayout>
+#include <QSlider>
 #include <functional>
 #include <string>
 #include <vector>
@@ -27,37 +26,47 @@ enum class Wrap { No, Yes };
 
 /// `role` is one of the theme's, such as "caption" or "error".
 QLabel* makeLabel(const QString& text, const char* role = "", Wrap wrap = Wrap::No);
-/// Shows the text in the role, or hides the label if there is none.
+/// Sets the label's text, and its role if one is given. An empty text hides the label.
 void showText(QLabel* label, const QString& text, const char* role = nullptr);
 
 /// `kind` is "primary", "link", "chip", "nav" or empty.
 QPushButton* makeButton(const QString& text, const char* kind = "", std::function<void()> onClick = {});
+/// Makes a button that asks for an existing file, and passes its path to `onChosen` unless the user cancels.
+QPushButton* makeFileButton(const QString& text, const char* kind, const QString& prompt,
+                            std::function<void(const std::string&)> onChosen);
 QLineEdit* makeField(const QString& name, const QString& placeholder = {}, const char* role = "");
 
-/// `onChosen` hears only of the user's choices.
+/// Makes a horizontal slider over [least, most]. `onMoved` is also called by setValue(), unless signals are blocked.
+QSlider* makeSlider(const QString& name, int least, int most, std::function<void(int)> onMoved);
+/// `onChosen` is called for the user's choices only, not for showOptions().
 QComboBox* makeCombo(const QString& name, std::function<void(const std::string&)> onChosen);
-/// Leaves the box alone if it already shows this, so that an open list stays open.
+/// Sets a box's options and selects `current`. Unchanged options are not rebuilt, so that an open list stays open.
 void showOptions(QComboBox* combo, const std::vector<Option>& options, const std::string& current);
 
-/// Widgets in a line without margins. A null stands for stretching space.
-QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets, int spacing = 8);
-/// A widget or a layout, with its share of any spare room.
+/// A widget or a layout, with its stretch factor. A null pointer stands for stretchable space.
 struct LayoutPart {
+    LayoutPart(std::nullptr_t) {}
     LayoutPart(QWidget* item, int share = 0) : widget(item), stretch(share) {}
     LayoutPart(QLayout* item, int share = 0) : layout(item), stretch(share) {}
 
     QWidget* widget = nullptr;
     QLayout* layout = nullptr;
-    int stretch;
+    int stretch = 0;
 };
-/// Parts one under another, without margins.
-QVBoxLayout* makeColumn(std::initializer_list<LayoutPart> parts, int spacing = 14);
-/// Cards in a line, whose widths follow their shares and not their contents.
+
+QHBoxLayout* makeRow(std::initializer_list<LayoutPart> parts, int spacing = 8);
+/// A `spacing` of -1 takes that of the parent layout or the style.
+QVBoxLayout* makeColumn(std::initializer_list<LayoutPart> parts, int spacing = 14, QMargins margins = {});
+
+/// Fills a dialog with `parts`, above a row of `beside`, Cancel and a default button named `verb` that accepts.
+void layOutDialog(QDialog& dialog, std::initializer_list<LayoutPart> parts, const QString& verb,
+                  std::initializer_list<LayoutPart> beside = {nullptr}, int spacing = -1);
+/// Lays cards out in a row, with widths proportional to `shares` whatever their contents.
 QHBoxLayout* sharedRow(std::initializer_list<QWidget*> widgets, std::initializer_list<int> shares);
-/// A widget around a layout, to show and hide it as one.
+/// Wraps a layout in a widget, so that it can be shown and hidden as one. The layout's margins become zero.
 QWidget* wrapLayout(QLayout* layout);
 
-/// Text as a tool tip that shows it literally.
+/// Escapes text so that a tool tip shows it literally.
 QString plainTip(const QString& text);
 bool confirm(QWidget* parent, const QString& question, const QString& detail, const QString& verb);
 

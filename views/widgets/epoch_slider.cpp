@@ -1,7 +1,6 @@
 #include "views/widgets/epoch_slider.h"
 
 #include "core/runs/models.h"
-#include "views/widgets/controls.h"
 
 namespace lexiscope {
 namespace {
@@ -12,7 +11,7 @@ QString epochLabel(double epoch) {
 
 }  // namespace
 
-EpochSlider::EpochSlider() : epoch_(makeLabel({}, "caption")) {
+EpochSlider::EpochSlider() {
     setLayout(makeRow({makeLabel("Epoch", "caption"), slider_, epoch_}, 12));
     slider_->setAccessibleName("Epoch");
     slider_->setPageStep(1);

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <QLabel>
-#include <QSlider>
 
 #include "core/store/snapshots.h"
+#include "views/widgets/controls.h"
 
 namespace lexiscope {
 
@@ -16,12 +16,12 @@ public:
     void setSnapshots(std::vector<StoredSnapshot> snapshots, size_t current);
 
 Q_SIGNALS:
-    /// With no epoch, it is the snapshot with which the run answers.
+    /// `epoch` is empty for the run's default snapshot.
     void chosen(std::optional<double> epoch);
 
 private:
     QSlider* slider_ = new QSlider(Qt::Horizontal);
-    QLabel* epoch_;
+    QLabel* epoch_ = makeLabel({}, "caption");
     std::vector<StoredSnapshot> snapshots_;
 };
 

@@ -15,7 +15,7 @@ public:
     void setRuns(const std::vector<Run>& runs, const std::vector<std::string>& chosen);
 
 Q_SIGNALS:
-    /// By a click, Space or Enter.
+    /// Emitted on a click, Space or Enter.
     void picked(const std::string& id);
 
 protected:

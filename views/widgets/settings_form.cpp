@@ -9,9 +9,8 @@ SettingsForm::SettingsForm(OnEdit onEdit) : onEdit_(std::move(onEdit)) {
     rows_->setHorizontalSpacing(14);
     rows_->setVerticalSpacing(6);
     rows_->setLabelAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(0, 0, 4, 0);
-    column->addLayout(rows_);
+    QVBoxLayout* column = makeColumn({rows_}, -1, {0, 0, 4, 0});
+    setLayout(column);
     column->addWidget(more_, 0, Qt::AlignLeft);
     column->addStretch();
     more_->setCheckable(true);

@@ -7,8 +7,8 @@
 
 namespace lexiscope {
 
-/// A form with one row for each setting of a declaration; the advanced ones are folded away.
-/// It reports what is typed as it stands: Settings checks it, with the same messages as on the command line.
+/// A form with one row for each setting of a declaration; the advanced ones are folded away. It reports typed text
+/// unchecked, so that Settings gives the same error messages as on the command line.
 class SettingsForm : public QWidget {
 public:
     using OnEdit = std::function<void(const std::string& name, const std::string& text)>;
@@ -16,9 +16,9 @@ public:
 
     /// `declaration` must outlive the form.
     void setDeclaration(const Declaration& declaration);
-    /// The field being typed in is left alone.
+    /// Shows the values, except in the field that has the focus.
     void setValues(const Json& values);
-    /// Adds a row of the owner's, above the settings.
+    /// Adds a row above the settings, which stays when the declaration changes.
     void addFixedRow(const QString& label, QWidget* field);
     /// An empty label hides the row.
     void relabel(QWidget* field, const QString& label);

@@ -14,7 +14,8 @@ public:
     /// `wideColumn` takes the spare width; if it is -1, the columns of text share it.
     explicit TableFigure(int wideColumn = 0);
 
-    /// `colours` gives rows a dot in a run's colour. Scrolling and the current row stay if the shape does.
+    /// `colours` gives each row a dot in a run's colour. If the table's shape is unchanged, so are the scrolling and
+    /// the current row.
     void setTable(Table contents, std::vector<int> colours = {});
     void setCurrentRow(int row);
     int currentRow() const { return view_->currentIndex().row(); }
@@ -23,7 +24,7 @@ public:
     QSize minimumSizeHint() const override;
 
 Q_SIGNALS:
-    /// By a click or Enter.
+    /// Emitted on a click or Enter.
     void picked(int row);
 
 protected:

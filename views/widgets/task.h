@@ -11,13 +11,13 @@
 
 namespace lexiscope {
 
-/// Runs work off the window's thread, one piece at a time. Only the newest request's answer is delivered.
-/// Work must own all that it uses, since it may outlive the task.
+/// Runs work on a background thread, one job at a time, and delivers only the newest job's result. A job must own
+/// everything that it uses, since it may outlive the task.
 class Task : public QObject {
     Q_OBJECT
 
 public:
-    /// What becomes of running work when newer work is started.
+    /// Whether a running job is cancelled or left to finish when a newer one is started.
     enum class Stale { Abandon, Finish };
 
     explicit Task(QObject* parent, Stale stale = Stale::Abandon) : QObject(parent), stale_(stale) {}
@@ -37,7 +37,7 @@ public:
     bool cancel();
     bool isBusy() const { return running_ != nullptr; }
 
-    /// Whether any answer is still on its way to the window.
+    /// Returns whether any task has a result still to deliver.
     static bool anyBusy();
     static void waitForThreads();
 
@@ -45,7 +45,7 @@ Q_SIGNALS:
     void busyChanged(bool busy);
     void progressed(const QString& stage, double fraction);
     void failed(const QString& message);
-    /// Follows `failed` if fetching this source would mend the failure.
+    /// Emitted after `failed` if downloading `source` would fix the failure.
     void downloadMissed(const std::string& source);
 
 private:

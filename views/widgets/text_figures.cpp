@@ -53,7 +53,7 @@ void ConcordanceFigure::paintFigure(QPainter& painter, QSize size) {
     }
 }
 
-StatTiles::StatTiles() {
+StatTiles::StatTiles() : PaintedFigure({560, 50}) {
     table = [this] { return row_; };
 }
 
@@ -61,10 +61,6 @@ void StatTiles::setRow(Table row) {
     row_ = std::move(row);
     setAccessibleDescription(qString(row_.toText()));
     update();
-}
-
-QSize StatTiles::minimumSizeHint() const {
-    return {theme().dp(560), theme().dp(50)};
 }
 
 void StatTiles::paintFigure(QPainter& painter, QSize size) {

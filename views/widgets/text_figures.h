@@ -5,7 +5,7 @@
 
 namespace lexiscope {
 
-/// Uses of a word, lined up on it. It shows as many as fit, spread over those it has.
+/// Shows a word in context, with its uses aligned on the word. If not all uses fit, it shows an even sample.
 class ConcordanceFigure : public PaintedFigure {
 public:
     ConcordanceFigure();
@@ -24,7 +24,6 @@ public:
     StatTiles();
     void setRow(Table row);
     void paintFigure(QPainter& painter, QSize size) override;
-    QSize minimumSizeHint() const override;
 
 private:
     Table row_;

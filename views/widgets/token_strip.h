@@ -11,15 +11,15 @@ namespace lexiscope {
 struct TokenRow {
     struct Tile {
         std::string token;
-        QString detail;       ///< Written small beside it.
+        QString detail;       ///< Written small beside the token.
         int colour = -1;      ///< A run's colour, or -1 for a plain tile.
-        double strength = 0;  ///< Of that colour, from 0 to 1.
+        double strength = 0;  ///< The intensity of the colour, from 0 to 1.
     };
 
     QString heading;  ///< A line above the tiles. Rows without one are numbered.
     std::vector<Tile> tiles;
-    bool headingBeside = false;  ///< For a short one.
-    bool bare = false;           ///< With neither heading nor number.
+    bool headingBeside = false;  ///< Puts a short heading left of the tiles.
+    bool bare = false;           ///< Omits both the heading and the number.
 };
 
 /// Tokens as tiles that flow like text, a row at a time. Tiles can be picked by a click or the arrow keys.
@@ -31,7 +31,7 @@ public:
     using Index = QPoint;
 
     TokenStrip();
-    /// With a `current` place, the strip can be picked from.
+    /// Tiles can be picked only if `current` is given.
     void setRows(std::vector<TokenRow> rows, std::optional<Index> current = std::nullopt);
     void setZoom(double zoom) { zoom_ = zoom; }
     void paintFigure(QPainter& painter, QSize size) override;
@@ -57,7 +57,7 @@ private:
     double zoom_ = 1;
     double scroll_ = 0;
     double hidden_ = 0;  ///< How much taller than the strip its contents are.
-    double used_ = 0;    ///< Their height, as last drawn.
+    double used_ = 0;    ///< The height of the contents, as last drawn.
 };
 
 }  // namespace lexiscope

@@ -4,7 +4,7 @@
 
 namespace lexiscope {
 
-/// The version, the licence, and the credits of the built-in data and the libraries.
+/// Shows the version, the licence, and the credits of the built-in data and the libraries.
 void showAbout(QWidget* parent, const QString& workspace);
 
 }  // namespace lexiscope

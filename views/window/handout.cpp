@@ -10,7 +10,7 @@
 namespace lexiscope {
 namespace {
 
-/// As much of CSS as Qt's rich text knows too.
+/// Returns the CSS that the HTML file and the PDF share, limited to what Qt's rich text supports.
 QString handoutStyle() {
     const Theme& look = theme();
     return QString(

@@ -18,15 +18,15 @@ public:
     void save(const Path& folder);
 
 private:
-    /// Words, or else a row of figures.
+    /// Either HTML text or a row of figures.
     struct Block {
         QString words;
         std::vector<Plate> plates;
     };
 
-    /// Adds them to both. In the PDF they stay together on one page if they can.
+    /// Appends the blocks to the HTML and the PDF. In the PDF they stay together on one page if they fit.
     void add(const std::vector<Block>& blocks);
-    /// Returns its height, and without `paints`, does nothing else.
+    /// Returns the block's height in the PDF, and draws the block there if `paints` is set.
     double pack(const Block& block, double mostScale, bool paints);
 
     const Lesson& lesson_;

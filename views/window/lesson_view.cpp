@@ -37,20 +37,13 @@ LessonView::LessonView(Session& session, PageNamed pageNamed)
                                          makeButton("Save view", "link", [this] { Q_EMIT saveWanted(page()); }),
                                          nullptr, makeButton("Close", "link", [this] { Q_EMIT closeWanted(); })},
                                         2)));
-    panel_->addBelow(wrapLayout(makeRow({back_, nullptr, place_, nullptr, next_})));
-    auto* column = new QVBoxLayout;
-    column->setSpacing(10);
-    column->addWidget(returnRow_);
-    column->addWidget(stage_, 1);
-    column->addWidget(verdict_);
-    QWidget* right = wrapLayout(column);
-    column->setContentsMargins(14, 14, 14, 14);
+    panel_->addBelow(wrapLayout(makeRow({back_, nullptr, stepNumber_, nullptr, next_})));
+    QWidget* right = wrapLayout(makeColumn({returnRow_, {stage_, 1}, verdict_}, 10));
+    right->layout()->setContentsMargins(14, 14, 14, 14);
     // Whatever the cards would like, the window must not grow beyond the screen.
     right->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    QHBoxLayout* row = makeRow({panel_, right}, 0);
-    row->setStretch(1, 1);
-    setLayout(row);
-    // A presenter's clicker sends these, and must work wherever the focus is.
+    setLayout(makeRow({panel_, {right, 1}}, 0));
+    // A presenter's clicker sends these keys, so they must work wherever the focus is.
     new QShortcut(Qt::Key_PageDown, this, [this] { showStep(step_ + 1); });
     new QShortcut(Qt::Key_PageUp, this, [this] { showStep(step_ - 1); });
 }
@@ -80,7 +73,7 @@ void LessonView::showStep(size_t step) {
     step_ = step;
     const size_t count = preparation_->lesson().steps.size();
     panel_->showStep(preparation_->lesson(), step);
-    place_->setText(QString("%1 of %2").arg(step + 1).arg(count));
+    stepNumber_->setText(QString("%1 of %2").arg(step + 1).arg(count));
     back_->setEnabled(step > 0);
     next_->setEnabled(step + 1 < count);
     const QString model = qString(current().published).section('/', -1);
@@ -110,7 +103,7 @@ void LessonView::addPublished() {
         if (!preparation_ || step != step_) return;
         ViewState view = page().state();
         std::erase(view.runs, id);
-        // First, for the pages that show one run alone.
+        // Put the run first, since some pages show only their first run.
         view.runs.insert(view.runs.begin(), id);
         stage_->showCards(page(), view, current());
     };

@@ -6,7 +6,7 @@
 
 namespace lexiscope {
 
-/// Goes through a prepared lesson: each step's words beside its live view, over its claim and verdict.
+/// Presents a prepared lesson: each step's notes beside its live view, with its claim and verdict below.
 class LessonView : public QWidget {
     Q_OBJECT
 
@@ -17,7 +17,7 @@ public:
     void begin(Preparation preparation, size_t step);
     /// A step beyond either end is ignored.
     void showStep(size_t step);
-    /// Gives the pages their cards back.
+    /// Closes the lesson and returns the borrowed cards to their pages.
     void end();
 
     bool isOpen() const { return preparation_.has_value(); }
@@ -47,12 +47,12 @@ private:
     Stage* stage_ = new Stage;
     VerdictBand* verdict_ = new VerdictBand;
     BackgroundAction* action_;
-    QLabel* place_ = makeLabel({}, "muted");
+    QLabel* stepNumber_ = makeLabel({}, "muted");
     QPushButton* back_ = makeButton("Back", "", [this] { showStep(step_ - 1); });
     QPushButton* next_ = makeButton("Next", "", [this] { showStep(step_ + 1); });
     QPushButton* published_ = makeButton("Published model", "link", [this] { addPublished(); });
-    QPushButton* return_ = makeButton("Back to the step", "link", [this] { toggleWhole(); });
-    QWidget* returnRow_ = wrapLayout(makeRow({return_, nullptr}));
+    QWidget* returnRow_ =
+        wrapLayout(makeRow({makeButton("Back to the step", "link", [this] { toggleWhole(); }), nullptr}));
 };
 
 }  // namespace lexiscope

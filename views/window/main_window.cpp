@@ -72,7 +72,6 @@ MainWindow::MainWindow(Session& session)
       lesson_(new LessonView(session, [this](const std::string& name) -> Page& { return page(name); })) {
     setWindowTitle("Lexiscope");
     setWindowIcon(themedIcon("lexiscope"));
-    column_->setSpacing(14);
     column_->addWidget(makeHeader());
     for (int number = 1; const std::string& name : pageNames())
         new QShortcut(QKeySequence(QString("Ctrl+%1").arg(number++ % 10)), this, [this, name] { showPage(name); });
@@ -128,15 +127,9 @@ QWidget* MainWindow::makeHeader() {
         QApplication::clipboard()->setText(qString(join(commands, "\n")));
         showNotice(qString("Copied: " + join(commands, "\n")));
     });
-    connect(present_, &QPushButton::clicked, this, &MainWindow::togglePresenting);
     new QShortcut(Qt::Key_F5, this, [this] { togglePresenting(); });
 
-    auto* column = new QVBoxLayout;
-    column->setSpacing(4);
-    column->addLayout(makeRow({title_, nullptr, save, copy, present_}, 4));
-    column->addWidget(question_);
-    column->addWidget(caveat_);
-    return wrapLayout(column);
+    return wrapLayout(makeColumn({makeRow({title_, nullptr, save, copy, present_}, 4), question_, caveat_}, 4));
 }
 
 void MainWindow::showRuns() {
@@ -274,7 +267,7 @@ void MainWindow::restore() {
     if (!left.is_object()) return;
     if (left.value("dark", false) != theme().dark) setLook(!theme().dark, false);
     restoreGeometry(QByteArray::fromBase64(qString(left.value("geometry", "")).toLatin1()));
-    // A page that this version lacks is passed over. The one that was in front comes last.
+    // Views of unknown pages are skipped. The last view is that of the page that was in front.
     const Json views = left.value("views", Json::array());
     for (const Json& stored : views) {
         failureOf([&] {
@@ -318,7 +311,7 @@ bool MainWindow::settleTraining() {
     if (box.clickedButton() != stop) return box.clickedButton() == leave;
 
     session_.queue().setPaused(true);
-    const std::string current = session_.queue().currentRun();  // it may have changed while the box was open
+    const std::string current = session_.queue().currentRun();  // the run may have changed while the box was open
     if (current.empty()) return true;
     closing_ = true;
     showNotice("Saving a snapshot…");

@@ -7,7 +7,8 @@
 
 namespace lexiscope {
 
-/// The frame around the pages: side bar, title, the actions that every page has, and what is remembered on closing.
+/// The frame around the pages: the side bar, the title and the common actions. It remembers each page's view on
+/// closing.
 class MainWindow : public QMainWindow {
 public:
     explicit MainWindow(Session& session);
@@ -16,7 +17,7 @@ public:
     void open(const ViewState& view);
     /// Goes through a prepared lesson from a step, in place of the pages.
     void teach(const Preparation& preparation, size_t step);
-    /// Imports bundles, on Home.
+    /// Opens Home and imports the bundles there.
     void receive(const std::vector<Path>& bundles);
     LessonView& lessonView() const { return *lesson_; }
     /// Brings back the theme and every page as they were left.
@@ -24,13 +25,13 @@ public:
     /// From now on, starts queued runs and remembers what is shown.
     void goLive();
 
-    /// A page is made when it is first wanted, as all ten would take a second.
+    /// Returns a page, constructing it on first use, since constructing all ten would take a second.
     Page& page(const std::string& name);
     Page& currentPage() const { return *current_; }
     void setLook(bool dark, bool presenting);
-    /// Whether every answer that was asked for is on screen.
+    /// Returns whether every answer that was asked for is on screen.
     bool isSettled() const;
-    /// Handles events until that has been so for a moment.
+    /// Processes events until isSettled() has held for a moment.
     void settle() const;
 
 protected:
@@ -47,13 +48,13 @@ private:
     void saveView(const Page& shown, bool toFile);
     void openViewFile();
     void remember();
-    /// Asks what to do with the run in training. False if the window must stay open for now.
+    /// Asks what to do with the run that is training. Returns false if the window must stay open for now.
     bool settleTraining();
 
     Session& session_;
     std::map<std::string, Page*> pages_;
-    std::map<std::string, ViewState> unopened_;  ///< How the pages that are yet to be made were left.
-    QVBoxLayout* column_ = new QVBoxLayout;
+    std::map<std::string, ViewState> unopened_;  ///< The restored views of pages that have not been constructed yet.
+    QVBoxLayout* column_ = makeColumn({});
     Page* current_ = nullptr;
     SideBar* sideBar_;
     QWidget* frame_;
@@ -61,7 +62,7 @@ private:
     QLabel* title_ = makeLabel({}, "title");
     QLabel* question_ = makeLabel({}, "muted");
     QLabel* caveat_ = makeLabel({}, "warning", Wrap::Yes);
-    QPushButton* present_ = makeButton("Present", "link");
+    QPushButton* present_ = makeButton("Present", "link", [this] { togglePresenting(); });
     QLabel* toast_ = makeLabel({}, "toast", Wrap::Yes);
     QTimer toastTimer_;
     QTimer rememberTimer_;

@@ -9,9 +9,8 @@ namespace lexiscope {
 SideBar::SideBar(const std::vector<std::string>& pages) {
     setObjectName("sideBar");
     setFixedWidth(232);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(10, 18, 11, 14);
-    column->setSpacing(2);
+    QVBoxLayout* column = makeColumn({}, 2, {10, 18, 11, 14});
+    setLayout(column);
     QLabel* brand = makeLabel("Lexiscope", "brand");
     brand->setContentsMargins(10, 0, 0, 14);
     column->addWidget(brand);
@@ -31,14 +30,11 @@ SideBar::SideBar(const std::vector<std::string>& pages) {
     column->addWidget(runs_, 1);
     theme_->setAccessibleName("Switch between light and dark");
     theme_->setObjectName("theme");
-    QHBoxLayout* last = makeRow({theme_, makeButton("About", "link", [this] { Q_EMIT aboutWanted(); })}, 2);
-    last->setStretch(0, 1);
-    column->addLayout(last);
+    column->addLayout(makeRow({{theme_, 1}, makeButton("About", "link", [this] { Q_EMIT aboutWanted(); })}, 2));
     column->addSpacing(6);
     column->addWidget(makeButton("Train a model", "primary", [this] { Q_EMIT pageChosen("train"); }));
     restyle();
     connect(runs_, &RunList::picked, this, &SideBar::runPicked);
-    connect(theme_, &QPushButton::clicked, this, &SideBar::themeToggled);
 }
 
 void SideBar::showPage(const Page& page) {

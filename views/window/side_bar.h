@@ -8,7 +8,7 @@
 
 namespace lexiscope {
 
-/// The pages, and under them the runs that fit the current one.
+/// Lists the pages, and under them the runs that the current page can show.
 class SideBar : public QFrame {
     Q_OBJECT
 
@@ -31,7 +31,7 @@ private:
     QButtonGroup pages_;
     QLabel* heading_ = makeLabel("RUNS THAT FIT THIS PAGE", "section");
     RunList* runs_ = new RunList;
-    QPushButton* theme_ = makeButton({}, "nav");
+    QPushButton* theme_ = makeButton({}, "nav", [this] { Q_EMIT themeToggled(); });
 };
 
 }  // namespace lexiscope

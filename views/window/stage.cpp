@@ -7,7 +7,7 @@ namespace lexiscope {
 namespace {
 
 /// Unlike isHidden(), this is false of a widget that has merely not been shown yet.
-bool isPutAway(const QWidget* widget) {
+bool isExplicitlyHidden(const QWidget* widget) {
     return widget->isHidden() && widget->testAttribute(Qt::WA_WState_ExplicitShowHide);
 }
 
@@ -15,14 +15,14 @@ struct PageParts {
     std::vector<Card*> cards;
     std::vector<QLineEdit*> fields;
 
-    /// In reading order. A hidden card counts, since its answer may yet show it.
+    /// Collects cards and non-empty fields in reading order. A hidden card counts, since its answer may yet show it.
     void collect(const QLayout* layout) {
         for (int i = 0; layout != nullptr && i < layout->count(); ++i) {
             QWidget* widget = layout->itemAt(i)->widget();
             auto* field = qobject_cast<QLineEdit*>(widget);
             if (auto* card = dynamic_cast<Card*>(widget)) {
                 cards.push_back(card);
-            } else if (widget == nullptr || !isPutAway(widget)) {
+            } else if (widget == nullptr || !isExplicitlyHidden(widget)) {
                 if (field != nullptr && !field->text().isEmpty()) fields.push_back(field);
                 collect(widget == nullptr ? layout->itemAt(i)->layout() : widget->layout());
             }
@@ -32,8 +32,8 @@ struct PageParts {
 
 std::vector<Card*> largestCards(Page& page, std::vector<Card*> cards) {
     page.resize(1000, 620);
-    page.grab();  // a hidden page is laid out only to be drawn
-    std::erase_if(cards, isPutAway);
+    page.grab();  // Qt lays out a hidden page only when drawing it
+    std::erase_if(cards, isExplicitlyHidden);
     const auto area = [](const Card* card) { return card->width() * card->height(); };
     while (cards.size() > 2) cards.erase(std::ranges::min_element(cards, {}, area));
     return cards;
@@ -42,22 +42,17 @@ std::vector<Card*> largestCards(Page& page, std::vector<Card*> cards) {
 }  // namespace
 
 Stage::Loan::Loan(QWidget* widget) : widget_(widget), policy_(widget->sizePolicy()) {
-    place_->hide();
-    delete widget->parentWidget()->layout()->replaceWidget(widget, place_);
+    placeholder_->hide();
+    delete widget->parentWidget()->layout()->replaceWidget(widget, placeholder_);
 }
 
 Stage::Loan::~Loan() {
-    if (!widget_ || !place_) return;
-    const bool away = isPutAway(widget_);
-    delete place_->parentWidget()->layout()->replaceWidget(place_, widget_);
-    delete place_;
+    if (!widget_ || !placeholder_) return;
+    const bool hidden = isExplicitlyHidden(widget_);
+    delete placeholder_->parentWidget()->layout()->replaceWidget(placeholder_, widget_);
+    delete placeholder_;
     widget_->setSizePolicy(policy_);
-    widget_->setHidden(away);
-}
-
-Stage::Stage() {
-    column_->setContentsMargins({});
-    column_->setSpacing(10);
+    widget_->setHidden(hidden);
 }
 
 void Stage::clear() {
@@ -77,12 +72,12 @@ void Stage::addRow(const std::vector<QWidget*>& widgets, int stretch) {
     QHBoxLayout* row = makeRow({}, 10);
     column_->addLayout(row, stretch);
     for (QWidget* widget : widgets) {
-        const bool away = isPutAway(widget);
+        const bool hidden = isExplicitlyHidden(widget);
         loans_.emplace_back(widget);
         row->addWidget(widget, 1);
-        // Its share of the stage decides its size, whatever its contents would like.
+        // The stretch factor decides a card's size, whatever its contents would like.
         if (stretch > 0) widget->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-        widget->setHidden(away);
+        widget->setHidden(hidden);
     }
 }
 
@@ -101,7 +96,7 @@ void Stage::showCards(Page& page, const ViewState& view, const LessonStep& step)
         cards_.assign(1, largest);
         if (stacked) cards_ = {{largest[0]}, {largest[1]}};
     }
-    std::ranges::stable_partition(parts.cards, std::not_fn(isPutAway));
+    std::ranges::stable_partition(parts.cards, std::not_fn(isExplicitlyHidden));
     QStringList missing;
     for (const std::vector<std::string>& row : titles) {
         cards_.emplace_back();
@@ -119,7 +114,7 @@ void Stage::showCards(Page& page, const ViewState& view, const LessonStep& step)
     if (!fields_.empty()) addRow({fields_.begin(), fields_.end()}, 0);
     for (size_t i = 0; i < cards_.size(); ++i)
         addRow({cards_[i].begin(), cards_[i].end()}, i < step.shares.size() ? step.shares[i] : 1);
-    // Alone, a line of tokens has room to be read from the back of a hall.
+    // A token strip that is alone on the stage is enlarged, to be read from the back of a hall.
     for (TokenStrip* strip :
          cards_.size() == 1 && cards_[0].size() == 1 ? findChildren<TokenStrip*>() : QList<TokenStrip*>())
         strip->setZoom(1.25);

@@ -12,19 +12,19 @@ namespace lexiscope {
 /// Shows a few of a page's own cards and its typed text, large and still live, by borrowing the widgets themselves.
 class Stage : public QWidget {
 public:
-    Stage();
-    /// Those that the step names, or if it names none, the page's two largest.
+    Stage() { setLayout(column_); }
+    /// Shows the cards that the step names, or the page's two largest if it names none.
     void showCards(Page& page, const ViewState& view, const LessonStep& step);
     void showWhole(Page& page);
-    /// Gives everything back.
+    /// Returns all borrowed widgets to their page.
     void clear();
 
     const std::vector<std::vector<Card*>>& cards() const { return cards_; }
-    /// What is typed in the fields on show.
+    /// Returns the text of each field that is shown.
     QStringList texts() const;
 
 private:
-    /// Keeps a widget's place in its layout, and puts it back there.
+    /// Leaves a placeholder where a widget was in its layout, and puts the widget back on destruction.
     class Loan {
     public:
         explicit Loan(QWidget* widget);
@@ -34,13 +34,13 @@ private:
 
     private:
         QPointer<QWidget> widget_;
-        QPointer<QWidget> place_ = new QWidget;
+        QPointer<QWidget> placeholder_ = new QWidget;
         QSizePolicy policy_;
     };
 
     void addRow(const std::vector<QWidget*>& widgets, int stretch);
 
-    QVBoxLayout* column_ = new QVBoxLayout(this);
+    QVBoxLayout* column_ = makeColumn({}, 10);
     QPointer<Page> page_;
     std::deque<Loan> loans_;
     std::vector<std::vector<Card*>> cards_;

@@ -16,20 +16,13 @@ StepPanel::StepPanel() {
     setObjectName("sideBar");
     setFixedWidth(theme().dp(stepPanelWidth));
     equation_->setAlignment(Qt::AlignCenter);
-    auto* words = new QVBoxLayout;
-    words->setSpacing(12);
-    for (QLabel* label : {lesson_, title_, text_, equation_, question_}) words->addWidget(label);
-    words->addStretch();
     // Users' notes may be of any length.
     auto* scroll = new QScrollArea;
     scroll->setAccessibleName("Notes of the step");
     scroll->setFocusPolicy(Qt::NoFocus);
     scroll->setWidgetResizable(true);
-    scroll->setWidget(wrapLayout(words));
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(22, 18, 20, 12);
-    column->setSpacing(4);
-    column->addWidget(scroll, 1);
+    scroll->setWidget(wrapLayout(makeColumn({lesson_, title_, text_, equation_, question_, nullptr}, 12)));
+    setLayout(makeColumn({{scroll, 1}}, 4, {22, 18, 20, 12}));
 }
 
 void StepPanel::showStep(const Lesson& lesson, size_t index) {
@@ -52,14 +45,7 @@ const char* verdictRole(Verdict verdict) {
 VerdictBand::VerdictBand() {
     setObjectName("card");
     setAccessibleName("Claim");
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(18, 10, 18, 10);
-    column->setSpacing(3);
-    column->addWidget(claim_);
-    column->addWidget(figures_);
-    QHBoxLayout* last = makeRow({verdict_, basis_}, 12);
-    last->setStretch(1, 1);
-    column->addLayout(last);
+    setLayout(makeColumn({claim_, figures_, makeRow({verdict_, {basis_, 1}}, 12)}, 3, {18, 10, 18, 10}));
 }
 
 void VerdictBand::showClaim(const Claim& claim) {

@@ -25,10 +25,10 @@ private:
     QLabel* question_ = makeLabel({}, "lead", Wrap::Yes);
 };
 
-/// The name of the style in which a verdict is written.
+/// Returns the theme role (and CSS class) in which a verdict is written.
 const char* verdictRole(Verdict verdict);
 
-/// A claim, and what was measured for it.
+/// Shows a step's claim, the measurements made for it and the verdict.
 class VerdictBand : public QFrame {
 public:
     VerdictBand();

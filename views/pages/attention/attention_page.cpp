@@ -1,6 +1,5 @@
 #include "views/pages/attention/attention_page.h"
 
-#include <QDropEvent>
 #include <QMimeData>
 
 #include "core/api/translator.h"
@@ -17,27 +16,22 @@ const char* exampleFor(const Run& run) {
 }  // namespace
 
 AttentionPage::AttentionPage(Session& session)
-    : Page(session, "attention", "Attention", "Where does each token look, and does it matter?"),
-      text_(fieldForText("Text", exampleSentence, "query", 10)),
-      figure_(chipsFor("figure", "Figure", {{"heat", "Heat map"}, {"lines", "Lines"}, {"graph", "Graph"}})),
-      scope_(chipsFor("show", "Weights", {{"head", "Head"}, {"mean", "Mean"}, {"rollout", "Rollout"}})),
-      unit_(chipsFor("unit", "Unit", {{"pieces", "Pieces"}, {"words", "Words"}})),
-      guesses_(new GuessCard(chipsFor("guess", "Guesses", {{"heads", "Heads off"}, {"layers", "By layer"}}))) {
+    : Page(session, "attention", "Attention", "What does each token attend to, and does it matter?"),
+      text_(fieldForText("Text", exampleSentence, "query", 10)) {
     body_ = wrapLayout(makeColumn({makeControls(),
                                    {sharedRow({heads_, maps_[0], maps_[1]}, {1, 2, 2}), 7},
-                                   {sharedRow({cell_, guesses_}, {4, 5}), 3}},
+                                   {sharedRow({cell_, predictions_}, {4, 5}), 3}},
                                   12));
     texts_ = wrapLayout(sharedRow({text_, second_}, {2, 1}));
-    QHBoxLayout* top = makeRow({tab_, texts_, nullptr}, 0);
+    QHBoxLayout* top = makeRow({tab_, {texts_, 1000}, nullptr}, 0);
     top->insertSpacing(1, 14);
-    top->setStretch(2, 1000);
     setLayout(makeColumn({top, {body_, 1}, {picture_, 1}, {empty_, 1}}, 10));
     connect(picture_, &Panel::chosen, this, &AttentionPage::patch);
     setAcceptDrops(true);
 
     const auto changeActive = [this](const Json& changes) { change(active(), changes); };
     connect(heads_, &HeadsCard::chosen, this, changeActive);
-    connect(guesses_, &GuessCard::chosen, this, changeActive);
+    connect(predictions_, &PredictionCard::chosen, this, changeActive);
     connect(heads_, &HeadsCard::sortChosen, this, [this](const std::string& sort) { choose("sort", sort); });
     for (size_t i = 0; i < maps_.size(); ++i)
         connect(maps_.at(i), &WeightsCard::chosen, this, [this, i](const Json& changes) { change(i, changes); });
@@ -46,12 +40,13 @@ AttentionPage::AttentionPage(Session& session)
 QWidget* AttentionPage::makeControls() {
     scope_->button(1)->setToolTip("The mean over the heads of the chosen layer");
     scope_->button(2)->setToolTip(
-        "Weights multiplied through the layers up to the chosen one, each half mean and half itself");
-    unit_->button(1)->setToolTip("A word's pieces are summed as keys, and averaged as queries");
-    QWidget* toggles = wrapLayout(
-        makeRow({toggleFor("hide-special", "Hide specials", "Leave out tokens such as [CLS], and give their share"),
-                 toggleFor("fit", "Fit colours", "End the scale at the greatest weight instead of at 1")},
-                6));
+        "Attention rollout: the product over layers, up to this one, of ½ mean attention + ½ identity");
+    unit_->button(1)->setToolTip("A word's subword tokens are summed as keys, and averaged as queries");
+    QWidget* toggles =
+        wrapLayout(makeRow({toggleFor("hide-special", "Hide specials",
+                                      "Leave out special tokens such as [CLS], and report the weight that they get"),
+                            toggleFor("fit", "Fit colours", "End the scale at the greatest weight instead of at 1")},
+                           6));
     return wrapLayout(makeRow({figure_, scope_, nullptr, unit_, toggles}, 20));
 }
 
@@ -130,7 +125,7 @@ void AttentionPage::refresh() {
         maps_.at(i)->showScene(shown[i], {figure_->current(), choice("fit", false), alone});
     heads_->showScene(shown[active()], choice<std::string>("sort", ""), !alone);
     cell_->showScene(shown[active()]);
-    guesses_->showScene(shown[active()]);
+    predictions_->showScene(shown[active()]);
 }
 
 }  // namespace lexiscope

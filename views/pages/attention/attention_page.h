@@ -4,16 +4,16 @@
 #include <QDropEvent>
 
 #include "views/pages/attention/cell_card.h"
-#include "views/pages/attention/guess_card.h"
 #include "views/pages/attention/heads_card.h"
 #include "views/pages/attention/picture_panel.h"
+#include "views/pages/attention/prediction_card.h"
 #include "views/pages/attention/weights_card.h"
 #include "views/pages/page.h"
 #include "views/pages/starter.h"
 
 namespace lexiscope {
 
-/// Shows the maps of one run or two. The other cards are about the active one, which is the last to be clicked.
+/// Shows the attention maps of one or two runs. The other cards describe the active run: the one clicked last.
 class AttentionPage : public Page {
     Q_OBJECT
 
@@ -41,14 +41,15 @@ private:
     QWidget* texts_;
     QLineEdit* text_;
     QLineEdit* second_ = fieldFor("second", "Second sentence", "Second sentence", "query");
-    Chips* figure_;
-    Chips* scope_;
-    Chips* unit_;
+    Chips* figure_ = chipsFor("figure", "Figure", {{"heat", "Heat map"}, {"lines", "Lines"}, {"graph", "Graph"}});
+    Chips* scope_ = chipsFor("show", "Weights", {{"head", "Head"}, {"mean", "Mean"}, {"rollout", "Rollout"}});
+    Chips* unit_ = chipsFor("unit", "Unit", {{"pieces", "Tokens"}, {"words", "Words"}});
     std::vector<std::pair<std::string, QPushButton*>> toggles_;
     HeadsCard* heads_ = new HeadsCard;
     std::array<WeightsCard*, 2> maps_{new WeightsCard, new WeightsCard};
     CellCard* cell_ = new CellCard;
-    GuessCard* guesses_;
+    PredictionCard* predictions_ =
+        new PredictionCard(chipsFor("guess", "Predictions", {{"heads", "Ablation"}, {"layers", "By layer"}}));
     QWidget* body_;
     Card* empty_ = offerCard(session(), "No transformer yet",
                              "Train a small BERT on the built-in prose and watch its heads form, which takes two "

@@ -20,7 +20,7 @@ CellDrawing drawCell(const Scene& scene, const AttentionQuery& seen) {
     if (map.weights.empty()) throw Error("There is no weight to explain.");
     const Scene::Focus focus = scene.focusIn(map, trace);
 
-    // Between two words, the strongest pair of their pieces.
+    // If the focus is a pair of words, explain the pair of their subword tokens with the greatest weight.
     size_t query = map.queries[focus.query].first;
     size_t key = map.keys[focus.key].first;
     for (size_t y = query; y < map.queries[focus.query].end; ++y) {

@@ -7,7 +7,7 @@
 
 namespace lexiscope {
 
-/// The arithmetic of the attention weight in focus.
+/// Shows how the selected attention weight is computed from its query and key.
 class CellCard : public QueryCard {
 public:
     explicit CellCard(HeatMap* vectors = new HeatMap)

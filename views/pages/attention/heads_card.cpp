@@ -8,7 +8,7 @@
 namespace lexiscope {
 namespace {
 
-HeatData inSmall(AttentionMap map) {
+HeatData thumbnailOf(AttentionMap map) {
     return HeatData{QStringList(std::ssize(map.queries)), {}, std::move(map.weights)}.shrunk({32, 32});
 }
 
@@ -26,7 +26,7 @@ HeadsDrawing drawHeads(const Scene& scene, size_t metric, const AttentionQuery& 
                       static_cast<double>(drawing.thumbnails.size()) / static_cast<double>(drawing.profiles.size()));
         const MapChoice choice{head, MapChoice::Scope::Head, scene.map.words, scene.map.hideSpecial};
         drawing.thumbnails.push_back(
-            {inSmall(AttentionMap(*seen.trace, choice)), qString(choice.title()),
+            {thumbnailOf(AttentionMap(*seen.trace, choice)), qString(choice.title()),
              qString(metric < headMetrics.size() ? fmt::format("{} · {:.2f}", headsText({head}), values.at(metric))
                                                  : ""),
              scene.ablated.contains(head)});
@@ -36,10 +36,7 @@ HeadsDrawing drawHeads(const Scene& scene, size_t metric, const AttentionQuery& 
 
 }  // namespace
 
-HeadsCard::HeadsCard(ThumbnailGrid* grid)
-    : QueryCard("All heads", grid, Task::Stale::Finish),
-      grid_(grid),
-      sort_(makeCombo("Order of the heads", [this](const std::string& sort) { Q_EMIT sortChosen(sort); })) {
+HeadsCard::HeadsCard(ThumbnailGrid* grid) : QueryCard("All heads", grid, Task::Stale::Finish), grid_(grid) {
     addBelow(sort_);
     addBelow(slider_);
     connect(grid_, &ThumbnailGrid::picked, this, [this](int index) {

@@ -9,7 +9,7 @@
 
 namespace lexiscope {
 
-/// Every head of one run in small, in its place or in the order of a habit.
+/// Shows a thumbnail of every attention head of one run, arranged by layer or ranked by a head metric.
 class HeadsCard : public QueryCard {
     Q_OBJECT
 
@@ -18,13 +18,13 @@ public:
     void showScene(const Scene& scene, const std::string& sort, bool named);
 
 Q_SIGNALS:
-    /// Changes to the run's own choices.
+    /// Carries a patch to the choices of this run; see Scene.
     void chosen(const Json& changes);
     void sortChosen(const std::string& sort);
 
 private:
     ThumbnailGrid* grid_;
-    QComboBox* sort_;
+    QComboBox* sort_ = makeCombo("Order of the heads", [this](const std::string& sort) { Q_EMIT sortChosen(sort); });
     EpochSlider* slider_ = new EpochSlider;
     std::vector<Head> order_;
     Head current_;

@@ -1,6 +1,5 @@
 #include "views/pages/attention/picture_panel.h"
 
-#include <QFileDialog>
 #include <QPoint>
 
 #include "core/formats/picture_file.h"
@@ -8,7 +7,7 @@
 namespace lexiscope {
 namespace {
 
-/// The weights as light on a dimmed picture.
+/// Returns a dimmed copy of the picture, highlighted in proportion to each pixel's attention weight.
 QImage litByWeights(const Picture& picture, const Vector& weights) {
     constexpr std::array<float, 3> light{255, 225, 80};
     const float greatest = std::ranges::max(weights);
@@ -23,23 +22,12 @@ QImage litByWeights(const Picture& picture, const Vector& weights) {
 
 }  // namespace
 
-PicturePanel::PicturePanel()
-    : form_(new SettingsForm([this](const std::string& name, const std::string& text) {
-          Q_EMIT chosen({{name, text}});
-      })),
-      scope_(new Chips("Scope", {{"local", "Local"}, {"global", "Global"}},
-                       [this](const std::string& scope) {
-                           Q_EMIT chosen({{"scope", scope}});
-                       })),
-      drawn_(makeButton("Use the drawn one", "link", [this] {
-          Q_EMIT chosen({{"picture", nullptr}, {"at", nullptr}});
-      })) {
+PicturePanel::PicturePanel() {
     form_->setDeclaration(patchDeclaration());
     auto* settings = new Card("Non-local means");
     settings->addBelow(form_, 1);
-    QPushButton* open = makeButton("Open a picture…", "link", [this] {
-        const QString path = QFileDialog::getOpenFileName(this, "Open a picture");
-        if (!path.isEmpty()) Q_EMIT chosen({{"picture", path.toStdString()}, {"at", nullptr}});
+    QPushButton* open = makeFileButton("Open a picture…", "link", "Open a picture", [this](const std::string& path) {
+        Q_EMIT chosen({{"picture", path}, {"at", nullptr}});
     });
     settings->addBelow(scope_);
     for (QPushButton* link : {drawn_, open}) settings->addBelow(wrapLayout(makeRow({link, nullptr})));
@@ -81,7 +69,8 @@ void PicturePanel::present(const PictureQuery& found, const Json& choices) {
     pictures_->setPanels(
         {{qString(std::isfinite(before) ? fmt::format("With noise · {:.1f} dB", before) : "As it is"), imageOf(noisy),
           patch},
-         {qString(fmt::format("Where it looks · at most {}", probabilityText(std::ranges::max(weights)).toStdString())),
+         {qString(
+              fmt::format("Attention weights · at most {}", probabilityText(std::ranges::max(weights)).toStdString())),
           litByWeights(attention.original(), weights),
           local ? static_cast<int>(found.settings.count("window")) : patch},
          {qString(fmt::format("After {} attention · {:.1f} dB", local ? "local" : "global", shown.psnr)),

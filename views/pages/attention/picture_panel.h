@@ -10,20 +10,22 @@
 
 namespace lexiscope {
 
-/// Attention between the patches of a picture.
+/// Shows non-local means denoising as attention between the patches of a picture.
 class PicturePanel : public Panel {
 public:
     PicturePanel();
 
-    /// The choices hold settings of patchDeclaration as typed, and perhaps a "picture", a "scope" and a pixel "at".
+    /// Reads the settings of patchDeclaration() from the choices, and the optional "picture", "scope" and pixel "at".
     void ask(const Inquiry& inquiry) override;
 
 private:
     void present(const PictureQuery& found, const Json& choices);
 
-    SettingsForm* form_;
-    Chips* scope_;
-    QPushButton* drawn_;
+    SettingsForm* form_ = makeForm();
+    Chips* scope_ = new Chips("Scope", {{"local", "Local"}, {"global", "Global"}}, setterOf("scope"));
+    QPushButton* drawn_ = makeButton("Use the drawn one", "link", [this] {
+        Q_EMIT chosen({{"picture", nullptr}, {"at", nullptr}});
+    });
     PictureRow* pictures_ = new PictureRow;
     TableFigure* table_ = new TableFigure;
     QueryCard* picturesCard_ = new QueryCard("Patches attend to those that look alike", pictures_);

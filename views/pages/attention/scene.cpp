@@ -53,9 +53,9 @@ Scene::Focus Scene::focusIn(const AttentionMap& shown, const AttentionTrace& wei
         for (size_t x = 0; x < shown.keys.size(); ++x) {
             const bool plain = (x != y || weights.isCross) && !weights.queries.tokens[shown.queries[y].first].special &&
                                !weights.keys.tokens[shown.keys[x].first].special;
-            const float worth = shown.row(y)[x] - (plain && shown.row(y)[x] > 0 ? 0.0F : 1.0F);
-            if (worth > strongest) best = {y, x};
-            strongest = std::max(strongest, worth);
+            const float score = shown.row(y)[x] - (plain && shown.row(y)[x] > 0 ? 0.0F : 1.0F);
+            if (score > strongest) best = {y, x};
+            strongest = std::max(strongest, score);
         }
     }
     return best;

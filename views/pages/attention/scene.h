@@ -11,35 +11,36 @@ namespace lexiscope {
 
 /// What the Attention page shows of one run.
 struct Scene {
-    /// A row and a column of a map.
+    /// A cell of an attention map: the query is its row, and the key its column.
     struct Focus {
         size_t query;
         size_t key;
     };
 
-    /// `own` are the run's own choices: "head", "off", "epoch", "query", "key" and "place". Any may be missing or
-    /// wrong.
+    /// `own` holds the choices for this run: "head", "off" (ablated heads), "epoch", "query", "key" and "place" (the
+    /// position to predict). Missing or invalid choices get defaults.
     Scene(const Inquiry& inquiry, const Run& shown, const Words& texts, const Json& own);
 
     Run run;
-    Head counts;  ///< The numbers of layers and of heads in each.
+    Head counts;  ///< The number of layers, and the number of heads per layer.
     MapChoice map;
     Heads ablated;
-    // These three count tokens, and are negative until the user has chosen.
+    // Token positions, counted from 0. Each is negative until the user has chosen it.
     int query;
     int key;
     int position;
     CardRequest trace;  ///< The request for every head's weights.
 
-    /// The same request, with the options that display the chosen map.
+    /// Returns `trace` with the display options that select the chosen map.
     CardRequest mapRequest() const;
-    /// What a drawing of that map and its focus depends on, beside the trace.
+    /// Returns everything except the trace that a drawing of the chosen map depends on.
     Json mapInputs() const { return {mapRequest().given, query, key}; }
-    /// Returns the chosen cell, or else the strongest between two ordinary tokens. The map must not be empty.
+    /// Returns the chosen cell, or else the greatest weight between two non-special tokens. The map must not be empty.
     Focus focusIn(const AttentionMap& shown, const AttentionTrace& weights) const;
 };
 
-/// Makes the work of a card that answers the attention query and then calls `draw(answer, progress)`.
+/// Returns a `work` function for QueryCard::compute that answers the attention query and then calls `draw(answer,
+/// progress)`.
 template <typename Draw>
 auto drawingTrace(Draw draw) {
     return [draw](std::vector<CardRequest>& own, const Progress& progress) {

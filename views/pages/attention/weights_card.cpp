@@ -10,7 +10,7 @@
 namespace lexiscope {
 namespace {
 
-/// A small model may not have learned the task at all.
+/// The remark includes the held-out accuracy, because a small model may not have learned next-sentence prediction.
 std::string nextSentenceRemark(double probability, std::optional<double> accuracy) {
     return fmt::format(
         "Next sentence: p = {:.3f}{}.", probability,
@@ -93,19 +93,19 @@ void WeightsCard::present(const Drawing& drawing, const Scene& scene, const Look
     row_->table = [map = drawing.map] { return map.table(); };
 
     const std::string reading = layout == Layout::Graph
-                                    ? fmt::format("Arrows: messages from {:.2g} up · dots: weight on itself",
+                                    ? fmt::format("Arrows: weights from {:.2g} up · dots: weight on itself",
                                                   LinkFigure::faintestArrow * drawing.heat.high)
-                                : layout == Layout::Lines ? "The left looks at the right"
-                                : drawing.isCross         ? "A word of the translation looks at those of the text"
-                                : scene.map.hideSpecial   ? "A row looks at the columns"
-                                                          : "A row looks at the columns, and sums to 1";
+                                : layout == Layout::Lines ? "The left attends to the right"
+                                : drawing.isCross         ? "Each target word attends to the source words"
+                                : scene.map.hideSpecial   ? "A row attends to the columns"
+                                                          : "A row attends to the columns, and sums to 1";
     setTitle(qString(look.alone ? scene.map.title() : scene.map.title() + " · " + scene.run.name));
     setCaption(
         qString(fmt::format("{} · scale {} 0 to {:g}{}", reading, look.fitted ? "fitted," : "fixed,", drawing.heat.high,
                             layout == Layout::Fan && queries_.size() > 32 ? " · + and − zoom" : "")));
     setNote(qString(join(drawing.remarks, " ")), drawing.cut ? "warning" : "caption");
     setExportNote(qString(
-        fmt::format("Model: {}. Attention weights show where a head looks, not why the model answers as it does.",
+        fmt::format("Model: {}. Attention weights show what a head attends to, not why the model answers as it does.",
                     scene.run.name)));
 }
 

@@ -7,7 +7,7 @@
 
 namespace lexiscope {
 
-/// One map of one run, as a heat map, lines or a graph.
+/// Shows one attention map of one run as a heat map, lines or a graph.
 class WeightsCard : public QueryCard {
     Q_OBJECT
 
@@ -15,14 +15,14 @@ public:
     struct Look {
         std::string figure;
         bool fitted;  ///< The scale ends at the greatest weight, not at 1.
-        bool alone;   ///< There is no other run beside it.
+        bool alone;   ///< No second run is shown beside this one.
     };
 
     explicit WeightsCard(FigureRow* row = new FigureRow);
     void showScene(const Scene& scene, const Look& look);
 
 Q_SIGNALS:
-    /// Changes to the run's own choices.
+    /// Carries a patch to the choices of this run; see Scene.
     void chosen(const Json& changes);
 
 private:

@@ -16,22 +16,14 @@ bool scoresText(const Run& run) {
 }  // namespace
 
 ComparePage::ComparePage(Session& session)
-    : Page(session, "compare", "Compare", "Which model predicts unseen text best, and at what cost?"),
-      metric_(makeCombo("Metric", [this](const std::string& metric) { choose("metric", metric); })),
-      against_(chipsFor("against", "Along the bottom",
-                        {{"epochs", "Epochs"}, {"tokens", "Tokens"}, {"seconds", "Seconds"}, {"setting", "Setting"}})),
-      scale_(chipsFor("scale", "Scale", {{"log", "Log"}, {"linear", "Linear"}})),
-      smoothing_(chipsFor("smoothing", "Smoothing", {{"raw", "Raw"}, {"smooth", "Smoothed"}})),
-      test_(makeCombo("Test text", [this](const std::string& source) { choose("test", source); })) {
+    : Page(session, "compare", "Compare", "Which model predicts unseen text best, and at what cost?") {
     metric_->setMinimumContentsLength(18);
-    against_->button(3)->setToolTip("The best value against the one numeric setting in which the runs differ");
+    against_->button(3)->setToolTip(
+        "Plot each run's best value against the one numeric setting in which the runs differ");
     test_->setToolTip("Do this once, after choosing among the runs by their validation figures");
     resultsCard_->setCaption("Only the settings that differ · ± is half the range over seeds");
     resultsCard_->addBelow(test_);
-    QHBoxLayout* details = makeRow({resultsCard_, sentencesCard_}, 14);
-    details->setStretch(0, 3);
-    details->setStretch(1, 2);
-    body_ = wrapLayout(makeColumn({{curvesCard_, 4}, {details, 3}}));
+    body_ = wrapLayout(makeColumn({{curvesCard_, 4}, {makeRow({{resultsCard_, 3}, {sentencesCard_, 2}}, 14), 3}}));
     curveControls_ = wrapLayout(makeRow({metric_, nullptr, against_, scale_, smoothing_}, 22));
     setLayout(makeColumn(
         {tab_, curveControls_, {body_, 1}, {context_, 1}, {lengths_, 1}, {costs_, 1}, {marks_, 1}, {empty_, 1}}, 12));
@@ -55,9 +47,9 @@ std::vector<Run> ComparePage::shownRuns() const {
         });
         runs.resize(std::min<size_t>(6, runs.size()));
         std::ranges::reverse(runs);
-        runs = withDistinctColours(std::move(runs));
+        session().distinguish(runs);
     }
-    // The seeds of one run make one line, so the side bar shows them all in its colour.
+    // Runs that differ only in their seed are plotted as one line, so the side bar gives them one colour.
     for (auto run = runs.begin(); run != runs.end() && tab_->current() == "curves"; ++run) {
         const auto first =
             std::find_if(runs.begin(), run, [&](const Run& other) { return differOnlyInSeed(other, *run); });
@@ -153,7 +145,7 @@ void ComparePage::showCurves(const Comparison& comparison, const std::string& ca
 }
 
 void ComparePage::showDisagreements(const Comparison& comparison) {
-    // The best two on the first axis that has two.
+    // Find the two best language models in the first panel that has two.
     std::vector<Run> pair;
     for (size_t axis = 0; axis < comparison.panels.size() && pair.size() < 2; ++axis) {
         std::multimap<double, Run> ranked;
@@ -165,7 +157,7 @@ void ComparePage::showDisagreements(const Comparison& comparison) {
         }
         if (ranked.size() > 1) pair = {ranked.begin()->second, std::next(ranked.begin())->second};
     }
-    if (pair.size() < 2 || (!hasValidationText(pair[0]))) {
+    if (pair.size() < 2 || !hasValidationText(pair[0])) {
         sentencesCard_->setCaption({});
         return sentencesCard_->showMessage(pair.size() < 2 ? "Choose two language models that share an axis."
                                                            : "These runs have no held-out text on which to differ.");

@@ -18,7 +18,7 @@ class ComparePage : public Page {
 public:
     explicit ComparePage(Session& session);
     std::string caveat() const override { return {}; }
-    /// The chosen runs, or else the newest few of the same kind on the same text.
+    /// Returns the chosen runs, or else the newest few runs of one model on one corpus.
     std::vector<Run> shownRuns() const override;
     void pickRun(const std::string& id) override { toggleRun(id); }
 
@@ -37,11 +37,13 @@ private:
     CostsPanel* costs_ = new CostsPanel;
     MarksCard* marks_ = new MarksCard(session(), [this](const std::string& source) { choose("marked-on", source); });
     QWidget* curveControls_;
-    QComboBox* metric_;
-    Chips* against_;
-    Chips* scale_;
-    Chips* smoothing_;
-    QComboBox* test_;
+    QComboBox* metric_ = makeCombo("Metric", [this](const std::string& metric) { choose("metric", metric); });
+    Chips* against_ =
+        chipsFor("against", "Along the bottom",
+                 {{"epochs", "Epochs"}, {"tokens", "Tokens"}, {"seconds", "Seconds"}, {"setting", "Setting"}});
+    Chips* scale_ = chipsFor("scale", "Scale", {{"log", "Log"}, {"linear", "Linear"}});
+    Chips* smoothing_ = chipsFor("smoothing", "Smoothing", {{"raw", "Raw"}, {"smooth", "Smoothed"}});
+    QComboBox* test_ = makeCombo("Test text", [this](const std::string& source) { choose("test", source); });
     CurvePanels* curves_ = new CurvePanels;
     TableFigure* results_ = new TableFigure;
     TokenStrip* sentences_ = new TokenStrip;

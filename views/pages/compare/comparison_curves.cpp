@@ -22,10 +22,10 @@ Points pointsOf(const std::vector<MetricPoint>& curve, const std::string& agains
     return points;
 }
 
-/// A centred moving mean, which unlike an exponential one does not make a falling curve look late.
+/// Returns a centred moving average. An exponential one would lag behind a falling curve.
 Points smoothedPoints(const Points& raw) {
     Points result = raw;
-    // Running sums, in which an infinite point must not spoil all that follow.
+    // Infinite points are counted separately, so that one does not spoil every later prefix sum.
     std::vector<long double> sums{0};
     std::vector<qsizetype> infinite{0};
     for (const QPointF point : raw) {
@@ -42,13 +42,13 @@ Points smoothedPoints(const Points& raw) {
 
 double heightAt(const Points& curve, double x) {
     const auto after = std::ranges::lower_bound(curve, x, {}, &QPointF::x);
-    if (after == curve.begin() || after == curve.end())
-        return after == curve.begin() ? curve.front().y() : curve.back().y();
+    if (after == curve.begin()) return curve.front().y();
+    if (after == curve.end()) return curve.back().y();
     const QPointF before = *(after - 1);
     return std::lerp(before.y(), after->y(), (x - before.x()) / (after->x() - before.x()));
 }
 
-/// The mean of the seeds as far as all have come, with the band of their range.
+/// Returns the mean over seeds, up to the end of the shortest curve, and appends their range to `band`.
 Points meanOf(const std::vector<Points>& seeds, CurveData::Band& band) {
     Points mean;
     for (const QPointF point : std::ranges::min(seeds, {}, [](const Points& each) { return each.back().x(); })) {
@@ -88,7 +88,7 @@ void addGroup(CurveData& data, const Comparison& comparison, const Comparison::G
     data.series.push_back({label, colour, shown(mean), level ? LineStyle::Level : LineStyle::Line});
 }
 
-/// The best value of each run against the swept setting, with a line through the seeds' mean.
+/// Plots each run's best value against the swept setting, with a line through the means over seeds.
 void addSweep(CurveData& data, const Comparison::Panel& panel, const std::string& metric, const std::string& setting) {
     Points means;
     CurveData::Band band{theme().accent, {}, {}};

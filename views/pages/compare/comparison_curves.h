@@ -11,7 +11,8 @@ struct CurveChoices {
     bool smoothed = false;
 };
 
-/// One plot for each panel that has the metric. Seeds become a mean with a band, and counted models level lines.
+/// Returns one plot for each panel that has the metric. Seeds are drawn as a mean with a band for their range, and
+/// count-based models as horizontal lines.
 std::vector<CurveData> comparisonCurves(const Comparison& comparison, const CurveChoices& choices);
 
 }  // namespace lexiscope

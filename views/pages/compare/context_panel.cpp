@@ -33,10 +33,7 @@ std::vector<CurveData> contextCurves(const ContextReport& report) {
 
 }  // namespace
 
-ContextPanel::ContextPanel(Session& session)
-    : session_(session), text_(makeCombo("Text to score", [this](const std::string& source) {
-          Q_EMIT chosen({{"corpus", source}});
-      })) {
+ContextPanel::ContextPanel(Session& session) : session_(session) {
     tableCard_->setCaption("Enough is the shortest context within 2% of the run's best");
     text_->setMinimumContentsLength(30);
     tableCard_->addBelow(wrapLayout(makeRow({text_, nullptr})));
@@ -50,18 +47,18 @@ void ContextPanel::ask(const Inquiry& inquiry) {
     texts.insert(texts.begin(), {"", "The first run's held-out text"});
     showOptions(text_, texts, source);
     CardRequest request = inquiry.requestAbout(inquiry.runs, {}, {{"corpus", source}});
-    // Scoring takes longer than the time between a run's snapshots, so one that is still training is scored only once.
+    // Scoring takes longer than the interval between snapshots. Leaving the weights of an active run out of the
+    // request's key stops each new snapshot from restarting it.
     for (Run& run : request.runs) {
         if (run.isActive()) run.weights.clear();
     }
-    curvesCard_->ask<ContextReport>(request, [this,
-                                              colours = coloursOf(inquiry.runs)](const Answer<ContextReport>& found) {
+    curvesCard_->ask<ContextReport>(request, [this, colours = coloursOf(inquiry.runs)](const auto& found) {
         const ContextReport& report = *found;
         curves_->setPanels(contextCurves(report));
         curves_->table = [table = report.table()] { return table; };
         table_->setTable(report.table(), colours);
         curvesCard_->setCaption(
-            qString("On " + report.text + " · a line ends at 64, or where its model sees no further"));
+            qString("On " + report.text + " · a line ends at 64, or at its model's context length"));
         curvesCard_->setNote(curves_->count() > 1 ? "Runs with different tokens cannot share an axis." : "", "warning");
     });
 }

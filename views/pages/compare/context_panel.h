@@ -9,7 +9,7 @@
 
 namespace lexiscope {
 
-/// Perplexity against the number of tokens that each run may see.
+/// Plots each run's perplexity against the context length.
 class ContextPanel : public Panel {
 public:
     explicit ContextPanel(Session& session);
@@ -18,7 +18,7 @@ public:
 
 private:
     Session& session_;
-    QComboBox* text_;
+    QComboBox* text_ = makeCombo("Text to score", setterOf("corpus"));
     CurvePanels* curves_ = new CurvePanels;
     TableFigure* table_ = new TableFigure;
     QueryCard* curvesCard_ = new QueryCard("How far back does each model look?", curves_);

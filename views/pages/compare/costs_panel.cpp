@@ -26,10 +26,7 @@ CurveData costCurves(const LayerCosts& costs, std::vector<double> LayerCosts::La
 
 }  // namespace
 
-CostsPanel::CostsPanel()
-    : form_(new SettingsForm([this](const std::string& name, const std::string& text) {
-          Q_EMIT chosen({{name, text}});
-      })) {
+CostsPanel::CostsPanel() {
     form_->setDeclaration(costDeclaration());
     auto* settings = new Card("One layer");
     settings->addBelow(form_, 1);
@@ -41,7 +38,7 @@ CostsPanel::CostsPanel()
     curvesCard_->setCaption(
         "Forward and backward on one thread of this machine · a steeper line is a higher power of n");
     tableCard_->setCaption(
-        "Powers are fitted to the three longest n · steps must be taken in turn · path: the longest between two "
+        "Powers are fitted to the three longest n · steps: sequential operations · path: the longest between two "
         "tokens");
     curvesCard_->lead({tableCard_});
     setLayout(makeColumn({{sharedRow({settings, curvesCard_}, {2, 7}), 5}, {tableCard_, 4}}));

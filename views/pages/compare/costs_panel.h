@@ -9,12 +9,12 @@
 
 namespace lexiscope {
 
-/// Time and memory against length, for each kind of layer.
+/// Plots time and memory against sequence length for each kind of layer.
 class CostsPanel : public Panel {
 public:
     CostsPanel();
 
-    /// The choices hold settings of costDeclaration, as typed.
+    /// Reads the settings of costDeclaration() from the choices.
     void ask(const Inquiry& inquiry) override;
 
 private:
@@ -22,7 +22,7 @@ private:
 
     CardRequest request_;
     int renewals_ = 0;
-    SettingsForm* form_;
+    SettingsForm* form_ = makeForm();
     CurvePanels* curves_ = new CurvePanels;
     TableFigure* table_ = new TableFigure;
     QueryCard* curvesCard_ = new QueryCard("Cost against length", curves_);

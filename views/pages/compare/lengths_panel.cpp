@@ -16,7 +16,7 @@ std::vector<CurveData> lengthCurves(const LengthReport& report) {
         auto panel = std::ranges::find(panels, qString(capitalised(task)), &CurveData::title);
         if (panel == panels.end()) {
             panel = panels.insert(
-                panel, {.title = qString(capitalised(task)), .xTitle = "letters", .yTitle = "% wholly right"});
+                panel, {.title = qString(capitalised(task)), .xTitle = "letters", .yTitle = "% exact match"});
             panel->notes.push_back({{SequenceExample::longestTrained, 100}, "longest in training"});
         }
         CurveData::Series series{qString(run.name).remove(qString(task + " positions=")),
@@ -54,16 +54,15 @@ void LengthsPanel::ask(const Inquiry& inquiry) {
     curvesCard_->setNote(qString(pending > 0 ? countOf(pending, "run") + " to come" : ""));
     if (runs.empty()) {
         return curvesCard_->showMessage(pending > 0 ? "The first of these runs is still training."
-                                                    : "Train a small GPT with each kind of positions: learned, "
+                                                    : "Train a small GPT with each position encoding: learned, "
                                                       "sinusoidal, relative and none. It takes about a minute.");
     }
-    curvesCard_->ask<LengthReport>(inquiry.requestAbout(runs),
-                                   [this, colours = coloursOf(runs)](const Answer<LengthReport>& found) {
-                                       const LengthReport& report = *found;
-                                       curves_->setPanels(lengthCurves(report));
-                                       curves_->table = [report] { return report.points(); };
-                                       table_->setTable(report.table(), colours);
-                                   });
+    const auto show = [this, colours = coloursOf(runs)](const Answer<LengthReport>& report) {
+        curves_->setPanels(lengthCurves(*report));
+        curves_->table = [report] { return report->points(); };
+        table_->setTable(report->table(), colours);
+    };
+    curvesCard_->ask<LengthReport>(inquiry.requestAbout(runs), show);
 }
 
 }  // namespace lexiscope

@@ -9,7 +9,7 @@
 
 namespace lexiscope {
 
-/// Copying and reversing, beyond the lengths of training.
+/// Shows length generalisation: accuracy at copying and reversing sequences longer than those seen in training.
 class LengthsPanel : public Panel {
 public:
     explicit LengthsPanel(Session& session);

@@ -1,7 +1,5 @@
 #include "views/pages/compare/marks_card.h"
 
-#include <QFileDialog>
-
 #include "core/queries/compare/mark.h"
 #include "core/queries/words/scores.h"
 #include "views/pages/bundle_actions.h"
@@ -13,10 +11,8 @@ MarksCard::MarksCard(Session& session, std::function<void(const std::string&)> o
     : QueryCard("Marks", table), session_(session), table_(table), test_(makeCombo("Test", onChosen)) {
     setCaption("Every run that came in a bundle, scored on one test");
     auto* action = new BackgroundAction(session);
-    QPushButton* file = makeButton("Test file…", "", [this, onChosen = std::move(onChosen)] {
-        const QString path = QFileDialog::getOpenFileName(this, "A text, labelled examples, analogies or rated pairs");
-        if (!path.isEmpty()) onChosen(path.toStdString());
-    });
+    QPushButton* file =
+        makeFileButton("Test file…", "", "A text, labelled examples, analogies or rated pairs", std::move(onChosen));
     test_->setMinimumContentsLength(30);
     addAbove(wrapLayout(makeRow({test_, file, nullptr, makeButton("Import a folder of bundles…", "link", [action] {
                                      askAndImportFolder(*action);

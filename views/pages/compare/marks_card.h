@@ -8,7 +8,7 @@
 
 namespace lexiscope {
 
-/// The runs that were handed in, scored on one test file.
+/// Scores the runs that students handed in on one test file.
 class MarksCard : public QueryCard {
 public:
     MarksCard(Session& session, std::function<void(const std::string& source)> onChosen,

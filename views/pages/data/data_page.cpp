@@ -36,7 +36,7 @@ CurveData zipfCurve(const Vocabulary& types) {
     const double last = std::min(top, at(types.size()).x());
     curve.series = {{{}, theme().faint, {at(1), {last, top / last}}, CurveData::Style::Reference},
                     {{}, theme().accent, counts}};
-    // Not at the very end, where a name has no room beside the curve.
+    // Skip the last ranks, where a label has no room beside the curve.
     for (size_t rank = 1; rank == 1 || 4 * rank <= types.size(); rank *= 10)
         curve.notes.push_back({at(rank), visibleToken(types.words[rank - 1])});
     return curve;
@@ -55,19 +55,7 @@ std::string creditFor(const Corpus& corpus) {
 
 }  // namespace
 
-DataPage::DataPage(Session& session)
-    : Page(session, "data", "Data", "What does a model see when it reads this text?"),
-      corpus_(makeCombo("Corpus",
-                        [this](const std::string& chosen) {
-                            patch({{"corpus", chosen}, {"columns", nullptr}});
-                        })),
-      tokenizer_(chipsFor("tokenizer", "Tokeniser",
-                          {{"words", "Words"}, {"whitespace", "White space"}, {"chars", "Characters"}})),
-      encoding_(makeCombo("Encoding of added files", [](const std::string&) {})),
-      remove_(makeButton("Remove", "link", [this] { removeCorpus(); })),
-      search_(fieldForText("Search the corpus", "Search for a word or phrase", "")),
-      action_(new BackgroundAction(session)),
-      examples_(new ExamplesPanel(session)) {
+DataPage::DataPage(Session& session) : Page(session, "data", "Data", "What does a model see when it reads this text?") {
     connect(examples_, &ExamplesPanel::chosen, this, [this](const Json& changes) { patch({{"columns", changes}}); });
     setAcceptDrops(true);
     std::vector<Option> encodings;
@@ -82,7 +70,8 @@ DataPage::DataPage(Session& session)
     QPushButton* addButton = makeButton("Add text…");
     addButton->setToolTip("You can also drop files on this page, or paste text");
     auto* menu = new QMenu(this);
-    menu->addAction("Files (text, tables, .gz or .zip)…", this, &DataPage::askForFiles);
+    menu->addAction("Files (text, tables, .gz or .zip)…", this,
+                    [this] { addPaths(QFileDialog::getOpenFileNames(this, "Add text files")); });
     menu->addAction("A folder…", this,
                     [this] { addPaths({QFileDialog::getExistingDirectory(this, "Add a folder of text files")}); });
     menu->addAction("Type or paste…", this, [this] { askForText({}); });
@@ -105,7 +94,7 @@ DataPage::DataPage(Session& session)
     countsCard_->addBelow(wrapLayout(makeRow({tokenizer_, nullptr, train})));
     tokensCard_->setCaption("The start of the text, a sentence at a time");
     zipfCard_->setCaption("Count against rank, both logarithmic · dotted: count falling as 1 / rank");
-    usesCard_->addAbove(search_);
+    usesCard_->addAbove(fieldForText("Search the corpus", "Search for a word or phrase", ""));
 
     auto* grid = new QGridLayout;
     grid->setSpacing(14);
@@ -118,14 +107,9 @@ DataPage::DataPage(Session& session)
     grid->setColumnStretch(0, 4);
     grid->setColumnStretch(1, 5);
     corpusCards_ = wrapLayout(grid);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(14);
-    column->addLayout(makeRow(
-        {corpus_, remove_, nullptr, encoding_, addButton, makeButton("Download…", "", [this] { askForDownload(); })}));
-    column->addWidget(action_);
-    column->addWidget(corpusCards_, 1);
-    column->addWidget(examples_, 1);
+    QPushButton* download = makeButton("Download…", "", [this] { askForDownload(); });
+    QHBoxLayout* controls = makeRow({corpus_, remove_, nullptr, encoding_, addButton, download});
+    setLayout(makeColumn({controls, action_, {corpusCards_, 1}, {examples_, 1}}));
 }
 
 std::string DataPage::source() const {
@@ -143,7 +127,7 @@ void DataPage::refresh() {
 }
 
 void DataPage::showCorpus() {
-    // Until the user picks a tokeniser, a corpus that names its own is shown with that.
+    // Until the user picks a tokeniser, use the corpus's default one.
     tokenizer_->setCurrent(choice("tokenizer", defaultsOfSource(session(), source()).value("tokenizer", "")));
     const Json settings{{"tokenizer", tokenizer_->current()}};
     const Json inputs{source(), settings};
@@ -200,7 +184,7 @@ void DataPage::add(std::function<std::vector<Corpus>(const Progress&)> read,
     struct Added {
         std::string source;
         Warnings warnings;
-        QStringList columns;  ///< To choose among, if nothing was added.
+        QStringList columns;  ///< Set if the text column was ambiguous: the columns to choose from.
     };
     action_->start(
         [read = std::move(read)](Workspace& workspace, const Progress& progress) {
@@ -253,10 +237,6 @@ void DataPage::askForText(const QString& initial) {
     add([text, title = opening.size() > 24 ? opening.left(24) + "…" : opening](const Progress&) {
         return std::vector{pastedCorpus(title.toStdString(), text.toStdString())};
     });
-}
-
-void DataPage::askForFiles() {
-    addPaths(QFileDialog::getOpenFileNames(this, "Add text files"));
 }
 
 void DataPage::askForDownload() {

@@ -25,23 +25,25 @@ private:
     std::string source() const;
     bool showsTask() const { return defaultsOfSource(session(), source()).contains("format"); }
     void showCorpus();
-    /// If it is not clear which column of a table has the text, asks and then calls `readColumn`.
+    /// Stores the corpora that `read` returns. If the text column of a table is ambiguous, asks the user instead and
+    /// passes the answer to `readColumn`.
     void add(std::function<std::vector<Corpus>(const Progress&)> read,
              std::function<void(const std::string&)> readColumn = {});
-    /// With `labelled`, each is checked and kept as a task.
+    /// With `labelled`, each file is checked and stored as a task.
     void addPaths(const QStringList& paths, bool labelled = false, const std::string& textColumn = {});
     void askForText(const QString& initial);
-    void askForFiles();
     void askForDownload();
     void removeCorpus();
 
-    QComboBox* corpus_;
-    Chips* tokenizer_;
-    QComboBox* encoding_;
-    QPushButton* remove_;
-    QLineEdit* search_;
-    BackgroundAction* action_;
-    ExamplesPanel* examples_;
+    QComboBox* corpus_ = makeCombo("Corpus", [this](const std::string& chosen) {
+        patch({{"corpus", chosen}, {"columns", nullptr}});
+    });
+    Chips* tokenizer_ = chipsFor("tokenizer", "Tokeniser",
+                                 {{"words", "Words"}, {"whitespace", "White space"}, {"chars", "Characters"}});
+    QComboBox* encoding_ = makeCombo("Encoding of added files", [](const std::string&) {});
+    QPushButton* remove_ = makeButton("Remove", "link", [this] { removeCorpus(); });
+    BackgroundAction* action_ = new BackgroundAction(session());
+    ExamplesPanel* examples_ = new ExamplesPanel(session());
     QWidget* corpusCards_;
     StatTiles* counts_ = new StatTiles;
     TokenStrip* tokens_ = new TokenStrip;

@@ -12,18 +12,10 @@ DownloadDialog::DownloadDialog(QWidget* parent) : QDialog(parent) {
     table_->setAccessibleName("Public data");
     table_->setTable(catalogue);
     table_->setCurrentRow(0);
-    QPushButton* download = makeButton("Download", "primary", [this] { accept(); });
-    auto* column = new QVBoxLayout(this);
-    column->addWidget(makeLabel(
-        "Public data has licences of its own. Check that one allows your use before you download.", "caption"));
-    column->addWidget(table_, 1);
-    column->addLayout(makeRow({makeButton("Open a file instead…", "link", [this] { done(openInstead); }), nullptr,
-                               makeButton("Cancel", "", [this] { reject(); }), download}));
-    download->setDefault(true);
-}
-
-const Download& DownloadDialog::chosen() const {
-    return downloadCatalogue().at(std::max(0, table_->currentRow()));
+    QLabel* caution = makeLabel(
+        "Public data has licences of its own. Check that one allows your use before you download.", "caption");
+    QPushButton* openFile = makeButton("Open a file instead…", "link", [this] { done(openInstead); });
+    layOutDialog(*this, {caution, {table_, 1}}, "Download", {openFile, nullptr});
 }
 
 }  // namespace lexiscope

@@ -7,13 +7,13 @@
 
 namespace lexiscope {
 
-/// Shows the catalogue with sizes and licences. It ends as Accepted, Rejected or openInstead.
+/// Shows the catalogue of downloads with sizes and licences. exec() returns Accepted, Rejected or openInstead.
 class DownloadDialog : public QDialog {
 public:
     static constexpr int openInstead = 2;
 
     explicit DownloadDialog(QWidget* parent);
-    const Download& chosen() const;
+    const Download& chosen() const { return downloadCatalogue().at(std::max(0, table_->currentRow())); }
 
 private:
     TableFigure* table_ = new TableFigure(-1);

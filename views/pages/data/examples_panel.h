@@ -6,7 +6,7 @@
 
 namespace lexiscope {
 
-/// A file of labelled data: its first rows, the choice of its columns, and its labels.
+/// Shows the first rows and the labels of a labelled file, and lets the user choose its columns.
 class ExamplesPanel : public QWidget {
     Q_OBJECT
 
@@ -17,7 +17,7 @@ public:
     void ask(const std::string& source, const Json& given);
 
 Q_SIGNALS:
-    /// A patch to those settings.
+    /// Carries a patch to the settings that ask() was given.
     void chosen(const Json& changes);
 
 private:
@@ -29,7 +29,7 @@ private:
     std::string source_;
     Json given_;
     bool translations_ = false;
-    std::map<std::string, QComboBox*> choices_;  ///< By setting.
+    std::map<std::string, QComboBox*> choices_;  ///< Keyed by setting name.
     QPushButton* tune_ = nullptr;
     TableFigure* rows_ = new TableFigure(-1);
     TableFigure* labels_ = new TableFigure;

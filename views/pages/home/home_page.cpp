@@ -27,25 +27,24 @@ HomePage::HomePage(Session& session) : Page(session, "home", "Home", "How do mac
     hero->addBelow(makeLabel(qString(builtinCorpora().front().credit), "caption", Wrap::Yes));
 
     runsCard_->setCaption("Newest first · choose one to open it");
-    BackgroundAction* action = action_;
     QPushButton* handIn =
-        makeButton("Make a bundle…", "link", [&session, action] { askAndWriteBundle(session, *action, {}); });
+        makeButton("Make a bundle…", "link", [this, &session] { askAndWriteBundle(session, *action_, {}); });
     handIn->setToolTip("Runs, views and lessons in one file, to hand in or share");
     QPushButton* bring = makeButton("Import bundles", "link");
     bring->setMenu(new QMenu(this));
-    bring->menu()->addAction("Files…", this, [action] { askAndImportBundles(*action); });
-    bring->menu()->addAction("A folder of them…", this, [action] { askAndImportFolder(*action); });
-    QPushButton* check = makeButton("Check", "link", [action] {
-        action->start(
+    bring->menu()->addAction("Files…", this, [this] { askAndImportBundles(*action_); });
+    bring->menu()->addAction("A folder of them…", this, [this] { askAndImportFolder(*action_); });
+    QPushButton* check = makeButton("Check", "link", [this] {
+        action_->start(
             [](Workspace& workspace, const Progress& progress) {
                 return WorkspaceCheck(workspace, WorkspaceCheck::LeftOvers::Clear, progress);
             },
-            [action](const WorkspaceCheck& found) {
-                action->say(qString(found.report()), found.problems.empty() ? "caption" : "error");
+            [this](const WorkspaceCheck& found) {
+                action_->say(qString(found.report()), found.problems.empty() ? "caption" : "error");
             });
     });
     check->setToolTip("Verify every file of the workspace, and clear what crashes have left behind");
-    runsCard_->addBelow(action);
+    runsCard_->addBelow(action_);
     runsCard_->addBelow(wrapLayout(makeRow({check, nullptr, handIn, bring})));
     viewsCard_->setCaption("Pages as you left them · choose one to open it");
     viewsCard_->addBelow(wrapLayout(makeRow({nullptr, deleteView_})));
@@ -55,14 +54,7 @@ HomePage::HomePage(Session& session) : Page(session, "home", "Home", "How do mac
     connect(views_, &TableFigure::picked, this,
             [this](int row) { Q_EMIT this->session().navigate(this->session().views().at(row).state); });
 
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(14);
-    column->addWidget(hero);
-    QHBoxLayout* lists = makeRow({runsCard_, viewsCard_}, 14);
-    lists->setStretch(0, 1);
-    lists->setStretch(1, 1);
-    column->addLayout(lists, 1);
+    setLayout(makeColumn({hero, {makeRow({{runsCard_, 1}, {viewsCard_, 1}}, 14), 1}}));
 }
 
 void HomePage::receive(const std::vector<Path>& bundles) {
@@ -71,13 +63,9 @@ void HomePage::receive(const std::vector<Path>& bundles) {
 
 void HomePage::refresh() {
     Table runs{{"Name", "Author", "Model", "State"}};
-    std::vector<int> colours;
-    for (const Run& run : session().runs()) {
-        runs.rows.push_back({run.name, run.author, run.model, runHeadline(run)});
-        colours.push_back(run.colour);
-    }
+    for (const Run& run : session().runs()) runs.rows.push_back({run.name, run.author, run.model, runHeadline(run)});
     if (std::ranges::all_of(session().runs(), &std::string::empty, &Run::author)) runs.eraseColumn("Author");
-    runs_->setTable(runs, colours);
+    runs_->setTable(runs, coloursOf(session().runs()));
     runs.rows.empty() ? runsCard_->showMessage("No runs yet. The button above makes the first.")
                       : runsCard_->showFigure();
 

@@ -11,7 +11,7 @@ class HomePage : public Page {
 public:
     explicit HomePage(Session& session);
     std::vector<std::string> commands() const override;
-    /// Imports them, and says here how that went.
+    /// Imports the bundles and reports the outcome on this page.
     void receive(const std::vector<Path>& bundles);
 
 private:

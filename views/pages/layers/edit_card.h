@@ -6,7 +6,7 @@
 
 namespace lexiscope {
 
-/// Which hidden states move when a word is changed.
+/// Shows how far each hidden state moves when one word of a sentence is changed.
 class EditCard : public QueryCard {
 public:
     explicit EditCard(HeatMap* map = new HeatMap);

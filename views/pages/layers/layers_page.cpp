@@ -20,24 +20,14 @@ std::string orElse(const std::string& typed, const char* example) {
 }  // namespace
 
 LayersPage::LayersPage(Session& session)
-    : Page(session, "layers", "Layers", "What does each layer know, and which one does a task lean on?"),
-      tabs_(chipsFor("tab", "View",
-                     {{"uses", "Meanings"}, {"edit", "Edit a word"}, {"path", "Training"}, {"label", "Label"}})),
+    : Page(session, "layers", "Layers", "What does each layer encode, and which one does a task rely on?"),
       word_(fieldForText("Word", ambiguousWord, "", 250)),
       sentence_(fieldFor("sentence", "Sentence", exampleUse)),
-      edited_(fieldFor("edited", "Edited sentence", exampleEdit)),
-      second_(fieldFor("second", "Second text", "A second text, for a task of pairs")),
-      task_(makeCombo("Task",
-                      [this](const std::string& id) {
-                          patch({{"task", id}, {"weights", nullptr}});
-                      })),
-      mix_(new MixCard(session.cache())),
-      uses_(new UsesCard(session)),
-      top_(wrapLayout(sharedRow({mix_, alone_}, {4, 3}))) {
+      edited_(fieldFor("edited", "Edited sentence", exampleEdit)) {
     buildProbingCard();
     task_->setMinimumContentsLength(16);
-    QHBoxLayout* controls = makeRow({tabs_, word_, sentence_, edited_, second_, nullptr, waiting_, task_});
-    for (const int field : {1, 2, 3, 4}) controls->setStretch(field, 1);
+    QHBoxLayout* controls =
+        makeRow({tabs_, {word_, 1}, {sentence_, 1}, {edited_, 1}, {second_, 1}, nullptr, waiting_, task_});
     word_->setMaximumWidth(260);
     body_ =
         wrapLayout(makeColumn({probing_, {top_, 3}, controls, {uses_, 5}, {edit_, 5}, {path_, 5}, {answer_, 5}}, 12));
@@ -81,15 +71,12 @@ bool LayersPage::fits(const Run& run) const {
 }
 
 std::vector<Run> LayersPage::shownRuns() const {
-    // A task's run stands for its base.
+    // If a task's run is chosen, show the base model that the task was trained on.
     const Run* named = state().runs.empty() ? nullptr : session().run(state().runs.front());
     if (named != nullptr && fits(subjectOf(*named, session().runs()))) return {subjectOf(*named, session().runs())};
-    std::vector<Run> runs = fittingRuns();
-    std::ranges::stable_partition(runs, [this](const Run& run) {
+    return oneFittingRun([this](const Run& run) {
         return hasCapability(run, Contextual::capability) && !tasksOn(run, session().runs()).empty();
     });
-    runs.resize(std::min<size_t>(1, runs.size()));
-    return runs;
 }
 
 void LayersPage::pickRun(const std::string& id) {
@@ -99,16 +86,8 @@ void LayersPage::pickRun(const std::string& id) {
     });
 }
 
-std::string LayersPage::word() const {
-    return orElse(state().text, ambiguousWord);
-}
-
 std::string LayersPage::sentence() const {
     return orElse(choice<std::string>("sentence", ""), exampleUse);
-}
-
-std::string LayersPage::edited() const {
-    return orElse(choice<std::string>("edited", ""), exampleEdit);
 }
 
 const LayerReport::Entry* LayersPage::currentEntry() const {
@@ -161,7 +140,7 @@ void LayersPage::showProbing(const Run& subject, const std::vector<Run>& tasks) 
     if (left == 0) {
         const std::string failure = tasks.empty() ? "" : tasks.back().message + ' ';
         return probing_->setCaption(
-            qString(failure + "A probe freezes this model, and learns how much of each layer a task needs."));
+            qString(failure + "A probe freezes this model, and learns a scalar mix of its layers for a task."));
     }
     probing_->setCaption(
         qString(subject.isActive()
@@ -183,10 +162,10 @@ void LayersPage::showLayers(const Run& subject) {
         widget->setVisible(visible);
     Card* card = tab == "uses" ? static_cast<Card*>(uses_) : edit_;
     if (!hasCapability(subject, Contextual::capability))
-        return card->showMessage("This run has no vectors that depend on their context.");
+        return card->showMessage("This run has no contextual embeddings.");
     if (subject.weights.empty()) return card->showMessage("Its first snapshot is on its way.");
-    if (tab == "uses") uses_->showUses(inquiry(), word());
-    if (tab == "edit") edit_->showEdit(inquiry(), sentence(), edited());
+    if (tab == "uses") uses_->showUses(inquiry(), orElse(state().text, ambiguousWord));
+    if (tab == "edit") edit_->showEdit(inquiry(), sentence(), orElse(choice<std::string>("edited", ""), exampleEdit));
 }
 
 void LayersPage::showTasks() {

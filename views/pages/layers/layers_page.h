@@ -9,7 +9,7 @@
 
 namespace lexiscope {
 
-/// Shows one frozen run: above, what the tasks on it make of its layers; below, the layers themselves.
+/// Shows one frozen model: the scalar mixes that tasks learned over its layers, and the layers' hidden states.
 class LayersPage : public Page {
 public:
     explicit LayersPage(Session& session);
@@ -24,22 +24,23 @@ private:
     void showProbing(const Run& subject, const std::vector<Run>& tasks);
     void showTasks();
     void showLayers(const Run& subject);
-    /// Null while there is none.
+    /// Returns the chosen task's entry in the report, or null if the report has no tasks.
     const LayerReport::Entry* currentEntry() const;
     std::vector<double> dragged() const;
-    std::string word() const;
     std::string sentence() const;
-    std::string edited() const;
 
-    Chips* tabs_;
+    Chips* tabs_ = chipsFor("tab", "View",
+                            {{"uses", "Meanings"}, {"edit", "Edit a word"}, {"path", "Training"}, {"label", "Label"}});
     QLineEdit* word_;
     QLineEdit* sentence_;
     QLineEdit* edited_;
-    QLineEdit* second_;
-    QComboBox* task_;
-    MixCard* mix_;
+    QLineEdit* second_ = fieldFor("second", "Second text", "A second text, for a task of pairs");
+    QComboBox* task_ = makeCombo("Task", [this](const std::string& id) {
+        patch({{"task", id}, {"weights", nullptr}});
+    });
+    MixCard* mix_ = new MixCard(session().cache());
     AloneCard* alone_ = new AloneCard;
-    UsesCard* uses_;
+    UsesCard* uses_ = new UsesCard(session());
     PathCard* path_ = new PathCard;
     EditCard* edit_ = new EditCard;
     AnswerCard* answer_ = new AnswerCard;
@@ -51,10 +52,10 @@ private:
                   "One button trains a small ELMo on the built-in sentences, and then lets three tasks learn how much "
                   "weight to give each of its layers. It takes about six minutes, and nothing is downloaded.",
                   elmoOffer());
-    QWidget* top_;
+    QWidget* top_ = wrapLayout(sharedRow({mix_, alone_}, {4, 3}));
     QWidget* body_;
     std::shared_ptr<const LayerReport> report_;
-    std::string reported_;  ///< The id of the run that the report is on.
+    std::string reported_;  ///< The id of the run that `report_` describes.
 };
 
 }  // namespace lexiscope

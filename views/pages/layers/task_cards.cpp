@@ -12,12 +12,7 @@
 namespace lexiscope {
 
 MixCard::MixCard(std::shared_ptr<ModelCache> cache, ShareBars* bars)
-    : QueryCard("Learned layer weights", bars),
-      cache_(std::move(cache)),
-      bars_(bars),
-      trial_(wrapLayout(
-          makeRow({outcome_, makeButton("Back to the learned", "link", [this] { Q_EMIT chosen(current_, {}); })}))) {
-    static_cast<QBoxLayout*>(trial_->layout())->setStretch(0, 1);
+    : QueryCard("Learned layer weights", bars), cache_(std::move(cache)), bars_(bars) {
     addBelow(trial_);
     trial_->hide();
     connect(bars, &ShareBars::picked, this, [this](int row) { Q_EMIT chosen(ids_.at(row), {}); });
@@ -45,7 +40,7 @@ void MixCard::present(const LayerReport& report, size_t current, const std::vect
         if (&entry == &chosenEntry && !dragged.empty()) row = {row.name, dragged, {}, "yours", true};
     }
     trial_->setVisible(!dragged.empty());
-    if (rows.empty()) return showMessage("No task here has learned a mix of layers.");
+    if (rows.empty()) return showMessage("No task here has learned a scalar mix.");
     showFigure();
     const bool seeds =
         std::ranges::any_of(report.entries, [](const LayerReport::Entry& entry) { return entry.seeds.size() > 1; });
@@ -117,7 +112,7 @@ void AloneCard::present(const LayerReport& report, const LayerReport::Entry& ent
 void PathCard::present(const LayerReport& report, const LayerReport::Entry& entry, const Path& workspace) {
     if (entry.weights.empty()) {
         shown_ = {};
-        return showMessage(qString(inQuotes(entry.name) + " has no mix of layers."));
+        return showMessage(qString(inQuotes(entry.name) + " has no scalar mix."));
     }
     showFigure();
     std::vector<std::string> lines;

@@ -1,4 +1,4 @@
-// The cards that show what tasks make of a model's layers.
+// The cards that show how tasks use the layers of a frozen model.
 #pragma once
 
 #include "core/queries/layers/layers.h"
@@ -10,7 +10,7 @@
 
 namespace lexiscope {
 
-/// The learned weights of every task, which the user can drag.
+/// Shows the scalar mix that each task learned. The user can drag the weights to score another mix.
 class MixCard : public QueryCard {
     Q_OBJECT
 
@@ -28,15 +28,16 @@ private:
 
     std::shared_ptr<ModelCache> cache_;
     ShareBars* bars_;
-    std::vector<std::string> ids_;  ///< Of each row's first run.
+    std::vector<std::string> ids_;  ///< The id of the first seed's run, for each row.
     std::string current_;
     QLabel* outcome_ = makeLabel({}, "caption", Wrap::Yes);
-    QWidget* trial_;
+    QWidget* trial_ = wrapLayout(
+        makeRow({{outcome_, 1}, makeButton("Back to the learned", "link", [this] { Q_EMIT chosen(current_, {}); })}));
     Json scored_;
     Task scoring_{nullptr, Task::Stale::Finish};
 };
 
-/// One task's score from each layer alone.
+/// Shows one task's score when its probe reads a single layer.
 class AloneCard : public Card {
 public:
     explicit AloneCard(DotRows* dots = new DotRows) : Card("Each layer alone", dots), dots_(dots) {}
@@ -47,7 +48,7 @@ private:
     DotRows* dots_;
 };
 
-/// One task's weights and γ during training.
+/// Plots one task's scalar-mix weights and γ during training.
 class PathCard : public Card {
 public:
     explicit PathCard(CurvePanels* panels = new CurvePanels)

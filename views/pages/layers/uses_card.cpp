@@ -16,7 +16,7 @@ namespace {
 constexpr size_t nearestShown = 12;
 constexpr std::string_view clusterPrefix = "clusters:";
 
-/// The most frequent first.
+/// Returns the distinct non-empty senses, the most frequent first.
 QStringList groupsOf(const Words& senses) {
     Words names = senses;
     std::erase(names, "");
@@ -40,16 +40,7 @@ QString meanCosinesText(const WordUses::MeanCosines& meanCosines) {
 }  // namespace
 
 UsesCard::UsesCard(Session& session, FigureRow* row)
-    : QueryCard("One word, many meanings", row),
-      session_(session),
-      row_(row),
-      colour_(makeCombo("Colour by",
-                        [this](const std::string& value) {
-                            Q_EMIT chosen({{"colour", value}, {"use", 0}, {"selected", nullptr}});
-                        })),
-      layer_(makeCombo("Layer", [this](const std::string& value) {
-          Q_EMIT chosen({{"layer", parseNumber<int64_t>(value).value_or(0)}});
-      })) {
+    : QueryCard("One word, many meanings", row), session_(session), row_(row) {
     row->add(panels_, 7);
     row->add(nearest_, 3);
     panels_->setAccessibleName("Uses");
@@ -57,10 +48,7 @@ UsesCard::UsesCard(Session& session, FigureRow* row)
     nearest_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     colour_->setMinimumContentsLength(16);
     layer_->setToolTip("The layer for clusters and nearest uses");
-    QHBoxLayout* controls = makeRow({colour_, layer_, sentence_, sense_, clear_});
-    controls->setStretch(2, 3);
-    controls->setStretch(3, 2);
-    addBelow(wrapLayout(controls));
+    addBelow(wrapLayout(makeRow({colour_, layer_, {sentence_, 3}, {sense_, 2}, clear_})));
     connect(panels_, &UsePanels::selected, this, [this](const std::set<int>& uses, int use) {
         Q_EMIT chosen({{"use", use}, {"selected", uses}});
     });
@@ -161,7 +149,7 @@ void UsesCard::present() {
         UseData::Panel& panel = uses.panels.emplace_back(
             UseData::Panel{qString(found.isOnePoint(each) ? name + ": one point for all"
                                    : found.layerShapes[each].reach == Contextual::LayerShape::Reach::Token
-                                       ? name + ": only place and spelling"
+                                       ? name + ": only position and spelling"
                                        : fmt::format("{} · keeps {:.0f}% of neighbours", name, 100 * share)),
                            meanCosinesText(found.meanCosines(each, senses))});
         for (size_t use = 0; use < points.size(); ++use) {
@@ -209,10 +197,8 @@ void UsesCard::addSentence() {
     const auto isWord = [this](const std::string& word) {
         return qString(word).compare(qString(word_), Qt::CaseInsensitive) == 0;
     };
-    if (std::ranges::none_of(wordsOf(typed.toStdString()), isWord)) {
-        Q_EMIT session_.notice(qString(fmt::format("The sentence needs the word {} in it.", inQuotes(word_))));
-        return;
-    }
+    if (std::ranges::none_of(wordsOf(typed.toStdString()), isWord))
+        return Q_EMIT session_.notice(qString(fmt::format("The sentence needs the word {} in it.", inQuotes(word_))));
     Words all = sentences();
     all.insert(all.begin(), typed.toStdString());
     sentence_->clear();

@@ -12,8 +12,8 @@
 
 namespace lexiscope {
 
-/// One word's uses at several layers. Its choices are "colour", "layer", "use", "selected", and for each word its own
-/// "sentences" and "senses".
+/// Plots the contextual embeddings of one word's uses at several layers. The card's choices are "colour", "layer",
+/// "use" and "selected", and "sentences" and "senses", which are keyed by word.
 class UsesCard : public QueryCard {
     Q_OBJECT
 
@@ -23,7 +23,7 @@ public:
     void showUses(const Inquiry& inquiry, const std::string& word);
 
 Q_SIGNALS:
-    /// A patch to the choices.
+    /// Carries a patch to the card's choices.
     void chosen(const Json& changes);
 
 protected:
@@ -51,8 +51,12 @@ private:
     UsePanels* panels_ = new UsePanels;
     TableFigure* nearest_ = new TableFigure(0);
     std::vector<size_t> listed_;
-    QComboBox* colour_;
-    QComboBox* layer_;
+    QComboBox* colour_ = makeCombo("Colour by", [this](const std::string& value) {
+        Q_EMIT chosen({{"colour", value}, {"use", 0}, {"selected", nullptr}});
+    });
+    QComboBox* layer_ = makeCombo("Layer", [this](const std::string& value) {
+        Q_EMIT chosen({{"layer", parseNumber<int64_t>(value).value_or(0)}});
+    });
     QLineEdit* sentence_ = makeField("Add a sentence", "Add a sentence of your own");
     QLineEdit* sense_ = makeField("Name of the sense");
     QPushButton* clear_ = makeButton("Clear mine", "link");

@@ -26,11 +26,7 @@ LessonsPage::LessonsPage(Session& session)
     about_->addBelow(action_);
     about_->setEnabled(false);
     problem_->hide();
-    auto* column = new QVBoxLayout;
-    column->setSpacing(14);
-    column->addWidget(about_);
-    column->addWidget(steps_, 1);
-    setLayout(sharedRow({listCard_, wrapLayout(column)}, {4, 5}));
+    setLayout(sharedRow({listCard_, wrapLayout(makeColumn({about_, {steps_, 1}}))}, {4, 5}));
 
     connect(list_, &TableFigure::picked, this, [this](int row) {
         patch({{"lesson", shelf_.all.at(row).lesson().reference}, {"corpus", nullptr}, {"step", nullptr}});
@@ -90,7 +86,8 @@ void LessonsPage::refresh() {
                 if (lesson.reference == reference || lesson.name == reference ||
                     (reference.empty() && shelf.all.empty())) {
                     shelf.chosen = shelf.all.size();
-                    failureOf([&] { lesson = onOwnCorpus(workspace, lesson, corpus); });  // it may have been removed
+                    failureOf(
+                        [&] { lesson = onOwnCorpus(workspace, lesson, corpus); });  // the corpus may have been removed
                 }
                 shelf.all.emplace_back(workspace, std::move(lesson), runs);
             }
@@ -99,7 +96,7 @@ void LessonsPage::refresh() {
         [this](Shelf shelf) {
             shelf_ = std::move(shelf);
             showShelf();
-            Q_EMIT viewChanged();  // the side bar lists its runs
+            Q_EMIT viewChanged();  // the side bar lists the lesson's runs
         });
 }
 

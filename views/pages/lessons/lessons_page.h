@@ -30,11 +30,11 @@ private:
     void askForFile();
     void saveToFile();
     void deleteChosen();
-    /// Does something to the workspace's lessons, and then shows the one that results at a step.
+    /// Runs `work` in the background, and then shows the lesson that it returns, at step `stepAfter`.
     void alter(std::function<Lesson(Workspace&)> work, size_t stepAfter = 0);
 
     Shelf shelf_;
-    int preparations_ = 0;  ///< Preparing may change nothing that the session watches.
+    int preparations_ = 0;  ///< Forces a reload, since preparing may change nothing that the session watches.
     BackgroundAction* action_ = new BackgroundAction(session());
     TableFigure* list_ = new TableFigure(1);
     Card* listCard_ = new Card("Lessons", list_, Task::Stale::Finish);

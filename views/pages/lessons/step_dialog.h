@@ -8,7 +8,7 @@
 
 namespace lexiscope {
 
-/// Asks for a step's title, notes, equation and question. Returns the step with those, unless the user cancels.
+/// Asks for a step's title, notes, equation and question. Returns the edited step, or nothing if the user cancels.
 std::optional<Json> askForStepNotes(QWidget* parent, Json step);
 
 }  // namespace lexiscope

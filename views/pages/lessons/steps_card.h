@@ -7,7 +7,7 @@
 
 namespace lexiscope {
 
-/// A lesson's steps with their verdicts, and the means to change them.
+/// Lists a lesson's steps with their verdicts, and lets the user edit them.
 class StepsCard : public Card {
     Q_OBJECT
 
@@ -17,7 +17,7 @@ public:
 
 Q_SIGNALS:
     void picked(size_t step);
-    /// The lesson's content as it should be from now on, and the step to be current in it.
+    /// Carries the lesson's new content and the step to select in it.
     void edited(const Json& content, size_t step);
 
 private:

@@ -2,8 +2,6 @@
 
 #include <QPoint>
 
-#include "core/queries/language/gates.h"
-
 namespace lexiscope {
 namespace {
 
@@ -15,12 +13,13 @@ struct PartLook {
 };
 
 // In the order of Gates::partNames.
-constexpr std::array<PartLook, 6> partLooks{{{"Input gate", "How much of its candidate each unit lets in", 0, 1},
-                                             {"Forget gate", "How much of its cell each unit keeps", 0, 1},
-                                             {"Candidate", "What each unit would add to its cell", -1, 1},
-                                             {"Output gate", "How much of its cell each unit shows", 0, 1},
-                                             {"Cell", "What each unit remembers; the scale stops at ±3", -3, 3},
-                                             {"Hidden", "What each unit passes on", -1, 1}}};
+constexpr std::array<PartLook, 6> partLooks{
+    {{"Input gate", "How much of its candidate each unit adds to its cell", 0, 1},
+     {"Forget gate", "How much of its cell state each unit keeps", 0, 1},
+     {"Candidate", "What each unit would add to its cell", -1, 1},
+     {"Output gate", "How much of its cell state each unit outputs", 0, 1},
+     {"Cell", "Each unit's cell state; the scale stops at ±3", -3, 3},
+     {"Hidden", "Each unit's hidden state", -1, 1}}};
 
 std::vector<Option> partOptions() {
     std::vector<Option> options;
@@ -31,10 +30,7 @@ std::vector<Option> partOptions() {
 
 }  // namespace
 
-GatesPanel::GatesPanel()
-    : part_(new Chips("Part", partOptions(), [this](const std::string& part) {
-          Q_EMIT chosen({{"part", part}});
-      })) {
+GatesPanel::GatesPanel() : part_(new Chips("Part", partOptions(), setterOf("part"))) {
     mapCard_->addAbove(wrapLayout(makeRow({part_, nullptr, layer_})));
     mapCard_->lead({unitCard_});
     setLayout(makeColumn({{mapCard_, 3}, {unitCard_, 2}}));

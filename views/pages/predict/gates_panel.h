@@ -9,7 +9,8 @@
 
 namespace lexiscope {
 
-/// An LSTM's gates and cell states over the text: one "part" for all units of a "layer", and all parts for one "unit".
+/// Shows an LSTM's gates and states over the text. The choice "part" is shown for every unit of a "layer", and every
+/// part is shown for one "unit".
 class GatesPanel : public Panel {
 public:
     GatesPanel();

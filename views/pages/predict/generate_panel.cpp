@@ -11,7 +11,7 @@ bool predictsText(const Run& run) {
     return hasCapability(run, CausalLm::capability) && run.status == Status::Finished;
 }
 
-/// The settings that matter to some decoders.
+/// Returns the settings that at least one of the decoders uses.
 Declaration settingsFor(const std::set<std::string>& decoders) {
     std::vector<std::string> names{"tokens"};
     if (decoders.contains("mask-predict")) names.emplace_back("passes");
@@ -23,23 +23,8 @@ Declaration settingsFor(const std::set<std::string>& decoders) {
 
 }  // namespace
 
-GeneratePanel::GeneratePanel(Session& session)
-    : session_(session),
-      form_(new SettingsForm([this](const std::string& name, const std::string& text) {
-          Q_EMIT chosen({{name, text}});
-      })),
-      decoder_(makeCombo("Decoder",
-                         [this](const std::string& name) {
-                             Q_EMIT chosen({{"decoder", name}});
-                         })),
-      draft_(makeCombo("Draft model",
-                       [this](const std::string& id) {
-                           Q_EMIT chosen({{"draft", id}});
-                       })),
-      judge_(makeCombo("Judge", [this](const std::string& id) {
-          Q_EMIT chosen({{"judge", id}});
-      })) {
-    judge_->setToolTip("The separate model under which the text's perplexity is taken");
+GeneratePanel::GeneratePanel(Session& session) : session_(session) {
+    judge_->setToolTip("The separate model that measures the generated text's perplexity");
     decoder_->setToolTip(plainTip(qString(generationDeclaration().front().help)));
     form_->addFixedRow("Decoder", decoder_);
     form_->addFixedRow("Draft model", draft_);

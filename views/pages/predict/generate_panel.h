@@ -11,12 +11,12 @@
 
 namespace lexiscope {
 
-/// What each run writes after the text, and what that costs.
+/// Shows the continuation that each run generates, and its cost in passes and time.
 class GeneratePanel : public Panel {
 public:
     explicit GeneratePanel(Session& session);
-    /// The choices hold settings of generationDeclaration as typed, and perhaps the runs "draft" and "judge". A decoder
-    /// that does not suit a run gives way to the nearest that does, so that runs of all kinds can stand together.
+    /// Reads the settings of generationDeclaration() from the choices, and the optional run ids "draft" and "judge". A
+    /// run that cannot use the chosen decoder gets the nearest one that it can, so that any runs can be compared.
     void ask(const Inquiry& inquiry) override;
 
 private:
@@ -26,11 +26,11 @@ private:
     void present(const std::vector<Attempt<Decoded>>& attempts, const std::optional<Run>& judge);
 
     Session& session_;
-    SettingsForm* form_;
-    std::map<std::set<std::string>, Declaration> forms_;  ///< By the decoders on show.
-    QComboBox* decoder_;
-    QComboBox* draft_;
-    QComboBox* judge_;
+    SettingsForm* form_ = makeForm();
+    std::map<std::set<std::string>, Declaration> forms_;  ///< Keyed by the set of decoders shown.
+    QComboBox* decoder_ = makeCombo("Decoder", setterOf("decoder"));
+    QComboBox* draft_ = makeCombo("Draft model", setterOf("draft"));
+    QComboBox* judge_ = makeCombo("Judge", setterOf("judge"));
     ReplayCard* replay_ = new ReplayCard;
     TableFigure* costs_ = new TableFigure;
     TableFigure* samples_ = new TableFigure(1);

@@ -37,9 +37,10 @@ TokenRow surprisalRow(const Run& run, const ScoredText& scored) {
 
 }  // namespace
 
-NextPanel::NextPanel() {
-    alpha_->setAccessibleName("Alpha");
-    alpha_->setRange(-40, 10);
+NextPanel::NextPanel()
+    : alpha_(makeSlider("Alpha", -40, 10, [this](int step) {
+          Q_EMIT chosen({{"alpha", std::pow(10, step / sliderStepsPerDecade)}});
+      })) {
     alphaValue_->setMinimumWidth(76);
     nextCard_->addBelow(alphaRow_);
     auto* grid = new QGridLayout(this);
@@ -57,9 +58,6 @@ NextPanel::NextPanel() {
     connect(next_, &BarColumns::picked, this,
             [focus](const std::string& word, size_t column) { focus(column, -1, word); });
     connect(surprisal_, &TokenStrip::picked, this, [focus](size_t row, int tile) { focus(row, tile, {}); });
-    connect(alpha_, &QSlider::valueChanged, this, [this](int step) {
-        Q_EMIT chosen({{"alpha", std::pow(10, step / sliderStepsPerDecade)}});
-    });
 }
 
 void NextPanel::ask(const Inquiry& inquiry) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <QSlider>
-
 #include "core/queries/language/predict.h"
 #include "core/queries/language/score.h"
 #include "views/pages/panel.h"
@@ -13,8 +11,9 @@
 
 namespace lexiscope {
 
-/// Each run's next tokens and surprisals, and the arithmetic of one probability. The choice "focus" says which: that of
-/// a "token" of the text, or else of a next "word", or else of the likeliest next word, in the run at index "run".
+/// Shows each run's next-token distribution and surprisals, and how one probability is computed. The choice "focus"
+/// selects that probability: "run" is an index, with a "token" of the text or a next "word" (by default the most
+/// probable).
 class NextPanel : public Panel {
 public:
     NextPanel();
@@ -32,7 +31,7 @@ private:
     QueryCard* nextCard_ = new QueryCard("Next token", next_);
     QueryCard* surprisalCard_ = new QueryCard("Surprisal", surprisal_);
     QueryCard* stepsCard_ = new QueryCard("Arithmetic", steps_);
-    QSlider* alpha_ = new QSlider(Qt::Horizontal);
+    QSlider* alpha_;
     QLabel* alphaValue_ = makeLabel({}, "caption");
     QWidget* alphaRow_ = wrapLayout(makeRow({alphaValue_, alpha_}, 12));
 };

@@ -1,6 +1,5 @@
 #include "views/pages/predict/pieces_panel.h"
 
-#include "core/queries/language/merging.h"
 #include "core/queries/language/tokenize.h"
 #include "views/widgets/controls.h"
 
@@ -8,7 +7,7 @@ namespace lexiscope {
 
 PiecesPanel::PiecesPanel() {
     wordsCard_->setTitle("Subword tokens");
-    wordsCard_->setCaption("Each word as the model gets it · ▁ is a space · choose one");
+    wordsCard_->setCaption("Each word as the tokeniser splits it · ▁ is a space · choose one");
     wordsCard_->lead({stagesCard_});
     setLayout(sharedRow({wordsCard_, stagesCard_}, {2, 3}));
     connect(words_, &TokenStrip::picked, this, [this](int, int word) { Q_EMIT chosen({{"word", word}}); });

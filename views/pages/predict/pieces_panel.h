@@ -7,7 +7,8 @@
 
 namespace lexiscope {
 
-/// The subword tokens of the text, and the merges that build one "word", by default the one with the most merges.
+/// Shows the subword tokens of the text, and the BPE merges that build the chosen "word" (by default the one with the
+/// most merges).
 class PiecesPanel : public Panel {
 public:
     PiecesPanel();

@@ -19,7 +19,7 @@ std::vector<PredictPage::Tab> PredictPage::makeTabs() {
                            "Train one on the built-in sentences, and watch its gates as it reads. It takes a minute.",
                            lstmOffer());
     Card* bytePairs = offerCard(
-        session(), "There is no run on byte pairs yet",
+        session(), "There is no run with byte-pair encoding yet",
         "Learn subword tokens from the built-in sentences, and count their trigrams. It takes seconds.", piecesOffer());
     return {{{"next", "Next token"}, new NextPanel, accepted(signatureOf<NextTokens>()), ngrams},
             {{"generate", "Generate"}, new GeneratePanel(session()), accepted(signatureOf<Decoded>()), ngrams},
@@ -29,7 +29,7 @@ std::vector<PredictPage::Tab> PredictPage::makeTabs() {
 }
 
 PredictPage::PredictPage(Session& session)
-    : Page(session, "predict", "Predict", "What does a model expect next, and why?") {
+    : Page(session, "predict", "Predict", "What does a model predict next, and why?") {
     std::vector<Option> options;
     std::ranges::transform(tabs_, std::back_inserter(options), &Tab::option);
     tab_ = chipsFor("tab", "Show", options);

@@ -18,7 +18,7 @@ private:
         Option option;
         Panel* panel;
         std::function<bool(const Run&)> accepts;
-        Card* offer;  ///< Is shown while no run is accepted.
+        Card* offer;  ///< Shown while the tab accepts no run.
         bool oneRun = false;
     };
 

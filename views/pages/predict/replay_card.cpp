@@ -30,15 +30,9 @@ TokenRow finishedRow(const ReplayCard::Line& line) {
 
 }  // namespace
 
-ReplayCard::ReplayCard(TokenStrip* strip)
-    : QueryCard("Generated text", strip),
-      strip_(strip),
-      play_(makeButton("Replay", "link", [this] { setPlaying(!clock_.isActive()); })) {
-    slider_->setAccessibleName("Pass");
-    slider_->setMinimum(1);
+ReplayCard::ReplayCard(TokenStrip* strip) : QueryCard("Generated text", strip), strip_(strip) {
     addBelow(slider_);
     addBelow(wrapLayout(makeRow({play_, nullptr, position_})));
-    connect(slider_, &QSlider::valueChanged, this, &ReplayCard::showPass);
     connect(&clock_, &QTimer::timeout, this, [this] {
         slider_->setValue(slider_->value() + 1);
         if (slider_->value() == slider_->maximum()) setPlaying(false);
@@ -63,8 +57,7 @@ void ReplayCard::showPass(int pass) {
     strip_->setRows(std::move(rows));
     position_->setText(finished ? "The result" : qString(fmt::format("Pass {} of {}", pass, slider_->maximum() - 1)));
     const bool copies = std::ranges::any_of(lines_, &Line::knowsCopies);
-    setCaption(!finished
-                   ? "Coloured: new in this pass · ✓ a guess that was kept · ✗ one that was not · ↺ to be masked again"
+    setCaption(!finished ? "Coloured: new in this pass · ✓ draft token accepted · ✗ rejected · ↺ to be masked again"
                : copies ? "Coloured tokens lie in 6 words (or 30 characters) copied from one training sentence"
                         : "Replay it to see what each pass wrote");
 }

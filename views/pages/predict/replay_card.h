@@ -1,6 +1,5 @@
 #pragma once
 
-#include <QSlider>
 #include <QTimer>
 
 #include "core/eval/generation.h"
@@ -10,7 +9,8 @@
 
 namespace lexiscope {
 
-/// Texts as they grew, pass by pass, all on one clock. After the last pass it shows what was copied from training.
+/// Replays the decoding of several texts in step, pass by pass. After the last pass it highlights the tokens that were
+/// copied from the training text.
 class ReplayCard : public QueryCard {
 public:
     struct Line {
@@ -28,9 +28,9 @@ private:
     void setPlaying(bool playing);
 
     TokenStrip* strip_;
-    QSlider* slider_ = new QSlider(Qt::Horizontal);
+    QSlider* slider_ = makeSlider("Pass", 1, 99, [this](int pass) { showPass(pass); });
     QLabel* position_ = makeLabel({}, "caption");
-    QPushButton* play_;
+    QPushButton* play_ = makeButton("Replay", "link", [this] { setPlaying(!clock_.isActive()); });
     QTimer clock_;
     std::vector<Line> lines_;
 };

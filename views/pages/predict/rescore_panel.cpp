@@ -7,13 +7,10 @@
 
 #include "views/pages/predict/alpha.h"
 #include "views/theme/theme.h"
-#include "views/widgets/controls.h"
 
 namespace lexiscope {
 
 RescorePanel::RescorePanel() {
-    slider_->setAccessibleName("Weight of the language model");
-    slider_->setRange(0, 50);
     weightValue_->setMinimumWidth(76);
     QPushButton* open = makeButton("Lists…");
     auto* menu = new QMenu(this);
@@ -36,11 +33,7 @@ RescorePanel::RescorePanel() {
     open->setMenu(menu);
     rankingCard_->lead({errorsCard_});
     rankingCard_->addAbove(wrapLayout(makeRow({weightValue_, slider_, open}, 12)));
-    QHBoxLayout* row = makeRow({rankingCard_, errorsCard_}, 14);
-    row->setStretch(0, 5);
-    row->setStretch(1, 4);
-    setLayout(row);
-    connect(slider_, &QSlider::valueChanged, this, [this](int step) { Q_EMIT chosen({{"weight", step / 50.0}}); });
+    setLayout(makeRow({{rankingCard_, 5}, {errorsCard_, 4}}, 14));
 }
 
 std::vector<std::string> RescorePanel::candidatesIn(const std::string& text) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <QSlider>
-
 #include "core/queries/language/rescore.h"
 #include "views/pages/panel.h"
 #include "views/pages/query_card.h"
@@ -11,7 +9,8 @@
 
 namespace lexiscope {
 
-/// Ranks the n-best lists of the choice "nbest", or else the typed candidates, with the first run's help.
+/// Rescores n-best lists with the first run's language model: those of the choice "nbest", or else the typed
+/// candidates.
 class RescorePanel : public Panel {
 public:
     RescorePanel();
@@ -23,7 +22,9 @@ public:
 private:
     void present(const Answer<Rescoring>& rescoring, const Run& run, double weight);
 
-    QSlider* slider_ = new QSlider(Qt::Horizontal);
+    QSlider* slider_ = makeSlider("Weight of the language model", 0, 50, [this](int step) {
+        Q_EMIT chosen({{"weight", step / 50.0}});
+    });
     QLabel* weightValue_ = makeLabel({}, "caption");
     TableFigure* ranking_ = new TableFigure(-1);
     CurvePlot* errors_ = new CurvePlot;

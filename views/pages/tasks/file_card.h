@@ -5,7 +5,7 @@
 
 namespace lexiscope {
 
-/// A file's rows with a run's answers, ready to export.
+/// Shows a file's rows with a run's predictions, ready to export.
 class FileCard : public QueryCard {
     Q_OBJECT
 

@@ -12,7 +12,8 @@ ReportCard::ReportCard(Session& session, const QString& title, CurvePlot* figure
 
 void ReportCard::showReport(const Inquiry& inquiry) {
     const Run& run = subject = inquiry.runs.front();
-    if (!tunesBase(run)) return showMessage("This model was tuned elsewhere, so there is nothing to set it beside.");
+    if (!tunesBase(run))
+        return showMessage("This model was fine-tuned elsewhere, so there is nothing to compare it with.");
     CardRequest request = inquiry.request();
     for (const Run& other : session_.runs()) {
         if (other.model == run.model)
@@ -82,7 +83,8 @@ void PretrainingCard::present(const TuningReport& report) {
     add("majority", theme().muted, CurveData::Style::Reference, [](const Row& row) { return Spread{row.majority}; });
     plot->setData(std::move(curves));
     plot->table = [table = report.table()] { return table; };
-    setCaption(qString("The mean and range of seeds · every run with so many labels has the same ones" + toCome));
+    setCaption(
+        qString("The mean and range over seeds · runs with equally many labels train on the same ones" + toCome));
     setNote(qString(report.finding()));
 }
 
@@ -112,7 +114,8 @@ void ForgettingCard::present(const TuningReport& report) {
     }
     plot->setData(std::move(curves));
     plot->table = [table = report.forgettingTable()] { return table; };
-    setCaption("On the base's held-out text · the methods are discriminative rates, slanted triangle and unfreezing");
+    setCaption(
+        "On the base's held-out text · methods: discriminative fine-tuning, slanted triangle, gradual unfreezing");
 }
 
 }  // namespace lexiscope

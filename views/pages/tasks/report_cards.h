@@ -1,4 +1,4 @@
-// The cards that set a tuned run beside others of its task.
+// The cards that compare a fine-tuned run with other runs on its task.
 #pragma once
 
 #include "core/queries/tasks/tuning.h"
@@ -28,7 +28,7 @@ private:
     Session& session_;
 };
 
-/// From scratch, frozen and fine-tuned, as the labels grow.
+/// Plots score against the number of labelled examples, for training from scratch, a frozen base and fine-tuning.
 class PretrainingCard : public ReportCard {
 public:
     /// The fields hold the counts of labels and the number of seeds.
@@ -38,7 +38,7 @@ private:
     void present(const TuningReport& report) override;
 };
 
-/// The base text's perplexity during tuning.
+/// Plots perplexity on the pretraining text during fine-tuning, to show catastrophic forgetting.
 class ForgettingCard : public ReportCard {
 public:
     explicit ForgettingCard(Session& session);

@@ -49,10 +49,7 @@ QString lossCaption(const Curves& curves, const Run& run) {
 
 }  // namespace
 
-ResultsPanel::ResultsPanel()
-    : back_(makeButton("Back to the worst mistakes", "link", [this] {
-          Q_EMIT chosen({{"cell", nullptr}});
-      })) {
+ResultsPanel::ResultsPanel() {
     setLayout(makeColumn(
         {{sharedRow({curvesCard_, confusionCard_}, {3, 2}), 1}, {sharedRow({examplesCard_, classesCard_}, {3, 2}), 1}},
         12));
@@ -61,8 +58,8 @@ ResultsPanel::ResultsPanel()
     examplesCard_->addBelow(back_);
     examplesCard_->lead({confusionCard_, classesCard_});
     back_->hide();
-    connect(confusion_, &HeatMap::picked, this, [this](int truth, int guess) {
-        Q_EMIT chosen({{"cell", Json::array({diagnosis_->classes()[truth], diagnosis_->classes()[guess]})}});
+    connect(confusion_, &HeatMap::picked, this, [this](int truth, int predicted) {
+        Q_EMIT chosen({{"cell", Json::array({diagnosis_->classes()[truth], diagnosis_->classes()[predicted]})}});
     });
 }
 
@@ -70,9 +67,8 @@ void ResultsPanel::ask(const Inquiry& inquiry) {
     const Run& run = inquiry.runs.front();
     const std::string source = inquiry.choice("task");
     showCurves(run, inquiry.cache->workspace());
-    if (run.weights.empty() || (!run.corpora.empty() && run.summary.epoch == 0)) {
-        return examplesCard_->showMessage("Its first answers are on their way.");
-    }
+    if (run.weights.empty() || (!run.corpora.empty() && run.summary.epoch == 0))
+        return examplesCard_->showMessage("Its first predictions are on their way.");
     if (run.corpora.empty() && source.empty()) {
         return examplesCard_->showMessage(
             "Choose, above, the examples on which to score this model. The Data page adds your own.");
@@ -92,7 +88,8 @@ void ResultsPanel::ask(const Inquiry& inquiry) {
 }
 
 void ResultsPanel::showCurves(const Run& run, const Path& workspace) {
-    if (run.corpora.empty()) return curvesCard_->showMessage("This model was tuned elsewhere, so it has no curve.");
+    if (run.corpora.empty())
+        return curvesCard_->showMessage("This model was fine-tuned elsewhere, so it has no curve.");
     if (run.summary.epoch == 0) {
         curvesCard_->setCaption(qString(runHeadline(run)));
         return run.message.empty() ? curvesCard_->showMessage("Training has not begun.")
@@ -119,7 +116,7 @@ void ResultsPanel::showClasses() {
     for (Card* card : {confusionCard_, classesCard_}) card->setVisible(classes.size() > 0);
     if (classes.size() == 0) return;
     for (Card* card : {confusionCard_, classesCard_}) card->showFigure();
-    confusionCard_->setCaption("Rows are true and columns guessed · pick a cell");
+    confusionCard_->setCaption("Rows are true and columns predicted · pick a cell");
     confusion_->table = [diagnosis = diagnosis_] { return diagnosis->confusionTable(); };
     classes_->setTable(diagnosis_->classTable());
 }
@@ -127,8 +124,8 @@ void ResultsPanel::showClasses() {
 void ResultsPanel::showExamples(std::optional<Diagnosis::ConfusionCell> cell) {
     const WordList& classes = diagnosis_->classes();
     const auto truth = cell ? classes.find(cell->first) : std::nullopt;
-    const auto guess = cell ? classes.find(cell->second) : std::nullopt;
-    if (!truth || !guess) cell.reset();
+    const auto predicted = cell ? classes.find(cell->second) : std::nullopt;
+    if (!truth || !predicted) cell.reset();
     if (cell) examplesCard_->setDisplayed({{"true", cell->first}, {"guessed", cell->second}});
     HeatData heat{.decimals = 0};
     for (size_t row = 0; row < classes.size(); ++row) {
@@ -138,20 +135,21 @@ void ResultsPanel::showExamples(std::optional<Diagnosis::ConfusionCell> cell) {
     }
     heat.columns = heat.rows;
     heat.high = heat.values.empty() ? 1 : std::ranges::max(heat.values);
-    confusion_->setData(std::move(heat), truth && guess
-                                             ? std::optional(QPoint(static_cast<int>(*guess), static_cast<int>(*truth)))
-                                             : std::nullopt);
+    confusion_->setData(std::move(heat), truth && predicted ? std::optional(QPoint(static_cast<int>(*predicted),
+                                                                                   static_cast<int>(*truth)))
+                                                            : std::nullopt);
 
     const TaskScore& score = diagnosis_->score;
     examples_->setTable(diagnosis_->exampleTable(cell, examplesShown));
-    examplesCard_->setTitle(qString(
-        !cell                         ? "Worst mistakes"
-        : cell->first == cell->second ? inQuotes(cell->first) + " guessed rightly"
-                                      : fmt::format("{} taken for {}", inQuotes(cell->first), inQuotes(cell->second))));
+    examplesCard_->setTitle(
+        qString(!cell ? "Worst mistakes"
+                : cell->first == cell->second
+                    ? inQuotes(cell->first) + " predicted correctly"
+                    : fmt::format("{} predicted as {}", inQuotes(cell->first), inQuotes(cell->second))));
     examplesCard_->setCaption(
         qString(fmt::format("{} {} on {} of {} · the {} first", scoreTitle(score.metric()),
                             formatScore(score.metric(), score.value()), countOf(score.examples, "example"),
-                            diagnosis_->taskName(), score.metric() == "pearson" ? "farthest" : "surest")));
+                            diagnosis_->taskName(), score.metric() == "pearson" ? "farthest" : "most confident")));
     back_->setVisible(cell.has_value());
 }
 

@@ -10,7 +10,7 @@
 
 namespace lexiscope {
 
-/// A run's curves as it trains, and where it goes wrong.
+/// Shows a fine-tuned run's learning curves, confusion matrix and worst mistakes.
 class ResultsPanel : public Panel {
 public:
     ResultsPanel();
@@ -32,8 +32,11 @@ private:
     Card* confusionCard_ = new Card("Confusion", confusion_);
     Card* classesCard_ = new Card("By class", classes_);
     QueryCard* examplesCard_ = new QueryCard("Worst mistakes", examples_, Task::Stale::Finish);
-    QPushButton* back_;
-    std::shared_ptr<const Diagnosis> diagnosis_;  ///< What the figures show, until the next one replaces it.
+    QPushButton* back_ = makeButton("Back to the worst mistakes", "link", [this] {
+        Q_EMIT chosen({{"cell", nullptr}});
+    });
+    std::shared_ptr<const Diagnosis>
+        diagnosis_;  ///< The diagnosis that the figures show; kept until the next one arrives.
 };
 
 }  // namespace lexiscope

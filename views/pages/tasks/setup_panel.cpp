@@ -1,13 +1,12 @@
 #include "views/pages/tasks/setup_panel.h"
 
 #include "core/models/catalogue.h"
-#include "views/plots/figure.h"
 #include "views/theme/theme.h"
 
 namespace lexiscope {
 namespace {
 
-/// Null if there is none.
+/// Returns the model family that can fine-tune the run, or null if there is none.
 const Family* tunerOf(const Run& run) {
     for (const Family* family : trainableFamilies()) {
         if (family->tunes() && (run.isActive() || !run.weights.empty()) &&
@@ -18,10 +17,10 @@ const Family* tunerOf(const Run& run) {
 }
 
 CurveData rateCurves(const std::vector<Estimate::Rates>& parts) {
-    CurveData data{.xTitle = "share of the run", .yTitle = "learning rate"};
+    CurveData data{.xTitle = "fraction of the run", .yTitle = "learning rate"};
     for (size_t part = 0; part < parts.size(); ++part) {
         const std::vector<double>& values = parts[part].values;
-        // Parts that learn alike share a line.
+        // Neighbouring parts with the same learning-rate schedule share a line.
         const bool joins = part > 0 && values == parts[part - 1].values;
         const QString lowest = joins ? data.series.back().label.section(" to ", 0, 0) + " to " : "";
         if (joins) data.series.pop_back();
@@ -41,13 +40,10 @@ bool isTunable(const Run& run) {
 }
 
 SetupPanel::SetupPanel(Session& session) : session_(session), form_(new NewRunCard(session, true)) {
-    auto* column = new QVBoxLayout;
-    column->setSpacing(12);
-    column->addWidget(input_, 2);
-    column->addWidget(schedule_, 3);
-    setLayout(sharedRow({form_, wrapLayout(column)}, {2, 3}));
+    setLayout(sharedRow({form_, wrapLayout(makeColumn({{input_, 2}, {schedule_, 3}}, 12))}, {2, 3}));
+    schedule_->setTitle("Learning rate of each part");
     input_->setCaption("The first example, a row for each sequence · special tokens are coloured");
-    schedule_->setCaption("A part is frozen while its rate is 0");
+    schedule_->setCaption("A part is frozen while its learning rate is 0");
     connect(form_, &NewRunCard::estimated, this, &SetupPanel::present);
     present({});
 }

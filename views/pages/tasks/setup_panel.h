@@ -6,13 +6,14 @@
 
 namespace lexiscope {
 
-/// The form for a tuning run, beside what the network will read and how fast each part will learn.
+/// Shows the form for a fine-tuning run, beside the network's input tokens and the learning-rate schedule of each part.
 class SetupPanel : public QWidget {
 public:
     explicit SetupPanel(Session& session);
 
     NewRunCard& form() const { return *form_; }
-    /// `choices` are the form's. Without a model among them, it takes one that has a base in the workspace.
+    /// Turns the form's choices into a request. If they name no model, picks one that can fine-tune a run in the
+    /// workspace.
     RunRequest requestOf(Json choices) const;
 
 private:
@@ -26,7 +27,7 @@ private:
     Card* schedule_ = new Card("How fast each part learns", rates_);
 };
 
-/// Whether some model can tune the run, now or once it has weights.
+/// Returns whether some model can fine-tune the run, now or once it has weights.
 bool isTunable(const Run& run);
 
 }  // namespace lexiscope

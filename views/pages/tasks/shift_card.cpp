@@ -9,10 +9,7 @@
 namespace lexiscope {
 
 ShiftCard::ShiftCard(Session& session, FigureRow* row)
-    : QueryCard("Attention before and after", row, Task::Stale::Finish),
-      session_(session),
-      row_(row),
-      layer_(makeCombo("Layer", [this](const std::string& layer) { Q_EMIT chosen(std::stoul(layer)); })) {
+    : QueryCard("Attention before and after", row, Task::Stale::Finish), session_(session), row_(row) {
     for (HeatMap* map : maps_) row->add(map, 1);
     maps_[0]->setAccessibleName("Before");
     maps_[1]->setAccessibleName("After");
@@ -66,8 +63,9 @@ void ShiftCard::present(const std::vector<Attempt<AttentionQuery>>& sides, size_
     showOptions(layer_, layers, std::to_string(layer));
     row_->table = [table] { return table; };
     setDisplayed({{"layer", layer + 1}});
-    setCaption(qString(fmt::format(
-        "Left: {}. Right: after tuning · the mean of the heads · weights are not explanations", sides[0].run.name)));
+    setCaption(
+        qString(fmt::format("Left: {}. Right: after fine-tuning · the mean of the heads · weights are not explanations",
+                            sides[0].run.name)));
 }
 
 }  // namespace lexiscope

@@ -10,14 +10,14 @@
 
 namespace lexiscope {
 
-/// One layer's attention in a base, and in the run that tuned it.
+/// Shows one layer's attention before and after fine-tuning.
 class ShiftCard : public QueryCard {
     Q_OBJECT
 
 public:
     explicit ShiftCard(Session& session, FigureRow* row = new FigureRow);
 
-    /// `layer` counts from 0, and may be beyond the top.
+    /// `layer` counts from 0, and is clamped to the top layer.
     void showShift(const Inquiry& inquiry, const std::string& text, size_t layer);
 
 Q_SIGNALS:
@@ -29,7 +29,7 @@ private:
     Session& session_;
     FigureRow* row_;
     std::array<HeatMap*, 2> maps_{new HeatMap, new HeatMap};
-    QComboBox* layer_;
+    QComboBox* layer_ = makeCombo("Layer", [this](const std::string& layer) { Q_EMIT chosen(std::stoul(layer)); });
     ViewState everyHead_;
 };
 

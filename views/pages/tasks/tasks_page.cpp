@@ -6,31 +6,10 @@
 namespace lexiscope {
 
 TasksPage::TasksPage(Session& session)
-    : Page(session, "tasks", "Tasks", "What does pretraining buy on a task of your own?"),
-      tabs_(chipsFor("tab", "View",
-                     {{"results", "Results"},
-                      {"try", "Try"},
-                      {"pretraining", "Pretraining"},
-                      {"changes", "Before and after"},
-                      {"setup", "New run"}})),
-      text_(fieldForText("Text", "Type any text", "", 250)),
-      second_(fieldFor("second", "Second text", {})),
-      scoredOn_(makeCombo("Scored on",
-                          [this](const std::string& source) {
-                              patch({{"task", source}, {"cell", nullptr}, {"label-names", nullptr}});
-                          })),
-      labelNames_(fieldFor("label-names", "Label names", "Names of its labels 0, 1, 2…")),
-      setup_(new SetupPanel(session)),
-      results_(new ResultsPanel),
-      file_(new FileCard),
-      pretraining_(new PretrainingCard(session, fieldFor("counts", "Label counts", usualLabelCounts),
-                                       fieldFor("seeds", "Seeds", "3"))),
-      forgetting_(new ForgettingCard(session)),
-      shift_(new ShiftCard(session)) {
+    : Page(session, "tasks", "Tasks", "What does pretraining buy on a task of your own?") {
     scoredOn_->setMinimumContentsLength(26);
     labelNames_->setToolTip("If the file numbers its labels: their names in that order, with commas between them");
-    QHBoxLayout* controls = makeRow({tabs_, text_, nullptr, labelNames_, scoredOn_});
-    controls->setStretch(1, 1);
+    QHBoxLayout* controls = makeRow({tabs_, {text_, 1}, nullptr, labelNames_, scoredOn_});
     labelNames_->setMinimumWidth(240);
     body_ = wrapLayout(makeColumn({controls,
                                    second_,
@@ -49,7 +28,7 @@ TasksPage::TasksPage(Session& session)
             [this](const RunRequest& request) { choose("form", requestChoices(request)); });
     connect(&setup_->form(), &NewRunCard::queued, this,
             [this](const std::vector<std::string>& ids) { pickRun(ids.front()); });
-    connect(results_, &ResultsPanel::chosen, this, [this](const Json& changes) { patch(changes); });
+    connect(results_, &ResultsPanel::chosen, this, &TasksPage::patch);
     connect(file_, &FileCard::chosen, this, [this](const std::string& path) { choose("file", path); });
     connect(shift_, &ShiftCard::chosen, this, [this](size_t layer) { choose("layer", layer); });
     connect(answer_, &AnswerCard::kindKnown, this, &TasksPage::showSecond);
@@ -60,14 +39,9 @@ bool TasksPage::fits(const Run& run) const {
 }
 
 std::vector<Run> TasksPage::shownRuns() const {
-    std::vector<Run> runs = Page::shownRuns();
-    if (runs.empty()) {
-        runs = fittingRuns();
-        // Those of a comparison are many, and each is only a point in it.
-        std::ranges::stable_partition(runs, [](const Run& run) { return !run.parents.contains("duplicate of"); });
-    }
-    runs.resize(std::min<size_t>(1, runs.size()));
-    return runs;
+    if (const std::vector<Run> runs = Page::shownRuns(); !runs.empty()) return {runs.front()};
+    // Prefer a run that the user started to the many duplicates that a pretraining study makes.
+    return oneFittingRun([](const Run& run) { return !run.parents.contains("duplicate of"); });
 }
 
 void TasksPage::pickRun(const std::string& id) {
@@ -92,7 +66,7 @@ void TasksPage::refresh() {
     const std::string current = tabs_->current();
     const bool attends =
         !shown.empty() && tunesBase(shown.front()) && hasCapability(shown.front(), Attention::capability);
-    const bool remembers = !attends || shown.front().corpora.contains("base");
+    const bool showsForgetting = !attends || shown.front().corpora.contains("base");
     for (const auto& [widget, visible] : std::initializer_list<std::pair<QWidget*, bool>>{
              {tabs_, !shown.empty()},
              {setup_, current == "setup"},
@@ -103,24 +77,20 @@ void TasksPage::refresh() {
              {answer_, current == "try"},
              {file_, current == "try"},
              {pretraining_, current == "pretraining"},
-             {forgetting_, current == "changes" && remembers},
+             {forgetting_, current == "changes" && showsForgetting},
              {shift_, current == "changes" && attends},
              {text_, current == "try" || (current == "changes" && attends)},
              {chain_, current != "setup"}})
         widget->setVisible(visible);
     showSecond();
     if (current == "setup") return setup_->form().showRequest(setup_->requestOf(choice("form", Json())));
-    showChain(shown.front());
+    chain_->setText(qString("Built on: " + join(chainOf(shown.front(), session().runs(), session().corpora()), " → ")));
     showTab(current, shown.front());
 }
 
 void TasksPage::showSecond() {
     second_->setVisible(tab() == "try" && answer_->wantsPair());
     second_->setPlaceholderText(answer_->secondName());
-}
-
-void TasksPage::showChain(const Run& run) {
-    chain_->setText(qString("Built on: " + join(chainOf(run, session().runs(), session().corpora()), " → ")));
 }
 
 void TasksPage::showTab(const std::string& tab, const Run& run) {

@@ -22,7 +22,7 @@ namespace {
 
 struct SourceChoice {
     const char* role;
-    const char* key;  ///< Among the choices, and on the command line.
+    const char* key;  ///< The name of the choice, and of the command-line option.
     const char* name;
 };
 
@@ -42,21 +42,20 @@ std::vector<Option> modelOptions(bool tuning) {
 }
 
 std::string usualCorpus(const Family& family) {
+    const auto has = [&](std::string_view capability) {
+        return std::ranges::count(family.capabilities, capability) > 0;
+    };
     if (family.tunes()) return "builtin:category";
     if (family.learnsFrom == Family::Data::Paraphrases) return "builtin:synonyms";
     if (family.learnsFrom != Family::Data::Text)
         return family.learnsFrom == Family::Data::Labels ? "builtin:pos" : "builtin:de-en";
-    if (std::ranges::count(family.capabilities, Contextual::capability) > 0 &&
-        std::ranges::count(family.capabilities, MaskedLm::capability) == 0)
-        return "builtin:sentences";
-    if (std::ranges::count(family.capabilities, MaskedLm::capability) > 0 ||
-        std::ranges::count(family.capabilities, LatentLm::capability) > 0)
-        return "builtin:prose";
-    return std::ranges::count(family.capabilities, CausalLm::capability) > 0 ? "builtin:sentences"
-                                                                             : builtinCorpora().front().source;
+    if (has(Contextual::capability) && !has(MaskedLm::capability)) return "builtin:sentences";
+    if (has(MaskedLm::capability) || has(LatentLm::capability)) return "builtin:prose";
+    return has(CausalLm::capability) ? "builtin:sentences" : builtinCorpora().front().source;
 }
 
-/// A rate or a size that suits one model does not suit another, but how the text is read stays.
+/// Keeps only the settings for reading the data, since a learning rate or size that suits one model may not suit
+/// another.
 void switchModel(RunRequest& request, const std::string& model) {
     if (request.sources.at("train") == usualCorpus(familyNamed(request.model)))
         request.sources["train"] = usualCorpus(familyNamed(model));
@@ -258,7 +257,7 @@ void NewRunCard::showBases(const Family& family) {
         form_->relabel(combo, role != family.baseRoles.end() ? combo->accessibleName() : QString());
         if (role == family.baseRoles.end()) continue;
         std::vector<Option> options;
-        // Those with the capability that is named first come first.
+        // List runs in the order of the role's capabilities, the preferred one first.
         for (const std::string_view capability : role->capabilities) {
             for (const Run& run : session_.runs()) {
                 if (hasCapability(run, capability) && (run.isActive() || !run.weights.empty()) &&

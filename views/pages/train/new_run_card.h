@@ -2,26 +2,25 @@
 
 #include "views/pages/background_action.h"
 #include "views/widgets/card.h"
-#include "views/widgets/chips.h"
 #include "views/widgets/settings_form.h"
 
 namespace lexiscope {
 
-/// The form for a new run, with what the run would take.
+/// The form for a new run, with an estimate of the run's cost.
 class NewRunCard : public Card {
     Q_OBJECT
 
 public:
-    /// With `tuning`, it offers only the models that tune a base.
+    /// With `tuning`, the form offers only the models that fine-tune a base.
     explicit NewRunCard(Session& session, bool tuning = false);
     void showRequest(const RunRequest& request);
-    /// As shown, with any base that it had to choose.
+    /// Returns the request as shown, including any base that the form chose by default.
     const RunRequest& request() const { return request_; }
 
 Q_SIGNALS:
     void edited(const RunRequest& request);
     void queued(const std::vector<std::string>& ids);
-    /// With no sizes if the request cannot be planned.
+    /// The estimate is empty if the request cannot be planned.
     void estimated(const Estimate& estimate);
 
 private:
@@ -33,12 +32,12 @@ private:
     Session& session_;
     bool tuning_;
     RunRequest request_;
-    Json estimated_;  ///< What the estimate on show was made for.
+    Json estimated_;  ///< The inputs of the current estimate.
     std::shared_ptr<const RunPlan> plan_;
     Task planning_{nullptr, Task::Stale::Finish};
     SettingsForm* form_;
     QComboBox* model_;
-    std::map<std::string, QComboBox*> sources_;  ///< By role.
+    std::map<std::string, QComboBox*> sources_;  ///< Keyed by role, such as "train".
     std::map<std::string, QComboBox*> bases_;
     QComboBox* preset_;
     QLineEdit* name_ = makeField("Name");
@@ -49,10 +48,10 @@ private:
     QPushButton* jobs_ = makeButton("Train on other machines", "link");
 };
 
-// A request as the choices of the Train page, and back.
+// These functions convert a request to the choices of the Train page, and back.
 Json requestChoices(const RunRequest& request);
 RunRequest requestFromChoices(const Json& choices);
-/// The command that makes such a request.
+/// Returns the shell command that trains the request.
 std::string trainCommand(const Path& workspace, const RunRequest& request);
 
 }  // namespace lexiscope

@@ -7,13 +7,11 @@
 #include "core/runs/exchange.h"
 #include "core/runs/run_report.h"
 #include "views/pages/bundle_actions.h"
-#include "views/pages/page.h"
 #include "views/pages/starter.h"
 
 namespace lexiscope {
 
-RunsCard::RunsCard(Session& session, TableFigure* table)
-    : Card("Runs", table), session_(session), table_(table), action_(new BackgroundAction(session)) {
+RunsCard::RunsCard(Session& session, TableFigure* table) : Card("Runs", table), session_(session), table_(table) {
     setCaption("Queued runs train one at a time, oldest first");
     more_->setMenu(makeMoreMenu());
     duplicate_->setToolTip("Copy this run's settings into the form, to change and train again");
@@ -32,10 +30,6 @@ RunsCard::RunsCard(Session& session, TableFigure* table)
     };
     connect(stop_, &QPushButton::clicked, this, onChosen(requestStop));
     connect(resume_, &QPushButton::clicked, this, onChosen(requeueRun));
-    connect(open_, &QPushButton::clicked, this, [this] {
-        Q_EMIT session_.navigate({homePageOf(chosen_), {chosen_.id}});
-    });
-    connect(duplicate_, &QPushButton::clicked, this, [this] { Q_EMIT duplicateWanted(Run(chosen_)); });
     connect(table_, &TableFigure::picked, this, [this](int row) { Q_EMIT picked(session_.runs().at(row).id); });
 }
 
@@ -57,12 +51,8 @@ QMenu* RunsCard::makeMoreMenu() {
 void RunsCard::showRuns(const std::optional<Run>& chosen) {
     chosen_ = chosen.value_or(Run{.status = Status::Finished});
     Table table{{"Name", "Model", "State", "Note"}};
-    std::vector<int> colours;
-    for (const Run& run : session_.runs()) {
-        table.rows.push_back({run.name, run.model, runHeadline(run), run.note});
-        colours.push_back(run.colour);
-    }
-    table_->setTable(table, colours);
+    for (const Run& run : session_.runs()) table.rows.push_back({run.name, run.model, runHeadline(run), run.note});
+    table_->setTable(table, coloursOf(session_.runs()));
     if (chosen) table_->setCurrentRow(static_cast<int>(session_.run(chosen->id) - session_.runs().data()));
     chosen ? showFigure() : showMessage("No runs yet.");
 

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "views/pages/background_action.h"
+#include "views/pages/page.h"
 #include "views/widgets/card.h"
 #include "views/widgets/table_figure.h"
 
 namespace lexiscope {
 
-/// The queue and all other runs, with what can be done to the chosen one.
+/// Lists all runs, with buttons that act on the chosen one.
 class RunsCard : public Card {
     Q_OBJECT
 
@@ -28,11 +29,13 @@ private:
     Session& session_;
     Run chosen_;
     TableFigure* table_;
-    BackgroundAction* action_;
+    BackgroundAction* action_ = new BackgroundAction(session_);
     QPushButton* stop_ = makeButton("Stop");
     QPushButton* resume_ = makeButton("Resume");
-    QPushButton* open_ = makeButton("Open");
-    QPushButton* duplicate_ = makeButton("Duplicate");
+    QPushButton* open_ = makeButton("Open", "", [this] {
+        Q_EMIT session_.navigate({homePageOf(chosen_), {chosen_.id}});
+    });
+    QPushButton* duplicate_ = makeButton("Duplicate", "", [this] { Q_EMIT duplicateWanted(Run(chosen_)); });
     QPushButton* more_ = makeButton("More…");
     QMenu* exportMenu_ = nullptr;
 };

@@ -17,15 +17,16 @@ namespace lexiscope {
 namespace {
 
 CurveData lossCurves(const Curves& curves, const Run& run) {
-    CurveData data{
-        .xTitle = "epoch", .yTitle = "nats each", .xAtLeast = run.summary.epoch / std::max(0.02, run.summary.fraction)};
+    CurveData data{.xTitle = "epoch",
+                   .yTitle = "loss (nats)",
+                   .xAtLeast = run.summary.epoch / std::max(0.02, run.summary.fraction)};
     for (const auto& [metric, label] : {std::pair{"train/loss", "training"},
                                         {"valid/loss", "validation"},
                                         {"valid/masked_loss", "masked tokens"},
                                         {"valid/next_sentence_loss", "next sentence"},
                                         {"valid/forward_perplexity", "forward"},
                                         {"valid/backward_perplexity", "backward"}}) {
-        // Two objectives are validated apart, and so are two directions.
+        // If the validation loss is recorded for each objective or each direction, plot those in place of the total.
         if ((curves.contains("valid/masked_loss") || curves.contains("valid/forward_perplexity")) &&
             std::string_view(metric) == "valid/loss")
             continue;
@@ -45,7 +46,7 @@ CurveData lossCurves(const Curves& curves, const Run& run) {
     return data;
 }
 
-/// A task's latest scores, and then the run's warnings.
+/// Returns a task's latest scores, followed by the run's warnings.
 QString remarksOn(const Curves& curves, const Run& run) {
     std::vector<std::string> lines;
     for (const char* role : {"valid/", "test/"}) {
@@ -61,9 +62,9 @@ QString remarksOn(const Curves& curves, const Run& run) {
     return qString(join(lines, " "));
 }
 
-/// What to show in place of a curve for a model that takes no steps.
+/// Returns the text that replaces the loss curve of a count-based model.
 QString countedSummary(const Curves& curves, const Run& run) {
-    std::vector<std::string> lines{"A counting model takes no steps, so it has no curve."};
+    std::vector<std::string> lines{"A count-based model takes no gradient steps, so it has no curve."};
     for (const char* metric : {"valid/perplexity", "test/perplexity"}) {
         if (curves.contains(metric))
             lines.push_back(
@@ -75,24 +76,16 @@ QString countedSummary(const Curves& curves, const Run& run) {
 
 }  // namespace
 
-TrainPage::TrainPage(Session& session)
-    : Page(session, "train", "Train", "What does a model learn, epoch by epoch?"),
-      newRun_(new NewRunCard(session)),
-      runs_(new RunsCard(session)),
-      watchField_(fieldForText("Words to watch", "Words to watch, separated by commas", "")) {
+TrainPage::TrainPage(Session& session) : Page(session, "train", "Train", "What does a model learn, epoch by epoch?") {
     watchedCard_->setCaption("Each word's three nearest at every snapshot · epoch 0 is untrained");
-    watchedCard_->addAbove(watchField_);
+    watchedCard_->addAbove(fieldForText("Words to watch", "Words to watch, separated by commas", ""));
     setFocusProxy(nullptr);
 
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
     grid->setSpacing(14);
     grid->addWidget(newRun_, 0, 0);
-    auto* column = new QVBoxLayout;
-    column->addWidget(lossCard_, 6);
-    column->addWidget(watchedCard_, 7);
-    column->addWidget(runs_, 6);
-    grid->addLayout(column, 0, 1);
+    grid->addLayout(makeColumn({{lossCard_, 6}, {watchedCard_, 7}, {runs_, 6}}), 0, 1);
     grid->setColumnStretch(0, 1);
     grid->setColumnStretch(1, 2);
 
@@ -133,8 +126,7 @@ void TrainPage::refresh() {
     if (shown.empty()) {
         lossCard_->setCaption({});
         lossCard_->showMessage("Press Train, and the loss is drawn here as it falls.");
-        watchedCard_->showMessage("Neighbours appear here after each epoch.");
-        return;
+        return watchedCard_->showMessage("Neighbours appear here after each epoch.");
     }
     showLoss(shown.front());
     showWatched(shown.front());
@@ -146,10 +138,8 @@ void TrainPage::showLoss(const Run& run) {
         caption += fmt::format(" · {} tokens a second", withCommas(std::llround(run.summary.tokensPerSecond)));
     lossCard_->setCaption(qString(caption));
     if (run.corpora.empty()) return lossCard_->showMessage("This model was trained elsewhere, so it has no curve.");
-    if (run.summary.epoch == 0) {
-        return run.message.empty() ? lossCard_->showMessage("Training has not begun.")
-                                   : lossCard_->showMessage(qString(run.message), "error");
-    }
+    if (run.summary.epoch == 0 && run.message.empty()) return lossCard_->showMessage("Training has not begun.");
+    if (run.summary.epoch == 0) return lossCard_->showMessage(qString(run.message), "error");
     lossCard_->load(
         {run.id, run.colour, run.summary.seconds, statusName(run.status), theme().dark},
         [folder = session().folder(), id = run.id](const Progress&) {
@@ -179,8 +169,7 @@ void TrainPage::showWatched(const Run& run) {
 }
 
 std::vector<std::string> TrainPage::commands() const {
-    const RunRequest request = isVisible() ? newRun_->request() : requestFromChoices(state().choices);
-    return {trainCommand(session().folder(), request)};
+    return {trainCommand(session().folder(), isVisible() ? newRun_->request() : requestFromChoices(state().choices))};
 }
 
 }  // namespace lexiscope

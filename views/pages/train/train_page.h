@@ -13,7 +13,7 @@ public:
     explicit TrainPage(Session& session);
     std::vector<std::string> commands() const override;
     std::string caveat() const override { return {}; }
-    /// One run: the chosen one, or else the newest.
+    /// Returns one run: the chosen one, or else the newest.
     std::vector<Run> shownRuns() const override;
     void pickRun(const std::string& id) override;
 
@@ -23,13 +23,12 @@ private:
     void showWatched(const Run& run);
     void duplicate(const Run& run);
 
-    NewRunCard* newRun_;
-    RunsCard* runs_;
+    NewRunCard* newRun_ = new NewRunCard(session());
+    RunsCard* runs_ = new RunsCard(session());
     CurvePlot* loss_ = new CurvePlot;
     TableFigure* watched_ = new TableFigure(-1);
     Card* lossCard_ = new Card("Loss", loss_, Task::Stale::Finish);
     QueryCard* watchedCard_ = new QueryCard("Watched words", watched_, Task::Stale::Finish);
-    QLineEdit* watchField_;
 };
 
 }  // namespace lexiscope

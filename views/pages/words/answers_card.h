@@ -6,7 +6,7 @@
 
 namespace lexiscope {
 
-/// What the answers mean for the rest of the page.
+/// What the other cards of the page need to know about the answers.
 struct AnswerSummary {
     std::string text;     ///< The query that was answered, which may be the worked example.
     std::string subject;  ///< The word to show in its corpus: the first answer of a sum, or the word asked about.
@@ -14,7 +14,7 @@ struct AnswerSummary {
     std::vector<std::string> suggestions;
 };
 
-/// The best answers of each run, side by side.
+/// Shows each run's nearest neighbours or analogy answers, side by side.
 class AnswersCard : public QueryCard {
     Q_OBJECT
 

@@ -22,14 +22,11 @@ HeatData heatOf(const CountExcerpt& excerpt, QStringList columns, const Vector& 
 }  // namespace
 
 CountsPanel::CountsPanel() {
-    window_->setAccessibleName("Window");
-    window_->setRange(1, 10);
     window_->setPageStep(1);
     countsCard_->addBelow(windowRow_);
     countsCard_->lead({weightsCard_, factorsCard_, arithmeticCard_, sentencesCard_});
     setLayout(makeColumn({{sharedRow({countsCard_, weightsCard_, factorsCard_}, {2, 2, 1}), 3},
                           {sharedRow({arithmeticCard_, sentencesCard_, documentsCard_}, {1, 1, 1}), 2}}));
-    connect(window_, &QSlider::valueChanged, this, [this](int window) { Q_EMIT chosen({{"window", window}}); });
     for (const HeatMap* map : {counts_, weights_})
         connect(map, &HeatMap::picked, this, [this](int y, int x) { Q_EMIT chosen({{"row", y}, {"column", x}}); });
 }
@@ -57,16 +54,16 @@ void CountsPanel::showExcerpt(const CountExcerpt& excerpt, const Run& run) {
     windowLabel_->setText(
         qString(fmt::format("±{}{}", window, window == trained ? "" : fmt::format(", trained with ±{}", trained))));
 
-    countsCard_->setCaption(qString(fmt::format("{} · {} · {}", run.name,
-                                                window > 0 ? "words by the words near them" : "words by documents",
-                                                excerpt.whole ? "whole" : "an excerpt")));
+    countsCard_->setCaption(
+        qString(fmt::format("{} · {} · {}", run.name, window > 0 ? "word–context counts" : "term–document counts",
+                            excerpt.whole ? "whole" : "an excerpt")));
     using enum Counted::Recipe::Weighting;
     const auto weighting = excerpt.recipe().weighting;
     weightsCard_->setTitle(qString(excerpt.weightingName()));
     weightsCard_->setCaption(weighting == Ppmi    ? "How much more often than chance, in bits"
                              : weighting == TfIdf ? "High for a word that few documents have"
                                                   : "This run takes the counts as they are");
-    factorsCard_->setCaption(excerpt.whole ? "The strongest directions" : "Of this excerpt alone");
+    factorsCard_->setCaption(excerpt.whole ? "The top singular vectors" : "Of this excerpt alone");
     QStringList strengths;
     for (const double value : excerpt.singularValues) strengths << qString(fmt::format("σ = {:.3g}", value));
     factors_->setData(heatOf(excerpt, strengths, excerpt.factors, 2));
@@ -89,7 +86,7 @@ void CountsPanel::showCell(const Answer<CountExcerpt>& excerpt, const Run& run, 
         [=](const Progress&) { return excerpt->sentences(cell.y(), cell.x(), sentencesShown); },
         [this, colour = run.colour](Concordance found) {
             sentencesCard_->setCaption(
-                qString(found.total == 0 ? "They never meet" : countOf(found.total, "use") + " of the row's word"));
+                qString(found.total == 0 ? "They never co-occur" : countOf(found.total, "use") + " of the row's word"));
             sentences_->setUses(std::move(found), colour);
         });
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QPoint>
-#include <QSlider>
 
 #include "core/queries/words/counts.h"
 #include "views/pages/panel.h"
@@ -13,7 +12,8 @@
 
 namespace lexiscope {
 
-/// A counted run's table as counts, weights and SVD, with the arithmetic and the sentences of one cell.
+/// Shows a count-based run's co-occurrence matrix as counts, weights and SVD factors, with the arithmetic and the
+/// sentences behind one cell.
 class CountsPanel : public Panel {
 public:
     CountsPanel();
@@ -24,7 +24,7 @@ private:
     void showCell(const Answer<CountExcerpt>& excerpt, const Run& run, QPoint cell);
     void searchFor(const Inquiry& inquiry);
 
-    QSlider* window_ = new QSlider(Qt::Horizontal);
+    QSlider* window_ = makeSlider("Window", 1, 10, [this](int window) { Q_EMIT chosen({{"window", window}}); });
     QLabel* windowLabel_ = makeLabel({}, "caption");
     QWidget* windowRow_ = wrapLayout(makeRow({makeLabel("Window", "caption"), window_, windowLabel_}, 12));
     HeatMap* counts_ = new HeatMap(HeatMap::Outline::Cell);

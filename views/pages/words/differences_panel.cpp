@@ -14,16 +14,10 @@ constexpr size_t rowsRanked = 500;
 }  // namespace
 
 DifferencesPanel::DifferencesPanel(Session& session)
-    : session_(session),
-      secondSeed_(makeButton("Train a second seed", "link",
-                             [this] {
-                                 action_->enqueue(seedTwinRequest(asked_.runs.front(), asked_.runs.back()), nullptr,
-                                                  [this](const std::vector<std::string>&) {
-                                                      action_->say("It appears here when it has finished.");
-                                                  });
-                             })),
-      control_(makeButton("Train the control", "link", [this] {
-          Q_EMIT chosen({{"control", "yes"}});
+    : session_(session), secondSeed_(makeButton("Train a second seed", "link", [this] {
+          action_->enqueue(
+              seedTwinRequest(asked_.runs.front(), asked_.runs.back()), nullptr,
+              [this](const std::vector<std::string>&) { action_->say("It appears here when it has finished."); });
       })) {
     control_->setToolTip("Train both models again on their shuffled texts, to see how much change is chance");
     control_->hide();

@@ -13,7 +13,7 @@
 
 namespace lexiscope {
 
-/// The words whose neighbours differ most between the first two runs, beside what chance does.
+/// Ranks the words whose neighbours differ most between the first two runs, and compares that with chance variation.
 class DifferencesPanel : public Panel {
 public:
     explicit DifferencesPanel(Session& session);
@@ -31,7 +31,7 @@ private:
     QComboBox* neighbours_ = comboFor("neighbors", "Neighbours compared");
     QComboBox* leastCount_ = comboFor("min-count", "Least count");
     QPushButton* secondSeed_;
-    QPushButton* control_;
+    QPushButton* control_ = makeButton("Train the control", "link", [this] { Q_EMIT chosen({{"control", "yes"}}); });
     TableFigure* ranking_ = new TableFigure;
     ScatterPlot* cloud_ = new ScatterPlot;
     TableFigure* lists_ = new TableFigure(-1);
@@ -42,7 +42,7 @@ private:
     Card* listsCard_ = new Card("Neighbours", lists_);
     QueryCard* linesCard_ = new QueryCard("In both corpora", bothLines_, Task::Stale::Finish);
     Inquiry asked_;
-    // What the figures show, until the next answer replaces both.
+    // The comparison that the figures show, and its inquiry. The next answer replaces both.
     std::shared_ptr<const SpaceComparison> found_;
     Inquiry answered_;
     std::optional<size_t> word_;

@@ -8,7 +8,7 @@
 
 namespace lexiscope {
 
-/// A query's answers, its subject's lines in the corpus, and the map.
+/// Shows a query's answers, a concordance of its main word, and the map of the embeddings.
 class ExplorePanel : public Panel {
 public:
     ExplorePanel();

@@ -7,7 +7,7 @@
 namespace lexiscope {
 namespace {
 
-/// A row for each length, after one for the pieces that are no n-grams.
+/// Returns a row for each n-gram length, after a row for any subwords that are not n-grams.
 std::vector<TokenRow> gramRows(const PieceShares& found, int colour) {
     const double most = std::ranges::max(found.shares, {}, &PieceShares::Share::share).share;
     std::map<qsizetype, TokenRow> byLength;
@@ -34,19 +34,18 @@ GramsPanel::GramsPanel() {
 }
 
 void GramsPanel::ask(const Inquiry& inquiry) {
-    tilesCard_->ask<PieceShares>(inquiry.request({inquiry.choice("inside")}), [this, run = inquiry.runs.front()](
-                                                                                  const Answer<PieceShares>& shares) {
-        const PieceShares& found = *shares;
+    const auto show = [this, run = inquiry.runs.front()](const Answer<PieceShares>& found) {
         tilesCard_->setCaption(
-            qString(fmt::format("{} · the vector of {}{} is {} of these", run.name, inQuotes(found.word),
-                                found.unseen ? ", which it never saw," : "", found.combination)));
+            qString(fmt::format("{} · the vector of {}{} is {} of these", run.name, inQuotes(found->word),
+                                found->unseen ? ", which it never saw," : "", found->combination)));
         tilesCard_->setNote(
-            "A share is a piece's part of their sum, along that sum. Shares add up to 100%, and one that pulls the "
-            "other way is negative.");
-        tiles_->setRows(gramRows(found, run.colour));
-        sharesCard_->setCaption("The common words nearest to the piece alone");
-        shares_->setTable(found.table());
-    });
+            "A share is a subword's projection onto the sum of all. Shares add up to "
+            "100%, and one that points the other way is negative.");
+        tiles_->setRows(gramRows(*found, run.colour));
+        sharesCard_->setCaption("The common words nearest to the subword alone");
+        shares_->setTable(found->table());
+    };
+    tilesCard_->ask<PieceShares>(inquiry.request({inquiry.choice("inside")}), show);
 }
 
 }  // namespace lexiscope

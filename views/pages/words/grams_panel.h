@@ -8,7 +8,7 @@
 
 namespace lexiscope {
 
-/// A word's character n-grams, with each one's share of its vector.
+/// Shows a word's character n-grams, and how much each contributes to its embedding.
 class GramsPanel : public Panel {
 public:
     GramsPanel();

@@ -1,7 +1,5 @@
 #include "views/pages/words/list_panel.h"
 
-#include <QFileDialog>
-
 #include "core/queries/words/similarity.h"
 #include "core/queries/words/word_group.h"
 #include "views/widgets/task.h"
@@ -9,16 +7,15 @@
 namespace lexiscope {
 
 ListPanel::ListPanel() {
-    cosinesCard_->addBelow(wrapLayout(makeRow({makeButton("Open a list…", "link", [this] { openList(); }), nullptr})));
+    const auto read = [this](const std::string& path) {
+        const auto failure = failureOf([&] { Q_EMIT chosen({{"list", join(readWordList(path), ", ")}}); });
+        if (failure) cosinesCard_->setNote(qString(*failure), "error");
+    };
+    QPushButton* open =
+        makeFileButton("Open a list…", "link", "Open words between commas, or on lines of their own", read);
+    cosinesCard_->addBelow(wrapLayout(makeRow({open, nullptr})));
     cosinesCard_->lead({map_});
     setLayout(sharedRow({cosinesCard_, map_}, {1, 1}));
-}
-
-void ListPanel::openList() {
-    const QString path = QFileDialog::getOpenFileName(this, "Open words between commas, or on lines of their own");
-    if (path.isEmpty()) return;
-    const auto failure = failureOf([&] { Q_EMIT chosen({{"list", join(readWordList(path.toStdString()), ", ")}}); });
-    if (failure) cosinesCard_->setNote(qString(*failure), "error");
 }
 
 void ListPanel::ask(const Inquiry& inquiry) {

@@ -6,15 +6,13 @@
 
 namespace lexiscope {
 
-/// Chosen words: the cosines between them, the odd one out, and a map of them alone.
+/// Shows a list of words: their cosine similarities, the odd one out, and a map of those words alone.
 class ListPanel : public Panel {
 public:
     ListPanel();
     void ask(const Inquiry& inquiry) override;
 
 private:
-    void openList();
-
     HeatMap* cosines_ = new HeatMap;
     QueryCard* cosinesCard_ = new QueryCard("Similarity", cosines_);
     MapCard* map_ = new MapCard(*this, MapCard::Scope::List);

@@ -26,22 +26,15 @@ MapCard::MapCard(lexiscope::Panel& panel, Scope scope, ScatterPlot* scatter)
     : QueryCard(scope == Scope::List ? "Map of the list" : "Map", scatter),
       scope_(scope),
       scatter_(scatter),
-      kind_(new Chips("Projection", projectionsFor(scope),
-                      [this, &panel](const std::string& kind) {
-                          Q_EMIT panel.chosen({{projectionKey(), kind}});
-                      })),
+      kind_(new Chips("Projection", projectionsFor(scope), panel.setterOf(projectionKey()))),
       size_(panel.comboFor("words", "Words on the map")),
       clusters_(panel.comboFor("clusters", "Clusters")),
-      seed_(panel.comboFor("map-seed", "Seed of the map")),
-      formulaRow_(wrapLayout(
-          makeRow({makeLabel("Across", "caption"), formulas_[0], makeLabel("Up", "caption"), formulas_[1]}))) {
+      seed_(panel.comboFor("map-seed", "Seed of the map")) {
     scatter_->setAccessibleDescription(
         "Arrow keys pan, plus and minus zoom, 0 goes back, and Enter lists the words in view.");
     addAbove(wrapLayout(makeRow({kind_, nullptr})));
     addAbove(formulaRow_);
-    QHBoxLayout* below = makeRow({size_, clusters_, seed_, slider_, nullptr});
-    below->setStretch(3, 100);
-    addBelow(wrapLayout(below));
+    addBelow(wrapLayout(makeRow({size_, clusters_, seed_, {slider_, 100}, nullptr})));
     size_->setVisible(scope == Scope::Frequent);
     clusters_->setToolTip("Shift and a drag on the map make a word list of what they circle.");
     for (size_t axis = 0; axis < 2; ++axis) {
@@ -88,8 +81,8 @@ void MapCard::showMap(const Inquiry& inquiry, const Words& list) {
                                            {"list", list},
                                            {axisKeys[0], inquiry.choice(axisKeys[0])},
                                            {axisKeys[1], inquiry.choice(axisKeys[1])}});
-    CardRequest timeless = request;
-    timeless.given.erase("epoch");
+    CardRequest withoutEpoch = request;
+    withoutEpoch.given.erase("epoch");
     request.given["clusters"] = inquiry.count("clusters", 0, 0, paletteSize);
     showControls(request.given);
     const Json key = signatureOf<MapQuery>().key(request);
@@ -115,7 +108,7 @@ void MapCard::showMap(const Inquiry& inquiry, const Words& list) {
         return MapDrawing(answer<MapQuery>(*own[0].cache, own[0], progress, onFrame), run);
     };
     compute<MapQuery>({request}, {}, draw,
-                      [this, axes = signatureOf<MapQuery>().key(timeless)](const MapDrawing& drawing) {
+                      [this, axes = signatureOf<MapQuery>().key(withoutEpoch)](const MapDrawing& drawing) {
                           showDrawing(drawing, axes);
                       });
 }

@@ -8,7 +8,7 @@
 
 namespace lexiscope {
 
-/// The map of the first run's words, with its controls. It speaks through the panel that holds it.
+/// Shows a two-dimensional projection of the first run's embeddings. Its controls emit the signals of `panel`.
 class MapCard : public QueryCard {
 public:
     enum class Scope { Frequent, List };
@@ -28,11 +28,12 @@ private:
     QComboBox* clusters_;
     QComboBox* seed_;
     std::array<QLineEdit*, 2> formulas_{makeField("Horizontal axis"), makeField("Vertical axis")};
-    QWidget* formulaRow_;
+    QWidget* formulaRow_ =
+        wrapLayout(makeRow({makeLabel("Across", "caption"), formulas_[0], makeLabel("Up", "caption"), formulas_[1]}));
     EpochSlider* slider_ = new EpochSlider;
     std::function<std::string(size_t)> wordAt_;  ///< Empty while the map is settling.
-    Json settling_;  ///< The key of the latest request, whose frames are the only ones to show.
-    Json axes_;      ///< What the axes on show depend on.
+    Json settling_;  ///< The key of the latest request. Frames of earlier requests are dropped.
+    Json axes_;      ///< The inputs that determine the axes. The view is kept while they stay the same.
 };
 
 }  // namespace lexiscope

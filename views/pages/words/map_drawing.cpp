@@ -1,6 +1,5 @@
 #include "views/pages/words/map_drawing.h"
 
-#include <QElapsedTimer>
 #include <QPointF>
 
 namespace lexiscope {
@@ -10,7 +9,7 @@ QPointF toPoint(Point point) {
     return {point.x, point.y};
 }
 
-/// The places of a, b, c and b - a + c.
+/// Returns the projections of a, b, c and b - a + c.
 std::array<QPointF, 4> parallelogram(const WordVectors& vectors, const Plane& plane,
                                      const std::array<WordId, 3>& words) {
     const auto at = [&](size_t i) { return toPoint(plane.project(vectors.unit(words.at(i)))); };
@@ -43,12 +42,12 @@ MapDrawing::MapDrawing(Answer<MapQuery> answer, const Run& run)
         const auto analogy = subject ? subject->query.analogy() : std::nullopt;
         if (analogy && map.kind != MapKind::Formulas) showAnalogy(cloud, *found, *analogy, *plane);
     }
-    // The slider names the epoch. In the caption it could add a line, and so move the map.
+    // The caption omits the epoch, which the slider shows: a caption that wrapped would move the map.
     caption = fmt::format("{} · {} · {}", run.name, map.method, countOf(map.words.size(), "word"));
     note = fmt::format("Flat maps distort: this one keeps {:.0f}% of a word's ten true nearest.{}{} {}",
                        100 * preserved, map.plane ? "" : " The sizes of groups and the gaps between them mean little.",
                        map.clusters.empty() ? "" : " Colours are k-means clusters in the full space.", map.warning);
-    // Among so few words, every other word is one of the ten.
+    // With 11 words or fewer, every other word is among the ten nearest, so the percentage says nothing.
     if (map.words.size() <= 11) note = "Flat maps distort. " + map.warning;
 }
 

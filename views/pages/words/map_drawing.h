@@ -8,7 +8,7 @@
 
 namespace lexiscope {
 
-/// A map of words with its query on it, ready to show. It is made off the window's thread.
+/// A map of words with the query marked on it. It is built in the background, ready to show.
 struct MapDrawing {
     MapDrawing(Answer<MapQuery> answer, const Run& run);
 

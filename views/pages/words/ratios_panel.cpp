@@ -12,14 +12,14 @@ RatiosPanel::RatiosPanel() {
 void RatiosPanel::ask(const Inquiry& inquiry) {
     ratiosCard_->ask<CountRatios>(
         inquiry.request(unlessBlank(inquiry.choice("inside")), {{"cells", true}}),
-        [this, run = inquiry.runs.front()](const Answer<CountRatios>& ratios) {
-            const CountRatios& found = *ratios;
-            ratiosCard_->setCaption(qString(fmt::format("{} · how likely a probe word k is near {} and near {}",
-                                                        run.name, inQuotes(found.words[0]), inQuotes(found.words[1]))));
+        [this, run = inquiry.runs.front()](const Answer<CountRatios>& found) {
+            ratiosCard_->setCaption(
+                qString(fmt::format("{} · how likely a probe word k is near {} and near {}", run.name,
+                                    inQuotes(found->words[0]), inQuotes(found->words[1]))));
             ratiosCard_->setNote(
                 "A ratio far from 1 sets the two apart. Probes that you do not type are picked for showing this well.");
-            ratios_->setTable(found.ratios);
-            showFit(found, run.colour);
+            ratios_->setTable(found->ratios);
+            showFit(*found, run.colour);
         });
 }
 

@@ -9,7 +9,7 @@
 
 namespace lexiscope {
 
-/// GloVe's ratios of probabilities for two words, and its fit to their counts.
+/// Shows GloVe's ratios of co-occurrence probabilities for two words, and its fit to their log counts.
 class RatiosPanel : public Panel {
 public:
     RatiosPanel();

@@ -1,7 +1,5 @@
 #include "views/pages/words/scores_panel.h"
 
-#include <QFileDialog>
-
 #include "core/queries/words/scores.h"
 #include "core/text/builtin.h"
 #include "views/theme/theme.h"
@@ -9,7 +7,8 @@
 namespace lexiscope {
 namespace {
 
-/// For analogies, a row for each section and a column for each run. For rated pairs, a row for each run.
+/// Merges the runs' scores. Analogies get a row for each section and a column for each run; rated pairs get a row for
+/// each run.
 Table scoresByRun(bool analogies, const Words& names, const std::vector<Table>& scores) {
     Table table{analogies ? Words{"Section", "Questions"} : scores[0].columns};
     if (!analogies) {
@@ -29,18 +28,9 @@ Table scoresByRun(bool analogies, const Words& names, const std::vector<Table>& 
 
 }  // namespace
 
-ScoresPanel::ScoresPanel(const Path& workspace)
-    : sources_(availableSets(workspace)),
-      source_(makeCombo("Evaluation set",
-                        [this](const std::string& source) {
-                            Q_EMIT chosen({{"set", source}});
-                        })),
-      restriction_(comboFor("restrict-vocab", "Candidate words")) {
+ScoresPanel::ScoresPanel(const Path& workspace) : sources_(availableSets(workspace)) {
     source_->setMinimumContentsLength(15);
-    QPushButton* open = makeButton("Open a file…", "link", [this] {
-        const QString path = QFileDialog::getOpenFileName(this, "Open analogies or rated word pairs");
-        if (!path.isEmpty()) Q_EMIT chosen({{"set", path.toStdString()}});
-    });
+    QPushButton* open = makeFileButton("Open a file…", "link", "Open analogies or rated word pairs", setterOf("set"));
     scoresCard_->addAbove(wrapLayout(makeRow({source_, restriction_, open, nullptr})));
     scoresCard_->lead({failuresCard_});
     setLayout(makeColumn({allCard_, {sharedRow({scoresCard_, failuresCard_}, {1, 1}), 1}}));
@@ -109,11 +99,8 @@ void ScoresPanel::showFailures() {
         shown.rows.push_back(first_.failures.rows[i]);
         queries_.push_back(first_.failureQueries[i]);
     }
-    if (analogies_) {
-        // The section is chosen in the scores, and the question needs the room.
-        shown.columns.erase(shown.columns.begin());
-        for (auto& row : shown.rows) row.erase(row.begin());
-    }
+    // The scores table already shows the section, and the question needs the room.
+    if (analogies_) shown.eraseColumn(first_.failures.columns.front());
     const std::string what = !analogies_
                                  ? "pairs, the worst ranked first"
                                  : countOf(shown.rows.size(), "wrong answer") + (oneSection ? " in " + section : "");

@@ -9,7 +9,7 @@
 
 namespace lexiscope {
 
-/// Scores of the runs on every set at hand; then on one set in detail, with the first run's failures.
+/// Scores the runs on every available evaluation set, and on one set in detail, with the first run's failures.
 class ScoresPanel : public Panel {
 public:
     explicit ScoresPanel(const Path& workspace);
@@ -21,8 +21,8 @@ private:
 
     bool analogies_ = true;
     std::vector<std::string> sources_;
-    QComboBox* source_;
-    QComboBox* restriction_;
+    QComboBox* source_ = makeCombo("Evaluation set", setterOf("set"));
+    QComboBox* restriction_ = comboFor("restrict-vocab", "Candidate words");
     TableFigure* all_ = new TableFigure;
     QueryCard* allCard_ = new QueryCard("On common items", all_);
     TableFigure* scores_ = new TableFigure;
@@ -31,7 +31,7 @@ private:
     Card* failuresCard_ = new Card("Failures", failures_);
     VectorEvaluation first_;
     std::string firstName_;
-    std::vector<std::string> queries_;  ///< One for each row of failures on show.
+    std::vector<std::string> queries_;  ///< The query of each row in the table of failures.
 };
 
 }  // namespace lexiscope

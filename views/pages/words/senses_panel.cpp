@@ -7,7 +7,7 @@ namespace lexiscope {
 
 SensesPanel::SensesPanel() {
     setLayout(makeRow({card_}));
-    connect(bars_, &BarColumns::picked, this, [this](const std::string& word) { Q_EMIT chosen({{"inside", word}}); });
+    connect(bars_, &BarColumns::picked, this, setterOf("inside"));
 }
 
 void SensesPanel::ask(const Inquiry& inquiry) {

@@ -6,7 +6,7 @@
 
 namespace lexiscope {
 
-/// The neighbours of each sense of a word.
+/// Shows the nearest neighbours of each sense of a word.
 class SensesPanel : public Panel {
 public:
     SensesPanel();

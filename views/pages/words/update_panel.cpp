@@ -4,14 +4,7 @@
 
 namespace lexiscope {
 
-UpdatePanel::UpdatePanel()
-    : nextPair_(makeButton("Next context word", "link",
-                           [this] {
-                               Q_EMIT chosen({{"pair", shown_.pair + 1}});
-                           })),
-      redraw_(makeButton("Draw other noise", "link", [this] {
-          Q_EMIT chosen({{"noise", shown_.seed + 1}});
-      })) {
+UpdatePanel::UpdatePanel() {
     sentenceCard_->addBelow(wrapLayout(makeRow({nextPair_, redraw_, nullptr}, 14)));
     sentenceCard_->lead({questionsCard_, vectorCards_[0], vectorCards_[1], vectorCards_[2]});
     setLayout(makeColumn({{sharedRow({sentenceCard_, questionsCard_}, {2, 3}), 6},
@@ -78,8 +71,8 @@ void UpdatePanel::showVectors(const UpdateSteps& steps) {
         vectors_.at(i)->setData(heat.at(i));
     }
     vectorCards_[0]->setCaption(
-        qString(shown < dimension ? fmt::format("The first {} of {} numbers", shown, dimension) : "All their numbers"));
-    vectorCards_[1]->setCaption("Rate × error × partner, on its own colour scale");
+        qString(shown < dimension ? fmt::format("The first {} of {} dimensions", shown, dimension) : "All dimensions"));
+    vectorCards_[1]->setCaption("Learning rate × error × other vector, on its own scale");
     vectorCards_[2]->setCaption("Before, plus the step");
 }
 

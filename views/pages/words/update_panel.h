@@ -10,7 +10,7 @@
 
 namespace lexiscope {
 
-/// One update of skip-gram or CBOW, step by step.
+/// Shows one SGD update of skip-gram or CBOW, step by step.
 class UpdatePanel : public Panel {
 public:
     UpdatePanel();
@@ -27,8 +27,12 @@ private:
     Card* questionsCard_ = new Card("2 · Scores and errors", questions_);
     std::array<Card*, 3> vectorCards_{new Card("3 · Vectors before", vectors_[0]),
                                       new Card("4 · The step", vectors_[1]), new Card("5 · After", vectors_[2])};
-    QPushButton* nextPair_;
-    QPushButton* redraw_;
+    QPushButton* nextPair_ = makeButton("Next context word", "link", [this] {
+        Q_EMIT chosen({{"pair", shown_.pair + 1}});
+    });
+    QPushButton* redraw_ = makeButton("Redraw negative samples", "link", [this] {
+        Q_EMIT chosen({{"noise", shown_.seed + 1}});
+    });
     UpdateSteps::Choice shown_;
 };
 

@@ -15,7 +15,7 @@ WordCompleter::WordCompleter(QLineEdit* field) : QCompleter(field), field_(field
     setWidget(field);
     setCompletionMode(UnfilteredPopupCompletion);
     popup()->setObjectName("completions");
-    popup()->setItemDelegate(new QStyledItemDelegate(this));  // the usual one ignores the theme
+    popup()->setItemDelegate(new QStyledItemDelegate(this));  // the default delegate ignores the theme
     popup()->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     connect(field, &QLineEdit::textEdited, this, &WordCompleter::offer);
     connect(field, &QLineEdit::returnPressed, this, [this] {
@@ -36,7 +36,7 @@ void WordCompleter::offer() {
             QStringList found;
             if (prefix.size() < 2 || inquiry.runs.empty()) return found;
             const auto vectors = inquiry.cache->model<WordVectors>(inquiry.runs.front());
-            // A whole word is answered as it stands, and the list would hide the answers.
+            // Offer nothing for a complete word, since the popup would hide its answers.
             if (vectors->find(prefix)) return found;
             std::vector<std::string> words = completions(vectors->vocabulary().words, prefix, 6);
             if (words.empty())

@@ -9,7 +9,7 @@
 
 namespace lexiscope {
 
-/// Offers a run's words for the one being typed, wherever in the query that is.
+/// Completes the word at the cursor from the first run's vocabulary.
 class WordCompleter : public QCompleter {
 public:
     explicit WordCompleter(QLineEdit* field);

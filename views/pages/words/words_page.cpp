@@ -19,12 +19,6 @@
 namespace lexiscope {
 namespace {
 
-Offer countsOffer() {
-    return {"Count words near words",
-            {.model = "ppmi", .sources = {{"train", "builtin:sentences"}}},
-            {"words", {}, "", {{"tab", "inside"}}}};
-}
-
 template <typename SomePanel>
 Panel* newPanel() {
     return new SomePanel;
@@ -34,21 +28,6 @@ Panel* newPanel() {
 
 WordsPage::WordsPage(Session& session)
     : Page(session, "words", "Words", "Which words are close, and which directions carry meaning?"),
-      query_(fieldForText("Query", {}, "query")),
-      inside_(fieldFor("inside", "Words to look inside", {}, "query")),
-      list_(fieldFor("list", "Words of the list", {}, "query")),
-      word_(fieldFor("word", "Word to compare", {}, "query")),
-      completer_(new WordCompleter(query_)),
-      method_(chipsFor("method", "Method",
-                       {{methodName(Method::CosAdd), "3CosAdd"}, {methodName(Method::CosMul), "3CosMul"}})),
-      queryWords_(
-          chipsFor("query-words", "Query words", {{"leave-out", "Leave out the query words"}, {"keep", "Keep them"}})),
-      tab_(chipsFor("tab", "Show",
-                    {{"explore", "Explore"},
-                     {"inside", "Inside"},
-                     {"list", "Word list"},
-                     {"differences", "Differences"},
-                     {"scores", "Scores"}})),
       firstRun_(makeCombo("First run", [this](const std::string& id) {
           edit([&, runs = view().runs](ViewState& view) {
               view.runs = runs;
@@ -56,27 +35,29 @@ WordsPage::WordsPage(Session& session)
           });
       })) {
     query_->setToolTip("End with “= queen” to see that word's rank. Put quotes around a word that has a sign in it.");
-    firstRun_->setToolTip("The run on the map, and in whatever else shows one run");
+    firstRun_->setToolTip("The run on the map, and on every card that shows only one run");
     empty_ =
         offerCard(session, "There are no word vectors yet",
                   "Train some on the built-in dictionary in seconds, or import word2vec, GloVe or fastText vectors.",
                   vectorsOffer());
-    opaque_ = offerCard(
+    const Offer counts{"Count co-occurrences",
+                       {.model = "ppmi", .sources = {{"train", "builtin:sentences"}}},
+                       {"words", {}, "", {{"tab", "inside"}}}};
+    noInsideView_ = offerCard(
         session, "This model has no view of its inside",
         "TF-IDF, PPMI, LSA, skip-gram, CBOW, GloVe, fastText, Charagram and multi-sense runs show their workings here.",
-        countsOffer());
+        counts);
     waiting_->showMessage("Waiting for the first snapshot…");
 
-    QHBoxLayout* fields = makeRow({query_, inside_, list_, word_, firstRun_});
-    for (int i = 0; i < 4; ++i) fields->setStretch(i, 1);
+    QHBoxLayout* fields = makeRow({{query_, 1}, {inside_, 1}, {list_, 1}, {word_, 1}, firstRun_});
     controls_ = wrapLayout(makeColumn({fields, makeRow({method_, queryWords_, nullptr, tab_}, 22), status_}, 10));
-    setLayout(makeColumn({controls_, {empty_, 1}, {waiting_, 1}, {opaque_, 1}}, 12));
+    setLayout(makeColumn({controls_, {empty_, 1}, {waiting_, 1}, {noInsideView_, 1}}, 12));
     declareTabs();
 
     connect(query_, &QLineEdit::textEdited, this, [this] {
         if (tab_->current() != "explore") choose("tab", "explore");
     });
-    // Places in the last text mean nothing in the next.
+    // Positions chosen in the previous text do not apply to the new one.
     connect(inside_, &QLineEdit::textEdited, this, [this] {
         patch({{"row", nullptr}, {"column", nullptr}, {"place", nullptr}, {"pair", nullptr}});
     });
@@ -137,19 +118,19 @@ void WordsPage::showTab(const Inquiry& asked) {
     });
     const bool found = tab != tabs_.end();
     QLineEdit* field = found ? tab->field : inside_;
-    const bool wasTyping = hasFocus();  // which asks the field that is still the proxy
+    const bool wasTyping = hasFocus();  // asked before the focus proxy changes
     for (QLineEdit* each : {query_, inside_, list_, word_}) each->setVisible(each == field);
     field->setPlaceholderText(found ? tab->prompt : "");
     field->setEnabled(found);
     setFocusProxy(field);
     if (wasTyping) field->setFocus();
     for (Chips* chips : {method_, queryWords_}) chips->setVisible(field == query_);
-    opaque_->setVisible(!found);
+    noInsideView_->setVisible(!found);
 
     if (found && tab->panel == nullptr) {
         tab->panel = tab->make();
         static_cast<QVBoxLayout*>(layout())->addWidget(tab->panel, 1);
-        connect(tab->panel, &Panel::chosen, this, [this](const Json& changes) { patch(changes); });
+        connect(tab->panel, &Panel::chosen, this, &WordsPage::patch);
         connect(tab->panel, &Panel::queryPicked, this, &WordsPage::setQuery);
     }
     const Panel* shown = found && !asked.runs.empty() ? tab->panel : nullptr;

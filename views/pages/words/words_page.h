@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/eval/neighbours.h"
 #include "views/pages/page.h"
 #include "views/pages/panel.h"
 #include "views/pages/words/word_completer.h"
@@ -11,12 +12,12 @@ class WordsPage : public Page {
 public:
     explicit WordsPage(Session& session);
     std::string caveat() const override { return {}; }
-    /// What shows one run only shows the first.
+    /// Cards that show only one run use the first.
     std::vector<Run> shownRuns() const override { return chosenOrNewest(); }
     void pickRun(const std::string& id) override { toggleRun(id); }
 
 private:
-    /// What a tab shows of a run that its query accepts.
+    /// The panel that a tab shows if `query` accepts the first run. Several entries may share a tab's name.
     struct Tab {
         std::string name;
         const Signature& query;
@@ -29,25 +30,32 @@ private:
     bool fits(const Run& run) const override;
     void refresh() override;
     void declareTabs();
-    /// Shows the tab that suits the first run, if there is one, and hides the rest.
+    /// Shows the panel that suits the current tab and the first run, if there is one, and hides the rest.
     void showTab(const Inquiry& asked);
 
     void setQuery(const std::string& text);
     void showStatus(const std::vector<Run>& runs);
 
-    QLineEdit* query_;
-    QLineEdit* inside_;
-    QLineEdit* list_;
-    QLineEdit* word_;
-    WordCompleter* completer_;
-    Chips* method_;
-    Chips* queryWords_;
-    Chips* tab_;
+    QLineEdit* query_ = fieldForText("Query", {}, "query");
+    QLineEdit* inside_ = fieldFor("inside", "Words to look inside", {}, "query");
+    QLineEdit* list_ = fieldFor("list", "Words of the list", {}, "query");
+    QLineEdit* word_ = fieldFor("word", "Word to compare", {}, "query");
+    WordCompleter* completer_ = new WordCompleter(query_);
+    Chips* method_ = chipsFor("method", "Method",
+                              {{methodName(Method::CosAdd), "3CosAdd"}, {methodName(Method::CosMul), "3CosMul"}});
+    Chips* queryWords_ =
+        chipsFor("query-words", "Query words", {{"leave-out", "Leave out the query words"}, {"keep", "Keep them"}});
+    Chips* tab_ = chipsFor("tab", "Show",
+                           {{"explore", "Explore"},
+                            {"inside", "Inside"},
+                            {"list", "Word list"},
+                            {"differences", "Differences"},
+                            {"scores", "Scores"}});
     QComboBox* firstRun_;
     QLabel* status_ = makeLabel({}, "warning", Wrap::Yes);
     Card* empty_;
     Card* waiting_ = new Card("Training");
-    Card* opaque_;
+    Card* noInsideView_;
     QWidget* controls_;
     std::vector<Tab> tabs_;
 };

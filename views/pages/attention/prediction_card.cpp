@@ -1,41 +1,37 @@
-#include "views/pages/attention/guess_card.h"
+#include "views/pages/attention/prediction_card.h"
 
 #include "core/api/translator.h"
-#include "core/queries/attention/guess.h"
-#include "core/queries/attention/head_metrics.h"
 #include "core/queries/tasks/translate.h"
 #include "core/queries/words/scores.h"
 
 namespace lexiscope {
 
-GuessCard::GuessCard(Chips* tabs, FigureRow* row) : QueryCard("Does it matter?", row), tabs_(tabs), row_(row) {
+PredictionCard::PredictionCard(Chips* tabs, FigureRow* row)
+    : QueryCard("Does it matter?", row), tabs_(tabs), row_(row) {
     row->add(tokens_, 4);
     row->add(bars_, 5);
     row->add(layers_, 6);
     row->setMinimumHeight(82);
-    tokens_->setAccessibleName("Token to hide");
-    layers_->setAccessibleName("Guess of each layer");
-    bars_->setAccessibleName("Guesses");
-    addBelow(wrapLayout(makeRow({tabs, nullptr, head_, layer_, allOn_}, 2)));
+    tokens_->setAccessibleName("Token to predict");
+    layers_->setAccessibleName("Prediction of each layer");
+    bars_->setAccessibleName("Predictions");
+    addBelow(wrapLayout(makeRow({tabs, nullptr, head_, layer_, restoreAll_}, 2)));
     connect(tokens_, &TokenStrip::picked, this, [this](int, int position) { Q_EMIT chosen({{"place", position}}); });
-    connect(head_, &QPushButton::clicked, this, [this] { Q_EMIT chosen({{"off", headsText(afterHead_)}}); });
-    connect(layer_, &QPushButton::clicked, this, [this] { Q_EMIT chosen({{"off", headsText(afterLayer_)}}); });
-    connect(allOn_, &QPushButton::clicked, this, [this] { Q_EMIT chosen({{"off", ""}}); });
 }
 
-void GuessCard::showButtons(const Scene& scene) {
+void PredictionCard::showButtons(const Scene& scene) {
     afterHead_ = afterLayer_ = scene.ablated;
-    const bool isOff = afterHead_.erase(scene.map.head) > 0;
-    if (!isOff) afterHead_.insert(scene.map.head);
+    const bool isAblated = afterHead_.erase(scene.map.head) > 0;
+    if (!isAblated) afterHead_.insert(scene.map.head);
     for (size_t index = 0; index < scene.counts.index; ++index) afterLayer_.insert({scene.map.head.layer, index});
-    head_->setText(qString(fmt::format("Switch {} {}", headsText({scene.map.head}), isOff ? "on" : "off")));
-    layer_->setText(QString("Layer %1 off").arg(scene.map.head.layer + 1));
+    head_->setText(qString((isAblated ? "Restore " : "Ablate ") + headsText({scene.map.head})));
+    layer_->setText(QString("Ablate layer %1").arg(scene.map.head.layer + 1));
     for (QPushButton* button : {head_, layer_}) button->setAccessibleName(button->text());
     layer_->setVisible(afterLayer_ != scene.ablated && scene.counts.index > 1);
-    allOn_->setVisible(!scene.ablated.empty());
+    restoreAll_->setVisible(!scene.ablated.empty());
 }
 
-void GuessCard::showScene(const Scene& scene) {
+void PredictionCard::showScene(const Scene& scene) {
     showButtons(scene);
     const bool translates = hasCapability(scene.run, Translator::capability);
     tabs_->setVisible(!translates);
@@ -45,14 +41,14 @@ void GuessCard::showScene(const Scene& scene) {
     const bool byLayer = tabs_->current() == "layers";
     CardRequest request = scene.trace;
     request.given.update({{"place", std::max(0, scene.position + 1)}, {"by-layer", byLayer}, {"k", 4}});
-    // Until the user ablates some heads, the head on show is tried.
+    // Until the user ablates some heads, preview the ablation of the selected head.
     if (!byLayer && scene.ablated.empty()) request.given["off"] = headsText({scene.map.head});
     ask<Guess>(request, [this, byLayer, colour = scene.run.colour](const Answer<Guess>& guess) {
         present(*guess, byLayer, colour);
     });
 }
 
-void GuessCard::showTranslation(const AttentionQuery& seen, const Scene& scene) {
+void PredictionCard::showTranslation(const AttentionQuery& seen, const Scene& scene) {
     Words words = seen.trace->queries.each(&Encoding::Token::name);
     words.pop_back();
     const bool asScored = seen.bleu && scene.ablated.empty() && scene.trace.given.at("epoch") < 0;
@@ -65,11 +61,11 @@ void GuessCard::showTranslation(const AttentionQuery& seen, const Scene& scene) 
                      .command(scene.trace.cache->workspace(), scene.trace)});
 }
 
-void GuessCard::present(const Guess& guess, bool byLayer, int colour) {
+void PredictionCard::present(const Guess& guess, bool byLayer, int colour) {
     if (!guess.ablation) {
         setTitle("Does it matter?");
         setCaption({});
-        return showMessage("This model makes sentence vectors, and has no layer that predicts words.");
+        return showMessage("This model makes sentence embeddings, and has no layer that predicts words.");
     }
     TokenRow tokens{.bare = true};
     for (const Encoding::Token& token : guess.encoding.tokens) tokens.tiles.push_back({token.name});
@@ -91,15 +87,15 @@ void GuessCard::present(const Guess& guess, bool byLayer, int colour) {
             "Without {}, {} of the probability moves",
             guess.ablated.size() == 1 ? "head " + headsText(guess.ablated) : countOf(guess.ablated.size(), "head"),
             formatPercent(guess.ablation->moved))));
-        return setCaption(qString(hidden + " · grey: without · choose a token"));
+        return setCaption(qString(hidden + " · grey: ablated · choose a token"));
     }
-    TokenRow guesses{.bare = true};
+    TokenRow predictions{.bare = true};
     for (const std::vector<Cell>& row : guess.logitLens.rows)
-        guesses.tiles.push_back(
+        predictions.tiles.push_back(
             {row[1].text, qString(row[0].text), colour, parseNumber<double>(row[2].exact).value_or(0)});
-    layers_->setRows({guesses});
+    layers_->setRows({predictions});
     setTitle("Logit lens: what each layer would predict");
-    setCaption(qString(hidden + " · last layer first · more colour, more certain"));
+    setCaption(qString(hidden + " · last layer first · more colour, more probable"));
 }
 
 }  // namespace lexiscope

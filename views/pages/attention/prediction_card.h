@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/queries/attention/guess.h"
+#include "core/queries/attention/head_metrics.h"
 #include "views/pages/attention/scene.h"
 #include "views/pages/query_card.h"
 #include "views/plots/figure_row.h"
@@ -10,34 +11,35 @@
 
 namespace lexiscope {
 
-/// The model's guesses for a hidden token: with and without some heads, or layer by layer.
-class GuessCard : public QueryCard {
+/// Shows the predictions at one position: with and without head ablation, or at each layer (the logit lens).
+class PredictionCard : public QueryCard {
     Q_OBJECT
 
 public:
     /// `tabs` choose between "heads" and "layers".
-    explicit GuessCard(Chips* tabs, FigureRow* row = new FigureRow);
+    explicit PredictionCard(Chips* tabs, FigureRow* row = new FigureRow);
     void showScene(const Scene& scene);
 
 Q_SIGNALS:
-    /// Changes to the run's own choices.
+    /// Carries a patch to the choices of this run; see Scene.
     void chosen(const Json& changes);
 
 private:
     void present(const Guess& guess, bool byLayer, int colour);
     void showTranslation(const AttentionQuery& seen, const Scene& scene);
     void showButtons(const Scene& scene);
+    void ablate(const Heads& heads) { Q_EMIT chosen({{"off", headsText(heads)}}); }
 
     Chips* tabs_;
     FigureRow* row_;
     TokenStrip* tokens_ = new TokenStrip;
     TokenStrip* layers_ = new TokenStrip;
     PairedBars* bars_ = new PairedBars;
-    QPushButton* head_ = makeButton("Switch the head off", "link");
-    QPushButton* layer_ = makeButton("Switch its layer off", "link");
-    QPushButton* allOn_ = makeButton("All on", "link");
+    QPushButton* head_ = makeButton("Ablate the head", "link", [this] { ablate(afterHead_); });
+    QPushButton* layer_ = makeButton("Ablate its layer", "link", [this] { ablate(afterLayer_); });
+    QPushButton* restoreAll_ = makeButton("Restore all", "link", [this] { ablate({}); });
 
-    Heads afterHead_;  ///< What each button leaves switched off.
+    Heads afterHead_;  ///< The heads that would be ablated after a click on `head_`.
     Heads afterLayer_;
 };
 
