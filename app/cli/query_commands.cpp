@@ -45,7 +45,7 @@ void addTraining(Command& command, const Declaration& options, std::vector<RunRe
 
 std::vector<RunRequest> probesWanted(Invocation& invocation) {
     if (!invocation.options.flag("probe")) return {};
-    return builtinProbes(subjectOf(invocation.run(), listRuns(invocation.workspace())));
+    return builtinProbes(frozenBaseOf(invocation.run(), listRuns(invocation.workspace())));
 }
 
 std::vector<RunRequest> tuningsWanted(Invocation& invocation) {

@@ -119,7 +119,7 @@ Reply start(Invocation& invocation, const RunRequest& request) {
             reply.text += join(encoding.each(&Encoding::Token::name), " ") + '\n';
         }
         for (const auto& [part, values] : estimate.rates) reply.json["rates"][part] = values;
-        if (!estimate.rates.empty()) reply.text += rateTable(estimate, 10).toText();
+        if (!estimate.rates.empty()) reply.text += learningRateTable(estimate, 10).toText();
         return reply;
     }
     invocation.terminal.say(describeEstimate(estimate));

@@ -73,8 +73,8 @@ public:
     // also accepts the position after the last token.
     using Distribution = std::vector<double>;
     /// Returns the prediction with all heads, and then the prediction with some ablated.
-    virtual std::array<Distribution, 2> guess(const Encoding& encoding, size_t position,
-                                              const Heads& ablated) const = 0;
+    virtual std::array<Distribution, 2> predict(const Encoding& encoding, size_t position,
+                                                const Heads& ablated) const = 0;
     /// Returns the prediction from the embeddings, and then from the hidden state after each layer.
     virtual std::vector<Distribution> logitLens(const Encoding& encoding, size_t position,
                                                 const Heads& ablated) const = 0;

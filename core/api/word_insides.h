@@ -79,15 +79,15 @@ public:
     static constexpr std::string_view capability = "Stepwise";
 
     struct Update {
-        struct Moved {
+        struct VectorChange {
             std::string name;
             Vector before;
             Vector after;
         };
 
         /// One binary prediction: an output vector, its target label and its score.
-        struct Question {
-            Moved output;
+        struct BinaryPrediction {
+            VectorChange output;
             std::string role;
             double label;
             double score;   ///< The dot product.
@@ -98,8 +98,8 @@ public:
 
         std::vector<size_t> window;      ///< Positions in the sentence, without the centre.
         std::vector<size_t> predictors;  ///< The positions in `window` that make this prediction.
-        std::vector<Moved> inputs;
-        std::vector<Question> questions;
+        std::vector<VectorChange> inputs;
+        std::vector<BinaryPrediction> predictions;
         std::string objective;
         double rate;
         double loss;

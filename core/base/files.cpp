@@ -155,7 +155,7 @@ void OutputFile::fail() const {
                 (file_.isOpen() ? qt_error_string(reason) : file_.errorString()).toStdString());
 }
 
-void requireTruthfulName(const Path& path) {
+void requireWritableExtension(const Path& path) {
     const QString extension = qString(path.extension().string()).toLower();
     if (QStringList{".zip", ".7z", ".tar", ".tgz", ".lz4", ".xlsx"}.contains(extension))
         throw Error(

@@ -62,7 +62,7 @@ private:
 };
 
 /// Throws if the path has the extension of an archive or a workbook, which OutputFile cannot write.
-void requireTruthfulName(const Path& path);
+void requireWritableExtension(const Path& path);
 
 void writeFile(const Path& path, std::string_view bytes);
 

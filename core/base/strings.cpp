@@ -1,6 +1,7 @@
 #include "core/base/strings.h"
 
 #include <fmt/format.h>
+#include <QRegularExpression>
 
 #include <algorithm>
 #include <charconv>
@@ -85,6 +86,17 @@ std::string withCommas(uint64_t number) {
 
 std::string countOf(uint64_t number, std::string_view noun) {
     return fmt::format("{} {}{}", withCommas(number), noun, number == 1 ? "" : "s");
+}
+
+QString replaceMatches(const QString& text, const QRegularExpression& pattern,
+                       const std::function<QString(const QRegularExpressionMatch&)>& replacement) {
+    QString result;
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch& match : pattern.globalMatch(text)) {
+        result += text.mid(done, match.capturedStart() - done) + replacement(match);
+        done = match.capturedEnd();
+    }
+    return result + text.mid(done);
 }
 
 std::string listSome(const std::vector<std::string>& items) {

@@ -3,6 +3,7 @@
 #include <QString>
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -45,6 +46,9 @@ std::string capitalised(std::string_view text);
 std::string withCommas(uint64_t number);
 /// Formats a count as in "1 word" or "1,200 words".
 std::string countOf(uint64_t number, std::string_view noun);
+/// Returns the text with each match of `pattern` replaced by `replacement(match)`.
+QString replaceMatches(const QString& text, const QRegularExpression& pattern,
+                       const std::function<QString(const QRegularExpressionMatch&)>& replacement);
 /// Lists the first five items and says how many more there are.
 std::string listSome(const std::vector<std::string>& items);
 std::string formatSeconds(double seconds);

@@ -62,7 +62,7 @@ void onThreads(int threads, const std::function<void(int)>& work) {
     if (failure) std::rethrow_exception(failure);
 }
 
-void dismissHelpers() {
+void releaseWorkerThreads() {
     omp_pause_resource_all(omp_pause_soft);
 }
 

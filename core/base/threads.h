@@ -18,6 +18,6 @@ void parallelFor(size_t count, size_t grain, const std::function<void(size_t beg
 
 /// Ends this thread's OpenMP workers. While there are more workers than cores, OpenMP puts them to sleep between loops,
 /// and a network's many short loops then spend their time waking them.
-void dismissHelpers();
+void releaseWorkerThreads();
 
 }  // namespace lexiscope

@@ -26,7 +26,7 @@ std::vector<Prediction> likeliest(const std::vector<double>& distribution, size_
     return all;
 }
 
-double unseenShare(const NgramLm& model, const LmText& text, const std::vector<double>& distribution) {
+double unseenMass(const NgramLm& model, const LmText& text, const std::vector<double>& distribution) {
     double share = 1;
     for (const WordId word : model.seenAfter(text.sentenceBefore(text.tokens.size())))
         share -= word < distribution.size() ? distribution[word] : 0;

@@ -19,7 +19,7 @@ struct Prediction {
 std::vector<Prediction> likeliest(const std::vector<double>& distribution, size_t count);
 
 /// Returns the probability mass of the words that never followed this history in training.
-double unseenShare(const NgramLm& model, const LmText& text, const std::vector<double>& distribution);
+double unseenMass(const NgramLm& model, const LmText& text, const std::vector<double>& distribution);
 
 /// The settings of decoding: --decoder, --tokens and those of sampling.
 const Declaration& generationDeclaration();

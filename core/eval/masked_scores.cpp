@@ -72,7 +72,7 @@ double topOneAccuracy(const CausalLm& model, const std::vector<std::string>& sen
     double right = 0;
     double asked = 0;
     for (size_t i = 0; i < sentences.size(); ++i) {
-        progress.step("Guessing", static_cast<double>(i) / static_cast<double>(sentences.size()));
+        progress.step("Predicting masked tokens", static_cast<double>(i) / static_cast<double>(sentences.size()));
         const CausalLm::IncrementalDecoder next = model.incrementalDecoder();
         LmText seen;
         for (const WordId token : lexicon.encode(sentences[i], true).tokens) {

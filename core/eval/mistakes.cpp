@@ -28,7 +28,7 @@ void judgeChoice(const Example& example, const LabelSet& labels, uint32_t chosen
     const std::optional<size_t> right = !open    ? labels.names.find(own.truth)
                                         : number ? std::optional<WordId>(*number - 1)
                                                  : std::nullopt;
-    own.guess = open ? example.answers.at(chosen) : std::string(labels.names[chosen]);
+    own.prediction = open ? example.answers.at(chosen) : std::string(labels.names[chosen]);
     own.probability = figures[chosen];
     if (right) own.goldProbability = figures[*right];
     if (right && open) own.truth = example.answers.at(*right);
@@ -47,12 +47,12 @@ std::vector<Judgement> judgementsOn(const Dataset& task, const LabelSet& labels,
             if (example.labels[word].empty()) continue;
             Judgement own{i, word, example.labels[word]};
             if (labels.isNumeric()) {
-                own.guess = fmt::format("{:.4g}", *figures);
+                own.prediction = fmt::format("{:.4g}", *figures);
                 own.severity = std::abs(*figures++ - labelValue(own.truth).value_or(NAN));
             } else if (labels.kind == Dataset::Kind::Spans) {
-                own.guess = spanText(example, labelling.spans[i]);
+                own.prediction = spanText(example, labelling.spans[i]);
                 own.probability = *figures++;
-                own.severity = answerOverlap(own.guess, example.answers).exact ? 0 : own.probability + 1e-9;
+                own.severity = answerOverlap(own.prediction, example.answers).exact ? 0 : own.probability + 1e-9;
             } else {
                 judgeChoice(example, labels, labelling.chosen[all.size()], figures, own);
             }
@@ -84,54 +84,54 @@ Diagnosis::Diagnosis(std::shared_ptr<const Dataset> task, const Labeller& model,
     for (const Judgement& each : judgements_) truths.tokens.push_back(seen.add(each.truth));
     truths.numberByCount(seen);
     classes_ = truths.types.words;
-    for (const Judgement& each : judgements_) ++counts_[{classes_.add(each.truth), classes_.add(each.guess)}];
+    for (const Judgement& each : judgements_) ++counts_[{classes_.add(each.truth), classes_.add(each.prediction)}];
 }
 
-size_t Diagnosis::count(size_t truth, size_t guess) const {
-    const auto found = counts_.find({truth, guess});
+size_t Diagnosis::count(size_t truth, size_t prediction) const {
+    const auto found = counts_.find({truth, prediction});
     return found != counts_.end() ? found->second : 0;
 }
 
 Table Diagnosis::confusionTable() const {
-    Table table{{"True, then guessed"}};
+    Table table{{"True / predicted"}};
     for (size_t truth = 0; truth < classes_.size(); ++truth) {
         table.columns.emplace_back(classes_[truth]);
         table.rows.push_back({table.columns.back()});
-        for (size_t guess = 0; guess < classes_.size(); ++guess)
-            table.rows.back().push_back(Cell::integer(count(truth, guess)));
+        for (size_t prediction = 0; prediction < classes_.size(); ++prediction)
+            table.rows.back().push_back(Cell::integer(count(truth, prediction)));
     }
     return table;
 }
 
 Table Diagnosis::classTable() const {
     std::vector<size_t> truths(classes_.size());
-    std::vector<size_t> guesses(classes_.size());
+    std::vector<size_t> predicted(classes_.size());
     for (const auto& [cell, times] : counts_) {
         truths[cell.first] += times;
-        guesses[cell.second] += times;
+        predicted[cell.second] += times;
     }
     const auto share = [](size_t part, size_t whole) {
         return whole == 0 ? Cell::figure("") : Cell::real(static_cast<double>(part) / static_cast<double>(whole), 3);
     };
     Table table{{"Class", "Count", "Precision", "Recall", "F1"}};
     for (size_t i = 0; i < classes_.size(); ++i)
-        table.rows.push_back({std::string(classes_[i]), Cell::integer(truths[i]), share(count(i, i), guesses[i]),
-                              share(count(i, i), truths[i]), share(2 * count(i, i), truths[i] + guesses[i])});
+        table.rows.push_back({std::string(classes_[i]), Cell::integer(truths[i]), share(count(i, i), predicted[i]),
+                              share(count(i, i), truths[i]), share(2 * count(i, i), truths[i] + predicted[i])});
     return table;
 }
 
 Table Diagnosis::exampleTable(const std::optional<ConfusionCell>& cell, size_t most) const {
     std::vector<const Judgement*> chosen;
     for (const Judgement& each : judgements_) {
-        if (cell ? ConfusionCell(each.truth, each.guess) == *cell : each.severity > 0) chosen.push_back(&each);
+        if (cell ? ConfusionCell(each.truth, each.prediction) == *cell : each.severity > 0) chosen.push_back(&each);
     }
     std::ranges::stable_sort(chosen, std::greater(),
                              [&](const Judgement* each) { return cell ? each->probability : each->severity; });
     chosen.resize(std::min(chosen.size(), most));
     Table table{{"Text", "True", "Guessed", "Probability"}};
     for (const Judgement* each : chosen)
-        table.rows.push_back({qString(shownText(*task_, *each)).simplified().toStdString(), each->truth, each->guess,
-                              Cell::real(each->probability, 3)});
+        table.rows.push_back({qString(shownText(*task_, *each)).simplified().toStdString(), each->truth,
+                              each->prediction, Cell::real(each->probability, 3)});
     if (std::isnan(judgements_.front().probability)) table.eraseColumn("Probability");
     return table;
 }

@@ -12,7 +12,7 @@ struct Judgement {
     size_t example;
     size_t word;
     std::string truth;
-    std::string guess;
+    std::string prediction;
     double probability = NAN;      ///< The probability of the prediction.
     double goldProbability = NAN;  ///< NaN unless the gold label is among the model's choices.
     double severity = 0;  ///< A wrong prediction's probability, or a regression's absolute error; 0 if correct.
@@ -33,7 +33,7 @@ public:
     const std::string& taskName() const { return task_->name; }
     /// Returns the gold and predicted classes, the most frequent first. Regression, choices and spans have none.
     const WordList& classes() const { return classes_; }
-    size_t count(size_t truth, size_t guess) const;
+    size_t count(size_t truth, size_t prediction) const;
     Table confusionTable() const;
     Table classTable() const;
     /// Lists the worst errors, or the examples in one cell of the confusion matrix, the most confident first.

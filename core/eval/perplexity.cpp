@@ -81,15 +81,15 @@ Table Perplexity::table() const {
     const auto cell = [this](double perplexity) {
         return normalised ? Cell::real(perplexity, 4) : Cell::figure("none");
     };
-    Table result{{"Perplexity", "Without new words", "log10", "Tokens", "New words", "As <unk>"},
+    Table result{{"Perplexity", "Without unknown words", "log10", "Tokens", "New words", "As <unk>"},
                  {{cell(value()), cell(withoutOov()), Cell::real(log10, 4), Cell::integer(tokens), Cell::integer(oov),
                    Cell::figure(formatPercent(unknownRate()))}}};
     if (pseudo) {
         result.columns[0] = "Pseudo-perplexity";
-        result.eraseColumn("Without new words");
+        result.eraseColumn("Without unknown words");
     }
     if (accuracy) {
-        result.columns.emplace_back("First guess right");
+        result.columns.emplace_back("Top-1 accuracy");
         result.rows[0].push_back(Cell::figure(formatPercent(accuracy)));
     }
     if (normalised && bytes > 0) {

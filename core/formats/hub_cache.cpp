@@ -5,7 +5,6 @@
 #include <QRegularExpression>
 
 #include "core/base/strings.h"
-#include "core/formats/markup.h"
 
 namespace lexiscope {
 

@@ -60,17 +60,6 @@ QString characterFor(const QRegularExpressionMatch& reference) {
 
 }  // namespace
 
-QString replaceMatches(const QString& text, const QRegularExpression& pattern,
-                       const std::function<QString(const QRegularExpressionMatch&)>& replacement) {
-    QString result;
-    qsizetype done = 0;
-    for (const QRegularExpressionMatch& match : pattern.globalMatch(text)) {
-        result += text.mid(done, match.capturedStart() - done) + replacement(match);
-        done = match.capturedEnd();
-    }
-    return result + text.mid(done);
-}
-
 std::string textOfWebPage(std::string_view html) {
     if (html.size() > INT32_MAX) throw Error("A web page of {} is too large to read.", formatBytes(html.size()));
     const std::unique_ptr<xmlDoc, void (*)(xmlDoc*)> page(

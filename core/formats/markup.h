@@ -1,7 +1,5 @@
 #pragma once
 
-#include <QRegularExpression>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,10 +7,6 @@
 namespace lexiscope {
 
 // Removes what surrounds the text of a file: HTML, subtitle timings and a book's licence.
-
-/// Returns the text with each match of `pattern` replaced by `replacement(match)`.
-QString replaceMatches(const QString& text, const QRegularExpression& pattern,
-                       const std::function<QString(const QRegularExpressionMatch&)>& replacement);
 
 /// Returns the text that a browser would show, with a blank line between blocks.
 std::string textOfWebPage(std::string_view html);

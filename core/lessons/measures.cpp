@@ -147,7 +147,7 @@ double centreProbability(const Subject& subject) {
     if (words.size() < 3) throw Error("The text needs three words or more.");
     const auto steps = subject.ask<UpdateSteps>({join(words, " ")}, {{"place", words.size() / 2 + 1}});
     if (!steps->unknown.empty()) throw Error("{} is not in the vocabulary.", inQuotes(steps->unknown.front()));
-    return steps->update.questions.at(0).probability;
+    return steps->update.predictions.at(0).probability;
 }
 
 /// Returns P(probe | first) / P(probe | second), as fitted by GloVe.
@@ -174,7 +174,7 @@ double breaksFound(const Subject& subject) {
             written.emplace(joined.size(), joined.size() + word.size());
             joined += word;
         }
-        const std::vector<ByteSpan> found = tokenize(joined, settings, Spans::Keep).places;
+        const std::vector<ByteSpan> found = tokenize(joined, settings, Spans::Keep).spans;
         for (const ByteSpan& place : found) agreed += written.count({place.begin, place.end});
         both += written.size() + found.size();
     }

@@ -23,7 +23,7 @@ struct Plane {
 
 struct PrincipalPlane {
     Plane plane;
-    double varianceShare = 0;  ///< The fraction of the rows' variance that the plane explains.
+    double explainedVariance = 0;  ///< The fraction of the rows' variance that the plane explains.
 };
 
 /// Returns the plane of the first two principal components. The largest entry of each axis is made positive.

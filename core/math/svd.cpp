@@ -139,7 +139,7 @@ PrincipalPlane principalPlane(const SparseMatrix& rows) {
         fit.plane.yAxis[i] = svd.right.row(i).back();
     }
     const double total = dot(rows.cells.values, rows.cells.values) - count * dot(fit.plane.origin, fit.plane.origin);
-    if (total > 0) fit.varianceShare = (std::pow(svd.values.front(), 2) + std::pow(svd.values.back(), 2)) / total;
+    if (total > 0) fit.explainedVariance = (std::pow(svd.values.front(), 2) + std::pow(svd.values.back(), 2)) / total;
     return fit;
 }
 

@@ -18,13 +18,13 @@ struct Ppmi {
         : totals(std::move(wordTotals)), smoothing(power), shift(shiftBy) {
         for (const double each : totals) {
             total += each;
-            smoothedTotal += contextChances.emplace_back(std::pow(each, smoothing));
+            smoothedTotal += contextProbabilities.emplace_back(std::pow(each, smoothing));
         }
-        for (double& probability : contextChances) probability /= smoothedTotal;
+        for (double& probability : contextProbabilities) probability /= smoothedTotal;
     }
 
     double pmi(size_t word, size_t context, double count) const {
-        return std::log2(count / (totals[word] * contextChances[context] * shift));
+        return std::log2(count / (totals[word] * contextProbabilities[context] * shift));
     }
     double operator()(size_t word, size_t context, double count) const {
         return count > 0 ? std::max(0.0, pmi(word, context, count)) : 0;
@@ -35,7 +35,7 @@ struct Ppmi {
     double shift;
     double total = 0;
     double smoothedTotal = 0;
-    std::vector<double> contextChances;
+    std::vector<double> contextProbabilities;
 };
 
 }  // namespace lexiscope

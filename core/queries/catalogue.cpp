@@ -2,8 +2,8 @@
 
 #include "core/queries/attention/attention.h"
 #include "core/queries/attention/embed.h"
-#include "core/queries/attention/guess.h"
 #include "core/queries/attention/picture.h"
+#include "core/queries/attention/token_prediction.h"
 #include "core/queries/compare/compare.h"
 #include "core/queries/compare/costs.h"
 #include "core/queries/compare/eval.h"
@@ -57,18 +57,47 @@ CatalogueEntry entry() {
 }  // namespace
 
 const std::vector<CatalogueEntry>& queryCatalogue() {
-    static const std::vector<CatalogueEntry> entries{
-        entry<Neighbors>(),      entry<Analogy>(),       entry<WordWatch>(),       entry<WordVector>(),
-        entry<WordLines>(),      entry<CountExcerpt>(),  entry<DocumentRanking>(), entry<UpdateSteps>(),
-        entry<PmiFit>(),         entry<CountRatios>(),   entry<PieceShares>(),     entry<WordSenses>(),
-        entry<MapQuery>(),       entry<Similarity>(),    entry<SpaceDiff>(),       entry<ScoreTable>(),
-        entry<TextScore>(),      entry<NextTokens>(),    entry<Explanation>(),     entry<ZeroProbabilities>(),
-        entry<Tokenization>(),   entry<GateReading>(),   entry<Rescoring>(),       entry<Decoded>(),
-        entry<AttentionQuery>(), entry<Guess>(),         entry<Embedding>(),       entry<PictureQuery>(),
-        entry<Labels>(),         entry<Translations>(),  entry<Mistakes>(),        entry<TuningReport>(),
-        entry<LayerReport>(),    entry<Uses>(),          entry<EditEffect>(),      entry<Evaluation>(),
-        entry<Compare>(),        entry<ContextReport>(), entry<LengthReport>(),    entry<Costs>(),
-        entry<Marks>()};
+    static const std::vector<CatalogueEntry> entries{entry<Neighbors>(),
+                                                     entry<Analogy>(),
+                                                     entry<WordWatch>(),
+                                                     entry<WordVector>(),
+                                                     entry<WordLines>(),
+                                                     entry<CountExcerpt>(),
+                                                     entry<DocumentRanking>(),
+                                                     entry<UpdateSteps>(),
+                                                     entry<PmiFit>(),
+                                                     entry<CountRatios>(),
+                                                     entry<NgramContributions>(),
+                                                     entry<WordSenses>(),
+                                                     entry<MapQuery>(),
+                                                     entry<Similarity>(),
+                                                     entry<SpaceDiff>(),
+                                                     entry<ScoreTable>(),
+                                                     entry<TextScore>(),
+                                                     entry<NextTokens>(),
+                                                     entry<Explanation>(),
+                                                     entry<ZeroProbabilities>(),
+                                                     entry<Tokenization>(),
+                                                     entry<GateReading>(),
+                                                     entry<Rescoring>(),
+                                                     entry<Decoded>(),
+                                                     entry<AttentionQuery>(),
+                                                     entry<TokenPrediction>(),
+                                                     entry<Embedding>(),
+                                                     entry<PictureQuery>(),
+                                                     entry<Labels>(),
+                                                     entry<Translations>(),
+                                                     entry<Mistakes>(),
+                                                     entry<TuningReport>(),
+                                                     entry<LayerReport>(),
+                                                     entry<Uses>(),
+                                                     entry<EditEffect>(),
+                                                     entry<Evaluation>(),
+                                                     entry<Compare>(),
+                                                     entry<ContextReport>(),
+                                                     entry<LengthReport>(),
+                                                     entry<Costs>(),
+                                                     entry<Marks>()};
     return entries;
 }
 

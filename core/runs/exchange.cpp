@@ -177,7 +177,7 @@ bool holdsOtherModel(const Path& folder, const Run& run) {
 Warnings exportModel(Workspace& workspace, const Run& run, const std::string& format, const Path& path,
                      const Progress& progress, bool replace, std::optional<double> epoch) {
     const auto model = loadAs<Model>(workspace, run, epoch);
-    requireTruthfulName(path);
+    requireWritableExtension(path);
     if (format == "arpa") return writeArpa(path, requireCapability<NgramLm>(model, run)->toArpa(), progress);
     if (format == "huggingface") {
         if (!hasCapability(run, Publishable::capability))

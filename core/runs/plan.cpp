@@ -237,7 +237,7 @@ Run addRun(Workspace& workspace, RunPlan& plan, Status status) {
     return insertRun(workspace, run, plan.family->name + (plan.estimate.demonstration ? " demonstration" : ""));
 }
 
-Table rateTable(const Estimate& estimate, size_t every) {
+Table learningRateTable(const Estimate& estimate, size_t every) {
     Table table{{"Progress"}};
     for (const Estimate::Rates& part : estimate.rates) table.columns.push_back(part.part);
     for (size_t i = 0, count = estimate.rates.at(0).values.size(); i < count; i += every) {

@@ -65,6 +65,6 @@ Run addRun(Workspace& workspace, RunPlan& plan, Status status = Status::Queued);
 std::string describeEstimate(const Estimate& estimate);
 
 /// Tabulates the learning-rate schedule of each parameter group in fine-tuning, at every `every`-th point.
-Table rateTable(const Estimate& estimate, size_t every);
+Table learningRateTable(const Estimate& estimate, size_t every);
 
 }  // namespace lexiscope

@@ -56,7 +56,7 @@ Json runJson(Workspace& workspace, const Run& run) {
                 {"created", run.created},
                 {"version", run.version},
                 {"author", run.author}};
-    if (const auto mix = learnedMix(workspace, run, curves))
+    if (const auto mix = learnedScalarMix(workspace, run, curves))
         result.update({{"layer_weights", mix->weights}, {"gamma", mix->gamma}});
     return result;
 }
@@ -151,7 +151,7 @@ Table runDetails(Workspace& workspace, const Run& run) {
     if (run.summary.tokensPerSecond > 0)
         add("speed", withCommas(std::llround(run.summary.tokensPerSecond)) + " tokens/s");
     const Curves curves = loadMetrics(workspace, run.id);
-    if (const auto mix = learnedMix(workspace, run, curves))
+    if (const auto mix = learnedScalarMix(workspace, run, curves))
         add("layer weights", fmt::format("{:.3f} with γ {:.3f}", fmt::join(mix->weights, " "), mix->gamma));
     for (const auto& [name, curve] : curves) {
         if (isLayerDetail(name) && !name.ends_with("/baseline") && !name.ends_with("/untrained") &&

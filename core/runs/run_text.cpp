@@ -69,7 +69,7 @@ TrainingData loadTrainingData(Workspace& workspace, const Run& run, const Progre
     return asTrainedOn(std::move(data), settings);
 }
 
-Warnings doubtsAboutText(Workspace& workspace, const Run& run, const Corpus& corpus, const Progress& progress) {
+Warnings evaluationWarnings(Workspace& workspace, const Run& run, const Corpus& corpus, const Progress& progress) {
     Warnings warnings = corpus.warnings;
     if (!hasRunningText(run) || !exists(workspace.file(findCorpus(workspace, run.corpora.at("train")).file)))
         return warnings;

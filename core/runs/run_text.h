@@ -15,7 +15,7 @@ TrainingData asTrainedOn(TrainingData data, const Settings& settings);
 TrainingData loadTrainingData(Workspace& workspace, const Run& run, const Progress& progress = {});
 
 /// Returns warnings about an evaluation text: what reading omitted, and any overlap with the training text.
-Warnings doubtsAboutText(Workspace& workspace, const Run& run, const Corpus& corpus, const Progress& progress = {});
+Warnings evaluationWarnings(Workspace& workspace, const Run& run, const Corpus& corpus, const Progress& progress = {});
 
 /// Measures the perplexity of a run's model on a text, and stores the result with the run.
 Perplexity evaluateOnText(Workspace& workspace, const Run& run, const CausalLm& model, const Corpus& corpus,

@@ -23,7 +23,7 @@ uint64_t chosenStep(Workspace& workspace, const Run& run) {
     return snapshots.empty() ? run.summary.chosenStep : chosenSnapshot(snapshots).position.step;
 }
 
-bool areSeedsOfOne(const Run& a, const Run& b) {
+bool isSameExperiment(const Run& a, const Run& b) {
     if (a.model != b.model || a.corpora != b.corpora || a.bases != b.bases || a.author != b.author) return false;
     Json settings = completeSettings(b);
     for (const char* free : {"seed", "controls"}) {
@@ -32,7 +32,7 @@ bool areSeedsOfOne(const Run& a, const Run& b) {
     return completeSettings(a) == settings;
 }
 
-std::string judgingMetric(const Curves& curves) {
+std::string mainMetric(const Curves& curves) {
     TaskScore kinds;
     for (const auto& [name, curve] : curves) kinds.figures[name.substr(name.find('/') + 1)] = 0;
     return kinds.metric();
@@ -42,11 +42,11 @@ std::string formatScore(const std::string& metric, double value) {
     return metric == "pearson" ? fmt::format("{:.3f}", value) : formatPercent(value);
 }
 
-std::optional<LearnedMix> learnedMix(Workspace& workspace, const Run& run, const Curves& curves) {
+std::optional<LearnedScalarMix> learnedScalarMix(Workspace& workspace, const Run& run, const Curves& curves) {
     const uint64_t step = curves.contains("mix/gamma") ? chosenStep(workspace, run) : 0;
     const auto gamma = valueAt(curves, "mix/gamma", step);
     if (!gamma) return std::nullopt;
-    LearnedMix mix{{}, *gamma};
+    LearnedScalarMix mix{{}, *gamma};
     while (const auto weight = valueAt(curves, fmt::format("mix/layer_{}", mix.weights.size()), step))
         mix.weights.push_back(*weight);
     return mix;

@@ -13,20 +13,20 @@ std::optional<double> valueAt(const Curves& curves, const std::string& name, uin
 /// Returns the step of the run's default snapshot.
 uint64_t chosenStep(Workspace& workspace, const Run& run);
 /// Returns the name of the task's main metric, such as "accuracy".
-std::string judgingMetric(const Curves& curves);
+std::string mainMetric(const Curves& curves);
 /// Formats a score as a percentage, unless it is a correlation.
 std::string formatScore(const std::string& metric, double value);
 
 /// Returns whether two runs differ only in their seed, or in --controls, which does not affect training.
-bool areSeedsOfOne(const Run& a, const Run& b);
+bool isSameExperiment(const Run& a, const Run& b);
 
-struct LearnedMix {
+struct LearnedScalarMix {
     std::vector<double> weights;
     double gamma;
 };
 
 /// Returns the scalar mix of layers in the run's default snapshot, if the run learned one.
-std::optional<LearnedMix> learnedMix(Workspace& workspace, const Run& run, const Curves& curves);
+std::optional<LearnedScalarMix> learnedScalarMix(Workspace& workspace, const Run& run, const Curves& curves);
 
 /// The mean and range of a score over several seeds.
 struct Spread {

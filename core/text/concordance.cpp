@@ -38,13 +38,13 @@ Concordance excerptsOf(const IndexedCorpus& corpus, const std::vector<Occurrence
     for (size_t i = 0; i < shown; ++i) {
         const Occurrence& hit = hits[i * hits.size() / shown];
         const size_t last = hit.position + hit.length - 1;
-        const size_t from = text.places[hit.position - std::min<size_t>(reach, hit.position - hit.sentenceBegin)].begin;
+        const size_t from = text.spans[hit.position - std::min<size_t>(reach, hit.position - hit.sentenceBegin)].begin;
         const size_t lastShown = std::min<size_t>(last + reach, hit.sentenceEnd - 1);
         // Include punctuation attached to the last word, which the tokeniser may have dropped.
-        const size_t nextToken = lastShown + 1 < text.places.size() ? text.places[lastShown + 1].begin : source.size();
-        size_t to = text.places[lastShown].end;
+        const size_t nextToken = lastShown + 1 < text.spans.size() ? text.spans[lastShown + 1].begin : source.size();
+        size_t to = text.spans[lastShown].end;
         while (to < nextToken && !isAsciiSpace(source[to])) ++to;
-        const ByteSpan match{text.places[hit.position].begin, text.places[last].end};
+        const ByteSpan match{text.spans[hit.position].begin, text.spans[last].end};
         result.uses.push_back({excerpt(source, from, match.begin), excerpt(source, match.begin, match.end),
                                excerpt(source, match.end, to)});
     }

@@ -28,7 +28,7 @@ void rewrite(TokenizedText& text, const std::vector<size_t>& lengths, Joins join
                 result.tokens.push_back(last == first ? text.tokens[first]
                                                       : words.add(fmt::format("{}_{}", words[text.tokens[first]],
                                                                               words[text.tokens[last]])));
-                if (!text.places.empty()) result.places.push_back({text.places[first].begin, text.places[last].end});
+                if (!text.spans.empty()) result.spans.push_back({text.spans[first].begin, text.spans[last].end});
                 first = last + 1;
             }
             if (lengths[sentence] > 0) result.sentenceEnds.push_back(result.tokens.size());

@@ -31,7 +31,7 @@ Declaration languageModelDeclaration() {
                 "An open vocabulary has <unk>. In a closed one, a new word has probability zero."}
             .oneOf({"open", "closed"})
             .asAdvanced(),
-        Setting{"max-vocab", "Most words", 0, "Keep only this many of the most frequent words; 0 keeps all."}
+        Setting{"max-vocab", "Maximum vocabulary", 0, "Keep only this many of the most frequent words; 0 keeps all."}
             .asAdvanced(),
     };
     return own + text;

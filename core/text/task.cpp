@@ -82,13 +82,13 @@ Warnings Dataset::repeatsOf(const Dataset& train) const {
     };
     WordList seen;
     for (const Example& example : train.examples) seen.add(keyOf(example));
-    std::vector<std::string> places;
+    std::vector<std::string> spans;
     for (const Example& example : examples) {
-        if (seen.find(keyOf(example))) places.push_back(example.place);
+        if (seen.find(keyOf(example))) spans.push_back(example.place);
     }
-    if (places.empty()) return {};
+    if (spans.empty()) return {};
     return {fmt::format("Training has {} of the {} in {} too, which flatters the score. The first is at {}.",
-                        withCommas(places.size()), countOf(examples.size(), "example"), name, places.front())};
+                        withCommas(spans.size()), countOf(examples.size(), "example"), name, spans.front())};
 }
 
 LabelSet LabelSet::of(const Dataset& train) {
@@ -177,7 +177,7 @@ Warnings LabelSet::admit(const Dataset& other) const {
                     Dataset{.kind = kind}.kindName());
     if (isOpen()) return {};
     WordList unseen;
-    std::vector<std::string> places;
+    std::vector<std::string> spans;
     size_t count = 0;
     for (const Example& example : other.examples) {
         for (const std::string& label : example.labels) {
@@ -186,14 +186,14 @@ Warnings LabelSet::admit(const Dataset& other) const {
                             inQuotes(label));
             if (isNumeric() || label.empty() || names.find(label)) continue;
             ++count;
-            if (unseen.add(label) == places.size())
-                places.push_back(fmt::format("{} ({})", inQuotes(label), example.place));
+            if (unseen.add(label) == spans.size())
+                spans.push_back(fmt::format("{} ({})", inQuotes(label), example.place));
         }
     }
     if (count == 0) return {};
     return {
         fmt::format("Labels that were not seen in training cannot be predicted, and count as wrong ({} in all): {}.",
-                    withCommas(count), listSome(places))};
+                    withCommas(count), listSome(spans))};
 }
 
 std::optional<double> labelValue(std::string_view label) {
@@ -226,7 +226,7 @@ std::vector<Entity> entitiesOf(std::span<const std::string_view> tags) {
 std::vector<ByteSpan> wordSpans(std::string_view text) {
     static const TextSettings asWritten =
         TextSettings::from({{"fold-case", false}, {"punctuation", true}, {"sentences", "line"}});
-    return tokenize(text, asWritten, Spans::Keep).places;
+    return tokenize(text, asWritten, Spans::Keep).spans;
 }
 
 Words wordsOf(std::string_view text) {

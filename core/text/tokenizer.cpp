@@ -140,7 +140,7 @@ private:
         for (size_t i = firstPiece; i < endPiece; ++i) {
             const Piece& piece = pieces_[i];
             result_.tokens.push_back(piece.type);
-            if (spans_ == Spans::Keep) result_.places.push_back({offset + piece.span.begin, offset + piece.span.end});
+            if (spans_ == Spans::Keep) result_.spans.push_back({offset + piece.span.begin, offset + piece.span.end});
         }
     }
 

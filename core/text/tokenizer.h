@@ -26,7 +26,7 @@ struct TokenizedText {
     std::vector<WordId> tokens;
     std::vector<uint32_t> sentenceEnds;  ///< Offsets into `tokens`. No sentence is empty.
     std::vector<uint32_t> documentEnds;  ///< Offsets into `sentenceEnds`.
-    std::vector<ByteSpan> places;        ///< One for each token with Spans::Keep; otherwise empty.
+    std::vector<ByteSpan> spans;         ///< One for each token with Spans::Keep; otherwise empty.
     Warnings warnings;
 
     /// Fills `types` and renumbers the tokens by descending count. On entry, the tokens are ids in `words`.

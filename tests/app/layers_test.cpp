@@ -124,7 +124,7 @@ private Q_SLOTS:
                                              {"core/models/transformer/a.cpp", "core/models/tasks/tuning/backbone.h"},
                                              {"core/models/recurrent/elmo/a.cpp", "core/models/ngram/trie.h"},
                                              {"core/models/tasks/tuning/a.cpp", "core/models/catalogue.h"},
-                                             {"core/queries/words/a.cpp", "core/models/words/word2vec/network.h"},
+                                             {"core/queries/words/a.cpp", "core/models/words/word2vec/word2vec.h"},
                                              {"views/pages/words/a.cpp", "core/models/common/network.h"},
                                              {"core/store/a.cpp", "core/models/catalogue.h"},
                                              {"app/cli/a.cpp", "views/widgets/card.h"},

@@ -55,8 +55,8 @@ class Block(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         parts = self.attn["c_attn"](self.ln_1(x)).unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
-        messages = functional.scaled_dot_product_attention(*parts, is_causal=True)
-        x = x + self.attn["c_proj"](messages.transpose(1, 2).flatten(2))
+        attended = functional.scaled_dot_product_attention(*parts, is_causal=True)
+        x = x + self.attn["c_proj"](attended.transpose(1, 2).flatten(2))
         # The exact GELU is PyTorch's faster one, so it is the one to race.
         wide = functional.gelu(self.mlp["c_fc"](self.ln_2(x)), approximate="none" if self.training else "tanh")
         result: Tensor = x + self.mlp["c_proj"](wide)

@@ -95,7 +95,7 @@ void elmoReference(const Path& folder, const std::string& reference) {
         nn::RecurrentState state;
         for (size_t i = 0; i < sentences.size(); ++i) {
             const Encoding encoding = model->read(sentences[i].get<std::string>(), {}, SIZE_MAX);
-            const Matrix top = std::move(model->layersAfter({&encoding, 1}, 1, &state).back());
+            const Matrix top = std::move(model->hiddenStatesFrom({&encoding, 1}, 1, &state).back());
             const Tensor& theirs = expected.at(std::to_string(i));
             const size_t half = top.columns() / 2;
             requireShape(theirs, "the reference", {2, top.rows(), half});
@@ -258,7 +258,7 @@ void forward(const Path& folder, const std::string& source) {
 void attention(const Path& folder, const std::string& source) {
     Workspace workspace(folder);
     const Run run = importRun(workspace, source);
-    dismissHelpers();
+    releaseWorkerThreads();
     Driver user(workspace.folder());
     user.window.resize(1440, 900);
     const std::string start =

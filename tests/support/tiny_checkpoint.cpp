@@ -171,7 +171,7 @@ TinyCheckpoint::Rows TinyCheckpoint::attend(const Strings& parts, const Rows& x,
         return projected.at(part)[token][i + (causal_ ? part * width : 0)];
     };
     constexpr size_t size = width / heads;
-    Rows messages(x.size(), std::vector<double>(width));
+    Rows attended(x.size(), std::vector<double>(width));
     for (size_t first = 0; first < width; first += size) {
         Rows& map = pass.attention.emplace_back(x.size(), std::vector<double>(x.size()));
         for (size_t query = 0; query < x.size(); ++query) {
@@ -182,11 +182,11 @@ TinyCheckpoint::Rows TinyCheckpoint::attend(const Strings& parts, const Rows& x,
             }
             normaliseExponentials(map[query]);
             for (size_t key = 0; key < x.size(); ++key) {
-                for (size_t i = first; i < first + size; ++i) messages[query][i] += map[query][key] * at(2, key, i);
+                for (size_t i = first; i < first + size; ++i) attended[query][i] += map[query][key] * at(2, key, i);
             }
         }
     }
-    return dense(parts[3], messages);
+    return dense(parts[3], attended);
 }
 
 TinyCheckpoint::Pass TinyCheckpoint::run(const std::vector<uint32_t>& ids,

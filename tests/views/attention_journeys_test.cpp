@@ -40,8 +40,8 @@ private Q_SLOTS:
                        "fixed, 0 to 1");
 
         const double withoutOne = user.find<PairedBars>().pairs().at(0).after;
-        user.click("Layer 2 off");
-        QTest::keyClick(&user.find<TokenStrip>("Token to hide"), Qt::Key_Left);
+        user.click("Ablate layer 2");
+        QTest::keyClick(&user.find<TokenStrip>("Token to predict"), Qt::Key_Left);
         user.settle();
         CHECK_MENTIONS(user.labels(), "Without 2 heads", "“5” masked");
         QVERIFY(user.find<PairedBars>().pairs().at(0).after != withoutOne);
@@ -51,7 +51,7 @@ private Q_SLOTS:
         CHECK_NEAR(user.runCommands("cli guess").at(0)["results"][0]["without"].get<double>(),
                    user.find<PairedBars>().pairs().at(0).after, 1e-6);
 
-        for (const char* chip : {"Graph", "Rollout", "By layer", "All on"}) user.click(chip);
+        for (const char* chip : {"Graph", "Rollout", "By layer", "Restore all"}) user.click(chip);
         user.type("Text", "go go go go go go go go go go go <b>");
         CHECK_MENTIONS(user.labels(), "Rollout up to layer 2", "was cut to 12", "Logit lens");
         user.pickNextFile(scratch / "graph.svg");

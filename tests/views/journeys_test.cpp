@@ -128,9 +128,9 @@ private Q_SLOTS:
         CHECK_EQUAL(user.find<ConcordanceFigure>().table().rows.at(0).at(1).text, "tool1 tool2");
 
         user.click("Train on this");
-        user.type("Dimensions", "0");
+        user.type("Embedding size", "0");
         CHECK_MENTIONS(user.labels(), "--dim must be");
-        user.type("Dimensions", "12");
+        user.type("Embedding size", "12");
         CHECK_MENTIONS(user.labels(), "of memory", "40 words");
         user.click("Copy as command");
         CHECK_MENTIONS(QApplication::clipboard()->text().toStdString(), "train skipgram --corpus corpus:", "--dim 12");

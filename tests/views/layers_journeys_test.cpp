@@ -143,7 +143,7 @@ private Q_SLOTS:
         CHECK_EQUAL(user.find<HeatMap>("Heat map").data().rows.join(' ').toStdString(), translation + " </s>");
         user.click("Graph");
         user.settle();
-        CHECK_MENTIONS(user.labels(), translation, "validation BLEU", "The left looks at the right");
+        CHECK_MENTIONS(user.labels(), translation, "validation BLEU", "The left attends to the right");
     }
 };
 

@@ -63,7 +63,7 @@ private Q_SLOTS:
         Q_EMIT matrix.picked(1, 1);
         user.settle();
         const size_t count =
-            user.find<TableFigure>(qString(inQuotes(matrix.data().rows.at(1).toStdString()) + " guessed rightly"))
+            user.find<TableFigure>(qString(inQuotes(matrix.data().rows.at(1).toStdString()) + " predicted correctly"))
                 .table()
                 .rows.size();
         QVERIFY(count > 0 && count == static_cast<size_t>(matrix.data().at({1, 1})));

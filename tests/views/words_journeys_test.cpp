@@ -42,7 +42,7 @@ private Q_SLOTS:
         QTest::keyClick(&user.find<QSlider>("Window"), Qt::Key_Left);
         user.settle();
         QCOMPARE(counts.data().at(cell), 0);
-        CHECK_MENTIONS(user.labels(), "trained with ±2", "never meet");
+        CHECK_MENTIONS(user.labels(), "trained with ±2", "never co-occur");
         CHECK_EQUAL(user.runCommands().at(0)["counts"][cell.y()][cell.x()], 0.0);
 
         openWords(user, {tfidf.id}, "inside");

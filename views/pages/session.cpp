@@ -76,7 +76,7 @@ void Session::distinguish(std::vector<Run>& runs) {
         // A lesson shows the seeds of one run in one colour.
         const bool inLesson = lessonStyles_.contains(run->id);
         const auto clashes = [&](const Run& other) {
-            return other.colour == run->colour && !(inLesson && areSeedsOfOne(other, *run));
+            return other.colour == run->colour && !(inLesson && isSameExperiment(other, *run));
         };
         if (std::none_of(runs.begin(), run, clashes)) continue;
         // Prefer a colour that no shown run has, and then the one that the fewest runs in the workspace have.

@@ -10,6 +10,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/base/strings.h"
 #include "core/store/runs.h"
 
 namespace lexiscope {
@@ -39,16 +40,10 @@ QString styleSheetFor(const Theme& look) {
         {"window", look.window}, {"surface", look.surface}, {"border", look.border}, {"text", look.text},
         {"muted", look.muted},   {"faint", look.faint},     {"accent", look.accent}, {"onAccent", look.onAccent},
         {"soft", look.soft},     {"warning", look.warning}, {"danger", look.danger}, {"good", look.good}};
-    const QString source = resource(":/theme.qss");
-    QString sheet;
-    qsizetype done = 0;
-    for (const QRegularExpressionMatch& match : QRegularExpression(R"(@(\w+)|(\d+)dp)").globalMatch(source)) {
-        sheet += source.mid(done, match.capturedStart() - done);
-        sheet += match.hasCaptured(1) ? colours.value(match.captured(1)).name()
-                                      : QString("%1px").arg(look.dp(match.captured(2).toInt()));
-        done = match.capturedEnd();
-    }
-    return sheet + source.mid(done);
+    return replaceMatches(resource(":/theme.qss"), QRegularExpression(R"(@(\w+)|(\d+)dp)"), [&](const auto& match) {
+        return match.hasCaptured(1) ? colours.value(match.captured(1)).name()
+                                    : QString("%1px").arg(look.dp(match.captured(2).toInt()));
+    });
 }
 
 }  // namespace

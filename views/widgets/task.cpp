@@ -94,7 +94,7 @@ void Task::launch() {
                 if (!missing.empty()) Q_EMIT self->downloadMissed(missing);
             };
         }
-        dismissHelpers();
+        releaseWorkerThreads();
         onWindowThread([self, delivery = std::move(delivery)] {
             if (self) self->finish(delivery);
         });

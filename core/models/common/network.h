@@ -31,7 +31,9 @@ public:
     /// Returns a hidden state for each row of embeddings. `past` holds the earlier tokens, and gains these.
     virtual nn::Value states(const nn::Value& vectors, size_t sequences, Past past) const = 0;
     /// Transforms the embeddings before states() reads them, as embedding dropout does.
-    virtual nn::Value lookedUp(const nn::Value& vectors, const nn::Indices& /*tokens*/) const { return vectors; }
+    virtual nn::Value transformEmbeddings(const nn::Value& vectors, const nn::Indices& /*tokens*/) const {
+        return vectors;
+    }
     virtual size_t width() const = 0;
     /// Returns roughly how many activations a training step keeps for each token.
     virtual size_t floatsPerToken() const = 0;
@@ -66,7 +68,7 @@ struct Network {
 
     nn::Value states(nn::Tape& tape, const nn::Indices& tokens, size_t sequences, Past past) const {
         const nn::Value vectors = gather(tape(embedding), tokens, inputMode == InputMode::Ngram ? context : 1);
-        return body->states(body->lookedUp(vectors, tokens), sequences, past);
+        return body->states(body->transformEmbeddings(vectors, tokens), sequences, past);
     }
 
     InputMode inputMode;

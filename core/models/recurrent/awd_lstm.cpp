@@ -49,7 +49,7 @@ AwdStack::AwdStack(nn::Parameters& parameters, const Settings& settings)
                              i + 1 == count ? width_ : units_);
 }
 
-nn::Value AwdStack::lookedUp(const nn::Value& vectors, const nn::Indices& tokens) const {
+nn::Value AwdStack::transformEmbeddings(const nn::Value& vectors, const nn::Indices& tokens) const {
     return rowDropout(vectors, rate("word-dropout"), tokens);
 }
 

@@ -22,7 +22,7 @@ class AwdStack : public Body {
 public:
     AwdStack(nn::Parameters& parameters, const Settings& settings);
 
-    nn::Value lookedUp(const nn::Value& vectors, const nn::Indices& tokens) const override;
+    nn::Value transformEmbeddings(const nn::Value& vectors, const nn::Indices& tokens) const override;
     nn::Value states(const nn::Value& vectors, size_t sequences, Past past) const override;
     /// Runs the layers over packed sequences, in time-major order. `predicting` adds output dropout, AR and TAR.
     nn::Value read(const nn::Value& vectors, const nn::BatchSizes& steps, nn::RecurrentState& state,

@@ -17,6 +17,8 @@ namespace lexiscope::neural {
 
 Family rnnFamily();
 Family lstmFamily();
+Family elmoFamily();        ///< Described in elmo/elmo_network.h.
+Family translatorFamily();  ///< Described in translator/translator_network.h.
 
 /// Makes a family's LSTMs expose their gates and hidden states. `topWidth` names the setting for the last layer's size.
 Family withLstmStates(Family family, const Architecture& architecture, const std::string& topWidth);

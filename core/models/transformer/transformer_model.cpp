@@ -73,8 +73,8 @@ Attention::Adjustment TransformerModel::adjustment(Head head, size_t query, size
     return result;
 }
 
-std::array<Attention::Distribution, 2> TransformerModel::guess(const Encoding& encoding, size_t position,
-                                                               const Heads& ablated) const {
+std::array<Attention::Distribution, 2> TransformerModel::predict(const Encoding& encoding, size_t position,
+                                                                 const Heads& ablated) const {
     Encoding hidden = encoding;
     const Pass pass = passPredicting(hidden, position);
     const Transformer& stack = transformer();

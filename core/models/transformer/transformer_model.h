@@ -17,7 +17,7 @@ public:
     std::vector<Matrix> hiddenStates(std::span<const Encoding> encodings, int threads) const override;
     AttentionTrace attend(const Encoding& encoding, const Heads& ablated) const override;
     Adjustment adjustment(Head head, size_t query, size_t key) const override;
-    std::array<Distribution, 2> guess(const Encoding& encoding, size_t position, const Heads& ablated) const override;
+    std::array<Distribution, 2> predict(const Encoding& encoding, size_t position, const Heads& ablated) const override;
     std::vector<Distribution> logitLens(const Encoding& encoding, size_t position, const Heads& ablated) const override;
 
 protected:

@@ -200,7 +200,7 @@ Estimate measureCharagram(const TrainingData& data, const Settings& settings) {
 
 Declaration charagramDeclaration() {
     const Declaration own{
-        Setting{"batch", "Batch", 16,
+        Setting{"batch", "Batch size", 16,
                 "Pairs in each step, which are each other's negative examples. Too many make the embeddings collapse."}
             .between(2, 2000)
             .asAdvanced(),

@@ -8,7 +8,7 @@ namespace lexiscope::vectors {
 
 Declaration sharedSettings(const std::vector<std::string>& names) {
     const Declaration all{
-        Setting{"dim", "Dimensions", 100, "The dimension of each word's embedding."}.between(1, 100000),
+        Setting{"dim", "Embedding size", 100, "The dimension of each word's embedding."}.between(1, 100000),
         Setting{"window", "Window", 5, "Maximum number of context words on each side."}.between(1, 1000),
         Setting{"epochs", "Epochs", 10, "The number of passes over the text."}.between(0, 100000),
         Setting{"min-count", "Minimum count", 5, "Rarer words are left out of the vocabulary."}.atLeast(1),
@@ -22,7 +22,7 @@ Declaration sharedSettings(const std::vector<std::string>& names) {
         Setting{"lr", "Learning rate", 0.025, "Initial learning rate, which decays linearly to almost zero."}
             .atMost(1e6)
             .asAdvanced(),
-        Setting{"max-vocab", "Most words", 0, "Keep only this many of the most frequent words; 0 keeps all."}
+        Setting{"max-vocab", "Maximum vocabulary", 0, "Keep only this many of the most frequent words; 0 keeps all."}
             .asAdvanced(),
         Setting{"snapshots", "Snapshots", 20, "Maximum number of snapshots, taken at evenly spaced epochs."}
             .between(1, 1000)

@@ -130,7 +130,7 @@ Cell spread(const std::vector<double>& values, int decimals) {
 }  // namespace
 
 bool differOnlyInSeed(const Run& a, const Run& b) {
-    return a.settings.value("seed", Json()) != b.settings.value("seed", Json()) && areSeedsOfOne(a, b);
+    return a.settings.value("seed", Json()) != b.settings.value("seed", Json()) && isSameExperiment(a, b);
 }
 
 std::string metricTitle(const std::string& metric) {
@@ -200,7 +200,7 @@ Comparison::Comparison(ModelCache& cache, const std::vector<Run>& runs, const st
         const bool twoWay = hasCapability(run, TwoWayLm::capability) && !run.weights.empty();
         if (twoWay) entry.context = "its sentence, each way";
         if (test && (twoWay || model || masked)) {
-            for (const std::string& doubt : doubtsAboutText(workspace, run, *test, progress)) {
+            for (const std::string& doubt : evaluationWarnings(workspace, run, *test, progress)) {
                 if (std::ranges::count(notes, doubt) == 0) notes.push_back(doubt);
             }
         }

@@ -140,7 +140,7 @@ Evaluation::Evaluation(QueryContext& context) : analogies(context.has("analogies
             context.cache.workspace(), context.options.text("corpus"),
             {context.options.text("encoding"), context.givenAmong(runningTextDeclaration())}, context.progress);
         summary = scoreOnText(context, *model, corpus);
-        const Warnings doubts = doubtsAboutText(context.workspace(), context.run(), corpus, context.progress);
+        const Warnings doubts = evaluationWarnings(context.workspace(), context.run(), corpus, context.progress);
         summary.warnings.insert(summary.warnings.end(), doubts.begin(), doubts.end());
         summary.json["warnings"] = doubts;
     } else {

@@ -35,7 +35,7 @@ NextTokens::NextTokens(QueryContext& context) {
     reach = model->context();
     symbols = model->lexicon().describe();
     if (const auto* ngrams = dynamic_cast<const NgramLm*>(model.get()); ngrams != nullptr && normalised)
-        unseen = unseenShare(*ngrams, text, distribution);
+        unseen = unseenMass(*ngrams, text, distribution);
 }
 
 Report NextTokens::report(QueryContext& context) const {

@@ -30,7 +30,6 @@ std::string spelledToken(const PieceTokenizer& tokenizer, std::string_view name)
 
 Generation fillSpan(const MaskedLm& model, std::string_view prompt, const Settings& settings,
                     const Progress& progress) {
-    using Status = DecodingPass::Status;
     const PieceTokenizer& tokenizer = model.tokenizer();
     Encoding encoding = encodeWithMasks(model, prompt, settings.count("tokens"));
     std::vector<size_t> open;
@@ -46,7 +45,7 @@ Generation fillSpan(const MaskedLm& model, std::string_view prompt, const Settin
     Generation made;
     for (size_t pass = 1; pass <= passes; ++pass) {
         progress.step("Filling", static_cast<double>(pass - 1) / static_cast<double>(passes));
-        std::vector<Status> statuses(encoding.size(), Status::Earlier);
+        std::vector<DecodingPass::Status> statuses(encoding.size(), DecodingPass::Status::Earlier);
         for (size_t i = 0; std::vector<double> & distribution : model.fillAll(encoding, open)) {
             for (const PieceRules::Added& special : tokenizer.rules().added) {
                 if (const auto id = tokenizer.idOf(special.text)) distribution[*id] = 0;
@@ -55,12 +54,12 @@ Generation fillSpan(const MaskedLm& model, std::string_view prompt, const Settin
             const WordId id = drawToken(distribution, settings, random);
             encoding.tokens[position] = {id, std::string(tokenizer.vocabulary().words[id])};
             confidence[position] = distribution[id];
-            statuses[position] = Status::Written;
+            statuses[position] = DecodingPass::Status::Written;
         }
         open = masks;
         std::ranges::stable_sort(open, {}, [&](size_t position) { return confidence[position]; });
         open.resize(masks.size() * (passes - pass) / passes);
-        for (const size_t position : open) statuses[position] = Status::MaskedAgain;
+        for (const size_t position : open) statuses[position] = DecodingPass::Status::MaskedAgain;
         made.passes.push_back({0, {}});
         for (size_t position = masks.front(); position <= masks.back(); ++position)
             made.passes.back().tokens.push_back({encoding.tokens[position].name, statuses[position]});

@@ -17,13 +17,13 @@ void summariseSeeds(Workspace& workspace, TaskEntry& entry) {
         return curves.contains(role + "/control/baseline");
     };
     entry.role = scored(entry.curves.front(), "test") ? "test" : scored(entry.curves.front(), "valid") ? "valid" : "";
-    entry.metric = judgingMetric(entry.curves.front());
+    entry.metric = mainMetric(entry.curves.front());
     std::vector<std::vector<double>> weights;
     std::vector<double> gammas;
     std::vector<double> scores;
     for (size_t i = 0; i < entry.seeds.size(); ++i) {
         const Curves& curves = entry.curves[i];
-        if (const auto mix = learnedMix(workspace, entry.seeds[i], curves)) {
+        if (const auto mix = learnedScalarMix(workspace, entry.seeds[i], curves)) {
             weights.resize(mix->weights.size());
             for (size_t layer = 0; layer < weights.size(); ++layer) weights[layer].push_back(mix->weights[layer]);
             gammas.push_back(mix->gamma);
@@ -64,7 +64,7 @@ LayerReport::LayerReport(ModelCache& cache, const Run& subject, const std::vecto
     for (const Run& run : tasksOn(subject, runs)) {
         if (run.summary.epoch == 0) continue;
         auto entry =
-            std::ranges::find_if(entries, [&](const Entry& each) { return areSeedsOfOne(each.seeds.front(), run); });
+            std::ranges::find_if(entries, [&](const Entry& each) { return isSameExperiment(each.seeds.front(), run); });
         if (entry == entries.end())
             entry = entries.insert(entry,
                                    Entry{qString(run.name).remove(QRegularExpression(R"( seed=\d+)")).toStdString()});
@@ -196,7 +196,7 @@ Report LayerReport::report(QueryContext& /*context*/) const {
     return out;
 }
 
-const Run& subjectOf(const Run& run, const std::vector<Run>& runs) {
+const Run& frozenBaseOf(const Run& run, const std::vector<Run>& runs) {
     const auto base = readsFrozenBase(run) && run.parents.contains("base")
                           ? std::ranges::find(runs, run.parents.at("base"), &Run::id)
                           : runs.end();
@@ -206,7 +206,7 @@ const Run& subjectOf(const Run& run, const std::vector<Run>& runs) {
 std::vector<Run> tasksOn(const Run& subject, const std::vector<Run>& runs) {
     std::vector<Run> tasks;
     std::copy_if(runs.rbegin(), runs.rend(), std::back_inserter(tasks),
-                 [&](const Run& run) { return readsFrozenBase(run) && subjectOf(run, runs).id == subject.id; });
+                 [&](const Run& run) { return readsFrozenBase(run) && frozenBaseOf(run, runs).id == subject.id; });
     return tasks;
 }
 
@@ -232,7 +232,7 @@ Signature LayerReport::signature() {
 }
 
 LayerReport::LayerReport(QueryContext& context)
-    : LayerReport(context.cache, subjectOf(context.run(), listRuns(context.workspace())),
+    : LayerReport(context.cache, frozenBaseOf(context.run(), listRuns(context.workspace())),
                   listRuns(context.workspace())) {}
 
 }  // namespace lexiscope

@@ -57,7 +57,7 @@ struct LayerReport {
 };
 
 /// Returns the frozen base of a task model's run if it is among `runs`, or else the run itself.
-const Run& subjectOf(const Run& run, const std::vector<Run>& runs);
+const Run& frozenBaseOf(const Run& run, const std::vector<Run>& runs);
 /// Returns the runs that LayerReport considers, oldest first.
 std::vector<Run> tasksOn(const Run& subject, const std::vector<Run>& runs);
 /// Returns probes of a base model on the three built-in tasks, with three seeds each, ordered by seed.

@@ -99,8 +99,8 @@ BulkLabels::BulkLabels(const Run& run, const Labeller& model, const Corpus& corp
     for (const Judgement& each : judgementsOn(task, model.labels(), labelling)) {
         const size_t row = rowOf[each.example];
         const Words& words = task.examples[each.example].words;
-        predictions[row].push_back(task.kind == Dataset::Kind::Tokens ? words[each.word] + '/' + each.guess
-                                                                      : each.guess);
+        predictions[row].push_back(task.kind == Dataset::Kind::Tokens ? words[each.word] + '/' + each.prediction
+                                                                      : each.prediction);
         probabilities[row] = std::fmin(probabilities[row], each.probability);
     }
     for (std::string name : {"predicted", "probability"}) {
@@ -108,8 +108,9 @@ BulkLabels::BulkLabels(const Run& run, const Labeller& model, const Corpus& corp
         table.columns.push_back(name);
     }
     for (size_t row = 0; row < table.rows.size(); ++row) {
-        const std::string guess = join(predictions[row], " ");
-        table.rows[row].push_back(labelValue(guess) && model.labels().isNumeric() ? Cell::figure(guess) : Cell(guess));
+        const std::string prediction = join(predictions[row], " ");
+        table.rows[row].push_back(labelValue(prediction) && model.labels().isNumeric() ? Cell::figure(prediction)
+                                                                                       : Cell(prediction));
         table.rows[row].push_back(std::isnan(probabilities[row]) ? Cell::figure("")
                                                                  : Cell::real(probabilities[row], 4));
     }

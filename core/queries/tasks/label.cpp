@@ -52,7 +52,7 @@ Labels::Labels(QueryContext& context) : texts(context.request.arguments) {
         const Corpus corpus = readTaskSource(context.cache.workspace(), context.options.text("file"),
                                              context.options.text("encoding"), context.progress);
         const Path out = context.options.text("out");
-        requireTruthfulName(out);
+        requireWritableExtension(out);
         if (exists(out) && exists(Path(corpus.source)) && equivalent(out, corpus.source))
             throw UsageError("--out would overwrite the file that is being labelled. Give it another name.");
         file.emplace(context.run(), *model, corpus, context.givenAmong(taskFileDeclaration()), context.progress);

@@ -49,7 +49,7 @@ std::vector<std::vector<Run>> bySettings(const std::vector<Run>& runs) {
     std::vector<std::vector<Run>> groups;
     for (const Run& run : runs) {
         auto group = std::ranges::find_if(
-            groups, [&](const std::vector<Run>& each) { return areSeedsOfOne(each.front(), run); });
+            groups, [&](const std::vector<Run>& each) { return isSameExperiment(each.front(), run); });
         if (group == groups.end()) group = groups.emplace(group);
         if (std::ranges::none_of(*group,
                                  [&](const Run& other) { return other.settings["seed"] == run.settings["seed"]; }))
@@ -65,8 +65,7 @@ void enterSeeds(Workspace& workspace, const std::vector<Run>& seeds, TuningRepor
     for (const Run& run : seeds) {
         curves = loadMetrics(workspace, run.id);
         const uint64_t step = report.role == "test" ? UINT64_MAX : chosenStep(workspace, run);
-        if (const auto score = valueAt(curves, report.role + '/' + judgingMetric(curves), step))
-            scores.push_back(*score);
+        if (const auto score = valueAt(curves, report.role + '/' + mainMetric(curves), step)) scores.push_back(*score);
     }
     if (scores.empty()) return;
     const auto control = [&](const char* name) {
@@ -75,7 +74,7 @@ void enterSeeds(Workspace& workspace, const std::vector<Run>& seeds, TuningRepor
     TuningReport::Row& row = report.rows[static_cast<size_t>(control("labels"))];
     const Regime regime = regimeOf(seeds.front());
     if (scores.size() <= row.seeds[regime]) return;
-    report.metric = judgingMetric(curves);
+    report.metric = mainMetric(curves);
     row.scores[regime] = Spread::of(scores);
     row.seeds[regime] = scores.size();
     row.majority = control("baseline");

@@ -18,8 +18,8 @@ std::pair<size_t, size_t> tokensOfDocument(const TokenizedText& text, size_t doc
 
 std::string openingOf(const IndexedCorpus& corpus, size_t document, size_t tokens) {
     const auto [begin, end] = tokensOfDocument(corpus.text, document);
-    const size_t from = corpus.text.places[begin].begin;
-    const size_t to = corpus.text.places[std::min(end, begin + tokens) - 1].end;
+    const size_t from = corpus.text.spans[begin].begin;
+    const size_t to = corpus.text.spans[std::min(end, begin + tokens) - 1].end;
     return qString(std::string_view(corpus.corpus.text).substr(from, to - from)).simplified().toStdString() +
            (begin + tokens < end ? "…" : "");
 }
@@ -145,7 +145,7 @@ Table CountExcerpt::arithmetic(size_t row, size_t column) const {
             recipe_.smoothing == 1
                 ? fmt::format("{} / {}", countText(other), countText(ppmi_->total))
                 : fmt::format("{}^{} / {:.1f}", countText(other), recipe_.smoothing, ppmi_->smoothedTotal),
-            ppmi_->contextChances[columnIds_[column]]);
+            ppmi_->contextProbabilities[columnIds_[column]]);
         const std::string pmi =
             count > 0 ? fmt::format("{:.4g}", ppmi_->pmi(rowIds_[row], columnIds_[column], count)) : "−∞";
         add("PPMI",

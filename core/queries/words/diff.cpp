@@ -79,7 +79,7 @@ Report SpaceDiff::report(QueryContext& context) const {
         found.json(rows),
         fmt::format("A is {} and B is {}: {} seen at least {} in both.\n{}{}\n", context.run().name,
                     context.request.runs[1].name, countOf(found.words.size(), "word"),
-                    countOf(found.options.leastCount, "time"), found.table(rows).toText(), found.finding()),
+                    countOf(found.options.minCount, "time"), found.table(rows).toText(), found.finding()),
         warningIfAny(control.note + (control.isPostponed ? " --control yes trains it, for the final snapshots." : ""))};
     out.json["twin"] = twin ? Json(twin->id) : Json();
     if (context.has("word")) addWordDetail(context, found, out);

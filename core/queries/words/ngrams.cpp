@@ -7,12 +7,12 @@
 
 namespace lexiscope {
 
-std::string PieceShares::Share::name() const {
+std::string NgramContributions::Share::name() const {
     using enum Subwords::Piece::Kind;
     return piece.kind == Gram ? piece.text : piece.kind == Word ? "(its own row)" : "(the bias)";
 }
 
-PieceShares::PieceShares(const WordVectors& vectors, const Subwords& model, std::string_view text) {
+NgramContributions::NgramContributions(const WordVectors& vectors, const Subwords& model, std::string_view text) {
     const WordId id = wordsMeant(vectors, text).front();
     word = vectors.word(id);
     unseen = WordVectors::isComposed(id);
@@ -41,7 +41,7 @@ PieceShares::PieceShares(const WordVectors& vectors, const Subwords& model, std:
     }
 }
 
-Table PieceShares::table() const {
+Table NgramContributions::table() const {
     std::vector<Share> sorted = shares;
     std::ranges::stable_sort(sorted, std::greater(), &Share::share);
     Table result{{"Piece", "Share", "Nearest"}};
@@ -49,7 +49,7 @@ Table PieceShares::table() const {
     return result;
 }
 
-Signature PieceShares::signature() {
+Signature NgramContributions::signature() {
     return {"ngrams",
             "List a word's character n-grams, with the contribution of each to its vector.",
             {Subwords::capability},
@@ -57,12 +57,12 @@ Signature PieceShares::signature() {
             {epochOption()}};
 }
 
-PieceShares::PieceShares(QueryContext& context)
-    : PieceShares{*context.model<WordVectors>(), *context.model<Subwords>(), context.argument()} {
+NgramContributions::NgramContributions(QueryContext& context)
+    : NgramContributions{*context.model<WordVectors>(), *context.model<Subwords>(), context.argument()} {
     context.request.arguments = {word};
 }
 
-Report PieceShares::report(QueryContext& /*context*/) const {
+Report NgramContributions::report(QueryContext& /*context*/) const {
     return {{{"word", word}, {"unseen", unseen}, {"pieces", table().toJson()}}, table().toText()};
 }
 

@@ -7,9 +7,9 @@
 namespace lexiscope {
 
 /// The contribution of each character n-gram to a word's vector.
-struct PieceShares {
+struct NgramContributions {
     static Signature signature();
-    explicit PieceShares(QueryContext& context);
+    explicit NgramContributions(QueryContext& context);
     Report report(QueryContext& context) const;
 
     struct Share {
@@ -23,7 +23,7 @@ struct PieceShares {
     };
 
     /// Throws UnknownWord.
-    PieceShares(const WordVectors& vectors, const Subwords& model, std::string_view text);
+    NgramContributions(const WordVectors& vectors, const Subwords& model, std::string_view text);
 
     std::string word;
     bool unseen;

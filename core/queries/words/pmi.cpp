@@ -16,7 +16,7 @@ Signature PmiFit::signature() {
 PmiFit::PmiFit(QueryContext& context) {
     constexpr size_t sampledWords = 200;
     constexpr size_t pairsOfEach = 20;
-    constexpr float leastCount = 5;
+    constexpr float minCount = 5;
     const auto model = context.modelWithState<Stepwise>();
     const size_t words = context.modelWithState<WordVectors>()->size();
     const auto corpus = context.trainingText();
@@ -31,12 +31,12 @@ PmiFit::PmiFit(QueryContext& context) {
         counts.count(word, row);
         std::vector<size_t> cells;
         for (size_t i = 0; i < row.values.size(); ++i) {
-            if (row.values[i] >= leastCount) cells.push_back(i);
+            if (row.values[i] >= minCount) cells.push_back(i);
         }
         Random(word).shuffle(cells);
         for (const size_t cell : std::span(cells).first(std::min(pairsOfEach, cells.size()))) {
             scores.push_back(
-                model->update(std::array<WordId, 2>{word, row.columns[cell]}, 1, 0, 1).questions.at(0).score);
+                model->update(std::array<WordId, 2>{word, row.columns[cell]}, 1, 0, 1).predictions.at(0).score);
             pmis.push_back(weighting.pmi(word, row.columns[cell], row.values[cell]));
             logCounts.push_back(std::log(row.values[cell]));
         }
@@ -47,9 +47,13 @@ PmiFit::PmiFit(QueryContext& context) {
 }
 
 Report PmiFit::report(QueryContext& /*context*/) const {
-    return {{{"pairs", pairs}, {"pmi", withPmi}, {"log_count", withLogCount}},
-            fmt::format("Over {}, the score correlates {} with PMI and {} with the log count.\n",
-                        countOf(pairs, "pair"), Cell::real(withPmi, 3).text, Cell::real(withLogCount, 3).text)};
+    Report out{{{"pairs", pairs}, {"pmi", withPmi}, {"log_count", withLogCount}},
+               "The corpus has too few frequent pairs of words for a correlation.\n"};
+    if (!std::isnan(withPmi + withLogCount)) {
+        out.text = fmt::format("Over {}, the score correlates {:.3f} with PMI and {:.3f} with the log count.\n",
+                               countOf(pairs, "pair"), withPmi, withLogCount);
+    }
+    return out;
 }
 
 }  // namespace lexiscope

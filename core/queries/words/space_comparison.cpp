@@ -69,12 +69,12 @@ SpaceComparison::SpaceComparison(const WordVectors& first, const WordVectors& se
     std::vector<uint64_t> counts(shared.size());
     std::ranges::transform(shared, counts.begin(), &SharedWord::count);
     std::ranges::sort(counts, std::greater());
-    if (options.leastCount == 0)
-        options.leastCount = std::min<uint64_t>(50, counts[std::min<size_t>(500, counts.size()) - 1]);
-    if (counts[2] < options.leastCount)
+    if (options.minCount == 0)
+        options.minCount = std::min<uint64_t>(50, counts[std::min<size_t>(500, counts.size()) - 1]);
+    if (counts[2] < options.minCount)
         throw Error("Fewer than three shared words occur {} in both corpora. Lower the minimum count to {}.",
-                    countOf(options.leastCount, "time"), counts[2]);
-    std::erase_if(shared, [&](const SharedWord& word) { return word.count < options.leastCount; });
+                    countOf(options.minCount, "time"), counts[2]);
+    std::erase_if(shared, [&](const SharedWord& word) { return word.count < options.minCount; });
     shared.resize(options.words = std::min(shared.size(), std::max<size_t>(3, options.words)));
     if (options.neighbours == 0) options.neighbours = std::clamp<size_t>(shared.size() / 10, 1, 100);
     if (options.neighbours + 1 >= shared.size())
@@ -216,7 +216,7 @@ Json SpaceComparison::json(size_t rows) const {
             {"changed", changed ? Json(changed->size()) : Json()},
             {"changed_words", changed ? Json(*changed) : Json()},
             {"neighbors", options.neighbours},
-            {"min_count", options.leastCount},
+            {"min_count", options.minCount},
             {"mean_change", meanChange(&Word::change)},
             {"mean_seed_change", meanChange(&Word::seedChange)},
             {"alignment", {{"held_out_error", heldOutError}, {"fitted_error", fittedError}}},

@@ -10,7 +10,7 @@ namespace lexiscope {
 struct SpaceComparison {
     struct Options {
         size_t neighbours = 0;  ///< 0 takes a tenth of the words, up to 100.
-        size_t leastCount = 0;  ///< In both corpora. 0 takes 50, or less if that would leave under 500 words.
+        size_t minCount = 0;    ///< In both corpora. 0 takes 50, or less if that would leave under 500 words.
         size_t words = 20000;   ///< At most this many of the most frequent words are compared.
     };
 

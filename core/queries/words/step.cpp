@@ -81,14 +81,14 @@ std::string UpdateSteps::outcome() const {
                        update.rate, update.loss, update.lossAfter);
 }
 
-std::span<const Stepwise::Update::Question> UpdateSteps::questions() const {
-    return std::span(update.questions)
-        .first(std::min<size_t>(update.questions.size(), update.objective == "softmax" ? 8 : SIZE_MAX));
+std::span<const Stepwise::Update::BinaryPrediction> UpdateSteps::predictions() const {
+    return std::span(update.predictions)
+        .first(std::min<size_t>(update.predictions.size(), update.objective == "softmax" ? 8 : SIZE_MAX));
 }
 
 Table UpdateSteps::questionTable() const {
     Table table{{"Role", "Output", "Score", "Offset", "p", "Wanted", "Error", "p after"}};
-    for (const auto& each : questions()) {
+    for (const auto& each : predictions()) {
         table.rows.push_back({each.role, each.output.name, Cell::real(each.score, 3), Cell::real(each.offset, 3),
                               Cell::real(each.probability, 3), Cell::real(each.label, 0),
                               Cell::real(each.label - each.probability, 3), Cell::real(each.probabilityAfter, 3)});
@@ -97,9 +97,9 @@ Table UpdateSteps::questionTable() const {
     return table;
 }
 
-std::vector<Stepwise::Update::Moved> UpdateSteps::moved() const {
-    std::vector<Stepwise::Update::Moved> all = update.inputs;
-    std::ranges::transform(questions(), std::back_inserter(all), &Stepwise::Update::Question::output);
+std::vector<Stepwise::Update::VectorChange> UpdateSteps::moved() const {
+    std::vector<Stepwise::Update::VectorChange> all = update.inputs;
+    std::ranges::transform(predictions(), std::back_inserter(all), &Stepwise::Update::BinaryPrediction::output);
     return all;
 }
 
@@ -116,7 +116,7 @@ Report UpdateSteps::report(QueryContext& /*context*/) const {
                 {"outputs", questionTable().toJson()}};
     for (const auto& [name, before, after] : update.inputs)
         result["inputs"].push_back({{"word", name}, {"before", before}, {"after", after}});
-    for (size_t i = 0; const auto& each : questions())
+    for (size_t i = 0; const auto& each : predictions())
         result["outputs"][i++].update({{"before", each.output.before}, {"after", each.output.after}});
 
     Table vectors{{"Vector", "Before", "After"}};

@@ -33,10 +33,10 @@ struct UpdateSteps {
     std::string rule() const;
     std::string outcome() const;
     /// Returns the scored outputs. For a full softmax, these are only the centre word and the likeliest words.
-    std::span<const Stepwise::Update::Question> questions() const;
+    std::span<const Stepwise::Update::BinaryPrediction> predictions() const;
     Table questionTable() const;
-    /// Returns the updated input vectors, followed by the output vectors of questions().
-    std::vector<Stepwise::Update::Moved> moved() const;
+    /// Returns the updated input vectors, followed by the output vectors of predictions().
+    std::vector<Stepwise::Update::VectorChange> moved() const;
 };
 
 }  // namespace lexiscope

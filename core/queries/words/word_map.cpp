@@ -26,7 +26,7 @@ void chooseWords(WordMap& map, const WordVectors& vectors, const MapRequest& req
 void fitPrincipal(WordMap& map, const WordVectors& vectors, const std::vector<WordId>& words, std::string_view of) {
     PrincipalPlane fit = UnitRows(vectors, words).principalPlane();
     map.plane = std::move(fit.plane);
-    map.method = fmt::format("PCA of {} ({:.0f}% of their variance)", of, 100 * fit.varianceShare);
+    map.method = fmt::format("PCA of {} ({:.0f}% of their variance)", of, 100 * fit.explainedVariance);
 }
 
 Vector axisOf(const WordVectors& vectors, const std::string& formula) {

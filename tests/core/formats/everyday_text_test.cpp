@@ -167,7 +167,7 @@ private Q_SLOTS:
         const std::string text = "One experi-\nment, then.\n";
         const TokenizedText read = tokenize(text, TextSettings::from(Json::object()), Spans::Keep);
         const auto written = [&](size_t token) {
-            return text.substr(read.places[token].begin, read.places[token].end - read.places[token].begin);
+            return text.substr(read.spans[token].begin, read.spans[token].end - read.spans[token].begin);
         };
         CHECK_EQUAL(written(1) + '|' + written(2), "experi-\nment|then");
         CHECK_MENTIONS(read.warnings.at(0), "Joined 1 word");

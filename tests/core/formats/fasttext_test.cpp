@@ -60,9 +60,9 @@ private Q_SLOTS:
             CHECK_NEAR(own[0], x, 1e-5);
             CHECK_NEAR(own[1], y, 1e-5);
         }
-        const PieceShares found(*vectors, *loadAs<Subwords>(lab.workspace, run), "crèmes");
+        const NgramContributions found(*vectors, *loadAs<Subwords>(lab.workspace, run), "crèmes");
         double total = 0;
-        for (const PieceShares::Share& each : found.shares) total += each.share;
+        for (const NgramContributions::Share& each : found.shares) total += each.share;
         QVERIFY(found.unseen && found.shares.size() == 11);
         CHECK_NEAR(total, 1, 1e-5);
     }

@@ -34,7 +34,7 @@ private Q_SLOTS:
         const Path folder = scratch.write("vocab.txt", "[UNK]\n[CLS]\n[SEP]\ncafe\n\nCafé\ncafe\n").parent_path();
         CHECK_EQUAL(readTokenizer(folder, "bert", 9).ids("Café cafe Cafe"), std::vector{5, 6, 0});
         QCOMPARE(readTokenizer(folder, "bert", 9).vocabulary().size(), 9U);
-        CHECK_REFUSED(readTokenizer(folder, "bert", 5), "7 pieces", "only 5");
+        CHECK_REFUSED(readTokenizer(folder, "bert", 5), "7 tokens", "only 5");
         scratch.write("vocab.txt", "[UNK]\ncafe\n");
         CHECK_REFUSED(readTokenizer(folder, "bert"), "lacks the token [CLS]");
     }

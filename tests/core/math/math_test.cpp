@@ -19,7 +19,7 @@ private Q_SLOTS:
         }
         const PrincipalPlane exact = principalPlane(narrow);
         const PrincipalPlane iterated = principalPlane(wide);
-        CHECK_NEAR(iterated.varianceShare, exact.varianceShare, 1e-5);
+        CHECK_NEAR(iterated.explainedVariance, exact.explainedVariance, 1e-5);
         for (size_t row = 0; row < 20; ++row) {
             CHECK_NEAR(iterated.plane.project(wide.row(row)).x, exact.plane.project(narrow.row(row)).x, 1e-4);
             CHECK_NEAR(iterated.plane.project(wide.row(row)).y, exact.plane.project(narrow.row(row)).y, 1e-4);
@@ -65,7 +65,7 @@ private Q_SLOTS:
             axis[c] = 1;
             total += variance(axis);
         }
-        CHECK_NEAR(fit.varianceShare, (variance(fit.plane.xAxis) + variance(fit.plane.yAxis)) / total, 1e-4);
+        CHECK_NEAR(fit.explainedVariance, (variance(fit.plane.xAxis) + variance(fit.plane.yAxis)) / total, 1e-4);
     }
 
     void aPlaneKeepsTheDistancesOfItsThreePoints() {

@@ -187,7 +187,7 @@ private Q_SLOTS:
             const auto loss = [&](const Numbers& input) {
                 double total = 0;
                 double partition = 0;
-                for (const auto& each : update.questions) {
+                for (const auto& each : update.predictions) {
                     const double score =
                         std::inner_product(input.begin(), input.end(), each.output.before.begin(), -each.offset);
                     partition += std::exp(score);

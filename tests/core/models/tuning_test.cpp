@@ -51,7 +51,7 @@ std::string madeUp(const std::string& kind) {
 
 double validationScore(Lab& lab, const Run& run) {
     const Curves curves = loadMetrics(lab.workspace, run.id);
-    return bestPoint("valid/accuracy", curves.at("valid/" + judgingMetric(curves))).value;
+    return bestPoint("valid/accuracy", curves.at("valid/" + mainMetric(curves))).value;
 }
 
 TypedLabels answerOf(Lab& lab, const Run& run, const Words& texts) {
@@ -232,7 +232,7 @@ private Q_SLOTS:
                 "a.tsv", "text\tlabel\ntool1 tool2 tool3 tool4\ttool\n" + metals + "\ttool\n" + metals + "\tmetal\n")),
             *model, {});
         CHECK_EQUAL(diagnosis.confusionTable().toCsv(),
-                    Table{{"True, then guessed", "tool", "metal"}, {{"tool", "1", "1"}, {"metal", "0", "1"}}}.toCsv());
+                    Table{{"True / predicted", "tool", "metal"}, {{"tool", "1", "1"}, {"metal", "0", "1"}}}.toCsv());
         const Json tool = diagnosis.classTable().toJson()[0];
         QVERIFY(tool["precision"] == 1 && tool["recall"] == 0.5 && tool["count"] == 2);
         const Json worst = diagnosis.exampleTable({}, 9).toJson();

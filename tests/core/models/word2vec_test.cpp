@@ -139,7 +139,7 @@ private Q_SLOTS:
             const auto model = requireCapability<Stepwise>(ModelCache(lab.workspace.folder()).modelWithState(run), run);
             double total = 0;
             for (WordId word = 0; word < 40; ++word)
-                total += std::exp(model->update(std::vector<WordId>{0, word}, 1, 0, 1).questions.at(0).score) / 40;
+                total += std::exp(model->update(std::vector<WordId>{0, word}, 1, 0, 1).predictions.at(0).score) / 40;
             QVERIFY2((std::abs(total - 1) < 0.2) == (objective == "nce"), std::to_string(total).c_str());
         }
     }

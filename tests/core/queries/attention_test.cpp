@@ -1,7 +1,7 @@
 #include "core/api/causal_lm.h"
 #include "core/queries/attention/attention_map.h"
-#include "core/queries/attention/guess.h"
 #include "core/queries/attention/head_metrics.h"
+#include "core/queries/attention/token_prediction.h"
 #include "core/runs/models.h"
 #include "tests/support/samples.h"
 
@@ -84,7 +84,7 @@ private Q_SLOTS:
                    1e-6);
         QVERIFY(ablation.moved > 0 && std::ranges::count(ablation.rows, "tool5", &Ablation::Row::token) == 1);
         for (const Heads& ablated : {Heads{{0, 1}}, Heads{{1, 3}}})
-            QVERIFY(model->guess(encoding, 5, ablated)[1] == model->logitLens(encoding, 5, ablated).back());
+            QVERIFY(model->predict(encoding, 5, ablated)[1] == model->logitLens(encoding, 5, ablated).back());
         QCOMPARE(logitLensTable(*model, encoding, 5, {}).rows.size(), 3U);
         CHECK_REFUSED(Ablation(*model, encoding, 0, {}, 3), "nothing comes before");
         CHECK_REFUSED(Ablation(*model, encoding, 5, {{0, 9}}, 3), "no head 1:10");

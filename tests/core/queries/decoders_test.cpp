@@ -40,14 +40,14 @@ private Q_SLOTS:
         const Settings settings(generationDeclaration(), {{"tokens", 24}, {"temperature", 0}});
         for (const char* reads : {"stream", "sentences"}) {
             const auto model = trained("gpt", {{"steps", 60}, {"context", 11}, {"reads", reads}, {"validations", 1}});
-            const std::array guessers{Drafter(draftFromRepeats), wild, draftWith(*smaller, model->lexicon()),
+            const std::array drafters{Drafter(draftFromRepeats), wild, draftWith(*smaller, model->lexicon()),
                                       draftWith(*counted, model->lexicon()), draftWith(*model, model->lexicon())};
             std::array<size_t, 5> passes{};
             for (size_t i = 0; i < 100; ++i) {
                 const std::string prompt = topicText(2, i).substr(0, i);
                 const Generation greedy = generate(*model, prompt, settings);
-                for (size_t which = 0; which < guessers.size(); ++which) {
-                    const Generation made = generateBlockwise(*model, guessers.at(which), prompt, settings);
+                for (size_t which = 0; which < drafters.size(); ++which) {
+                    const Generation made = generateBlockwise(*model, drafters.at(which), prompt, settings);
                     CHECK_EQUAL(made.text, greedy.text);
                     QCOMPARE(made.lineAfter(made.passes.size()).size(), 24U);
                     passes.at(which) += made.passes.size();

@@ -32,9 +32,9 @@ struct ImportLab : TuningLab {
     std::vector<WordId> idsOf(const TinyCheckpoint& tiny, const std::string& text) {
         return loadAs<Contextual>(workspace, imported(tiny))->read(text, "", 99).each(&Encoding::Token::id);
     }
-    std::vector<double> guessOf(const TinyCheckpoint& tiny) {
+    std::vector<double> predictionOf(const TinyCheckpoint& tiny) {
         const auto model = loadAs<Attention>(workspace, imported(tiny));
-        return model->guess(model->read("go go go", "", 99), 2, {}).back();
+        return model->predict(model->read("go go go", "", 99), 2, {}).back();
     }
     /// The named file of the export of a run that was tuned on it.
     Json exportedFile(const TinyCheckpoint& tiny, const std::string& examples, const std::string& file) {
@@ -146,25 +146,25 @@ private Q_SLOTS:
     void robertaCountsPositionsFromItsPaddingToken() {
         ImportLab lab;
         TinyCheckpoint tiny("roberta");
-        const std::vector<double> usual = lab.guessOf(tiny);
+        const std::vector<double> usual = lab.predictionOf(tiny);
         // The same model with one row less before its first position.
         Tensor& table = tiny.tensors.at("roberta.embeddings.position_embeddings.weight");
         const auto values = table.values<float>();
         table = Tensor::of(Vector(values.begin() + TinyCheckpoint::width, values.end()),
                            {table.shape[0] - 1, TinyCheckpoint::width});
         tiny.config.update({{"pad_token_id", 0}, {"max_position_embeddings", table.shape[0]}});
-        CHECK_EQUAL(lab.guessOf(tiny), usual);
+        CHECK_EQUAL(lab.predictionOf(tiny), usual);
     }
 
     void anUntiedOutputLayerUsesItsDecodersBias() {
         ImportLab lab;
         TinyCheckpoint tiny("bert");
-        const std::vector<double> usual = lab.guessOf(tiny);
+        const std::vector<double> usual = lab.predictionOf(tiny);
         tiny.config["tie_word_embeddings"] = false;
         tiny.tensors["cls.predictions.decoder.weight"] = tiny.tensors.at("bert.embeddings.word_embeddings.weight");
         tiny.tensors["cls.predictions.decoder.bias"] =
             std::exchange(tiny.tensors.at("cls.predictions.bias"), Tensor::of(Vector(usual.size())));
-        CHECK_NEAR(lab.guessOf(tiny)[5], usual[5], 1e-6);
+        CHECK_NEAR(lab.predictionOf(tiny)[5], usual[5], 1e-6);
     }
 
     void poolingAndSeveralLabelsAreHonoured() {

@@ -47,7 +47,7 @@ private Q_SLOTS:
                 }
                 const bool causal = model->shape().causal;
                 if (!causal) ids[2] = model->symbols()->find("[MASK]").value_or(15);
-                CHECK_NEAR(farthest(model->guess(encoding, 2, {}).back(),
+                CHECK_NEAR(farthest(model->predict(encoding, 2, {}).back(),
                                     tiny.run(ids, segments).probabilities[causal ? 1 : 2]),
                            0, 2e-5);
             }
@@ -103,7 +103,7 @@ private Q_SLOTS:
         const Run run = importRun(lab.workspace, tiny.write(lab.scratch / "model") / "model.safetensors");
         const auto model = loadAs<Attention>(lab.workspace, run);
         QVERIFY(model->limit() == 6 && !hasCapability(run, MaskedLm::capability) && run.name == "model");
-        CHECK_REFUSED(model->guess(model->read("go", {}, 6), 1, {}), "no layer that predicts");
+        CHECK_REFUSED(model->predict(model->read("go", {}, 6), 1, {}), "no layer that predicts");
         QVERIFY(loadAs<WordVectors>(lab.workspace, run)->find("CAFÉ") == 5U);
     }
 
@@ -122,7 +122,7 @@ private Q_SLOTS:
             const Encoding encoding = own->read("Tool1 rivet metal2é", "fruit3", 99);
             CHECK_EQUAL(back->read("Tool1 rivet metal2é", "fruit3", 99).each(&Encoding::Token::id),
                         encoding.each(&Encoding::Token::id));
-            CHECK_NEAR(farthest(back->guess(encoding, 3, {})[0], own->guess(encoding, 3, {})[0]), 0, 1e-6);
+            CHECK_NEAR(farthest(back->predict(encoding, 3, {})[0], own->predict(encoding, 3, {})[0]), 0, 1e-6);
             QVERIFY(back->attend(encoding, {}).nextSentence == own->attend(encoding, {}).nextSentence);
         }
         for (const auto& [name, value] :

@@ -61,7 +61,7 @@ private Q_SLOTS:
         QCOMPARE(tokenized.tokens.size(), direct.size());
         for (size_t i = 0; i < direct.size(); ++i) {
             QVERIFY(tokenized.types.words[tokenized.tokens[i]] == direct[i]);
-            QVERIFY(text.substr(tokenized.places[i].begin, tokenized.places[i].end - tokenized.places[i].begin) ==
+            QVERIFY(text.substr(tokenized.spans[i].begin, tokenized.spans[i].end - tokenized.spans[i].begin) ==
                     direct[i]);
         }
     }

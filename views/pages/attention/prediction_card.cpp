@@ -43,8 +43,8 @@ void PredictionCard::showScene(const Scene& scene) {
     request.given.update({{"place", std::max(0, scene.position + 1)}, {"by-layer", byLayer}, {"k", 4}});
     // Until the user ablates some heads, preview the ablation of the selected head.
     if (!byLayer && scene.ablated.empty()) request.given["off"] = headsText({scene.map.head});
-    ask<Guess>(request, [this, byLayer, colour = scene.run.colour](const Answer<Guess>& guess) {
-        present(*guess, byLayer, colour);
+    ask<TokenPrediction>(request, [this, byLayer, colour = scene.run.colour](const Answer<TokenPrediction>& predict) {
+        present(*predict, byLayer, colour);
     });
 }
 
@@ -61,36 +61,36 @@ void PredictionCard::showTranslation(const AttentionQuery& seen, const Scene& sc
                      .command(scene.trace.cache->workspace(), scene.trace)});
 }
 
-void PredictionCard::present(const Guess& guess, bool byLayer, int colour) {
-    if (!guess.ablation) {
+void PredictionCard::present(const TokenPrediction& predict, bool byLayer, int colour) {
+    if (!predict.ablation) {
         setTitle("Does it matter?");
         setCaption({});
         return showMessage("This model makes sentence embeddings, and has no layer that predicts words.");
     }
     TokenRow tokens{.bare = true};
-    for (const Encoding::Token& token : guess.encoding.tokens) tokens.tiles.push_back({token.name});
-    const std::string own = guess.position < tokens.tiles.size() ? tokens.tiles[guess.position].token : "";
-    if (!own.empty()) tokens.tiles[guess.position] = {own, {}, colour, 0.5};
-    tokens_->setRows({tokens}, TokenStrip::Index(static_cast<int>(guess.position), 0));
+    for (const Encoding::Token& token : predict.encoding.tokens) tokens.tiles.push_back({token.name});
+    const std::string own = predict.position < tokens.tiles.size() ? tokens.tiles[predict.position].token : "";
+    if (!own.empty()) tokens.tiles[predict.position] = {own, {}, colour, 0.5};
+    tokens_->setRows({tokens}, TokenStrip::Index(static_cast<int>(predict.position), 0));
     bars_->setVisible(!byLayer);
     layers_->setVisible(byLayer);
-    row_->table = [table = byLayer ? guess.logitLens : guess.ablation->table()] { return table; };
-    const std::string hidden = own.empty()    ? "The next token"
-                               : guess.causal ? inQuotes(own) + " from what comes before"
-                                              : inQuotes(own) + " masked";
+    row_->table = [table = byLayer ? predict.logitLens : predict.ablation->table()] { return table; };
+    const std::string hidden = own.empty()      ? "The next token"
+                               : predict.causal ? inQuotes(own) + " from what comes before"
+                                                : inQuotes(own) + " masked";
     if (!byLayer) {
         std::vector<PairedBars::Pair> pairs;
-        for (const auto& [token, with, without] : guess.ablation->rows)
+        for (const auto& [token, with, without] : predict.ablation->rows)
             pairs.push_back({token, with, without, token == own});
         bars_->setPairs(std::move(pairs), colour);
-        setTitle(qString(fmt::format(
-            "Without {}, {} of the probability moves",
-            guess.ablated.size() == 1 ? "head " + headsText(guess.ablated) : countOf(guess.ablated.size(), "head"),
-            formatPercent(guess.ablation->moved))));
+        setTitle(qString(fmt::format("Without {}, {} of the probability moves",
+                                     predict.ablated.size() == 1 ? "head " + headsText(predict.ablated)
+                                                                 : countOf(predict.ablated.size(), "head"),
+                                     formatPercent(predict.ablation->moved))));
         return setCaption(qString(hidden + " · grey: ablated · choose a token"));
     }
     TokenRow predictions{.bare = true};
-    for (const std::vector<Cell>& row : guess.logitLens.rows)
+    for (const std::vector<Cell>& row : predict.logitLens.rows)
         predictions.tiles.push_back(
             {row[1].text, qString(row[0].text), colour, parseNumber<double>(row[2].exact).value_or(0)});
     layers_->setRows({predictions});

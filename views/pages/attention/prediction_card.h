@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/queries/attention/guess.h"
 #include "core/queries/attention/head_metrics.h"
+#include "core/queries/attention/token_prediction.h"
 #include "views/pages/attention/scene.h"
 #include "views/pages/query_card.h"
 #include "views/plots/figure_row.h"
@@ -25,7 +25,7 @@ Q_SIGNALS:
     void chosen(const Json& changes);
 
 private:
-    void present(const Guess& guess, bool byLayer, int colour);
+    void present(const TokenPrediction& predict, bool byLayer, int colour);
     void showTranslation(const AttentionQuery& seen, const Scene& scene);
     void showButtons(const Scene& scene);
     void ablate(const Heads& heads) { Q_EMIT chosen({{"off", headsText(heads)}}); }

@@ -64,16 +64,17 @@ void LayersPage::buildProbingCard() {
 
 bool LayersPage::fits(const Run& run) const {
     const std::vector<Run>& runs = session().runs();
-    if (readsFrozenBase(run)) return subjectOf(run, runs).id == run.id;
+    if (readsFrozenBase(run)) return frozenBaseOf(run, runs).id == run.id;
     if (hasCapability(run, Contextual::capability)) return run.isActive() || !run.weights.empty();
     return std::ranges::any_of(
-        runs, [&](const Run& task) { return task.id != run.id && subjectOf(task, runs).id == run.id; });
+        runs, [&](const Run& task) { return task.id != run.id && frozenBaseOf(task, runs).id == run.id; });
 }
 
 std::vector<Run> LayersPage::shownRuns() const {
     // If a task's run is chosen, show the base model that the task was trained on.
     const Run* named = state().runs.empty() ? nullptr : session().run(state().runs.front());
-    if (named != nullptr && fits(subjectOf(*named, session().runs()))) return {subjectOf(*named, session().runs())};
+    if (named != nullptr && fits(frozenBaseOf(*named, session().runs())))
+        return {frozenBaseOf(*named, session().runs())};
     return oneFittingRun([this](const Run& run) {
         return hasCapability(run, Contextual::capability) && !tasksOn(run, session().runs()).empty();
     });

@@ -17,7 +17,7 @@ constexpr size_t examplesShown = 500;
 std::vector<CurveData> tuningCurves(const Curves& curves, const Run& run) {
     using enum CurveData::Style;
     const double epochs = run.summary.epoch / std::max(0.02, run.summary.fraction);
-    const std::string metric = judgingMetric(curves);
+    const std::string metric = mainMetric(curves);
     std::vector<CurveData> plots{
         {.xTitle = "epoch", .yTitle = "loss", .xAtLeast = epochs},
         {.xTitle = "epoch", .yTitle = qString("validation " + (metric == "f1" ? "F1" : metric)), .xAtLeast = epochs}};
@@ -39,7 +39,7 @@ std::vector<CurveData> tuningCurves(const Curves& curves, const Run& run) {
 
 QString lossCaption(const Curves& curves, const Run& run) {
     std::string caption = runHeadline(run);
-    if (const std::string metric = judgingMetric(curves); curves.contains("test/" + metric))
+    if (const std::string metric = mainMetric(curves); curves.contains("test/" + metric))
         caption += " · test " + formatScore(metric, curves.at("test/" + metric).back().value);
     if (run.settings.value("lm-tuning", 0.0) > 0 && run.settings.value("freeze", 0) >= 0)
         caption +=

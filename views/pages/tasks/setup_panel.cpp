@@ -77,7 +77,7 @@ void SetupPanel::present(const Estimate& estimate) {
     tokens_->setRows(std::move(rows));
     tokens_->table = [read] { return read; };
     rates_->setData(rateCurves(estimate.rates));
-    rates_->table = [estimate] { return rateTable(estimate, 1); };
+    rates_->table = [estimate] { return learningRateTable(estimate, 1); };
 }
 
 }  // namespace lexiscope

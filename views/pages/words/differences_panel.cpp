@@ -27,7 +27,7 @@ DifferencesPanel::DifferencesPanel(Session& session)
         for (size_t side = 0; side < 2; ++side) both.append(answered_.runs.at(side).name, lines_.at(side)->table());
         return both;
     };
-    rankingCard_->addAbove(wrapLayout(makeRow({neighbours_, leastCount_, nullptr, control_, secondSeed_})));
+    rankingCard_->addAbove(wrapLayout(makeRow({neighbours_, minCount_, nullptr, control_, secondSeed_})));
     rankingCard_->addAbove(action_);
     rankingCard_->lead({cloudCard_, listsCard_, linesCard_});
     setLayout(makeColumn(
@@ -42,7 +42,7 @@ void DifferencesPanel::ask(const Inquiry& inquiry) {
     asked_.runs.resize(std::min<size_t>(2, inquiry.runs.size()));
     const SpaceComparison::Options options{inquiry.count("neighbors", 0, 0, 1000), inquiry.count("min-count", 0)};
     showNumbers(neighbours_, {0, 10, 30, 100, 300}, options.neighbours, "%1 nearest", "usual neighbours");
-    showNumbers(leastCount_, {0, 5, 20, 50, 200, 1000}, options.leastCount, "seen %1 times", "usual least count");
+    showNumbers(minCount_, {0, 5, 20, 50, 200, 1000}, options.minCount, "seen %1 times", "usual least count");
     const Run* twin = seedTwinOf(asked_.runs.front(), asked_.runs.back(), session_.runs());
     const bool waiting = std::ranges::any_of(
         session_.runs(), [&](const Run& run) { return run.isActive() && run.corpora == asked_.runs.front().corpora; });
@@ -54,7 +54,7 @@ void DifferencesPanel::ask(const Inquiry& inquiry) {
         return rankingCard_->showMessage("Choose a second run in the side bar: one trained on another corpus, say.");
     }
     CardRequest request = inquiry.requestAbout(
-        asked_.runs, {}, {{"neighbors", options.neighbours}, {"min-count", options.leastCount}, {"k", rowsRanked}});
+        asked_.runs, {}, {{"neighbors", options.neighbours}, {"min-count", options.minCount}, {"k", rowsRanked}});
     if (inquiry.choice("control") == "yes") request.given["control"] = "yes";
     if (twin != nullptr) request.given["twin"] = shortId(*twin);
     rankingCard_->ask<SpaceDiff>(
@@ -72,7 +72,7 @@ void DifferencesPanel::showComparison(const Answer<SpaceDiff>& diff, const Inqui
     control_->setVisible(diff->control.isPostponed && inquiry.given.at("epoch") < 0);
     rankingCard_->setCaption(qString(
         fmt::format("A is {} and B is {} · {} seen at least {} in both", asked_.runs[0].name, asked_.runs[1].name,
-                    countOf(found_->words.size(), "word"), countOf(found_->options.leastCount, "time"))));
+                    countOf(found_->words.size(), "word"), countOf(found_->options.minCount, "time"))));
     ranking_->setTable(found_->table(rowsRanked));
     ranking_->table = cloud_->table = [found = found_] { return found->table(SIZE_MAX); };
     cloudCard_->setCaption(

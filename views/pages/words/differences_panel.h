@@ -29,7 +29,7 @@ private:
     Session& session_;
     BackgroundAction* action_ = new BackgroundAction(session_);
     QComboBox* neighbours_ = comboFor("neighbors", "Neighbours compared");
-    QComboBox* leastCount_ = comboFor("min-count", "Least count");
+    QComboBox* minCount_ = comboFor("min-count", "Minimum count");
     QPushButton* secondSeed_;
     QPushButton* control_ = makeButton("Train the control", "link", [this] { Q_EMIT chosen({{"control", "yes"}}); });
     TableFigure* ranking_ = new TableFigure;

@@ -8,10 +8,10 @@ namespace lexiscope {
 namespace {
 
 /// Returns a row for each n-gram length, after a row for any subwords that are not n-grams.
-std::vector<TokenRow> gramRows(const PieceShares& found, int colour) {
-    const double most = std::ranges::max(found.shares, {}, &PieceShares::Share::share).share;
+std::vector<TokenRow> gramRows(const NgramContributions& found, int colour) {
+    const double most = std::ranges::max(found.shares, {}, &NgramContributions::Share::share).share;
     std::map<qsizetype, TokenRow> byLength;
-    for (const PieceShares::Share& each : found.shares) {
+    for (const NgramContributions::Share& each : found.shares) {
         const qsizetype length =
             each.piece.kind == Subwords::Piece::Kind::Gram ? qString(each.piece.text).toUcs4().size() : 0;
         TokenRow& row = byLength[length];
@@ -34,7 +34,7 @@ GramsPanel::GramsPanel() {
 }
 
 void GramsPanel::ask(const Inquiry& inquiry) {
-    const auto show = [this, run = inquiry.runs.front()](const Answer<PieceShares>& found) {
+    const auto show = [this, run = inquiry.runs.front()](const Answer<NgramContributions>& found) {
         tilesCard_->setCaption(
             qString(fmt::format("{} · the vector of {}{} is {} of these", run.name, inQuotes(found->word),
                                 found->unseen ? ", which it never saw," : "", found->combination)));
@@ -45,7 +45,7 @@ void GramsPanel::ask(const Inquiry& inquiry) {
         sharesCard_->setCaption("The common words nearest to the subword alone");
         shares_->setTable(found->table());
     };
-    tilesCard_->ask<PieceShares>(inquiry.request({inquiry.choice("inside")}), show);
+    tilesCard_->ask<NgramContributions>(inquiry.request({inquiry.choice("inside")}), show);
 }
 
 }  // namespace lexiscope

@@ -1,10 +1,9 @@
-#include "core/models/recurrent/elmo/elmo.h"
-
 #include "core/eval/perplexity.h"
 #include "core/models/common/family.h"
 #include "core/models/common/objective_family.h"
 #include "core/models/common/stored_vocabulary.h"
 #include "core/models/recurrent/elmo/elmo_model.h"
+#include "core/models/recurrent/recurrent.h"
 #include "core/nn/example_objective.h"
 
 namespace lexiscope::neural {

@@ -23,8 +23,8 @@ Encoding ElmoModel::read(std::string_view text, std::string_view second, size_t 
     return encoding;
 }
 
-std::vector<Matrix> ElmoModel::layersAfter(std::span<const Encoding> encodings, int threads,
-                                           nn::RecurrentState* state) const {
+std::vector<Matrix> ElmoModel::hiddenStatesFrom(std::span<const Encoding> encodings, int threads,
+                                                nn::RecurrentState* state) const {
     WordBatch batch;
     nn::Indices words;
     for (const Encoding& encoding : encodings) {

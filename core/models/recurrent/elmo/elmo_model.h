@@ -15,10 +15,11 @@ public:
     size_t limit() const override { return longestRecurrence; }
     Encoding read(std::string_view text, std::string_view second, size_t most) const override;
     std::vector<Matrix> hiddenStates(std::span<const Encoding> encodings, int threads) const override {
-        return layersAfter(encodings, threads, nullptr);
+        return hiddenStatesFrom(encodings, threads, nullptr);
     }
     /// Like hiddenStates(), but a non-null `state` carries the LSTM states between calls, as the original ELMo does.
-    std::vector<Matrix> layersAfter(std::span<const Encoding> encodings, int threads, nn::RecurrentState* state) const;
+    std::vector<Matrix> hiddenStatesFrom(std::span<const Encoding> encodings, int threads,
+                                         nn::RecurrentState* state) const;
 
 protected:
     const ElmoNetwork& network() const { return network_; }

@@ -1,11 +1,10 @@
-#include "core/models/recurrent/translator/translator.h"
-
 #include <numeric>
 
 #include "core/eval/task_scores.h"
 #include "core/models/common/family.h"
 #include "core/models/common/objective_family.h"
 #include "core/models/common/stored_vocabulary.h"
+#include "core/models/recurrent/recurrent.h"
 #include "core/models/recurrent/translator/translator_model.h"
 #include "core/nn/example_objective.h"
 

@@ -109,8 +109,8 @@ AttentionTrace TranslatorModel::attend(const Encoding& encoding, const Heads& ab
     return trace;
 }
 
-std::array<Attention::Distribution, 2> TranslatorModel::guess(const Encoding& /*encoding*/, size_t /*position*/,
-                                                              const Heads& /*ablated*/) const {
+std::array<Attention::Distribution, 2> TranslatorModel::predict(const Encoding& /*encoding*/, size_t /*position*/,
+                                                                const Heads& /*ablated*/) const {
     throw noMaskedToken();
 }
 

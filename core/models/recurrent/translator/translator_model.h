@@ -28,7 +28,7 @@ public:
     AttentionTrace attend(const Encoding& encoding, const Heads& ablated) const override;
     Adjustment adjustment(Head /*head*/, size_t /*query*/, size_t /*key*/) const override { return {}; }
     const WordList* symbols() const override { return nullptr; }
-    std::array<Distribution, 2> guess(const Encoding& encoding, size_t position, const Heads& ablated) const override;
+    std::array<Distribution, 2> predict(const Encoding& encoding, size_t position, const Heads& ablated) const override;
     std::vector<Distribution> logitLens(const Encoding& encoding, size_t position, const Heads& ablated) const override;
 
 private:

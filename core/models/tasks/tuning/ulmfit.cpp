@@ -76,7 +76,7 @@ nn::Value lstmStates(nn::Tape& tape, const Network& network, const PackedBatch& 
     const nn::Indices tokens = batch.all.each(&Encoding::Token::id);
     const nn::PackedSequence packing(batch.ends, nn::PackedSequence::Forward);
     nn::RecurrentState state;
-    const nn::Value vectors = packing.pack(stack.lookedUp(gather(tape(network.embedding), tokens), tokens));
+    const nn::Value vectors = packing.pack(stack.transformEmbeddings(gather(tape(network.embedding), tokens), tokens));
     return packing.unpack(stack.read(vectors, packing.steps(), state, predicting));
 }
 

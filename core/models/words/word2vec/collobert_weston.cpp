@@ -183,7 +183,7 @@ WindowRecipe::Sizes rankingSizes(const Vocabulary& words, const Settings& settin
 Family collobertWestonFamily() {
     Declaration settings =
         vectors::sharedSettings({"dim"}) +
-        Declaration{Setting{"hidden", "Hidden units", 64, "The size of the hidden layer."}.between(1, 10000)} +
+        Declaration{Setting{"hidden", "Hidden size", 64, "The size of the hidden layer."}.between(1, 10000)} +
         vectors::sharedSettings(
             {"window", "epochs", "min-count", "negative", "sample", "lr", "max-vocab", "snapshots"});
     settings = withHelp(settings, "window", "The number of context words on each side of the centre word.");

@@ -6,29 +6,29 @@ namespace lexiscope::word2vec {
 namespace {
 
 using Goal = Options::Goal;
-using Question = Stepwise::Update::Question;
+using BinaryPrediction = Stepwise::Update::BinaryPrediction;
 
-Vector meanOf(const std::vector<Stepwise::Update::Moved>& inputs, Vector Stepwise::Update::Moved::*when) {
+Vector meanOf(const std::vector<Stepwise::Update::VectorChange>& inputs, Vector Stepwise::Update::VectorChange::*when) {
     Vector mean(inputs.front().before.size());
     for (const auto& input : inputs) addScaled(mean, 1 / static_cast<float>(inputs.size()), input.*when);
     return mean;
 }
 
 /// Sets each target's probability before or after the update, and returns the loss.
-double answerAll(std::vector<Question>& questions, const Vector& hidden, bool softmax, bool after) {
-    std::vector<double> scores(questions.size());
-    std::ranges::transform(questions, scores.begin(), [&](const Question& each) {
+double answerAll(std::vector<BinaryPrediction>& predictions, const Vector& hidden, bool softmax, bool after) {
+    std::vector<double> scores(predictions.size());
+    std::ranges::transform(predictions, scores.begin(), [&](const BinaryPrediction& each) {
         return dot(hidden, after ? each.output.after : each.output.before) - each.offset;
     });
     const double top = std::ranges::max(scores);
     double total = 0;
     for (const double score : scores) total += std::exp(score - top);
     double loss = 0;
-    for (size_t i = 0; i < questions.size(); ++i) {
+    for (size_t i = 0; i < predictions.size(); ++i) {
         const double probability = softmax ? std::exp(scores[i] - top) / total : 1 / (1 + std::exp(-scores[i]));
-        (after ? questions[i].probabilityAfter : questions[i].probability) = probability;
-        if (questions[i].label > 0 || !softmax)
-            loss -= std::log(questions[i].label > 0 ? probability : 1 - probability);
+        (after ? predictions[i].probabilityAfter : predictions[i].probability) = probability;
+        if (predictions[i].label > 0 || !softmax)
+            loss -= std::log(predictions[i].label > 0 ? probability : 1 - probability);
     }
     return loss;
 }
@@ -85,7 +85,7 @@ Stepwise::Update TrainedVectors::update(std::span<const WordId> sentence, size_t
     for (const size_t position : result.predictors)
         result.inputs.push_back(
             {std::string(word(sentence[position])), vector(sentence[position]), vector(sentence[position])});
-    const Vector hidden = meanOf(result.inputs, &Update::Moved::before);
+    const Vector hidden = meanOf(result.inputs, &Update::VectorChange::before);
 
     std::call_once(objectiveMade_, [&] { objective_.emplace(vocabulary().counts, options_); });
     const Objective& objective = *objective_;
@@ -94,9 +94,9 @@ Stepwise::Update TrainedVectors::update(std::span<const WordId> sentence, size_t
         targetsFor(objective, options_, sentence[centre], size(), Random(seed).fork(centre).fork(pair));
     for (const auto& [index, label] : targets) {
         const auto own = output_->values<float>().subspan(index * hidden.size(), hidden.size());
-        const size_t depth = result.questions.size();
+        const size_t depth = result.predictions.size();
         const bool turn = options_.goal == Goal::Hierarchical;
-        result.questions.push_back(
+        result.predictions.push_back(
             {.output = {turn ? wordsBelow(objective, *this, index, depth) : std::string(word(index)),
                         {own.begin(), own.end()},
                         {own.begin(), own.end()}},
@@ -108,24 +108,25 @@ Stepwise::Update TrainedVectors::update(std::span<const WordId> sentence, size_t
              .score = dot(hidden, own),
              .offset = objective.offsets() != nullptr ? objective.offsets()[index] : 0});
     }
-    result.loss = answerAll(result.questions, hidden, softmax, false);
+    result.loss = answerAll(result.predictions, hidden, softmax, false);
 
     // An embedding that occurs twice receives both updates.
     for (size_t i = 0; i < targets.size(); ++i) {
-        const Question& asked = result.questions[i];
+        const BinaryPrediction& asked = result.predictions[i];
         const auto error = static_cast<float>(learningRate_ * (asked.label - asked.probability));
         for (size_t j = softmax ? i : 0; j < (softmax ? i + 1 : targets.size()); ++j) {
-            if (targets[j].row == targets[i].row) addScaled(result.questions[j].output.after, error, hidden);
+            if (targets[j].row == targets[i].row) addScaled(result.predictions[j].output.after, error, hidden);
         }
-        for (Update::Moved& input : result.inputs) {
-            const auto times = std::ranges::count(result.inputs, input.name, &Update::Moved::name);
+        for (Update::VectorChange& input : result.inputs) {
+            const auto times = std::ranges::count(result.inputs, input.name, &Update::VectorChange::name);
             addScaled(input.after, error * static_cast<float>(times), asked.output.before);
         }
     }
-    result.lossAfter = answerAll(result.questions, meanOf(result.inputs, &Update::Moved::after), softmax, true);
+    result.lossAfter =
+        answerAll(result.predictions, meanOf(result.inputs, &Update::VectorChange::after), softmax, true);
     if (softmax) {
-        std::ranges::stable_sort(result.questions, std::greater(),
-                                 [](const Question& each) { return each.label + each.probability; });
+        std::ranges::stable_sort(result.predictions, std::greater(),
+                                 [](const BinaryPrediction& each) { return each.label + each.probability; });
     }
     return result;
 }

@@ -1,4 +1,4 @@
-#include "core/queries/attention/guess.h"
+#include "core/queries/attention/token_prediction.h"
 
 #include <cmath>
 
@@ -33,7 +33,7 @@ size_t defaultPosition(const Attention& model, const Encoding& encoding) {
 
 Ablation::Ablation(const Attention& model, const Encoding& encoding, size_t position, const Heads& ablated,
                    size_t count) {
-    const auto [with, without] = model.guess(encoding, position, ablated);
+    const auto [with, without] = model.predict(encoding, position, ablated);
     std::vector<double> greater(with.size());
     for (size_t token = 0; token < with.size(); ++token) {
         greater[token] = std::max(with[token], without[token]);
@@ -71,7 +71,7 @@ Table logitLensTable(const Attention& model, const Encoding& encoding, size_t po
     return table;
 }
 
-Signature Guess::signature() {
+Signature TokenPrediction::signature() {
     return {"guess",
             "Hide one token from a transformer, and list its predictions with and without some heads.",
             {Attention::capability},
@@ -81,7 +81,7 @@ Signature Guess::signature() {
              topKOption(), epochOption()}};
 }
 
-Guess::Guess(QueryContext& context) : ablated(parseHeads(context.options.text("off"))) {
+TokenPrediction::TokenPrediction(QueryContext& context) : ablated(parseHeads(context.options.text("off"))) {
     const auto model = context.model<Attention>();
     const bool exploring = context.request.exploring;
     encoding = encodeArguments(context, *model);
@@ -97,7 +97,7 @@ Guess::Guess(QueryContext& context) : ablated(parseHeads(context.options.text("o
     if (context.options.flag("by-layer")) logitLens = logitLensTable(*model, encoding, position, ablated);
 }
 
-Report Guess::report(QueryContext& context) const {
+Report TokenPrediction::report(QueryContext& context) const {
     const Ablation& found = ablation.value();
     const std::string token = position < encoding.size() ? encoding.tokens[position].name : "";
     Table table = found.table();

@@ -32,9 +32,9 @@ struct Ablation {
 Table logitLensTable(const Attention& model, const Encoding& encoding, size_t position, const Heads& ablated);
 
 /// A transformer's predictions for one hidden token.
-struct Guess {
+struct TokenPrediction {
     static Signature signature();
-    explicit Guess(QueryContext& context);
+    explicit TokenPrediction(QueryContext& context);
     Report report(QueryContext& context) const;
 
     Encoding encoding;
