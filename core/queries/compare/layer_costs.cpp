@@ -52,9 +52,9 @@ void measureLayer(const nn::Parameters& parameters, const Forward& forward, cons
         const double before = threadSeconds();
         tape.backward(forward(tape.constant(inputs, length)));
         least = std::min(least, threadSeconds() - before);
+        if (trials == 0) layer.bytes.push_back(static_cast<double>(tape.bytesTaken()));
     }
     layer.seconds.push_back(least);
-    layer.bytes.push_back(static_cast<double>(tape.bytesTaken()));
 }
 
 }  // namespace

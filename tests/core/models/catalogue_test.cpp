@@ -1,11 +1,12 @@
 #include "core/models/catalogue.h"
+
 #include <numeric>
-#include "core/queries/tasks/typed_labels.h"
 
 #include "core/api/contextual.h"
 #include "core/eval/neighbours.h"
 #include "core/eval/perplexity.h"
 #include "core/eval/task_scores.h"
+#include "core/queries/tasks/typed_labels.h"
 #include "core/runs/models.h"
 #include "core/store/metrics.h"
 #include "core/store/snapshots.h"
@@ -16,7 +17,12 @@ namespace lexiscope::test {
 namespace {
 
 RunRequest requestFor(const Family& family, TaskLab& lab, const Json& settings) {
-    if (family.learnsFrom == Family::Data::Text) return lab.request(settings, family.name);
+    if (family.learnsFrom == Family::Data::Text) {
+        RunRequest request = lab.request(settings, family.name);
+        // A network is slow, and need not learn much for what is asked of it here.
+        if (std::ranges::count(family.declaration, "optimizer", &Setting::name) > 0) request.settings["epochs"] = 2;
+        return request;
+    }
     if (!family.tunes()) return lab.on(family.name, settings);
     RunRequest request = lab.on(family.name, settings, labelledTopics(600));
     request.parents["base"] =
@@ -55,8 +61,7 @@ private Q_SLOTS:
     }
 
     // Files are named by their content, so equal names mean weights that are equal to the bit. The run that is stopped
-    // and
-    // resumed starts afresh too, and so also shows that training repeats.
+    // and resumed starts afresh too, and so also shows that training repeats.
     void everyFamilyTrainsStopsResumesAndAnswers() {
         QFETCH(QString, name);
         const Family* family = &familyNamed(name.toStdString());

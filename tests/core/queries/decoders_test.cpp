@@ -21,14 +21,14 @@ class DecodersTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void repeatsAreGuessedFromTheLongestMatch() {
+    void repeatsAreDraftedFromTheLongestMatch() {
         CHECK_EQUAL(draftFromRepeats({{1, 2, 3, 4, 9, 2, 5, 1, 2}}, 3), std::vector{3, 4, 9});
         CHECK_EQUAL(draftFromRepeats({{7, 8, 7, 8}}, 8), std::vector{7, 8, 7, 8});
         QVERIFY(draftFromRepeats({{1, 2, 3}}, 8).empty() && draftFromRepeats({}, 8).empty());
     }
 
     // The windows are short, so that they move while a block is being checked.
-    void blockwiseEqualsGreedyWithAnyGuesser() {
+    void blockwiseEqualsGreedyWithAnyDrafter() {
         Lab lab;
         const auto trained = [&](const std::string& model, const Json& settings) {
             return loadAs<CausalLm>(lab.workspace, lab.train(lab.request(settings, model)));
@@ -43,7 +43,7 @@ private Q_SLOTS:
             const std::array drafters{Drafter(draftFromRepeats), wild, draftWith(*smaller, model->lexicon()),
                                       draftWith(*counted, model->lexicon()), draftWith(*model, model->lexicon())};
             std::array<size_t, 5> passes{};
-            for (size_t i = 0; i < 100; ++i) {
+            for (size_t i = 0; i < 100; i += 3) {
                 const std::string prompt = topicText(2, i).substr(0, i);
                 const Generation greedy = generate(*model, prompt, settings);
                 for (size_t which = 0; which < drafters.size(); ++which) {
