@@ -72,7 +72,7 @@ void UpdatePanel::showVectors(const UpdateSteps& steps) {
     }
     vectorCards_[0]->setCaption(
         qString(shown < dimension ? fmt::format("The first {} of {} dimensions", shown, dimension) : "All dimensions"));
-    vectorCards_[1]->setCaption("Learning rate × error × other vector, on its own scale");
+    vectorCards_[1]->setCaption("−Learning rate × gradient, on its own scale");
     vectorCards_[2]->setCaption("Before, plus the step");
 }
 

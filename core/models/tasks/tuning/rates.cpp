@@ -22,10 +22,10 @@ Declaration tuningRateDeclaration() {
         Setting{"freeze", "Frozen layers", 0,
                 "Freeze the embeddings and this many of the lowest layers; 0 freezes nothing, and -1 all but the head."}
             .between(-1, 1000),
-        Setting{"discriminative", "Discriminative fine-tuning", true,
-                "Give each layer a lower learning rate than the layer above it."},
-        Setting{"slanted", "Slanted triangular learning rates", true,
-                "Warm the learning rate up briefly and then decay it. Otherwise it is constant."},
+        Setting{"discriminative", "Discriminative rates", true,
+                "Discriminative fine-tuning: each layer has a lower learning rate than the layer above it."},
+        Setting{"slanted", "Slanted triangular", true,
+                "Slanted triangular learning rates: a short warm-up, then a linear decay. Otherwise constant."},
         Setting{"unfreezing", "Gradual unfreezing", true, "Train the head first, then unfreeze layers from the top."},
         Setting{"rate-ratio", "Learning rate ratio", 2.6,
                 "Discriminative fine-tuning divides the learning rate by this for each layer down."}
