@@ -44,6 +44,7 @@ struct Inquiry {
     }
     std::vector<CardRequest> requestForEach(const Words& arguments, const Json& options = Json::object()) const {
         std::vector<CardRequest> requests;
+        requests.reserve(runs.size());
         for (const Run& run : runs) requests.push_back(requestAbout({run}, arguments, options));
         return requests;
     }

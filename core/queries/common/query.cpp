@@ -24,7 +24,7 @@ std::string Signature::command(const Path& workspace, const Request& request) co
     for (const Setting& option : options + display) {
         const Json value = request.given.value(option.name, Json());
         const bool switchedOff =
-            value == option.initial && (value == false || value == "" || value == 0 || value == -1);
+            value == option.initial && (value == false || value == Json("") || value == 0 || value == -1);
         if (!value.is_null() && !switchedOff) flags[option.name] = value;
     }
     return commandLine(workspace, name, words, flags);

@@ -48,6 +48,7 @@ void enter(ScoreTable::Entry& entry, const SimilarityScore& score) {
 
 std::vector<ScoreTable::Contestant> contestantsOf(QueryContext& context) {
     std::vector<ScoreTable::Contestant> runs;
+    runs.reserve(context.request.runs.size());
     for (const Run& run : context.request.runs) runs.push_back({run.name, context.model<WordVectors>(run)});
     return runs;
 }

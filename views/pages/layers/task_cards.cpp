@@ -116,6 +116,7 @@ void PathCard::present(const LayerReport& report, const LayerReport::Entry& entr
     }
     showFigure();
     std::vector<std::string> lines;
+    lines.reserve(entry.seeds.size());
     for (const Run& seed : entry.seeds) lines.push_back(commandLine(workspace, "curves", {shortId(seed)}));
     setCommands(std::move(lines));
     const Json inputs{entry.name, entry.seeds.back().id, entry.seeds.back().summary.epoch, theme().dark};

@@ -98,6 +98,7 @@ void GeneratePanel::showChoices(const Inquiry& inquiry) {
 void GeneratePanel::ask(const Inquiry& inquiry) {
     showChoices(inquiry);
     std::vector<CardRequest> requests;
+    requests.reserve(inquiry.runs.size());
     for (const Run& run : inquiry.runs) requests.push_back(requestFor(inquiry, run));
     if (settingText(inquiry.choice("samples", Json(1))) == "1") samplesCard_->hide();
     replay_->askEach<Decoded>(requests,

@@ -84,6 +84,7 @@ void NextPanel::ask(const Inquiry& inquiry) {
     showAlpha(inquiry);
 
     std::vector<CardRequest> requests;
+    requests.reserve(runs.size());
     for (const Run& run : runs) requests.push_back(requestWithAlpha(inquiry, run, {{"k", 30}, {"prefix", true}}));
     nextCard_->askEach<NextTokens>(
         requests, [this, masked = hasMask(inquiry.text)](const auto& attempts) { showNext(attempts, masked); });
