@@ -76,7 +76,7 @@ private Q_SLOTS:
 
     void aKilledTrainerResumesToTheSameVectors() {
         Lab lab;
-        const Json settings{{"epochs", 60}, {"update", "textbook"}};
+        const Json settings{{"epochs", 150}, {"update", "textbook"}};
         const std::string id = queued(lab, settings);
         Driver user(lab.workspace.folder());
         user.click("Train page");

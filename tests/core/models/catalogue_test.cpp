@@ -17,12 +17,7 @@ namespace lexiscope::test {
 namespace {
 
 RunRequest requestFor(const Family& family, TaskLab& lab, const Json& settings) {
-    if (family.learnsFrom == Family::Data::Text) {
-        RunRequest request = lab.request(settings, family.name);
-        // A network is slow, and need not learn much for what is asked of it here.
-        if (std::ranges::count(family.declaration, "optimizer", &Setting::name) > 0) request.settings["epochs"] = 2;
-        return request;
-    }
+    if (family.learnsFrom == Family::Data::Text) return lab.request(settings, family.name);
     if (!family.tunes()) return lab.on(family.name, settings);
     RunRequest request = lab.on(family.name, settings, labelledTopics(600));
     request.parents["base"] =

@@ -43,7 +43,7 @@ private Q_SLOTS:
             const std::array drafters{Drafter(draftFromRepeats), wild, draftWith(*smaller, model->lexicon()),
                                       draftWith(*counted, model->lexicon()), draftWith(*model, model->lexicon())};
             std::array<size_t, 5> passes{};
-            for (size_t i = 0; i < 100; i += 3) {
+            for (size_t i = 0; i < 100; ++i) {
                 const std::string prompt = topicText(2, i).substr(0, i);
                 const Generation greedy = generate(*model, prompt, settings);
                 for (size_t which = 0; which < drafters.size(); ++which) {
