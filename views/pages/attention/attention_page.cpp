@@ -28,6 +28,8 @@ AttentionPage::AttentionPage(Session& session)
     setLayout(makeColumn({top, {body_, 1}, {picture_, 1}, {empty_, 1}}, 10));
     connect(picture_, &Panel::chosen, this, &AttentionPage::patch);
     setAcceptDrops(true);
+    // A long text's trace takes hundreds of megabytes, which the next text can reuse.
+    connect(text_, &QLineEdit::textEdited, this, [cache = session.cache()] { cache->traces.clear(); });
 
     const auto changeActive = [this](const Json& changes) { change(active(), changes); };
     connect(heads_, &HeadsCard::chosen, this, changeActive);
