@@ -16,9 +16,9 @@ Declaration awdDeclaration() {
     std::erase(softmax.front().choices, "adaptive");  // ULMFiT could not add words to its clusters
     softmax.front().help = "Train with the full softmax or a sampled softmax. Perplexity always uses the full one.";
     const Declaration own{
-        awdSetting("ar", "AR coefficient", 0.5, "α in activation regularisation (AR), an L2 penalty on the last layer's states.", 100),
+        awdSetting("ar", "AR coefficient", 0.5, "α in activation regularisation: an L2 penalty on the states.", 100),
         awdSetting("tar", "TAR coefficient", 0.5,
-                   "β in temporal AR, an L2 penalty on the change in state between tokens.", 100),
+                   "β in temporal activation regularisation: an L2 penalty on the change in state.", 100),
         awdSetting(
             "average", "Weight averaging", 0,
             "Average the weights over this last fraction of training, or once validation stalls twice; 0 disables it.",
