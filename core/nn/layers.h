@@ -21,8 +21,8 @@ public:
            std::optional<float> deviation = std::nullopt, float firstBias = 0)
         : weights_(parameters.usedAs(
               Parameters::Use::Matmul,
-              parameters.declare(name + ".weight", outputs, inputs,
-                                 {deviation.value_or(1 / std::sqrt(3.0F * static_cast<float>(inputs)))}))),
+              parameters.declareHidden(name + ".weight", outputs, inputs,
+                                       deviation.value_or(1 / std::sqrt(3.0F * static_cast<float>(inputs)))))),
           bias_(parameters.declareVector(name + ".bias", outputs, firstBias)) {}
 
     Value operator()(const Value& x) const { return linear(x, x.tape()(weights_), x.tape()(bias_)); }

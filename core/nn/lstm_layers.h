@@ -11,11 +11,11 @@ public:
     /// If `projected` is not 0, the hidden state is projected to that width.
     Lstm(Parameters& parameters, const std::string& name, size_t inputs, size_t units, size_t projected = 0)
         : input_(parameters, name + ".input", inputs, 4 * units, fanInDeviation(inputs)),
-          recurrent_(parameters.declare(name + ".recurrent.weight", 4 * units, projected > 0 ? projected : units,
-                                        {fanInDeviation(3 * units)})) {
+          recurrent_(parameters.declareHidden(name + ".recurrent.weight", 4 * units, projected > 0 ? projected : units,
+                                              fanInDeviation(3 * units))) {
         if (projected > 0)
             projection_ =
-                parameters.declare(name + ".projection.weight", projected, units, {2 * fanInDeviation(units)});
+                parameters.declareHidden(name + ".projection.weight", projected, units, 2 * fanInDeviation(units));
     }
 
     LstmWeights weights(Tape& tape) const { return {tape(recurrent_), projection_ ? tape(*projection_) : Value()}; }

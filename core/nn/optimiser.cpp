@@ -6,6 +6,7 @@
 
 #include "core/base/threads.h"
 #include "core/kernels/neural.h"
+#include "core/nn/muon.h"
 
 namespace lexiscope::nn {
 namespace {
@@ -26,7 +27,8 @@ void forEachStretch(const Parameters::Entry& entry, size_t first, size_t end, Ki
 
 Optimiser::Optimiser(Parameters& parameters, const Settings& settings)
     : parameters_(parameters),
-      adam_(settings.text("optimizer") == "adamw"),
+      adam_(settings.text("optimizer") != "sgd"),
+      muon_(settings.text("optimizer") == "muon"),
       clip_(settings.real("clip")),
       decay_(settings.real("weight-decay")),
       threads_(static_cast<int>(settings.count("threads"))),
@@ -36,7 +38,10 @@ Optimiser::Optimiser(Parameters& parameters, const Settings& settings)
         const size_t rows = 16384 / entry.columns + 1;
         for (size_t row = 0; row < entry.rows; row += rows)
             pieces_.push_back({{index}, row, std::min(entry.rows, row + rows)});
+        if (usesMuon(entry)) muonMatrices_.push_back({index});
     }
+    std::ranges::stable_sort(muonMatrices_, std::greater(),
+                             [&](Parameter matrix) { return parameters[matrix].rows * parameters[matrix].columns; });
 }
 
 template <typename Work>
@@ -73,6 +78,23 @@ double Optimiser::collect(std::span<Gradients* const> sums) const {
     return std::sqrt(std::accumulate(squares.begin(), squares.end(), 0.0));
 }
 
+void Optimiser::stepMuon(Gradients& total, float scale, double learningRate) {
+    const auto update = [&](size_t index, size_t) {
+        const Parameters::Entry& entry = parameters_[muonMatrices_[index]];
+        const double ownRate = learningRate * entry.lrMultiplier;
+        if (ownRate == 0) return;
+        float* gradient = total.values.data() + entry.offset;
+        for (size_t row = 0; row < entry.rows; ++row) {
+            if (total.written[entry.firstRow + row] == 0)
+                std::fill_n(gradient + row * entry.columns, entry.columns, 0.0F);
+        }
+        kernels::scale(gradient, scale, entry.rows * entry.columns);
+        muonUpdate({entry.rows, entry.columns, static_cast<float>(ownRate), static_cast<float>(decay_)}, gradient,
+                   moments_.data() + entry.offset, parameters_.writable(muonMatrices_[index]));
+    };
+    parallelFor(muonMatrices_.size(), 1, update, threads_);
+}
+
 bool Optimiser::step(std::span<Gradients* const> sums, size_t examples, double learningRate, uint64_t number) {
     const double norm = collect(sums) / static_cast<double>(examples);
     if (!std::isfinite(norm)) return false;
@@ -85,6 +107,7 @@ bool Optimiser::step(std::span<Gradients* const> sums, size_t examples, double l
     float* first = moments_.data();
     forEachPiece([&](const Piece& piece, size_t) {
         const Parameters::Entry& entry = parameters_[piece.parameter];
+        if (usesMuon(entry)) return;
         kernels::AdamStep own = common;
         const double ownRate = learningRate * entry.lrMultiplier;
         own.stepSize *= static_cast<float>(entry.lrMultiplier);
@@ -102,6 +125,7 @@ bool Optimiser::step(std::span<Gradients* const> sums, size_t examples, double l
                     kernels::addScaled(weights, static_cast<float>(-ownRate * scale), gradient, size);
             });
     });
+    stepMuon(*sums.front(), static_cast<float>(scale), learningRate);
     return true;
 }
 

@@ -7,8 +7,8 @@
 
 namespace lexiscope::nn {
 
-/// SGD or AdamW (Loshchilov and Hutter 2019), after clipping the global gradient norm. Weight decay is decoupled from
-/// the gradient in both, and is not applied to biases and gains.
+/// SGD, AdamW (Loshchilov and Hutter 2019) or Muon (muon.h), after clipping the global gradient norm. Weight decay is
+/// decoupled from the gradient in all three, and is not applied to biases and gains.
 class Optimiser {
 public:
     Optimiser(Parameters& parameters, const Settings& settings);
@@ -35,13 +35,19 @@ private:
     /// Adds all of `sums` into the first, and returns the gradient norm.
     double collect(std::span<Gradients* const> sums) const;
 
+    bool usesMuon(const Parameters::Entry& entry) const { return muon_ && entry.isHidden; }
+    /// Updates the hidden layers' matrices from the gradient `scale` · `total`.
+    void stepMuon(Gradients& total, float scale, double learningRate);
+
     Parameters& parameters_;
     bool adam_;
+    bool muon_;
     double clip_;
     double decay_;
     int threads_;
     std::vector<Piece> pieces_;
-    Matrix moments_;
+    std::vector<Parameter> muonMatrices_;  ///< The largest first, so that threads finish together.
+    Matrix moments_;                       ///< Muon keeps its momentum in the place of Adam's first moment.
 };
 
 }  // namespace lexiscope::nn

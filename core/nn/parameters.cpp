@@ -49,6 +49,12 @@ Parameter Parameters::declare(std::string name, size_t rows, size_t columns, Ini
     return {entries_.size() - 1};
 }
 
+Parameter Parameters::declareHidden(std::string name, size_t outputs, size_t inputs, float deviation) {
+    const Parameter parameter = declare(std::move(name), outputs, inputs, {deviation});
+    entries_.back().isHidden = true;
+    return parameter;
+}
+
 Parameter Parameters::declareVector(std::string name, size_t size, float initializer) {
     const Parameter parameter = declare(std::move(name), 1, size, {.mean = initializer}, Decay::Exempt);
     entries_.back().isVector = true;

@@ -36,6 +36,7 @@ public:
         Decay decay = Decay::Applied;
         bool isVector = false;
         Use use = Use::Lookup;
+        bool isHidden = false;  ///< Whether it maps activations to activations, unlike an embedding or an output layer.
         double lrMultiplier = 1;  ///< Multiplies the learning rate; 0 freezes the parameter.
         const float* values = nullptr;
         const float* packed = nullptr;  ///< For inference, its transpose as kernels::pack lays it out.
@@ -58,6 +59,8 @@ public:
                       Decay decay = Decay::Applied);
     /// Declares a bias or a gain, which is exempt from weight decay.
     Parameter declareVector(std::string name, size_t size, float initializer = 0);
+    /// Declares the (outputs, inputs) weights of a hidden layer.
+    Parameter declareHidden(std::string name, size_t outputs, size_t inputs, float deviation);
     Parameter usedAs(Use use, Parameter parameter) {
         entries_[parameter.index].use = use;
         return parameter;

@@ -25,8 +25,10 @@ Declaration trainingDeclaration() {
                 "result depends on this and not on --threads."}
             .atMost(256)
             .asAdvanced(),
-        Setting{"optimizer", "Optimiser", "adamw", "Stochastic gradient descent, or AdamW with β₁ = 0.9 and β₂ = 0.99."}
-            .oneOf({"sgd", "adamw"})
+        Setting{"optimizer", "Optimiser", "adamw",
+                "Stochastic gradient descent; AdamW with β₁ = 0.9 and β₂ = 0.99; or Muon for the hidden layers' "
+                "matrices, with AdamW for the rest."}
+            .oneOf({"sgd", "adamw", "muon"})
             .asAdvanced(),
         Setting{"lr", "Learning rate", 0.003, "The peak learning rate, after warm-up."}.atMost(1e6).asAdvanced(),
         Setting{"warmup", "Warm-up", 0.03, "The fraction of the run over which the learning rate rises."}
@@ -34,6 +36,11 @@ Declaration trainingDeclaration() {
             .asAdvanced(),
         Setting{"schedule", "Schedule", "linear", "How the learning rate decays to zero after the warm-up, if at all."}
             .oneOf({"linear", "cosine", "constant"})
+            .asAdvanced(),
+        Setting{
+            "average", "Weight averaging", 0.0,
+            "Average the weights over this last fraction of training, or once validation stalls twice; 0 disables it."}
+            .atMost(1)
             .asAdvanced(),
         Setting{"clip", "Gradient clipping", 1.0, "Maximum gradient norm; 0 disables clipping."}.asAdvanced(),
         Setting{"weight-decay", "Weight decay", 0.1,

@@ -103,7 +103,7 @@ private:
     void step() {
         const Stopwatch watch;
         const double loss = learner_.step(cursor_.steps, objective_.learningRate(schedule_, cursor_.progress));
-        if (const double share = settings_.json().value("average", 0.0);
+        if (const double share = settings_.real("average");
             share > 0 && (learner_.isAveraging() || cursor_.sinceBest > 1 || cursor_.progress >= 1 - share))
             learner_.average();
         ++cursor_.steps;
@@ -237,8 +237,8 @@ Outcome train(Objective& objective, const Settings& settings, std::optional<Snap
 Estimate measure(Objective& objective, const Settings& settings, size_t floatsPerToken) {
     [[maybe_unused]] const Schedule checked(settings, objective.stepsPerEpoch(), objective.tokensPerStep());
     const uint64_t count = objective.parameters().count();
-    const uint64_t moments = settings.text("optimizer") == "adamw" ? 2 : 0;
-    const uint64_t mean = settings.json().value("average", 0.0) > 0 ? 1 : 0;
+    const uint64_t moments = settings.text("optimizer") == "sgd" ? 0 : 2;
+    const uint64_t mean = settings.real("average") > 0 ? 1 : 0;
     // The gradients and moments of frozen weights are never touched, and so take no memory.
     uint64_t learned = 0;
     for (const Parameters::Entry& entry : objective.parameters().entries())

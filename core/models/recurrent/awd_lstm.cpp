@@ -18,11 +18,7 @@ Declaration awdDeclaration() {
     const Declaration own{
         awdSetting("ar", "AR coefficient", 0.5, "α in activation regularisation: an L2 penalty on the states.", 100),
         awdSetting("tar", "TAR coefficient", 0.5,
-                   "β in temporal activation regularisation: an L2 penalty on the change in state.", 100),
-        awdSetting(
-            "average", "Weight averaging", 0,
-            "Average the weights over this last fraction of training, or once validation stalls twice; 0 disables it.",
-            1)};
+                   "β in temporal activation regularisation: an L2 penalty on the change in state.", 100)};
     return withHelp(shapeDeclaration({"dim", "hidden", "layers", "context", "tie"}), "hidden",
                     "The hidden size of every layer but the last, whose size is --dim.") +
            awdDropoutDeclaration() + own + softmax;

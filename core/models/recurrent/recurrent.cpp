@@ -21,8 +21,8 @@ public:
         for (size_t i = 0; i < settings.count("layers"); ++i) {
             const std::string name = fmt::format("layers.{}.", i);
             layers_.push_back({{parameters, name + "input", i == 0 ? settings.count("dim") : units_, Sums * units_},
-                               parameters.declare(name + "recurrent.weight", Sums * units_, units_,
-                                                  {1 / std::sqrt(3.0F * static_cast<float>(units_))})});
+                               parameters.declareHidden(name + "recurrent.weight", Sums * units_, units_,
+                                                        1 / std::sqrt(3.0F * static_cast<float>(units_)))});
         }
         if (width_ != units_) projection_.emplace(parameters, "projection", units_, width_);
     }

@@ -1,5 +1,8 @@
+#include <Eigen/SVD>
+
 #include "core/eval/perplexity.h"
 #include "core/nn/learner.h"
+#include "core/nn/muon.h"
 #include "core/nn/operations.h"
 #include "core/nn/schedule.h"
 #include "core/runs/models.h"
@@ -92,6 +95,52 @@ private Q_SLOTS:
             CHECK_NEAR(weights[1], 2.75 * 0.95 - 0.1 * mean / std::sqrt(square), 1e-6);
             CHECK_NEAR(weights[2], 3 * 0.95 * 0.95, 1e-6);
         }
+    }
+
+    void orthogonalisingKeepsTheSingularVectorsAndEvensOutTheValues() {
+        using RowMajor = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+        Random random(1);
+        for (const auto& [rows, columns] : {std::pair{50, 70}, {70, 50}, {1, 9}}) {
+            RowMajor matrix = RowMajor::NullaryExpr(rows, columns, [&] { return random.uniform() - 0.5F; });
+            matrix.row(0) *= 5;
+            const Eigen::JacobiSVD<Eigen::MatrixXf> svd(matrix, Eigen::ComputeThinU | Eigen::ComputeThinV);
+            Eigen::ArrayXf values = svd.singularValues() / matrix.norm();
+            for (int iteration = 0; iteration < 5; ++iteration)
+                values = 3.4445F * values - 4.775F * values.pow(3) + 2.0315F * values.pow(5);
+            QVERIFY(values.minCoeff() > 0.65 && values.maxCoeff() < 1.25);
+            nn::orthogonalise(matrix.data(), rows, columns);
+            const RowMajor expected = svd.matrixU() * values.matrix().asDiagonal() * svd.matrixV().transpose();
+            CHECK_NEAR((matrix - expected).cwiseAbs().maxCoeff(), 0, 1e-3);
+        }
+    }
+
+    void muonTakesTheStepsWorkedOutByHand() {
+        // Orthogonalising a single row scales it to one length, whatever its own.
+        std::array<float, 4> unit{1, 0, 0, 0};
+        nn::orthogonalise(unit.data(), 1, 4);
+        const double step = 0.5 * 0.1 * std::sqrt(4) * unit[0];
+        std::array<float, 4> weights{1, 1, 1, 1};
+        std::array<float, 4> momentum{};
+        std::array<float, 4> gradient{3, 0, 0, 0};
+        nn::muonUpdate({1, 4, 0.5F, 0.2F}, gradient.data(), momentum.data(), weights.data());
+        CHECK_NEAR(weights[0], 0.9 - step, 1e-5);
+        CHECK_NEAR(weights[1], 0.9, 1e-6);
+        gradient = {0, 2, 0, 0};
+        nn::muonUpdate({1, 4, 0.5F, 0}, gradient.data(), momentum.data(), weights.data());
+        CHECK_NEAR(weights[1], 0.9 - step * 1.95 * 2 / std::hypot(0.95 * 0.95 * 3, 1.95 * 2), 1e-5);
+    }
+
+    void muonResumesExactlyOnAnyNumberOfThreads() {
+        Lab lab;
+        RunRequest request = lab.request({{"optimizer", "muon"}, {"shards", 2}, {"epochs", 1}}, "gpt");
+        const Run whole = lab.train(request);
+        request.settings["threads"] = 2;
+        int asked = 0;
+        const Run stopped = lab.train(request, {{.stopRequested = [&] { return ++asked > 9; }}});
+        QCOMPARE(stopped.status, Status::Stopped);
+        CHECK_EQUAL(resumeRun(lab.workspace, stopped.id).weights, whole.weights);
+        // A word is one of its topic's ten, where a model that ignores the context chooses among forty.
+        QVERIFY(loadMetrics(lab.workspace, whole.id).at("valid/perplexity").back().value < 25);
     }
 
     void theScheduleFitsWhicheverLimitComesFirst() {
