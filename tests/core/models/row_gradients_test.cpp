@@ -177,6 +177,32 @@ private Q_SLOTS:
         for (size_t i = 0; i < before.size(); ++i) CHECK_NEAR((before[i] - after[i]) / 0.1, gradient[i], 2e-3);
     }
 
+    void summedEmbeddingsAreMadeFromTheSameTraining() {
+        const auto text = std::make_shared<TokenizedText>(tokenize(topicText(200), TextSettings::from(Json::object())));
+        Json given{{"dim", 5}, {"epochs", 1}, {"sample", 0}, {"threads", 1}};
+        const OnePass plain("cbow", {text}, given);
+        given["embedding"] = "sum";
+        const OnePass summed("cbow", {text}, given);
+        const Numbers input = plain.values(1, {"vectors"});
+        const Numbers output = plain.values(1, {"output"});
+        CHECK_EQUAL(summed.values(1, {"input"}), input);
+        const auto unitAt = [](const Numbers& all, size_t i) {
+            const double* row = &all[i / 5 * 5];
+            return all[i] / std::sqrt(std::inner_product(row, row + 5, row, 0.0));
+        };
+        Numbers mean(5);
+        for (size_t i = 0; i < input.size(); ++i) mean[i % 5] += (unitAt(input, i) + unitAt(output, i)) / 40;
+        for (size_t i = 0; const double value : summed.values(1, {"vectors"})) {
+            CHECK_NEAR(value, unitAt(input, i) + unitAt(output, i) - mean[i % 5], 1e-5);
+            ++i;
+        }
+        // The worked update shows the embeddings that training moves, and not their sum.
+        const auto model = familyNamed("cbow").load(summed.tensors[1], summed.settings);
+        const Stepwise::Update update =
+            dynamic_cast<const Stepwise&>(*model).update(std::vector<WordId>{0, 1}, 1, 0, 1);
+        CHECK_NEAR(update.inputs.at(0).before[3], input[3], 0);
+    }
+
     void theWorkedUpdateStepsDownItsLoss() {
         Lab lab;
         for (const std::string objective : {"negative", "hierarchical", "nce", "softmax"}) {

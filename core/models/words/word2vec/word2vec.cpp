@@ -18,8 +18,9 @@ constexpr size_t maxSoftmaxWords = 10000;
 /// word2vec's input and output embedding matrices. The input matrix starts small and random, and the output at zero.
 class Network : public WindowModel {
 public:
-    Network(Vocabulary words, const Options& chosen)
+    Network(Vocabulary words, const Options& chosen, bool addsOutput)
         : WindowModel(std::move(words), chosen),
+          addsOutput_(addsOutput),
           input_(vocabulary.size(), options.dimension),
           output_(vocabulary.size(), options.dimension) {
         Random random(options.seed);
@@ -29,14 +30,38 @@ public:
     double untrainedLoss() const override {
         return options.goal == Options::Goal::Softmax ? std::log(vocabulary.size()) : WindowModel::untrainedLoss();
     }
-    Tensors weights() const override { return DenseVectors::store(vocabulary, input_.unpadded(), options.dimension); }
-    Tensors state() const override { return {{"output", output_.stored()}}; }
+    Tensors weights() const override {
+        return DenseVectors::store(vocabulary, addsOutput_ ? summedEmbeddings() : input_.unpadded(), options.dimension);
+    }
+    Tensors state() const override {
+        Tensors all{{"output", output_.stored()}};
+        if (addsOutput_) all["input"] = input_.stored();
+        return all;
+    }
     void restore(const Snapshot& snapshot) override {
-        input_.restore(snapshot.weights, "vectors");
+        addsOutput_ ? input_.restore(snapshot.state, "input") : input_.restore(snapshot.weights, "vectors");
         output_.restore(snapshot.state, "output");
     }
 
 private:
+    /// Adds each word's input and output embeddings at unit length (Levy, Goldberg and Dagan 2015). Output embeddings
+    /// all point nearly one way, which would raise every cosine, so the mean over the words is subtracted.
+    Vector summedEmbeddings() const {
+        const size_t size = options.dimension;
+        Vector sums = input_.unpadded();  // (words, size)
+        Vector mean(size);
+        for (size_t word = 0; word < vocabulary.size(); ++word) {
+            const std::span sum(&sums[word * size], size);
+            Vector output(output_.row(word).data(), output_.row(word).data() + size);
+            normalise(sum);
+            normalise(output);
+            addScaled(sum, 1, output);
+            addScaled(mean, 1 / static_cast<float>(vocabulary.size()), sum);
+        }
+        for (size_t word = 0; word < vocabulary.size(); ++word) addScaled({&sums[word * size], size}, -1, mean);
+        return sums;
+    }
+
     kernels::Loss update(Scratch& scratch, vectors::Chunk& chunk) override {
         const Objective& objective = planner.objective();
         const kernels::Tables tables{input_.data(), output_.data(), input_.columns(), objective.offsets()};
@@ -102,6 +127,7 @@ private:
         return loss;
     }
 
+    bool addsOutput_;
     vectors::Rows input_;
     vectors::Rows output_;
 };
@@ -116,6 +142,10 @@ Declaration declaration(double rate) {
         Setting{"update", "Update", "batched",
                 "batched shares negative samples in a window; textbook updates pair by pair, far more slowly."}
             .oneOf({"batched", "textbook"})
+            .asAdvanced(),
+        Setting{"embedding", "Embedding", "input",
+                "A word's vector is its input embedding, or the sum of its input and output embeddings."}
+            .oneOf({"input", "sum"})
             .asAdvanced(),
     };
     return withDefaults(vectors::sharedSettings({"dim", "window", "epochs", "min-count"}) + objective +
@@ -132,11 +162,16 @@ WindowRecipe::Sizes embeddingSizes(const Vocabulary& words, const Settings& sett
             withCommas(maxSoftmaxWords), maxSoftmaxWords);
     }
     const uint64_t embeddingSize = words.size() * settings.count("dim");
-    return {2 * embeddingSize, embeddingSize, embeddingSize};
+    const bool sums = settings.text("embedding") == "sum";
+    if (sums && settings.text("objective") == "hierarchical")
+        throw UsageError(
+            "The hierarchical softmax gives no word an output embedding, so it cannot go with --embedding sum.");
+    return {2 * embeddingSize, embeddingSize, (sums ? 2 : 1) * embeddingSize};
 }
 
 Family family(Architecture architecture, Family described) {
     described.capabilities = {Stepwise::capability};
+    const std::vector<Preset> own = std::move(described.presets);
     described.presets = {
         {"default", "Good vectors from a few million words, in seconds."},
         {"classic",
@@ -147,12 +182,14 @@ Family family(Architecture architecture, Family described) {
          {{"dim", 300}, {"epochs", 20}, {"negative", 7}}},
         tinyPreset(),
     };
+    described.presets.insert(described.presets.end(), own.begin(), own.end());
     described.lossSettings = {"objective"};
     described.load = [=](const Tensors& weights, const Settings& settings) {
         return std::make_shared<TrainedVectors>(weights, architecture, settings);
     };
     const auto make = [=](Vocabulary words, const Settings& settings) {
-        return std::make_unique<Network>(std::move(words), Options(architecture, settings));
+        return std::make_unique<Network>(std::move(words), Options(architecture, settings),
+                                         settings.text("embedding") == "sum");
     };
     return windowFamily(described, {make, embeddingSizes});
 }
@@ -168,11 +205,15 @@ Family skipGramFamily() {
 }
 
 Family cbowFamily() {
-    return family(Architecture::Cbow,
-                  {.name = "cbow",
-                   .title = "CBOW",
-                   .summary = "Word embeddings trained to predict a word from the mean of its context words.",
-                   .declaration = declaration(0.05)});
+    return family(
+        Architecture::Cbow,
+        {.name = "cbow",
+         .title = "CBOW",
+         .summary = "Word embeddings trained to predict a word from the mean of its context words.",
+         .declaration = declaration(0.05),
+         .presets = {{"best",
+                      "The recipe of the starter vectors, for tens of millions of words.",
+                      {{"dim", 300}, {"window", 10}, {"negative", 10}, {"epochs", 15}, {"embedding", "sum"}}}}});
 }
 
 }  // namespace lexiscope::word2vec

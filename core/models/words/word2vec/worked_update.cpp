@@ -68,6 +68,8 @@ TrainedVectors::TrainedVectors(const Tensors& weights, Architecture architecture
       learningRate_(settings.real("lr")) {
     if (!weights.contains("output")) return;
     output_ = weights.at("output");
+    input_ = tensorNamed(weights, settings.text("embedding") == "sum" ? "input" : "vectors", 2);
+    requireShape(input_, "input", {size(), options_.dimension});
     requireShape(*output_, "output", {size(), options_.dimension});
 }
 
@@ -82,9 +84,11 @@ Stepwise::Update TrainedVectors::update(std::span<const WordId> sentence, size_t
     result.predictors = options_.architecture == Architecture::Cbow
                             ? result.window
                             : std::vector{result.window.at(pair % result.window.size())};
-    for (const size_t position : result.predictors)
+    for (const size_t position : result.predictors) {
+        const auto own = input_.values<float>().subspan(sentence[position] * dimension(), dimension());
         result.inputs.push_back(
-            {std::string(word(sentence[position])), vector(sentence[position]), vector(sentence[position])});
+            {std::string(word(sentence[position])), {own.begin(), own.end()}, {own.begin(), own.end()}});
+    }
     const Vector hidden = meanOf(result.inputs, &Update::VectorChange::before);
 
     std::call_once(objectiveMade_, [&] { objective_.emplace(vocabulary().counts, options_); });

@@ -18,6 +18,7 @@ public:
 private:
     Options options_;
     double learningRate_;
+    Tensor input_;  ///< With --embedding sum, it differs from the vectors that queries see.
     std::optional<Tensor> output_;
     // The objective is built on first use: most callers never ask for an update, and some ask for thousands.
     mutable std::once_flag objectiveMade_;
