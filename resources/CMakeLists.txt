@@ -13,7 +13,7 @@ target_link_libraries(lexiscope-derive PRIVATE lexiscope-derivers)
 set_target_properties(lexiscope-derive PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 set(data ${CMAKE_BINARY_DIR}/share/lexiscope)
-file(GLOB written CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} lessons/*.json nbest/*)
+file(GLOB written CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} lessons/*.json nbest/* starters/*.json starters/*.safetensors)
 foreach(name analogies.txt weather.txt wordings.txt ${written})
     configure_file(${name} ${data}/${name} COPYONLY)
 endforeach()

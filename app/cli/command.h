@@ -69,6 +69,7 @@ struct Command {
 
 std::vector<Command> trainingCommands();
 std::vector<Command> runCommands();
+std::vector<Command> starterCommands();
 std::vector<Command> queryCommands();
 std::vector<Command> textCommands();
 std::vector<Command> viewCommands();

@@ -5,6 +5,7 @@
 #include "core/lessons/findings.h"
 #include "core/lessons/handouts.h"
 #include "core/lessons/shelf.h"
+#include "core/store/starters.h"
 
 namespace lexiscope::cli {
 namespace {
@@ -29,7 +30,7 @@ Json lessonJson(const Preparation& preparation) {
 
 Reply listAllLessons(Invocation& invocation) {
     Workspace& workspace = invocation.workspace();
-    const std::vector<Run> runs = listRuns(workspace);
+    const std::vector<Run> runs = listRunsAndStarters(workspace);
     Reply reply{Json::array(), {}};
     Table table{{"No.", "Name", "Title", "Steps", "To prepare"}};
     for (const Lesson& lesson : listLessons(workspace)) {

@@ -4,6 +4,7 @@
 #include "core/queries/catalogue.h"
 #include "core/queries/layers/layers.h"
 #include "core/queries/tasks/tuning.h"
+#include "core/store/starters.h"
 
 namespace lexiscope::cli {
 namespace {
@@ -45,7 +46,7 @@ void addTraining(Command& command, const Declaration& options, std::vector<RunRe
 
 std::vector<RunRequest> probesWanted(Invocation& invocation) {
     if (!invocation.options.flag("probe")) return {};
-    return builtinProbes(frozenBaseOf(invocation.run(), listRuns(invocation.workspace())));
+    return builtinProbes(frozenBaseOf(invocation.run(), listRunsAndStarters(invocation.workspace())));
 }
 
 std::vector<RunRequest> tuningsWanted(Invocation& invocation) {

@@ -6,6 +6,7 @@
 #include "core/runs/exchange.h"
 #include "core/runs/run_report.h"
 #include "core/store/metrics.h"
+#include "core/store/starters.h"
 
 namespace lexiscope::cli {
 namespace {
@@ -61,6 +62,7 @@ auto edit(void (*store)(Workspace&, const std::string&, const std::string&), con
 
 Reply deleteConfirmed(Invocation& invocation) {
     const Run run = invocation.storedRun();
+    refuseToChangeStarter(run.id);
     const std::string which = fmt::format("{} ({})", inQuotes(run.name), shortId(run));
     if (!invocation.options.flag("yes") && !invocation.terminal.confirm("Delete " + which + " for good?")) {
         throw Error("{} was not deleted. Confirm with --yes.", which);

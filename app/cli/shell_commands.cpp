@@ -5,6 +5,7 @@
 #include "app/cli/command.h"
 #include "core/base/strings.h"
 #include "core/lessons/shelf.h"
+#include "core/store/starters.h"
 #include "core/text/builtin.h"
 
 namespace lexiscope::cli {
@@ -75,9 +76,11 @@ void addNames(std::vector<std::string>& names, const Items& items, NameOf nameOf
 std::vector<std::string> valuesFor(Invocation& invocation, const std::string& name) {
     const auto isOneOf = [&](const QStringList& names) { return names.contains(qString(name)); };
     std::vector<std::string> values;
-    if (isOneOf({"RUN", "OTHER", "base", "vectors", "draft", "judge", "twin"}) &&
-        exists(invocation.workspaceFolder / "workspace.sqlite"))
-        addNames(values, listRuns(invocation.workspace()), &Run::name);
+    if (isOneOf({"RUN", "OTHER", "base", "vectors", "draft", "judge", "twin"})) {
+        if (exists(invocation.workspaceFolder / "workspace.sqlite"))
+            addNames(values, listRuns(invocation.workspace()), &Run::name);
+        addNames(values, listStarters(), [](const Starter& starter) { return starter.run().id; });
+    }
     if (isOneOf({"LESSON", "lesson"})) addNames(values, builtinLessons(), &Lesson::name);
     if (isOneOf({"SRC", "corpus", "task", "valid", "test"})) {
         addNames(values, builtinCorpora(), &Builtin::source);

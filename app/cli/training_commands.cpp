@@ -7,6 +7,7 @@
 #include "core/formats/running_text.h"
 #include "core/models/catalogue.h"
 #include "core/queries/compare/comparison.h"
+#include "core/queries/words/analogy_count.h"
 #include "core/runs/command_line.h"
 #include "core/runs/run_report.h"
 #include "core/runs/run_tasks.h"
@@ -62,9 +63,19 @@ Exit reportEnd(Terminal& terminal, const Run& run) {
     return Exit::Interrupted;
 }
 
+/// Says how many analogies finished word vectors get right, unless they know none of the questions.
+void sayAnalogyCount(Invocation& invocation, const Run& run) {
+    if (!AnalogyCount::suits(run)) return;
+    ModelCache cache(invocation.workspace().folder());
+    Request request{{run}};
+    const Answer<AnalogyCount> count = answer<AnalogyCount>(cache, request, invocation.terminal.progress());
+    if (count->own.answered > 0) invocation.terminal.say(count->sentence());
+}
+
 Reply endedReply(Invocation& invocation, const Run& run) {
     Reply reply = runReply(invocation, run);
     reply.exit = reportEnd(invocation.terminal, run);
+    sayAnalogyCount(invocation, run);
     return reply;
 }
 

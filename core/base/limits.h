@@ -19,7 +19,8 @@ constexpr size_t pieces = 10'000'000;
 constexpr uint64_t listBytes = 256'000'000;
 constexpr size_t listLines = 5'000'000;
 
-/// Returns the size limit of a corpus or a line. Text offsets are 32-bit, and tokenising doubles the memory needed.
+/// Returns the size limit of text that is held in memory, such as a table or a line. Text offsets are 32-bit, and
+/// converting the text doubles the memory needed.
 inline uint64_t textBytes() {
     return std::min<uint64_t>(UINT32_MAX, availableMemory() / 3);
 }

@@ -78,7 +78,7 @@ public:
             corpusIds_[corpus.id] = insertCorpus(workspace_, corpus).id;
         }
         std::vector<Run> present = listRuns(workspace_);
-        for (const Manifest::Record& record : manifest_.runs) {
+        for (const RunRecord& record : manifest_.runs) {
             result.newRuns += mergeRun(record, present) ? 1 : 0;
             result.runs.push_back(findRun(workspace_, record.run.id));
         }
@@ -100,7 +100,7 @@ private:
     }
 
     /// An earlier import of the run is replaced if this copy has trained further or has more snapshots.
-    bool mergeRun(const Manifest::Record& record, std::vector<Run>& present) {
+    bool mergeRun(const RunRecord& record, std::vector<Run>& present) {
         Run run = record.run;
         for (auto& [role, id] : run.corpora) id = corpusIds_.at(id);
         if (const auto earlier = std::ranges::find(present, run.id, &Run::id); earlier != present.end()) {

@@ -11,19 +11,15 @@
 namespace lexiscope {
 namespace {
 
-Manifest::Record recordOf(Workspace& workspace, const Run& run, const std::string& weights) {
-    Manifest::Record record{run, listSnapshots(workspace, run.id), loadMetrics(workspace, run.id),
-                            loadResults(workspace, run.id)};
+RunRecord recordOf(Workspace& workspace, const Run& run, const std::string& weights) {
+    RunRecord record = RunRecord::of(workspace, run);
     if (weights == "all" || record.snapshots.empty()) return record;
     StoredSnapshot chosen = chosenSnapshot(record.snapshots);
     chosen.state.clear();
     record.snapshots = {chosen};
     if (run.status != Status::Finished)
         record.run.warnings.emplace_back("This run was unfinished, and came without what it needs to go on.");
-    if (weights == "final") return record;
-    record.snapshots.clear();
-    record.run.summary.chosenStep = chosen.position.step;
-    for (auto& [role, base] : record.run.bases) base.weights.clear();
+    if (weights != "final") record.dropWeights();
     return record;
 }
 
@@ -43,8 +39,9 @@ Manifest manifestOf(Workspace& workspace, const BundleRequest& request, const st
     std::copy_if(all.rbegin(), all.rend(), std::back_inserter(runs),
                  [&](const Run& run) { return mentioned.find(run.id) != std::string::npos; });
     for (const Run& run : runs) {
-        if (std::ranges::any_of(manifest.runs, [&](const Manifest::Record& record) { return record.run.id == run.id; }))
+        if (std::ranges::any_of(manifest.runs, [&](const RunRecord& record) { return record.run.id == run.id; }))
             continue;
+        if (run.isStarter()) throw Error("{} needs no bundle, since every Lexiscope has it.", inQuotes(run.name));
         if (run.status == Status::Running)
             throw Error("{} is training. Stop it, or let it finish.", inQuotes(run.name));
         manifest.runs.push_back(recordOf(workspace, run, weights));
@@ -62,7 +59,7 @@ Manifest manifestOf(Workspace& workspace, const BundleRequest& request, const st
 }
 
 void listWeights(Workspace& workspace, Manifest& manifest) {
-    for (const Manifest::Record& record : manifest.runs) {
+    for (const RunRecord& record : manifest.runs) {
         const auto add = [&](const std::string& name) {
             if (name.empty()) return;
             std::error_code gone;

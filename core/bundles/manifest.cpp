@@ -20,56 +20,6 @@ void requireOfBundle(bool condition, std::string_view cause) {
     if (!condition) throw Error("it is damaged: {}.", cause);
 }
 
-Json positionJson(const Position& position) {
-    return Json::array({position.step, position.epoch, position.seconds});
-}
-
-Position positionIn(const Json& list) {
-    return {list.at(0), list.at(1), list.at(2)};
-}
-
-Json recordJson(const Manifest::Record& record) {
-    const Run& run = record.run;
-    Json json{{"id", run.id},
-              {"name", run.name},
-              {"author", run.author},
-              {"note", run.note},
-              {"model", run.model},
-              {"status", statusName(run.status)},
-              {"message", run.message},
-              {"settings", run.settings},
-              {"summary", run.summary.json()},
-              {"warnings", run.warnings},
-              {"corpora", run.corpora},
-              {"parents", run.parents},
-              {"version", run.version},
-              {"created", run.created},
-              {"results", record.results},
-              {"bases", Json::object()},
-              {"snapshots", Json::array()},
-              {"metrics", Json::object()}};
-    for (const auto& [role, base] : run.bases)
-        json["bases"][role] = {
-            {"name", base.name}, {"model", base.model}, {"settings", base.settings}, {"weights", base.weights}};
-    for (const StoredSnapshot& each : record.snapshots) {
-        json["snapshots"].push_back({{"at", positionJson(each.position)},
-                                     {"weights", each.weights},
-                                     {"best", each.best},
-                                     {"keep", each.keep},
-                                     {"state", each.state},
-                                     {"cursor", each.cursor}});
-    }
-    for (const auto& [name, curve] : record.curves) {
-        Json& points = json["metrics"][name];
-        for (const auto& [position, value] : curve) {
-            // JSON has no infinity.
-            points.emplace_back(positionJson(position))
-                .push_back(std::isfinite(value) ? Json(value) : Json(fmt::format("{}", value)));
-        }
-    }
-    return json;
-}
-
 /// Validates a run's settings and gives each its declared type. Settings that the run lacks are not added.
 Json checkedSettings(const std::string& name, const std::string& model, const Json& settings) {
     const Family* family = findFamily(model);
@@ -86,57 +36,32 @@ Json checkedSettings(const std::string& name, const std::string& model, const Js
     }
 }
 
-Manifest::Record recordFrom(const Json& json, const Manifest& manifest) {
-    const auto fileAt = [&](const std::string& file) {
+RunRecord checkedRecord(RunRecord record, const Manifest& manifest) {
+    const auto requireFile = [&](const std::string& file) {
         requireOfBundle(file.empty() || (manifest.files.contains(file) && file.ends_with(".safetensors")),
                         "a run's weights are not among its files");
-        return file;
     };
-    Manifest::Record record{{.id = json.at("id"),
-                             .name = requireName(json.at("name").get<std::string>()),
-                             .note = json.at("note"),
-                             .model = json.at("model"),
-                             .status = statusNamed(json.at("status").get<std::string>()),
-                             .message = json.at("message"),
-                             .summary = RunSummary::from(json.at("summary")),
-                             .warnings = json.at("warnings"),
-                             .corpora = json.at("corpora"),
-                             .parents = json.at("parents"),
-                             .version = json.at("version"),
-                             .created = json.at("created"),
-                             .author = json.at("author")}};
     Run& run = record.run;
     requireOfBundle(isId(run.id), "a run has no proper id");
     requireOfBundle(QDateTime::fromString(qString(run.created), Qt::ISODateWithMs).isValid(),
                     "a run has no proper date");
-    run.settings = checkedSettings(run.name, run.model, json.at("settings"));
+    run.settings = checkedSettings(run.name, run.model, run.settings);
     if (run.isActive()) run.status = Status::Stopped;  // An imported run must not start training by itself.
     if (trimmed(run.author).empty()) run.author = manifest.author;
     requireOfBundle(run.corpora.empty() || run.corpora.contains("train"), "a run has no training text");
     for (const auto& [role, id] : run.corpora)
         requireOfBundle(std::ranges::count(manifest.corpora, id, &StoredCorpus::id) > 0, "a run's text is not in it");
-    for (const auto& [role, base] : json.at("bases").items())
-        run.bases[role] = {base.at("name"), base.at("model"),
-                           checkedSettings(base.at("name"), base.at("model"), base.at("settings")),
-                           fileAt(base.at("weights"))};
-    for (const Json& each : json.at("snapshots")) {
-        record.snapshots.push_back({positionIn(each.at("at")), fileAt(each.at("weights")), each.at("best"),
-                                    each.at("keep"), fileAt(each.at("state")), each.at("cursor")});
-        requireOfBundle(!record.snapshots.back().weights.empty(), "a snapshot has no weights");
+    for (auto& [role, base] : run.bases) {
+        base.settings = checkedSettings(base.name, base.model, base.settings);
+        requireFile(base.weights);
     }
-    for (const auto& [name, points] : json.at("metrics").items()) {
-        for (const Json& point : points) {
-            const Json& value = point.at(3);
-            record.curves[name].push_back(
-                {positionIn(point), value.is_string() ? parseNumber<double>(value.get<std::string>()).value_or(NAN)
-                                                      : value.get<double>()});
-        }
+    for (const StoredSnapshot& snapshot : record.snapshots) {
+        requireFile(snapshot.weights);
+        requireFile(snapshot.state);
+        requireOfBundle(!snapshot.weights.empty(), "a snapshot has no weights");
     }
-    record.results = Json::array();
-    for (const Json& each : json.at("results")) {
+    for (const Json& each : record.results)
         requireOfBundle(each.at("request").is_object() && each.at("value").is_structured(), "a score is malformed");
-        record.results.push_back(each);
-    }
     return record;
 }
 
@@ -167,7 +92,7 @@ Json Manifest::json() const {
     }
     for (const SavedView& view : views)
         json["views"].push_back({{"id", view.id}, {"name", view.name}, {"view", view.state.json()}});
-    for (const Record& record : runs) json["runs"].push_back(recordJson(record));
+    for (const RunRecord& record : runs) json["runs"].push_back(record.json());
     return json;
 }
 
@@ -182,7 +107,8 @@ Manifest Manifest::from(const Json& value) {
         for (const auto& [name, bytes] : manifest.files)
             requireOfBundle(fileName.match(qString(name)).hasMatch(), "a file is not named after its content");
         for (const Json& each : value.at("corpora")) manifest.corpora.push_back(bundledCorpusFrom(each, manifest));
-        for (const Json& each : value.at("runs")) manifest.runs.push_back(recordFrom(each, manifest));
+        for (const Json& each : value.at("runs"))
+            manifest.runs.push_back(checkedRecord(RunRecord::from(each), manifest));
         for (const Json& each : value.at("views")) {
             manifest.views.push_back({each.at("id"), each.at("name"), ViewState::from(each.at("view"))});
             requireOfBundle(isId(manifest.views.back().id), "a view has no proper id");

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "core/store/corpora.h"
-#include "core/store/metrics.h"
-#include "core/store/runs.h"
-#include "core/store/snapshots.h"
+#include "core/store/run_record.h"
 #include "core/store/views.h"
 
 namespace lexiscope {
@@ -12,13 +10,6 @@ namespace lexiscope {
 struct Manifest {
     static constexpr const char* memberName = "manifest.json";
     static constexpr std::string_view filePrefix = "files/";
-
-    struct Record {
-        Run run;
-        std::vector<StoredSnapshot> snapshots;
-        Curves curves;
-        Json results;
-    };
 
     /// Parses and validates a manifest. Throws if it is malformed or has a newer format.
     static Manifest from(const Json& value);
@@ -29,7 +20,7 @@ struct Manifest {
 
     std::string author;
     std::vector<StoredCorpus> corpora;
-    std::vector<Record> runs;
+    std::vector<RunRecord> runs;
     std::vector<SavedView> views;
     std::vector<Json> lessons;
     std::map<std::string, uint64_t> files;  ///< Each file's size, by name. A name is the hash of the content.

@@ -27,7 +27,8 @@ BundleRequest detach(Workspace& workspace, RunRequest& request) {
     }
     for (const Family::BaseRole& role : familyNamed(request.model).baseRoles) {
         if (!request.parents.contains(role.name)) continue;
-        const Run& base = inputs.runs.emplace_back(findRun(workspace, request.parents.at(role.name)));
+        const Run base = findRun(workspace, request.parents.at(role.name));
+        if (!base.isStarter()) inputs.runs.push_back(base);
         if (base.weights.empty()) throw lackOfWeights(base);
         request.parents[role.name] = base.id;
     }

@@ -151,7 +151,7 @@ size_t copiedLength(const Lexicon& lexicon) {
 }
 
 void markCopied(Generation& generation, const LmText& training, size_t length) {
-    const auto bytesAt = [length](const std::vector<WordId>& tokens, size_t position) {
+    const auto bytesAt = [length](std::span<const WordId> tokens, size_t position) {
         return std::string_view(reinterpret_cast<const char*>(tokens.data() + position), length * sizeof(WordId));
     };
     WordList spans;

@@ -98,7 +98,7 @@ Corpus withGoldLabels(Corpus data, const std::string& encoding) {
         // The target word is put before the first sentence, since a model has no other way to know which word is meant.
         text += fmt::format("{}: {}\t{}\t{}\n", fields[0], fields[3], fields[4], labels[i]);
     }
-    data.text = std::move(text);
+    data.text = text;
     data.textDefaults["format"] = "tsv";
     return data;
 }

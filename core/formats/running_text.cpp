@@ -21,7 +21,7 @@ public:
             return noting("Read the spoken lines of {}, without their counters and times.", spokenLines(text));
         const bool tabular = file.type != FileKind::Text || !column_.empty() || startsWithTextColumn(text);
         std::optional<std::string> result =
-            tabular ? columnOf({name_, name_, std::string(text), defaults, {}, {file}}) : withoutLicence(text);
+            tabular ? columnOf({name_, name_, MappedString(text), defaults, {}, {file}}) : withoutLicence(text);
         if (!tabular && result) note("Left out what stands outside Project Gutenberg's START and END lines in {}.");
         if (hasInlineMarkup(result ? *result : text))
             return noting("Took the HTML tags out of {}, and decoded references such as &amp;.",
@@ -96,7 +96,7 @@ Corpus runningText(Corpus files, const Json& given) {
     std::ranges::move(extractor.warnings(), std::back_inserter(files.warnings));
     if (std::ranges::none_of(converted, &std::optional<std::string>::has_value)) return files;
 
-    std::string text;
+    MappedString text;
     for (size_t i = 0; i < parts.size(); ++i) {
         if (i > 0) text.append(fileBreak) += '\n';
         text += converted[i] ? *converted[i] : parts[i];

@@ -30,7 +30,8 @@ std::string basisOf(const std::vector<std::vector<Run>>& groups) {
     size_t fewest = SIZE_MAX;
     bool built = false;
     for (const std::vector<Run>& seeds : groups) {
-        if (!seeds.empty() && variesWithSeed(seeds.front())) fewest = std::min(fewest, seeds.size());
+        if (!seeds.empty() && (seeds.front().isStarter() || variesWithSeed(seeds.front())))
+            fewest = std::min(fewest, seeds.size());
         built = built || (!seeds.empty() && !seeds.front().bases.empty());
     }
     if (fewest == SIZE_MAX) return "No training seed plays a part.";
@@ -99,6 +100,8 @@ Finding::Finding(ModelCache& cache, const Preparation& preparation, Claim stated
     }
     verdict = judge(claim.expect, figures);
     basis = basisOf(groups);
+    if (verdict != Verdict::Holds && !claim.cause.empty() && preparation.lesson().ownCorpusName.empty())
+        basis += ' ' + claim.cause;
 }
 
 std::vector<std::string> Finding::figureTexts() const {

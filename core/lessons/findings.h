@@ -23,7 +23,7 @@ struct Finding {
     Verdict verdict = Verdict::NotMeasured;
     std::vector<Spread> figures;  ///< One for each contender, if all could be measured.
     std::vector<size_t> seeds;
-    std::string basis;  ///< The number of seeds behind the figures, or why there are no figures.
+    std::string basis;  ///< The number of seeds and any cause of failure, or why there are no figures.
 
     /// Formats each figure as its mean ± half its range, with enough digits to tell the figures apart.
     std::vector<std::string> figureTexts() const;

@@ -8,6 +8,7 @@
 #include "core/models/catalogue.h"
 #include "core/runs/plan.h"
 #include "core/runs/sources.h"
+#include "core/store/runs.h"
 #include "core/text/builtin.h"
 
 namespace lexiscope {
@@ -39,8 +40,9 @@ void requireSource(const Lesson& lesson, const JsonFields& fields, const std::st
 }
 
 void requireRun(const Lesson& lesson, const JsonFields& fields, const std::string& name) {
-    if (lesson.run(name) == nullptr && !isId(name))
-        throw fields.error(fmt::format("{} is neither one of the lesson's runs nor a run's whole id.", inQuotes(name)));
+    if (lesson.run(name) == nullptr && !isId(name) && !name.starts_with(starterPrefix))
+        throw fields.error(fmt::format("{} is neither one of the lesson's runs, a starter model, nor a run's whole id.",
+                                       inQuotes(name)));
 }
 
 void requireReferences(const Lesson& lesson, const JsonFields& fields, const Json& value) {
@@ -97,13 +99,14 @@ LessonRun lessonRunFrom(const Lesson& lesson, const Json& value) {
 }
 
 Claim claimFrom(const Lesson& lesson, const Json& value, const std::string& place) {
-    const JsonFields fields(value, place, {"says", "figure", "unit", "expect", "measure", "options", "of"});
+    const JsonFields fields(value, place, {"says", "figure", "unit", "expect", "measure", "options", "of", "cause"});
     fields.text("expect");
     Claim claim{fields.text("says"),
                 fields.text("figure"),
                 fields.choice("unit", {"number", "percent"}) == "percent",
                 enumIn<Claim::Expect>(fields, "expect", {"rising", "falling", "equal"}),
                 {}};
+    claim.cause = fields.text("cause", "");
     for (const Json& each : fields.list("of")) {
         const Json spelt = each.is_string() ? Json{{"run", each}} : each;
         const JsonFields own(spelt, fmt::format("{}, figure {}", place, claim.contenders.size() + 1),

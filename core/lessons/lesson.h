@@ -50,6 +50,7 @@ struct Claim {
     bool percent = false;
     Expect expect = Expect::Rising;
     std::vector<Contender> contenders;
+    std::string cause;  ///< Why the claim may not hold on the lesson's own corpus. It is shown only if it does not.
 };
 
 struct LessonStep {

@@ -164,7 +164,7 @@ double breaksFound(const Subject& subject) {
     const std::string source = subject.options.text("corpus");
     if (!source.starts_with(storedPrefix)) throw Error("The corpus must be one of the lesson's texts.");
     const TextSettings settings = TextSettings::from({{"tokenizer", subject.options.text("tokenizer")}});
-    const std::string text = readSource(subject.workspace.folder(), source).text;
+    const MappedString text = readSource(subject.workspace.folder(), source).text;
     size_t agreed = 0;
     size_t both = 0;
     for (const std::string_view line : split(text, '\n')) {
@@ -174,7 +174,7 @@ double breaksFound(const Subject& subject) {
             written.emplace(joined.size(), joined.size() + word.size());
             joined += word;
         }
-        const std::vector<ByteSpan> found = tokenize(joined, settings, Spans::Keep).spans;
+        const MappedVector<ByteSpan> found = tokenize(joined, settings, Spans::Keep).spans;
         for (const ByteSpan& place : found) agreed += written.count({place.begin, place.end});
         both += written.size() + found.size();
     }

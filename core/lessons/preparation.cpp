@@ -9,6 +9,7 @@
 #include "core/runs/models.h"
 #include "core/runs/plan.h"
 #include "core/runs/sources.h"
+#include "core/store/starters.h"
 
 namespace lexiscope {
 namespace {
@@ -64,7 +65,7 @@ bool readsCorpus(const Lesson& lesson, const LessonRun& run) {
 }  // namespace
 
 Preparation::Preparation(Workspace& workspace, Lesson lesson)
-    : Preparation(workspace, std::move(lesson), listRuns(workspace)) {}
+    : Preparation(workspace, std::move(lesson), listRunsAndStarters(workspace)) {}
 
 Preparation::Preparation(Workspace& workspace, Lesson lesson, const std::vector<Run>& runs)
     : lesson_(std::move(lesson)) {
@@ -161,7 +162,7 @@ void Preparation::complete(Workspace& workspace, const Progress& progress,
     for (const LessonRun& wantedRun : lesson_.runs) {
         for (size_t seed = 0; seed < wantedRun.seeds; ++seed) {
             if (!train) progress.step("Checking the runs", static_cast<double>(done++) / static_cast<double>(wanted()));
-            recall(workspace, listRuns(workspace));
+            recall(workspace, listRunsAndStarters(workspace));
             const Run* known = runWithId(ids_.at(wantedRun.name)[seed]);
             // A run that `train` will train is added as stopped, so that an open window does not start it too.
             const Run run = known != nullptr
@@ -174,7 +175,7 @@ void Preparation::complete(Workspace& workspace, const Progress& progress,
             if (!train && !run.isActive()) requeueRun(workspace, run.id);
         }
     }
-    recall(workspace, listRuns(workspace));
+    recall(workspace, listRunsAndStarters(workspace));
 }
 
 std::vector<std::string> Preparation::borrowed() const {

@@ -30,7 +30,7 @@ size_t roughWordCount(std::string_view text) {
     return std::max(words, text.size() / 20);
 }
 
-void endLine(std::string& text) {
+void endLine(MappedString& text) {
     if (!text.ends_with('\n')) text += '\n';
 }
 
@@ -60,17 +60,17 @@ void applyChange(Corpus& corpus, LessonText::Change change) {
     if (change != Unlabelled) return;
     std::string text;
     for (const Example& example : TaskFile(corpus, Json::object()).task().examples) text += example.text + '\n';
-    corpus.text = std::move(text);
+    corpus.text = text;
     corpus.textDefaults = {{"sentences", "line"}, {"documents", "line"}};
 }
 
 }  // namespace
 
-std::string evenSlice(std::string_view text, size_t words) {
+MappedString evenSlice(std::string_view text, size_t words) {
     constexpr size_t blockBytes = 400;
     const double share = static_cast<double>(words) / static_cast<double>(std::max<size_t>(1, roughWordCount(text)));
-    if (words == 0 || share >= 1) return std::string(text);
-    std::string slice;
+    if (words == 0 || share >= 1) return MappedString(text);
+    MappedString slice;
     for (size_t position = 0; position < text.size();) {
         const size_t end = blockEnd(text, position + blockBytes);
         if (static_cast<double>(slice.size()) <= share * static_cast<double>(position)) {

@@ -7,7 +7,7 @@ namespace lexiscope {
 
 /// Returns about `words` words in evenly spaced blocks of whole lines. The first block is always included, which keeps
 /// a table's header. Blocks end at empty lines where the text has enough of them.
-std::string evenSlice(std::string_view text, size_t words);
+MappedString evenSlice(std::string_view text, size_t words);
 
 struct MadeText {
     Corpus train;

@@ -1,11 +1,15 @@
 #include "core/platform/memory.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
 #include <new>
+#include <system_error>
 
 namespace lexiscope::platform {
 
@@ -23,6 +27,23 @@ void* allocatePages(size_t bytes) {
 
 void releasePages(void* memory, size_t bytes) {
     if (addressSanitizer) return operator delete(memory, cacheLine);
+    munmap(memory, bytes);
+}
+
+void* mapTemporaryFile(const std::string& folder, size_t bytes) {
+    std::string path = folder + "/lexiscope-XXXXXX";
+    const int file = mkstemp(path.data());
+    if (file < 0) throw std::system_error(errno, std::generic_category());
+    unlink(path.c_str());
+    int failure = posix_fallocate(file, 0, static_cast<off_t>(bytes));
+    void* memory = failure == 0 ? mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : nullptr;
+    if (memory == MAP_FAILED) failure = errno;
+    close(file);
+    if (failure != 0) throw std::system_error(failure, std::generic_category());
+    return memory;
+}
+
+void unmapFile(void* memory, size_t bytes) {
     munmap(memory, bytes);
 }
 

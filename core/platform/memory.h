@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 
 namespace lexiscope::platform {
 
@@ -17,6 +18,11 @@ constexpr bool addressSanitizer = false;
 /// they are written. Under AddressSanitizer the memory comes from the heap, so that an overrun is reported.
 void* allocatePages(size_t bytes);
 void releasePages(void* memory, size_t bytes);
+
+/// Maps a new file without a name, which is gone once it is unmapped or the process ends. Its room on the disk is
+/// reserved at once, so that no later write can fail. Throws std::system_error.
+void* mapTemporaryFile(const std::string& folder, size_t bytes);
+void unmapFile(void* memory, size_t bytes);
 
 /// Lets the system drop these pages of a mapped file from memory. It reads them again if they are needed.
 void dropMappedPages(std::span<const char> bytes);

@@ -26,6 +26,7 @@
 #include "core/queries/tasks/translate.h"
 #include "core/queries/tasks/tuning.h"
 #include "core/queries/words/analogy.h"
+#include "core/queries/words/analogy_count.h"
 #include "core/queries/words/concordance.h"
 #include "core/queries/words/counts.h"
 #include "core/queries/words/diff.h"
@@ -73,6 +74,7 @@ const std::vector<CatalogueEntry>& queryCatalogue() {
                                                      entry<Similarity>(),
                                                      entry<SpaceDiff>(),
                                                      entry<ScoreTable>(),
+                                                     entry<AnalogyCount>(),
                                                      entry<TextScore>(),
                                                      entry<NextTokens>(),
                                                      entry<Explanation>(),

@@ -24,7 +24,7 @@ std::optional<Corpus> heldOutText(Workspace& workspace, const Run& base) {
     const auto load = [&](const std::string& id) { return loadCorpus(workspace, findCorpus(workspace, id)); };
     if (base.corpora.contains("base")) return load(base.corpora.at("base"));
     const double fraction = base.corpora.contains("valid") ? 1 : 0.8 * base.settings.value("holdout", 0.0);
-    if (!hasCapability(base, CausalLm::capability) || base.corpora.empty() || fraction == 0) return std::nullopt;
+    if (!hasCapability(base, CausalLm::capability) || !base.hasData() || fraction == 0) return std::nullopt;
     Corpus corpus = load(base.corpora.at(fraction == 1 ? "valid" : "train"));
     corpus.text =
         endOfText(lastBytes(corpus.text, 1 + static_cast<size_t>(fraction * static_cast<double>(corpus.text.size()))));

@@ -9,7 +9,7 @@
 namespace lexiscope {
 
 bool hasRunningText(const Run& run) {
-    return !run.corpora.empty() && !learnsTask(run);
+    return run.hasData() && !learnsTask(run);
 }
 
 bool hasValidationText(const Run& run) {

@@ -59,7 +59,7 @@ private:
     std::list<std::shared_ptr<Slot>> slots_;
 };
 
-/// Returns whether the run was trained on running text, unlike an imported run or one trained on examples.
+/// Returns whether the workspace holds running text that the run was trained on, and not examples or nothing.
 bool hasRunningText(const Run& run);
 bool hasValidationText(const Run& run);
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <mutex>
 
+#include "core/formats/quantisation.h"
 #include "core/models/catalogue.h"
 #include "core/nn/parameters.h"
 
@@ -42,6 +43,8 @@ Json completeSettings(const Run& run) {
 }
 
 Error lackOfWeights(const Run& run) {
+    if (run.isStarter())
+        return Error("Only the scores of {} come with Lexiscope, and not its weights.", inQuotes(run.name));
     if (run.status == Status::Finished)
         return Error("{} came in a bundle without its weights. Duplicate it to train them again.", inQuotes(run.name));
     return Error("{} is {} and has no snapshot yet.", inQuotes(run.name), statusName(run.status));
@@ -77,8 +80,12 @@ std::string weightsAt(Workspace& workspace, const Run& run, std::optional<double
 }
 
 std::shared_ptr<const Model> loadModel(const Path& weights, const Run& run) {
-    return loadTensors(readStoredTensors(weights, run.name), {run.name, run.model, run.settings},
-                       readsFrozenBase(run) ? loadBases(weights.parent_path().parent_path(), run.bases) : Bases());
+    Bases bases = readsFrozenBase(run) ? loadBases(weights.parent_path().parent_path(), run.bases) : Bases();
+    // A starter's weights lie in no workspace, so there is no folder for a cache of features.
+    for (auto& [role, base] : bases) {
+        if (run.isStarter()) base.cache.clear();
+    }
+    return loadTensors(readStoredTensors(weights, run.name), {run.name, run.model, run.settings}, bases);
 }
 
 std::shared_ptr<const Model> loadWithState(Workspace& workspace, const Run& run) {
@@ -95,13 +102,15 @@ Bases loadBases(const Path& workspace, const std::map<std::string, PinnedBase>& 
     for (const auto& [role, own] : pinned) {
         const Path file = workspace / "files" / own.weights;
         Base& base = bases[role] = {
-            .key = own.weights + own.model + toText(own.settings),
+            .key = file.filename().string() + own.model + toText(own.settings),
             .cache = workspace / "cache",
             .untrained =
-                [file, like = own] { return loadTensors(nn::Parameters::untrained(readSafetensors(file)), like, {}); },
+                [file, like = own] {
+                    return loadTensors(nn::Parameters::untrained(dequantised(readSafetensors(file))), like, {});
+                },
             .family = own.model,
             .settings = own.settings,
-            .weights = [file] { return readSafetensors(file); }};
+            .weights = [file] { return dequantised(readSafetensors(file)); }};
         const std::lock_guard lock(mutex);
         base.model = loaded[base.key].lock();
         if (!base.model) loaded[base.key] = base.model = loadTensors(readStoredTensors(file, own.name), own, {});

@@ -71,10 +71,16 @@ Estimate measured(const RunPlan& plan, const Settings& settings) {
     Estimate estimate = plan.family->measure(plan.data, settings);
     uint64_t textBytes = 0;
     for (const auto& [role, corpus] : plan.corpora) textBytes += corpus->text.size();
-    // Reading holds the text and a growing list of tokens; training holds only the tokens. Labelled examples take
-    // several times the memory of their text.
-    const uint64_t tokenBytes = plan.data.train ? plan.data.train->tokens.size() * sizeof(WordId) : 12 * textBytes;
-    estimate.memoryBytes = programBytes + tokenBytes + std::max(estimate.memoryBytes, textBytes + tokenBytes);
+    // Reading holds the text and a growing list of tokens, and training holds only the tokens, unless either is large
+    // enough to be mapped from disk. Labelled examples take several times the memory of their text.
+    const auto unlessMapped = [](uint64_t bytes) { return bytes < smallestMappedBlock ? bytes : 0; };
+    constexpr uint64_t bytesForAType = 40;
+    const TokenizedText* text = plan.data.train.get();
+    const uint64_t tokenBytes =
+        text != nullptr ? unlessMapped(text->tokens.size() * sizeof(WordId)) + bytesForAType * text->types.size()
+                        : 12 * textBytes;
+    estimate.memoryBytes =
+        programBytes + tokenBytes + std::max(estimate.memoryBytes, unlessMapped(textBytes) + tokenBytes);
     estimate.diskBytes += textBytes / 2;
     return estimate;
 }
@@ -168,6 +174,7 @@ RunRequest duplicateRequest(const Run& run) {
     RunRequest request{.model = run.model, .settings = run.settings, .parents = run.parents, .bases = run.bases};
     std::erase_if(request.bases, [](const auto& base) { return base.second.weights.empty(); });
     request.parents["duplicate of"] = run.id;
+    if (run.isStarter()) return request;
     for (const auto& [role, corpus] : run.corpora) request.sources[role] = storedSource(corpus);
     return request;
 }

@@ -37,7 +37,7 @@ Json withPreset(const Family& family, const RunRequest& request);
 /// Adds the family's small-data defaults for the settings that `given` lacks, and returns them as flags.
 std::string adoptSmallDefaults(const Family& family, Json& given);
 
-/// Returns a request for another run with the same data and settings.
+/// Returns a request for another run with the same data and settings. A starter model has no data to give.
 RunRequest duplicateRequest(const Run& run);
 
 /// A validated run that is ready to start: its text is read and its settings are resolved.

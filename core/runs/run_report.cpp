@@ -94,6 +94,7 @@ std::string runHeadline(const Run& run) {
                        : fmt::format("queued · will take {}", formatSeconds(summary.secondsLeft));
         case Status::Running: return fmt::format("{} · {} left", epoch, formatSeconds(summary.secondsLeft));
         case Status::Finished:
+            if (run.isStarter()) return fmt::format("{} · {}", size, run.weights.empty() ? "scores only" : "built in");
             if (!run.author.empty())
                 return fmt::format("by {} · {}", run.author, run.weights.empty() ? "no weights" : size);
             return fmt::format("{} · {}", size, run.corpora.empty() ? "imported" : formatSeconds(summary.seconds));

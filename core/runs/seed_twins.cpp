@@ -22,8 +22,7 @@ const Run* seedTwinOf(const Run& run, const Run& besides, const std::vector<Run>
 }
 
 bool variesWithSeed(const Run& run) {
-    return !run.corpora.empty() &&
-           (run.settings.contains("epochs") || run.settings.value("max-tokens", int64_t{0}) > 0);
+    return run.hasData() && (run.settings.contains("epochs") || run.settings.value("max-tokens", int64_t{0}) > 0);
 }
 
 RunRequest seedTwinRequest(const Run& run, const Run& besides) {

@@ -1,6 +1,7 @@
 #include "core/store/corpora.h"
 
 #include "core/base/strings.h"
+#include "core/store/starters.h"
 
 namespace lexiscope {
 namespace {
@@ -57,16 +58,23 @@ std::vector<StoredCorpus> listCorpora(Workspace& workspace) {
 }
 
 StoredCorpus findCorpus(Workspace& workspace, const std::string& reference) {
+    if (reference.starts_with(starterPrefix)) return starterCorpus(reference);
     return corpusFromRow(workspace.findRow("corpora", "corpus", reference));
 }
 
 Corpus loadCorpus(Workspace& workspace, const StoredCorpus& stored, const Progress& progress) {
     Corpus corpus{.name = stored.name, .source = stored.source, .textDefaults = stored.textDefaults};
+    if (stored.id.starts_with(starterPrefix))
+        throw Error("A starter model comes without its data, and this needs {}.", inQuotes(stored.name));
     if (!exists(workspace.file(stored.file)))
         throw Error("The workspace's copy of {} is missing: {}. Add the same text again to mend it.",
                     inQuotes(stored.name), workspace.file(stored.file).string());
     InputFile file(workspace.file(stored.file));
-    while (file.readSome(corpus.text)) progress.step("Reading", file.fractionRead());
+    corpus.text.reserve(std::min<uint64_t>(stored.bytes, UINT32_MAX));
+    for (std::string block; file.readSome(block); block.clear()) {
+        corpus.text += block;
+        progress.step("Reading", file.fractionRead());
+    }
     if (corpus.text.size() != stored.bytes)
         throw Error("The workspace's copy of {} is damaged: {}.", inQuotes(stored.name), file.name());
     return corpus;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/store/starters.h"
+
 namespace lexiscope {
 
 void appendMetrics(Workspace& workspace, const std::string& runId, const Curves& points) {
@@ -18,6 +20,7 @@ void appendMetrics(Workspace& workspace, const std::string& runId, const Curves&
 }
 
 Curves loadMetrics(Workspace& workspace, const std::string& runId) {
+    if (runId.starts_with(starterPrefix)) return starterRecord(runId).curves;
     Database& database = workspace.database();
     Curves curves;
     for (const Json& row : database.query("SELECT DISTINCT name FROM metrics WHERE run = ?", {runId})) {
@@ -73,12 +76,13 @@ Table metricsTable(const Curves& curves) {
 }
 
 void storeResult(Workspace& workspace, const std::string& runId, const Json& request, const Json& value) {
-    if (!workspace.isWritable()) return;
+    if (!workspace.isWritable() || runId.starts_with(starterPrefix)) return;
     workspace.database().query("INSERT OR REPLACE INTO results (run, request, value, created) VALUES (?, ?, ?, ?)",
                                {runId, request, value, timestamp()});
 }
 
 Json loadResults(Workspace& workspace, const std::string& runId) {
+    if (runId.starts_with(starterPrefix)) return starterRecord(runId).results;
     Json results = Json::array();
     for (const Json& row :
          workspace.database().query("SELECT * FROM results WHERE run = ? ORDER BY created", {runId})) {

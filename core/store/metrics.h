@@ -34,6 +34,7 @@ Json summariseMetrics(const Curves& curves);
 Table metricsTable(const Curves& curves);
 
 /// Stores a score with its run. `request` says what was scored and how; an equal request replaces the score.
+/// A starter model keeps only the scores that it came with.
 void storeResult(Workspace& workspace, const std::string& runId, const Json& request, const Json& value);
 /// Returns the stored scores as a list of {request, value}.
 Json loadResults(Workspace& workspace, const std::string& runId);

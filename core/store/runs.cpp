@@ -6,6 +6,7 @@
 #include "core/api/stored_settings.h"
 #include "core/base/strings.h"
 #include "core/store/run_lock.h"
+#include "core/store/starters.h"
 
 namespace lexiscope {
 namespace {
@@ -70,6 +71,21 @@ std::vector<Run> selectRuns(Workspace& workspace, const std::string& condition, 
     return runs;
 }
 
+void refuseStarterName(std::string_view name) {
+    if (trimmed(name).starts_with(starterPrefix))
+        throw UsageError("Names that begin with “{}” are kept for the models that come with Lexiscope.", starterPrefix);
+}
+
+/// Copies a starter's file into the workspace, and returns its name there.
+std::string adoptedFile(Workspace& workspace, const Path& file) {
+    if (exists(workspace.file(file.filename()))) return file.filename();
+    StagedFile copy(workspace, file.extension(), [&](const StagedFile::Writer& write) {
+        InputFile input(file);
+        for (std::string block; input.readSome(block); block.clear()) write(block);
+    });
+    return copy.publish();
+}
+
 }  // namespace
 
 std::string statusName(Status status) {
@@ -100,6 +116,7 @@ RunSummary RunSummary::from(const Json& stored) {
 
 Run insertRun(Workspace& workspace, Run run, const std::string& fallbackName) {
     Database& database = workspace.database();
+    if (run.author.empty()) refuseStarterName(run.name);
     if (run.id.empty()) run.id = newId();
     if (run.created.empty()) run.created = timestamp();
     database.transaction([&] {
@@ -111,6 +128,7 @@ Run insertRun(Workspace& workspace, Run run, const std::string& fallbackName) {
         std::array<int, paletteSize> uses{};
         for (const Json& row : database.query("SELECT colour FROM runs"))
             ++uses.at(row.at("colour").get<size_t>() % paletteSize);
+        for (const Starter& starter : listStarters()) ++uses.at(starter.run().colour);
         run.colour = static_cast<int>(std::ranges::min_element(uses) - uses.begin());
 
         database.query(
@@ -132,6 +150,7 @@ std::vector<Run> listRuns(Workspace& workspace) {
 }
 
 Run findRun(Workspace& workspace, const std::string& reference) {
+    if (reference.starts_with(starterPrefix)) return starterRecord(reference).run;
     return selectRuns(workspace, "id = ?", {workspace.findRow("runs", "run", reference).at("id")}).at(0);
 }
 
@@ -139,8 +158,10 @@ void pinBase(Workspace& workspace, const std::string& id, const std::string& rol
     workspace.database().transaction([&] {
         if (!base.weights.empty() && !exists(workspace.file(base.weights)))
             throw Error("The weights of {} are no longer in the workspace.", inQuotes(base.name));
+        const std::string weights =
+            Path(base.weights).is_absolute() ? adoptedFile(workspace, base.weights) : base.weights;
         workspace.database().query("INSERT INTO run_bases VALUES (?, ?, ?, ?, ?, ?)",
-                                   {id, role, base.name, base.model, base.settings, base.weights});
+                                   {id, role, base.name, base.model, base.settings, weights});
     });
 }
 
@@ -160,10 +181,13 @@ void addWarning(Workspace& workspace, const std::string& id, const std::string& 
 }
 
 void renameRun(Workspace& workspace, const std::string& id, const std::string& name) {
+    refuseToChangeStarter(id);
+    refuseStarterName(name);
     workspace.database().query("UPDATE runs SET name = ? WHERE id = ?", {requireName(name), id});
 }
 
 void setNote(Workspace& workspace, const std::string& id, const std::string& note) {
+    refuseToChangeStarter(id);
     workspace.database().query("UPDATE runs SET note = ? WHERE id = ?", {note, id});
 }
 
@@ -190,6 +214,7 @@ void requeueRun(Workspace& workspace, const std::string& id) {
 }
 
 std::vector<std::string> removeRunRows(Workspace& workspace, const std::string& id) {
+    refuseToChangeStarter(id);
     Database& database = workspace.database();
     std::vector<std::string> files;
     database.transaction([&] {

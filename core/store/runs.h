@@ -12,6 +12,11 @@ namespace lexiscope {
 /// How many runs a workspace can hold before two of them have one colour.
 constexpr int paletteSize = 14;
 
+/// The start of the id of every starter model (starters.h), of its companions and of its corpora.
+constexpr std::string_view starterPrefix = "starter:";
+/// The role in which a starter's baseline has the starter as its parent.
+constexpr const char* baselineRole = "baseline for";
+
 enum class Status { Queued, Running, Finished, Stopped, Interrupted, Failed };
 
 std::string statusName(Status status);
@@ -64,6 +69,11 @@ struct Run {
     std::map<std::string, PinnedBase> bases;  ///< By role. A base still in training is pinned when this run starts.
     std::string author;                       ///< The author of the bundle that the run came in; empty for a local run.
 
+    bool isStarter() const { return id.starts_with(starterPrefix); }
+    /// Whether it is a probe or a baseline that comes with a starter model. Lists of runs leave those out.
+    bool isCompanion() const { return isStarter() && !parents.empty(); }
+    /// Whether the workspace holds its training data, unlike that of an imported run or a starter.
+    bool hasData() const { return !corpora.empty() && !isStarter(); }
     bool isActive() const { return status == Status::Queued || status == Status::Running; }
     bool canResume() const { return status != Status::Running && status != Status::Finished; }
     bool operator==(const Run&) const = default;
@@ -72,11 +82,12 @@ struct Run {
 /// Adds the run with the least used colour. An empty id is generated; an empty name becomes a unique `fallbackName`.
 Run insertRun(Workspace& workspace, Run run, const std::string& fallbackName);
 
-/// Returns the runs, newest first. A run whose trainer has died is reported as interrupted.
+/// Returns the workspace's own runs, newest first. A run whose trainer has died is reported as interrupted.
 std::vector<Run> listRuns(Workspace& workspace);
 Run findRun(Workspace& workspace, const std::string& reference);
 
-/// Records the base model of a run in one role. Throws if the base's weights are missing.
+/// Records the base model of a run in one role. A starter's weights are copied into the workspace, so that the run
+/// outlives that release. Throws if the base's weights are missing.
 void pinBase(Workspace& workspace, const std::string& id, const std::string& role, const PinnedBase& base);
 void setStatus(Workspace& workspace, const std::string& id, Status status, const std::string& message = {});
 void setSummary(Workspace& workspace, const std::string& id, const RunSummary& summary);

@@ -1,5 +1,7 @@
 #include "core/store/snapshots.h"
 
+#include "core/formats/quantisation.h"
+#include "core/store/starters.h"
 #include "core/store/verification.h"
 
 namespace lexiscope {
@@ -16,7 +18,7 @@ auto writerOf(const Tensors& tensors) {
 Tensors readStoredTensors(const Path& file, const std::string& runName) {
     try {
         verifyWeights(file, runName);
-        return readSafetensors(file);
+        return dequantised(readSafetensors(file));
     } catch (const Error& error) {
         throw unusableWeights(runName, error.what());
     }
@@ -69,6 +71,7 @@ size_t snapshotAt(const std::vector<StoredSnapshot>& snapshots, std::optional<do
 }
 
 std::vector<StoredSnapshot> listSnapshots(Workspace& workspace, const std::string& runId) {
+    if (runId.starts_with(starterPrefix)) return starterRecord(runId).snapshots;
     std::vector<StoredSnapshot> snapshots;
     for (const Json& row : workspace.database().query("SELECT * FROM snapshots WHERE run = ? ORDER BY step", {runId})) {
         snapshots.push_back({{row.at("step"), row.at("epoch"), row.at("seconds")},
@@ -85,7 +88,7 @@ std::optional<Snapshot> loadNewestSnapshot(Workspace& workspace, const std::stri
     const std::vector<StoredSnapshot> snapshots = listSnapshots(workspace, runId);
     if (snapshots.empty()) return std::nullopt;
     const StoredSnapshot& newest = snapshots.back();
-    const std::string runName = workspace.findRow("runs", "run", runId).at("name");
+    const std::string runName = findRun(workspace, runId).name;
     const auto read = [&](const std::string& file) { return readStoredTensors(workspace.file(file), runName); };
     return Snapshot{newest.position, read(newest.weights), newest.state.empty() ? Tensors() : read(newest.state),
                     newest.cursor, newest.keep};

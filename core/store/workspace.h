@@ -25,6 +25,7 @@ public:
 
     const Path& folder() const { return folder_; }
     Database& database() { return database_; }
+    /// Returns the path of a stored file. A starter model names its files by absolute paths, which stay as they are.
     Path file(const std::string& name) const { return folder_ / "files" / name; }
 
     /// A read-only workspace can still be queried, but stores no scores or preferences.

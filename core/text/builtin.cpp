@@ -90,8 +90,8 @@ const Builtin& builtinAnalogies() {
 
 Corpus readBuiltinCorpus(std::string_view source, const Progress& progress) {
     if (const Builtin* builtin = findBuiltinCorpus(source)) {
-        Corpus corpus =
-            builtin->make ? Corpus{.text = builtin->make()} : readCorpus(builtin->path(), "utf-8", progress);
+        Corpus corpus = builtin->make ? Corpus{.text = MappedString(builtin->make())}
+                                      : readCorpus(builtin->path(), "utf-8", progress);
         corpus.name = builtin->title;
         corpus.source = builtin->source;
         corpus.textDefaults = builtin->textDefaults;

@@ -8,7 +8,7 @@ namespace lexiscope {
 namespace {
 
 /// Returns the bytes in [begin, end), with each run of whitespace reduced to one space.
-std::string excerpt(const std::string& text, size_t begin, size_t end) {
+std::string excerpt(std::string_view text, size_t begin, size_t end) {
     std::string line;
     for (const char byte : std::string_view(text).substr(begin, end - begin)) {
         if (!isAsciiSpace(byte) || !line.ends_with(' ')) line += isAsciiSpace(byte) ? ' ' : byte;
@@ -17,7 +17,7 @@ std::string excerpt(const std::string& text, size_t begin, size_t end) {
 }
 
 /// Finds the token sequence within sentences. `wanted` must not be empty.
-std::vector<Occurrence> occurrencesOf(const TokenizedText& text, const std::vector<WordId>& wanted) {
+std::vector<Occurrence> occurrencesOf(const TokenizedText& text, std::span<const WordId> wanted) {
     std::vector<Occurrence> hits;
     for (uint32_t begin = 0; const uint32_t end : text.sentenceEnds) {
         for (uint32_t i = begin; i + wanted.size() <= end; ++i) {
@@ -31,7 +31,7 @@ std::vector<Occurrence> occurrencesOf(const TokenizedText& text, const std::vect
 
 Concordance excerptsOf(const IndexedCorpus& corpus, const std::vector<Occurrence>& hits, size_t limit) {
     const TokenizedText& text = corpus.text;
-    const std::string& source = corpus.corpus.text;
+    const std::string_view source = corpus.corpus.text;
     const size_t reach = corpus.settings.tokenizer == TextSettings::Tokenizer::Chars ? 50 : 12;
     Concordance result{hits.size()};
     const size_t shown = std::min(limit, hits.size());
@@ -98,7 +98,7 @@ Table Concordance::table() const {
 
 Concordance findUses(const IndexedCorpus& corpus, std::string_view phrase, size_t limit) {
     const TokenizedText& text = corpus.text;
-    std::vector<WordId> wanted = tokenize(phrase, corpus.settings).numberedBy(text.types.words);
+    MappedVector<WordId> wanted = tokenize(phrase, corpus.settings).numberedBy(text.types.words);
     // A joined phrase is one type, however its spelling would be split.
     if (const auto whole = text.types.words.find(phrase); whole && wanted.size() > 1) wanted = {*whole};
     return wanted.empty() ? Concordance() : excerptsOf(corpus, occurrencesOf(text, wanted), limit);
@@ -106,7 +106,7 @@ Concordance findUses(const IndexedCorpus& corpus, std::string_view phrase, size_
 
 Concordance findUsesWhere(const IndexedCorpus& corpus, WordId word,
                           const std::function<bool(const Occurrence&)>& wanted, size_t limit) {
-    std::vector<Occurrence> hits = occurrencesOf(corpus.text, {word});
+    std::vector<Occurrence> hits = occurrencesOf(corpus.text, {&word, 1});
     std::erase_if(hits, std::not_fn(wanted));
     return excerptsOf(corpus, hits, limit);
 }

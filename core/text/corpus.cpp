@@ -69,13 +69,15 @@ private:
         if (kind.type == FileKind::Other || kind.type == FileKind::Document) throw refusal(file.name(), kind);
 
         begin(file.name(), kind.type);
+        // Plain text is mapped from disk, and only its offsets limit it. Any other format is converted in memory.
+        const uint64_t limit = kind.type == FileKind::Text ? UINT32_MAX : convertible_;
         TextReader reader(file, encoding_, std::move(start));
         while (const auto line = reader.nextLine()) {
             // Among several files, a line equal to fileBreak would be taken for the start of another file.
             corpus_.text.append(*line == fileBreak && !alone ? "" : *line).append("\n");
-            if (corpus_.text.size() > limit_)
+            if (corpus_.text.size() > limit)
                 throw Error("{} is over {}, the most that fits here. Use a part of it.", corpus_.source,
-                            formatBytes(limit_));
+                            formatBytes(limit));
             if (reader.lineNumber() % 4096 == 1)
                 progress_.step("Reading",
                                (static_cast<double>(done_) + file.fractionRead()) / static_cast<double>(files_.size()));
@@ -98,7 +100,7 @@ private:
     std::vector<Path> files_;
     std::string encoding_;
     const Progress& progress_;
-    uint64_t limit_ = limits::textBytes();
+    uint64_t convertible_ = limits::textBytes();
     size_t done_ = 0;
     Corpus corpus_;
     std::vector<std::string> passedOver_;
@@ -132,8 +134,10 @@ std::string withUnixLineEnds(std::string_view text) {
 }
 
 Corpus pastedCorpus(std::string name, std::string_view text) {
-    Corpus corpus{
-        std::move(name), "pasted text", withUnixLineEnds(text), {{"sentences", "line"}, {"documents", "line"}}};
+    Corpus corpus{std::move(name),
+                  "pasted text",
+                  MappedString(withUnixLineEnds(text)),
+                  {{"sentences", "line"}, {"documents", "line"}}};
     if (!corpus.text.ends_with('\n')) {
         corpus.text += '\n';
         corpus.textDefaults[unendedKey] = true;

@@ -6,6 +6,7 @@
 #include "core/base/file_kind.h"
 #include "core/base/files.h"
 #include "core/base/json.h"
+#include "core/base/mapped_containers.h"
 #include "core/base/progress.h"
 
 namespace lexiscope {
@@ -24,7 +25,7 @@ struct Corpus {
 
     std::string name;
     std::string source;                  ///< A path, "builtin:NAME" or "pasted text".
-    std::string text;                    ///< UTF-8; every line ends in LF.
+    MappedString text;                   ///< UTF-8; every line ends in LF.
     Json textDefaults = Json::object();  ///< Text settings that apply where the user gives none.
     Warnings warnings;
     std::vector<File> files;  ///< Empty once the corpus has been stored.

@@ -117,7 +117,7 @@ void CorpusSteps::apply(TokenizedText& text, const std::vector<TokenizedText*>& 
         const SparseMatrix phrases = findPhrases(text, discount, std::ldexp(threshold, -static_cast<int>(pass)));
         if (pass == 0 && phrases.starts.back() == 0)
             text.warnings.push_back("No pair of words is frequent enough to be a phrase. Lower --phrase-threshold.");
-        const auto join = [&](TokenizedText& each, const std::vector<WordId>& numbers) {
+        const auto join = [&](TokenizedText& each, const MappedVector<WordId>& numbers) {
             rewrite(each, sentenceLengths(each), [&](size_t position) {
                 return numbers[position] < phrases.rows() &&
                        std::ranges::binary_search(phrases.columns(numbers[position]), numbers[position + 1]);

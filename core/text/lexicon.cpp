@@ -159,7 +159,8 @@ LmText Lexicon::number(const TokenizedText& text) const {
 
 LmText Lexicon::encode(std::string_view text, bool open, std::vector<std::string>* written) const {
     if (imported_) {
-        LmText result{pieces_->ids(text)};
+        const std::vector<WordId> ids = pieces_->ids(text);
+        LmText result{{ids.begin(), ids.end()}};
         for (size_t i = 0; written != nullptr && i < result.tokens.size(); ++i)
             written->emplace_back(name(result.tokens[i]));
         return result;

@@ -18,9 +18,9 @@ Json languageModelDefaults(const TokenizedText& text);
 
 /// Text as a language model scores it: every token is predicted once. The tokens include </s> but not <s>.
 struct LmText {
-    std::vector<WordId> tokens;
-    std::vector<uint32_t> sentenceEnds;  ///< Tokens after the last end form an unfinished sentence.
-    std::vector<uint32_t> unknownAt;     ///< The positions of out-of-vocabulary words.
+    MappedVector<WordId> tokens;
+    MappedVector<uint32_t> sentenceEnds;  ///< Tokens after the last end form an unfinished sentence.
+    std::vector<uint32_t> unknownAt;      ///< The positions of out-of-vocabulary words.
 
     /// Returns the tokens of the same sentence that precede a position.
     std::span<const WordId> sentenceBefore(size_t position) const;

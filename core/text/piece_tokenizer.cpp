@@ -43,7 +43,8 @@ PieceTokenizer PieceTokenizer::learn(const TokenizedText& text, const Settings& 
         pieces.words.add(name);
         rules.added.push_back({name});
     }
-    Vocabulary learned{learnWordPieces(text.types, rules.words, settings.count("merges"), progress)};
+    Vocabulary learned{
+        learnWordPieces(text.types, rules.words, settings.count("merges"), settings.count("alphabet"), progress)};
     learned.words.add(rules.unknown);
     const Vocabulary used = PieceTokenizer(learned, rules).split(text).types;
     for (size_t id = 0; id < used.size(); ++id) pieces.add(used.words[id], used.counts[id]);

@@ -223,7 +223,7 @@ std::vector<Entity> entitiesOf(std::span<const std::string_view> tags) {
     return entities;
 }
 
-std::vector<ByteSpan> wordSpans(std::string_view text) {
+MappedVector<ByteSpan> wordSpans(std::string_view text) {
     static const TextSettings asWritten =
         TextSettings::from({{"fold-case", false}, {"punctuation", true}, {"sentences", "line"}});
     return tokenize(text, asWritten, Spans::Keep).spans;

@@ -97,7 +97,7 @@ bool areEntityTags(std::span<const std::string_view> tags);
 std::vector<Entity> entitiesOf(std::span<const std::string_view> tags);
 
 /// Returns the byte spans of the words and punctuation of a UTF-8 text.
-std::vector<ByteSpan> wordSpans(std::string_view text);
+MappedVector<ByteSpan> wordSpans(std::string_view text);
 /// Returns the words and punctuation of a text, as they are written.
 Words wordsOf(std::string_view text);
 

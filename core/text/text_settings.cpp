@@ -38,7 +38,11 @@ Declaration pieceDeclaration() {
     Setting stripAccents{"strip-accents", "Strip accents", false,
                          "With wordpiece: drop combining marks, as uncased BERT does. That merges different "
                          "words of Hindi or Japanese."};
-    Declaration declaration = textDeclaration() + Declaration{mergesSetting(), std::move(stripAccents).asAdvanced()};
+    Setting alphabet{"alphabet", "Alphabet size", 0,
+                     "With wordpiece: keep only this many of the most frequent characters; 0 keeps all. A word with "
+                     "any other is unknown."};
+    Declaration declaration = textDeclaration() + Declaration{mergesSetting(), std::move(stripAccents).asAdvanced(),
+                                                              std::move(alphabet).atMost(1e6).asAdvanced()};
     Setting& tokenizer = declaration.front();
     tokenizer.choices.insert(tokenizer.choices.end(), {"bpe", "wordpiece"});
     tokenizer.help = "Unicode word breaks, tokens as written between spaces, characters, or learned subword tokens.";

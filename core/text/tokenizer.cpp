@@ -12,7 +12,7 @@
 namespace lexiscope {
 namespace {
 
-void close(std::vector<uint32_t>& ends, size_t end) {
+void close(MappedVector<uint32_t>& ends, size_t end) {
     if (end > (ends.empty() ? 0 : ends.back())) ends.push_back(static_cast<uint32_t>(end));
 }
 
@@ -211,12 +211,12 @@ void TokenizedText::numberByCount(const WordList& words) {
     for (WordId& token : tokens) token = renumbered[token];
 }
 
-std::vector<WordId> TokenizedText::numberedBy(const WordList& words) const {
+MappedVector<WordId> TokenizedText::numberedBy(const WordList& words) const {
     std::vector<WordId> numbers(types.size());
     for (size_t type = 0; type < types.size(); ++type) {
         numbers[type] = words.find(types.words[type]).value_or(words.size());
     }
-    std::vector<WordId> result = tokens;
+    MappedVector<WordId> result = tokens;
     for (WordId& token : result) token = numbers[token];
     return result;
 }

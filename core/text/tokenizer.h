@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/mapped_containers.h"
 #include "core/base/progress.h"
 #include "core/text/text_settings.h"
 #include "core/text/word_list.h"
@@ -23,16 +24,16 @@ struct ByteSpan {
 /// A text as token ids. Ids are in order of descending count, so the first n types are the n most frequent.
 struct TokenizedText {
     Vocabulary types;
-    std::vector<WordId> tokens;
-    std::vector<uint32_t> sentenceEnds;  ///< Offsets into `tokens`. No sentence is empty.
-    std::vector<uint32_t> documentEnds;  ///< Offsets into `sentenceEnds`.
-    std::vector<ByteSpan> spans;         ///< One for each token with Spans::Keep; otherwise empty.
+    MappedVector<WordId> tokens;
+    MappedVector<uint32_t> sentenceEnds;  ///< Offsets into `tokens`. No sentence is empty.
+    MappedVector<uint32_t> documentEnds;  ///< Offsets into `sentenceEnds`.
+    MappedVector<ByteSpan> spans;         ///< One for each token with Spans::Keep; otherwise empty.
     Warnings warnings;
 
     /// Fills `types` and renumbers the tokens by descending count. On entry, the tokens are ids in `words`.
     void numberByCount(const WordList& words);
     /// Returns the tokens as ids in `words`. A missing word gets the id `words.size()`.
-    std::vector<WordId> numberedBy(const WordList& words) const;
+    MappedVector<WordId> numberedBy(const WordList& words) const;
     /// Returns the text with each token t replaced by the subword ids `piecesOf[t]`. The result's `types` is empty.
     TokenizedText inPieces(const std::vector<std::vector<WordId>>& piecesOf) const;
     /// Returns the tokens in [begin, end) as a separate text, with its own types and counts.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "core/base/strings.h"
 #include "core/text/pair_counter.h"
@@ -93,7 +94,31 @@ std::vector<WordId> longestPieces(std::string_view word, const WordList& vocabul
     return pieces;
 }
 
-WordList learnWordPieces(const Vocabulary& runs, const WordRules& rules, size_t merges, const Progress& progress) {
+namespace {
+
+/// Returns the words that are spelt with the `size` most frequent characters alone.
+Vocabulary withinAlphabet(const Vocabulary& words, size_t size) {
+    std::map<char32_t, uint64_t> counts;
+    for (size_t id = 0; id < words.size(); ++id) {
+        for (const char32_t character : wholeQString(words.words[id]).toStdU32String())
+            counts[character] += words.counts[id];
+    }
+    std::vector<std::pair<char32_t, uint64_t>> ranked(counts.begin(), counts.end());
+    std::ranges::stable_sort(ranked, std::greater(), &std::pair<char32_t, uint64_t>::second);
+    for (size_t rank = size; rank < ranked.size(); ++rank) counts.erase(ranked[rank].first);
+    Vocabulary kept;
+    for (size_t id = 0; id < words.size(); ++id) {
+        if (std::ranges::all_of(wholeQString(words.words[id]).toStdU32String(),
+                                [&](char32_t character) { return counts.contains(character); }))
+            kept.add(words.words[id], words.counts[id]);
+    }
+    return kept;
+}
+
+}  // namespace
+
+WordList learnWordPieces(const Vocabulary& runs, const WordRules& rules, size_t merges, size_t alphabet,
+                         const Progress& progress) {
     Vocabulary words;
     for (size_t run = 0; run < runs.size(); ++run) {
         if (runs.words[run] == unknownSymbol) continue;
@@ -101,6 +126,7 @@ WordList learnWordPieces(const Vocabulary& runs, const WordRules& rules, size_t 
             if (characterCount(word) <= longestPiecedWord) words.add(word, runs.counts[run]);
         }
     }
+    if (alphabet > 0) words = withinAlphabet(words, alphabet);
     WordList characters;
     std::vector<std::vector<WordId>> spellings(words.size());
     for (size_t id = 0; id < words.size(); ++id) {

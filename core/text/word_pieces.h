@@ -33,7 +33,9 @@ std::vector<std::string_view> plainWordsAsWritten(std::string_view text, const W
 std::vector<WordId> longestPieces(std::string_view word, const WordList& vocabulary);
 
 /// Learns a vocabulary: every character, then the tokens made by repeatedly merging the most frequent pair. `runs`
-/// holds the text's whitespace-separated strings with their counts.
-WordList learnWordPieces(const Vocabulary& runs, const WordRules& rules, size_t merges, const Progress& progress = {});
+/// holds the text's whitespace-separated strings with their counts. Unless `alphabet` is 0, the pieces use only that
+/// many of the most frequent characters.
+WordList learnWordPieces(const Vocabulary& runs, const WordRules& rules, size_t merges, size_t alphabet,
+                         const Progress& progress = {});
 
 }  // namespace lexiscope

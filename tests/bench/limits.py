@@ -1,12 +1,14 @@
 """Measures what happens near and past the limits.
 
 `grow` times jobs on a text, on ten copies of it, and on ten copies that share no word.
+`large` trains skip-gram on a large text and on ten copies of it, and samples the memory that no file backs.
 `refuse` gives the readers more than they take, with the address space capped at 2 GB.
 """
 
 import argparse
 import gzip
 import json
+import re
 import resource
 import subprocess
 import sys
@@ -15,7 +17,7 @@ import time
 import zipfile
 from pathlib import Path
 
-from peers import CLI, lexiscope, peak_megabytes
+from peers import CLI, flags, lexiscope, peak_megabytes
 
 JOBS = ("corpus", "train skipgram --epochs 1 --min-count 1", "train ngram --order 3")
 
@@ -37,6 +39,27 @@ def grow(folder: Path, corpus: Path) -> None:
                 lexiscope(Path(workspace), *job.split(), *source, "--tokenizer", "whitespace")
                 cells.append(f"{time.perf_counter() - start:.1f} s, {peak_megabytes(Path(workspace)):.0f} MB")
         print(f"| `{job}` | {' | '.join(cells)} |", flush=True)
+
+
+def large(folder: Path, corpus: Path) -> None:
+    for copies in (1, 10):
+        texts = folder / f"texts-{copies}"
+        texts.mkdir()
+        for copy in range(copies):
+            (texts / f"{copy}-{corpus.name}").symlink_to(corpus.resolve())
+        # The minimum count keeps the vocabulary equal. The other settings save time, and change no memory.
+        settings = flags(min_count=20 * copies, epochs=1, window=1, negative=1, sample=1e-5)
+        command = [str(CLI), "train", "skipgram", "--corpus", str(texts), "--workspace", str(folder), "--json"]
+        start = time.perf_counter()
+        peak = 0
+        with subprocess.Popen(command + settings, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+            while process.poll() is None:
+                if found := re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
+                    peak = max(peak, int(found[1]) * 1024)
+                time.sleep(0.02)
+            run = json.loads(process.communicate()[0])
+        tokens = run["snapshots"][-1]["step"]
+        print(f"| {tokens:,} | {run['vocabulary']:,} | {peak / 1e6:.0f} MB | {time.perf_counter() - start:.0f} s |")
 
 
 def oversized(folder: Path) -> list[tuple[str, str, Path]]:
@@ -89,12 +112,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     jobs = parser.add_subparsers(dest="job", required=True)
     jobs.add_parser("grow").add_argument("corpus", type=Path, help="tokens between spaces")
+    jobs.add_parser("large").add_argument("corpus", type=Path, help="up to 400 MB of text")
     jobs.add_parser("refuse")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         if given.job == "refuse":
             return 0 if refuse(Path(name)) else 1
-        grow(Path(name), given.corpus)
+        (grow if given.job == "grow" else large)(Path(name), given.corpus)
     return 0
 
 

@@ -22,7 +22,7 @@
 #include "core/runs/train.h"
 #include "core/store/metrics.h"
 #include "tests/support/driver.h"
-#include "views/pages/starter.h"
+#include "views/pages/offers.h"
 #include "views/plots/bar_columns.h"
 #include "views/plots/curve_panels.h"
 #include "views/plots/heat_map.h"
@@ -297,6 +297,8 @@ void attention(const Path& folder, const std::string& source) {
 int main(int argc, char** argv) try {
     using namespace lexiscope;
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    // These benchmarks time the user's own runs, so the starter models are left out.
+    qputenv("LEXISCOPE_STARTERS", "/nonexistent");
     const QApplication application(argc, argv);
     const std::string which = argc > 1 ? argv[1] : "";
     applyTheme(false);

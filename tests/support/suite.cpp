@@ -60,6 +60,8 @@ int main(int argc, char** argv) try {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     const test::Scratch home;
     qputenv("LEXISCOPE_WORKSPACE", (home / "default").c_str());  // no test may reach the user's own workspace
+    // A suite sees no starter models unless it asks for them, so that a workspace holds only what the test put there.
+    qputenv("LEXISCOPE_STARTERS", (home / "no starters").c_str());
     const QApplication application(argc, argv);
     applyTheme(false);
     if (argc < 2 || !test::suites().contains(argv[1])) {

@@ -199,7 +199,13 @@ private Q_SLOTS:
         size_t checked = 0;
         for (const QWidget* widget : user.window.currentPage().findChildren<QWidget*>()) {
             const auto* card = dynamic_cast<const Card*>(widget);
-            if (card == nullptr || !card->isVisible() || !card->showsFigure()) continue;
+            if (card == nullptr || !card->isVisible()) continue;
+            // This card's numbers are in a sentence, which its command prints too.
+            for (const std::string& command : card->kind() == "Analogy score" ? card->commands() : Strings()) {
+                copied_.emplace(splitFields(command).at(1));
+                CHECK_MENTIONS(user.labels(), std::string(split(runScript(scratch / "", command).out, '\n').front()));
+            }
+            if (!card->showsFigure()) continue;
             const QString title = card->accessibleName();
             // The list of runs answers no query, and the step is the difference of two cards that are checked.
             if (title == "Runs" || title == "4 · The step") continue;

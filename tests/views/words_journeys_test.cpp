@@ -97,8 +97,8 @@ private Q_SLOTS:
         user.settle();
         auto& map = user.find<ScatterPlot>();
         const Table places = map.table();
-        CHECK_NEAR(user.runCommands().back()["points"][3]["x"].get<double>(), std::stod(places.rows.at(3).at(1).text),
-                   1e-4);
+        CHECK_NEAR(user.runCommands(" map ").at(0)["points"][3]["x"].get<double>(),
+                   std::stod(places.rows.at(3).at(1).text), 1e-4);
         QPolygonF fruit;
         for (size_t point = 0; point < places.rows.size(); ++point) {
             if (places.rows[point][0].text.starts_with("fruit")) fruit << map.pixelOf(point);

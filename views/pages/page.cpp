@@ -108,6 +108,11 @@ std::vector<Run> Page::chosenOrNewest() const {
     return oneFittingRun([](const Run& run) { return run.status == Status::Finished; });
 }
 
+Offer Page::besideShownRuns(Offer offered) const {
+    offered.view = view();
+    return offered;
+}
+
 std::vector<Run> Page::oneFittingRun(const std::function<bool(const Run&)>& preferred) const {
     std::vector<Run> runs = fittingRuns();
     std::ranges::stable_partition(runs, preferred);

@@ -3,6 +3,7 @@
 #include <QShowEvent>
 
 #include "views/pages/inquiry.h"
+#include "views/pages/offers.h"
 #include "views/pages/session.h"
 #include "views/widgets/chips.h"
 
@@ -36,6 +37,8 @@ public:
 
     /// Returns the shell commands that reproduce the page: by default, those of its visible cards.
     virtual std::vector<std::string> commands() const;
+    /// Returns the run that the page offers to train while it shows only starter models.
+    virtual std::optional<Offer> offer() const { return std::nullopt; }
 
 Q_SIGNALS:
     void viewChanged();
@@ -43,7 +46,7 @@ Q_SIGNALS:
 protected:
     Page(Session& session, std::string name, QString title, QString question);
 
-    virtual bool fits(const Run& /*run*/) const { return true; }
+    virtual bool fits(const Run& run) const { return !run.isCompanion(); }
     virtual void refresh() = 0;
     void showEvent(QShowEvent* event) override;
 
@@ -54,6 +57,8 @@ protected:
     void toggleRun(const std::string& id);
     /// Returns the chosen runs, or else the newest run that fits, preferring a finished one.
     std::vector<Run> chosenOrNewest() const;
+    /// Returns the offer, changed so that its runs appear beside those that are shown, on the same question.
+    Offer besideShownRuns(Offer offered) const;
     /// Returns the newest run that fits and is `preferred`, or else the newest that fits, or else none.
     std::vector<Run> oneFittingRun(const std::function<bool(const Run&)>& preferred) const;
     void choose(const std::string& key, const Json& value);

@@ -4,6 +4,7 @@
 #include <QPointer>
 
 #include "core/runs/seeds.h"
+#include "core/store/starters.h"
 #include "core/store/verification.h"
 #include "views/widgets/task.h"
 
@@ -39,7 +40,7 @@ const Run* Session::run(const std::string& id) const {
 }
 
 Session::Contents Session::read(Workspace& workspace) {
-    return {listRuns(workspace), listCorpora(workspace), listViews(workspace), listStoredLessons(workspace)};
+    return {listRunsAndStarters(workspace), listCorpora(workspace), listViews(workspace), listStoredLessons(workspace)};
 }
 
 void Session::change(std::function<void(Workspace&)> work, QObject* receiver, std::function<void()> then) {

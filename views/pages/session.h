@@ -25,7 +25,10 @@ public:
     const std::shared_ptr<ModelCache>& cache() const { return cache_; }
     TrainerQueue& queue() { return queue_; }
 
+    /// Returns the workspace's runs, newest first, then the starter models, and then their companions.
     const std::vector<Run>& runs() const { return contents_.runs; }
+    /// Returns runs() without the companions.
+    std::vector<Run> listedRuns() const { return {runs().begin(), std::ranges::find_if(runs(), &Run::isCompanion)}; }
     const std::vector<StoredCorpus>& corpora() const { return contents_.corpora; }
     const std::vector<SavedView>& views() const { return contents_.views; }
     const std::vector<StoredLesson>& lessons() const { return contents_.lessons; }

@@ -129,12 +129,21 @@ QWidget* MainWindow::makeHeader() {
     });
     new QShortcut(Qt::Key_F5, this, [this] { togglePresenting(); });
 
-    return wrapLayout(makeColumn({makeRow({title_, nullptr, save, copy, present_}, 4), question_, caveat_}, 4));
+    return wrapLayout(
+        makeColumn({makeRow({title_, nullptr, offer_, save, copy, present_}, 4), question_, caveat_, training_}, 4));
 }
 
 void MainWindow::showRuns() {
     sideBar_->showPage(*current_);
     showText(caveat_, qString(current_->caveat()), "warning");
+    const std::vector<Run> shown = current_->shownRuns();
+    const bool onlyStarters = !shown.empty() && std::ranges::all_of(shown, &Run::isStarter);
+    const std::optional<Offer> offer = onlyStarters ? current_->offer() : std::nullopt;
+    offer_->setVisible(offer.has_value());
+    if (!offer) return;
+    offer_->setText("Train your own");
+    offer_->setAccessibleName(offer_->text());
+    offer_->setToolTip(offer->label + " on the built-in text, to compare with the starter model");
 }
 
 Page& MainWindow::page(const std::string& name) {

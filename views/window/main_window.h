@@ -62,6 +62,9 @@ private:
     QLabel* title_ = makeLabel({}, "title");
     QLabel* question_ = makeLabel({}, "muted");
     QLabel* caveat_ = makeLabel({}, "warning", Wrap::Yes);
+    QPushButton* offer_ =
+        makeButton({}, "link", [this] { acceptOffer(session_, *training_, current_->offer().value()); });
+    BackgroundAction* training_ = new BackgroundAction(session_);
     QPushButton* present_ = makeButton("Present", "link", [this] { togglePresenting(); });
     QLabel* toast_ = makeLabel({}, "toast", Wrap::Yes);
     QTimer toastTimer_;

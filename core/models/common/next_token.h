@@ -31,7 +31,7 @@ public:
     Scores evaluate(const std::string& role, const Tensors& weights, const Progress& progress) const override;
 
 private:
-    const std::vector<WordId>& text() const { return train_.tokens; }
+    const MappedVector<WordId>& text() const { return train_.tokens; }
     nn::Value sentenceLosses(nn::Tape& tape, size_t first, nn::Shard& shard) const;
 
     const Architecture& architecture_;

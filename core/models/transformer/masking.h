@@ -41,8 +41,8 @@ private:
     size_t randomSentence(size_t sentence, Random& random) const;
     void mask(size_t firstRow, Random& random, MaskedBatch& batch) const;
 
-    std::vector<WordId> tokens_;
-    std::vector<Sentence> sentences_;  ///< Long sentences are split.
+    MappedVector<WordId> tokens_;
+    MappedVector<Sentence> sentences_;  ///< Long sentences are split.
     std::vector<uint32_t> starts_;
     WordId first_;
     WordId separator_;

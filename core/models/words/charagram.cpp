@@ -63,7 +63,7 @@ public:
     Stepper stepper(const std::string& role) override {
         return [this, &part = parts_.at(role)](vectors::Chunk chunk) {
             // As many random texts again join the batch, so half of the candidate negatives change every epoch.
-            const std::vector<WordId>& all = part.pairs.tokens;
+            const std::span all = part.pairs.tokens;
             std::vector<WordId> texts(&all[2 * chunk.begin], &all[2 * chunk.end - 1] + 1);
             const size_t paired = texts.size();
             while (texts.size() < 2 * paired) texts.push_back(all[chunk.random.below(all.size())]);

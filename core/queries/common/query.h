@@ -138,7 +138,7 @@ Answer<Query> answer(ModelCache& cache, Request& request, const Progress& progre
 
 /// Returns the abbreviated id by which commands show a run.
 inline std::string shortId(const Run& run) {
-    return run.id.substr(0, 8);
+    return run.isStarter() ? run.id : run.id.substr(0, 8);
 }
 
 // Arguments and options that many queries share.

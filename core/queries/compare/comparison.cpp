@@ -9,6 +9,7 @@
 
 #include "core/formats/task_file.h"
 #include "core/models/catalogue.h"
+#include "core/queries/common/query.h"
 #include "core/runs/run_report.h"
 #include "core/runs/run_tasks.h"
 #include "core/runs/run_text.h"
@@ -193,8 +194,12 @@ Comparison::Comparison(ModelCache& cache, const std::vector<Run>& runs, const st
         const auto model = predicts ? cache.model<CausalLm>(run, run.weights) : nullptr;
         const bool fills = hasCapability(run, MaskedLm::capability) && !run.weights.empty();
         const auto masked = fills ? cache.model<MaskedLm>(run, run.weights) : nullptr;
+        // A starter's baseline may come without weights, and has the starter's vocabulary.
+        const auto lexiconOwner = run.isStarter() && run.parents.contains(baselineRole)
+                                      ? cache.model<CausalLm>(findRun(workspace, run.parents.at(baselineRole)))
+                                      : model;
         if (lowerIsBetter(metric) || learnsTask(run) || (masked && metric.ends_with("accuracy")))
-            describeBasis(entry, workspace, model.get(), masked.get(), metric);
+            describeBasis(entry, workspace, lexiconOwner.get(), masked.get(), metric);
         if (masked) entry.context = fmt::format("up to {} tokens, both sides", masked->limit());
         if (model) entry.context = model->context();
         const bool twoWay = hasCapability(run, TwoWayLm::capability) && !run.weights.empty();
@@ -270,7 +275,10 @@ std::string Comparison::whySplit() const {
 std::optional<std::string> Comparison::sweptSetting() const {
     if (differing.size() != 1) return std::nullopt;
     for (const Group& group : groupsOf(panels)) {
-        if (!group.seeds.front().run.settings.value(differing[0], Json()).is_number()) return std::nullopt;
+        // Runs of two models differ in more than the one setting that both happen to have.
+        const Run& run = group.seeds.front().run;
+        if (run.model != panels.front().groups.front().seeds.front().run.model) return std::nullopt;
+        if (!run.settings.value(differing[0], Json()).is_number()) return std::nullopt;
     }
     return differing[0];
 }
@@ -340,7 +348,7 @@ Table Comparison::points() const {
     Curves curves;
     for (const Group& group : groupsOf(panels)) {
         for (const Entry& seed : group.seeds)
-            curves[fmt::format("{} ({})", seed.run.name, seed.run.id.substr(0, 8))] = seed.curve;
+            curves[fmt::format("{} ({})", seed.run.name, shortId(seed.run))] = seed.curve;
     }
     Table result = metricsTable(curves);
     result.columns.front() = "Run";

@@ -11,7 +11,7 @@ namespace lexiscope {
 std::vector<Disagreement> disagreementsOf(ModelCache& cache, const Run& firstRun, const Run& secondRun, size_t count,
                                           const Progress& progress) {
     Workspace workspace(cache.workspace());
-    const auto text = firstRun.corpora.empty() ? nullptr : loadTrainingData(workspace, firstRun, progress).valid;
+    const auto text = !firstRun.hasData() ? nullptr : loadTrainingData(workspace, firstRun, progress).valid;
     if (!text) throw Error("{} has no validation text to compare on.", inQuotes(firstRun.name));
     const auto first = cache.model<CausalLm>(firstRun, weightsAt(workspace, firstRun));
     const auto second = cache.model<CausalLm>(secondRun, weightsAt(workspace, secondRun));

@@ -162,14 +162,7 @@ void Evaluation::scoreVectors(QueryContext& context) {
     const WordSpace space(context, context.run());
     const VectorEvaluation& found = vectors.emplace(evaluateVectors(*space.vectors, request, context.progress));
     epoch = space.snapshots.chosen().position.epoch;
-    Json key{{analogies ? "analogies" : "similarity",
-              source.starts_with(builtinPrefix) ? source : std::filesystem::absolute(source).string()},
-             {"epoch", epoch},
-             {"restrict-vocab", request.restriction}};
-    if (analogies)
-        key.update(
-            {{"method", methodName(request.search.method)}, {"keep-query-words", request.search.keepQueryWords}});
-    storeResult(context.workspace(), context.run().id, key, found.json);
+    storeResult(context.workspace(), context.run().id, request.key(epoch), found.json);
     summary = {found.json, found.scores.toText(), found.warnings};
     if (analogies)
         summary.text += fmt::format("Skipped for an unknown word: {}. Query words are {}.\n",

@@ -72,12 +72,11 @@ std::vector<Decoded::Drawn> drawMany(Workspace& workspace, const Run& run, const
         ++counts[generator.write({generationDeclaration(), own}, {.stopRequested = progress.stopRequested}).text];
     }
     const std::string training =
-        run.corpora.empty() ? ""
-                            : lettersOf(loadCorpus(workspace, findCorpus(workspace, run.corpora.at("train"))).text);
+        !run.hasData() ? "" : lettersOf(loadCorpus(workspace, findCorpus(workspace, run.corpora.at("train"))).text);
     std::vector<Decoded::Drawn> drawn;
     for (const auto& [text, count] : counts) {
         drawn.push_back({text, count, std::nullopt});
-        if (!run.corpora.empty()) drawn.back().inTraining = training.find(lettersOf(text)) != std::string::npos;
+        if (run.hasData()) drawn.back().inTraining = training.find(lettersOf(text)) != std::string::npos;
     }
     std::ranges::stable_sort(drawn, std::greater(), &Decoded::Drawn::count);
     return drawn;
@@ -136,7 +135,7 @@ Decoded::Decoded(QueryContext& context) {
     seconds = watch.seconds();
 
     Workspace& workspace = context.workspace();
-    if (generator.lexicon != nullptr && !run.corpora.empty()) {
+    if (generator.lexicon != nullptr && run.hasData()) {
         copiedLength = lexiscope::copiedLength(*generator.lexicon);
         markCopied(made, generator.lexicon->encode(*loadTrainingData(workspace, run, progress).train), copiedLength);
     }

@@ -5,6 +5,7 @@
 
 #include "core/api/contextual.h"
 #include "core/eval/task_scores.h"
+#include "core/store/starters.h"
 #include "core/text/builtin.h"
 
 namespace lexiscope {
@@ -21,6 +22,7 @@ void summariseSeeds(Workspace& workspace, TaskEntry& entry) {
     std::vector<std::vector<double>> weights;
     std::vector<double> gammas;
     std::vector<double> scores;
+    std::map<std::string, std::vector<double>> controls;
     for (size_t i = 0; i < entry.seeds.size(); ++i) {
         const Curves& curves = entry.curves[i];
         if (const auto mix = learnedScalarMix(workspace, entry.seeds[i], curves)) {
@@ -33,15 +35,34 @@ void summariseSeeds(Workspace& workspace, TaskEntry& entry) {
         const std::string prefix = entry.role + "/control/";
         for (const auto& [name, curve] : curves) {
             if (name.starts_with(prefix))
-                entry.controls.emplace(name.substr(prefix.size()), valueAt(curves, name, step).value_or(NAN));
+                controls[name.substr(prefix.size())].push_back(valueAt(curves, name, step).value_or(NAN));
         }
     }
     std::ranges::transform(weights, std::back_inserter(entry.weights), Spread::of);
     entry.gamma = Spread::of(gammas);
     entry.score = Spread::of(scores);
+    for (const auto& [name, values] : controls) entry.controls[name] = Spread::of(values);
+}
+
+/// Returns the layers in which two tasks' weights lie further apart than those of any task's seeds.
+std::vector<size_t> differingLayers(const std::vector<const TaskEntry*>& tasks, double noise) {
+    std::vector<size_t> layers;
+    for (size_t layer = 0; layer < tasks.front()->weights.size(); ++layer) {
+        const auto weight = [layer](const TaskEntry* task) { return task->weights.at(layer).mean; };
+        const auto [least, most] = std::ranges::minmax(tasks, {}, weight);
+        if (weight(most) - weight(least) > std::max(noise, 0.01)) layers.push_back(layer);
+    }
+    return layers;
 }
 
 }  // namespace
+
+bool TaskEntry::isWithinChance() const {
+    // A word's most frequent label is a strong baseline, which a probe can miss and still have learned much. It has if
+    // it beats the untrained model by four standard errors.
+    if (score.mean > control("untrained") + 2 * (control("chance") - control("baseline"))) return false;
+    return score.mean <= control("baseline") || score.mean <= control("chance");
+}
 
 double TaskEntry::depth() const {
     double total = 0;
@@ -99,7 +120,9 @@ Table LayerReport::weightTable() const {
 
 Table LayerReport::scoreTable(const Entry& entry) const {
     const auto cell = [&](const std::string& key) {
-        return entry.controls.contains(key) ? Cell::real(entry.control(key), 4) : Cell::figure("");
+        if (!entry.controls.contains(key)) return Cell::figure("");
+        return entry.controls.at(key).range() > 0 ? spreadCell(entry.controls.at(key))
+                                                  : Cell::real(entry.control(key), 4);
     };
     Table table{{"Reading", scoreTitle(entry.metric), "Untrained"}};
     for (size_t layer = 0; entry.controls.contains(fmt::format("layer_{}", layer)); ++layer)
@@ -120,16 +143,17 @@ std::string LayerReport::weightFinding() const {
     }
     if (mixed.size() < 2) return {};
     const auto [lowest, highest] = std::ranges::minmax(mixed, {}, &Entry::depth);
-    double gap = 0;
-    for (size_t layer = 0; layer < lowest->weights.size(); ++layer)
-        gap = std::max(gap, std::abs(lowest->weights[layer].mean - highest->weights.at(layer).mean));
-    if (gap <= std::max(noise, 0.01))
-        return "The tasks' weights differ no more than those of two seeds may, so no pattern shows.";
+    std::vector<std::string> differing;
+    for (const size_t layer : differingLayers(mixed, noise)) differing.push_back(inQuotes(layerName(layer)));
+    if (differing.empty()) return "The tasks' weights differ no more than those of two seeds may, so no pattern shows.";
     std::string finding = fmt::format(
-        "{} leans lowest and {} highest; {}.", inQuotes(lowest->name), inQuotes(highest->name),
-        noise > 0 ? fmt::format("seeds differ by up to {:.2f}", noise) : "with one seed each, that may be chance");
+        "The tasks differ in {}; {}. {} leans lowest and {} highest.",
+        differing.size() == lowest->weights.size() ? "every layer" : listSome(differing),
+        noise > 0 ? fmt::format("seeds differ by up to {:.2f}", noise) : "with one seed each, that may be chance",
+        inQuotes(lowest->name), inQuotes(highest->name));
     const auto named = [&](const char* source) {
-        return std::ranges::find(mixed, findBuiltinCorpus(source)->title, [](const Entry* each) { return each->name; });
+        return std::ranges::find_if(
+            mixed, [&](const Entry* each) { return each->name.starts_with(findBuiltinCorpus(source)->title); });
     };
     const auto syntax = named("builtin:pos");
     const auto sense = named("builtin:supersense");
@@ -151,12 +175,18 @@ std::string LayerReport::scoreFinding(const Entry& entry) const {
     }
     if (score <= entry.control("untrained") + entry.score.range())
         parts.emplace_back("An untrained model does as well, so this shows nothing that was learned.");
-    std::vector<double> alone;
+    std::vector<Spread> alone;
     while (entry.controls.contains(fmt::format("layer_{}", alone.size())))
-        alone.push_back(entry.control(fmt::format("layer_{}", alone.size())));
-    if (const auto best = std::ranges::max_element(alone); best != alone.end() && !entry.isWithinChance())
-        parts.push_back(fmt::format("The best layer alone is {}{}.", inQuotes(layerName(best - alone.begin())),
-                                    *best >= score && !entry.weights.empty() ? ", and the mix does not beat it" : ""));
+        alone.push_back(entry.controls.at(fmt::format("layer_{}", alone.size())));
+    if (const auto best = std::ranges::max_element(alone, {}, &Spread::mean);
+        best != alone.end() && !entry.isWithinChance()) {
+        const auto rivals =
+            std::ranges::count_if(alone, [&](const Spread& other) { return other.most >= best->least; });
+        parts.push_back(
+            fmt::format("The best layer alone is {}{}{}.", inQuotes(layerName(best - alone.begin())),
+                        rivals > 1 && best->range() > 0 ? ", within the spread of seeds" : "",
+                        best->mean >= score && !entry.weights.empty() ? ", and the mix does not beat it" : ""));
+    }
     if (entry.seeds.size() > 1)
         parts.push_back(
             fmt::format("Seeds give {} to {}.", entry.format(entry.score.least), entry.format(entry.score.most)));
@@ -176,8 +206,13 @@ Report LayerReport::report(QueryContext& /*context*/) const {
                                             {"scored_on", entry.role},
                                             {"metric", entry.metric},
                                             {"score", spread(entry.score)},
-                                            {"controls", entry.controls},
+                                            {"controls", Json::object()},
+                                            {"control_spreads", Json::object()},
                                             {"finding", scoreFinding(entry)}});
+        for (const auto& [name, control] : entry.controls) {
+            own["controls"][name] = control.mean;
+            own["control_spreads"][name] = spread(control);
+        }
         for (const Run& run : entry.seeds) own["runs"].push_back(run.id);
         for (const Spread& weight : entry.weights) own["layer_weights"].push_back(spread(weight));
     }
@@ -200,7 +235,10 @@ const Run& frozenBaseOf(const Run& run, const std::vector<Run>& runs) {
     const auto base = readsFrozenBase(run) && run.parents.contains("base")
                           ? std::ranges::find(runs, run.parents.at("base"), &Run::id)
                           : runs.end();
-    return base != runs.end() ? *base : run;
+    if (base == runs.end()) return run;
+    const bool replaced = base->isStarter() && !run.isStarter() && run.bases.contains("base") &&
+                          !base->weights.ends_with(run.bases.at("base").weights);
+    return replaced ? run : *base;
 }
 
 std::vector<Run> tasksOn(const Run& subject, const std::vector<Run>& runs) {
@@ -232,7 +270,7 @@ Signature LayerReport::signature() {
 }
 
 LayerReport::LayerReport(QueryContext& context)
-    : LayerReport(context.cache, frozenBaseOf(context.run(), listRuns(context.workspace())),
-                  listRuns(context.workspace())) {}
+    : LayerReport(context.cache, frozenBaseOf(context.run(), listRunsAndStarters(context.workspace())),
+                  listRunsAndStarters(context.workspace())) {}
 
 }  // namespace lexiscope

@@ -26,12 +26,12 @@ struct LayerReport {
         std::string metric;
         Spread score;
         /// The scores of "baseline", "chance", "untrained", "layer_N" and "untrained_layer_N".
-        std::map<std::string, double> controls;
+        std::map<std::string, Spread> controls;
 
         /// Returns a control's score, or NaN if there is no such control.
-        double control(const std::string& key) const { return controls.contains(key) ? controls.at(key) : NAN; }
-        /// Returns whether the score is at chance level, in which case the layer weights mean nothing.
-        bool isWithinChance() const { return score.mean <= control("baseline") || score.mean <= control("chance"); }
+        double control(const std::string& key) const { return controls.contains(key) ? controls.at(key).mean : NAN; }
+        /// Returns whether luck could give the score, in which case the layer weights mean nothing.
+        bool isWithinChance() const;
         /// Returns the mix's centre of gravity: the weighted mean of the layer indices.
         double depth() const;
         /// Returns "mix", or the layers that the task model reads instead.
@@ -51,12 +51,13 @@ struct LayerReport {
     }
     Table weightTable() const;
     Table scoreTable(const Entry& entry) const;
-    /// Says whether the tasks' layer weights differ by more than their seeds do.
+    /// Says in which layers the tasks' weights differ by more than their seeds do.
     std::string weightFinding() const;
     std::string scoreFinding(const Entry& entry) const;
 };
 
-/// Returns the frozen base of a task model's run if it is among `runs`, or else the run itself.
+/// Returns the frozen base of a task model's run if it is among `runs`, or else the run itself. A starter model
+/// counts only if it has the weights that the task was trained on, which a later release may have replaced.
 const Run& frozenBaseOf(const Run& run, const std::vector<Run>& runs);
 /// Returns the runs that LayerReport considers, oldest first.
 std::vector<Run> tasksOn(const Run& subject, const std::vector<Run>& runs);

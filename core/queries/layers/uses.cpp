@@ -98,11 +98,10 @@ WordUses findWordUses(QueryContext& context) {
             if (task->kind != Dataset::Kind::Tokens) throw Error("{} does not label words.", task->name);
             collector.addFrom(*task, limit);
         }
-        Json text = run.corpora.empty()
-                        ? Json::object()
-                        : allowedAmong(only(wordDeclaration(), {"tokenizer", "sentences"}), run.settings);
+        Json text = !run.hasData() ? Json::object()
+                                   : allowedAmong(only(wordDeclaration(), {"tokenizer", "sentences"}), run.settings);
         text["fold-case"] = false;
-        const std::string source = run.corpora.empty() ? "builtin:sentences" : storedSource(run.corpora.at("train"));
+        const std::string source = !run.hasData() ? "builtin:sentences" : storedSource(run.corpora.at("train"));
         addFromCorpus(collector, *context.cache.corpus(source, text, progress), asked[0], limit);
     }
     if (collector.uses.empty())

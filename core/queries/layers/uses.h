@@ -6,7 +6,7 @@
 namespace lexiscope {
 
 /// The contextual embeddings of one word: in typed sentences first, then in a task's labelled ones, and then in the
-/// run's training text. An imported run takes builtin:sentences for that.
+/// run's training text. An imported run or a starter takes builtin:sentences for that.
 struct Uses {
     static constexpr const char* usualLabels = "builtin:supersense";
 

@@ -5,6 +5,7 @@
 
 #include "core/runs/models.h"
 #include "core/runs/run_tasks.h"
+#include "core/store/starters.h"
 
 namespace lexiscope {
 namespace {
@@ -181,9 +182,10 @@ std::vector<std::string> chainOf(const Run& run, const std::vector<Run>& runs,
         const auto text = link->corpora.contains("train")
                               ? std::ranges::find(corpora, link->corpora.at("train"), &StoredCorpus::id)
                               : corpora.end();
-        chain.insert(
-            chain.begin(),
-            fmt::format("{} ({})", link->name, text == corpora.end() ? "imported" : link->model + " on " + text->name));
+        chain.insert(chain.begin(), fmt::format("{} ({})", link->name,
+                                                link->isStarter()       ? "built in"
+                                                : text == corpora.end() ? "imported"
+                                                                        : link->model + " on " + text->name));
         const auto base =
             link->parents.contains("base") ? std::ranges::find(runs, link->parents.at("base"), &Run::id) : runs.end();
         if (base == runs.end() && link->bases.contains("base"))
@@ -251,6 +253,6 @@ Signature TuningReport::signature() {
 }
 
 TuningReport::TuningReport(QueryContext& context)
-    : TuningReport(context.workspace(), context.run(), listRuns(context.workspace())) {}
+    : TuningReport(context.workspace(), context.run(), listRunsAndStarters(context.workspace())) {}
 
 }  // namespace lexiscope

@@ -66,7 +66,7 @@ TypedLabels::TypedLabels(const Labeller& model, const Words& texts)
         std::ranges::stable_sort(answers, std::greater(), &Answer::probability);
         return;
     }
-    const std::vector<ByteSpan> places = wordSpans(example.text);
+    const MappedVector<ByteSpan> places = wordSpans(example.text);
     const auto spanOf = [&, text = std::string_view(example.text)](std::string_view label, size_t first, size_t end) {
         const std::string_view own = text.substr(places[first].begin, places[end - 1].end - places[first].begin);
         const size_t start = characterCount(text.substr(0, places[first].begin));

@@ -18,6 +18,16 @@ VectorEvaluation evaluationOf(const Score& score, const Set& set) {
 
 }  // namespace
 
+Json EvaluationRequest::key(double epoch) const {
+    Json result{{kind == Kind::Analogies ? "analogies" : "similarity",
+                 source.starts_with(builtinPrefix) ? source : std::filesystem::absolute(source).string()},
+                {"epoch", epoch},
+                {"restrict-vocab", restriction}};
+    if (kind == Kind::Analogies)
+        result.update({{"method", methodName(search.method)}, {"keep-query-words", search.keepQueryWords}});
+    return result;
+}
+
 Path evaluationPath(const std::string& source) {
     if (source == builtinAnalogies().source) return builtinAnalogies().path();
     if (source.starts_with(builtinPrefix))

@@ -16,6 +16,9 @@ struct EvaluationRequest {
     std::string encoding = "utf-8";
     size_t restriction = usualRestriction;
     SearchOptions search;
+
+    /// Returns the key under which the score of a snapshot is stored with its run.
+    Json key(double epoch) const;
 };
 
 /// The result of an evaluation, as JSON and as tables.

@@ -55,8 +55,11 @@ MapQuery::MapQuery(QueryContext& context, const OnFrame& onFrame)
     try {
         if (!typed.empty() && exploring) typed[0] = queryOrExample(*final, typed[0]);
         if (!typed.empty()) {
-            const WordQuery query = parseWordQuery(*final, typed[0]);
-            subject.emplace(query, search(*final, query, chosenSearch(options, options.count("k"))));
+            // A starter's earlier snapshots keep only its first words, under the same ids.
+            const WordQuery query = parseWordQuery(*space.vectors, typed[0]);
+            Answers answers = search(*final, query, chosenSearch(options, options.count("k")));
+            std::erase_if(answers.best, [&](const Neighbour& answer) { return answer.word >= space.vectors->size(); });
+            subject.emplace(query, answers);
         }
     } catch (const Error&) {
         if (!exploring) throw;

@@ -39,7 +39,7 @@ std::array<TokenizedText, 2> reshuffled(const std::array<const TokenizedText*, 2
     constexpr size_t longestUnit = 1000;
     const bool byDocument = std::min(texts[0]->documentEnds.size(), texts[1]->documentEnds.size()) >= enoughDocuments;
     WordList words;
-    std::array<std::vector<WordId>, 2> tokens;
+    std::array<MappedVector<WordId>, 2> tokens;
     using Unit = std::vector<std::span<const WordId>>;  // A unit of shuffling is a list of sentences.
     std::vector<Unit> units;
     for (size_t side = 0; side < 2; ++side) {

@@ -31,6 +31,9 @@ std::pair<std::vector<WordId>, size_t> sentenceWith(const TokenizedText& text, W
 }  // namespace
 
 UpdateSteps::UpdateSteps(QueryContext& context) {
+    if (context.run().isStarter())
+        throw Error(
+            "A starter model comes without the text and the output embeddings that an update needs. Train your own.");
     const auto corpus = context.trainingText();
     const auto vectors = context.modelWithState<WordVectors>();
     const auto model = context.modelWithState<Stepwise>();

@@ -5,16 +5,21 @@
 namespace lexiscope {
 namespace {
 
-/// Returns a table of one row. If no words are typed, some examples are chosen.
-Table nearestToWatched(const WordVectors& vectors, const std::string& typed) {
+/// Returns a table of one row. If no words are typed, some examples are chosen. A starter's earlier
+/// snapshots lack its rarer words.
+Table nearestToWatched(const WordVectors& vectors, const std::string& typed, bool hasAllWords) {
     Table table{{}, {{}}};
     for (const std::string& word : listedWords(typed))
-        table.columns.emplace_back(vectors.word(requireWord(vectors, word)));
+        table.columns.emplace_back(hasAllWords || vectors.find(word) ? vectors.word(requireWord(vectors, word)) : word);
     for (const std::string& example : table.columns.empty() ? Words{"king", "river", "red"} : Words()) {
         if (vectors.find(example)) table.columns.push_back(example);
     }
     if (table.columns.empty()) table.columns.emplace_back(vectors.word(exampleWord(vectors.vocabulary())));
     for (const std::string& word : table.columns) {
+        if (!hasAllWords && !vectors.find(word)) {
+            table.rows[0].emplace_back("(not kept)");
+            continue;
+        }
         Words nearest;
         for (const Neighbour& each : search(vectors, {{{requireWord(vectors, word), 1}}, {}}, {.count = 3}).best)
             nearest.emplace_back(vectors.word(each.word));
@@ -43,7 +48,8 @@ WordWatch::WordWatch(QueryContext& context) {
         const auto own = rows.get(run.id + snapshot->weights + context.argument(), [&] {
             const auto vectors =
                 requireCapability<WordVectors>(loadModel(context.workspace().file(snapshot->weights), run), run);
-            return std::make_shared<Table>(nearestToWatched(*vectors, context.argument()));
+            return std::make_shared<Table>(
+                nearestToWatched(*vectors, context.argument(), !run.isStarter() || snapshot == snapshots.rbegin()));
         });
         if (table.rows.empty()) table.columns.insert(table.columns.end(), own->columns.begin(), own->columns.end());
         std::vector<Cell>& row = table.rows.emplace_back(own->rows[0]);

@@ -13,6 +13,7 @@ WordSpace::WordSpace(QueryContext& context, const Run& run)
     description = final ? fmt::format("{} × {}", countOf(vectors->size(), "word"), withCommas(vectors->dimension()))
                   : position.step == 0 ? "untrained: random vectors"
                                        : "after epoch " + epochName(position.epoch);
+    if (run.isStarter() && !final) description += fmt::format(", top {} only", countOf(vectors->size(), "word"));
 }
 
 std::string queryOrExample(const WordVectors& vectors, const std::string& typed) {

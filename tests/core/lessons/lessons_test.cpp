@@ -81,6 +81,12 @@ private Q_SLOTS:
         QCOMPARE(flipped.verdict, Verdict::DoesNotHold);
         QCOMPARE(flipped.figures.at(0).mean, stated.figures.at(1).mean);
         QCOMPARE(listRuns(lab.workspace).size(), 2U);
+
+        // A cause is given only for a claim that fails.
+        swapped["steps"][0]["claim"]["cause"] = "The text is too short.";
+        CHECK_MENTIONS(firstFinding(lab, swapped).basis, "The text is too short.");
+        CHECK_EQUAL(firstFinding(lab, smallLessonWith("/steps/0/claim/cause", "The text is too short.")).basis,
+                    stated.basis);
     }
 
     void seedsAreTrainedOnceAndReported() {
@@ -161,11 +167,11 @@ private Q_SLOTS:
     void slicesComeFromAllOverAText() {
         std::string text = "header\n";
         for (int line = 0; line < 10000; ++line) text += fmt::format("line {} of five words\n", line);
-        const std::string slice = evenSlice(text, 5000);
+        const std::string slice(evenSlice(text, 5000));
         CHECK_NEAR(static_cast<double>(splitFields(qString(slice).simplified().toStdString()).size()), 5000, 200);
         QVERIFY(slice.starts_with("header\nline 0 ") && slice.ends_with("words\n"));
         CHECK_MENTIONS(slice.substr(slice.size() - 100), "line 9");
-        QVERIFY(evenSlice(text, 1000000) == text);
+        QVERIFY(std::string_view(evenSlice(text, 1000000)) == text);
     }
 
     void theCommandLineMakesEditsAndRunsALesson() {

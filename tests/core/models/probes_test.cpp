@@ -272,11 +272,20 @@ private Q_SLOTS:
         report.entries = {entry("Part of speech", 0.55, 0.1), entry("Word sense", 0.45, 0.1)};
         CHECK_MENTIONS(report.weightFinding(), "no pattern");
         report.entries[0].score = Spread::of({0.6});
-        report.entries[0].controls = {{"baseline", 0.7}, {"untrained", 0.6}, {"layer_0", 0.5}, {"layer_1", 0.65}};
+        report.entries[0].controls = {
+            {"baseline", {0.7}}, {"untrained", {0.6}}, {"layer_0", {0.5}}, {"layer_1", {0.65}}};
         CHECK_MENTIONS(report.scoreFinding(report.entries[0]), "no better than the most frequent",
                        "untrained model does as well");
-        report.entries[0].controls["baseline"] = 0.4;
+        report.entries[0].controls["baseline"] = {0.4};
         CHECK_MENTIONS(report.scoreFinding(report.entries[0]), "does not beat");
+        report.entries[0].controls["layer_0"] = Spread::of({0.5, 0.66});
+        report.entries[0].controls["layer_1"] = Spread::of({0.64, 0.7});
+        CHECK_MENTIONS(report.scoreFinding(report.entries[0]), "“layer 1”, within the spread of seeds");
+        // Only the outer layers' weights differ by more than the seeds' do.
+        report.entries = {entry("Low", 0.5, 0.01), entry("High", 0.2, 0.01)};
+        report.entries[0].weights = {{0.5, 0.49, 0.51}, {0.3, 0.3, 0.3}, {0.2, 0.2, 0.2}};
+        report.entries[1].weights = {{0.2, 0.2, 0.2}, {0.31, 0.31, 0.31}, {0.49, 0.49, 0.49}};
+        CHECK_MENTIONS(report.weightFinding(), "differ in “layer 0”, “layer 2”;");
     }
 
     void faultsInTheDataNameTheirPlaceAndCause() {

@@ -60,7 +60,8 @@ private Q_SLOTS:
         const auto model = loadAs<CausalLm>(lab.workspace, importRun(lab.workspace, tiny.write(lab.scratch / "model")));
         const ScoredText scored(*model, "## go\ngo", false);
         CHECK_EQUAL(scored.text.tokens, std::vector{6, 8, 10, 7});
-        const TinyCheckpoint::Rows expected = tiny.run(scored.text.tokens, {0, 0, 0, 0}).probabilities;
+        const TinyCheckpoint::Rows expected =
+            tiny.run({scored.text.tokens.begin(), scored.text.tokens.end()}, {0, 0, 0, 0}).probabilities;
         CHECK_NEAR(scored.total.value(), 1 / std::cbrt(expected[0][8] * expected[1][10] * expected[2][7]), 1e-2);
         QVERIFY(scored.total.tokens == 3 && scored.total.bytes == 6 && scored.total.problem.empty());
         CHECK_NEAR(farthest(model->next({}), tiny.run({11}, {0}).probabilities[0]), 0, 2e-5);

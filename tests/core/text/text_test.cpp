@@ -8,9 +8,10 @@ namespace lexiscope::test {
 namespace {
 
 /// Tokens joined by "|", sentences by " / ".
-std::string tokensOf(const std::string& text, const Json& settings = Json::object()) {
+std::string tokensOf(std::string_view text, const Json& settings = Json::object()) {
     Strings sentences;
-    for (const Strings& sentence : IndexedCorpus({.text = text}, TextSettings::from(settings)).preview(1000))
+    for (const Strings& sentence :
+         IndexedCorpus({.text = MappedString(text)}, TextSettings::from(settings)).preview(1000))
         sentences.push_back(join(sentence, "|"));
     return join(sentences, " / ");
 }

@@ -2,6 +2,7 @@
 
 #include <QMimeData>
 
+#include "core/api/causal_lm.h"
 #include "core/api/translator.h"
 
 namespace lexiscope {
@@ -10,6 +11,8 @@ namespace {
 constexpr const char* exampleSentence = "The dog left the park because it was tired.";
 
 const char* exampleFor(const Run& run) {
+    // The starters know Wikipedia's words, and would split “tired”.
+    if (run.isStarter()) return "The army left the city because it was too large.";
     return hasCapability(run, Translator::capability) ? "ein mann geht mit seinem hund nach hause ." : exampleSentence;
 }
 
@@ -77,6 +80,13 @@ std::vector<Run> AttentionPage::shownRuns() const {
     std::vector<Run> runs = chosenOrNewest();
     runs.resize(std::min(runs.size(), maps_.size()));
     return runs;
+}
+
+std::optional<Offer> AttentionPage::offer() const {
+    const Run first = shownRuns().at(0);
+    Offer offered = besideShownRuns(hasCapability(first, CausalLm::capability) ? gptOffer() : bertOffer());
+    offered.view.runs = {first.id};
+    return offered;
 }
 
 void AttentionPage::pickRun(const std::string& id) {

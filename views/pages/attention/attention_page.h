@@ -8,8 +8,8 @@
 #include "views/pages/attention/picture_panel.h"
 #include "views/pages/attention/prediction_card.h"
 #include "views/pages/attention/weights_card.h"
+#include "views/pages/offers.h"
 #include "views/pages/page.h"
-#include "views/pages/starter.h"
 
 namespace lexiscope {
 
@@ -21,6 +21,7 @@ public:
     explicit AttentionPage(Session& session);
 
     std::vector<Run> shownRuns() const override;
+    std::optional<Offer> offer() const override;
     void pickRun(const std::string& id) override;
 
 protected:

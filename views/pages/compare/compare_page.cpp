@@ -34,6 +34,7 @@ ComparePage::ComparePage(Session& session)
 bool ComparePage::fits(const Run& run) const {
     if (tab_->current() == "context") return signatureOf<ContextReport>().accepts(run) && !run.weights.empty();
     if (tab_->current() == "lengths") return !sequenceTaskOf(run, session().corpora()).empty();
+    if (run.isCompanion() && readsFrozenBase(run)) return false;
     return tab_->current() == "curves" && (!run.corpora.empty() || scoresText(run));
 }
 
@@ -43,6 +44,7 @@ std::vector<Run> ComparePage::shownRuns() const {
         runs = fittingRuns();
         if (runs.empty()) return runs;
         std::erase_if(runs, [newest = runs.front(), anyKind = tab_->current() != "curves"](const Run& run) {
+            if (newest.isStarter()) return !hasCapability(run, CausalLm::capability);
             return (!anyKind && run.model != newest.model) || run.corpora != newest.corpora;
         });
         runs.resize(std::min<size_t>(6, runs.size()));
@@ -85,7 +87,7 @@ void ComparePage::refreshCurves(const std::vector<Run>& runs) {
     showOptions(test_, texts, test);
     test_->setVisible(std::ranges::any_of(runs, scoresText));
     sentencesCard_->setVisible(std::ranges::any_of(
-        runs, [](const Run& run) { return hasCapability(run, CausalLm::capability) && !run.corpora.empty(); }));
+        runs, [](const Run& run) { return hasCapability(run, CausalLm::capability) && run.hasData(); }));
 
     CardRequest request = inquiry().requestAbout(runs, {}, {{"metric", metric}, {"points", true}});
     for (const Run& run : runs) request.revision.push_back(run.summary.seconds);

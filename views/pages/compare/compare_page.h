@@ -5,8 +5,8 @@
 #include "views/pages/compare/costs_panel.h"
 #include "views/pages/compare/lengths_panel.h"
 #include "views/pages/compare/marks_card.h"
+#include "views/pages/offers.h"
 #include "views/pages/page.h"
-#include "views/pages/starter.h"
 #include "views/plots/curve_panels.h"
 #include "views/widgets/card.h"
 #include "views/widgets/table_figure.h"
@@ -20,6 +20,7 @@ public:
     std::string caveat() const override { return {}; }
     /// Returns the chosen runs, or else the newest few runs of one model on one corpus.
     std::vector<Run> shownRuns() const override;
+    std::optional<Offer> offer() const override { return besideShownRuns(gptOffer()); }
     void pickRun(const std::string& id) override { toggleRun(id); }
 
 private:

@@ -4,7 +4,7 @@
 
 #include "core/queries/compare/lengths.h"
 #include "core/text/sequence_tasks.h"
-#include "views/pages/starter.h"
+#include "views/pages/offers.h"
 #include "views/theme/theme.h"
 
 namespace lexiscope {

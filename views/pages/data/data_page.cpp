@@ -15,7 +15,7 @@
 #include "core/runs/sources.h"
 #include "core/text/builtin.h"
 #include "views/pages/data/download_dialog.h"
-#include "views/pages/starter.h"
+#include "views/pages/offers.h"
 #include "views/theme/theme.h"
 
 namespace lexiscope {

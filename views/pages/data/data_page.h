@@ -17,7 +17,7 @@ public:
     void pickRun(const std::string& id) override;
 
 private:
-    bool fits(const Run& run) const override { return !run.corpora.empty(); }
+    bool fits(const Run& run) const override { return run.hasData(); }
     void refresh() override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;

@@ -6,24 +6,32 @@
 #include "core/runs/command_line.h"
 #include "core/runs/run_report.h"
 #include "core/store/check.h"
+#include "core/store/starters.h"
 #include "core/text/builtin.h"
 #include "views/pages/bundle_actions.h"
-#include "views/pages/starter.h"
+#include "views/pages/offers.h"
 
 namespace lexiscope {
 
 HomePage::HomePage(Session& session) : Page(session, "home", "Home", "How do machines learn language?") {
-    auto* starter = new Starter(session, vectorsOffer());
-    setFocusProxy(starter);
     auto* hero = new Card("Start here");
     hero->setContentsMargins(14, 14, 14, 14);
     hero->addBelow(makeLabel(QString("Can a machine work out %1?").arg(exampleAnalogy), "hero", Wrap::Yes));
     hero->addBelow(makeLabel(
-        "Lexiscope trains small models on your own machine and lets you look inside them. One button reads five "
-        "million words of dictionary definitions, learns a vector for each word in seconds, and asks the question. "
-        "Nothing is downloaded, and every run is kept.",
+        "Lexiscope lets you look inside small models of language, and train them on your own machine. Its starter "
+        "models have read Wikipedia, and answer at once. Your own word vectors learn from five million words of "
+        "dictionary definitions in seconds. Nothing is downloaded, and every run is kept.",
         "lead", Wrap::Yes));
-    hero->addBelow(starter);
+    QPushButton* ask = makeButton("Ask the starter vectors", "primary", [&session] {
+        Q_EMIT session.navigate({"words", {starterVectors}, exampleAnalogy});
+    });
+    const bool hasStarter = session.run(starterVectors) != nullptr;
+    Offer own = vectorsOffer();
+    if (hasStarter) own.view.runs = {starterVectors};
+    auto* buttons = new OfferRow(session, own, ask);
+    ask->setVisible(hasStarter);
+    setFocusProxy(hasStarter ? static_cast<QWidget*>(ask) : buttons);
+    hero->addBelow(buttons);
     hero->addBelow(makeLabel(qString(builtinCorpora().front().credit), "caption", Wrap::Yes));
 
     runsCard_->setCaption("Newest first · choose one to open it");
@@ -63,9 +71,10 @@ void HomePage::receive(const std::vector<Path>& bundles) {
 
 void HomePage::refresh() {
     Table runs{{"Name", "Author", "Model", "State"}};
-    for (const Run& run : session().runs()) runs.rows.push_back({run.name, run.author, run.model, runHeadline(run)});
+    for (const Run& run : session().listedRuns())
+        runs.rows.push_back({run.name, run.author, run.model, runHeadline(run)});
     if (std::ranges::all_of(session().runs(), &std::string::empty, &Run::author)) runs.eraseColumn("Author");
-    runs_->setTable(runs, coloursOf(session().runs()));
+    runs_->setTable(runs, coloursOf(session().listedRuns()));
     runs.rows.empty() ? runsCard_->showMessage("No runs yet. The button above makes the first.")
                       : runsCard_->showFigure();
 

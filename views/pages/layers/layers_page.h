@@ -4,8 +4,8 @@
 #include "views/pages/layers/edit_card.h"
 #include "views/pages/layers/task_cards.h"
 #include "views/pages/layers/uses_card.h"
+#include "views/pages/offers.h"
 #include "views/pages/page.h"
-#include "views/pages/starter.h"
 
 namespace lexiscope {
 
@@ -15,6 +15,7 @@ public:
     explicit LayersPage(Session& session);
 
     std::vector<Run> shownRuns() const override;
+    std::optional<Offer> offer() const override { return elmoOffer(); }
     void pickRun(const std::string& id) override;
 
 private:

@@ -1,7 +1,7 @@
 #include "views/pages/predict/generate_panel.h"
 
+#include "views/pages/offers.h"
 #include "views/pages/predict/alpha.h"
-#include "views/pages/starter.h"
 #include "views/widgets/fitting_scroll_area.h"
 
 namespace lexiscope {
@@ -54,8 +54,7 @@ std::optional<Run> GeneratePanel::judgeFor(const Inquiry& inquiry) const {
     }
     for (const Run& run : session_.runs()) {
         const bool separate = std::ranges::count(inquiry.runs, run.id, &Run::id) == 0;
-        if (separate && predictsText(run) && !run.corpora.empty() && run.corpora == inquiry.runs.front().corpora)
-            return run;
+        if (separate && predictsText(run) && run.hasData() && run.corpora == inquiry.runs.front().corpora) return run;
     }
     return std::nullopt;
 }

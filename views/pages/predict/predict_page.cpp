@@ -1,12 +1,12 @@
 #include "views/pages/predict/predict_page.h"
 
 #include "core/queries/language/tokenize.h"
+#include "views/pages/offers.h"
 #include "views/pages/predict/gates_panel.h"
 #include "views/pages/predict/generate_panel.h"
 #include "views/pages/predict/next_panel.h"
 #include "views/pages/predict/pieces_panel.h"
 #include "views/pages/predict/rescore_panel.h"
-#include "views/pages/starter.h"
 
 namespace lexiscope {
 
@@ -41,6 +41,8 @@ PredictPage::PredictPage(Session& session)
         if (column->indexOf(each.offer) < 0) column->addWidget(each.offer, 1);
         connect(each.panel, &Panel::chosen, this, &PredictPage::patch);
     }
+    if (const std::vector<Run> runs = shownRuns(); !runs.empty() && runs.front().isStarter())
+        edit([](ViewState& view) { view.text = "The river flows into the Atlantic"; });
 }
 
 const PredictPage::Tab& PredictPage::currentTab() const {

@@ -11,6 +11,7 @@ public:
     explicit PredictPage(Session& session);
 
     std::vector<Run> shownRuns() const override;
+    std::optional<Offer> offer() const override { return besideShownRuns(countingOffer(name())); }
     void pickRun(const std::string& id) override;
 
 private:

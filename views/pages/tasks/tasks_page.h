@@ -1,8 +1,8 @@
 #pragma once
 
 #include "views/pages/answer_card.h"
+#include "views/pages/offers.h"
 #include "views/pages/page.h"
-#include "views/pages/starter.h"
 #include "views/pages/tasks/file_card.h"
 #include "views/pages/tasks/report_cards.h"
 #include "views/pages/tasks/results_panel.h"

@@ -7,7 +7,7 @@
 #include "core/runs/exchange.h"
 #include "core/runs/run_report.h"
 #include "views/pages/bundle_actions.h"
-#include "views/pages/starter.h"
+#include "views/pages/offers.h"
 
 namespace lexiscope {
 
@@ -35,24 +35,26 @@ RunsCard::RunsCard(Session& session, TableFigure* table) : Card("Runs", table), 
 
 QMenu* RunsCard::makeMoreMenu() {
     auto* menu = new QMenu(this);
-    menu->addAction("Rename…", this, [this] { editText("Name", chosen_.name, renameRun); });
-    menu->addAction("Note…", this, [this] { editText("Note", chosen_.note, lexiscope::setNote); });
+    changes_ << menu->addAction("Rename…", this, [this] { editText("Name", chosen_.name, renameRun); });
+    changes_ << menu->addAction("Note…", this, [this] { editText("Note", chosen_.note, lexiscope::setNote); });
     exportMenu_ = menu->addMenu("Export the model");
     connect(exportMenu_, &QMenu::aboutToShow, this, [this] {
         exportMenu_->clear();
         for (const std::string& format : exportFormats(&chosen_))
             exportMenu_->addAction(qString(format + "…"), this, [this, format] { exportChosen(format); });
     });
-    menu->addAction("Put in a bundle…", this, [this] { askAndWriteBundle(session_, *action_, {.runs = {chosen_}}); });
-    menu->addAction("Delete…", this, &RunsCard::deleteChosen);
+    changes_ << menu->addAction("Put in a bundle…", this,
+                                [this] { askAndWriteBundle(session_, *action_, {.runs = {chosen_}}); });
+    changes_ << menu->addAction("Delete…", this, &RunsCard::deleteChosen);
     return menu;
 }
 
 void RunsCard::showRuns(const std::optional<Run>& chosen) {
     chosen_ = chosen.value_or(Run{.status = Status::Finished});
     Table table{{"Name", "Model", "State", "Note"}};
-    for (const Run& run : session_.runs()) table.rows.push_back({run.name, run.model, runHeadline(run), run.note});
-    table_->setTable(table, coloursOf(session_.runs()));
+    for (const Run& run : session_.listedRuns())
+        table.rows.push_back({run.name, run.model, runHeadline(run), run.note});
+    table_->setTable(table, coloursOf(session_.listedRuns()));
     if (chosen) table_->setCurrentRow(static_cast<int>(session_.run(chosen->id) - session_.runs().data()));
     chosen ? showFigure() : showMessage("No runs yet.");
 
@@ -62,6 +64,7 @@ void RunsCard::showRuns(const std::optional<Run>& chosen) {
     open_->setEnabled(hasModel);
     exportMenu_->setEnabled(hasModel);
     duplicate_->setEnabled(!chosen_.corpora.empty());
+    for (QAction* action : changes_) action->setEnabled(!chosen_.isStarter());
     more_->setEnabled(chosen.has_value());
 }
 

@@ -37,6 +37,7 @@ private:
     });
     QPushButton* duplicate_ = makeButton("Duplicate", "", [this] { Q_EMIT duplicateWanted(Run(chosen_)); });
     QPushButton* more_ = makeButton("More…");
+    QList<QAction*> changes_;  ///< The actions that a starter model does not allow.
     QMenu* exportMenu_ = nullptr;
 };
 

@@ -113,7 +113,7 @@ void TrainPage::pickRun(const std::string& id) {
 
 void TrainPage::duplicate(const Run& run) {
     RunRequest request = duplicateRequest(run);
-    for (const auto& [role, corpus] : run.corpora) request.sources[role] = listedSource(session(), corpus);
+    for (auto& [role, source] : request.sources) source = listedSource(session(), run.corpora.at(role));
     edit([&](ViewState& view) { view.choices = requestChoices(request); });
     Q_EMIT session().notice(
         qString(fmt::format("The form now has the settings of {}. Change any, then train.", inQuotes(run.name))));

@@ -13,6 +13,7 @@ struct AllAnswers {
     std::vector<std::string> hiddenWinners;
     std::vector<std::string> unseen;
     bool isSum = false;
+    bool atEarlierEpoch = false;
 
     void add(const Attempt<Analogy>& attempt) {
         const auto& [run, found, failure, unknown] = attempt;
@@ -21,6 +22,7 @@ struct AllAnswers {
         if (found) return fill(column, run, *found);
         if (!unknown) return;
         column.problem = qString(inQuotes(unknown->word) + " is not in this run's vocabulary.");
+        if (run.isStarter() && atEarlierEpoch) column.problem += " Its earlier snapshots keep only frequent words.";
         if (unknown->word.find(", ") != std::string::npos) column.problem += " For several words, choose Word list.";
         if (!summary.suggestions.empty()) return;
         summary.unknownWord = unknown->word;
@@ -75,7 +77,7 @@ void AnswersCard::showAnswers(const Inquiry& inquiry) {
     askEach<Analogy>(
         inquiry.requestForEach(unlessBlank(inquiry.text), {{"k", 30}}),
         [this, inquiry](const std::vector<Attempt<Analogy>>& attempts) {
-            AllAnswers all{{inquiry.text}};
+            AllAnswers all{.summary = {inquiry.text}, .atEarlierEpoch = inquiry.given.at("epoch") >= 0};
             for (const Attempt<Analogy>& attempt : attempts) all.add(attempt);
             const bool counted = std::ranges::any_of(inquiry.runs, [](const Run& run) { return !run.corpora.empty(); });
             setCaption(qString(fmt::format(

@@ -7,17 +7,10 @@
 
 namespace lexiscope {
 
-ExplorePanel::ExplorePanel() {
-    auto* grid = new QGridLayout;
-    grid->setSpacing(14);
-    grid->addWidget(answers_, 0, 0);
-    grid->addWidget(usesCard_, 1, 0);
-    grid->addWidget(map_, 0, 1, 2, 1);
-    grid->setColumnStretch(0, 5);
-    grid->setColumnStretch(1, 6);
-    grid->setRowStretch(0, 2);
-    grid->setRowStretch(1, 1);
-    setLayout(makeColumn({suggestions_, {grid, 1}}, 10));
+ExplorePanel::ExplorePanel(Session& session) : count_(new AnalogyCountCard(session)) {
+    QHBoxLayout* columns = makeRow({{left_, 5}, {right_, 6}}, 14);
+    right_->addWidget(count_);
+    setLayout(makeColumn({suggestions_, {columns, 1}}, 10));
     suggestions_->hide();
     connect(answers_, &AnswersCard::picked, this,
             [this](const std::string& word) { Q_EMIT queryPicked(asQueryWord(word)); });
@@ -28,6 +21,12 @@ void ExplorePanel::ask(const Inquiry& inquiry) {
     asked_ = inquiry;
     answers_->showAnswers(inquiry);
     map_->showMap(inquiry);
+
+    // A starter model has no text to quote, so its score takes that card's place and leaves the map its height.
+    const bool isStarter = inquiry.runs.front().isStarter();
+    usesCard_->setVisible(!isStarter);
+    if (QVBoxLayout* column = isStarter ? left_ : right_; column->indexOf(count_) < 0) column->addWidget(count_);
+    count_->showCounts(inquiry);
 }
 
 void ExplorePanel::showAnswered(const AnswerSummary& summary) {

@@ -5,7 +5,7 @@
 #include "core/queries/words/scores.h"
 #include "core/queries/words/senses.h"
 #include "core/runs/run_report.h"
-#include "views/pages/starter.h"
+#include "views/pages/offers.h"
 #include "views/pages/words/counts_panel.h"
 #include "views/pages/words/differences_panel.h"
 #include "views/pages/words/explore_panel.h"
@@ -66,7 +66,7 @@ WordsPage::WordsPage(Session& session)
 void WordsPage::declareTabs() {
     const QString sum = "A word, a sum like king − man + woman, or man : king :: woman : ?";
     tabs_ = std::vector<Tab>{
-        {"explore", signatureOf<Analogy>(), query_, sum, newPanel<ExplorePanel>},
+        {"explore", signatureOf<Analogy>(), query_, sum, [this] { return new ExplorePanel(session()); }},
         {"inside", signatureOf<CountExcerpt>(), inside_, "Words whose rows to show", newPanel<CountsPanel>},
         {"inside", signatureOf<UpdateSteps>(), inside_, "A sentence, or a word for which to find one",
          newPanel<UpdatePanel>},

@@ -14,6 +14,7 @@ public:
     std::string caveat() const override { return {}; }
     /// Cards that show only one run use the first.
     std::vector<Run> shownRuns() const override { return chosenOrNewest(); }
+    std::optional<Offer> offer() const override { return besideShownRuns(vectorsOffer()); }
     void pickRun(const std::string& id) override { toggleRun(id); }
 
 private:

@@ -66,7 +66,7 @@ public:
 private:
     WordList types_;
     nn::Indices symbols_;  ///< Each type's id in the output vocabulary.
-    nn::Indices tokens_;
+    MappedVector<WordId> tokens_;
     nn::Sequences sentences_;
 };
 
@@ -235,8 +235,8 @@ Family elmoFamily() {
          .declaration = elmoDeclaration(),
          .presets = {{"default", "A budget of tokens that takes about four minutes on two cores."},
                      {"best",
-                      "Wider, for about ten minutes.",
-                      {{"dim", 128}, {"filters", 256}, {"lr", 0.005}, {"tokens", 5'000'000}}}},
+                      "Wider and with Muon, for about ten minutes.",
+                      {{"dim", 128}, {"filters", 256}, {"optimizer", "muon"}, {"lr", 0.01}, {"tokens", 5'000'000}}}},
          .smallTextDefaults = {{"min-count", 1}, {"holdout", 0.0}},
          .sizeSettings = {"hidden", "dim", "layers", "batch", "context"},
          .lossSettings = {"softmax"},

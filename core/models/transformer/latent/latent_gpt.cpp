@@ -107,7 +107,7 @@ private:
     static constexpr size_t sampled = 24000;
 
     bool learnsCodes() const { return stage_ >= 1; }
-    const std::vector<WordId>& text() const { return texts_.at("train").tokens; }
+    const MappedVector<WordId>& text() const { return texts_.at("train").tokens; }
     Random draws(std::string_view purpose, uint64_t step) const {
         return Random(settings_.count("seed")).fork(stableHash(purpose)).fork(step);
     }

@@ -70,7 +70,7 @@ Family windowFamily(Family described, const WindowRecipe& recipe) {
         const Vocabulary words = vectors::vocabularyOf(*data.train, settings);
         const auto model = recipe.make(words, settings);
         model->read("train", {data.train->tokens, data.train->sentenceEnds});
-        std::list<std::vector<WordId>> renumbered;
+        std::list<MappedVector<WordId>> renumbered;
         for (const char* role : {"valid", "test"}) {
             if (const auto& text = data.at(role))
                 model->read(role, {renumbered.emplace_back(text->numberedBy(words.words)), text->sentenceEnds});

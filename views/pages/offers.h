@@ -5,7 +5,7 @@
 
 namespace lexiscope {
 
-/// A run that one button trains, and the view that opens once it is queued.
+/// A run that one button trains, and the view that opens once it is queued. The new run follows the view's own runs.
 struct Offer {
     QString label;
     RunRequest request;
@@ -16,6 +16,7 @@ struct Offer {
 
 Offer vectorsOffer();
 Offer lstmOffer();
+Offer gptOffer();
 Offer piecesOffer();
 Offer bertOffer();
 Offer wordingsOffer();
@@ -28,9 +29,10 @@ Offer countingOffer(const std::string& page);
 void acceptOffer(Session& session, BackgroundAction& action, const Offer& offer);
 
 /// A row of buttons that get a first model: one trains the offer, and the others import a model.
-class Starter : public QWidget {
+class OfferRow : public QWidget {
 public:
-    Starter(Session& session, const Offer& offer);
+    /// A `leading` button goes first, and is the one that stands out.
+    OfferRow(Session& session, const Offer& offer, QPushButton* leading = nullptr);
 };
 
 /// Asks for a file of vectors or n-grams and how to read it, imports it and opens it.

@@ -1,4 +1,4 @@
-#include "views/pages/starter.h"
+#include "views/pages/offers.h"
 
 #include <QDialog>
 #include <QFileDialog>
@@ -43,6 +43,10 @@ Offer lstmOffer() {
     return {"Train an LSTM",
             {.model = "lstm", .sources = {{"train", "builtin:sentences"}}},
             {"predict", {}, "a small piece of land that is used for growing flowers", {{"tab", "gates"}}}};
+}
+
+Offer gptOffer() {
+    return {"Train a GPT", {.model = "gpt", .sources = {{"train", "builtin:sentences"}}}, {"attention"}};
 }
 
 Offer piecesOffer() {
@@ -104,20 +108,24 @@ void acceptOffer(Session& session, BackgroundAction& action, const Offer& offer)
         offer.request, nullptr,
         [&session, offer](std::vector<std::string> ids) {
             if (offer.sequel && !offer.showsSequel) ids.resize(1);
-            Q_EMIT session.navigate({offer.view.page, ids, offer.view.text, offer.view.choices});
+            ViewState view = offer.view;
+            view.runs.insert(view.runs.end(), ids.begin(), ids.end());
+            Q_EMIT session.navigate(view);
         },
         offer.sequel);
 }
 
-Starter::Starter(Session& session, const Offer& offer) {
+OfferRow::OfferRow(Session& session, const Offer& offer, QPushButton* leading) {
     auto* action = new BackgroundAction(session);
-    QPushButton* train =
-        makeButton(offer.label, "primary", [&session, action, offer] { acceptOffer(session, *action, offer); });
+    QPushButton* train = makeButton(offer.label, leading != nullptr ? "" : "primary",
+                                    [&session, action, offer] { acceptOffer(session, *action, offer); });
     setFocusProxy(train);
     QPushButton* file = makeButton("Import a model…", "link", [&session, action] { importModel(session, *action); });
     QPushButton* published =
         makeButton("Published models…", "link", [&session, action] { importPublished(session, *action); });
-    setLayout(makeColumn({makeRow({train, file, published, nullptr}, 14), action}, -1, {0, 12, 0, 12}));
+    QHBoxLayout* row = makeRow({train, file, published, nullptr}, 14);
+    if (leading != nullptr) row->insertWidget(0, leading);
+    setLayout(makeColumn({row, action}, -1, {0, 12, 0, 12}));
 }
 
 void importModel(Session& session, BackgroundAction& action) {
@@ -147,7 +155,7 @@ void importPublished(Session& session, BackgroundAction& action) {
 Card* offerCard(Session& session, const QString& title, const QString& caption, const Offer& offer) {
     auto* card = new Card(title);
     card->setCaption(caption);
-    card->addBelow(new Starter(session, offer));
+    card->addBelow(new OfferRow(session, offer));
     card->addBelow(new QWidget, 1);
     return card;
 }

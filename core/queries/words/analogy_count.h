@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/queries/common/query.h"
+
+namespace lexiscope {
+
+/// How many analogies a run gets right, beside the starter vectors, so that a weak run is not taken for the method's
+/// limit. The questions are Google's if the workspace has downloaded them, and otherwise the built-in ones.
+struct AnalogyCount {
+    /// The name of Google's questions among the downloads.
+    static constexpr const char* googleDownload = "analogies";
+    /// Returns where a workspace keeps Google's questions once it has downloaded them.
+    static Path googleFile(const Path& workspace);
+
+    /// Returns whether the run is finished and was made for its word vectors, unlike a language model.
+    static bool suits(const Run& run);
+
+    static Signature signature();
+    explicit AnalogyCount(QueryContext& context);
+    Report report(QueryContext& context) const;
+
+    std::string sentence() const;
+
+    struct Tally {
+        size_t right = 0;
+        size_t answered = 0;  ///< The questions whose words are all in the vocabulary.
+        size_t questions = 0;
+    };
+
+    std::string name;
+    bool isGoogle = false;
+    Tally own;
+    std::optional<Tally> starter;  ///< Empty for the starter vectors themselves, or if they are not installed.
+};
+
+}  // namespace lexiscope
