@@ -105,6 +105,9 @@ private Q_SLOTS:
     }
 
     void theToursCommandsRun() {
+        const QByteArray noStarters = qgetenv("LEXISCOPE_STARTERS");
+        qunsetenv("LEXISCOPE_STARTERS");
+        const auto restore = qScopeGuard([&] { qputenv("LEXISCOPE_STARTERS", noStarters); });
         const Scratch scratch;
         const Strings commands = commandsIn(Path(SOURCE_FOLDER) / "docs/tour.md");
         QVERIFY(commands.size() > 10);
@@ -112,7 +115,7 @@ private Q_SLOTS:
             QVERIFY2(std::ranges::count(commands, command) > 0, command.c_str());
         const Output output = runScript(scratch / "", join(commands, "\n"));
         QVERIFY2(output.status == 0, output.err.c_str());
-        CHECK_MENTIONS(output.out, "queen", "Holds", "All is whole");
+        CHECK_MENTIONS(output.out, "tokyo", "queen", "Holds", "All is whole");
     }
 
     // Most of the others need downloads or minutes.
@@ -144,13 +147,14 @@ private Q_SLOTS:
             bin/lexiscope-cli train cbow --corpus builtin:weather >/dev/null
             bin/lexiscope --run cbow --text rain --screenshot shot.png
             bin/lexiscope --version
+            LEXISCOPE_STARTERS= bin/lexiscope-cli analogy starter:vectors "paris - france + japan"
             ldd bin/lexiscope-cli | grep kernels
             find share shot.png
             cat share/man/man1/lexiscope-cli.1)sh");
         QVERIFY2(output.status == 0, output.err.c_str());
         CHECK_MENTIONS(output.out, "Lexiscope " LEXISCOPE_VERSION, "moved ü/bin/../lib/lexiscope/", "shot.png",
                        "Lexiscope.desktop", "data-licences/wordnet-base", "completions/lexiscope-cli",
-                       "analogy RUN QUERY");
+                       "analogy RUN QUERY", "tokyo");
     }
 };
 
