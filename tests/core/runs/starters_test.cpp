@@ -108,8 +108,9 @@ private Q_SLOTS:
         std::string questions = ": topics\n";
         for (int i = 1; i < 10; ++i) questions += fmt::format("metal1 metal2 tool0 tool{}\n", i);
         lab.scratch.write("workspace/sets/questions-words.txt", questions);
-        CHECK_EQUAL(askAbout<AnalogyCount>(lab.workspace, {weak}).sentence(),
-                    "skipgram gets 0 of Google's 9 analogies right; 9 have a word that it lacks. The starter vectors get 1.");
+        CHECK_EQUAL(
+            askAbout<AnalogyCount>(lab.workspace, {weak}).sentence(),
+            "skipgram gets 0 of Google's 9 analogies right; 9 have a word that it lacks. The starter vectors get 1.");
     }
 
     void whatIsBuiltOnAStarterOutlivesIt() {
