@@ -1,7 +1,5 @@
 #include "app/cli/command.h"
-#include "core/base/json_file.h"
-#include "core/queries/words/evaluation_sets.h"
-#include "core/runs/models.h"
+#include "core/queries/words/analogy_count.h"
 #include "core/runs/starter_writer.h"
 #include "core/store/starters.h"
 
@@ -20,19 +18,6 @@ Reply listAllStarters(Invocation& /*invocation*/) {
     return reply;
 }
 
-/// Scores the starter's weights as they were written, and adds the score to its description.
-void addAnalogyScore(const Starter& starter, const std::string& source, const Progress& progress) {
-    const Run& run = starter.run();
-    const EvaluationRequest request{.source = source};
-    Json key = request.key(starter.records.front().snapshots.back().position.epoch);
-    key["analogies"] = Path(source).filename().string();
-    const auto vectors = requireCapability<WordVectors>(loadModel(run.weights, run), run);
-    Json description = readWrittenJson(starter.description);
-    description["runs"][0]["results"].push_back(
-        {{"request", key}, {"value", evaluateVectors(*vectors, request, progress).json}});
-    writeFile(starter.description, toText(description) + '\n');
-}
-
 Reply makeStarter(Invocation& invocation) {
     const Settings& options = invocation.options;
     StarterRequest request{.name = invocation.arguments.at("NAME"),
@@ -44,9 +29,12 @@ Reply makeStarter(Invocation& invocation) {
         request.scoresOnly.insert(invocation.questioned(run).id);
     for (const std::string& epoch : invocation.lists["epoch"]) request.epochs.push_back(epochOption().parse(epoch));
     std::ranges::sort(request.epochs);
+    if (const Words& sources = invocation.lists["analogies"]; !sources.empty()) {
+        request.measure = [&](const Model& model, double epoch) {
+            return starterAnalogyResults(model, epoch, sources, invocation.terminal.progress());
+        };
+    }
     const Starter starter = writeStarter(invocation.workspace(), request, options.text("out"));
-    for (const std::string& source : invocation.lists["analogies"])
-        addAnalogyScore(starter, source, invocation.terminal.progress());
     return {{{"source", starter.run().id}, {"bytes", starter.bytes()}},
             fmt::format("{} takes {}.\n", starter.run().id, formatBytes(starter.bytes()))};
 }

@@ -81,8 +81,8 @@ Reply download(Invocation& invocation) {
     const Download& chosen = downloadNamed(invocation.arguments.at("NAME"));
     invocation.terminal.say(fmt::format("{}: {}. {}. Licence: {}.", chosen.title, formatBytes(chosen.bytes()),
                                         chosen.credit, chosen.licence));
-    const std::vector<std::string> added = installDownload(
-        invocation.workspace(), chosen, qgetenv("LEXISCOPE_MIRROR").toStdString(), invocation.terminal.progress());
+    const std::vector<std::string> added =
+        installDownload(invocation.workspace(), chosen, invocation.terminal.progress());
     Table table{{"Name", "Use"}};
     for (size_t i = 0; i < added.size(); ++i) table.rows.push_back({chosen.parts[i].name, added[i]});
     return {table.toJson(), table.toText()};

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <string_view>
 
 #include "core/platform/machine.h"
 
@@ -24,5 +25,8 @@ constexpr size_t listLines = 5'000'000;
 inline uint64_t textBytes() {
     return std::min<uint64_t>(UINT32_MAX, availableMemory() / 3);
 }
+
+/// Throws if `bytes` of the named text are too many to convert in memory.
+void requireRoomFor(uint64_t bytes, std::string_view name, uint64_t limit = textBytes());
 
 }  // namespace lexiscope::limits

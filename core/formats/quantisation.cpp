@@ -2,7 +2,8 @@
 
 #include <QFloat16>
 #include <algorithm>
-#include <cmath>
+
+#include "core/math/rounding.h"
 
 namespace lexiscope {
 namespace {
@@ -32,12 +33,9 @@ std::pair<Tensor, Tensor> inBytes(const Tensor& matrix) {
     const size_t width = matrix.shape[1];
     std::vector<char> bytes(matrix.shape[0] * width);
     std::vector<float> scales(matrix.shape[0]);
-    for (size_t row = 0; row < scales.size(); ++row) {
-        const std::span values = matrix.values<float>().subspan(row * width, width);
-        scales[row] = std::abs(std::ranges::max(values, {}, [](float value) { return std::abs(value); })) / 127;
-        for (size_t i = 0; i < width && scales[row] > 0; ++i)
-            bytes[row * width + i] = static_cast<char>(std::lrint(values[i] / scales[row]));
-    }
+    for (size_t row = 0; row < scales.size(); ++row)
+        scales[row] = roundToBytes(matrix.values<float>().subspan(row * width, width),
+                                   reinterpret_cast<int8_t*>(&bytes[row * width]));
     return {storedAs("I8", std::move(bytes), matrix.shape), Tensor::of(std::move(scales))};
 }
 

@@ -3,6 +3,7 @@
 #include <QXmlStreamReader>
 
 #include "core/base/json_file.h"
+#include "core/base/limits.h"
 #include "core/base/strings.h"
 #include "core/formats/sheet.h"
 
@@ -82,9 +83,11 @@ Corpus withGoldLabels(Corpus data, const std::string& encoding) {
     const QString name = qString(path.filename().string());
     const Path goldPath = path.parent_path() / QString(name).replace(".data.", ".gold.").toStdString();
     if (!name.contains(".data.") || !exists(goldPath)) return data;
+    limits::requireRoomFor(data.text.size(), data.name);
     const std::vector<std::string_view> rows = split(trimmed(data.text), '\n');
     if (split(rows.front(), '\t').size() != 5) return data;
     const Corpus gold = readCorpus(goldPath, encoding);
+    limits::requireRoomFor(gold.text.size(), gold.name, limits::listBytes);
     const std::vector<std::string_view> labels = split(trimmed(gold.text), '\n');
     if (labels.size() != rows.size())
         throw Error("{} has {}, but {} has {}.", data.name, countOf(rows.size(), "line"), gold.name,

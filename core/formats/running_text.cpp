@@ -1,5 +1,6 @@
 #include "core/formats/running_text.h"
 
+#include "core/base/limits.h"
 #include "core/base/strings.h"
 #include "core/formats/markup.h"
 #include "core/formats/task_file.h"
@@ -23,9 +24,11 @@ public:
         std::optional<std::string> result =
             tabular ? columnOf({name_, name_, MappedString(text), defaults, {}, {file}}) : withoutLicence(text);
         if (!tabular && result) note("Left out what stands outside Project Gutenberg's START and END lines in {}.");
-        if (hasInlineMarkup(result ? *result : text))
+        if (hasInlineMarkup(result ? *result : text)) {
+            limits::requireRoomFor(text.size(), name_);
             return noting("Took the HTML tags out of {}, and decoded references such as &amp;.",
                           withoutInlineMarkup(result ? *result : text));
+        }
         if (hasCharacterReferences(result ? *result : text))
             note("References such as &amp; or &quot; in {} count as text.");
         return result;

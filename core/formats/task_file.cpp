@@ -19,6 +19,7 @@ Settings ownSettings(const Json& given, const Corpus& corpus) {
 }
 
 Sheet readSheet(const Corpus& corpus, std::string format, bool translations) {
+    limits::requireRoomFor(corpus.text.size(), corpus.name);
     const bool guessed = format == "auto";
     if (guessed) format = sheetFormatOf(corpus);
     // Pairs of single words look like words with their tags.

@@ -44,8 +44,8 @@ Path evaluationSetFolder(const Path& workspace) {
     return workspace / "sets";
 }
 
-std::vector<std::string> installDownload(Workspace& workspace, const Download& download, const std::string& mirror,
-                                         const Progress& progress) {
+std::vector<std::string> installDownload(Workspace& workspace, const Download& download, const Progress& progress) {
+    const std::string mirror = qgetenv("LEXISCOPE_MIRROR").toStdString();
     const Path folder = workspace.folder() / "downloads" / download.name;
     const auto fileOf = [&](const Download::Part& part) { return folder / Path(part.remote.url).filename(); };
     for (const Download::Part& part : download.parts) {

@@ -8,9 +8,8 @@ namespace lexiscope {
 /// Returns the folder in which a workspace keeps downloaded analogy and similarity sets.
 Path evaluationSetFolder(const Path& workspace);
 
-/// Downloads every part into the workspace, and returns a reference to each: a source, a path or a run's id. With a
-/// `mirror`, each file is fetched from that address followed by the file's own name.
-std::vector<std::string> installDownload(Workspace& workspace, const Download& download, const std::string& mirror = {},
-                                         const Progress& progress = {});
+/// Downloads every part into the workspace, and returns a reference to each: a source, a path or a run's id. If
+/// $LEXISCOPE_MIRROR is set, each file is fetched from that address followed by the file's own name.
+std::vector<std::string> installDownload(Workspace& workspace, const Download& download, const Progress& progress = {});
 
 }  // namespace lexiscope

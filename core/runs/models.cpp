@@ -4,7 +4,6 @@
 #include <cmath>
 #include <mutex>
 
-#include "core/formats/quantisation.h"
 #include "core/models/catalogue.h"
 #include "core/nn/parameters.h"
 
@@ -101,19 +100,17 @@ Bases loadBases(const Path& workspace, const std::map<std::string, PinnedBase>& 
     Bases bases;
     for (const auto& [role, own] : pinned) {
         const Path file = workspace / "files" / own.weights;
+        const auto weights = [file, name = own.name] { return readStoredTensors(file, name); };
         Base& base = bases[role] = {
             .key = file.filename().string() + own.model + toText(own.settings),
             .cache = workspace / "cache",
-            .untrained =
-                [file, like = own] {
-                    return loadTensors(nn::Parameters::untrained(dequantised(readSafetensors(file))), like, {});
-                },
+            .untrained = [weights, like = own] { return loadTensors(nn::Parameters::untrained(weights()), like, {}); },
             .family = own.model,
             .settings = own.settings,
-            .weights = [file] { return dequantised(readSafetensors(file)); }};
+            .weights = weights};
         const std::lock_guard lock(mutex);
         base.model = loaded[base.key].lock();
-        if (!base.model) loaded[base.key] = base.model = loadTensors(readStoredTensors(file, own.name), own, {});
+        if (!base.model) loaded[base.key] = base.model = loadTensors(weights(), own, {});
     }
     return bases;
 }

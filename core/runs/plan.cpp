@@ -134,7 +134,8 @@ void requireRoom(const RunPlan& plan, uint64_t memory, uint64_t disk) {
 
 void RunRequest::change(const Json& changes) {
     if (changes.contains("tokenizer") && changes["tokenizer"] != settings.value("tokenizer", Json())) {
-        for (const char* implied : {"fold-case", "punctuation", "sentences", "strip-accents"}) settings.erase(implied);
+        for (const char* implied : {"fold-case", "punctuation", "sentences", "strip-accents", "alphabet"})
+            settings.erase(implied);
     }
     settings.update(changes);
 }

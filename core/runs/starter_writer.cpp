@@ -43,6 +43,8 @@ public:
                 stored(earlier, firstWordsOf(weightsOf(earlier), request_.snapshotWords), request_.bits));
         }
         model.snapshots.push_back(stored(chosenSnapshot(all), weightsOf(chosenSnapshot(all)), request_.bits));
+        if (const StoredSnapshot& last = model.snapshots.back(); request_.measure)
+            model.results = request_.measure(*loadModel(folder_ / last.weights, model.run), last.position.epoch);
         starter_.records.push_back(std::move(model));
         for (const Run& companion : request_.companions) addCompanion(companion);
         return std::move(starter_);

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/api/model.h"
 #include "core/store/starters.h"
 
 namespace lexiscope {
@@ -15,6 +16,8 @@ struct StarterRequest {
     size_t bits = 8;
     std::vector<double> epochs;  ///< Earlier snapshots of static word vectors to include.
     size_t snapshotWords = 0;    ///< Those keep only this many of the most frequent words.
+    /// If set, returns the results to store with the model, given its rounded weights and their epoch.
+    std::function<Json(const Model&, double)> measure;
 };
 
 /// Writes the starter into a folder, in place of any of that name. It holds no training text and no path.

@@ -69,19 +69,20 @@ private:
         if (kind.type == FileKind::Other || kind.type == FileKind::Document) throw refusal(file.name(), kind);
 
         begin(file.name(), kind.type);
-        // Plain text is mapped from disk, and only its offsets limit it. Any other format is converted in memory.
-        const uint64_t limit = kind.type == FileKind::Text ? UINT32_MAX : convertible_;
+        const size_t before = corpus_.text.size();
         TextReader reader(file, encoding_, std::move(start));
         while (const auto line = reader.nextLine()) {
             // Among several files, a line equal to fileBreak would be taken for the start of another file.
             corpus_.text.append(*line == fileBreak && !alone ? "" : *line).append("\n");
-            if (corpus_.text.size() > limit)
-                throw Error("{} is over {}, the most that fits here. Use a part of it.", corpus_.source,
-                            formatBytes(limit));
+            // Plain text is mapped from disk, and only its offsets limit it. Any other format is converted in memory.
+            limits::requireRoomFor(corpus_.text.size(), corpus_.source, UINT32_MAX);
+            if (kind.type != FileKind::Text)
+                limits::requireRoomFor(toConvert_ + corpus_.text.size() - before, corpus_.source, convertible_);
             if (reader.lineNumber() % 4096 == 1)
                 progress_.step("Reading",
                                (static_cast<double>(done_) + file.fractionRead()) / static_cast<double>(files_.size()));
         }
+        if (kind.type != FileKind::Text) toConvert_ += corpus_.text.size() - before;
         if (reader.lineNumber() == 0) corpus_.text += '\n';
         corpus_.textDefaults.erase(unendedKey);
         if (!reader.lineHadEnd()) corpus_.textDefaults[unendedKey] = true;
@@ -101,6 +102,7 @@ private:
     std::string encoding_;
     const Progress& progress_;
     uint64_t convertible_ = limits::textBytes();
+    uint64_t toConvert_ = 0;
     size_t done_ = 0;
     Corpus corpus_;
     std::vector<std::string> passedOver_;

@@ -140,10 +140,7 @@ void MainWindow::showRuns() {
     const bool onlyStarters = !shown.empty() && std::ranges::all_of(shown, &Run::isStarter);
     const std::optional<Offer> offer = onlyStarters ? current_->offer() : std::nullopt;
     offer_->setVisible(offer.has_value());
-    if (!offer) return;
-    offer_->setText("Train your own");
-    offer_->setAccessibleName(offer_->text());
-    offer_->setToolTip(offer->label + " on the built-in text, to compare with the starter model");
+    if (offer) offer_->setToolTip(offer->label + " on the built-in text, to compare with the starter model");
 }
 
 Page& MainWindow::page(const std::string& name) {

@@ -63,7 +63,7 @@ private:
     QLabel* question_ = makeLabel({}, "muted");
     QLabel* caveat_ = makeLabel({}, "warning", Wrap::Yes);
     QPushButton* offer_ =
-        makeButton({}, "link", [this] { acceptOffer(session_, *training_, current_->offer().value()); });
+        makeButton("Train your own", "link", [this] { acceptOffer(session_, *training_, current_->offer().value()); });
     BackgroundAction* training_ = new BackgroundAction(session_);
     QPushButton* present_ = makeButton("Present", "link", [this] { togglePresenting(); });
     QLabel* toast_ = makeLabel({}, "toast", Wrap::Yes);

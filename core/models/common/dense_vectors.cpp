@@ -6,6 +6,7 @@
 #include "core/base/text_reader.h"
 #include "core/base/threads.h"
 #include "core/kernels/products.h"
+#include "core/math/rounding.h"
 #include "core/models/common/stored_vocabulary.h"
 
 namespace lexiscope {
@@ -50,13 +51,9 @@ void DenseVectors::quantise() {
         for (size_t word = begin; word < end; ++word) {
             if (inverseNorms_[word] == 0) continue;
             Vector rest = unit(word);
-            const float step = std::abs(std::ranges::max(rest, {}, [](float value) { return std::abs(value); })) / 127;
             int8_t* bytes = bytes_.data() + word * byteStride();
-            for (size_t i = 0; i < rest.size(); ++i) {
-                bytes[i] = static_cast<int8_t>(std::rint(rest[i] / step));
-                rest[i] -= step * static_cast<float>(bytes[i]);
-            }
-            steps_[word] = step;
+            steps_[word] = roundToBytes(rest, bytes);
+            for (size_t i = 0; i < rest.size(); ++i) rest[i] -= steps_[word] * static_cast<float>(bytes[i]);
             errors[word] = norm(rest);
         }
     });

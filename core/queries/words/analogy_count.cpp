@@ -15,10 +15,15 @@ AnalogyCount::Tally tallyIn(const Json& score) {
     return {score.at("correct"), answered, answered + score.at("skipped").get<size_t>()};
 }
 
-/// Returns the score that `eval` stored with its default options, if there is one. A starter's names no folder.
+/// Returns the key of a score that `eval` stores with its default options. A starter's key names no folder.
+Json resultKey(const std::string& source, double epoch, bool isStarter) {
+    Json key = EvaluationRequest{.source = source}.key(epoch);
+    if (isStarter) key["analogies"] = Path(source).filename().string();
+    return key;
+}
+
 std::optional<AnalogyCount::Tally> storedTally(QueryContext& context, const Run& run, const std::string& source) {
-    Json key = EvaluationRequest{.source = source}.key(context.snapshotOf(run).chosen().position.epoch);
-    if (run.isStarter()) key["analogies"] = Path(source).filename().string();
+    const Json key = resultKey(source, context.snapshotOf(run).chosen().position.epoch, run.isStarter());
     for (const Json& result : loadResults(context.workspace(), run.id)) {
         if (result.at("request") == key) return tallyIn(result.at("value"));
     }
@@ -82,6 +87,16 @@ Report AnalogyCount::report(QueryContext& /*context*/) const {
                sentence() + '\n'};
     if (!isGoogle) out.text += fmt::format("To count Google's instead: lexiscope-cli download {}\n", googleDownload);
     return out;
+}
+
+Json starterAnalogyResults(const Model& model, double epoch, const Words& sources, const Progress& progress) {
+    const auto* vectors = dynamic_cast<const WordVectors*>(&model);
+    if (vectors == nullptr) throw UsageError("--analogies needs a run that has word vectors.");
+    Json results = Json::array();
+    for (const std::string& source : sources)
+        results.push_back({{"request", resultKey(source, epoch, true)},
+                           {"value", evaluateVectors(*vectors, {.source = source}, progress).json}});
+    return results;
 }
 
 }  // namespace lexiscope

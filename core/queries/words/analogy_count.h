@@ -33,4 +33,7 @@ struct AnalogyCount {
     std::optional<Tally> starter;  ///< Empty for the starter vectors themselves, or if they are not installed.
 };
 
+/// Scores a model on each set of analogies, and returns the results as a starter model stores them.
+Json starterAnalogyResults(const Model& model, double epoch, const Words& sources, const Progress& progress);
+
 }  // namespace lexiscope

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/base/limits.h"
 #include "core/eval/neighbours.h"
 #include "core/text/corpus.h"
 
@@ -27,7 +28,9 @@ std::string WordGroup::warning() const {
 }
 
 std::vector<std::string> readWordList(const Path& path, const std::string& encoding) {
-    return listedWords(readCorpus(path, encoding).text);
+    const Corpus list = readCorpus(path, encoding);
+    limits::requireRoomFor(list.text.size(), list.name, limits::listBytes);
+    return listedWords(list.text);
 }
 
 std::vector<WordId> wordsMeant(const WordVectors& vectors, std::string_view text, size_t least) {

@@ -252,15 +252,13 @@ void DataPage::askForDownload() {
         if (!path.isEmpty()) Q_EMIT session().navigate(scoresView(path.toStdString()));
     }
     if (answer != QDialog::Accepted) return;
-    action_->start(
-        [&download](Workspace& workspace, const Progress& progress) {
-            return installDownload(workspace, download, qgetenv("LEXISCOPE_MIRROR").toStdString(), progress);
-        },
-        [this, kind = download.kind](const std::vector<std::string>& added) {
-            if (kind == Download::Kind::Corpus) return open({name(), {}, {}, {{"corpus", added.front()}}});
-            Q_EMIT session().navigate(kind == Download::Kind::Vectors ? ViewState{"words", added}
-                                                                      : scoresView(added.front()));
-        });
+    action_->start([&download](Workspace& workspace,
+                               const Progress& progress) { return installDownload(workspace, download, progress); },
+                   [this, kind = download.kind](const std::vector<std::string>& added) {
+                       if (kind == Download::Kind::Corpus) return open({name(), {}, {}, {{"corpus", added.front()}}});
+                       Q_EMIT session().navigate(kind == Download::Kind::Vectors ? ViewState{"words", added}
+                                                                                 : scoresView(added.front()));
+                   });
 }
 
 void DataPage::removeCorpus() {

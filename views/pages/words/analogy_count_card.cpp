@@ -35,8 +35,7 @@ void AnalogyCountCard::showCounts(const Inquiry& inquiry) {
 void AnalogyCountCard::download() {
     action_->start(
         [](Workspace& workspace, const Progress& progress) {
-            return installDownload(workspace, downloadNamed(AnalogyCount::googleDownload),
-                                   qgetenv("LEXISCOPE_MIRROR").toStdString(), progress);
+            return installDownload(workspace, downloadNamed(AnalogyCount::googleDownload), progress);
         },
         [this](const Words&) { showCounts(Inquiry(asked_)); });
 }
