@@ -1,6 +1,7 @@
-"""Scores causal language models on BLiMP's minimal pairs (Warstadt et al. 2020).
+"""Scores language models on BLiMP's minimal pairs (Warstadt et al. 2020).
 
-A model is right if it gives the grammatical sentence of a pair the higher probability.
+A model is right if it gives the grammatical sentence of a pair the higher probability, or, for a masked
+language model, the higher pseudo-log-likelihood.
 """
 
 import argparse

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "core/base/strings.h"
-#include "core/eval/perplexity.h"
+#include "core/eval/masked_scores.h"
 #include "core/queries/language/language_model.h"
 
 namespace lexiscope {
@@ -16,14 +16,13 @@ std::string lowerCased(std::string_view text) {
 }
 
 /// Speech recognisers often write in capitals, which would be out of vocabulary for a cased model.
-bool knowsMoreInLowerCase(const CausalLm& model, const NbestLists& input) {
+bool knowsMoreInLowerCase(const std::function<Perplexity(const std::string&)>& count, const NbestLists& input) {
     std::string sample;
     for (const auto& list : std::span(input.lists).first(std::min<size_t>(50, input.lists.size())))
         sample += list.candidates.front().text + '\n';
-    const LmText lower = model.lexicon().encode(lowerCased(sample), false);
-    const LmText asWritten = model.lexicon().encode(sample, false);
-    return 2 * lower.unknownAt.size() < asWritten.unknownAt.size() ||
-           4 * lower.tokens.size() < 3 * asWritten.tokens.size();
+    const Perplexity lower = count(lowerCased(sample));
+    const Perplexity asWritten = count(sample);
+    return 2 * lower.unknown < asWritten.unknown || 4 * lower.tokens < 3 * asWritten.tokens;
 }
 
 NbestLists listsAskedFor(const QueryContext& context) {
@@ -53,10 +52,6 @@ size_t wordErrors(std::string_view hypothesis, std::string_view reference) {
 }
 
 Rescoring::Rescoring(const CausalLm& model, NbestLists lists, const Progress& progress) : input_(std::move(lists)) {
-    const bool lower = knowsMoreInLowerCase(model, input_);
-    if (lower)
-        input_.warnings.emplace_back(
-            "The candidates were scored in lower case, in which the model knows more of their words.");
     // Candidates may differ in their first token, so it must be scored.
     const auto bos = model.lexicon().readsNoBos() ? model.lexicon().opening() : std::nullopt;
     const std::string opening(bos ? model.lexicon().name(*bos) : "");
@@ -64,26 +59,61 @@ Rescoring::Rescoring(const CausalLm& model, NbestLists lists, const Progress& pr
         input_.warnings.emplace_back(
             "This model has no bos_token or eos_token to read before a text, so each candidate's first token is not "
             "scored.");
+    const auto count = [&](const std::string& text) {
+        const LmText encoded = model.lexicon().encode(text, false);
+        return Perplexity{.tokens = encoded.tokens.size(), .unknown = encoded.unknownAt.size()};
+    };
+    assess(
+        count, [&](const std::string& text) { return ScoredText(model, opening + text, false).total; }, progress);
+}
+
+Rescoring::Rescoring(const MaskedLm& model, NbestLists lists, const Progress& progress)
+    : input_(std::move(lists)), pseudo_(true) {
+    if (model.isDemonstration()) throw Error("{}", demonstrationNotice);
+    const PieceTokenizer& tokenizer = model.tokenizer();
+    const auto count = [&](const std::string& text) {
+        const Encoding encoded = tokenizer.read(text, {}, SIZE_MAX);
+        const auto unknown = std::ranges::count(encoded.tokens, tokenizer.rules().unknown, &Encoding::Token::name);
+        return Perplexity{.tokens = encoded.size(), .unknown = static_cast<size_t>(unknown)};
+    };
+    const auto score = [&](const std::string& text) {
+        // A candidate would gain from every token that went unscored, so none may be cut off, and an unknown token has
+        // the probability of a uniform guess.
+        if (count(text).tokens > model.limit())
+            throw Error("A candidate is longer than the {} that this model reads: {}", countOf(model.limit(), "token"),
+                        inQuotes(text));
+        Perplexity total = measurePseudoPerplexity(model, {text}, {.stopRequested = progress.stopRequested});
+        total.log10 -= static_cast<double>(total.unknown) * std::log10(tokenizer.vocabulary().size());
+        total.tokens += total.unknown;
+        return total;
+    };
+    assess(count, score, progress);
+}
+
+void Rescoring::assess(const Scorer& count, const Scorer& score, const Progress& progress) {
+    const bool lower = knowsMoreInLowerCase(count, input_);
+    if (lower)
+        input_.warnings.emplace_back(
+            "The candidates were scored in lower case, in which the model knows more of their words.");
     size_t tokens = 0;
     size_t unknown = 0;
     for (const NbestLists::List& list : input_.lists) {
         progress.step("Scoring", static_cast<double>(assessments_.size()) / static_cast<double>(input_.lists.size()));
         std::vector<Assessment>& own = assessments_.emplace_back();
         for (const NbestLists::Candidate& candidate : list.candidates) {
-            const Perplexity score =
-                ScoredText(model, opening + (lower ? lowerCased(candidate.text) : candidate.text), false).total;
-            tokens += score.tokens;
-            unknown += score.unknown;
-            own.push_back({std::isnan(score.log10) ? -INFINITY : score.log10 * std::log(10),
+            const Perplexity scored = score(lower ? lowerCased(candidate.text) : candidate.text);
+            tokens += scored.tokens;
+            unknown += scored.unknown;
+            own.push_back({std::isnan(scored.log10) ? -INFINITY : scored.log10 * std::log(10),
                            list.reference ? wordErrors(candidate.text, *list.reference) : 0});
         }
         if (list.reference) referenceWords_ += splitFields(*list.reference).size();
     }
     unknownRate_ = static_cast<double>(unknown) / static_cast<double>(std::max<size_t>(tokens, 1));
     if (unknown > 0) {
-        input_.warnings.push_back(
-            fmt::format("{} of the tokens are unknown to the model, which may find <unk> likelier than the right word.",
-                        formatPercent(unknownRate_)));
+        input_.warnings.push_back(fmt::format(
+            "{} of the tokens are unknown to the model, which {}.", formatPercent(unknownRate_),
+            pseudo_ ? "gives each the probability of a uniform guess" : "may find <unk> likelier than the right word"));
     }
 }
 
@@ -151,7 +181,7 @@ std::vector<std::pair<double, double>> Rescoring::errorCurve() const {
 Signature Rescoring::signature() {
     return {"rescore",
             "Rank candidates by their own score plus a weighted language model score.",
-            {CausalLm::capability},
+            {CausalLm::capability, MaskedLm::capability},
             {runArgument(), {"CANDIDATE", "A text, perhaps with its score in brackets at the end.", false, true}},
             {textOption("nbest",
                         "A file of id, score and text between tabs, an ESPnet folder, builtin:transcripts or "
@@ -165,11 +195,14 @@ Signature Rescoring::signature() {
 }
 
 Rescoring::Rescoring(QueryContext& context)
-    : Rescoring{*languageModelOf(context), listsAskedFor(context), context.progress} {}
+    : Rescoring(hasCapability(context.run(), MaskedLm::capability)
+                    ? Rescoring(*context.model<MaskedLm>(), listsAskedFor(context), context.progress)
+                    : Rescoring{*languageModelOf(context), listsAskedFor(context), context.progress}) {}
 
 Report Rescoring::report(QueryContext& context) const {
     const double weight = context.options.real("weight");
-    Report out{.json = {{"weight", weight}, {"unknown_rate", unknownRate_}}, .warnings = input_.warnings};
+    Report out{.json = {{"weight", weight}, {"unknown_rate", unknownRate_}, {"pseudo", pseudo_}},
+               .warnings = input_.warnings};
     out.add("results", results(weight));
     if (!hasReferences()) return out;
     out.json.update({{"wer", wordErrorRate(weight)}, {"oracle_wer", oracleRate()}, {"curve", errorTable().toJson()}});

@@ -3,7 +3,9 @@
 #include <vector>
 
 #include "core/api/causal_lm.h"
+#include "core/api/masked_lm.h"
 #include "core/base/progress.h"
+#include "core/eval/perplexity.h"
 #include "core/formats/nbest.h"
 #include "core/queries/common/query.h"
 
@@ -12,7 +14,8 @@ namespace lexiscope {
 /// Returns the word-level edit distance (substitutions, insertions and deletions), ignoring case.
 size_t wordErrors(std::string_view hypothesis, std::string_view reference);
 
-/// N-best lists, rescored by a language model. A candidate's total is its score + weight × ln P(text).
+/// N-best lists, rescored by a language model. A candidate's total is its score + weight × ln P(text). For a masked
+/// language model, the pseudo-log-likelihood takes the place of ln P (Salazar et al. 2020).
 class Rescoring {
 public:
     static Signature signature();
@@ -20,8 +23,10 @@ public:
     Report report(QueryContext& context) const;
 
     Rescoring(const CausalLm& model, NbestLists lists, const Progress& progress = {});
+    Rescoring(const MaskedLm& model, NbestLists lists, const Progress& progress = {});
 
     const NbestLists& input() const { return input_; }
+    bool isPseudo() const { return pseudo_; }
     bool hasReferences() const { return referenceWords_ > 0; }
     double unknownRate() const { return unknownRate_; }
 
@@ -38,10 +43,13 @@ public:
     Table errorTable() const;
 
 private:
+    using Scorer = std::function<Perplexity(const std::string&)>;
     struct Assessment {
         double logProbability;
         size_t errors;
     };
+    /// Scores every candidate. `count` need only count a text's tokens and its unknown tokens.
+    void assess(const Scorer& count, const Scorer& score, const Progress& progress);
     double total(size_t list, size_t candidate, double weight) const;
     std::vector<size_t> ranked(size_t list, double weight) const;
 
@@ -49,6 +57,7 @@ private:
     std::vector<std::vector<Assessment>> assessments_;
     size_t referenceWords_ = 0;
     double unknownRate_ = 0;
+    bool pseudo_ = false;
 };
 
 }  // namespace lexiscope

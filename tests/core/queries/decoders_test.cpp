@@ -2,6 +2,7 @@
 #include "core/eval/masked_scores.h"
 #include "core/queries/language/blockwise.h"
 #include "core/queries/language/generate.h"
+#include "core/queries/language/rescore.h"
 #include "core/store/metrics.h"
 #include "tests/support/samples.h"
 
@@ -105,6 +106,28 @@ private Q_SLOTS:
         }
     }
 
+    void aMaskedModelRescoresByPseudoLogLikelihood() {
+        Lab lab;
+        const Run run = lab.train(lab.request({{"steps", 30}, {"validations", 1}, {"context", 16}}, "bert"));
+        const auto model = loadAs<MaskedLm>(lab.workspace, run);
+        const auto byMasking = [&](const std::string& text) {
+            const Encoding encoding = model->tokenizer().read(text, {}, model->limit());
+            double total = 0;
+            for (size_t i = 1; i + 1 < encoding.size(); ++i) {
+                const bool unknown = encoding.tokens[i].name == "[UNK]";
+                total += unknown ? -std::log(model->tokenizer().vocabulary().size())
+                                 : std::log(model->fill(encoding, i)[encoding.tokens[i].id]);
+            }
+            return total;
+        };
+        const auto rescoring = askAbout<Rescoring>(lab.workspace, {run}, {"tool1 tool2", "tool2 ж tool1"});
+        QVERIFY(rescoring.isPseudo() && rescoring.unknownRate() > 0);
+        for (const Json& row : rescoring.ranking(0, 1).toJson())
+            QVERIFY(std::abs(row.at("lm").get<double>() - byMasking(row.at("text"))) < 1e-3);
+        CHECK_REFUSED(Rescoring(*model, typedCandidates({"tool1", join(Words(15, "tool1"), " ")})),
+                      "longer than the 16 tokens");
+    }
+
     void aModelThatSeesItsAnswersLearnsNothing() {
         Lab lab;
         const Run run = lab.train(lab.request({{"objective", "unmasked"}, {"steps", 200}, {"validations", 1}}, "bert"));
@@ -115,6 +138,7 @@ private Q_SLOTS:
         QVERIFY(!curves.contains("valid/pseudo_perplexity"));
         const Perplexity score = scoreMasked(*loadAs<MaskedLm>(lab.workspace, run), "tool1 tool2").total;
         QVERIFY(std::isnan(score.value()) && score.json()["kind"] == "none");
+        CHECK_REFUSED(askAbout<Rescoring>(lab.workspace, {run}, {"tool1", "tool2"}), "demonstration");
     }
 };
 

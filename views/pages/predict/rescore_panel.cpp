@@ -58,7 +58,7 @@ void RescorePanel::ask(const Inquiry& inquiry) {
 
 void RescorePanel::present(const Answer<Rescoring>& rescoring, const Run& run, double weight) {
     rankingCard_->setCaption(qString(fmt::format(
-        "{} · total = score + weight × ln P · {}", run.name,
+        "{} · total = score + weight × {} · {}", run.name, rescoring->isPseudo() ? "pseudo-log-likelihood" : "ln P",
         rescoring->input().lists.size() == 1 ? "type candidates between “|” signs, each with its score in brackets"
                                              : "each list's winner, and its rank before")));
     rankingCard_->setNote(qString(join(rescoring->input().warnings, " ")), "warning");
