@@ -8,6 +8,7 @@
 #include "core/models/catalogue.h"
 #include "core/runs/models.h"
 #include "core/runs/plan.h"
+#include "core/runs/seeds.h"
 #include "core/runs/sources.h"
 #include "core/store/starters.h"
 
@@ -197,6 +198,13 @@ std::vector<Run> Preparation::seedsOf(const std::string& name) const {
         if (run == nullptr) return {};
         seeds.push_back(*run);
     }
+    // A starter's probe stands for all the seeds with which it is shipped.
+    for (const Starter& starter : listStarters()) {
+        for (const RunRecord& other : starter.records) {
+            if (seeds.front().isCompanion() && other.run.id != name && isSameExperiment(seeds.front(), other.run))
+                seeds.push_back(other.run);
+        }
+    }
     return seeds;
 }
 
@@ -261,6 +269,11 @@ double Preparation::secondsLeft() const {
 }
 
 std::string Preparation::problem() const {
+    for (const std::string& id : borrowed()) {
+        if (id.starts_with(starterPrefix) && !uses(id))
+            return fmt::format("The lesson shows {}, which is not among the starter models in {}.", inQuotes(id),
+                               starterFolder().string());
+    }
     const auto lacking = std::ranges::count_if(borrowed(), [this](const std::string& id) { return !uses(id); });
     if (lacking > 0)
         return fmt::format(

@@ -17,6 +17,8 @@ class BuiltinLessonsTest : public QObject {
     }
 
 private Q_SLOTS:
+    void initTestCase() { qunsetenv("LEXISCOPE_STARTERS"); }
+
     void everyStepShowsItsCardsAndAVerdict_data() {
         QTest::addColumn<size_t>("number");
         for (const Lesson& lesson : builtinLessons()) QTest::newRow(lesson.name.c_str()) << lesson.number;

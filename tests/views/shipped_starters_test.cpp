@@ -1,3 +1,5 @@
+#include "core/lessons/findings.h"
+#include "core/lessons/shelf.h"
 #include "core/store/starters.h"
 #include "tests/support/driver.h"
 #include "tests/support/program.h"
@@ -19,7 +21,7 @@ private Q_SLOTS:
             for (const Path& file : starter.files()) CHECK_EQUAL(refusalOf([&] { verifyStoredFile(file); }), "");
             CHECK_MENTIONS(starter.run().note, "Wikipedia", "CC BY-SA");
         }
-        QVERIFY(bytes > 0 && bytes <= 50'000'000);
+        QVERIFY(listStarters().size() == starterNames.size() && bytes <= 50'000'000);
     }
 
     void theVectorsAnswerTheTextbooksAnalogies() {
@@ -32,6 +34,44 @@ private Q_SLOTS:
                 askProgram(scratch / "empty", {"analogy", "starter:vectors", query}).at("results").at(0).at("word"),
                 expected);
         CHECK_EQUAL(askProgram(scratch / "empty", {"runs"}), Json::array());
+    }
+
+    void gptAndBertReadTheSameTokens() {
+        const Scratch scratch;
+        const auto tokensOf = [&](const char* starter) {
+            Strings tokens;
+            const Json scored =
+                askProgram(scratch / "empty", {"score", starter, "Zoë rewatched Casablanca.", "--prefix"});
+            for (const Json& each : scored.at("tokens")) tokens.push_back(each.at("token"));
+            return tokens;
+        };
+        QVERIFY(tokensOf("starter:gpt").size() > 4);
+        CHECK_EQUAL(tokensOf("starter:bert"), tokensOf("starter:gpt"));
+    }
+
+    void elmoHasFiveTasksOfThreeSeeds() {
+        const Scratch scratch;
+        const Json report = askProgram(scratch / "empty", {"layers", "starter:elmo"});
+        QCOMPARE(report.at("tasks").size(), 5U);
+        for (const Json& task : report.at("tasks"))
+            QVERIFY(task.at("runs").size() == 3 && task.at("score").at("least") > task.at("controls").at("untrained"));
+        // Word sense has the higher weights, but the same best layer as part of speech.
+        CHECK_MENTIONS(report.at("finding").get<std::string>(), "The tasks differ", "that does not show here");
+        Strings labels;
+        const Json labelled =
+            askProgram(scratch / "empty", {"label", "starter:elmo/part-of-speech-ewt-seed-1", "They watch the watch"});
+        for (const Json& each : labelled.at("results")) labels.push_back(each.at("label"));
+        CHECK_EQUAL(labels, Strings{"PRON", "VERB", "DET", "NOUN"});
+    }
+
+    void aLessonMeasuresEverySeedOfAStartersProbe() {
+        const Scratch scratch;
+        Workspace workspace(scratch / "empty");
+        ModelCache cache(workspace.folder());
+        const Preparation preparation(workspace, builtinLessons().at(8));
+        const Finding finding(cache, preparation, preparation.lesson().steps.at(3).claim.value_or(Claim()));
+        CHECK_EQUAL(finding.seeds, Json{3, 3});
+        QVERIFY(finding.figures.at(0).range() > 0);
     }
 
     void everyPageOpensOnAnAnswer() {

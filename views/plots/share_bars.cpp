@@ -81,8 +81,9 @@ void ShareBars::paintRow(QPainter& painter, int index, double width) const {
         painter.setBrush(colour);
         painter.drawRoundedRect(box, 4, 4);
         const QString share = QString::number(row.shares[layer], 'f', 2);
-        const QString spread =
-            row.spreads.empty() ? share : share + " ± " + QString::number(row.spreads[layer], 'f', 2);
+        QString spread = share;
+        if (!row.spreads.empty())
+            spread += " ± " + QString::number(row.spreads[layer], 'f', row.spreads[layer] < 0.005 ? 3 : 2);
         const QFont font = look.font(12, QFont::DemiBold);
         for (const QString& text : {spread, share, share.mid(1)}) {
             if (QFontMetricsF(font).horizontalAdvance(text) + 4 > box.width()) continue;

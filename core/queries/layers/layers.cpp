@@ -55,6 +55,24 @@ std::vector<size_t> differingLayers(const std::vector<const TaskEntry*>& tasks, 
     return layers;
 }
 
+/// Returns the score of a probe on each layer alone. It is empty for a task without controls.
+std::vector<Spread> layersAlone(const TaskEntry& task) {
+    std::vector<Spread> alone;
+    while (task.controls.contains(fmt::format("layer_{}", alone.size())))
+        alone.push_back(task.controls.at(fmt::format("layer_{}", alone.size())));
+    return alone;
+}
+
+/// Returns whether one task relies on higher layers than another, by its weights and by its best layer alone.
+bool liesAbove(const TaskEntry& high, const TaskEntry& low, double noise) {
+    const std::array alone{layersAlone(high), layersAlone(low)};
+    const auto best = [](const auto& scores) {
+        return std::ranges::max_element(scores, {}, &Spread::mean) - scores.begin();
+    };
+    return high.depth() > low.depth() + noise &&
+           (alone[0].empty() || alone[1].empty() || best(alone[0]) > best(alone[1]));
+}
+
 }  // namespace
 
 bool TaskEntry::isWithinChance() const {
@@ -80,7 +98,8 @@ std::string TaskEntry::format(double value) const {
     return formatScore(metric, value);
 }
 
-LayerReport::LayerReport(ModelCache& cache, const Run& subject, const std::vector<Run>& runs) {
+LayerReport::LayerReport(ModelCache& cache, const Run& chosen, const std::vector<Run>& runs) {
+    const Run& subject = frozenBaseOf(chosen, runs);
     Workspace workspace(cache.workspace());
     for (const Run& run : tasksOn(subject, runs)) {
         if (run.summary.epoch == 0) continue;
@@ -151,14 +170,13 @@ std::string LayerReport::weightFinding() const {
         differing.size() == lowest->weights.size() ? "every layer" : listSome(differing),
         noise > 0 ? fmt::format("seeds differ by up to {:.2f}", noise) : "with one seed each, that may be chance",
         inQuotes(lowest->name), inQuotes(highest->name));
-    const auto named = [&](const char* source) {
-        return std::ranges::find_if(
-            mixed, [&](const Entry* each) { return each->name.starts_with(findBuiltinCorpus(source)->title); });
+    const auto named = [&](std::string_view start) {
+        return std::ranges::find_if(mixed, [&](const Entry* each) { return each->name.starts_with(start); });
     };
-    const auto syntax = named("builtin:pos");
-    const auto sense = named("builtin:supersense");
+    const auto syntax = named(findBuiltinCorpus("builtin:pos")->title);
+    const auto sense = std::min(named(findBuiltinCorpus("builtin:supersense")->title), named("Word sense"));
     if (syntax != mixed.end() && sense != mixed.end())
-        finding += (*sense)->depth() > (*syntax)->depth() + noise
+        finding += liesAbove(**sense, **syntax, noise)
                        ? " Sense lies above part of speech, as in the textbook."
                        : " The textbook has sense above part of speech; that does not show here.";
     return finding;
@@ -175,9 +193,7 @@ std::string LayerReport::scoreFinding(const Entry& entry) const {
     }
     if (score <= entry.control("untrained") + entry.score.range())
         parts.emplace_back("An untrained model does as well, so this shows nothing that was learned.");
-    std::vector<Spread> alone;
-    while (entry.controls.contains(fmt::format("layer_{}", alone.size())))
-        alone.push_back(entry.controls.at(fmt::format("layer_{}", alone.size())));
+    const std::vector<Spread> alone = layersAlone(entry);
     if (const auto best = std::ranges::max_element(alone, {}, &Spread::mean);
         best != alone.end() && !entry.isWithinChance()) {
         const auto rivals =
@@ -270,7 +286,6 @@ Signature LayerReport::signature() {
 }
 
 LayerReport::LayerReport(QueryContext& context)
-    : LayerReport(context.cache, frozenBaseOf(context.run(), listRunsAndStarters(context.workspace())),
-                  listRunsAndStarters(context.workspace())) {}
+    : LayerReport(context.cache, context.run(), listRunsAndStarters(context.workspace())) {}
 
 }  // namespace lexiscope

@@ -40,8 +40,8 @@ struct LayerReport {
         std::string format(double value) const;
     };
 
-    /// `subject` is a base model's run, or a task model's run that has no base.
-    LayerReport(ModelCache& cache, const Run& subject, const std::vector<Run>& runs);
+    /// Reports on the chosen run's frozen base if it has one, and otherwise on the run itself.
+    LayerReport(ModelCache& cache, const Run& chosen, const std::vector<Run>& runs);
 
     std::vector<std::string> layers;
     std::vector<Entry> entries;

@@ -44,8 +44,9 @@ void MixCard::present(const LayerReport& report, size_t current, const std::vect
     showFigure();
     const bool seeds =
         std::ranges::any_of(report.entries, [](const LayerReport::Entry& entry) { return entry.seeds.size() > 1; });
-    setCaption(
-        QString("softmax(s), the model frozen%1 · drag a border").arg(seeds ? " · ± half the range of seeds" : ""));
+    setCaption(QString("softmax(s), the model frozen%1%2")
+                   .arg(seeds ? " · ± half the range of seeds" : "",
+                        chosenEntry.seeds.front().isStarter() ? "" : " · drag a border"));
     setNote(dragged.empty() ? qString(report.weightFinding()) : QString());
     bars_->setRows(std::move(rows), layers, static_cast<int>(std::ranges::find(ids_, current_) - ids_.begin()));
     bars_->table = [table = report.weightTable()] { return table; };
@@ -55,6 +56,13 @@ void MixCard::present(const LayerReport& report, size_t current, const std::vect
 
 void MixCard::scoreDragged(const LayerReport::Entry& entry, const std::vector<double>& dragged) {
     const Run& run = entry.seeds.front();
+    if (run.isStarter()) {
+        scored_.clear();
+        scoring_.cancel();
+        return showText(outcome_,
+                        "A starter comes without the data on which to score your weights. Train a probe to try them.",
+                        "field");
+    }
     const Request learned{{run}};
     const Request mixed{{run}, {}, {{"layer-weights", fmt::format("{:.4f}", fmt::join(dragged, ","))}}};
     const Signature& mistakes = signatureOf<Mistakes>();
