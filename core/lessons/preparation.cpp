@@ -198,11 +198,11 @@ std::vector<Run> Preparation::seedsOf(const std::string& name) const {
         if (run == nullptr) return {};
         seeds.push_back(*run);
     }
+    if (!seeds.front().isCompanion()) return seeds;
     // A starter's probe stands for all the seeds with which it is shipped.
     for (const Starter& starter : listStarters()) {
         for (const RunRecord& other : starter.records) {
-            if (seeds.front().isCompanion() && other.run.id != name && isSameExperiment(seeds.front(), other.run))
-                seeds.push_back(other.run);
+            if (other.run.id != name && isSameExperiment(seeds.front(), other.run)) seeds.push_back(other.run);
         }
     }
     return seeds;

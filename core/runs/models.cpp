@@ -81,8 +81,8 @@ std::string weightsAt(Workspace& workspace, const Run& run, std::optional<double
 std::shared_ptr<const Model> loadModel(const Path& weights, const Run& run) {
     Bases bases = readsFrozenBase(run) ? loadBases(weights.parent_path().parent_path(), run.bases) : Bases();
     // A starter's weights lie in no workspace, so there is no folder for a cache of features.
-    for (auto& [role, base] : bases) {
-        if (run.isStarter()) base.cache.clear();
+    if (run.isStarter()) {
+        for (auto& [role, base] : bases) base.cache.clear();
     }
     return loadTensors(readStoredTensors(weights, run.name), {run.name, run.model, run.settings}, bases);
 }

@@ -22,8 +22,12 @@ Json resultKey(const std::string& source, double epoch, bool isStarter) {
     return key;
 }
 
+Json resultKey(QueryContext& context, const Run& run, const std::string& source) {
+    return resultKey(source, context.snapshotOf(run).chosen().position.epoch, run.isStarter());
+}
+
 std::optional<AnalogyCount::Tally> storedTally(QueryContext& context, const Run& run, const std::string& source) {
-    const Json key = resultKey(source, context.snapshotOf(run).chosen().position.epoch, run.isStarter());
+    const Json key = resultKey(context, run, source);
     for (const Json& result : loadResults(context.workspace(), run.id)) {
         if (result.at("request") == key) return tallyIn(result.at("value"));
     }
@@ -36,7 +40,7 @@ AnalogyCount::Tally tallyOf(QueryContext& context, const Run& run, const std::st
     const Json score = evaluateVectors(*context.model<WordVectors>(run), request, context.progress).json;
     // Only Google's many questions take long enough for the score to be worth keeping.
     if (source != builtinAnalogies().source)
-        storeResult(context.workspace(), run.id, request.key(context.snapshotOf(run).chosen().position.epoch), score);
+        storeResult(context.workspace(), run.id, resultKey(context, run, source), score);
     return tallyIn(score);
 }
 
