@@ -17,7 +17,7 @@ foreach(source ${sources})
     add_test(NAME ${suite} COMMAND lexiscope-tests ${suite})
 endforeach()
 # The longest start first, so that none is left to finish alone.
-set_tests_properties(catalogue_test journeys_test builtin_lessons_test surface_test layers_journeys_test PROPERTIES COST 100)
+set_tests_properties(catalogue_test journeys_test legibility_test surface_test layers_journeys_test PROPERTIES COST 100)
 
 # The kernels again, with the wider instruction sets hidden from the loader.
 if(TARGET lexiscope-kernels-v4)
@@ -32,6 +32,12 @@ endif()
 add_executable(lexiscope-bench bench/window_bench.cpp support/driver.cpp)
 target_link_libraries(lexiscope-bench PRIVATE lexiscope-views Qt6::Test)
 add_dependencies(lexiscope-bench lexiscope)
+
+add_executable(lexiscope-demonstrations bench/demonstrations.cpp bench/lecturer.cpp support/driver.cpp)
+target_link_libraries(lexiscope-demonstrations PRIVATE lexiscope-views Qt6::Test)
+target_compile_options(lexiscope-demonstrations PRIVATE -O0)
+set_target_properties(lexiscope-demonstrations PROPERTIES UNITY_BUILD ON)
+add_dependencies(lexiscope-demonstrations lexiscope)
 
 # Without clang's libFuzzer, its entry is only compiled.
 add_library(lexiscope-fuzz-entry OBJECT fuzz/entry.cpp)

@@ -6,5 +6,8 @@ target_link_libraries(lexiscope-views
     PUBLIC lexiscope-core Qt6::Widgets
     PRIVATE Qt6::PrintSupport Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
 
-file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
-qt_add_resources(lexiscope-views look PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons} ${PROJECT_SOURCE_DIR}/resources/theme.qss)
+set(resources ${PROJECT_SOURCE_DIR}/resources)
+file(GLOB pictures CONFIGURE_DEPENDS ${resources}/icons/*.svg ${resources}/equations/svg/*)
+qt_add_resources(lexiscope-views look PREFIX / BASE ${resources} FILES ${pictures} ${resources}/theme.qss)
+# The window explains its terms with the manual's own glossary.
+qt_add_resources(lexiscope-views glossary PREFIX / BASE ${PROJECT_SOURCE_DIR}/docs FILES ${PROJECT_SOURCE_DIR}/docs/glossary.md)

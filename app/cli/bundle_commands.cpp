@@ -1,10 +1,28 @@
 #include "app/cli/command.h"
 #include "core/base/strings.h"
+#include "core/base/text_reader.h"
 #include "core/bundles/bundle.h"
 #include "core/lessons/shelf.h"
 #include "core/runs/run_report.h"
+#include "core/store/answers.h"
 
 namespace lexiscope::cli {
+
+namespace {
+
+Reply printAnswers(Invocation& invocation) {
+    Reply reply{Json::array(), ""};
+    for (const auto& [author, text] : listAnswers(invocation.workspace())) {
+        reply.json.push_back({{"author", author}, {"answers", text}});
+        Table lines{{"By " + author}};
+        for (const std::string_view line : split(text, '\n')) lines.rows.push_back({std::string(line)});
+        reply.text += lines.toText() + '\n';
+    }
+    if (reply.text.empty()) reply.text = "No bundle has brought written answers.\n";
+    return reply;
+}
+
+}  // namespace
 
 Reply exportBundle(Invocation& invocation) {
     Workspace& workspace = invocation.workspace();
@@ -20,11 +38,16 @@ Reply exportBundle(Invocation& invocation) {
         request.views = listViews(workspace);
         request.lessons = listLessons(workspace);
     }
+    if (invocation.given.contains("answers"))
+        request.answers =
+            readCorpus(invocation.options.text("answers"), invocation.options.text("encoding")).asWritten();
+    const Warnings warnings = BundlePreview(workspace, request).warnings;
+    invocation.terminal.warn(warnings);
     const std::string path = invocation.options.text("out");
     const std::string contents = writeBundle(workspace, request, path, invocation.terminal.progress());
     invocation.terminal.say(fmt::format("The bundle holds {} by {}, in {}.", contents, usualAuthor(workspace),
                                         formatBytes(std::filesystem::file_size(path))));
-    return {{{"path", path}, {"warnings", Json::array()}}, path + '\n'};
+    return {{{"path", path}, {"warnings", warnings}}, path + '\n'};
 }
 
 Reply importBundles(Invocation& invocation, const std::vector<Path>& paths) {
@@ -92,10 +115,12 @@ std::vector<Command> bundleCommands() {
              .options = Declaration{textOption("out", "The file to write, usually ending in .lexiscope."),
                                     textOption("view", "A saved view, with its runs. Give it again for more."),
                                     textOption("lesson", "A lesson, with its runs. Give it again for more."),
-                                    switchOption("all", "Every run, view and lesson of the workspace.")} +
+                                    switchOption("all", "Every run, view and lesson of the workspace."),
+                                    textOption("answers", "A text file of your written answers."), encodingSetting()} +
                         bundleDeclaration(),
              .requiredOptions = {"out"},
-             .run = exportBundle}};
+             .run = exportBundle},
+            {.name = "answers", .help = "Print the written answers that came in bundles.", .run = printAnswers}};
 }
 
 }  // namespace lexiscope::cli

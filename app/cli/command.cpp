@@ -13,8 +13,8 @@ Run Invocation::questioned(const std::string& reference) {
 
 std::vector<Command> allCommands() {
     std::vector<Command> commands;
-    for (const auto group : {trainingCommands, runCommands, starterCommands, queryCommands, textCommands, viewCommands,
-                             lessonCommands, bundleCommands, workspaceCommands, shellCommands}) {
+    for (const auto group : {trainingCommands, runCommands, queueCommands, starterCommands, queryCommands, textCommands,
+                             viewCommands, lessonCommands, bundleCommands, workspaceCommands, shellCommands}) {
         std::ranges::move(group(), std::back_inserter(commands));
     }
     return commands;

@@ -69,6 +69,7 @@ struct Command {
 
 std::vector<Command> trainingCommands();
 std::vector<Command> runCommands();
+std::vector<Command> queueCommands();
 std::vector<Command> starterCommands();
 std::vector<Command> queryCommands();
 std::vector<Command> textCommands();
@@ -93,6 +94,8 @@ Reply importBundles(Invocation& invocation, const std::vector<Path>& paths);
 Reply trainIntoBundle(Invocation& invocation, const std::function<Reply()>& train);
 
 TrainingWatcher watcherFor(Terminal& terminal);
+/// Trains the runs that `next` gives, until it gives none or the user interrupts.
+Reply trainInTurn(Invocation& invocation, const std::function<std::optional<Run>()>& next, bool onlyIfQueued);
 /// Checks and adds the runs, and trains them one after another unless --queue is given.
 Reply trainAll(Invocation& invocation, const std::vector<RunRequest>& requests);
 

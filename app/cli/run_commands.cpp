@@ -6,18 +6,36 @@
 #include "core/runs/exchange.h"
 #include "core/runs/run_report.h"
 #include "core/store/metrics.h"
+#include "core/store/run_groups.h"
 #include "core/store/starters.h"
 
 namespace lexiscope::cli {
 namespace {
 
 Reply listAll(Invocation& invocation) {
-    const std::vector<Run> runs = listRuns(invocation.workspace());
-    Reply reply{Json::array(), runs.empty()
-                                   ? "No runs yet. Try: lexiscope-cli train skipgram --corpus builtin:dictionary\n"
-                                   : runsTable(runs).toText()};
-    for (const Run& run : runs) reply.json.push_back(runJson(invocation.workspace(), run));
+    std::vector<Run> runs = listRuns(invocation.workspace());
+    const bool none = runs.empty();
+    const RunFlags flags = RunFlags::of(invocation.workspace());
+    std::erase_if(runs, [&](const Run& run) {
+        return !matchesSearch(run, invocation.options.text("search")) ||
+               (invocation.options.flag("pinned") && !flags.pinned.contains(run.id));
+    });
+    Reply reply{Json::array(), none ? "No runs yet. Try: lexiscope-cli train skipgram --corpus builtin:dictionary\n"
+                                    : runsTable(runs).toText()};
+    for (const Run& run : runs) {
+        reply.json.emplace_back(runJson(invocation.workspace(), run))
+            .update({{"pinned", flags.pinned.contains(run.id)}, {"hidden", flags.hidden.contains(run.id)}});
+    }
     return reply;
+}
+
+/// Returns a command that sets or clears one of a run's flags.
+auto flagging(RunFlags::Flag flag) {
+    return [flag](Invocation& invocation) {
+        const Run run = invocation.storedRun();
+        RunFlags::set(invocation.workspace(), run.id, flag, !invocation.options.flag("undo"));
+        return runReply(invocation, run);
+    };
 }
 
 Reply show(Invocation& invocation) {
@@ -113,7 +131,21 @@ std::vector<Command> runCommands() {
     std::vector<std::string> formats = exportFormats();
     formats.emplace_back("bundle");
     return {
-        {.name = "runs", .help = "List the runs, newest first.", .run = listAll},
+        {.name = "runs",
+         .help = "List the runs, newest first.",
+         .options = {textOption("search", "List only the runs whose name, model, note or author has these words."),
+                     switchOption("pinned", "List only the pinned runs.")},
+         .run = listAll},
+        {.name = "pin",
+         .help = "Keep a run at the top of the window's list.",
+         .arguments = {runArgument()},
+         .options = {switchOption("undo", "Unpin it.")},
+         .run = flagging(RunFlags::Flag::Pinned)},
+        {.name = "hide",
+         .help = "Fold a run away in the window's list. Nothing is deleted.",
+         .arguments = {runArgument()},
+         .options = {switchOption("undo", "Show it again.")},
+         .run = flagging(RunFlags::Flag::Hidden)},
         {.name = "show", .help = "Print one run.", .arguments = {runArgument()}, .run = show},
         {.name = "curves",
          .help = "Print a run's loss curves.",

@@ -76,6 +76,14 @@ Reply listStored(Invocation& invocation) {
     return {table.toJson(), table.toText()};
 }
 
+Reply storeTyped(Invocation& invocation) {
+    Workspace& workspace = invocation.workspace();
+    const std::string& name = invocation.arguments.at("NAME");
+    const std::string edited = invocation.options.flag("replace") ? findCorpus(workspace, name).id : "";
+    const StoredCorpus stored = storeTypedCorpus(workspace, name, invocation.arguments.at("LINES"), edited);
+    return {{{"source", storedSource(stored.id)}, {"name", stored.name}}, storedSource(stored.name) + '\n'};
+}
+
 Reply download(Invocation& invocation) {
     if (!invocation.arguments.contains("NAME")) return {downloadTable().toJson(), downloadTable().toText()};
     const Download& chosen = downloadNamed(invocation.arguments.at("NAME"));
@@ -125,6 +133,11 @@ std::vector<Command> textCommands() {
          .help = "List the built-in corpora and those in the workspace.",
          .options = {textOption("delete", "First remove this corpus from the workspace, if no run uses it.")},
          .run = listStored},
+        {.name = "type",
+         .help = "Store typed lines as a corpus, without a file.",
+         .arguments = {{"NAME", "The name of the corpus."}, {"LINES", "The text, with a sentence on each line."}},
+         .options = {switchOption("replace", "Delete the earlier text of that name, unless a run uses it.")},
+         .run = storeTyped},
         {.name = "download",
          .help = "List public data with its size and licence, or fetch one set into the workspace.",
          .arguments = {{"NAME", "A name from the list.", false}},

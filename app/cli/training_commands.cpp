@@ -141,33 +141,6 @@ Reply start(Invocation& invocation, const RunRequest& request) {
     return endedReply(invocation, run);
 }
 
-/// Trains the runs that `next` gives, until it gives none or the user interrupts.
-Reply trainInTurn(Invocation& invocation, const std::function<std::optional<Run>()>& next, bool onlyIfQueued) {
-    Workspace& workspace = invocation.workspace();
-    Reply reply{Json::array(), {}};
-    std::vector<Run> done;
-    while (const std::optional<Run> run = Terminal::interrupted() ? std::nullopt : next()) {
-        // If another process takes the run off the queue first, this command does not report it.
-        bool own = false;
-        TrainingWatcher watcher = watcherFor(invocation.terminal);
-        watcher.onResume = [&](const Run& taken) {
-            own = true;
-            invocation.terminal.say(fmt::format("Training {}: about {} left.", inQuotes(taken.name),
-                                                formatSeconds(std::max(1.0, taken.summary.secondsLeft))));
-        };
-        const Run ended = resumeRun(workspace, run->id, watcher, onlyIfQueued);
-        if (!own) continue;
-        done.push_back(ended);
-        reply.json.push_back(runJson(workspace, ended));
-        reply.exit = std::max(reply.exit, reportEnd(invocation.terminal, ended));
-    }
-    ModelCache cache(workspace.folder());
-    reply.text = done.empty()   ? "The queue is empty.\n"
-                 : onlyIfQueued ? runsTable(done).toText()
-                                : Comparison(cache, done, {}).table().toText();
-    return reply;
-}
-
 Reply trainOne(Invocation& invocation, const RunRequest& request) {
     if (invocation.given.contains("bundle"))
         return trainIntoBundle(invocation, [&] { return start(invocation, request); });
@@ -273,16 +246,33 @@ Reply resume(Invocation& invocation) {
     return runReply(invocation, findRun(workspace, id));
 }
 
-Reply workOffQueue(Invocation& invocation) {
-    const auto oldest = [&] {
-        const std::vector<Run> runs = listRuns(invocation.workspace());
-        const Run* next = nextInQueue(runs);
-        return next != nullptr ? std::optional(*next) : std::nullopt;
-    };
-    return trainInTurn(invocation, oldest, true);
-}
-
 }  // namespace
+
+Reply trainInTurn(Invocation& invocation, const std::function<std::optional<Run>()>& next, bool onlyIfQueued) {
+    Workspace& workspace = invocation.workspace();
+    Reply reply{Json::array(), {}};
+    std::vector<Run> done;
+    while (const std::optional<Run> run = Terminal::interrupted() ? std::nullopt : next()) {
+        // If another process takes the run off the queue first, this command does not report it.
+        bool own = false;
+        TrainingWatcher watcher = watcherFor(invocation.terminal);
+        watcher.onResume = [&](const Run& taken) {
+            own = true;
+            invocation.terminal.say(fmt::format("Training {}: about {} left.", inQuotes(taken.name),
+                                                formatSeconds(std::max(1.0, taken.summary.secondsLeft))));
+        };
+        const Run ended = resumeRun(workspace, run->id, watcher, onlyIfQueued);
+        if (!own) continue;
+        done.push_back(ended);
+        reply.json.push_back(runJson(workspace, ended));
+        reply.exit = std::max(reply.exit, reportEnd(invocation.terminal, ended));
+    }
+    ModelCache cache(workspace.folder());
+    reply.text = done.empty()   ? "The queue is empty.\n"
+                 : onlyIfQueued ? runsTable(done).toText()
+                                : Comparison(cache, done, {}).table().toText();
+    return reply;
+}
 
 TrainingWatcher watcherFor(Terminal& terminal) {
     Terminal::waitWhenInterrupted();
@@ -343,7 +333,6 @@ std::vector<Command> trainingCommands() {
          .options = {switchOption("queue", "Put it back in the queue instead of training it now."),
                      switchOption("if-queued", "Do nothing unless the run is waiting in the queue.")},
          .run = resume},
-        {.name = "queue", .help = "Train the queued runs, one at a time, oldest first.", .run = workOffQueue},
     };
 }
 

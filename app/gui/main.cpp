@@ -9,6 +9,7 @@
 
 #include "core/bundles/bundle.h"
 #include "core/lessons/shelf.h"
+#include "views/plots/figure_export.h"
 #include "views/theme/theme.h"
 #include "views/widgets/task.h"
 #include "views/window/handout.h"
@@ -35,7 +36,10 @@ void parseArguments(QCommandLineParser& parser) {
         {"screenshot", "Wait for the page's answers, save the window and exit.", "FILE.png"},
         {"size", "The size of the window.", "WIDTHxHEIGHT", "1440x900"},
         {"theme", "light or dark.", "NAME"},
-        {"present", "Large type and no side bar."},
+        {"present", "Large type, with one card at a time."},
+        {"card", "Fill the window with the card of this title.", "TITLE"},
+        {"export", "With --card: save its figure or data, print its caption and exit.", "FILE"},
+        {"shape", "With --export: slide, column or screen.", "NAME", "slide"},
     });
     parser.addPositionalArgument("BUNDLE", "Bundles to import.", "[BUNDLE...]");
     if (!parser.parse(QApplication::arguments())) throw UsageError("{}", parser.errorText().toStdString());
@@ -47,6 +51,10 @@ void parseArguments(QCommandLineParser& parser) {
     }
     if (!QStringList{"", "light", "dark"}.contains(parser.value("theme")))
         throw UsageError("--theme must be light or dark.");
+    if (parser.isSet("export") && !parser.isSet("card")) throw UsageError("--export needs --card.");
+    if (parser.isSet("shape") && !parser.isSet("export")) throw UsageError("--shape needs --export.");
+    if (parser.isSet("card") && parser.isSet("lesson")) throw UsageError("--card is for a page, not a lesson.");
+    figureShapeNamed(parser.value("shape").toStdString());
     for (const char* option : {"step", "corpus", "handouts"}) {
         if (parser.isSet(option) && !parser.isSet("lesson")) throw UsageError("--{} needs --lesson.", option);
     }
@@ -145,6 +153,19 @@ int run(const QCommandLineParser& parser) {
     for (const QString& path : parser.positionalArguments()) bundles.emplace_back(path.toStdString());
     if (!bundles.empty()) window.receive(bundles);
     window.show();
+    if (parser.isSet("card")) {
+        window.settle();
+        Card& card = window.enlarge(parser.value("card"));
+        if (parser.isSet("export")) {
+            window.settle();
+            if (!card.showsFigure())
+                throw Error("{} has no figure to export. {}", inQuotes(card.kind().toStdString()),
+                            card.message().toStdString());
+            card.exportTo(parser.value("export").toStdString(), figureShapeNamed(parser.value("shape").toStdString()));
+            std::cout << card.exportedCaption().toStdString() << '\n';
+            if (!parser.isSet("screenshot")) return 0;
+        }
+    }
     if (parser.isSet("screenshot")) {
         window.settle();
         QBuffer png;

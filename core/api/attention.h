@@ -25,11 +25,12 @@ struct Head {
 
 using Heads = std::set<Head>;
 
-/// The queries, keys and attention weights of every head for one text.
+/// The queries, keys, values and attention weights of every head for one text.
 struct AttentionTrace {
     struct Layer {
         Matrix queries;  ///< (tokens, C), with the heads side by side.
         Matrix keys;
+        Matrix values;
         Matrix weights;  ///< (heads · queries, keys)
     };
 

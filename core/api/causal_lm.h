@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/api/model.h"
+#include "core/base/equation.h"
 #include "core/base/table.h"
 #include "core/formats/arpa.h"
 #include "core/text/lexicon.h"
@@ -52,6 +53,10 @@ public:
     struct Arithmetic {
         std::string formula;
         Table steps;
+        Equation equation;
+        std::string legend;             ///< Names the smoothing, and says what the equation's letters stand for here.
+        std::optional<uint64_t> count;  ///< How often the whole n-gram was seen. An imported model has no counts.
+        Equation fraction;              ///< The probability as one fraction, if the smoothing gives it that form.
     };
 
     /// Shows the calculation of P(word | history), where `history` is the sentence so far.

@@ -97,7 +97,8 @@ public:
         };
 
         std::vector<size_t> window;      ///< Positions in the sentence, without the centre.
-        std::vector<size_t> predictors;  ///< The positions in `window` that make this prediction.
+        std::vector<size_t> predictors;  ///< The positions whose input vectors make this prediction.
+        size_t target;                   ///< The position of the word that is predicted.
         std::vector<VectorChange> inputs;
         std::vector<BinaryPrediction> predictions;
         std::string objective;
@@ -106,7 +107,7 @@ public:
         double lossAfter;
     };
 
-    /// Works through one update. Skip-gram makes a prediction for each word of the window, and `pair` selects one.
+    /// Works through one update. In skip-gram the centre word predicts each context word, and `pair` selects one.
     virtual Update update(std::span<const WordId> sentence, size_t centre, size_t pair, uint64_t seed) const = 0;
 };
 

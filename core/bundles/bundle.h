@@ -17,10 +17,23 @@ struct BundleRequest {
     std::vector<Lesson> lessons;
     Json given = Json::object();       ///< Values for the settings of bundleDeclaration().
     std::vector<std::string> corpora;  ///< The ids of any additional corpora.
+    std::string answers;               ///< The author's written answers.
+};
+
+/// What a bundle would hold, for a look before it is written.
+struct BundlePreview {
+    BundlePreview(Workspace& workspace, const BundleRequest& request);
+
+    std::string contents;
+    uint64_t bytes = 0;  ///< Before its texts are compressed.
+    Warnings warnings;
 };
 
 /// Returns the settings of a bundle: --author and --weights.
 const Declaration& bundleDeclaration();
+/// The author of a bundle for which no name is known.
+constexpr const char* unnamedAuthor = "unnamed";
+
 /// Returns the author last given for a bundle of this workspace, or else the user's login name.
 std::string usualAuthor(Workspace& workspace);
 
@@ -35,6 +48,7 @@ struct ImportedBundle {
     size_t newRuns = 0;
     size_t newViews = 0;
     size_t newLessons = 0;
+    bool newAnswers = false;
 
     /// Returns a summary such as "Added 3 runs and 1 view by NAME."
     std::string outcome() const;
@@ -50,6 +64,6 @@ std::vector<Path> bundlesAt(const Path& path);
 ImportedBundle importBundle(Workspace& workspace, const Path& path, const Progress& progress = {});
 
 /// Returns a phrase such as "3 runs, 1 view and 1 lesson", omitting counts of zero.
-std::string bundleContents(size_t runs, size_t views, size_t lessons);
+std::string bundleContents(size_t runs, size_t views, size_t lessons, bool answers);
 
 }  // namespace lexiscope

@@ -10,6 +10,7 @@
 #include "core/bundles/manifest.h"
 #include "core/formats/zip_file.h"
 #include "core/lessons/shelf.h"
+#include "core/store/answers.h"
 
 namespace lexiscope {
 namespace {
@@ -87,6 +88,7 @@ public:
         for (const Json& content : manifest_.lessons)
             result.lessons.push_back(addLesson(workspace_, withOwnCorpora(content), manifest_.author));
         result.newLessons = listLessons(workspace_).size() - before;
+        result.newAnswers = !manifest_.answers.empty() && addAnswers(workspace_, {manifest_.author, manifest_.answers});
         return result;
     }
 
@@ -187,16 +189,17 @@ ImportedBundle importBundle(Workspace& workspace, const Path& path, const Progre
 }
 
 std::string ImportedBundle::outcome() const {
-    if (newRuns + newViews + newLessons == 0)
+    if (newRuns + newViews + newLessons == 0 && !newAnswers)
         return fmt::format("The workspace already has all of this bundle by {}.", author);
-    return fmt::format("Added {} by {}.", bundleContents(newRuns, newViews, newLessons), author);
+    return fmt::format("Added {} by {}.", bundleContents(newRuns, newViews, newLessons, newAnswers), author);
 }
 
 Json ImportedBundle::json() const {
     Json result{{"author", author},
                 {"runs", Json::array()},
                 {"lessons", Json::array()},
-                {"added", {{"runs", newRuns}, {"views", newViews}, {"lessons", newLessons}}}};
+                {"added", {{"runs", newRuns}, {"views", newViews}, {"lessons", newLessons}}},
+                {"new_answers", newAnswers}};
     for (const Run& run : runs) result["runs"].push_back({{"id", run.id}, {"name", run.name}});
     for (const Lesson& lesson : lessons) result["lessons"].push_back(lesson.name);
     return result;

@@ -24,7 +24,7 @@ RunRecord recordOf(Workspace& workspace, const Run& run, const std::string& weig
 }
 
 Manifest manifestOf(Workspace& workspace, const BundleRequest& request, const std::string& weights) {
-    Manifest manifest{.views = request.views};
+    Manifest manifest{.views = request.views, .answers = std::string(trimmed(request.answers))};
     // Ids are unique, so a substring search finds every run and corpus that a view or lesson refers to.
     std::string mentioned = join(request.corpora, " ");
     for (const SavedView& view : request.views) mentioned += toText(view.state.json());
@@ -76,6 +76,23 @@ void listWeights(Workspace& workspace, Manifest& manifest) {
     }
 }
 
+Manifest completeManifest(Workspace& workspace, const BundleRequest& request) {
+    const Settings settings(bundleDeclaration(), request.given);
+    Manifest manifest = manifestOf(workspace, request, settings.text("weights"));
+    if (manifest.runs.empty() && manifest.views.empty() && manifest.lessons.empty() && manifest.corpora.empty() &&
+        manifest.answers.empty())
+        throw UsageError("The bundle would be empty. Choose a run, a view, or a lesson that is prepared or your own.");
+    const std::string named(trimmed(settings.text("author")));
+    manifest.author = named.empty() ? usualAuthor(workspace) : named;
+    listWeights(workspace, manifest);
+    return manifest;
+}
+
+std::string contentsOf(const Manifest& manifest) {
+    return bundleContents(manifest.runs.size(), manifest.views.size(), manifest.lessons.size(),
+                          !manifest.answers.empty());
+}
+
 }  // namespace
 
 const Declaration& bundleDeclaration() {
@@ -92,27 +109,37 @@ const Declaration& bundleDeclaration() {
 std::string usualAuthor(Workspace& workspace) {
     if (const Json last = preference(workspace, "author"); last.is_string()) return last;
     const QString login = qEnvironmentVariable("USER", qEnvironmentVariable("USERNAME")).trimmed();
-    return login.isEmpty() ? "unnamed" : login.toStdString();
+    return login.isEmpty() ? unnamedAuthor : login.toStdString();
 }
 
-std::string bundleContents(size_t runs, size_t views, size_t lessons) {
+std::string bundleContents(size_t runs, size_t views, size_t lessons, bool answers) {
     std::vector<std::string> parts;
     for (const auto& [count, noun] : {std::pair{runs, "run"}, {views, "view"}, {lessons, "lesson"}}) {
         if (count > 0) parts.push_back(countOf(count, noun));
     }
+    if (answers) parts.emplace_back("written answers");
     if (parts.size() < 2) return parts.empty() ? "nothing" : parts.front();
     return join({parts.begin(), parts.end() - 1}, ", ") + " and " + parts.back();
 }
 
+BundlePreview::BundlePreview(Workspace& workspace, const BundleRequest& request) {
+    const Manifest manifest = completeManifest(workspace, request);
+    contents = contentsOf(manifest);
+    bytes = toText(manifest.json()).size();
+    for (const auto& [name, size] : manifest.files) bytes += size;
+    std::vector<std::string> unfinished;
+    for (const RunRecord& record : manifest.runs) {
+        if (record.run.status != Status::Finished) unfinished.push_back(inQuotes(record.run.name));
+    }
+    if (!unfinished.empty())
+        warnings.push_back(fmt::format("Some runs have not finished training: {}.", listSome(unfinished)));
+    if (manifest.author == unnamedAuthor)
+        warnings.emplace_back("The bundle has no author. Give your name with --author.");
+}
+
 std::string writeBundle(Workspace& workspace, const BundleRequest& request, const Path& path,
                         const Progress& progress) {
-    const Settings settings(bundleDeclaration(), request.given);
-    Manifest manifest = manifestOf(workspace, request, settings.text("weights"));
-    if (manifest.runs.empty() && manifest.views.empty() && manifest.lessons.empty() && manifest.corpora.empty())
-        throw UsageError("The bundle would be empty. Choose a run, a view, or a lesson that is prepared or your own.");
-    const std::string named(trimmed(settings.text("author")));
-    manifest.author = named.empty() ? usualAuthor(workspace) : named;
-    listWeights(workspace, manifest);
+    const Manifest manifest = completeManifest(workspace, request);
 
     ZipWriter zip(path);
     const std::string text = toText(manifest.json());
@@ -138,8 +165,8 @@ std::string writeBundle(Workspace& workspace, const BundleRequest& request, cons
         }
     }
     zip.commit();
-    if (!named.empty()) setPreference(workspace, "author", named);
-    return bundleContents(manifest.runs.size(), manifest.views.size(), manifest.lessons.size());
+    if (!trimmed(request.given.value("author", "")).empty()) setPreference(workspace, "author", manifest.author);
+    return contentsOf(manifest);
 }
 
 }  // namespace lexiscope

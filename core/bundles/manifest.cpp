@@ -93,6 +93,7 @@ Json Manifest::json() const {
     for (const SavedView& view : views)
         json["views"].push_back({{"id", view.id}, {"name", view.name}, {"view", view.state.json()}});
     for (const RunRecord& record : runs) json["runs"].push_back(record.json());
+    if (!answers.empty()) json["answers"] = answers;
     return json;
 }
 
@@ -103,7 +104,9 @@ Manifest Manifest::from(const Json& value) {
                     version, bundleVersion);
     static const QRegularExpression fileName(R"(\A[0-9a-f]{64}\.(txt|safetensors)\z)");
     try {
-        Manifest manifest{.author = requireName(value.at("author").get<std::string>()), .files = value.at("files")};
+        Manifest manifest{.author = requireName(value.at("author").get<std::string>()),
+                          .files = value.at("files"),
+                          .answers = value.value("answers", "")};
         for (const auto& [name, bytes] : manifest.files)
             requireOfBundle(fileName.match(qString(name)).hasMatch(), "a file is not named after its content");
         for (const Json& each : value.at("corpora")) manifest.corpora.push_back(bundledCorpusFrom(each, manifest));

@@ -24,6 +24,7 @@ struct Manifest {
     std::vector<SavedView> views;
     std::vector<Json> lessons;
     std::map<std::string, uint64_t> files;  ///< Each file's size, by name. A name is the hash of the content.
+    std::string answers;                    ///< The author's written answers, if any.
 };
 
 }  // namespace lexiscope

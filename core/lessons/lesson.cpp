@@ -138,14 +138,16 @@ ViewState stepViewFrom(const Lesson& lesson, const Json& value, const std::strin
 LessonStep lessonStepFrom(const Lesson& lesson, const Json& value) {
     const std::string place = fmt::format("Step {}", lesson.steps.size() + 1);
     const JsonFields fields(
-        value, place, {"title", "text", "equation", "try", "view", "cards", "shares", "seeds", "published", "claim"});
+        value, place,
+        {"title", "text", "equation", "try", "view", "cards", "words", "shares", "seeds", "published", "claim"});
     LessonStep step{.title = fields.text("title"),
                     .text = fields.text("text", ""),
                     .equation = fields.text("equation", ""),
                     .question = fields.text("try", ""),
                     .view = stepViewFrom(lesson, fields.object("view"), place + "'s view"),
                     .allSeeds = fields.flag("seeds"),
-                    .published = fields.text("published", "")};
+                    .published = fields.text("published", ""),
+                    .words = fields.texts("words")};
     for (const Json& row : fields.list("cards")) {
         const Json titles = row.is_array() ? row : Json::array({row});
         if (!std::ranges::all_of(titles, &Json::is_string))

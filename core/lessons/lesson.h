@@ -65,6 +65,8 @@ struct LessonStep {
     std::optional<Claim> claim;
     std::vector<int> shares;  ///< The relative height of each row of cards; the default is 1.
 
+    std::vector<std::string> words;  ///< The words on the cards that the step's text relies on.
+
     /// Returns the names of the runs that the step shows, followed by the runs that its claim measures.
     std::vector<std::string> runs() const;
 };

@@ -10,6 +10,7 @@
 #include "core/runs/plan.h"
 #include "core/runs/seeds.h"
 #include "core/runs/sources.h"
+#include "core/store/run_groups.h"
 #include "core/store/starters.h"
 
 namespace lexiscope {
@@ -19,8 +20,6 @@ namespace {
 std::string recipeKey(const Json& recipe) {
     return "lesson/" + contentHash(toText(recipe));
 }
-
-constexpr std::string_view lessonNote = "For the lesson ";
 
 /// Returns the settings that decide whether a run matches the plan. nlohmann::json ignores the order of keys.
 nlohmann::json decisiveSettings(nlohmann::json settings, const Run& run, const RunPlan& plan) {
@@ -118,8 +117,7 @@ void Preparation::recall(Workspace& workspace, const std::vector<Run>& runs) {
     std::ranges::for_each(borrowed(), adopt);
 }
 
-Run Preparation::findOrAdd(Workspace& workspace, const LessonRun& run, size_t seed, Status status,
-                           const Progress& progress) const {
+Run Preparation::findOrAdd(Workspace& workspace, const LessonRun& run, size_t seed, const Progress& progress) const {
     const Family& family = familyNamed(run.model);
     RunRequest request{run.model, run.name, {{"train", sourceOf(run.corpus)}}, run.preset, run.settings};
     if (!lesson_.ownCorpusName.empty() && readsCorpus(lesson_, run)) request.name += " · " + lesson_.ownCorpusName;
@@ -142,9 +140,14 @@ Run Preparation::findOrAdd(Workspace& workspace, const LessonRun& run, size_t se
     const auto equal = std::ranges::find_if(all.rbegin(), all.rend(),
                                             [&](const Run& other) { return matchesPlan(workspace, other, plan); });
     if (equal != all.rend()) return *equal;
-    const std::string id = addRun(workspace, plan, status).id;
-    setNote(workspace, id, std::string(lessonNote) + inQuotes(lesson_.title));
-    return findRun(workspace, id);
+    // The run joins the queue last, so that a window never sees it without its note and takes it for a short run.
+    Run added = addRun(workspace, plan, Status::Stopped);
+    setNote(workspace, added.id, std::string(lessonNote) + inQuotes(lesson_.title));
+    // The lesson's times are in proportion to each other, also for runs whose bases have yet to be trained.
+    if (run.seconds > 0 && (lesson_.ownCorpusName.empty() || added.summary.plannedSeconds == 0))
+        added.summary.plannedSeconds = run.seconds;
+    setSummary(workspace, added.id, added.summary);
+    return findRun(workspace, added.id);
 }
 
 void Preparation::complete(Workspace& workspace, const Progress& progress,
@@ -165,11 +168,9 @@ void Preparation::complete(Workspace& workspace, const Progress& progress,
             if (!train) progress.step("Checking the runs", static_cast<double>(done++) / static_cast<double>(wanted()));
             recall(workspace, listRunsAndStarters(workspace));
             const Run* known = runWithId(ids_.at(wantedRun.name)[seed]);
-            // A run that `train` will train is added as stopped, so that an open window does not start it too.
             const Run run = known != nullptr
                                 ? *known
-                                : findOrAdd(workspace, wantedRun, seed, train ? Status::Stopped : Status::Queued,
-                                            {.stopRequested = progress.stopRequested});
+                                : findOrAdd(workspace, wantedRun, seed, {.stopRequested = progress.stopRequested});
             setPreference(workspace, keyOf(wantedRun, seed), run.id);
             if (run.status == Status::Finished) continue;
             if (train) train(run);
@@ -249,7 +250,11 @@ size_t Preparation::finished() const {
 }
 
 bool Preparation::isUnderWay() const {
-    return !isReady() && std::ranges::any_of(runs(), &Run::isActive);
+    const auto isOnItsWay = [this](const std::string& id) {
+        return uses(id) && (runWithId(id)->isActive() || runWithId(id)->status == Status::Finished);
+    };
+    return std::ranges::any_of(runs(), &Run::isActive) && !isReady() &&
+           std::ranges::all_of(ids_, [&](const auto& seeds) { return std::ranges::all_of(seeds.second, isOnItsWay); });
 }
 
 bool Preparation::isReady() const {
@@ -265,6 +270,7 @@ double Preparation::secondsLeft() const {
             seconds += timed ? run->summary.secondsLeft : wantedRun.seconds;
         }
     }
+    for (const Run& run : runs()) seconds = std::max(seconds, run.secondsWaiting + run.summary.secondsLeft);
     return seconds;
 }
 
@@ -289,6 +295,7 @@ std::string Preparation::state() const {
     if (isReady()) return "ready";
     if (isUnderWay()) return fmt::format("{} of {} runs, {} left", finished(), wanted(), formatSeconds(secondsLeft()));
     if (!problem().empty()) return "incomplete";
+    if (std::ranges::any_of(runs(), &Run::paused) && runs().size() == wanted()) return "paused";
     return secondsLeft() >= 1 ? fmt::format("about {}", formatSeconds(secondsLeft())) : "not prepared";
 }
 

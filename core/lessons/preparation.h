@@ -31,9 +31,11 @@ public:
 
     size_t wanted() const;
     size_t finished() const;
+    /// Returns whether all the runs that it lacks are in the queue. Sharing some with another lesson is not enough.
     bool isUnderWay() const;
     bool isReady() const;
-    /// Estimates the training time left. A run that has not started counts with the time in the lesson file.
+    /// Estimates the time left, with any wait in the queue. A run that has not started counts with the time in the
+    /// lesson file.
     double secondsLeft() const;
     /// Returns the reason why preparation cannot finish, or an empty string.
     std::string problem() const;
@@ -58,8 +60,7 @@ private:
     std::string keyOf(const LessonRun& run, size_t seed) const;
     void recall(Workspace& workspace, const std::vector<Run>& runs);
 
-    Run findOrAdd(Workspace& workspace, const LessonRun& run, size_t seed, Status status,
-                  const Progress& progress) const;
+    Run findOrAdd(Workspace& workspace, const LessonRun& run, size_t seed, const Progress& progress) const;
 
     Lesson lesson_;
     std::vector<Run> own_;

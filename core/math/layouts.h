@@ -27,11 +27,16 @@ using LayoutWatcher = std::function<void(const std::vector<Point>& points, doubl
 /// t-SNE with a Barnes-Hut tree (van der Maaten 2014), at a perplexity of a third of the graph's degree.
 std::vector<Point> tsneLayout(const NeighbourGraph& graph, std::vector<Point> points, uint64_t seed,
                               const LayoutWatcher& watcher);
-constexpr size_t tsneDegree = 90;
+constexpr size_t tsneDegree(size_t perplexity = 30) {
+    return 3 * perplexity;
+}
 
 /// UMAP (McInnes, Healy and Melville 2018), with min_dist = 0.1.
 std::vector<Point> umapLayout(const NeighbourGraph& graph, std::vector<Point> points, uint64_t seed,
                               const LayoutWatcher& watcher);
-constexpr size_t umapDegree = 14;
+/// UMAP counts an item among its own neighbours.
+constexpr size_t umapDegree(size_t neighbours = 15) {
+    return neighbours - 1;
+}
 
 }  // namespace lexiscope

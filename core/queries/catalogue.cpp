@@ -17,7 +17,9 @@
 #include "core/queries/language/rescore.h"
 #include "core/queries/language/score.h"
 #include "core/queries/language/tokenize.h"
+#include "core/queries/language/whiteboard.h"
 #include "core/queries/language/zeros.h"
+#include "core/queries/layers/contrast.h"
 #include "core/queries/layers/edit.h"
 #include "core/queries/layers/layers.h"
 #include "core/queries/layers/uses.h"
@@ -78,6 +80,8 @@ const std::vector<CatalogueEntry>& queryCatalogue() {
                                                      entry<TextScore>(),
                                                      entry<NextTokens>(),
                                                      entry<Explanation>(),
+                                                     entry<NgramTable>(),
+                                                     entry<Whiteboard>(),
                                                      entry<ZeroProbabilities>(),
                                                      entry<Tokenization>(),
                                                      entry<GateReading>(),
@@ -93,6 +97,7 @@ const std::vector<CatalogueEntry>& queryCatalogue() {
                                                      entry<TuningReport>(),
                                                      entry<LayerReport>(),
                                                      entry<Uses>(),
+                                                     entry<Contrast>(),
                                                      entry<EditEffect>(),
                                                      entry<Evaluation>(),
                                                      entry<Compare>(),

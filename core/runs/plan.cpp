@@ -234,7 +234,8 @@ Run addRun(Workspace& workspace, RunPlan& plan, Status status) {
             .summary = {.vocabulary = std::max(plan.estimate.vocabulary, plan.estimate.labels),
                         .dimension = plan.estimate.dimension,
                         .parameters = plan.estimate.parameters,
-                        .secondsLeft = plan.estimate.seconds},
+                        .secondsLeft = plan.estimate.seconds,
+                        .plannedSeconds = plan.estimate.seconds},
             .warnings = plan.warnings,
             .parents = plan.request.parents,
             .bases = plan.request.bases};

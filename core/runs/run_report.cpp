@@ -89,16 +89,19 @@ std::string runHeadline(const Run& run) {
                                                    : countOf(summary.vocabulary, "word");
     switch (run.status) {
         case Status::Queued:
-            return summary.parameters == 0 && run.parents.contains("base")
+            return summary.secondsLeft == 0 && run.parents.contains("base")
                        ? "queued after its base"
-                       : fmt::format("queued · will take {}", formatSeconds(summary.secondsLeft));
+                       : fmt::format("queued · done in {}", formatSeconds(run.secondsWaiting + summary.secondsLeft));
         case Status::Running: return fmt::format("{} · {} left", epoch, formatSeconds(summary.secondsLeft));
         case Status::Finished:
             if (run.isStarter()) return fmt::format("{} · {}", size, run.weights.empty() ? "scores only" : "built in");
             if (!run.author.empty())
                 return fmt::format("by {} · {}", run.author, run.weights.empty() ? "no weights" : size);
             return fmt::format("{} · {}", size, run.corpora.empty() ? "imported" : formatSeconds(summary.seconds));
-        default: return fmt::format("{} in {}", statusName(run.status), epoch);
+        default:
+            if (run.status == Status::Stopped && summary.seconds == 0)
+                return run.paused ? "paused in the queue" : "not started";
+            return fmt::format("{} in {}", run.paused ? "paused" : statusName(run.status), epoch);
     }
 }
 

@@ -162,9 +162,4 @@ Run resumeRun(Workspace& workspace, const std::string& id, const TrainingWatcher
     return trainLocked(workspace, run, {}, watcher);
 }
 
-const Run* nextInQueue(const std::vector<Run>& runs) {
-    const auto oldest = std::ranges::find(runs.rbegin(), runs.rend(), Status::Queued, &Run::status);
-    return oldest != runs.rend() ? &*oldest : nullptr;
-}
-
 }  // namespace lexiscope

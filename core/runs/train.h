@@ -28,7 +28,4 @@ Run trainPlannedRun(Workspace& workspace, RunPlan plan, const TrainingWatcher& w
 Run resumeRun(Workspace& workspace, const std::string& id, const TrainingWatcher& watcher = {},
               bool onlyIfQueued = false);
 
-/// Returns the oldest queued run, or null. `runs` must be in the order of listRuns().
-const Run* nextInQueue(const std::vector<Run>& runs);
-
 }  // namespace lexiscope

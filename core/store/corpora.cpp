@@ -1,5 +1,7 @@
 #include "core/store/corpora.h"
 
+#include <algorithm>
+
 #include "core/base/strings.h"
 #include "core/store/starters.h"
 
@@ -35,6 +37,25 @@ StoredCorpus storeCorpus(Workspace& workspace, const Corpus& corpus) {
         stored.file = staged.publish();
         stored = insertCorpus(workspace, stored);
     });
+    return stored;
+}
+
+StoredCorpus storeTypedCorpus(Workspace& workspace, const std::string& name, std::string_view lines,
+                              const std::string& edited) {
+    Database& database = workspace.database();
+    StoredCorpus stored = storeCorpus(workspace, pastedCorpus(requireName(name), lines));
+    const std::vector<StoredCorpus> all = listCorpora(workspace);
+    for (size_t version = 1; const StoredCorpus& other : all) {
+        if (other.id == stored.id || !other.isTyped()) continue;
+        if (other.id == edited && database.query("SELECT 1 FROM run_corpora WHERE corpus = ?", {edited}).empty()) {
+            deleteCorpus(workspace, other);
+        } else if (other.name == stored.name) {
+            const auto earlier = [&] { return fmt::format("{} (version {})", other.name, version); };
+            while (std::ranges::count(all, earlier(), &StoredCorpus::name) > 0) ++version;
+            database.query("UPDATE corpora SET name = ? WHERE id = ?", {earlier(), other.id});
+            ++version;
+        }
+    }
     return stored;
 }
 

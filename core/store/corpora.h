@@ -18,12 +18,17 @@ struct StoredCorpus {
     uint64_t bytes = 0;
     Json textDefaults;
 
+    bool isTyped() const { return source == pastedSource; }
     bool operator==(const StoredCorpus&) const = default;
 };
 
 /// Copies the corpus into the workspace, unless the same text is already stored under that name.
 StoredCorpus storeCorpus(Workspace& workspace, const Corpus& corpus);
 
+/// Stores typed lines under a name. `edited` is the id of the typed corpus that they are a new version of, if any,
+/// which is deleted unless a run uses it. Any other corpus of that name is kept, and is renamed.
+StoredCorpus storeTypedCorpus(Workspace& workspace, const std::string& name, std::string_view lines,
+                              const std::string& edited = {});
 /// Adds the row for a corpus whose file is already in the workspace, or returns an identical stored corpus.
 StoredCorpus insertCorpus(Workspace& workspace, StoredCorpus corpus);
 

@@ -5,6 +5,7 @@
 
 #include "core/api/stored_settings.h"
 #include "core/base/strings.h"
+#include "core/store/queue.h"
 #include "core/store/run_lock.h"
 #include "core/store/starters.h"
 
@@ -105,13 +106,21 @@ Json RunSummary::json() const {
             {"fraction", fraction},
             {"epoch", epoch},
             {"seconds_left", secondsLeft},
-            {"chosen_step", chosenStep}};
+            {"chosen_step", chosenStep},
+            {"planned_seconds", plannedSeconds}};
 }
 
 RunSummary RunSummary::from(const Json& stored) {
-    return {stored.at("vocabulary"), stored.at("dimension"),         stored.at("parameters"),
-            stored.at("seconds"),    stored.at("tokens_per_second"), stored.at("fraction"),
-            stored.at("epoch"),      stored.at("seconds_left"),      stored.value("chosen_step", uint64_t{0})};
+    return {stored.at("vocabulary"),
+            stored.at("dimension"),
+            stored.at("parameters"),
+            stored.at("seconds"),
+            stored.at("tokens_per_second"),
+            stored.at("fraction"),
+            stored.at("epoch"),
+            stored.at("seconds_left"),
+            stored.value("chosen_step", uint64_t{0}),
+            stored.value("planned_seconds", 0.0)};
 }
 
 Run insertRun(Workspace& workspace, Run run, const std::string& fallbackName) {
@@ -194,7 +203,9 @@ void setNote(Workspace& workspace, const std::string& id, const std::string& not
 void requestStop(Workspace& workspace, const std::string& id) {
     workspace.database().transaction([&] {
         const Run run = findRun(workspace, id);
-        if (run.status == Status::Queued) setStatus(workspace, id, Status::Stopped);
+        forgetPause(workspace, id);
+        if (run.status == Status::Queued || run.status == Status::Interrupted)
+            setStatus(workspace, id, Status::Stopped, run.message);
         if (run.status == Status::Running)
             workspace.database().query("UPDATE runs SET stop_requested = 1 WHERE id = ?", {id});
     });
@@ -209,6 +220,7 @@ void requeueRun(Workspace& workspace, const std::string& id) {
         const Run run = findRun(workspace, id);
         if (!run.canResume())
             throw Error("{} is {}, so there is nothing to resume.", inQuotes(run.name), statusName(run.status));
+        forgetPause(workspace, id);
         setStatus(workspace, id, Status::Queued);
     });
 }

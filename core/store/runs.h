@@ -35,6 +35,8 @@ struct RunSummary {
     double secondsLeft = 0;
     uint64_t chosenStep = 0;  ///< For a run imported without weights: the step of its default snapshot.
 
+    double plannedSeconds = 0;  ///< The estimate that was made before it began, or 0 if there was none.
+
     Json json() const;
     static RunSummary from(const Json& stored);
     bool operator==(const RunSummary&) const = default;
@@ -68,6 +70,9 @@ struct Run {
     std::string weights;  ///< The file of the default snapshot (the best, or else the newest); empty if none.
     std::map<std::string, PinnedBase> bases;  ///< By role. A base still in training is pinned when this run starts.
     std::string author;                       ///< The author of the bundle that the run came in; empty for a local run.
+    // These two are not stored. Queue::describe() sets them.
+    double secondsWaiting = 0;  ///< For a queued run, the estimated time until it starts.
+    bool paused = false;
 
     bool isStarter() const { return id.starts_with(starterPrefix); }
     /// Whether it is a probe or a baseline that comes with a starter model. Lists of runs leave those out.
@@ -96,7 +101,7 @@ void addWarning(Workspace& workspace, const std::string& id, const std::string& 
 void renameRun(Workspace& workspace, const std::string& id, const std::string& name);
 void setNote(Workspace& workspace, const std::string& id, const std::string& note);
 
-/// Takes a queued run off the queue, or asks a running one to save a snapshot and end.
+/// Takes a queued, paused or interrupted run off the queue, or asks a running one to save a snapshot and end.
 void requestStop(Workspace& workspace, const std::string& id);
 bool stopRequested(Workspace& workspace, const std::string& id);
 

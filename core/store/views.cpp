@@ -70,6 +70,14 @@ Json preference(Workspace& workspace, const std::string& name) {
     return rows.empty() ? Json() : jsonColumn(rows.front(), "value");
 }
 
+std::vector<std::string> listPreference(Workspace& workspace, const std::string& name) {
+    std::vector<std::string> items;
+    for (const Json& item : preference(workspace, name)) {
+        if (item.is_string()) items.push_back(item);
+    }
+    return items;
+}
+
 void setPreference(Workspace& workspace, const std::string& name, const Json& value) {
     if (!workspace.isWritable()) return;
     workspace.database().query("INSERT OR REPLACE INTO preferences (name, value) VALUES (?, ?)", {name, toText(value)});

@@ -38,6 +38,8 @@ void deleteView(Workspace& workspace, const std::string& id);
 
 /// Returns null if the preference was never set.
 Json preference(Workspace& workspace, const std::string& name);
+/// Returns the strings of a preference that is a list. It is empty if the preference was never set.
+std::vector<std::string> listPreference(Workspace& workspace, const std::string& name);
 void setPreference(Workspace& workspace, const std::string& name, const Json& value);
 
 }  // namespace lexiscope

@@ -137,7 +137,7 @@ std::string withUnixLineEnds(std::string_view text) {
 
 Corpus pastedCorpus(std::string name, std::string_view text) {
     Corpus corpus{std::move(name),
-                  "pasted text",
+                  pastedSource,
                   MappedString(withUnixLineEnds(text)),
                   {{"sentences", "line"}, {"documents", "line"}}};
     if (!corpus.text.ends_with('\n')) {

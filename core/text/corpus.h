@@ -14,6 +14,8 @@ namespace lexiscope {
 /// The line that stands between two files of a corpus.
 constexpr std::string_view fileBreak = "\f";
 
+/// The Corpus::source of text that was typed or pasted.
+constexpr const char* pastedSource = "pasted text";
 /// The key in Corpus::textDefaults which records that the original text did not end in a newline.
 constexpr const char* unendedKey = "unended";
 

@@ -21,6 +21,7 @@
 #include "core/runs/exchange.h"
 #include "core/runs/train.h"
 #include "core/store/metrics.h"
+#include "tests/bench/stall_meter.h"
 #include "tests/support/driver.h"
 #include "views/pages/offers.h"
 #include "views/plots/bar_columns.h"
@@ -32,24 +33,6 @@
 
 namespace lexiscope::test {
 namespace {
-
-/// The longest time for which the window's thread did not get round to its events.
-class StallMeter {
-public:
-    StallMeter() {
-        QObject::connect(&timer_, &QTimer::timeout, &timer_, [this] {
-            longest_ = std::max(longest_, watch_.seconds());
-            watch_.restart();
-        });
-        timer_.start(2);
-    }
-    void print() const { fmt::print("longest stall of the window: {:.0f} ms\n", 1000 * longest_); }
-
-private:
-    QTimer timer_;
-    Stopwatch watch_;
-    double longest_ = 0;
-};
 
 void printTimes(const char* what, int repeats, const std::function<void()>& work) {
     std::vector<double> times;

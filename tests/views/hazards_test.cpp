@@ -75,7 +75,7 @@ private Q_SLOTS:
         Driver user(lab.workspace.folder());
         user.click("Train page");
         Driver::waitFor([&] { return user.session.run(id)->summary.epoch > 0; });
-        const auto trainer = static_cast<pid_t>(user.session.queue().processId());
+        const auto trainer = static_cast<pid_t>(user.session.trainers().processId(id));
         std::ofstream(lab.workspace.folder() / "cache" / ("trainer-" + id + ".log"), std::ios::app)
             << " 12% epoch 3\nfree(): invalid pointer\n";
         kill(trainer, SIGKILL);

@@ -81,8 +81,8 @@ private Q_SLOTS:
         Driver user(lab.workspace.folder());
         user.click("Train page");
         Driver::waitFor([&] { return listSnapshots(lab.workspace, id).size() > 1; });
-        QVERIFY(user.session.queue().processId() > 0);
-        kill(static_cast<pid_t>(user.session.queue().processId()), SIGKILL);
+        QVERIFY(user.session.trainers().processId(id) > 0);
+        kill(static_cast<pid_t>(user.session.trainers().processId(id)), SIGKILL);
         Driver::waitFor([&] { return user.session.run(id)->status == Status::Interrupted; });
         user.settle();
         CHECK_MENTIONS(user.labels(), "interrupted in epoch");

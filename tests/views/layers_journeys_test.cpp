@@ -23,7 +23,7 @@ private Q_SLOTS:
     void oneButtonQueuesAnElmoAndThreeTasksAndThePageFillsIn() {
         const Scratch scratch;
         Driver user(scratch / "workspace");
-        user.session.queue().setPaused(true);
+        user.session.trainers().setEnabled(false);
         user.click("Layers page");
         user.click("Train ELMo and three tasks");
         Driver::waitFor([&] { return user.session.runs().size() == 10; });
@@ -36,7 +36,7 @@ private Q_SLOTS:
             "UPDATE runs SET settings = json_set(settings, '$.steps', 30, '$.dim', 8, '$.hidden', 8, '$.filters', 16, "
             "'$.\"max-vocab\"', 300, '$.validations', 1, '$.snapshots', 1) WHERE model = 'elmo'");
         workspace.database().query("DELETE FROM runs WHERE model = 'probe' AND name NOT LIKE '%seed=1'");
-        user.session.queue().setPaused(false);
+        user.session.trainers().setEnabled(true);
         user.waitForTheQueue(4);
         CHECK_MENTIONS(user.find<ShareBars>().accessibleDescription().toStdString(), "Part of speech 0.",
                        "Word sense 0.", "Definition category 0.");

@@ -214,7 +214,7 @@ private Q_SLOTS:
             qInfo("%zu uses of figures, %zu of them while an answer was on its way", monkey.figuresUsed,
                   monkey.figuresUsedWhileBusy);
             QVERIFY(monkey.figuresUsedWhileBusy > 10);
-            user.session.queue().setPaused(true);
+            user.session.trainers().setEnabled(false);
             for (const Run& run : listRuns(lab.workspace)) requestStop(lab.workspace, run.id);
             Driver::waitFor([&] { return std::ranges::none_of(listRuns(lab.workspace), &Run::isActive); });
         }

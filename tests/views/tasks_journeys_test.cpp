@@ -20,7 +20,7 @@ private Q_SLOTS:
     void oneButtonPretrainsAndTunesOnBuiltInData() {
         const Scratch scratch;
         Driver user(scratch / "workspace");
-        user.session.queue().setPaused(true);
+        user.session.trainers().setEnabled(false);
         user.click("Tasks page");
         user.click("Pretrain an LSTM and tune it");
         Driver::waitFor([&] { return user.session.runs().size() == 2; });
@@ -34,7 +34,7 @@ private Q_SLOTS:
         workspace.database().query(
             "UPDATE runs SET settings = json_set(settings, '$.dim', 8, '$.hidden', 8, '$.\"max-vocab\"', 300) WHERE "
             "model = 'awd-lstm'");
-        user.session.queue().setPaused(false);
+        user.session.trainers().setEnabled(true);
         user.waitForTheQueue(2);
         CHECK_MENTIONS(user.labels(), "Worst mistakes", "of Definition category, validation part");
         QVERIFY(user.find<HeatMap>("Confusion matrix").data().rows.size() > 30);

@@ -106,11 +106,12 @@ Offer ulmFitOffer() {
 void acceptOffer(Session& session, BackgroundAction& action, const Offer& offer) {
     action.enqueue(
         offer.request, nullptr,
-        [&session, offer](std::vector<std::string> ids) {
+        [&session, &action, offer](std::vector<std::string> ids) {
             if (offer.sequel && !offer.showsSequel) ids.resize(1);
             ViewState view = offer.view;
             view.runs.insert(view.runs.end(), ids.begin(), ids.end());
-            Q_EMIT session.navigate(view);
+            action.say("It is in the queue. Its results will open as soon as there are some.");
+            session.navigateWhenReady(view, ids.front(), &action, [&action] { action.say({}); });
         },
         offer.sequel);
 }
@@ -123,7 +124,7 @@ OfferRow::OfferRow(Session& session, const Offer& offer, QPushButton* leading) {
     QPushButton* file = makeButton("Import a model…", "link", [&session, action] { importModel(session, *action); });
     QPushButton* published =
         makeButton("Published models…", "link", [&session, action] { importPublished(session, *action); });
-    QHBoxLayout* row = makeRow({train, file, published, nullptr}, 14);
+    QHBoxLayout* row = makeFlow({train, file, published, nullptr}, 14);
     if (leading != nullptr) row->insertWidget(0, leading);
     setLayout(makeColumn({row, action}, -1, {0, 12, 0, 12}));
 }

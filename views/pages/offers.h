@@ -5,7 +5,7 @@
 
 namespace lexiscope {
 
-/// A run that one button trains, and the view that opens once it is queued. The new run follows the view's own runs.
+/// A run that one button trains, and the view that opens once it has results. The new run follows the view's own runs.
 struct Offer {
     QString label;
     RunRequest request;
@@ -25,7 +25,7 @@ Offer elmoOffer();
 Offer ulmFitOffer();
 Offer countingOffer(const std::string& page);
 
-/// Queues the offer's runs and opens its view.
+/// Queues the offer's runs, and opens its view as soon as that would not be empty.
 void acceptOffer(Session& session, BackgroundAction& action, const Offer& offer);
 
 /// A row of buttons that get a first model: one trains the offer, and the others import a model.

@@ -42,6 +42,7 @@ void Page::edit(const std::function<void(ViewState&)>& change) {
     change(view_);
     if (textField_ != nullptr && textField_->text() != qString(view_.text)) textField_->setText(qString(view_.text));
     for (const auto& [key, chips] : chips_) chips->setCurrent(choice<std::string>(key, ""));
+    for (const auto& [key, button] : toggles_) button->setChecked(choice(key, false));
     for (const auto& [key, field] : fields_) {
         if (const QString text = qString(choice<std::string>(key, "")); field->text() != text) field->setText(text);
     }
@@ -58,7 +59,7 @@ void Page::patch(const Json& changes) {
 }
 
 void Page::sync() {
-    if (isVisible() || staged_) refresh();
+    if (isOnShow()) refresh();
 }
 
 void Page::showEvent(QShowEvent* /*event*/) {
@@ -102,6 +103,11 @@ void Page::pickRun(const std::string& id) {
     if (const Run* run = session_.run(id)) Q_EMIT session_.navigate(viewOfRun(*run));
 }
 
+void Page::showOnly(const std::vector<std::string>& ids) {
+    if (!showsSeveralRuns()) return pickRun(ids.at(0));
+    edit([&](ViewState& view) { view.runs = ids; });
+}
+
 std::vector<Run> Page::chosenOrNewest() const {
     std::vector<Run> runs = Page::shownRuns();
     if (!runs.empty()) return runs;
@@ -131,6 +137,13 @@ Chips* Page::chipsFor(const std::string& key, const QString& label, std::vector<
     auto* chips = new Chips(label, std::move(options), [this, key](const std::string& value) { choose(key, value); });
     chips_.emplace_back(key, chips);
     return chips;
+}
+
+QPushButton* Page::toggleFor(const std::string& key, const QString& label, const QString& help) {
+    QPushButton* button = makeButton(label, "chip", [this, key] { choose(key, !choice(key, false)); });
+    button->setCheckable(true);
+    button->setToolTip(help);
+    return toggles_.emplace_back(key, button).second;
 }
 
 QLineEdit* Page::fieldFor(const std::string& key, const QString& label, const QString& placeholder, const char* role) {

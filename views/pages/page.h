@@ -23,7 +23,7 @@ public:
     /// Returns state() with the runs that are actually shown, which may be defaults.
     ViewState view() const;
     void open(ViewState view);
-    /// A staged page has lent its cards to a lesson, and keeps refreshing them although it is hidden.
+    /// A staged page has lent its cards to a lesson or a presentation, and keeps refreshing them although it is hidden.
     void setStaged(bool staged) { staged_ = staged; }
 
     /// Returns the runs that this page can show, which the side bar lists.
@@ -32,6 +32,9 @@ public:
     /// Handles a click on a run in the side bar. By default it opens viewOfRun().
     virtual void pickRun(const std::string& id);
 
+    /// Shows these runs in place of the chosen ones, or the first of them if the page shows one run.
+    void showOnly(const std::vector<std::string>& ids);
+    virtual bool showsSeveralRuns() const { return false; }
     /// Returns a warning to show above the page if one of its runs did not finish.
     virtual std::string caveat() const;
 
@@ -51,6 +54,7 @@ protected:
     void showEvent(QShowEvent* event) override;
 
     Session& session() const { return session_; }
+    bool isOnShow() const { return isVisible() || staged_; }
     Inquiry inquiry() const { return {session_.cache(), shownRuns(), view_.text, view_.choices}; }
     void edit(const std::function<void(ViewState&)>& change);
     /// Shows the run if it is not shown, and otherwise hides it unless it is the only one.
@@ -72,6 +76,8 @@ protected:
 
     // These functions make controls that edit the view's state and are updated when it changes.
     Chips* chipsFor(const std::string& key, const QString& label, std::vector<Option> options);
+    /// Makes a chip that is on or off.
+    QPushButton* toggleFor(const std::string& key, const QString& label, const QString& help);
     QLineEdit* fieldFor(const std::string& key, const QString& label, const QString& placeholder,
                         const char* role = "");
     /// Makes the field for the view's text, which takes effect once typing has paused for `pause` milliseconds.
@@ -86,6 +92,7 @@ private:
     QString question_;
     std::vector<std::pair<std::string, Chips*>> chips_;
     std::vector<std::pair<std::string, QLineEdit*>> fields_;
+    std::vector<std::pair<std::string, QPushButton*>> toggles_;
     QLineEdit* textField_ = nullptr;
     QTimer typingPause_;
     bool staged_ = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/eval/word_query.h"
+#include "core/store/run_groups.h"
 #include "views/pages/inquiry.h"
 #include "views/widgets/card.h"
 
@@ -14,6 +15,14 @@ struct Attempt {
     std::string failure;
     std::optional<UnknownWord> unknown;  ///< Set if the failure was an out-of-vocabulary word.
 };
+
+/// Returns a short title for each run: its name, or what tells it from the others of its sweep.
+template <typename Query>
+Words titlesOf(const std::vector<Attempt<Query>>& attempts) {
+    Words names;
+    for (const Attempt<Query>& attempt : attempts) names.push_back(attempt.run.name);
+    return whatDiffers(names);
+}
 
 /// A card that shows the answer to a query. It asks again only when the request's key changes, and its commands are
 /// those of the requests that were answered, so the two cannot drift apart.

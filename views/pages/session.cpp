@@ -3,15 +3,19 @@
 #include <QMetaObject>
 #include <QPointer>
 
+#include "core/models/catalogue.h"
 #include "core/runs/seeds.h"
 #include "core/store/starters.h"
 #include "core/store/verification.h"
+#include "views/pages/page.h"
+#include "views/widgets/form_words.h"
 #include "views/widgets/task.h"
 
 namespace lexiscope {
 
 Session::Session(const Path& folder)
-    : cache_(std::make_shared<ModelCache>(Workspace(folder).folder())), queue_(cache_->workspace()) {
+    : cache_(std::make_shared<ModelCache>(Workspace(folder).folder())), trainers_(cache_->workspace()) {
+    for (const Family& family : allFamilies()) nameSettings(family.declaration);
     Workspace workspace(folder);
     contents_ = read(workspace);
     thread_.setMaxThreadCount(1);
@@ -24,7 +28,7 @@ Session::Session(const Path& folder)
         }
     });
     poll_.start(300);
-    connect(&queue_, &TrainerQueue::ended, this, [this](const std::string& id, const std::string& problem) {
+    connect(&trainers_, &TrainerQueue::ended, this, [this](const std::string& id, const std::string& problem) {
         change([id, problem](Workspace& opened) {
             const Status status = problem.empty() ? Status::Finished : findRun(opened, id).status;
             // A run that was left in the queue would be started again and again.
@@ -40,7 +44,11 @@ const Run* Session::run(const std::string& id) const {
 }
 
 Session::Contents Session::read(Workspace& workspace) {
-    return {listRunsAndStarters(workspace), listCorpora(workspace), listViews(workspace), listStoredLessons(workspace)};
+    Contents contents{listRunsAndStarters(workspace), listCorpora(workspace),  listViews(workspace),
+                      listStoredLessons(workspace),   RunFlags::of(workspace), listAnswers(workspace)};
+    contents.queue = Queue(workspace, contents.runs);
+    contents.queue.describe(contents.runs);
+    return contents;
 }
 
 void Session::change(std::function<void(Workspace&)> work, QObject* receiver, std::function<void()> then) {
@@ -103,11 +111,33 @@ void Session::applyDisplayStyles(std::vector<Run>& runs) const {
 
 void Session::adopt(Contents contents) {
     applyDisplayStyles(contents.runs);
-    if (contents != contents_) {
-        contents_ = std::move(contents);
-        Q_EMIT changed();
-    }
-    if (!isChanging()) queue_.advance(runs());
+    const bool differs = contents.compared() != contents_.compared();
+    contents_ = std::move(contents);
+    if (differs) Q_EMIT changed();
+    if (!isChanging()) trainers_.advance(queue());
+    navigateIfReady();
+}
+
+void Session::navigateWhenReady(const ViewState& view, const std::string& run, QObject* receiver,
+                                std::function<void()> then) {
+    stopWaiting();
+    awaited_ = {view, run, receiver, std::move(then)};
+    navigateIfReady();
+}
+
+void Session::stopWaiting() {
+    if (const auto dropped = std::exchange(awaited_, std::nullopt); dropped && dropped->receiver) dropped->then();
+}
+
+void Session::navigateIfReady() {
+    if (!awaited_) return;
+    const Run* awaited = run(awaited_->run);
+    const bool hasResults = awaited != nullptr && !awaited->weights.empty() && awaited->summary.epoch > 0;
+    if (awaited != nullptr && awaited->isActive() && !hasResults) return;
+    const bool failed = awaited != nullptr && awaited->status == Status::Failed;
+    const ViewState view = failed ? ViewState{"train", {awaited->id}} : awaited_->view;
+    stopWaiting();
+    if (hasResults || failed) Q_EMIT navigate(view);
 }
 
 }  // namespace lexiscope

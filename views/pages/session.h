@@ -1,12 +1,16 @@
 #pragma once
 
+#include <QPointer>
 #include <QThreadPool>
 #include <QTimer>
 
 #include "core/lessons/preparation.h"
 #include "core/runs/model_cache.h"
+#include "core/store/answers.h"
 #include "core/store/corpora.h"
 #include "core/store/lessons.h"
+#include "core/store/queue.h"
+#include "core/store/run_groups.h"
 #include "core/store/views.h"
 #include "views/pages/trainer_queue.h"
 
@@ -23,7 +27,10 @@ public:
 
     const Path& folder() const { return cache_->workspace(); }
     const std::shared_ptr<ModelCache>& cache() const { return cache_; }
-    TrainerQueue& queue() { return queue_; }
+    TrainerQueue& trainers() { return trainers_; }
+    const Queue& queue() const { return contents_.queue; }
+    const RunFlags& flags() const { return contents_.flags; }
+    const std::vector<WrittenAnswers>& answers() const { return contents_.answers; }
 
     /// Returns the workspace's runs, newest first, then the starter models, and then their companions.
     const std::vector<Run>& runs() const { return contents_.runs; }
@@ -47,6 +54,13 @@ public:
     /// Gives the runs distinct colours. If two clash, the later one takes a free colour and keeps it on every page
     /// until the window closes.
     void distinguish(std::vector<Run>& runs);
+    /// Navigates to the view once the run has something to show, or to Train if it fails, and calls `then` unless
+    /// `receiver` is gone. A later call replaces this one.
+    void navigateWhenReady(const ViewState& view, const std::string& run, QObject* receiver,
+                           std::function<void()> then);
+    /// Drops the view of navigateWhenReady(), because the user has gone elsewhere.
+    void stopWaiting();
+
     bool isChanging() const { return changesUnderWay_ > 0; }
 
 Q_SIGNALS:
@@ -64,17 +78,31 @@ private:
         std::vector<StoredCorpus> corpora;
         std::vector<SavedView> views;
         std::vector<StoredLesson> lessons;
-        bool operator==(const Contents&) const = default;
+        RunFlags flags;
+        std::vector<WrittenAnswers> answers;
+        Queue queue;
+
+        /// The queue shows in the runs, so it needs no comparing.
+        auto compared() const { return std::tie(runs, corpora, views, lessons, flags, answers); }
+    };
+
+    struct AwaitedView {
+        ViewState view;
+        std::string run;
+        QPointer<QObject> receiver;
+        std::function<void()> then;
     };
     static Contents read(Workspace& workspace);
     void adopt(Contents contents);
+    void navigateIfReady();
     void applyDisplayStyles(std::vector<Run>& runs) const;
 
     std::shared_ptr<ModelCache> cache_;
     Contents contents_;
     std::map<std::string, std::pair<std::string, int>> lessonStyles_;  ///< Names and colours from showAs(), by run id.
     std::map<std::string, int> borrowedColours_;                       ///< Colours from distinguish(), by run id.
-    TrainerQueue queue_;
+    std::optional<AwaitedView> awaited_;
+    TrainerQueue trainers_;
     QTimer poll_;
     int changesUnderWay_ = 0;
     QThreadPool thread_;  ///< Declared last, so that its work ends before the other members are destroyed.

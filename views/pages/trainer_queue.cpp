@@ -11,36 +11,43 @@
 namespace lexiscope {
 
 TrainerQueue::~TrainerQueue() {
-    // Deleting a QProcess kills its child, so the object is deliberately leaked.
-    if (process_ != nullptr) process_->disconnect();
+    // Deleting a QProcess kills its child, so the objects are deliberately leaked.
+    for (const auto& [id, process] : processes_) process->disconnect();
 }
 
-void TrainerQueue::advance(const std::vector<Run>& runs) {
-    const Run* next = nextInQueue(runs);
-    if (paused_ || process_ != nullptr || next == nullptr ||
-        std::ranges::count(runs, Status::Running, &Run::status) > 0)
-        return;
-    runId_ = next->id;
-    process_ = new QProcess;
-    process_->setStandardOutputFile(QProcess::nullDevice());
+std::vector<std::string> TrainerQueue::currentRuns() const {
+    std::vector<std::string> ids;
+    ids.reserve(processes_.size());
+    for (const auto& [id, process] : processes_) ids.push_back(id);
+    return ids;
+}
+
+void TrainerQueue::advance(const Queue& queue) {
+    if (!enabled_) return;
+    for (const std::string& id : queue.due(currentRuns())) start(id);
+}
+
+void TrainerQueue::start(const std::string& id) {
+    QProcess* process = processes_[id] = new QProcess;
+    process->setStandardOutputFile(QProcess::nullDevice());
     // The trainer may outlive the window, so it writes to a file and not to a pipe.
-    QDir().mkpath(qString(logFile().parent_path().string()));
-    process_->setStandardErrorFile(QFile(logFile()).open(QIODevice::WriteOnly) ? qString(logFile().string())
-                                                                               : QProcess::nullDevice());
-    connect(process_, &QProcess::finished, this, &TrainerQueue::onEnd);
-    connect(process_, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
-        if (error == QProcess::FailedToStart) onEnd();
+    QDir().mkpath(qString(logFile(id).parent_path().string()));
+    process->setStandardErrorFile(QFile(logFile(id)).open(QIODevice::WriteOnly) ? qString(logFile(id).string())
+                                                                                : QProcess::nullDevice());
+    connect(process, &QProcess::finished, this, [this, id] { onEnd(id); });
+    connect(process, &QProcess::errorOccurred, this, [this, id](QProcess::ProcessError error) {
+        if (error == QProcess::FailedToStart) onEnd(id);
     });
-    process_->start(QCoreApplication::applicationDirPath() + "/lexiscope-cli",
-                    {"resume", qString(runId_), "--if-queued", "--workspace", qString(workspace_.string())});
+    process->start(QCoreApplication::applicationDirPath() + "/lexiscope-cli",
+                   {"resume", qString(id), "--if-queued", "--workspace", qString(workspace_.string())});
 }
 
-void TrainerQueue::onEnd() {
-    QProcess* process = std::exchange(process_, nullptr);
+void TrainerQueue::onEnd(const std::string& id) {
+    QProcess* process = processes_.extract(id).mapped();
     process->deleteLater();
     const bool orderly =
         process->error() == QProcess::UnknownError && (process->exitCode() == 0 || process->exitCode() == 130);
-    QFile log(logFile());
+    QFile log(logFile(id));
     QStringList lines = log.open(QIODevice::ReadOnly) && log.seek(std::max<qint64>(0, log.size() - 4096))
                             ? QString(log.readAll()).split('\n', Qt::SkipEmptyParts)
                             : QStringList();
@@ -51,13 +58,13 @@ void TrainerQueue::onEnd() {
         lines.isEmpty()
             ? ""
             : " Its last output was: " + lines.mid(std::max<qsizetype>(0, lines.size() - 3)).join(' ').toStdString();
-    Q_EMIT ended(runId_, orderly ? ""
-                         : process->error() == QProcess::FailedToStart
-                             ? fmt::format("The trainer, {}, could not start. Check the installation, then resume.",
-                                           process->program().toStdString())
-                             : fmt::format("The trainer ended with {} {}.{}",
-                                           process->exitStatus() == QProcess::CrashExit ? "signal" : "exit status",
-                                           process->exitCode(), lastOutput));
+    Q_EMIT ended(id, orderly ? ""
+                     : process->error() == QProcess::FailedToStart
+                         ? fmt::format("The trainer, {}, could not start. Check the installation, then resume.",
+                                       process->program().toStdString())
+                         : fmt::format("The trainer ended with {} {}.{}",
+                                       process->exitStatus() == QProcess::CrashExit ? "signal" : "exit status",
+                                       process->exitCode(), lastOutput));
 }
 
 }  // namespace lexiscope

@@ -1,27 +1,30 @@
 #pragma once
 
+#include <QObject>
 #include <QProcess>
 
-#include "core/store/runs.h"
+#include "core/store/queue.h"
 
 namespace lexiscope {
 
-/// Starts queued runs one at a time, each in a child process, so that a crash in training spares the window.
+/// Starts the queue's runs when they are due, each in a child process, so that a crash in training spares the window.
 class TrainerQueue : public QObject {
     Q_OBJECT
 
 public:
     explicit TrainerQueue(Path workspace) : workspace_(std::move(workspace)) {}
-    /// Leaves a running trainer to go on without the window.
+    /// Leaves the running trainers to go on without the window.
     ~TrainerQueue() override;
 
-    /// Starts the next run, unless paused or something is already training.
-    void advance(const std::vector<Run>& runs);
-    void setPaused(bool paused) { paused_ = paused; }
-
-    /// Returns the id of the run that this window is training, or an empty string.
-    std::string currentRun() const { return process_ ? runId_ : std::string(); }
-    qint64 processId() const { return process_ ? process_->processId() : 0; }
+    void advance(const Queue& queue);
+    /// Nothing starts until this is called, as in a window that only takes a screenshot.
+    void setEnabled(bool enabled) { enabled_ = enabled; }
+    /// Returns the ids of the runs that this window is training.
+    std::vector<std::string> currentRuns() const;
+    /// Returns 0 unless this window is training the run.
+    qint64 processId(const std::string& run) const {
+        return processes_.contains(run) ? processes_.at(run)->processId() : 0;
+    }
 
 Q_SIGNALS:
     /// `problem` is empty unless the trainer crashed or could not start. It includes the end of the trainer's standard
@@ -29,13 +32,13 @@ Q_SIGNALS:
     void ended(const std::string& runId, const std::string& problem);
 
 private:
-    void onEnd();
-    Path logFile() const { return workspace_ / "cache" / ("trainer-" + runId_ + ".log"); }
+    void start(const std::string& id);
+    void onEnd(const std::string& id);
+    Path logFile(const std::string& id) const { return workspace_ / "cache" / ("trainer-" + id + ".log"); }
 
     Path workspace_;
-    bool paused_ = true;
-    std::string runId_;
-    QProcess* process_ = nullptr;
+    bool enabled_ = false;
+    std::map<std::string, QProcess*> processes_;  ///< By the run's id.
 };
 
 }  // namespace lexiscope

@@ -63,7 +63,8 @@ void BarColumns::paintFigure(QPainter& painter, QSize size) {
         painter.setPen(Qt::NoPen);
         painter.setBrush(look.runColour(column.colour));
         painter.drawEllipse(QPointF(first.left() + look.dp(5), title.center().y()), look.dp(5), look.dp(5));
-        drawLine(painter, title, column.title, look.font(13, QFont::DemiBold), look.text);
+        drawLine(painter, title, column.title, look.font(13, QFont::DemiBold), look.text, Qt::AlignLeft,
+                 Qt::ElideMiddle);
         drawLine(painter, title.translated(0, look.dp(17)), column.subtitle, look.font(11), look.muted);
         for (int y = 0; y < rowsShown(x); ++y) paintBar(painter, {x, y}, fullScale);
 
@@ -81,7 +82,8 @@ void BarColumns::paintBar(QPainter& painter, QPoint cell, double fullScale) cons
     const Theme& look = theme();
     const BarColumn::Bar& bar = columns_[cell.x()].bars[cell.y()];
     const QRectF row = boxOf(cell);
-    const QRectF track = row.adjusted(0, 0, -look.dp(42), 0);
+    const QRectF track =
+        row.adjusted(0, 0, -look.textWidth(values_ == Values::Cosines ? "−0.00" : "0.000", 12) - look.dp(8), 0);
     painter.setPen(Qt::NoPen);
     painter.setBrush(look.window);
     painter.drawRoundedRect(track, 4, 4);

@@ -1,6 +1,14 @@
 #include "views/plots/curve_plot.h"
 
 #include <qcustomplot.h>
+#include <QCoreApplication>
+#include <QMap>
+#include <QMouseEvent>
+#include <QSharedPointer>
+#include <algorithm>
+#include <array>
+#include <numbers>
+#include <utility>
 
 #include "core/base/strings.h"
 #include "views/plots/label_placer.h"
@@ -14,8 +22,7 @@ using Style = CurveData::Style;
 /// Writes tick labels without exponents. A short logarithmic axis also gets ticks between the powers of ten.
 class ReadableTicker : public QCPAxisTicker {
 public:
-    /// A vertical (`vertical`) axis can have more ticks, since labels need less room stacked than side by side.
-    ReadableTicker(bool logarithmic, bool vertical) : logarithmic_(logarithmic), vertical_(vertical) {}
+    ReadableTicker(bool logarithmic, bool roomy) : logarithmic_(logarithmic), roomy_(roomy) {}
 
 protected:
     QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override {
@@ -28,8 +35,8 @@ protected:
         if (decades < 0.7) return QCPAxisTicker::createTickVector(step, range);
         QVector<double> ticks;
         for (int power = qFloor(std::log10(range.lower)); power <= std::log10(range.upper);
-             power += 1 + qFloor(decades / 8)) {
-            for (const int multiple : decades < (vertical_ ? 2.5 : 2.1) ? QList{1, 2, 5} : QList{1})
+             power += 1 + qFloor(decades / (roomy_ ? 7 : 3.5))) {
+            for (const int multiple : decades < (roomy_ ? 2.5 : 1.3) ? QList{1, 2, 5} : QList{1})
                 ticks << multiple * std::pow(10, power);
         }
         return ticks;
@@ -37,7 +44,7 @@ protected:
 
 private:
     bool logarithmic_;
-    bool vertical_;
+    bool roomy_;
 };
 
 constexpr qsizetype curveSegments = 400;
@@ -77,10 +84,37 @@ QFont endLabelFont() {
     return theme().font(12, QFont::DemiBold);
 }
 
+/// Colour alone tells this many lines apart.
+constexpr ptrdiff_t mostPlainLines = 7;
+
+void paintMarker(QPainter& painter, QPointF at, int marker, const QColor& colour) {
+    // Circles, triangles, diamonds and pentagons, each filled and hollow.
+    constexpr std::array corners{16, 3, 4, 5};
+    const int count = corners.at(marker % corners.size());
+    QPolygonF shape;
+    for (int i = 0; i < count; ++i) {
+        const double angle = 2 * std::numbers::pi * i / count;
+        shape << at + theme().scale * (count < 5 ? 5 : 4) * QPointF(std::sin(angle), -std::cos(angle));
+    }
+    painter.setPen(QPen(colour, 1.4 * theme().scale));
+    painter.setBrush(marker / corners.size() % 2 == 0 ? colour : theme().surface);
+    painter.drawPolygon(shape);
+}
+
 }  // namespace
+
+CurvePlot::CurvePlot() {
+    plot().installEventFilter(this);
+}
 
 void CurvePlot::setData(CurveData curves) {
     curves_ = std::move(curves);
+    hovered_.reset();
+    markers_.clear();
+    const auto labelled =
+        std::ranges::count_if(curves_.series, [](const CurveData::Series& each) { return !each.label.isEmpty(); });
+    for (int next = 0; const CurveData::Series& each : curves_.series)
+        markers_.push_back(labelled > mostPlainLines && !each.label.isEmpty() ? next++ : -1);
     for (CurveData::Series& series : curves_.series) {
         series.points.removeIf(
             [this](QPointF point) { return !std::isfinite(point.y()) || (curves_.logY && point.y() <= 0); });
@@ -116,8 +150,22 @@ void CurvePlot::restyle() {
         labelWidth = std::max(labelWidth, QFontMetrics(endLabelFont()).horizontalAdvance(series.label));
     }
     scaleAxes();
-    canvas.axisRect()->setMinimumMargins(
-        {0, look.dp(curves_.title.isEmpty() ? 8 : 38), look.dp(22) + std::min(labelWidth, look.dp(230)), 0});
+    canvas.axisRect()->setMinimumMargins({0, look.dp(curves_.title.isEmpty() ? 8 : 38),
+                                          look.dp(34) + std::min(labelWidth, std::max(look.dp(120), width() * 2 / 5)),
+                                          0});
+}
+
+void CurvePlot::resizeEvent(QResizeEvent* /*event*/) {
+    restyle();
+}
+
+bool CurvePlot::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() == QEvent::MouseButtonDblClick) return QCoreApplication::sendEvent(parentWidget(), event);
+    if (event->type() != QEvent::MouseMove && event->type() != QEvent::Leave) return false;
+    const auto near =
+        event->type() == QEvent::Leave ? std::nullopt : seriesNear(static_cast<QMouseEvent*>(event)->position());
+    if (std::exchange(hovered_, near) != near) replotSoon();
+    return false;
 }
 
 void CurvePlot::scaleAxes() {
@@ -126,8 +174,10 @@ void CurvePlot::scaleAxes() {
     for (QCPAxis* axis : {&x, &y}) {
         const bool logarithmic = axis == &x ? curves_.logX : curves_.logY;
         axis->setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
-        axis->setTicker(QSharedPointer<ReadableTicker>::create(logarithmic, axis == &y));
-        axis->ticker()->setTickCount(axis == &x ? 5 : 4);
+        axis->setTicker(QSharedPointer<ReadableTicker>::create(
+            logarithmic, axis == &y ? height() > theme().dp(220) : width() > theme().dp(560)));
+        axis->ticker()->setTickCount(
+            std::clamp(axis == &x ? width() / theme().dp(130) : height() / theme().dp(70), 2, 5));
         axis->setRange(logarithmic ? QCPRange(1, 2) : QCPRange(0, 1));
         axis->rescale();
     }
@@ -173,41 +223,95 @@ QPointF CurvePlot::pixelOf(QPointF point) const {
     return {plot().xAxis->coordToPixel(point.x()), plot().yAxis->coordToPixel(point.y())};
 }
 
-void CurvePlot::paintEndLabels(QPainter& painter) const {
+QPolygonF CurvePlot::lineOf(size_t series) const {
+    QPolygonF line;
+    for (const QCPGraphData& point : *plot().graph(static_cast<int>(2 * curves_.bands.size() + series))->data())
+        line << pixelOf({point.key, point.value});
+    return line;
+}
+
+std::vector<CurvePlot::EndLabel> CurvePlot::endLabels() const {
     // Labels form a column right of the plot, spread out where lines end close together. A series without points goes
     // on top.
     const QRect frame = plot().axisRect()->rect();
-    std::vector<std::pair<double, const CurveData::Series*>> labels;
-    for (const CurveData::Series& series : curves_.series) {
+    std::vector<EndLabel> labels;
+    for (size_t i = 0; const CurveData::Series& series : curves_.series) {
         if (!series.label.isEmpty())
-            labels.emplace_back(series.points.empty() ? frame.top() : pixelOf(series.points.back()).y(), &series);
+            labels.push_back({series.points.empty() ? frame.top() : pixelOf(series.points.back()).y(), i});
+        ++i;
     }
-    std::ranges::sort(labels);
-    const double pitch = theme().dp(15);
-    labels.resize(std::min(labels.size(), static_cast<size_t>(frame.height() / pitch) + 1));
-    for (size_t i = 1; i < labels.size(); ++i) labels[i].first = std::max(labels[i].first, labels[i - 1].first + pitch);
-    for (size_t i = labels.size(); i-- > 0;) {
-        labels[i].first =
-            std::min(labels[i].first, i + 1 < labels.size() ? labels[i + 1].first - pitch : frame.bottom());
+    std::ranges::stable_sort(labels, {}, &EndLabel::height);
+    const double pitch = theme().lineHeight(12);
+    const double top = frame.top() + (curves_.title.isEmpty() ? pitch / 4 : 0);
+    const double bottom = plot().viewport().height() - pitch;
+    const double least = labels.size() * pitch > frame.height() ? bottom : frame.bottom();
+    while (labels.size() > 1 && static_cast<double>(labels.size() - 1) * pitch > least - top)
+        labels.erase(labels.begin() + std::ssize(labels) / 2);
+    for (size_t i = 0; i < labels.size(); ++i)
+        labels[i].height = std::max(labels[i].height, i > 0 ? labels[i - 1].height + pitch : top);
+    for (size_t i = labels.size(); i-- > 0;)
+        labels[i].height = std::min(labels[i].height, i + 1 < labels.size() ? labels[i + 1].height - pitch : least);
+    return labels;
+}
+
+std::optional<size_t> CurvePlot::seriesNear(QPointF pixel) const {
+    std::optional<size_t> found;
+    double best = theme().dp(8);
+    const std::vector<EndLabel> labels = endLabels();
+    for (const auto [height, series] : labels.size() > 2 ? labels : std::vector<EndLabel>()) {
+        const double distance =
+            pixel.x() > plot().axisRect()->right()
+                ? std::abs(pixel.y() - height)
+                : plot().graph(static_cast<int>(2 * curves_.bands.size() + series))->selectTest(pixel, false);
+        if (distance < 0 || distance >= best) continue;
+        best = distance;
+        found = series;
     }
-    for (const auto& [height, series] : labels) {
-        const double left = frame.right() + theme().dp(10);
-        drawLine(painter, {left, height - pitch / 2, plot().viewport().width() - left, pitch}, series->label,
-                 endLabelFont(), series->colour, Qt::AlignLeft, Qt::ElideMiddle);
+    return found;
+}
+
+void CurvePlot::paintEndLabels(QPainter& painter) const {
+    const Theme& look = theme();
+    const QRect frame = plot().axisRect()->rect();
+    for (const auto [height, index] : endLabels()) {
+        const CurveData::Series& series = curves_.series[index];
+        const QPolygonF line = lineOf(index);
+        const QColor colour = hovered_ && hovered_ != index ? look.faint : series.colour;
+        const QPointF start(frame.right() + look.dp(20), height);
+        // A thin line leads from a curve's end to a label that has had to move.
+        painter.setPen(QPen(faded(colour, 150), 1));
+        if (!line.empty() && (std::abs(line.back().y() - height) > 4 || markers_[index] >= 0))
+            painter.drawPolyline(
+                QPolygonF({QPointF(frame.right() + 2, line.back().y()), start - QPointF(look.dp(3), 0)}));
+        if (markers_[index] >= 0) {
+            paintMarker(painter, start, markers_[index], colour);
+            for (qsizetype part = 0; part < 4 && !line.empty(); ++part)
+                paintMarker(painter, line[(line.size() - 1) * (4 - part) / 4], markers_[index], colour);
+        }
+        const double left = start.x() + look.dp(markers_[index] >= 0 ? 9 : 0);
+        drawLine(painter, {left, height - 10, plot().viewport().width() - left, 20}, series.label, endLabelFont(),
+                 colour, Qt::AlignLeft, Qt::ElideMiddle);
     }
 }
 
-void CurvePlot::paintOverlay(QPainter& painter, bool /*exporting*/) {
+void CurvePlot::paintOverlay(QPainter& painter, bool exporting) {
     const Theme& look = theme();
+    if (exporting) hovered_.reset();
+    if (hovered_) {
+        painter.fillRect(plot().axisRect()->rect(), faded(look.surface, 185));
+        painter.setPen(QPen(curves_.series[*hovered_].colour, 3 * look.scale));
+        painter.drawPolyline(lineOf(*hovered_));
+    }
     drawLine(painter, QRectF(0, 0, plot().viewport().width(), look.dp(18)), curves_.title, look.font(12), look.text);
     paintEndLabels(painter);
-    LabelPlacer placer(QRectF(plot().viewport()).adjusted(plot().axisRect()->left(), 0, 0, 0));
+    LabelPlacer placer(
+        QRectF(plot().axisRect()->rect()).adjusted(0, curves_.title.isEmpty() ? 0 : -look.dp(18), look.dp(18), 0));
     for (const CurveData::Note& note : curves_.notes) {
         painter.setPen(Qt::NoPen);
         painter.setBrush(look.text);
         painter.drawEllipse(pixelOf(note.at), look.dp(3), look.dp(3));
         const QSizeF size = QFontMetricsF(look.font(12)).size(Qt::TextSingleLine, note.text);
-        if (const auto box = placer.place(pixelOf(note.at) - QPointF(0, look.dp(12)), size, look.dp(7)))
+        if (const auto box = placer.place(pixelOf(note.at) - QPointF(0, look.dp(12)), size, look.dp(7), 2))
             drawLine(painter, *box, note.text, look.font(12), look.text);
     }
 }

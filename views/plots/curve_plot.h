@@ -1,5 +1,8 @@
 #pragma once
 
+#include <QResizeEvent>
+#include <map>
+#include <optional>
 #include <vector>
 
 #include "views/plots/plot.h"
@@ -44,21 +47,39 @@ struct CurveData {
     std::vector<Note> notes;
 };
 
-/// A line plot that labels each series at its end, in place of a legend.
+/// A line plot that labels each series at its end, in place of a legend. Where there are too many to tell apart by
+/// colour, each also gets a marker of its own. The line under the pointer, or whose label is, stands out.
 class CurvePlot : public Plot {
 public:
+    CurvePlot();
+
     void setData(CurveData curves);
 
 protected:
     void restyle() override;
     void paintOverlay(QPainter& painter, bool exporting) override;
 
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    struct EndLabel {
+        double height;
+        size_t series;
+    };
+
     void scaleAxes();
+    /// Returns a series' points in pixels. A level line spans the plot.
+    QPolygonF lineOf(size_t series) const;
+    /// Returns the labels that have room, from the top down. If some must go, they are those in the middle.
+    std::vector<EndLabel> endLabels() const;
+    std::optional<size_t> seriesNear(QPointF pixel) const;
     QPointF pixelOf(QPointF point) const;
     void paintEndLabels(QPainter& painter) const;
 
     CurveData curves_;
+    std::vector<int> markers_;  ///< For each series, an index into the markers' shapes, or -1 for none.
+    std::optional<size_t> hovered_;
 };
 
 }  // namespace lexiscope

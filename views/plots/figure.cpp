@@ -3,7 +3,7 @@
 #include <QBuffer>
 #include <QKeyEvent>
 #include <QPainter>
-#include <QPdfWriter>
+#include <QRegularExpression>
 #include <QSvgGenerator>
 
 #include "core/base/error.h"
@@ -61,37 +61,12 @@ QByteArray Plate::svg() const {
     return buffer.data();
 }
 
-void exportFigure(Figure& figure, const QString& title, const QString& caption, const Path& path) {
-    const QString suffix = qString(path.extension().string()).toLower();
-    if (suffix == ".csv")
-        return writeFile(path, "\xEF\xBB\xBF" + figure.table().toCsv());  // the BOM tells Excel that it is UTF-8
-
-    if (suffix == ".tex") return writeFile(path, figure.table().toLatex());
-
-    const Plate plate(figure, figure.exportSize(), title, caption);
-    if (suffix == ".svg") return writeFile(path, plate.svg().toStdString());
-    const auto paintOn = [&](QPaintDevice* device) {
-        QPainter painter(device);
-        plate.paint(painter);
-    };
-    QBuffer buffer;
-    buffer.open(QIODevice::WriteOnly);
-    if (suffix == ".pdf") {
-        QPdfWriter pdf(&buffer);
-        pdf.setResolution(96);
-        pdf.setPageSize(QPageSize(QSizeF(plate.size) * 72 / 96, QPageSize::Point, {}, QPageSize::ExactMatch));
-        pdf.setPageMargins({});
-        pdf.setTitle(title);
-        paintOn(&pdf);
-    } else if (suffix == ".png") {
-        QImage image(2 * plate.size, QImage::Format_RGB32);
-        image.setDevicePixelRatio(2);
-        paintOn(&image);
-        image.save(&buffer, "PNG");
-    } else {
-        throw Error("{} must end in .svg, .pdf, .png, .csv or .tex.", path.string());
-    }
-    writeFile(path, buffer.data().toStdString());
+void playAtOwnSize(QPainter& painter, QPicture& picture) {
+    painter.save();
+    painter.scale(1.0 * picture.logicalDpiX() / painter.device()->logicalDpiX(),
+                  1.0 * picture.logicalDpiY() / painter.device()->logicalDpiY());
+    picture.play(&painter);
+    painter.restore();
 }
 
 void drawLine(QPainter& painter, const QRectF& box, const QString& text, const QFont& font, const QColor& colour,
@@ -118,7 +93,12 @@ QString probabilityText(double probability) {
 }
 
 QString visibleToken(std::string_view token) {
-    QString text = qString(token);
+    static const QRegularExpression byteToken("<0x([0-9A-F]{2})>");
+    QString text = replaceMatches(qString(token), byteToken, [](const QRegularExpressionMatch& match) {
+        const int byte = match.captured(1).toInt(nullptr, 16);
+        return byte < 0x7F ? QString(QChar(byte)) : "‹byte " + match.captured(1) + "›";
+    });
+    text.replace('\n', u'↵').replace('\t', u'⇥');
     const bool blank = text.trimmed().isEmpty();
     for (QChar& character : text) {
         if (character < u' ') character = QChar(0x2400 + character.unicode());  // Unicode's pictures of control codes

@@ -2,6 +2,8 @@
 
 #include <QWidget>
 
+#include <QPainter>
+#include <QPicture>
 #include <functional>
 
 #include "core/base/files.h"
@@ -33,18 +35,20 @@ private:
     QSize minimum_;
 };
 
-/// A figure under its title and caption, ready for any device.
+/// A figure under its title and caption, for a hand-out.
 struct Plate {
     Plate(Figure& figure, QSize inner, const QString& title, const QString& caption);
+    /// `painting` draws within `whole`, on any device.
+    Plate(QSize whole, std::function<void(QPainter&)> painting) : size(whole), paint(std::move(painting)) {}
+
     QByteArray svg() const;
 
     QSize size;
     std::function<void(QPainter&)> paint;
 };
 
-/// Writes the figure under a title and a caption, as the file's suffix says: svg, pdf or png, or csv or tex for its
-/// data.
-void exportFigure(Figure& figure, const QString& title, const QString& caption, const Path& path);
+/// Plays a recorded drawing without the scaling by which QPicture would allow for the device's resolution.
+void playAtOwnSize(QPainter& painter, QPicture& picture);
 
 /// Draws one line of plain text, shortened with an ellipsis if it does not fit the box.
 void drawLine(QPainter& painter, const QRectF& box, const QString& text, const QFont& font, const QColor& colour,
@@ -58,7 +62,7 @@ int plusMinusStep(const QKeyEvent& event);
 /// Formats a probability with three decimals, or in scientific notation below 0.001.
 QString probabilityText(double probability);
 
-/// Returns the token with control characters made visible, and spaces too if it is all white space.
+/// Returns the token with control characters and byte tokens made readable, and spaces too if it is all white space.
 QString visibleToken(std::string_view token);
 
 }  // namespace lexiscope

@@ -4,6 +4,7 @@
 #include <QPainter>
 #include <QToolTip>
 
+#include <QRegularExpression>
 #include <cmath>
 #include <map>
 
@@ -17,6 +18,12 @@ double widestLabel(const QStringList& labels, double most) {
     double widest = 0;
     for (const QString& label : labels) widest = std::max(widest, metrics.horizontalAdvance(label));
     return std::min(widest + 2, most);
+}
+
+constexpr int longestSlantedLabel = 110;
+
+QColor maskColour() {
+    return theme().dark ? 0x0e0f13 : 0xcfd2d8;
 }
 
 }  // namespace
@@ -36,12 +43,14 @@ QImage HeatData::image() const {
     while (colours.size() < steps)
         colours << theme().heat((low + (high - low) * static_cast<double>(colours.size()) / (steps - 1)) / high).rgb();
     QImage result(columnCount(), static_cast<int>(rows.size()), QImage::Format_Indexed8);
-    result.setColorTable(colours);
+    result.setColorTable(colours + QList{maskColour().rgb()});
     for (int y = 0; y < result.height(); ++y) {
         uchar* line = result.scanLine(y);
         for (int x = 0; x < result.width(); ++x)
-            line[x] =
-                static_cast<uchar>(std::lround((steps - 1) * std::clamp((at({x, y}) - low) / (high - low), 0.0, 1.0)));
+            line[x] = std::isnan(at({x, y}))
+                          ? steps
+                          : static_cast<uchar>(
+                                std::lround((steps - 1) * std::clamp((at({x, y}) - low) / (high - low), 0.0, 1.0)));
     }
     return result.convertToFormat(QImage::Format_RGB32);
 }
@@ -51,7 +60,7 @@ HeatData HeatData::shrunk(QSize most) const {
     const QSize size = full.boundedTo(most.expandedTo({1, 1}));
     HeatData result{QStringList(size.height()),
                     {},
-                    std::vector<float>(static_cast<size_t>(size.width()) * size.height()),
+                    std::vector<float>(static_cast<size_t>(size.width()) * size.height(), NAN),
                     low,
                     high};
     std::vector<int> columnOf(full.width());
@@ -60,7 +69,9 @@ HeatData HeatData::shrunk(QSize most) const {
         float* cells = result.values.data() + static_cast<ptrdiff_t>(y * size.height() / full.height()) * size.width();
         const float* own = values.data() + static_cast<ptrdiff_t>(y) * full.width();
         for (int x = 0; x < full.width(); ++x)
-            cells[columnOf[x]] = std::abs(own[x]) > std::abs(cells[columnOf[x]]) ? own[x] : cells[columnOf[x]];
+            cells[columnOf[x]] = std::isnan(cells[columnOf[x]]) || std::abs(own[x]) > std::abs(cells[columnOf[x]])
+                                     ? own[x]
+                                     : cells[columnOf[x]];
     }
     return result;
 }
@@ -91,22 +102,73 @@ void HeatMap::setData(HeatData data, std::optional<QPoint> current) {
     update();
 }
 
+QString HeatMap::numberAt(QPoint cell) const {
+    const float value = data_.at(cell);
+    QString text = value == 0 ? "0" : QString::number(value, 'f', *data_.decimals).replace('-', u'−');
+    if (!shortNumbers_ || *data_.decimals == 0) return text;
+    if (std::abs(value) < 1 && text.contains("0.")) return text.replace("0.", ".");
+    return QString::number(value, 'f', std::max(0, *data_.decimals - 1))
+        .replace('-', u'−')
+        .replace(QRegularExpression(R"(\.0+$)"), "");
+}
+
+void HeatMap::chooseNumbers() {
+    const Theme& look = theme();
+    numberSize_ = 0;
+    if (!data_.decimals || cell_.height() < look.textSize(10)) return;
+    for (const bool shortened : {false, true}) {
+        shortNumbers_ = shortened;
+        QString longest;
+        for (int y = 0; y < image_.height(); ++y) {
+            for (int x = 0; x < image_.width(); ++x) {
+                if (const QString text = std::isnan(data_.at({x, y})) ? QString() : numberAt({x, y});
+                    text.size() > longest.size())
+                    longest = text;
+            }
+            if (image_.width() * y > 2000) break;  // A large matrix of weights has numbers of one length.
+        }
+        longest.replace(QRegularExpression(R"(\d)"), "0");
+        for (const int size : {20, 16, 14, 12, 10}) {
+            const double room = size > 12 ? 0.7 : 1;
+            if (look.textSize(size) > room * cell_.height() || look.textWidth(longest, size) + 3 > room * cell_.width())
+                continue;
+            numberSize_ = size;
+            return;
+        }
+    }
+}
+
 void HeatMap::arrange(QSize size) {
     const Theme& look = theme();
-    const double left = widestLabel(data_.rows, size.width() / 4.0) + look.dp(8);
-    const double slanted = data_.columns.empty() ? 0 : 0.72 * widestLabel(data_.columns, look.dp(76)) + look.dp(12);
+    const double left = widestLabel(data_.rows, size.width() / 3.0) + look.dp(8);
+    const double heading = widestLabel(data_.columns, look.dp(longestSlantedLabel));
     QRectF room;
-    const auto divide = [&](double margin) {
-        room = {left, slanted + 2, size.width() - left - look.dp(margin), size.height() - slanted - 4};
-        cell_ = {room.width() / image_.width(), std::min<double>(room.height() / image_.height(), look.dp(46))};
-        if (data_.square) cell_.rwidth() = cell_.rheight() = std::min(cell_.width(), cell_.height());
+    const auto divide = [&](double right) {
+        const double top = data_.columns.empty() ? 2
+                           : slanted_            ? 0.72 * (heading + look.textSize(12)) + look.dp(3)
+                                                 : look.lineHeight(12) + look.dp(6);
+        room = {left, top, size.width() - left - right, size.height() - top - 3};
+        cell_ = {std::min<double>(room.width() / image_.width(), look.dp(150)),
+                 std::min<double>(room.height() / image_.height(), look.dp(56))};
+        // Square cells may be somewhat oblong, where that makes room for their numbers and labels.
+        const auto beside = [&](double other) { return std::max(other, std::min<double>(1.7 * other, look.dp(34))); };
+        if (data_.square) cell_ = cell_.boundedTo({beside(cell_.height()), beside(cell_.width())});
         cell_ *= zoom_;
     };
-    divide(data_.columns.empty() ? 2 : 22);
-    const QString longest = QString::number(data_.low < 0 ? data_.low : data_.high, 'f', data_.decimals.value_or(0));
-    numbered_ = data_.decimals && cell_.height() >= look.dp(12) &&
-                cell_.width() >= QFontMetricsF(look.font(10)).horizontalAdvance(longest) + 2;
-    if (!numbered_) divide(50);
+    slanted_ = false;
+    divide(2);
+    slanted_ = !data_.columns.empty() && heading + 2 > cell_.width();
+    // A slanted label reaches to the right of its column.
+    const double overhang =
+        slanted_
+            ? 0.72 * (zoom_ > 1
+                          ? heading
+                          : widestLabel(data_.columns.mid(std::max<qsizetype>(0, data_.columns.size() - 2)), heading)) +
+                  look.dp(2)
+            : 2;
+    divide(overhang);
+    chooseNumbers();
+    if (numberSize_ == 0) divide(std::max(overhang, look.dp(24) + look.textWidth("−0.00", 10)));
     const QSizeF whole(cell_.width() * image_.width(), cell_.height() * image_.height());
     frame_ = {room.topLeft(), whole.boundedTo(room.size())};
     frame_.translate((room.width() - frame_.width()) / 2, 0);
@@ -124,15 +186,23 @@ std::optional<QPoint> HeatMap::cellAt(QPointF point) const {
     return frame_.contains(point) && image_.rect().contains(cell) ? std::optional(cell) : std::nullopt;
 }
 
+QRect HeatMap::visibleCells() const {
+    const auto cellUnder = [this](QPointF offset) {
+        return QPoint(qFloor(offset.x() / cell_.width()), qFloor(offset.y() / cell_.height()));
+    };
+    return QRect(cellUnder(scroll_), cellUnder(scroll_ + QPointF(frame_.width(), frame_.height()))) & image_.rect();
+}
+
 void HeatMap::paintFigure(QPainter& painter, QSize size) {
     if (image_.isNull()) return;
     arrange(size);
+    if (frame_.isEmpty()) return;
     paintLabels(painter);
-    if (!numbered_) paintScale(painter);
+    if (numberSize_ == 0) paintScale(painter);
     painter.save();
     painter.setClipRect(frame_);
     paintCells(painter);
-    if (numbered_) paintNumbers(painter);
+    if (numberSize_ > 0) paintNumbers(painter);
     painter.setClipRect(frame_.adjusted(-2, -2, 2, 2));
     painter.setBrush(Qt::NoBrush);
     if (current_) {
@@ -150,31 +220,43 @@ void HeatMap::paintFigure(QPainter& painter, QSize size) {
 void HeatMap::paintCells(QPainter& painter) const {
     const QRectF whole = boxOf({}).united(boxOf(image_.rect().bottomRight()));
     painter.setRenderHint(QPainter::Antialiasing, false);
-    if (image_.width() * image_.height() > 20000) {
+    const QRect cells = visibleCells();
+    if (cells.width() * cells.height() > 20000) {
         const bool crowded = std::min(cell_.width(), cell_.height()) < 1;
         painter.drawImage(whole, crowded ? data_.shrunk(whole.size().toSize()).image() : image_);
         return;
     }
     // Cells are drawn as rectangles, because viewers of an exported figure would blur an image.
     const auto gap = [](double length) { return length > 9 ? -1 : 0; };
-    for (int y = 0; y < image_.height(); ++y) {
-        for (int x = 0; x < image_.width(); ++x)
-            painter.fillRect(boxOf({x, y}).adjusted(0, 0, gap(cell_.width()), gap(cell_.height())),
-                             image_.pixelColor(x, y));
+    QList<QLineF> hatching;
+    for (int y = cells.top(); y <= cells.bottom(); ++y) {
+        for (int x = cells.left(); x <= cells.right(); ++x) {
+            const QRectF box = boxOf({x, y}).adjusted(0, 0, gap(cell_.width()), gap(cell_.height()));
+            painter.fillRect(box, image_.pixelColor(x, y));
+            if (std::isnan(data_.at({x, y})) && cell_.height() > 9)
+                hatching << QLineF(box.bottomLeft(), box.topRight());
+        }
     }
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(theme().dark ? theme().border : theme().surface, 1));
+    painter.drawLines(hatching);
 }
 
 void HeatMap::paintNumbers(QPainter& painter) const {
     const Theme& look = theme();
-    const QFont font = look.font(cell_.width() > look.dp(44) && cell_.height() > look.dp(17) ? 12 : 10);
-    for (int y = 0; y < image_.height(); ++y) {
-        for (int x = 0; x < image_.width(); ++x) {
+    const QFont font = look.font(numberSize_);
+    const QRect cells = visibleCells();
+    for (int y = cells.top(); y <= cells.bottom(); ++y) {
+        for (int x = cells.left(); x <= cells.right(); ++x) {
             const QRectF box = boxOf({x, y}).adjusted(0, 0, -1, -1);
-            if (!frame_.intersects(box)) continue;
-            const QColor ink = qGray(image_.pixel(x, y)) < 135 ? Qt::white : Qt::black;
-            const float value = data_.at({x, y});
-            const QString text = value == 0 ? "0" : QString::number(value, 'f', *data_.decimals).replace('-', u'−');
-            drawLine(painter, box, text, font, value == 0 ? look.faint : ink, Qt::AlignHCenter, Qt::ElideNone);
+            if (std::isnan(data_.at({x, y})) || !frame_.adjusted(-2, -2, 2, 2).contains(box)) continue;
+            const QString text = numberAt({x, y});
+            const bool isZero = text.count('0') == text.count(QRegularExpression(R"(\d)"));
+            drawLine(painter, box, text, font,
+                     isZero                            ? look.muted
+                     : qGray(image_.pixel(x, y)) < 135 ? QColor(Qt::white)
+                                                       : QColor(Qt::black),
+                     Qt::AlignHCenter, Qt::ElideNone);
         }
     }
 }
@@ -186,11 +268,12 @@ void HeatMap::paintLabels(QPainter& painter) const {
         return (index - current) % static_cast<int>(std::ceil(needed / has)) == 0;
     };
     const QPoint current = current_.value_or(QPoint());
-    const int size = std::min(cell_.height(), data_.square ? cell_.width() : 99) < look.dp(14) ? 10 : 12;
+    const int size = std::min(cell_.height(), slanted_ ? cell_.width() / 1.4 : 99) < look.textSize(12) + 1 ? 10 : 12;
+    const double edge = std::max(0.0, (look.lineHeight(size) - 6) / 2);
     for (int y = 0; y < data_.rows.size(); ++y) {
         const double middle = boxOf({0, y}).center().y();
-        if (middle < frame_.top() || middle > frame_.bottom() ||
-            !shown(y, current.y(), look.dp(cell_.height() < look.dp(8) ? size + 5 : size - 1), cell_.height()))
+        if (middle < frame_.top() || middle > frame_.bottom() - (cell_.height() < 2 * edge ? edge : 0) ||
+            !shown(y, current.y(), look.textSize(size), cell_.height()))
             continue;
         const bool marked = current_ && outline_ != Outline::Column && y == current.y();
         drawLine(painter, {0, middle - 10, frame_.left() - look.dp(7), 20}, data_.rows[y],
@@ -199,14 +282,20 @@ void HeatMap::paintLabels(QPainter& painter) const {
     }
     for (int x = 0; x < data_.columns.size(); ++x) {
         const double middle = boxOf({x, 0}).center().x();
-        if (middle < frame_.left() || middle > frame_.right() ||
-            !shown(x, current.x(), look.dp(cell_.width() < look.dp(6) ? 3 * size : 1.3 * size), cell_.width()))
-            continue;
-        painter.save();
-        painter.translate(middle - 2, frame_.top() - look.dp(6));
-        painter.rotate(-45);
-        drawLine(painter, QRectF(0, -10, look.dp(76), 20), data_.columns[x], look.font(size), look.text);
-        painter.restore();
+        if (middle < frame_.left() || middle > frame_.right()) continue;
+        if (!slanted_) {
+            const QRectF box(boxOf({x, 0}).left(), frame_.top() - look.lineHeight(12) - look.dp(4), cell_.width(),
+                             look.lineHeight(12));
+            if (box.right() <= frame_.right() + 2)
+                drawLine(painter, box, data_.columns[x], look.font(size), look.text, Qt::AlignHCenter);
+        } else if (shown(x, current.x(), 1.42 * look.textSize(size), cell_.width())) {
+            painter.save();
+            painter.translate(middle - 2, frame_.top() - 0.5 * look.textSize(size));
+            painter.rotate(-45);
+            drawLine(painter, QRectF(0, -10, look.dp(longestSlantedLabel), 20), data_.columns[x], look.font(size),
+                     look.text);
+            painter.restore();
+        }
     }
 }
 
@@ -218,10 +307,18 @@ void HeatMap::paintScale(QPainter& painter) const {
     for (int i = 0; i <= 8; ++i)
         shades.setColorAt(i / 8.0, look.heat((data_.low + (data_.high - data_.low) * i / 8) / data_.high));
     painter.fillRect(bar, shades);
-    for (const auto& [value, top] : {std::pair{data_.high, bar.top()}, {data_.low, bar.bottom() - look.dp(10)}}) {
-        drawLine(painter, QRectF(bar.right() + look.dp(4), top, look.dp(28), look.dp(10)),
-                 QString::number(value, 'g', 2).replace('-', u'−'), look.font(10), look.muted);
+    if (bar.height() < 2 * look.textSize(10)) return;
+    for (const auto& [value, top] : {std::pair{data_.high, bar.top()}, {data_.low, bar.bottom() - look.textSize(10)}}) {
+        drawLine(
+            painter, QRectF(bar.right() + look.dp(4), top, look.textWidth("−0.00", 10), look.textSize(10)),
+            QString::number(value, 'f', std::abs(value) >= 10 || value == std::round(value) ? 0 : 2).replace('-', u'−'),
+            look.font(10), look.muted, Qt::AlignLeft, Qt::ElideNone);
     }
+}
+
+void HeatMap::zoomBy(double factor) {
+    zoomAt(current_ && frame_.contains(boxOf(*current_).center()) ? boxOf(*current_).center() : frame_.center(),
+           factor);
 }
 
 void HeatMap::zoomAt(QPointF point, double factor) {
@@ -239,20 +336,32 @@ bool HeatMap::event(QEvent* event) {
     const auto cell = cellAt(help->pos());
     const QString text =
         cell ? QString("%1 · %2 · %3")
-                   .arg(data_.rows[cell->y()], data_.columns.value(cell->x()), QString::number(data_.at(*cell), 'f', 3))
+                   .arg(data_.rows[cell->y()], data_.columns.value(cell->x()),
+                        std::isnan(data_.at(*cell)) ? "no value" : QString::number(data_.at(*cell), 'f', 3))
              : QString();
     QToolTip::showText(help->globalPos(), cell ? "<p style='white-space:pre'>" + text.toHtmlEscaped() + "</p>" : text,
                        this);
     return true;
 }
 
+void HeatMap::mousePressEvent(QMouseEvent* event) {
+    pressedAt_ = event->position();
+    scrollWhenPressed_ = scroll_;
+    event->setAccepted(event->type() != QEvent::MouseButtonDblClick);  // The card answers a double click.
+}
+
+void HeatMap::mouseMoveEvent(QMouseEvent* event) {
+    scroll_ = scrollWhenPressed_ + pressedAt_ - event->position();
+    update();
+}
+
 void HeatMap::mouseReleaseEvent(QMouseEvent* event) {
+    if (zoom_ > 1 && (event->position() - pressedAt_).manhattanLength() > 4) return;
     if (const auto cell = cellAt(event->position())) Q_EMIT picked(cell->y(), cell->x());
 }
 
 void HeatMap::keyPressEvent(QKeyEvent* event) {
-    if (const int zoom = plusMinusStep(*event); zoom != 0)
-        return zoomAt(current_ ? boxOf(*current_).center() : frame_.center(), zoom < 0 ? 1 / 1.5 : 1.5);
+    if (const int zoom = plusMinusStep(*event); zoom != 0) return zoomBy(zoom < 0 ? 1 / 1.5 : 1.5);
     const QPoint step = arrowStep(*event);
     const QPoint next = current_.value_or(QPoint()) + step;
     if (step.isNull() || !image_.rect().contains(next)) return PaintedFigure::keyPressEvent(event);

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <QMouseEvent>
 #include <optional>
 
 #include "views/plots/figure.h"
 
 namespace lexiscope {
 
-/// A matrix in row-major order, with labels and the ends of its colour scale.
+/// A matrix in row-major order, with labels and the ends of its colour scale. A cell that has no value, such as a
+/// masked one, holds NaN and is drawn grey and hatched.
 struct HeatData {
     QStringList rows;
     QStringList columns;  ///< May be empty if the columns have no names.
@@ -27,7 +29,7 @@ struct HeatData {
     HeatData shrunk(QSize most) const;
 };
 
-/// Cells can be picked by a click or the arrow keys. Ctrl and the wheel, or + and −, zoom; the wheel scrolls.
+/// Cells can be picked by a click or the arrow keys. Ctrl and the wheel, or + and −, zoom; the wheel and a drag pan.
 class HeatMap : public PaintedFigure {
     Q_OBJECT
 
@@ -38,6 +40,10 @@ public:
     explicit HeatMap(Outline outline = Outline::None);
     void setData(HeatData data, std::optional<QPoint> current = std::nullopt);
     const HeatData& data() const { return data_; }
+    /// Zooms in on the current cell, or out from it if `factor` is below 1.
+    void zoomBy(double factor);
+    /// Returns a cell's rectangle, as last drawn.
+    QRectF boxOf(QPoint cell) const;
     void paintFigure(QPainter& painter, QSize size) override;
     QSize minimumSizeHint() const override { return {160, 90}; }
 
@@ -46,13 +52,18 @@ Q_SIGNALS:
 
 protected:
     bool event(QEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
 
 private:
     void arrange(QSize size);
-    QRectF boxOf(QPoint cell) const;
+    void chooseNumbers();
+    QString numberAt(QPoint cell) const;
+    /// Returns the cells that lie at least partly in the frame.
+    QRect visibleCells() const;
     std::optional<QPoint> cellAt(QPointF point) const;
     void zoomAt(QPointF point, double factor);
     void paintCells(QPainter& painter) const;
@@ -68,7 +79,12 @@ private:
     QPointF scroll_;
     QRectF frame_;  ///< The visible area of the cells, as last drawn.
     QSizeF cell_;
-    bool numbered_ = false;  ///< Numbers fit in the cells, and take the place of the scale.
+    int numberSize_ =
+        0;  ///< The type in which numbers fit in the cells, where they take the place of the scale; else 0.
+    bool shortNumbers_ = false;  ///< The numbers fit only without their leading zero.
+    bool slanted_ = true;        ///< The columns' labels do not fit side by side.
+    QPointF pressedAt_;
+    QPointF scrollWhenPressed_;
 };
 
 }  // namespace lexiscope

@@ -59,7 +59,7 @@ void LinkFigure::paintLists(QPainter& painter, QSize size) {
     const Theme& look = theme();
     const int longest = static_cast<int>(std::max(data_.rows.size(), data_.columns.size()));
     const double pitch =
-        std::clamp<double>(1.0 * size.height() / longest, look.dp(longest > 40 ? 15 : 11), look.dp(36));
+        std::clamp<double>(1.0 * size.height() / longest, look.lineHeight(longest > 40 ? 12 : 10), look.dp(44));
     const int shown = std::min(longest, static_cast<int>(size.height() / pitch + 0.01));
     if (std::exchange(revealing_, false) && (current_ < first_ || current_ >= first_ + shown))
         first_ = current_ - shown / 2;
@@ -85,7 +85,7 @@ void LinkFigure::paintLists(QPainter& painter, QSize size) {
     paintLinks(current_, layout_ == Layout::Lines ? look.mark : look.heat(0.8), look.dp(5));
     painter.restore();
 
-    const int font = pitch < look.dp(14) ? 10 : 12;
+    const int font = pitch < look.lineHeight(12) ? 10 : 12;
     for (int index = first_; index < first_ + shown; ++index) {
         const bool marked = index == current_;
         drawLine(painter, {left - labels, level(index) - 10, labels - look.dp(7), 20}, data_.rows.value(index),
@@ -131,7 +131,7 @@ void LinkFigure::paintGraph(QPainter& painter, QSize size) {
 
         const QFont font = look.font(12, node == current_ ? QFont::DemiBold : QFont::Normal);
         const QSizeF text(std::min(labels - look.dp(12), QFontMetricsF(font).horizontalAdvance(data_.rows[node])),
-                          look.dp(14));
+                          look.lineHeight(12));
         const QPointF out = direction(node);
         QRectF box({}, text);
         box.moveCenter(anchors_[node] + (radius + 4) * out +

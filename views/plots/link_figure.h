@@ -31,7 +31,9 @@ protected:
     void wheelEvent(QWheelEvent* event) override;
 
 private:
-    double strength(int row, int column) const { return std::min(1.0, data_.at({column, row}) / data_.high); }
+    double strength(int row, int column) const {
+        return std::min(1.0, std::fmax(0.0F, data_.at({column, row})) / data_.high);
+    }
     void paintLists(QPainter& painter, QSize size);
     void paintGraph(QPainter& painter, QSize size);
 

@@ -21,8 +21,11 @@ void PairedBars::paintFigure(QPainter& painter, QSize size) {
     double fullScale = 1e-300;
     for (const Pair& pair : pairs_) fullScale = std::max({fullScale, pair.before, pair.after});
     const double pitch = std::min<double>(size.height() / std::max<double>(1, pairs_.size()), look.dp(32));
-    const double left = look.dp(74);
-    const double room = size.width() - left - look.dp(92);
+    double left = 0;
+    for (const Pair& pair : pairs_)
+        left = std::max(left, look.textWidth(visibleToken(pair.token), 13, QFont::DemiBold) + look.dp(10));
+    left = std::min(left, size.width() / 3.0);
+    const double room = size.width() - left - look.textWidth("0.000 → 0.000 ", 11);
     for (double top = 0; const Pair& pair : pairs_) {
         const QRectF row(0, std::exchange(top, top + pitch), size.width(), pitch);
         drawLine(painter, {0, row.top(), left - 6, pitch}, visibleToken(pair.token),

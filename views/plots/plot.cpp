@@ -63,16 +63,14 @@ void Plot::changeEvent(QEvent* event) {
 }
 
 void Plot::paintFigure(QPainter& painter, QSize size) {
+    if (size.isEmpty()) return;
     // QCustomPlot needs a painter of its own kind, so its drawing is recorded and played back.
     QPicture picture;
     QCPPainter recorder(&picture);
     recorder.setMode(QCPPainter::pmVectorized);
     plot_->toPainter(&recorder, size.width(), size.height());
     recorder.end();
-    // QPicture scales itself by the ratio of the resolutions, which would push it off the page, so undo that.
-    painter.scale(1.0 * picture.logicalDpiX() / painter.device()->logicalDpiX(),
-                  1.0 * picture.logicalDpiY() / painter.device()->logicalDpiY());
-    picture.play(&painter);
+    playAtOwnSize(painter, picture);
     replotSoon();
 }
 

@@ -1,6 +1,8 @@
 #include "views/plots/scatter_plot.h"
 
 #include <qcustomplot.h>
+#include <QCoreApplication>
+#include <utility>
 
 #include "core/base/strings.h"
 #include "views/plots/label_placer.h"
@@ -121,7 +123,9 @@ bool ScatterPlot::eventFilter(QObject* /*watched*/, QEvent* event) {
         case QEvent::Leave: hovered.reset(); break;
         case QEvent::MouseButtonPress: pressedAt_ = mouse->position(); break;
         case QEvent::MouseButtonDblClick:
-            atHome_ = true;
+            // The card answers a double click, unless there is a pan or a zoom to undo.
+            if (std::exchange(atHome_, true) && parentWidget() != nullptr)
+                QCoreApplication::sendEvent(parentWidget(), event);
             replotSoon();
             return true;
         case QEvent::MouseMove:
@@ -204,7 +208,7 @@ void ScatterPlot::paintLabels(QPainter& painter, const std::vector<size_t>& visi
         if (!box) return;
         const QPointF nearest(std::clamp(anchor.x(), box->left(), box->right()),
                               std::clamp(anchor.y(), box->top(), box->bottom()));
-        painter.setPen(QPen(look.faint, 1));
+        painter.setPen(QPen(look.muted, 1));
         if (QLineF(anchor, nearest).length() > 1.5 * gap) painter.drawLine(anchor, nearest);
         QColor veil = look.surface;
         veil.setAlpha(190);
@@ -219,8 +223,8 @@ void ScatterPlot::paintLabels(QPainter& painter, const std::vector<size_t>& visi
     }
     for (const ScatterData::Mark& mark : cloud_.marks) {
         label(pixelOf(mark.point), cloud_.label(mark.point),
-              mark.strong ? look.font(15, QFont::DemiBold) : look.font(13), look.text, look.dp(mark.strong ? 8 : 6), 5,
-              0.5);
+              mark.strong ? look.font(15, QFont::DemiBold) : look.font(13), look.text, look.dp(mark.strong ? 8 : 6),
+              cloud_.axes ? 3 : 7, 0.5);
     }
     if (cloud_.target)
         label(toPixels().map(cloud_.target->first), cloud_.target->second, look.font(13), look.muted, look.dp(9), 3,

@@ -38,27 +38,46 @@ void UsePanels::setUses(UseData uses) {
 void UsePanels::setSelection(std::set<int> selection, int current) {
     selection_ = std::move(selection);
     current_ = current;
-    setAccessibleDescription(current < std::ssize(uses_.items) ? uses_.items[current].text : QString());
+    setAccessibleDescription(current >= 0 && current < std::ssize(uses_.items) ? uses_.items[current].text : QString());
     update();
 }
 
 void UsePanels::paintPanel(QPainter& painter, size_t panel, const QRectF& box) {
     const Theme& look = theme();
-    const auto& [title, footer, points] = uses_.panels[panel];
+    const auto& [title, footer, points, remark] = uses_.panels[panel];
     painter.setPen(Qt::NoPen);
     painter.setBrush(look.window);
     painter.drawRoundedRect(box, 8, 8);
-    const QRectF inner = box.adjusted(look.dp(10), look.dp(4), -look.dp(10), -look.dp(3));
-    drawLine(painter, {inner.topLeft(), QSizeF(inner.width(), look.dp(20))}, title, look.font(12, QFont::DemiBold),
-             look.text);
-    drawLine(painter, {inner.left(), inner.bottom() - look.dp(18), inner.width(), 1.0 * look.dp(18)}, footer,
-             look.font(11), look.muted);
-    const QRectF area = inner.adjusted(look.dp(6), look.dp(28), -look.dp(6), -look.dp(24));
+    const QRectF inner = box.adjusted(look.dp(10), look.dp(6), -look.dp(10), -look.dp(6));
+    const auto write = [&](const QString& text, const QFont& font, const QColor& colour, const QRectF& room,
+                           int alignment) {
+        QRectF used;
+        painter.setFont(font);
+        painter.setPen(colour);
+        painter.drawText(room, alignment | Qt::TextWordWrap, text, &used);
+        return used.height();
+    };
+    write(title, look.font(12, QFont::DemiBold), look.text, inner, Qt::AlignTop);
+    write(footer, look.font(11), look.muted, inner, Qt::AlignBottom);
+    // Every panel leaves room for the longest title and footer, so that their scales agree.
+    double above = 0;
+    double below = 0;
+    for (const UseData::Panel& each : uses_.panels) {
+        above = std::max(
+            above,
+            QFontMetricsF(look.font(12, QFont::DemiBold)).boundingRect(inner, Qt::TextWordWrap, each.title).height());
+        below =
+            std::max(below, QFontMetricsF(look.font(11)).boundingRect(inner, Qt::TextWordWrap, each.footer).height());
+    }
+    const QRectF area = inner.adjusted(look.dp(8), above + look.dp(12), -look.dp(8), -below - look.dp(12));
+    write(remark, look.font(13), look.text, area.adjusted(0, area.height() / 2 + look.dp(16), 0, look.dp(12)),
+          Qt::AlignHCenter);
+    std::vector<QRectF> lettered;
     const QRectF bounds = boundsOf(points);
     // All panels share one scale, so that a layer whose embeddings are close together shows a tight cluster.
     QSizeF extent(1e-9, 1e-9);
     for (const UseData::Panel& each : uses_.panels) extent = extent.expandedTo(boundsOf(each.points).size());
-    const double scale = std::min(area.width() / extent.width(), area.height() / extent.height());
+    const double scale = std::max(0.0, std::min(area.width() / extent.width(), area.height() / extent.height()));
     std::vector<QPointF>& pixels = pixels_.emplace_back();
     for (const QPointF point : points)
         pixels.push_back(area.center() +
@@ -68,12 +87,23 @@ void UsePanels::paintPanel(QPainter& painter, size_t panel, const QRectF& box) {
         for (int index = 0; index < std::ssize(pixels); ++index) {
             const UseData::Item& item = uses_.items[index];
             const bool ringed = selection_.contains(index) || index == current_ || index == hovered_;
-            if (pass != (ringed || item.marked ? 2 : item.group < 0 ? 0 : 1)) continue;
-            const double radius = look.scale * (pass == 0 ? 3.2 : 4.4);
+            const bool marked = !item.letter.isEmpty();
+            if (pass != (marked || ringed ? 2 : item.group < 0 ? 0 : 1)) continue;
+            const double radius = marked ? 0.7 * look.textSize(12) : look.scale * (pass == 0 ? 3.2 : 4.8);
             painter.setPen(ringed ? QPen(look.text, index == current_ ? 2 : 1.2) : QPen(look.window, 0.8));
-            painter.setBrush(item.marked && item.group < 0 ? look.accent : groupColour(item.group));
+            painter.setBrush(marked && item.group < 0 ? look.text : groupColour(item.group));
             const QRectF dot(pixels[index] - QPointF(radius, radius), QSizeF(2 * radius, 2 * radius));
-            item.marked ? painter.drawRect(dot) : painter.drawEllipse(dot);
+            if (!marked) {
+                painter.drawEllipse(dot);
+                continue;
+            }
+            // A letter that would cover another is set beside it.
+            QRectF tile = dot;
+            while (std::ranges::any_of(lettered, [&](const QRectF& other) { return other.intersects(tile); }))
+                tile.translate((dot.center().x() > area.center().x() + 1 ? -1 : 1) * (2 * radius + 1), 0);
+            painter.drawRoundedRect(lettered.emplace_back(tile), 3, 3);
+            drawLine(painter, tile, item.letter, look.font(12, QFont::DemiBold), look.surface, Qt::AlignHCenter,
+                     Qt::ElideNone);
         }
     }
 }
@@ -84,18 +114,20 @@ void UsePanels::paintLegend(QPainter& painter, const QRectF& box) const {
         return drawLine(painter, box, uses_.items[*hovered_].text, look.font(12), look.text, Qt::AlignLeft,
                         Qt::ElideMiddle);
     const bool others =
-        uses_.groups.size() > colouredGroups || std::ranges::count(uses_.items, -1, &UseData::Item::group) > 0;
+        uses_.groups.size() > colouredGroups || std::ranges::any_of(uses_.items, [](const UseData::Item& item) {
+            return item.group < 0 && item.letter.isEmpty();
+        });
     QStringList names = uses_.groups.first(std::min<qsizetype>(colouredGroups, uses_.groups.size()));
     const qsizetype coloured = names.size();
     if (others) names << (uses_.groups.size() > colouredGroups ? "other or none" : "no label");
-    const QFont font = look.font(11);
+    const QFont font = look.font(13);
     double left = box.left();
-    for (int i = 0; i < names.size() && left + look.dp(50) < box.right(); ++i) {
+    for (int i = 0; i < names.size() && left + look.dp(13) + look.textWidth(names[i], 13) < box.right(); ++i) {
         painter.setPen(Qt::NoPen);
         painter.setBrush(groupColour(i < coloured ? i : -1));
         painter.drawEllipse(QPointF(left + look.dp(5), box.center().y()), look.dp(4), look.dp(4));
         left += look.dp(13);
-        drawLine(painter, {left, box.top(), box.right() - left, box.height()}, names[i], font, look.muted);
+        drawLine(painter, {left, box.top(), box.right() - left, box.height()}, names[i], font, look.text);
         left += QFontMetricsF(font).horizontalAdvance(names[i]) + look.dp(10);
     }
 }
@@ -104,7 +136,7 @@ void UsePanels::paintFigure(QPainter& painter, QSize size) {
     const Theme& look = theme();
     pixels_.clear();
     const double gap = look.dp(8);
-    const double legend = look.dp(22);
+    const double legend = look.dp(24);
     const double pitch = (size.width() + gap) / static_cast<double>(std::max<size_t>(1, uses_.panels.size()));
     for (size_t panel = 0; panel < uses_.panels.size(); ++panel)
         paintPanel(painter, panel, {static_cast<double>(panel) * pitch, 0, pitch - gap, size.height() - legend});
@@ -129,6 +161,7 @@ std::optional<int> UsePanels::itemAt(QPointF point) const {
 
 void UsePanels::mousePressEvent(QMouseEvent* event) {
     band_ = {event->position(), QSizeF(0, 0)};
+    event->setAccepted(event->type() != QEvent::MouseButtonDblClick);  // The card answers a double click.
 }
 
 void UsePanels::mouseMoveEvent(QMouseEvent* event) {

@@ -12,12 +12,13 @@ struct UseData {
         QString title;
         QString footer;
         std::vector<QPointF> points;  ///< One for each item.
+        QString remark;               ///< Written under the points, if they are all one.
     };
 
     struct Item {
         QString text;
-        int group;  ///< An index into `groups`, or -1 for none.
-        bool marked = false;
+        int group;       ///< An index into `groups`, or -1 for none.
+        QString letter;  ///< Written on the item, which stands out from those that have none.
     };
 
     std::vector<Panel> panels;

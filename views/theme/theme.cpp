@@ -7,6 +7,7 @@
 #include <QRegularExpression>
 #include <QSvgRenderer>
 
+#include <QFontMetricsF>
 #include <array>
 #include <cmath>
 
@@ -30,20 +31,19 @@ Theme& currentTheme() {
     return current;
 }
 
-QByteArray resource(const QString& path) {
-    QFile file(path);
-    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-}
-
 QString styleSheetFor(const Theme& look) {
     const QHash<QString, QColor> colours{
         {"window", look.window}, {"surface", look.surface}, {"border", look.border}, {"text", look.text},
         {"muted", look.muted},   {"faint", look.faint},     {"accent", look.accent}, {"onAccent", look.onAccent},
         {"soft", look.soft},     {"warning", look.warning}, {"danger", look.danger}, {"good", look.good}};
-    return replaceMatches(resource(":/theme.qss"), QRegularExpression(R"(@(\w+)|(\d+)dp)"), [&](const auto& match) {
-        return match.hasCaptured(1) ? colours.value(match.captured(1)).name()
-                                    : QString("%1px").arg(look.dp(match.captured(2).toInt()));
-    });
+    return replaceMatches(resource(":/theme.qss"), QRegularExpression(R"(@(\w+)|(font-size: )?(\d+)dp)"),
+                          [&](const auto& match) {
+                              if (match.hasCaptured(1)) return colours.value(match.captured(1)).name();
+                              const int length = match.captured(3).toInt();
+                              return QString("%1%2px")
+                                  .arg(match.captured(2))
+                                  .arg(match.hasCaptured(2) ? look.textSize(length) : look.dp(length));
+                          });
 }
 
 }  // namespace
@@ -93,9 +93,18 @@ QColor Theme::layerColour(size_t layer, size_t layers) const {
 
 QFont Theme::font(int size, QFont::Weight weight) const {
     QFont result = QApplication::font();
-    result.setPixelSize(dp(size));
+    result.setPixelSize(textSize(size));
     result.setWeight(weight);
     return result;
+}
+
+double Theme::textWidth(const QString& line, int size, QFont::Weight weight) const {
+    return QFontMetricsF(font(size, weight)).horizontalAdvance(line);
+}
+
+QByteArray resource(const QString& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
 const Theme& theme() {
@@ -126,7 +135,11 @@ void applyTheme(bool dark, double scale) {
 }
 
 QIcon themedIcon(const QString& name) {
-    QIcon icon;
+    // Every card asks for the same few icons.
+    static std::map<std::pair<QString, bool>, QIcon> icons;
+    QIcon& icon = icons[{name, theme().dark}];
+    if (!icon.isNull()) return icon;
+    if (icons.size() == 1) qAddPostRoutine([] { icons.clear(); });
     for (const QIcon::State state : {QIcon::Off, QIcon::On}) {
         const QColor colour = state == QIcon::On ? theme().accent : theme().muted;
         QPixmap pixmap(72, 72);

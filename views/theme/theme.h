@@ -8,6 +8,10 @@ namespace lexiscope {
 
 /// The colours and sizes of everything on screen. resources/theme.qss applies them to Qt's own widgets.
 struct Theme {
+    /// While presenting, no text is smaller than `leastPresentedSize`, which is 18 pixels at `leastPresentedScale`.
+    static constexpr int leastPresentedSize = 14;
+    static constexpr double leastPresentedScale = 1.3;
+
     bool dark = false;
     double scale = 1;
     QColor window, surface, border, text, muted, faint, accent, onAccent, soft, warning, danger, mark, good;
@@ -21,12 +25,22 @@ struct Theme {
     /// Returns grey for layer 0 (the embeddings), and deeper blues for higher layers.
     QColor layerColour(size_t layer, size_t layers) const;
 
+    bool presenting() const { return scale > 1; }
+    /// Returns the height in pixels of type of a nominal size.
+    int textSize(int size) const { return dp(presenting() ? std::max(size, leastPresentedSize) : size); }
     QFont font(int size, QFont::Weight weight = QFont::Normal) const;
+    /// Returns the width in pixels of one line of text.
+    double textWidth(const QString& text, int size, QFont::Weight weight = QFont::Normal) const;
+    /// Returns the least distance in pixels between two lines of text.
+    double lineHeight(int size) const { return 1.2 * textSize(size); }
     /// Converts a length to pixels at the current scale, which grows when presenting.
     int dp(double length) const { return qRound(length * scale); }
 };
 
 const Theme& theme();
+
+/// Returns the bytes of one of the program's resources, such as ":/theme.qss".
+QByteArray resource(const QString& path);
 
 /// Restyles the whole application. Widgets that paint themselves get a StyleChange event.
 void applyTheme(bool dark, double scale = 1);

@@ -3,6 +3,7 @@
 #include <QAction>
 #include <QApplication>
 #include <QClipboard>
+#include <QCoreApplication>
 #include <QDialog>
 #include <QFileDialog>
 #include <QMenu>
@@ -12,7 +13,11 @@
 
 #include "core/base/strings.h"
 #include "core/download/hub.h"
+#include "views/theme/theme.h"
 #include "views/widgets/busy_bar.h"
+#include "views/widgets/export_dialog.h"
+#include "views/widgets/form_words.h"
+#include "views/widgets/glossary.h"
 
 namespace lexiscope {
 
@@ -20,10 +25,12 @@ Card::Card(const QString& title, Figure* figure, Task::Stale stale)
     : kind_(title), figure_(figure), task_(nullptr, stale) {
     setObjectName("card");
     setLayout(column_);
-    title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    column_->addLayout(makeColumn({makeRow({{title_, 1}, retry_, export_}), caption_}, 0, {0, 0, 0, 4}));
-    title_->setMinimumHeight(24);
-    title_->installEventFilter(this);
+    QPushButton* terms = makeIconButton("terms", "Explain the terms (F1)", [this] { explainTerms(); });
+    QPushButton* larger = makeIconButton("enlarge", "Fill the window (F11)", [this] { enlarge(); });
+    // The keys reach both, and Tab would take too long through every card's.
+    for (QPushButton* button : {terms, larger}) button->setFocusPolicy(Qt::NoFocus);
+    header_ = makeRow({{title_, 1}, retry_, terms, larger, export_}, 0);
+    column_->addLayout(makeColumn({header_, caption_}, 0, {0, 0, 0, 2}));
     auto* busy = new BusyBar(task_);
     column_->addWidget(busy);
     message_->setAlignment(Qt::AlignCenter);
@@ -34,19 +41,8 @@ Card::Card(const QString& title, Figure* figure, Task::Stale stale)
     export_->setHidden(figure_ == nullptr);
     setTitle(title);
 
-    auto* menu = new QMenu(this);
-    for (const auto& [suffix, description] : {std::pair{"svg", "SVG drawing"},
-                                              {"pdf", "PDF document"},
-                                              {"png", "PNG image"},
-                                              {"csv", "CSV data"},
-                                              {"tex", "LaTeX table"}}) {
-        menu->addAction(QString(description) + "…", this,
-                        [this, end = suffix, name = description] { askAndExport(end, name); });
-    }
-    QAction* copy = menu->addAction("Copy as command", this,
-                                    [this] { QApplication::clipboard()->setText(qString(join(commands(), "\n"))); });
-    connect(menu, &QMenu::aboutToShow, this, [this, copy] { copy->setVisible(!commands().empty()); });
-    export_->setMenu(menu);
+    export_->setMenu(makeExportMenu());
+    connect(&exporting_, &Task::failed, this, [this](const QString& message) { showText(message_, message, "error"); });
 
     const auto offerRetry = [this](const QString& message, const char* role) {
         replaceFigure(message, role);
@@ -62,6 +58,28 @@ Card::Card(const QString& title, Figure* figure, Task::Stale stale)
     });
     connect(&task_, &Task::failed, this, [offerRetry](const QString& message) { offerRetry(message, "error"); });
     connect(busy, &BusyBar::cancelled, this, [offerRetry] { offerRetry("Cancelled.", "muted"); });
+}
+
+QMenu* Card::makeExportMenu() {
+    auto* menu = new QMenu(this);
+    menu->addAction("Figure for a slide or a paper…", this, [this] {
+        if (ExportDialog(this, *figure_, accessibleName(), exportedCaption()).exec() == QDialog::Accepted)
+            reportExport("Saved");
+    });
+    menu->addAction("Copy image", this, [this] {
+        exporting_.start(
+            [drawing = RecordedFigure(*figure_, figureShapes.front())](const Progress&) { return drawing.image(); },
+            [this](const QImage& image) {
+                QApplication::clipboard()->setImage(image);
+                reportExport("Copied");
+            });
+    });
+    menu->addAction("CSV data…", this, [this] { askAndExportData("csv", "CSV data"); });
+    menu->addAction("LaTeX table…", this, [this] { askAndExportData("tex", "LaTeX table"); });
+    QAction* copy = menu->addAction("Copy as command", this,
+                                    [this] { QApplication::clipboard()->setText(qString(join(commands(), "\n"))); });
+    connect(menu, &QMenu::aboutToShow, this, [this, copy] { copy->setVisible(!commands().empty()); });
+    return menu;
 }
 
 void Card::retry() {
@@ -80,21 +98,44 @@ void Card::retry() {
 
 void Card::setTitle(const QString& title) {
     setAccessibleName(title);
-    fitTitle();
+    title_->setText(title);
     export_->setAccessibleName("Export " + title);
     if (figure_ != nullptr) figure_->setAccessibleName(title);
 }
 
-void Card::fitTitle() {
-    const int room = title_->isVisible() ? title_->width() : INT_MAX;
-    title_->setText(title_->fontMetrics().elidedText(accessibleName(), Qt::ElideRight, room));
-    title_->setToolTip(title_->text() == accessibleName() ? QString() : plainTip(accessibleName()));
+void Card::setNote(const QString& note, const char* role) {
+    showText(note_, inFormWords(note), role);
 }
 
-bool Card::eventFilter(QObject* /*watched*/, QEvent* event) {
-    if (event->type() == QEvent::Resize || event->type() == QEvent::Show || event->type() == QEvent::FontChange)
-        fitTitle();
-    return false;
+void Card::enlarge() {
+    // The card changes its parent, which must not happen while it is handling a click.
+    QCoreApplication::postEvent(window(), new EnlargeEvent(this));
+}
+
+void Card::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
+    enlarge();
+}
+
+void Card::explainTerms() {
+    QStringList texts;
+    for (const QWidget* child : findChildren<QWidget*>()) {
+        if (child->isVisible()) texts << readableText(*child);
+    }
+    if (showsFigure()) texts << qString(join(figure_->table().columns, ", ")).left(400);
+    std::vector<const GlossaryTerm*> terms = termsIn(texts.join('\n'));
+    terms.resize(std::min<size_t>(terms.size(), theme().presenting() ? 8 : 14));
+    auto* popup =
+        new QLabel(terms.empty() ? "This card uses no technical term." : explanationsOf(terms), this, Qt::Popup);
+    popup->setObjectName("popup");
+    popup->setAttribute(Qt::WA_DeleteOnClose);
+    popup->setWordWrap(true);
+    popup->setMargin(theme().dp(12));
+    popup->ensurePolished();
+    popup->resize(theme().dp(560), popup->heightForWidth(theme().dp(560)));
+    const QPoint wanted = mapTo(window(), title_->geometry().bottomLeft());
+    popup->move(window()->mapToGlobal(QPoint(std::min(wanted.x(), window()->width() - popup->width()),
+                                             std::max(0, std::min(wanted.y(), window()->height() - popup->height())))));
+    popup->show();
 }
 
 void Card::lead(std::vector<Card*> followers) {
@@ -126,7 +167,7 @@ void Card::showMessage(const QString& message, const char* role) {
 }
 
 void Card::replaceFigure(const QString& message, const char* role) {
-    showText(message_, message, role);
+    showText(message_, inFormWords(message), role);
     commands_.clear();
     note_->hide();
     export_->setEnabled(false);
@@ -137,18 +178,21 @@ void Card::replaceFigure(const QString& message, const char* role) {
     }
 }
 
-void Card::askAndExport(const QString& suffix, const QString& description) {
-    const QString stem =
-        accessibleName().toLower().replace(QRegularExpression(R"([^\p{L}\p{N}]+)"), " ").trimmed().replace(' ', '-');
-    QFileDialog dialog(this, "Export", stem + '.' + suffix, QString("%1 (*.%2)").arg(description, suffix));
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix(suffix);
-    if (dialog.exec() != QDialog::Accepted) return;
-    if (const auto failure = failureOf([&] { exportTo(dialog.selectedFiles().front().toStdString()); })) {
-        showText(message_, qString(*failure), "error");
-    } else {
-        message_->hide();
-    }
+void Card::askAndExportData(const QString& suffix, const QString& description) {
+    const std::optional<Path> path = askWhereToExport(this, accessibleName(), suffix, description);
+    if (!path) return;
+    exporting_.start(
+        [table = figure_->table(), file = *path](const Progress&) {
+            writeTableFile(table, file);
+            return true;
+        },
+        [this](bool) { reportExport("Saved"); });
+}
+
+void Card::reportExport(const QString& outcome) {
+    if (showsFigure()) message_->hide();
+    export_->setText(outcome);
+    QTimer::singleShot(2000, export_, [this] { export_->setText("Export"); });
 }
 
 Plate Card::plate() const {
@@ -160,11 +204,14 @@ Plate Card::plate() const {
     return {*figure_, {wanted.width(), height}, accessibleName(), lines.join('\n')};
 }
 
-void Card::exportTo(const Path& path) {
-    // The note holds the figure's caveats, so it is exported too.
-    QStringList lines{caption_->text(), note_->isHidden() ? "" : note_->text(), exportNote_};
+QString Card::exportedCaption() const {
+    QStringList lines{accessibleName(), caption_->text(), note_->isHidden() ? "" : note_->text(), exportNote_};
     lines.removeAll("");
-    exportFigure(*figure_, accessibleName(), lines.join('\n'), path);
+    return lines.join('\n');
+}
+
+void Card::exportTo(const Path& path, const FigureShape& shape) {
+    namesTableFile(path) ? writeTableFile(figure_->table(), path) : RecordedFigure(*figure_, shape).write(path);
 }
 
 }  // namespace lexiscope

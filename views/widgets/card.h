@@ -2,9 +2,14 @@
 
 #include <QEvent>
 #include <QFrame>
+#include <QMenu>
+#include <QMouseEvent>
+#include <QPointer>
 
 #include "core/base/json.h"
+#include "core/store/runs.h"
 #include "views/plots/figure.h"
+#include "views/plots/figure_export.h"
 #include "views/widgets/controls.h"
 #include "views/widgets/task.h"
 
@@ -13,6 +18,15 @@ namespace lexiscope {
 /// One answer on a page: a title, a line on what it shows, and a figure that loads in the background and exports.
 class Card : public QFrame {
 public:
+    /// Sent to the window when the user asks for the card to fill it.
+    struct EnlargeEvent : QEvent {
+        static constexpr auto eventType = static_cast<Type>(User + 1);
+
+        explicit EnlargeEvent(Card* wanted) : QEvent(eventType), card(wanted) {}
+
+        QPointer<Card> card;
+    };
+
     /// A card without a figure holds only what is added to it, and has no Export.
     explicit Card(const QString& title, Figure* figure = nullptr, Task::Stale stale = Task::Stale::Abandon);
 
@@ -21,9 +35,11 @@ public:
     void setTitle(const QString& title);
     void setCaption(const QString& caption) { showText(caption_, caption); }
     /// Sets the remark under the figure.
-    void setNote(const QString& note, const char* role = "caption") { showText(note_, note, role); }
-    /// Sets an addition to the caption that appears only in exported figures.
+    void setNote(const QString& note, const char* role = "caption");
+    /// Sets an addition to the caption that is exported but not shown.
     void setExportNote(const QString& note) { exportNote_ = note; }
+    /// Adds a control to the row of the title.
+    void addToHeader(QWidget* widget) { header_->insertWidget(1, widget); }
     void addAbove(QWidget* widget);
     void addBelow(QWidget* widget, int stretch = 0);
     /// Registers cards that show parts of this card's answer. They are blank while this card has no answer.
@@ -61,7 +77,16 @@ public:
     /// Shows text in place of the figure, and drops any answer still on its way.
     void showMessage(const QString& message, const char* role = "muted");
 
-    void exportTo(const Path& path);
+    /// Writes the figure alone, or its data, as the file's suffix says. It returns when the file is written.
+    void exportTo(const Path& path, const FigureShape& shape = figureShapes.front());
+    /// Returns the title, caption and caveats, as the text that goes with an exported figure.
+    QString exportedCaption() const;
+    /// Asks the window to fill itself with this card, or to go back.
+    void enlarge();
+    /// Opens a list that explains the technical terms on the card.
+    void explainTerms();
+    /// How wide the card is beside others on a lesson's stage. It is 2 unless set.
+    int breadth = 2;
     bool showsFigure() const { return figure_ != nullptr && !figure_->isHidden(); }
     /// Returns the message that replaces the figure, if any.
     QString message() const { return message_->isHidden() ? QString() : message_->text(); }
@@ -69,18 +94,21 @@ public:
     Plate plate() const;
 
 protected:
-    bool eventFilter(QObject* watched, QEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
 
 private:
-    void fitTitle();
+    QMenu* makeExportMenu();
     void retry();
     void replaceFigure(const QString& message, const char* role);
-    void askAndExport(const QString& suffix, const QString& description);
+    void askAndExportData(const QString& suffix, const QString& description);
+    /// Shows how an export went, in place of the button's name for a moment, or as an error.
+    void reportExport(const QString& outcome);
 
     QString kind_;
     Figure* figure_;
-    QVBoxLayout* column_ = makeColumn({}, 6, {18, 12, 18, 14});
-    QLabel* title_ = makeLabel({}, "heading");
+    QVBoxLayout* column_ = makeColumn({}, 6, {16, 10, 16, 12});
+    QHBoxLayout* header_ = nullptr;
+    QLabel* title_ = makeLabel({}, "heading", Wrap::Yes);
     QLabel* caption_ = makeLabel({}, "caption", Wrap::Yes);
     QLabel* message_ = makeLabel({}, "muted", Wrap::Yes);
     QLabel* note_ = makeLabel({}, "caption", Wrap::Yes);
@@ -91,6 +119,7 @@ private:
     std::vector<std::string> commands_;
     QString exportNote_;
     Task task_;
+    Task exporting_{nullptr, Task::Stale::Finish};
     Json inputs_;
     bool answered_ = false;
     std::string missing_;  ///< The download that the last failure called for.

@@ -5,8 +5,8 @@ namespace lexiscope {
 Chips::Chips(const QString& name, std::vector<Option> options, const std::function<void(const std::string&)>& onChosen)
     : options_(std::move(options)) {
     setAccessibleName(name);
-    setLayout(makeRow({}, 6));
-    setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    setLayout(makeFlow({}, 6));
+    setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Preferred);
     for (const Option& option : options_) {
         QPushButton* chip = makeButton(option.label, "chip", [onChosen, value = option.value] { onChosen(value); });
         chip->setCheckable(true);

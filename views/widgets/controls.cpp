@@ -1,12 +1,19 @@
 #include "views/widgets/controls.h"
 
+#include <QAbstractItemView>
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QPaintEvent>
 #include <QSizePolicy>
 #include <QStyle>
+#include <QStyleOptionComboBox>
+#include <QStylePainter>
 #include <QStyledItemDelegate>
 
 #include "core/base/strings.h"
+#include "views/theme/theme.h"
+#include "views/widgets/flow_layout.h"
+#include "views/widgets/form_words.h"
 
 namespace lexiscope {
 
@@ -27,6 +34,45 @@ Box* makeBox(std::initializer_list<LayoutPart> parts, int spacing, QMargins marg
     return box;
 }
 
+class IconButton : public QPushButton {
+public:
+    explicit IconButton(QString icon) : icon_(std::move(icon)) { restyle(); }
+
+protected:
+    void changeEvent(QEvent* event) override {
+        if (event->type() == QEvent::StyleChange) restyle();
+        QPushButton::changeEvent(event);
+    }
+
+private:
+    void restyle() {
+        setIcon(themedIcon(icon_));
+        setIconSize(QSize(1, 1) * theme().dp(16));
+    }
+
+    QString icon_;
+};
+
+/// Ends a choice that is too long with an ellipsis, where QComboBox would cut through a letter.
+class ElidingCombo : public QComboBox {
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QStylePainter painter(this);
+        QStyleOptionComboBox option;
+        initStyleOption(&option);
+        painter.drawComplexControl(QStyle::CC_ComboBox, option);
+        const int room =
+            style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this).width();
+        option.currentText = fontMetrics().elidedText(option.currentText, Qt::ElideMiddle, room);
+        painter.drawControl(QStyle::CE_ComboBoxLabel, option);
+    }
+
+    void showPopup() override {
+        view()->setMinimumWidth(std::min(window()->width(), view()->sizeHintForColumn(0) + theme().dp(16)));
+        QComboBox::showPopup();
+    }
+};
+
 }  // namespace
 
 QLabel* makeLabel(const QString& text, const char* role, Wrap wrap) {
@@ -40,7 +86,8 @@ QLabel* makeLabel(const QString& text, const char* role, Wrap wrap) {
 }
 
 void showText(QLabel* label, const QString& text, const char* role) {
-    label->setText(text);
+    const QString kind = role != nullptr ? role : label->property("role").toString();
+    label->setText(kind == "warning" || kind == "error" ? inFormWords(text) : text);
     label->setHidden(text.isEmpty());
     if (role == nullptr || label->property("role") == role) return;
     label->setProperty("role", role);
@@ -54,6 +101,17 @@ QPushButton* makeButton(const QString& text, const char* kind, std::function<voi
     button->setCursor(Qt::PointingHandCursor);
     button->setFocusPolicy(Qt::TabFocus);
     if (onClick) QObject::connect(button, &QPushButton::clicked, button, std::move(onClick));
+    return button;
+}
+
+QPushButton* makeIconButton(const QString& icon, const QString& name, std::function<void()> onClick) {
+    auto* button = new IconButton(icon);
+    button->setProperty("kind", "icon");
+    button->setAccessibleName(name);
+    button->setToolTip(name);
+    button->setCursor(Qt::PointingHandCursor);
+    button->setFocusPolicy(Qt::TabFocus);
+    QObject::connect(button, &QPushButton::clicked, button, std::move(onClick));
     return button;
 }
 
@@ -84,12 +142,12 @@ QSlider* makeSlider(const QString& name, int least, int most, std::function<void
 }
 
 QComboBox* makeCombo(const QString& name, std::function<void(const std::string&)> onChosen) {
-    auto* combo = new QComboBox;
+    auto* combo = new ElidingCombo;
     combo->setAccessibleName(name);
     combo->setItemDelegate(new QStyledItemDelegate(combo));
     combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     combo->setMinimumContentsLength(8);
-    combo->setMaxVisibleItems(30);  // every model, without scrolling
+    combo->setMaxVisibleItems(14);
     QObject::connect(combo, &QComboBox::activated, combo, [combo, onChosen = std::move(onChosen)] {
         onChosen(combo->currentData().toString().toStdString());
     });
@@ -112,12 +170,16 @@ QHBoxLayout* makeRow(std::initializer_list<LayoutPart> parts, int spacing) {
     return makeBox<QHBoxLayout>(parts, spacing, {});
 }
 
+QHBoxLayout* makeFlow(std::initializer_list<LayoutPart> parts, int spacing) {
+    return makeBox<FlowLayout>(parts, spacing, {});
+}
+
 QVBoxLayout* makeColumn(std::initializer_list<LayoutPart> parts, int spacing, QMargins margins) {
     return makeBox<QVBoxLayout>(parts, spacing, margins);
 }
 
-void layOutDialog(QDialog& dialog, std::initializer_list<LayoutPart> parts, const QString& verb,
-                  std::initializer_list<LayoutPart> beside, int spacing) {
+QPushButton* layOutDialog(QDialog& dialog, std::initializer_list<LayoutPart> parts, const QString& verb,
+                          std::initializer_list<LayoutPart> beside, int spacing) {
     QPushButton* accept = makeButton(verb, "primary", [&dialog] { dialog.accept(); });
     QHBoxLayout* buttons = makeRow(beside);
     buttons->addWidget(makeButton("Cancel", "", [&dialog] { dialog.reject(); }));
@@ -127,6 +189,7 @@ void layOutDialog(QDialog& dialog, std::initializer_list<LayoutPart> parts, cons
     column->addLayout(buttons);
     dialog.setLayout(column);
     accept->setDefault(true);
+    return accept;
 }
 
 QHBoxLayout* sharedRow(std::initializer_list<QWidget*> widgets, std::initializer_list<int> shares) {
@@ -144,6 +207,12 @@ QWidget* wrapLayout(QLayout* layout) {
     layout->setContentsMargins({});
     widget->setLayout(layout);
     return widget;
+}
+
+QString readableText(const QWidget& widget) {
+    if (const auto* combo = qobject_cast<const QComboBox*>(&widget)) return combo->currentText();
+    return widget.inherits("QLabel") || widget.inherits("QAbstractButton") ? widget.property("text").toString()
+                                                                           : QString();
 }
 
 QString plainTip(const QString& text) {

@@ -15,6 +15,7 @@ EpochSlider::EpochSlider() {
     setLayout(makeRow({makeLabel("Epoch", "caption"), slider_, epoch_}, 12));
     slider_->setAccessibleName("Epoch");
     slider_->setPageStep(1);
+    slider_->setMinimumWidth(70);
     epoch_->setMinimumWidth(epoch_->fontMetrics().horizontalAdvance(epochLabel(0)));
     hide();
     connect(slider_, &QSlider::valueChanged, this, [this](int index) {

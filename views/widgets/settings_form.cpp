@@ -1,12 +1,14 @@
 #include "views/widgets/settings_form.h"
 
 #include "core/base/strings.h"
+#include "views/widgets/form_words.h"
 
 namespace lexiscope {
 
 SettingsForm::SettingsForm(OnEdit onEdit) : onEdit_(std::move(onEdit)) {
     setObjectName("plain");
-    rows_->setHorizontalSpacing(14);
+    rows_->setRowWrapPolicy(QFormLayout::WrapLongRows);
+    rows_->setHorizontalSpacing(12);
     rows_->setVerticalSpacing(6);
     rows_->setLabelAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     QVBoxLayout* column = makeColumn({rows_}, -1, {0, 0, 4, 0});
@@ -28,6 +30,7 @@ void SettingsForm::relabel(QWidget* field, const QString& label) {
 
 void SettingsForm::setDeclaration(const Declaration& declaration) {
     if (std::exchange(declaration_, &declaration) == &declaration) return;
+    nameSettings(declaration);
     for (QWidget* field : std::exchange(fields_, {})) rows_->removeRow(field);
     QWidget* previous = fixedRows_ > 0 ? rows_->itemAt(fixedRows_ - 1, QFormLayout::FieldRole)->widget() : this;
     for (const Setting& setting : declaration) {
@@ -40,7 +43,7 @@ void SettingsForm::setDeclaration(const Declaration& declaration) {
             fields_.push_back(field);
         }
         QLabel* label = makeLabel(qString(setting.label), "field");
-        const QString help = qString(fmt::format("{} (--{}: {})", setting.help, setting.name, setting.allowed()));
+        const QString help = inFormWords(qString(fmt::format("{} It may be {}.", setting.help, setting.allowed())));
         label->setToolTip(plainTip(help));
         fields_.back()->setToolTip(plainTip(help));
         fields_.back()->setAccessibleDescription(help);

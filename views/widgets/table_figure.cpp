@@ -1,5 +1,6 @@
 #include "views/widgets/table_figure.h"
 
+#include <QCoreApplication>
 #include <QHeaderView>
 #include <QPainter>
 #include <QShortcut>
@@ -7,13 +8,10 @@
 #include "core/base/strings.h"
 #include "views/theme/theme.h"
 #include "views/widgets/controls.h"
+#include "views/widgets/glossary.h"
 
 namespace lexiscope {
 namespace {
-
-int tableRowHeight() {
-    return theme().dp(29);
-}
 
 QIcon colourDot(int colour) {
     QPixmap dot(QSize(4, 4) * theme().dp(10));
@@ -59,13 +57,14 @@ public:
 
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
         if (orientation != Qt::Horizontal || section >= columnCount({})) return {};
+        if (role == Qt::ToolTipRole) return explanationsOf(termsIn(qString(table_.columns[section])));
         return describe(table_.columns[section], section, role);
     }
 
 private:
     QVariant describe(const std::string& text, int column, int role) const {
-        if (role == Qt::DisplayRole) return qString(text);
-        if (role == Qt::ToolTipRole && text.size() > 20) return plainTip(qString(text));
+        if (role == Qt::DisplayRole) return text.find("<0x") == std::string::npos ? qString(text) : visibleToken(text);
+        if (role == Qt::ToolTipRole && text.size() > 10) return plainTip(qString(text));
         if (role == Qt::TextAlignmentRole) return static_cast<int>(alignment(column) | Qt::AlignVCenter);
         return {};
     }
@@ -89,7 +88,6 @@ TableFigure::TableFigure(int wideColumn) : wideColumn_(wideColumn), model_(new M
     view_->horizontalHeader()->setHighlightSections(false);
     view_->horizontalHeader()->setResizeContentsPrecision(60);
     view_->horizontalHeader()->setTextElideMode(Qt::ElideRight);
-    view_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
     view_->viewport()->installEventFilter(this);
     setLayout(makeRow({view_}));
     table = [this] { return model_->table(); };
@@ -108,13 +106,22 @@ void TableFigure::setTable(Table contents, std::vector<int> colours) {
     fit();
 }
 
+void TableFigure::wrapRows() {
+    wraps_ = true;
+    view_->setWordWrap(true);
+}
+
+int TableFigure::rowHeight() const {
+    return wraps_ ? qCeil(2.6 * theme().textSize(13)) + theme().dp(6) : theme().dp(theme().presenting() ? 25 : 28);
+}
+
 void TableFigure::setCurrentRow(int row) {
-    view_->setCurrentIndex(model_->index(row, 0));
+    if (row != currentRow()) view_->setCurrentIndex(model_->index(row, 0));
 }
 
 void TableFigure::fit() {
     view_->setIconSize(QSize(1, 1) * theme().dp(10));
-    view_->verticalHeader()->setDefaultSectionSize(tableRowHeight());
+    view_->verticalHeader()->setDefaultSectionSize(rowHeight());
     QHeaderView& header = *view_->horizontalHeader();
     // Every column gets the width of its contents, within reason; if that is too much, the table scrolls.
     header.resizeSections(QHeaderView::ResizeToContents);
@@ -122,7 +129,9 @@ void TableFigure::fit() {
     for (int column = 0; column < header.count(); ++column) {
         const bool widens = wideColumn_ < 0 ? !model_->table().isNumeric(column) : column == wideColumn_;
         if (widens) wide.push_back(column);
-        header.resizeSection(column, std::min(header.sectionSize(column), theme().dp(240)));
+        header.resizeSection(column, std::min(header.sectionSize(column),
+                                              std::max(header.sectionSizeHint(column),
+                                                       std::min(theme().dp(240), view_->viewport()->width() * 3 / 5))));
     }
     // Headings have more margin than they need, and give it up before the last column is cut.
     for (int column = 0; column < header.count() && header.length() > view_->viewport()->width(); ++column) {
@@ -130,16 +139,32 @@ void TableFigure::fit() {
         const int size = header.sectionSize(column);
         header.resizeSection(column, std::clamp(cells, size - theme().dp(8), size));
     }
-    const int spare = view_->viewport()->width() - header.length();
-    for (const int column : wide) {
-        const int natural = header.sectionSize(column);
-        header.resizeSection(
-            column, std::max(std::min(natural, theme().dp(150)), natural + spare / static_cast<int>(wide.size())));
+    const int room = view_->viewport()->width();
+    // Columns of text give up width next, the widest first, down to that of their headings.
+    for (int least = theme().dp(220); least >= theme().dp(130) && header.length() > room; least -= theme().dp(10)) {
+        for (int column = 0; column < header.count(); ++column) {
+            if (!model_->table().isNumeric(column) && column > 0)
+                header.resizeSection(
+                    column, std::min(header.sectionSize(column), std::max(least, header.sectionSizeHint(column))));
+        }
+    }
+    // The columns that fit fill the width, so that none is cut in two. The others are reached by scrolling.
+    int fitting = 1;
+    while (fitting < header.count() && header.sectionPosition(fitting) + header.sectionSize(fitting) <= room) ++fitting;
+    std::erase_if(wide, [&](int column) { return column >= fitting; });
+    if (wide.empty()) wide = {0};
+    int spare = header.count() == 0 ? 0 : room - header.sectionPosition(fitting - 1) - header.sectionSize(fitting - 1);
+    for (auto left = std::ssize(wide); const int column : wide) {
+        const int share = spare / static_cast<int>(left--);
+        header.resizeSection(column, header.sectionSize(column) + share);
+        spare -= share;
     }
 }
 
 bool TableFigure::eventFilter(QObject* /*watched*/, QEvent* event) {
     if (event->type() == QEvent::Resize) fit();
+    if (event->type() == QEvent::MouseButtonDblClick && parentWidget() != nullptr)
+        return QCoreApplication::sendEvent(parentWidget(), event);
     return false;
 }
 
@@ -148,23 +173,25 @@ void TableFigure::changeEvent(QEvent* event) {
 }
 
 QSize TableFigure::minimumSizeHint() const {
-    return {200, 5 * tableRowHeight() / 2};
+    return {200, 5 * rowHeight() / 2};
 }
 
 QSize TableFigure::exportSize() const {
     constexpr int mostRows = 60;
-    return {view_->horizontalHeader()->length(), (1 + std::min(mostRows + 1, model_->rowCount({}))) * tableRowHeight()};
+    return {view_->horizontalHeader()->length(), (1 + std::min(mostRows + 1, model_->rowCount({}))) * rowHeight()};
 }
 
 void TableFigure::paintFigure(QPainter& painter, QSize size) {
     const Theme& look = theme();
     const Table& contents = model_->table();
     const QHeaderView& header = *view_->horizontalHeader();
-    const int room = std::max(1, size.height() / tableRowHeight() - 1);
+    const int room = std::max(1, size.height() / rowHeight() - 1);
     const int shown = model_->rowCount({}) <= room ? model_->rowCount({}) : room - 1;
     for (int line = 0; line <= shown; ++line) {
-        const QRect row(0, line * tableRowHeight(), size.width(), tableRowHeight());
-        for (int column = 0; column < header.count(); ++column) {
+        const QRect row(0, line * rowHeight(), size.width(), rowHeight());
+        for (int column = 0;
+             column < header.count() && header.sectionPosition(column) + header.sectionSize(column) <= size.width();
+             ++column) {
             const QRect box(header.sectionPosition(column) + 6, row.top(), header.sectionSize(column) - 12,
                             row.height());
             drawLine(painter, box, qString(line == 0 ? contents.columns[column] : contents.rows[line - 1][column].text),
@@ -173,7 +200,7 @@ void TableFigure::paintFigure(QPainter& painter, QSize size) {
         painter.fillRect(QRect(row.bottomLeft(), row.bottomRight()), look.border);
     }
     if (const size_t rest = contents.rows.size() - shown; rest > 0) {
-        drawLine(painter, QRect(6, (shown + 1) * tableRowHeight(), size.width(), tableRowHeight()),
+        drawLine(painter, QRect(6, (shown + 1) * rowHeight(), size.width(), rowHeight()),
                  qString("… and " + countOf(rest, "more row")), look.font(12), look.muted);
     }
 }

@@ -17,6 +17,8 @@ public:
     /// `colours` gives each row a dot in a run's colour. If the table's shape is unchanged, so are the scrolling and
     /// the current row.
     void setTable(Table contents, std::vector<int> colours = {});
+    /// Gives each row two lines, for cells that hold sentences.
+    void wrapRows();
     void setCurrentRow(int row);
     int currentRow() const { return view_->currentIndex().row(); }
     void paintFigure(QPainter& painter, QSize size) override;
@@ -34,8 +36,10 @@ protected:
 private:
     class Model;
     void fit();
+    int rowHeight() const;
 
     int wideColumn_;
+    bool wraps_ = false;
     Model* model_;
     QTableView* view_ = new QTableView;
 };

@@ -53,6 +53,39 @@ void ConcordanceFigure::paintFigure(QPainter& painter, QSize size) {
     }
 }
 
+LinesFigure::LinesFigure() : PaintedFigure({160, 80}) {
+    table = [this] {
+        Table rows{{"Sentence"}};
+        for (const std::string& line : lines_) rows.rows.push_back({line});
+        return rows;
+    };
+}
+
+void LinesFigure::setLines(Words lines, size_t total) {
+    lines_ = std::move(lines);
+    total_ = total;
+    setAccessibleDescription(qString(join(lines_, "\n")));
+    update();
+}
+
+void LinesFigure::paintFigure(QPainter& painter, QSize size) {
+    const Theme& look = theme();
+    const double pitch =
+        std::clamp<double>(size.height() / std::max<double>(1, lines_.size()), 1.1 * look.textSize(13), look.dp(28));
+    const auto room = static_cast<size_t>(size.height() / pitch + 0.01);
+    const size_t shown = total_ <= room ? lines_.size() : std::min(lines_.size(), std::max<size_t>(room, 1) - 1);
+    const double left = look.textWidth("00", 12) + look.dp(8);
+    for (size_t i = 0; i < shown; ++i) {
+        const QRectF line(0, static_cast<double>(i) * pitch, size.width(), pitch);
+        drawLine(painter, {line.topLeft(), QSizeF(left - look.dp(7), pitch)}, QString::number(i + 1), look.font(12),
+                 look.muted, Qt::AlignRight);
+        drawLine(painter, line.adjusted(left, 0, 0, 0), qString(lines_[i]), look.font(13), look.text);
+    }
+    if (shown < total_)
+        drawLine(painter, {left, static_cast<double>(shown) * pitch, size.width() - left, pitch},
+                 qString(fmt::format("and {} more", withCommas(total_ - shown))), look.font(12), look.muted);
+}
+
 StatTiles::StatTiles() : PaintedFigure({560, 50}) {
     table = [this] { return row_; };
 }

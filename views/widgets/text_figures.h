@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/text/concordance.h"
+#include "core/text/task.h"
 #include "views/plots/figure.h"
+#include "views/plots/heat_map.h"
 
 namespace lexiscope {
 
@@ -16,6 +18,20 @@ public:
 private:
     Concordance found_;
     int colour_ = 0;
+};
+
+/// Numbered lines of a text, as many as fit.
+class LinesFigure : public PaintedFigure {
+public:
+    LinesFigure();
+
+    /// `total` is the number of lines of the whole text, of which these are the first.
+    void setLines(Words lines, size_t total);
+    void paintFigure(QPainter& painter, QSize size) override;
+
+private:
+    Words lines_;
+    size_t total_ = 0;
 };
 
 /// One row of a table as large numbers over their names.

@@ -66,7 +66,7 @@ void TokenStrip::paintFigure(QPainter& painter, QSize size) {
     for (int y = 0; y < std::ssize(rows_); ++y) {
         const TokenRow& row = rows_[y];
         const double indent = row.bare ? 1 : row.heading.isEmpty() ? look.dp(22) : row.headingBeside ? look.dp(90) : 0;
-        const QRectF heading(0, box.top(), indent > 0 ? indent : width, look.dp(indent > 0 ? 23 : 17));
+        const QRectF heading(0, box.top(), indent > 0 ? indent : width, look.dp(indent > 0 ? 23 : 18));
         if (fits(heading.adjusted(0, 0, 0, indent > 0 ? 0 : look.dp(26))) && !row.bare)
             drawLine(painter, heading, row.heading.isEmpty() ? QString::number(y + 1) : row.heading,
                      look.font(indent > 0 ? 11 : 12), look.muted);

@@ -4,6 +4,7 @@
 #include <QTextDocument>
 
 #include "core/lessons/handouts.h"
+#include "views/plots/equation_figure.h"
 #include "views/theme/theme.h"
 #include "views/window/step_panel.h"
 
@@ -53,7 +54,7 @@ Handout::Handout(const Lesson& lesson) : lesson_(lesson) {
                 "auto; padding: 0 16px; }\n%3\n"
                 ".equation { padding: 8px; border-radius: 8px; } .small { font-size: 12px; } figure { display: flex; "
                 "align-items: flex-start; margin: 0; }"
-                " svg { min-width: 0; height: auto; }</style>\n")
+                " .typeset { justify-content: center; } svg { min-width: 0; height: auto; }</style>\n")
                 .arg(escaped(lesson.title), theme().text.name(), handoutStyle());
     const std::string own =
         lesson.ownCorpusName.empty() ? "" : fmt::format(" This copy was run on {}.", inQuotes(lesson.ownCorpusName));
@@ -63,8 +64,18 @@ Handout::Handout(const Lesson& lesson) : lesson_(lesson) {
 void Handout::addStep(size_t index, const Stage& stage, const std::optional<Finding>& finding,
                       const std::vector<std::string>& caption) {
     const LessonStep& step = lesson_.steps.at(index);
-    std::vector<Block> blocks{{QString("<h2>%1. ").arg(index + 1) + escaped(step.title) + "</h2>\n" +
-                               paragraph("text", step.text) + paragraph("equation", step.equation)}};
+    std::vector<Block> blocks{
+        {QString("<h2>%1. ").arg(index + 1) + escaped(step.title) + "</h2>\n" + paragraph("text", step.text)}};
+    if (const TypesetEquation equation(TypesetEquation::withText(step.equation)); equation.isEmpty()) {
+        blocks.front().words += paragraph("equation", step.equation);
+    } else {
+        constexpr double em = 20;
+        const QSize size = equation.size(em).toSize() + QSize(16, 16);
+        blocks.push_back({{},
+                          {Plate(size, [=](QPainter& painter) { equation.paint(painter, QRectF({}, size), em); })},
+                          escaped(step.equation)});
+    }
+    const auto afterEquation = std::ssize(blocks);
     QString below;
     for (const std::vector<Card*>& row : stage.cards()) {
         Block figures;
@@ -77,8 +88,9 @@ void Handout::addStep(size_t index, const Stage& stage, const std::optional<Find
     }
     for (const QString& typed : stage.texts()) below += paragraph("small", "Input: " + typed.toStdString());
     for (const std::string& line : caption) below += paragraph("small", line);
-    if (finding) blocks.front().words += findingWords(*finding);
-    blocks.front().words += paragraph("try", step.question.empty() ? "" : "Try: " + step.question);
+    const QString claimAndQuestion = (finding ? findingWords(*finding) : QString()) +
+                                     paragraph("try", step.question.empty() ? "" : "Try: " + step.question);
+    if (!claimAndQuestion.isEmpty()) blocks.insert(blocks.begin() + afterEquation, {claimAndQuestion});
     if (!below.isEmpty()) blocks.push_back({below});
     add(blocks);
 }
@@ -136,7 +148,9 @@ void Handout::add(const std::vector<Block>& blocks) {
         top_ = std::fmod(top_ + pack(block, scale, true), pdf_.height() + 1e-6);
         html_ += block.words;
         if (block.plates.empty()) continue;
-        html_ += "<figure>\n";
+        html_ += block.spoken.isEmpty() ? "<figure>\n"
+                                        : "<figure class=\"typeset\" role=\"img\" aria-label=\"" +
+                                              QString(block.spoken).replace("<br>", " ") + "\">\n";
         for (const Plate& plate : block.plates) {
             const QString svg = plate.svg();
             html_ += svg.mid(svg.indexOf("<svg"));

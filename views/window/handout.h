@@ -22,6 +22,7 @@ private:
     struct Block {
         QString words;
         std::vector<Plate> plates;
+        QString spoken;  ///< If the figure is an equation, that as plain text.
     };
 
     /// Appends the blocks to the HTML and the PDF. In the PDF they stay together on one page if they fit.

@@ -28,16 +28,20 @@ std::string downloadSize(const std::string& source) {
 LessonView::LessonView(Session& session, PageNamed pageNamed)
     : session_(session), pageNamed_(std::move(pageNamed)), action_(new BackgroundAction(session)) {
     setAccessibleName("Lesson");
+    sentences_->breadth = 1;
+    QWidget* wings = wrapLayout(makeRow({sentences_}));
+    wings->setParent(this);
+    wings->hide();
     setFocusPolicy(Qt::ClickFocus);
     back_->setToolTip("Left or Page Up");
     next_->setToolTip("Right or Page Down");
     panel_->addBelow(action_);
-    panel_->addBelow(wrapLayout(makeRow({published_, nullptr})));
-    panel_->addBelow(wrapLayout(makeRow({makeButton("Whole page", "link", [this] { toggleWhole(); }),
-                                         makeButton("Save view", "link", [this] { Q_EMIT saveWanted(page()); }),
-                                         nullptr, makeButton("Close", "link", [this] { Q_EMIT closeWanted(); })},
-                                        2)));
-    panel_->addBelow(wrapLayout(makeRow({back_, nullptr, stepNumber_, nullptr, next_})));
+    panel_->addBelow(wrapLayout(makeFlow({published_, nullptr})));
+    panel_->addBelow(wrapLayout(makeFlow({makeButton("Whole page", "link", [this] { toggleWhole(); }),
+                                          makeButton("Save view", "link", [this] { Q_EMIT saveWanted(page()); }),
+                                          nullptr, makeButton("Close", "link", [this] { Q_EMIT closeWanted(); })},
+                                         2)));
+    panel_->addBelow(wrapLayout(makeFlow({back_, nullptr, stepNumber_, nullptr, next_})));
     QWidget* right = wrapLayout(makeColumn({returnRow_, {stage_, 1}, verdict_}, 10));
     right->layout()->setContentsMargins(14, 14, 14, 14);
     // Whatever the cards would like, the window must not grow beyond the screen.
@@ -61,7 +65,30 @@ void LessonView::end() {
     session_.showAs({});
 }
 
+void LessonView::showCards(const ViewState& view, const LessonStep& step) {
+    stage_->showStep(page(), view, step, sentences_);
+    if (!stage_->isAncestorOf(sentences_)) return;
+    const Run* run = view.runs.empty() ? nullptr : session_.run(view.runs.front());
+    if (run == nullptr || !hasRunningText(*run)) return sentences_->showMessage("This step has no run with a text.");
+    sentences_->load(
+        run->id,
+        [cache = session_.cache(), own = *run](const Progress& progress) { return cache->corpusOf(own, progress); },
+        [this](const std::shared_ptr<const IndexedCorpus>& corpus) {
+            Words lines;
+            for (const Words& sentence : corpus->preview(400)) lines.push_back(join(sentence, " "));
+            lines_->setLines(std::move(lines), corpus->text.sentenceEnds.size());
+        });
+}
+
+void LessonView::toggleEnlarged(const QString& kind) {
+    const bool back = !returnRow_->isHidden();
+    showCards(page().state(), back ? current() : LessonStep{.cards = {{kind.toStdString()}}});
+    showLayout(!back);
+    enlarged_ = !back;
+}
+
 void LessonView::showLayout(bool whole) {
+    enlarged_ = false;
     panel_->setVisible(!whole);
     returnRow_->setVisible(whole);
     verdict_->setVisible(!whole && current().claim.has_value());
@@ -80,7 +107,7 @@ void LessonView::showStep(size_t step) {
     published_->setText("Show " + QString(model).replace('&', "&&") + " too");
     published_->setVisible(!model.isEmpty());
     action_->say({});
-    stage_->showCards(page(), preparation_->viewOf(current()), current());
+    showCards(preparation_->viewOf(current()), current());
     showLayout(false);
 
     measuring_.cancel();
@@ -93,7 +120,7 @@ void LessonView::showStep(size_t step) {
 
 void LessonView::toggleWhole() {
     const bool whole = returnRow_->isHidden();
-    whole ? stage_->showWhole(page()) : stage_->showCards(page(), page().state(), current());
+    whole ? stage_->showWhole(page()) : showCards(page().state(), current());
     showLayout(whole);
 }
 
@@ -105,7 +132,7 @@ void LessonView::addPublished() {
         std::erase(view.runs, id);
         // Put the run first, since some pages show only their first run.
         view.runs.insert(view.runs.begin(), id);
-        stage_->showCards(page(), view, current());
+        showCards(view, current());
     };
     if (const Run* run = importedFrom(session_, source)) return show(run->id);
     if (!confirm(this, qString(fmt::format("Fetch {} from huggingface.co?", source.substr(hubPrefix.size()))),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/pages/background_action.h"
+#include "views/widgets/text_figures.h"
 #include "views/window/stage.h"
 #include "views/window/step_panel.h"
 
@@ -20,6 +21,11 @@ public:
     /// Closes the lesson and returns the borrowed cards to their pages.
     void end();
 
+    /// Fills the window with the step's card of that kind, or goes back to the step.
+    void toggleEnlarged(const QString& kind);
+
+    bool isEnlarged() const { return enlarged_; }
+    Page& page() const { return pageNamed_(current().view.page); }
     bool isOpen() const { return preparation_.has_value(); }
     size_t step() const { return step_; }
     const Stage& stage() const { return *stage_; }
@@ -33,7 +39,7 @@ protected:
 
 private:
     const LessonStep& current() const { return preparation_->lesson().steps.at(step_); }
-    Page& page() const { return pageNamed_(current().view.page); }
+    void showCards(const ViewState& view, const LessonStep& step);
     void toggleWhole();
     void showLayout(bool whole);
     void addPublished();
@@ -42,6 +48,9 @@ private:
     PageNamed pageNamed_;
     std::optional<Preparation> preparation_;
     size_t step_ = 0;
+    bool enlarged_ = false;
+    LinesFigure* lines_ = new LinesFigure;
+    Card* sentences_ = new Card("Sentences", lines_);  ///< The text of the step's first run, which any step may show.
     Task measuring_{nullptr};
     StepPanel* panel_ = new StepPanel;
     Stage* stage_ = new Stage;

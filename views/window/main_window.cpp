@@ -6,6 +6,7 @@
 #include <QCloseEvent>
 #include <QEventLoop>
 #include <QFileDialog>
+#include <QHelpEvent>
 #include <QInputDialog>
 #include <QKeySequence>
 #include <QMenu>
@@ -13,6 +14,7 @@
 #include <QScreen>
 #include <QShortcut>
 #include <QSizeF>
+#include <QToolTip>
 
 #include "views/pages/attention/attention_page.h"
 #include "views/pages/compare/compare_page.h"
@@ -26,7 +28,10 @@
 #include "views/pages/words/words_page.h"
 #include "views/theme/theme.h"
 #include "views/widgets/fitting_scroll_area.h"
+#include "views/widgets/form_words.h"
+#include "views/widgets/glossary.h"
 #include "views/window/about.h"
+#include "views/window/command_palette.h"
 
 namespace lexiscope {
 namespace {
@@ -61,24 +66,29 @@ std::vector<std::string> pageNames() {
 }
 
 bool presenting() {
-    return theme().scale > 1;
+    return theme().presenting();
+}
+
+Card* cardAround(QWidget* widget) {
+    while (widget != nullptr && dynamic_cast<Card*>(widget) == nullptr) widget = widget->parentWidget();
+    return static_cast<Card*>(widget);
 }
 
 }  // namespace
 
 MainWindow::MainWindow(Session& session)
     : session_(session),
-      sideBar_(new SideBar(pageNames())),
-      lesson_(new LessonView(session, [this](const std::string& name) -> Page& { return page(name); })) {
+      sideBar_(new SideBar(session, pageNames())),
+      lesson_(new LessonView(session, [this](const std::string& name) -> Page& { return page(name); })),
+      spotlight_(new Spotlight(session, pageNames())) {
     setWindowTitle("Lexiscope");
     setWindowIcon(themedIcon("lexiscope"));
     column_->addWidget(makeHeader());
-    for (int number = 1; const std::string& name : pageNames())
-        new QShortcut(QKeySequence(QString("Ctrl+%1").arg(number++ % 10)), this, [this, name] { showPage(name); });
+    addShortcuts();
     auto* scroll = new FittingScrollArea(wrapLayout(column_));
-    column_->setContentsMargins(24, 18, 24, 20);
+    column_->setContentsMargins(20, 14, 20, 16);
     frame_ = wrapLayout(makeRow({sideBar_, scroll}, 0));
-    setCentralWidget(wrapLayout(makeRow({frame_, lesson_}, 0)));
+    setCentralWidget(wrapLayout(makeRow({frame_, lesson_, spotlight_}, 0)));
     lesson_->hide();
 
     toast_->setParent(this);
@@ -88,7 +98,7 @@ MainWindow::MainWindow(Session& session)
     rememberTimer_.setInterval(1000);
     connect(&toastTimer_, &QTimer::timeout, toast_, &QWidget::hide);
     connect(&rememberTimer_, &QTimer::timeout, this, &MainWindow::remember);
-    connect(&session, &Session::notice, this, &MainWindow::showNotice);
+    connect(&session, &Session::notice, this, [this](const QString& text) { showNotice(inFormWords(text)); });
     connect(&session, &Session::changed, this, [this] { showRuns(); });
     connect(&session, &Session::navigate, this, [this](const ViewState& view) {
         if (const auto failure = failureOf([&] { open(view); })) showNotice(qString(*failure));
@@ -99,19 +109,114 @@ MainWindow::MainWindow(Session& session)
     });
     connect(lesson_, &LessonView::closeWanted, this, &MainWindow::leaveLesson);
     connect(lesson_, &LessonView::saveWanted, this, [this](const Page& shown) { saveView(shown, false); });
-    connect(&session.queue(), &TrainerQueue::ended, this, [this] {
-        if (closing_) close();
+    connect(&session.trainers(), &TrainerQueue::ended, this, [this] {
+        if (closing_ && session_.trainers().currentRuns().empty()) close();
     });
+    connect(spotlight_, &Spotlight::pageChosen, this, &MainWindow::showPage);
+    connect(spotlight_, &Spotlight::closeWanted, this,
+            [this] { presenting() ? togglePresenting() : showPage(std::string(current_->name())); });
     connect(sideBar_, &SideBar::pageChosen, this, &MainWindow::showPage);
-    connect(sideBar_, &SideBar::runPicked, this, [this](const std::string& id) { current_->pickRun(id); });
+    connect(sideBar_, &SideBar::searchWanted, this, &MainWindow::openPalette);
     connect(sideBar_, &SideBar::themeToggled, this, [this] { setLook(!theme().dark, presenting()); });
     connect(sideBar_, &SideBar::aboutWanted, this, [this] { showAbout(this, qString(session_.folder().string())); });
-    new QShortcut(Qt::Key_Escape, this, [this] {
-        if (lesson_->isOpen()) return leaveLesson();
-        if (presenting()) togglePresenting();
-    });
-    new QShortcut(QKeySequence::Quit, this, [this] { close(); });
     showPage("home");
+}
+
+void MainWindow::addShortcuts() {
+    for (int number = 1; const std::string& name : pageNames())
+        new QShortcut(QKeySequence(QString("Ctrl+%1").arg(number++ % 10)), this, [this, name] { showPage(name); });
+    new QShortcut(Qt::Key_Escape, this, [this] {
+        if (lesson_->isOpen()) return lesson_->isEnlarged() ? lesson_->toggleEnlarged({}) : leaveLesson();
+        if (spotlight_->isOpen()) Q_EMIT spotlight_->closeWanted();
+    });
+    new QShortcut(Qt::Key_F1, this, [this] {
+        if (Card* card = cardInHand()) card->explainTerms();
+    });
+    new QShortcut(Qt::Key_F5, this, [this] { togglePresenting(); });
+    new QShortcut(Qt::Key_F11, this, [this] {
+        if (Card* card = cardInHand()) toggleEnlarged(*card);
+    });
+    new QShortcut(QKeySequence("Ctrl+K"), this, [this] { openPalette(); });
+    new QShortcut(QKeySequence::Quit, this, [this] { close(); });
+}
+
+Card* MainWindow::cardInHand() const {
+    // A user of the keyboard may have left the pointer anywhere.
+    Card* focused = cardAround(focusWidget());
+    if (focused != nullptr && focused->isVisible() && testAttribute(Qt::WA_KeyboardFocusChange)) return focused;
+    for (Card* card : {cardAround(childAt(mapFromGlobal(QCursor::pos()))), focused}) {
+        if (card != nullptr && card->isVisible()) return card;
+    }
+    std::vector<Card*> cards = PageParts(lesson_->isOpen() ? lesson_->page() : *current_).cards;
+    std::erase_if(cards, [](const Card* card) { return !card->isVisible(); });
+    return cards.empty() ? nullptr : cards.front();
+}
+
+void MainWindow::toggleEnlarged(Card& card) {
+    if (lesson_->isOpen()) return lesson_->toggleEnlarged(card.kind());
+    if (!spotlight_->isOpen()) {
+        frame_->hide();
+        spotlight_->open(*current_, card.kind());
+        spotlight_->single(card);
+    } else if (!spotlight_->single(card) && !presenting()) {
+        showPage(std::string(current_->name()));
+    }
+}
+
+Card& MainWindow::enlarge(const QString& kind) {
+    const std::vector<Card*> cards = PageParts(*current_).shownCards();
+    const auto found = std::ranges::find_if(
+        cards, [&](const Card* card) { return card->kind() == kind || card->accessibleName() == kind; });
+    if (found == cards.end()) {
+        Words kinds;
+        for (const Card* card : cards) kinds.push_back(inQuotes(card->kind().toStdString()));
+        throw UsageError("This view has no card {}. It has {}.", inQuotes(kind.toStdString()), join(kinds, ", "));
+    }
+    frame_->hide();
+    spotlight_->open(*current_, (*found)->kind());
+    return **found;
+}
+
+void MainWindow::openPalette() {
+    auto* palette = new CommandPalette(this, session_, pageNames());
+    connect(palette, &CommandPalette::pageChosen, this, &MainWindow::showPage);
+    connect(palette, &CommandPalette::cardChosen, this, &MainWindow::findCard);
+    connect(palette, &CommandPalette::runChosen, this, &MainWindow::findRun);
+    palette->open();
+}
+
+void MainWindow::findCard(const IndexedCard& card) {
+    ViewState view = page(card.page).view();
+    if (*card.tab != '\0') view.choices["tab"] = card.tab;
+    const auto suits = [&](const Run& run) { return !run.weights.empty() && hasCapability(run, card.capability); };
+    const std::vector<Run> runs = session_.listedRuns();
+    if (!card.capability.empty() && (view.runs.empty() || !suits(*session_.run(view.runs.front())))) {
+        if (const auto other = std::ranges::find_if(runs, suits); other != runs.end()) view.runs = {other->id};
+    }
+    open(view);
+    if (failureOf([&] { enlarge(card.kind); }))
+        showNotice(qString(inQuotes(card.kind) + " appears here when a run or a text that suits it is chosen."));
+}
+
+void MainWindow::findRun(const std::string& id) {
+    if (session_.run(id) == nullptr) return;
+    const bool fits = !lesson_->isOpen() && std::ranges::count(current_->fittingRuns(), id, &Run::id) > 0;
+    fits ? current_->showOnly({id}) : open(viewOfRun(*session_.run(id)));
+}
+
+bool MainWindow::event(QEvent* event) {
+    if (event->type() == Card::EnlargeEvent::eventType) {
+        if (Card* card = static_cast<Card::EnlargeEvent*>(event)->card; card != nullptr && card->isVisible())
+            toggleEnlarged(*card);
+        return true;
+    }
+    if (event->type() != QEvent::ToolTip) return QMainWindow::event(event);
+    // The event gets here if nothing under the pointer has a tool tip of its own.
+    const auto* help = static_cast<QHelpEvent*>(event);
+    QWidget* pointed = childAt(help->pos());
+    QToolTip::showText(help->globalPos(),
+                       pointed != nullptr ? explanationsOf(termsIn(readableText(*pointed))) : QString(), pointed);
+    return true;
 }
 
 QWidget* MainWindow::makeHeader() {
@@ -127,14 +232,14 @@ QWidget* MainWindow::makeHeader() {
         QApplication::clipboard()->setText(qString(join(commands, "\n")));
         showNotice(qString("Copied: " + join(commands, "\n")));
     });
-    new QShortcut(Qt::Key_F5, this, [this] { togglePresenting(); });
-
+    QPushButton* present = makeButton("Present", "link", [this] { togglePresenting(); });
     return wrapLayout(
-        makeColumn({makeRow({title_, nullptr, offer_, save, copy, present_}, 4), question_, caveat_, training_}, 4));
+        makeColumn({makeRow({title_, nullptr, offer_, save, copy, present}, 4), question_, caveat_, training_}, 2));
 }
 
 void MainWindow::showRuns() {
     sideBar_->showPage(*current_);
+    spotlight_->refresh();
     showText(caveat_, qString(current_->caveat()), "warning");
     const std::vector<Run> shown = current_->shownRuns();
     const bool onlyStarters = !shown.empty() && std::ranges::all_of(shown, &Run::isStarter);
@@ -164,11 +269,11 @@ void MainWindow::open(const ViewState& view) {
 
 void MainWindow::teach(const Preparation& preparation, size_t step) {
     if (preparation.lesson().steps.empty()) throw Error("{} has no steps.", inQuotes(preparation.lesson().title));
+    spotlight_->end();
     current_->hide();
     frame_->hide();
     lesson_->show();
     lesson_->begin(preparation, step);
-    if (presenting()) setLook(theme().dark, true);
 }
 
 void MainWindow::receive(const std::vector<Path>& bundles) {
@@ -189,27 +294,34 @@ void MainWindow::togglePresenting() {
 }
 
 void MainWindow::showPage(const std::string& name) {
+    session_.stopWaiting();
     lesson_->end();
     lesson_->hide();
-    frame_->show();
+    spotlight_->end();
+    frame_->setVisible(!presenting());
     if (current_ != nullptr && current_->name() != name) current_->hide();
     current_ = &page(name);
     title_->setText(current_->title());
     question_->setText(current_->question());
-    current_->show();
-    current_->setFocus();
+    if (presenting()) {
+        spotlight_->open(*current_, {});
+    } else {
+        current_->show();
+        current_->setFocus();
+    }
     showRuns();
     rememberTimer_.start();
 }
 
 void MainWindow::setLook(bool dark, bool present) {
-    // A lesson fills the screen, so its type follows the screen's size.
+    // A presentation fills the screen, so its type follows the screen's size.
     const QSizeF room = isFullScreen() ? screen()->size() : size();
-    const double fitting = std::clamp(std::min(room.width() / 1066, room.height() / 600), 1.1, 3.6);
-    applyTheme(dark, !present ? 1 : lesson_->isOpen() ? fitting : 1.4);
-    sideBar_->setHidden(present);
-    question_->setHidden(present);
-    present_->setText(present ? "Stop presenting" : "Present");
+    const bool changes = present != presenting();
+    applyTheme(dark, !present ? 1
+                              : Theme::leastPresentedScale *
+                                    std::clamp(std::min(room.width() / 1280, room.height() / 720), 1.0, 3.0));
+    // An enlarged card is the one to present.
+    if (changes && !lesson_->isOpen() && !(present && spotlight_->isOpen())) showPage(std::string(current_->name()));
     Q_EMIT session_.changed();  // curves carry the theme's colours
     rememberTimer_.start();
 }
@@ -287,7 +399,7 @@ void MainWindow::restore() {
 void MainWindow::goLive() {
     live_ = true;
     const bool writable = Workspace(session_.folder()).isWritable();
-    session_.queue().setPaused(!writable);
+    session_.trainers().setEnabled(writable);
     if (!writable) setWindowTitle("Lexiscope (read-only workspace)");
 }
 
@@ -304,24 +416,23 @@ void MainWindow::remember() {
 }
 
 bool MainWindow::settleTraining() {
-    const std::string id = session_.queue().currentRun();
-    if (id.empty()) return true;
-    QMessageBox box(
-        QMessageBox::NoIcon, "Lexiscope",
-        "A run is still training.\n\nStopping saves a snapshot that you can resume from. The queue is kept either way.",
-        QMessageBox::Cancel, this);
+    if (session_.trainers().currentRuns().empty()) return true;
+    QMessageBox box(QMessageBox::NoIcon, "Lexiscope",
+                    "A run is still training.\n\nIf you stop it at a snapshot, the window offers to resume the queue "
+                    "next time. If you let it finish, the rest of the queue starts when the window next opens.",
+                    QMessageBox::Cancel, this);
     QPushButton* stop = box.addButton("Stop at a snapshot", QMessageBox::AcceptRole);
     const QPushButton* leave = box.addButton("Let it finish", QMessageBox::AcceptRole);
     box.setDefaultButton(stop);
     box.exec();
     if (box.clickedButton() != stop) return box.clickedButton() == leave;
 
-    session_.queue().setPaused(true);
-    const std::string current = session_.queue().currentRun();  // the run may have changed while the box was open
-    if (current.empty()) return true;
+    session_.trainers().setEnabled(false);
+    session_.change(pauseQueue);
+    // The runs may have ended while the box was open.
+    if (session_.trainers().currentRuns().empty()) return true;
     closing_ = true;
     showNotice("Saving a snapshot…");
-    session_.change([current](Workspace& workspace) { requestStop(workspace, current); });
     return false;
 }
 

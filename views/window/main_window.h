@@ -2,8 +2,10 @@
 
 #include <QMainWindow>
 
+#include "views/window/card_index.h"
 #include "views/window/lesson_view.h"
 #include "views/window/side_bar.h"
+#include "views/window/spotlight.h"
 
 namespace lexiscope {
 
@@ -29,6 +31,9 @@ public:
     Page& page(const std::string& name);
     Page& currentPage() const { return *current_; }
     void setLook(bool dark, bool presenting);
+    /// Fills the window with the current page's card of that kind, and returns it. Throws if the page has none such.
+    Card& enlarge(const QString& kind);
+    const Spotlight& spotlight() const { return *spotlight_; }
     /// Returns whether every answer that was asked for is on screen.
     bool isSettled() const;
     /// Processes events until isSettled() has held for a moment.
@@ -36,10 +41,18 @@ public:
 
 protected:
     void closeEvent(QCloseEvent* event) override;
+    bool event(QEvent* event) override;
 
 private:
     QWidget* makeHeader();
+    void addShortcuts();
     void showPage(const std::string& name);
+    /// Returns the card under the pointer, or else the one with the focus, or else the first. It may be null.
+    Card* cardInHand() const;
+    void toggleEnlarged(Card& card);
+    void openPalette();
+    void findCard(const IndexedCard& card);
+    void findRun(const std::string& id);
     /// Brings the side bar and the line under the title up to date with the current page.
     void showRuns();
     void showNotice(const QString& text);
@@ -48,7 +61,7 @@ private:
     void saveView(const Page& shown, bool toFile);
     void openViewFile();
     void remember();
-    /// Asks what to do with the run that is training. Returns false if the window must stay open for now.
+    /// Asks what to do with the runs that are training. Returns false if the window must stay open for now.
     bool settleTraining();
 
     Session& session_;
@@ -59,13 +72,13 @@ private:
     SideBar* sideBar_;
     QWidget* frame_;
     LessonView* lesson_;
+    Spotlight* spotlight_;
     QLabel* title_ = makeLabel({}, "title");
     QLabel* question_ = makeLabel({}, "muted");
     QLabel* caveat_ = makeLabel({}, "warning", Wrap::Yes);
     QPushButton* offer_ =
         makeButton("Train your own", "link", [this] { acceptOffer(session_, *training_, current_->offer().value()); });
     BackgroundAction* training_ = new BackgroundAction(session_);
-    QPushButton* present_ = makeButton("Present", "link", [this] { togglePresenting(); });
     QLabel* toast_ = makeLabel({}, "toast", Wrap::Yes);
     QTimer toastTimer_;
     QTimer rememberTimer_;

@@ -1,19 +1,23 @@
 #include "views/window/side_bar.h"
 
 #include <QEvent>
+#include <QGridLayout>
 
 #include "views/theme/theme.h"
 
 namespace lexiscope {
 
-SideBar::SideBar(const std::vector<std::string>& pages) {
+SideBar::SideBar(Session& session, const std::vector<std::string>& pages) : runs_(new RunPanel(session)) {
     setObjectName("sideBar");
     setFixedWidth(232);
-    QVBoxLayout* column = makeColumn({}, 2, {10, 18, 11, 14});
-    setLayout(column);
     QLabel* brand = makeLabel("Lexiscope", "brand");
-    brand->setContentsMargins(10, 0, 0, 14);
-    column->addWidget(brand);
+    brand->setContentsMargins(6, 0, 0, 0);
+    QPushButton* search =
+        makeIconButton("search", "Find a page, card, run, lesson or term (Ctrl+K)", [this] { Q_EMIT searchWanted(); });
+    // Two columns leave most of the height to the runs.
+    auto* grid = new QGridLayout;
+    grid->setSpacing(2);
+    const int rows = static_cast<int>(pages.size() + 1) / 2;
     for (const std::string& page : pages) {
         const QString title = qString(capitalised(page));
         QPushButton* button = makeButton(" " + title, "nav", [this, page] { Q_EMIT pageChosen(page); });
@@ -22,30 +26,22 @@ SideBar::SideBar(const std::vector<std::string>& pages) {
         button->setCheckable(true);
         button->setToolTip(QKeySequence(QString("Ctrl+%1").arg((pages_.buttons().size() + 1) % 10))
                                .toString(QKeySequence::NativeText));
+        grid->addWidget(button, grid->count() % rows, grid->count() / rows);
         pages_.addButton(button);
-        column->addWidget(button);
     }
-    heading_->setContentsMargins(10, 22, 0, 6);
-    column->addWidget(heading_);
-    column->addWidget(runs_, 1);
     theme_->setAccessibleName("Switch between light and dark");
     theme_->setObjectName("theme");
-    column->addLayout(makeRow({{theme_, 1}, makeButton("About", "link", [this] { Q_EMIT aboutWanted(); })}, 2));
-    column->addSpacing(6);
-    column->addWidget(makeButton("Train a model", "primary", [this] { Q_EMIT pageChosen("train"); }));
+    setLayout(makeColumn({makeRow({brand, nullptr, search}),
+                          grid,
+                          {runs_, 1},
+                          makeRow({{theme_, 1}, makeButton("About", "link", [this] { Q_EMIT aboutWanted(); })}, 2)},
+                         12, {10, 18, 11, 10}));
     restyle();
-    connect(runs_, &RunList::picked, this, &SideBar::runPicked);
 }
 
-void SideBar::showPage(const Page& page) {
+void SideBar::showPage(Page& page) {
     findChild<QPushButton*>(qString(page.name()))->setChecked(true);
-    std::vector<Run> runs = page.fittingRuns();
-    for (const Run& shown : page.shownRuns()) {
-        if (const auto listed = std::ranges::find(runs, shown.id, &Run::id); listed != runs.end())
-            listed->colour = shown.colour;
-    }
-    heading_->setVisible(!runs.empty());
-    runs_->setRuns(runs, page.view().runs);
+    runs_->showPage(page);
 }
 
 void SideBar::restyle() {

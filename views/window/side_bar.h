@@ -3,8 +3,7 @@
 #include <QButtonGroup>
 #include <QFrame>
 
-#include "views/pages/page.h"
-#include "views/widgets/run_list.h"
+#include "views/window/run_panel.h"
 
 namespace lexiscope {
 
@@ -13,12 +12,13 @@ class SideBar : public QFrame {
     Q_OBJECT
 
 public:
-    explicit SideBar(const std::vector<std::string>& pages);
-    void showPage(const Page& page);
+    SideBar(Session& session, const std::vector<std::string>& pages);
+
+    void showPage(Page& page);
 
 Q_SIGNALS:
     void pageChosen(const std::string& name);
-    void runPicked(const std::string& id);
+    void searchWanted();
     void themeToggled();
     void aboutWanted();
 
@@ -29,8 +29,7 @@ private:
     void restyle();
 
     QButtonGroup pages_;
-    QLabel* heading_ = makeLabel("RUNS THAT FIT THIS PAGE", "section");
-    RunList* runs_ = new RunList;
+    RunPanel* runs_;
     QPushButton* theme_ = makeButton({}, "nav", [this] { Q_EMIT themeToggled(); });
 };
 

@@ -1,34 +1,13 @@
 #include "views/window/stage.h"
 
+#include <QApplication>
+
+#include "views/widgets/card_deck.h"
 #include "views/widgets/fitting_scroll_area.h"
 #include "views/widgets/token_strip.h"
 
 namespace lexiscope {
 namespace {
-
-/// Unlike isHidden(), this is false of a widget that has merely not been shown yet.
-bool isExplicitlyHidden(const QWidget* widget) {
-    return widget->isHidden() && widget->testAttribute(Qt::WA_WState_ExplicitShowHide);
-}
-
-struct PageParts {
-    std::vector<Card*> cards;
-    std::vector<QLineEdit*> fields;
-
-    /// Collects cards and non-empty fields in reading order. A hidden card counts, since its answer may yet show it.
-    void collect(const QLayout* layout) {
-        for (int i = 0; layout != nullptr && i < layout->count(); ++i) {
-            QWidget* widget = layout->itemAt(i)->widget();
-            auto* field = qobject_cast<QLineEdit*>(widget);
-            if (auto* card = dynamic_cast<Card*>(widget)) {
-                cards.push_back(card);
-            } else if (widget == nullptr || !isExplicitlyHidden(widget)) {
-                if (field != nullptr && !field->text().isEmpty()) fields.push_back(field);
-                collect(widget == nullptr ? layout->itemAt(i)->layout() : widget->layout());
-            }
-        }
-    }
-};
 
 std::vector<Card*> largestCards(Page& page, std::vector<Card*> cards) {
     page.resize(1000, 620);
@@ -41,20 +20,6 @@ std::vector<Card*> largestCards(Page& page, std::vector<Card*> cards) {
 
 }  // namespace
 
-Stage::Loan::Loan(QWidget* widget) : widget_(widget), policy_(widget->sizePolicy()) {
-    placeholder_->hide();
-    delete widget->parentWidget()->layout()->replaceWidget(widget, placeholder_);
-}
-
-Stage::Loan::~Loan() {
-    if (!widget_ || !placeholder_) return;
-    const bool hidden = isExplicitlyHidden(widget_);
-    delete placeholder_->parentWidget()->layout()->replaceWidget(placeholder_, widget_);
-    delete placeholder_;
-    widget_->setSizePolicy(policy_);
-    widget_->setHidden(hidden);
-}
-
 void Stage::clear() {
     if (page_) {
         page_->setStaged(false);
@@ -63,32 +28,57 @@ void Stage::clear() {
     for (TokenStrip* strip : findChildren<TokenStrip*>()) strip->setZoom(1);
     loans_.clear();
     cards_.clear();
+    controls_.clear();
     fields_.clear();
     while (const std::unique_ptr<QLayoutItem> item{column_->takeAt(0)}) delete item->widget();
     page_ = nullptr;
 }
 
-void Stage::addRow(const std::vector<QWidget*>& widgets, int stretch) {
+void Stage::borrow(QWidget* widget, QHBoxLayout* row, int stretch) {
+    const bool hidden = isExplicitlyHidden(widget);
+    loans_.emplace_back(widget);
+    row->addWidget(widget, stretch);
+    widget->setHidden(hidden);
+}
+
+void Stage::addControls(const std::vector<QWidget*>& widgets) {
+    QHBoxLayout* row = widgets.size() > 1 ? makeFlow({}, 10) : makeRow({});
+    column_->addLayout(row);
+    for (QWidget* widget : widgets)
+        borrow(widget, row, widget->inherits("QLineEdit") || widget->objectName() == "plain" ? 1 : 0);
+    if (widgets.size() == 1 && dynamic_cast<Chips*>(widgets[0]) != nullptr) row->addStretch();
+}
+
+void Stage::addCards(const std::vector<Card*>& cards, int stretch) {
     QHBoxLayout* row = makeRow({}, 10);
     column_->addLayout(row, stretch);
-    for (QWidget* widget : widgets) {
-        const bool hidden = isExplicitlyHidden(widget);
-        loans_.emplace_back(widget);
-        row->addWidget(widget, 1);
-        // The stretch factor decides a card's size, whatever its contents would like.
-        if (stretch > 0) widget->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-        widget->setHidden(hidden);
+    for (Card* card : cards) {
+        borrow(card, row, card->breadth);
+        // The stretch factors decide a card's size, whatever its contents would like.
+        card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     }
 }
 
-void Stage::showCards(Page& page, const ViewState& view, const LessonStep& step) {
+void Stage::showWithControls(Page& page, const std::vector<Card*>& cards) {
+    const PageParts parts(page);
+    if (page_ == &page && cards_.size() == 1 && cards_[0] == cards && controls_ == parts.controls) return;
+    const QPointer<QWidget> focus = QApplication::focusWidget();
+    clear();
+    page_ = &page;
+    page.setStaged(true);
+    controls_ = parts.controls;
+    for (const std::vector<QWidget*>& row : controls_) addControls(row);
+    addCards(cards_.emplace_back(cards), 1);
+    if (focus && isAncestorOf(focus)) focus->setFocus();
+}
+
+void Stage::showStep(Page& page, const ViewState& view, const LessonStep& step, Card* extra) {
     const auto& titles = step.cards;
     clear();
     page_ = &page;
     page.setStaged(true);
     page.open(view);
-    PageParts parts;
-    parts.collect(page.layout());
+    PageParts parts(page);
     if (titles.empty()) {
         const std::vector<Card*> largest = largestCards(page, parts.cards);
         const bool stacked = largest.size() == 2 && largest[1]->mapTo(&page, QPoint()).y() >=
@@ -97,6 +87,7 @@ void Stage::showCards(Page& page, const ViewState& view, const LessonStep& step)
         if (stacked) cards_ = {{largest[0]}, {largest[1]}};
     }
     std::ranges::stable_partition(parts.cards, std::not_fn(isExplicitlyHidden));
+    parts.cards.push_back(extra);
     QStringList missing;
     for (const std::vector<std::string>& row : titles) {
         cards_.emplace_back();
@@ -110,10 +101,9 @@ void Stage::showCards(Page& page, const ViewState& view, const LessonStep& step)
             parts.cards.erase(found);
         }
     }
-    fields_ = parts.fields;
-    if (!fields_.empty()) addRow({fields_.begin(), fields_.end()}, 0);
-    for (size_t i = 0; i < cards_.size(); ++i)
-        addRow({cards_[i].begin(), cards_[i].end()}, i < step.shares.size() ? step.shares[i] : 1);
+    fields_ = parts.filledFields();
+    if (!fields_.empty()) addControls({fields_.begin(), fields_.end()});
+    for (size_t i = 0; i < cards_.size(); ++i) addCards(cards_[i], i < step.shares.size() ? step.shares[i] : 1);
     // A token strip that is alone on the stage is enlarged, to be read from the back of a hall.
     for (TokenStrip* strip :
          cards_.size() == 1 && cards_[0].size() == 1 ? findChildren<TokenStrip*>() : QList<TokenStrip*>())

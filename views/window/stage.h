@@ -1,20 +1,23 @@
 #pragma once
 
-#include <QPointer>
-
 #include <deque>
 
+#include "core/lessons/lesson.h"
 #include "views/pages/page.h"
-#include "views/widgets/card.h"
+#include "views/window/page_parts.h"
 
 namespace lexiscope {
 
-/// Shows a few of a page's own cards and its typed text, large and still live, by borrowing the widgets themselves.
+/// Shows a few of a page's own cards and controls, large and still live, by borrowing the widgets themselves.
 class Stage : public QWidget {
 public:
     Stage() { setLayout(column_); }
-    /// Shows the cards that the step names, or the page's two largest if it names none.
-    void showCards(Page& page, const ViewState& view, const LessonStep& step);
+
+    /// Shows the cards that the step names, or the page's two largest if it names none, under the page's typed text.
+    /// The step may also name `extra`, which must be in a layout of its own.
+    void showStep(Page& page, const ViewState& view, const LessonStep& step, Card* extra);
+    /// Shows cards side by side, under all the controls of their page. Nothing moves if these are on show already.
+    void showWithControls(Page& page, const std::vector<Card*>& cards);
     void showWhole(Page& page);
     /// Returns all borrowed widgets to their page.
     void clear();
@@ -24,26 +27,15 @@ public:
     QStringList texts() const;
 
 private:
-    /// Leaves a placeholder where a widget was in its layout, and puts the widget back on destruction.
-    class Loan {
-    public:
-        explicit Loan(QWidget* widget);
-        ~Loan();
-        Loan(const Loan&) = delete;
-        Loan& operator=(const Loan&) = delete;
-
-    private:
-        QPointer<QWidget> widget_;
-        QPointer<QWidget> placeholder_ = new QWidget;
-        QSizePolicy policy_;
-    };
-
-    void addRow(const std::vector<QWidget*>& widgets, int stretch);
+    void borrow(QWidget* widget, QHBoxLayout* row, int stretch);
+    void addControls(const std::vector<QWidget*>& widgets);
+    void addCards(const std::vector<Card*>& cards, int stretch);
 
     QVBoxLayout* column_ = makeColumn({}, 10);
     QPointer<Page> page_;
     std::deque<Loan> loans_;
     std::vector<std::vector<Card*>> cards_;
+    std::vector<std::vector<QWidget*>> controls_;
     std::vector<QLineEdit*> fields_;
 };
 

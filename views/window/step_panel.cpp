@@ -8,7 +8,7 @@
 namespace lexiscope {
 namespace {
 
-constexpr int stepPanelWidth = 350;
+constexpr int stepPanelWidth = 340;
 
 }  // namespace
 
@@ -16,13 +16,16 @@ StepPanel::StepPanel() {
     setObjectName("sideBar");
     setFixedWidth(theme().dp(stepPanelWidth));
     equation_->setAlignment(Qt::AlignCenter);
+    typeset_->setAccessibleName("Equation");
+    equationBox_->setObjectName("equation");
+    equationBox_->layout()->setContentsMargins(8, 8, 8, 8);
     // Users' notes may be of any length.
     auto* scroll = new QScrollArea;
     scroll->setAccessibleName("Notes of the step");
     scroll->setFocusPolicy(Qt::NoFocus);
     scroll->setWidgetResizable(true);
-    scroll->setWidget(wrapLayout(makeColumn({lesson_, title_, text_, equation_, question_, nullptr}, 12)));
-    setLayout(makeColumn({{scroll, 1}}, 4, {22, 18, 20, 12}));
+    scroll->setWidget(wrapLayout(makeColumn({lesson_, title_, text_, equationBox_, question_, nullptr}, 10)));
+    setLayout(makeColumn({{scroll, 1}}, 4, {18, 14, 16, 10}));
 }
 
 void StepPanel::showStep(const Lesson& lesson, size_t index) {
@@ -30,7 +33,10 @@ void StepPanel::showStep(const Lesson& lesson, size_t index) {
     lesson_->setText(qString(lesson.title + (lesson.ownCorpusName.empty() ? "" : ", on " + lesson.ownCorpusName)));
     title_->setText(qString(step.title));
     showText(text_, qString(step.text));
-    showText(equation_, qString(step.equation));
+    typeset_->setEquation(TypesetEquation::withText(step.equation));
+    typeset_->setVisible(!typeset_->equation().isEmpty());
+    showText(equation_, typeset_->equation().isEmpty() ? qString(step.equation) : QString());
+    equationBox_->setVisible(!step.equation.empty());
     showText(question_, qString(step.question.empty() ? "" : "Try: " + step.question));
 }
 

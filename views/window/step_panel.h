@@ -3,6 +3,7 @@
 #include <QFrame>
 
 #include "core/lessons/findings.h"
+#include "views/plots/equation_figure.h"
 #include "views/widgets/controls.h"
 
 namespace lexiscope {
@@ -22,6 +23,9 @@ private:
     QLabel* title_ = makeLabel({}, "title", Wrap::Yes);
     QLabel* text_ = makeLabel({}, "prose", Wrap::Yes);
     QLabel* equation_ = makeLabel({}, "equation", Wrap::Yes);
+    EquationFigure* typeset_ =
+        new EquationFigure(21);  ///< Takes the place of `equation_` if the equation has been typeset.
+    QWidget* equationBox_ = wrapLayout(makeColumn({equation_, typeset_}, 0));
     QLabel* question_ = makeLabel({}, "lead", Wrap::Yes);
 };
 

@@ -5,10 +5,12 @@
 
 namespace lexiscope::neural {
 
-/// Adds hooks that copy each layer's queries, keys and attention weights into the trace, which must outlive the pass.
+/// Adds hooks that copy each layer's queries, keys, values and attention weights into the trace, which must outlive the
+/// pass.
 inline void recordAttention(nn::Tape& tape, AttentionTrace& trace) {
     tape.observe("q", [&trace](const nn::Value& q) { trace.layers.push_back({copyOf(q)}); });
     tape.observe("k", [&trace](const nn::Value& k) { trace.layers.back().keys = copyOf(k); });
+    tape.observe("v", [&trace](const nn::Value& v) { trace.layers.back().values = copyOf(v); });
     tape.observe("pattern", [&trace](const nn::Value& weights) { trace.layers.back().weights = copyOf(weights); });
 }
 

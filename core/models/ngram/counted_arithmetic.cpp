@@ -33,6 +33,55 @@ std::string CountedModel::formula() const {
     }
 }
 
+void CountedModel::writeEquation(Arithmetic& arithmetic, History history, WordId word) const {
+    const auto real = [](double value) { return Cell::significant(value, 3).text; };
+    const std::string whole = real(probability(history, word));
+    const std::string symbols = withCommas(lexicon().size());
+    const std::string vocabulary = " · V is " + lexicon().describe();
+    if (order() == 0) {
+        arithmetic.equation = {"uniform", {symbols, whole}};
+        arithmetic.legend = "The uniform distribution" + vocabulary;
+        return;
+    }
+    Step part = step(history, word);
+    double penalty = 1;
+    while (history.size() > shortestUsed(history) &&
+           (smoothing_ == Smoothing::StupidBackoff ? part.count == 0 : part.total == 0)) {
+        penalty *= part.backoff;
+        history = history.subspan(1);
+        part = step(history, word);
+    }
+    const std::string count = withCommas(part.count);
+    const std::string total = withCommas(std::llround(part.total));
+    const std::string shorter = real(history.empty() ? base() : probability(history.subspan(1), word));
+    const auto write = [&](Equation equation, const std::string& method, const std::string& more = {}) {
+        arithmetic.equation = std::move(equation);
+        arithmetic.legend = fmt::format("{} · h is {}{}", method,
+                                        history.empty() ? "empty" : inQuotes(spell(lexicon(), history)), more);
+    };
+    const std::string lower = history.empty() ? " · P(w | h′) is 1 / V" : ", and h′ drops its first word";
+    switch (smoothing_) {
+        case Smoothing::Mle:
+            return write({"maximum-likelihood", {count, total, whole}}, "Maximum likelihood",
+                         part.total == 0 ? ", which never occurred" : " · C is a count");
+        case Smoothing::AddAlpha:
+            if (alpha_ == 1) return write({"add-one", {count, total, symbols, whole}}, "Add-one smoothing", vocabulary);
+            return write({"add-alpha", {count, real(alpha_), total, real(alpha_), symbols, whole}}, "Add-α smoothing",
+                         vocabulary);
+        case Smoothing::StupidBackoff:
+            return write({"stupid-backoff", {real(penalty), count, total, whole}}, "Stupid backoff",
+                         " · its scores do not sum to 1");
+        case Smoothing::Interpolation:
+            return write({"interpolation", {real(1 - part.backoff), count, total, real(part.backoff), shorter, whole}},
+                         "Interpolation", lower);
+        default:
+            return write(
+                {"kneser-ney",
+                 {count, real(discounts_[history.size()].of(part.count)), total, real(part.backoff), shorter, whole}},
+                "Kneser-Ney", lower + " · below the top order, C counts contexts");
+    }
+}
+
 NgramLm::Arithmetic CountedModel::explain(std::span<const WordId> history, WordId word) const {
     const std::vector<WordId> used = usedHistory(lexicon(), order(), history);
     const bool kneserNey = smoothing_ == Smoothing::KneserNey;
@@ -43,6 +92,18 @@ NgramLm::Arithmetic CountedModel::explain(std::span<const WordId> history, WordI
 
     const auto small = [](double value) { return Cell::significant(value, 3); };
     const double whole = probability(used, word);
+    writeEquation(result, used, word);
+    std::vector<WordId> ngram = used;
+    ngram.push_back(word);
+    const auto seen = trie().find(ngram);
+    result.count = seen ? trie().values<uint32_t>(ngram.size(), "counts")[*seen] : 0;
+    if (order() > 0 && (smoothing_ == Smoothing::Mle || (smoothing_ == Smoothing::AddAlpha && alpha_ == 1))) {
+        const Step top = step(used, word);
+        const size_t added = smoothing_ == Smoothing::Mle ? 0 : 1;
+        result.fraction = {
+            "fraction",
+            {withCommas(top.count + added), withCommas(std::llround(top.total) + added * lexicon().size())}};
+    }
     double reaching = 1;  // the probability mass that the higher orders leave for this one
     for (size_t length = used.size() + 1; length-- > shortestUsed(used) && reaching > 0;) {
         std::vector<WordId> words(used.end() - static_cast<ptrdiff_t>(length), used.end());

@@ -60,6 +60,8 @@ private:
     size_t shortestUsed(History history) const;
     double base() const;
     std::string formula() const;
+    /// Sets the equation and its legend. A recursion is shown at the longest history that was seen.
+    void writeEquation(Arithmetic& arithmetic, History history, WordId word) const;
     std::string kneserNeyVariant() const;
 
     Smoothing smoothing_;

@@ -69,7 +69,9 @@ Signature AttentionQuery::signature() {
          switchOption("words", "Join subword tokens into words: the sum over keys, and the mean over queries."),
          switchOption("hide-special",
                       "Leave special tokens out of the map, and report the fraction of attention that they receive."),
-         textOption("cell", "Show the arithmetic of the head's weight at QUERY:KEY, counting tokens from 1."),
+         textOption(
+             "cell",
+             "Show the arithmetic of the head's weight at QUERY:KEY, counting tokens from 1, and that query's output."),
          choiceOption("sort", orders, "The order of the table of heads.")}};
 }
 
@@ -113,9 +115,13 @@ Report AttentionQuery::report(QueryContext& context) const {
     }
     for (const auto [query, key] : parseHeads(options.text("cell"))) {
         const CellArithmetic cell(*model, *trace, choice.head, query, key);
-        out.json["cells"].push_back(cell.json());
+        const HeadOutput summed(*trace, choice.head, query);
+        out.json["cells"].emplace_back(cell.json()).update(summed.json());
         out.text += fmt::format("{} → {}: {}\n", inQuotes(trace->queries.tokens[query].name),
                                 inQuotes(trace->keys.tokens[key].name), cell.formula());
+        out.text += fmt::format(
+            "The head's output, the weighted sum of {}, begins {:.2f}.\n", countOf(summed.terms.size(), "value vector"),
+            fmt::join(std::span(summed.output).first(std::min<size_t>(4, summed.output.size())), " "));
     }
     if (trace->nextSentence) {
         out.json["next_sentence"] = *trace->nextSentence;

@@ -1,9 +1,11 @@
 #include "core/queries/attention/attention_map.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "core/base/strings.h"
+#include "core/eval/word_query.h"
 #include "core/kernels/products.h"
 
 namespace lexiscope {
@@ -82,6 +84,23 @@ double AttentionMap::hiddenShare() const {
                     1 - std::accumulate(weights.begin(), weights.end(), 0.0) / static_cast<double>(queries.size()));
 }
 
+Vector AttentionMap::withMask(const Attention& model, Head head) const {
+    Vector marked = weights;
+    for (size_t cell = 0; cell < marked.size(); ++cell) {
+        if (marked[cell] > 0) continue;
+        const TokenGroup& query = queries[cell / keys.size()];
+        const TokenGroup& key = keys[cell % keys.size()];
+        // Of two words, the tokens that are nearest to each other are the last to be masked.
+        const bool later = key.first > query.first;
+        if (model
+                .adjustment(head, later ? query.end - 1 : query.first,
+                            later ? key.first : std::min(key.end - 1, query.first))
+                .masked)
+            marked[cell] = NAN;
+    }
+    return marked;
+}
+
 Table AttentionMap::table() const {
     Table result{{"Query"}};
     std::ranges::transform(keys, std::back_inserter(result.columns), &TokenGroup::label);
@@ -127,6 +146,17 @@ std::string CellArithmetic::formula() const {
     return qString(text).replace(" -", " −").replace("(-", "(−").toStdString();
 }
 
+Equation CellArithmetic::equation() const {
+    const auto real = [](double value) { return Cell::real(value, 2).text; };
+    Equation worked{"attention-masked", {real(sum), std::to_string(query.size()), real(score())}};
+    if (adjustment.masked) return worked;
+    worked.name = adjustment.bias ? "attention-biased" : "attention-weight";
+    worked.values.insert(worked.values.end(),
+                         {real(score()), Cell::significant(denominator, 4).text, Cell::real(weight, 3).text});
+    if (adjustment.bias) worked.values.push_back(real(*adjustment.bias));
+    return worked;
+}
+
 Json CellArithmetic::json() const {
     return {{"query", query},
             {"key", key},
@@ -137,6 +167,33 @@ Json CellArithmetic::json() const {
             {"masked", adjustment.masked},
             {"denominator", denominator},
             {"weight", weight}};
+}
+
+HeadOutput::HeadOutput(const AttentionTrace& trace, Head head, size_t queryPosition) {
+    const Matrix& values = trace.layers.at(head.layer).values;  // (keys, heads · head size)
+    output.resize(values.columns() / trace.heads);
+    for (size_t key = 0; key < trace.keys.size(); ++key) {
+        const float weight = trace.row(head, queryPosition)[key];
+        const auto value = values.row(key).subspan(head.index * output.size(), output.size());
+        addScaled(output, weight, value);
+        if (weight > 0) terms.push_back({key, weight, {value.begin(), value.end()}});
+    }
+    std::ranges::stable_sort(terms, std::greater(), &Term::weight);
+}
+
+Equation HeadOutput::equation() const {
+    const auto real = [](double value) { return Cell::real(value, 2).text; };
+    if (terms.size() < 2) return {"attention-one-value", {real(output[0]), real(output[0])}};
+    const double rest = output[0] - terms[0].weight * terms[0].value[0] - terms[1].weight * terms[1].value[0];
+    return {"attention-output",
+            {real(terms[0].weight), real(terms[0].value[0]), real(terms[1].weight), real(terms[1].value[0]),
+             real(terms.size() > 2 ? rest : 0), real(output[0])}};
+}
+
+Json HeadOutput::json() const {
+    Json all = Json::array();
+    for (const auto& [key, weight, value] : terms) all.push_back({{"key", key}, {"weight", weight}, {"value", value}});
+    return {{"values", all}, {"output", output}};
 }
 
 }  // namespace lexiscope

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/api/attention.h"
+#include "core/base/equation.h"
 #include "core/base/table.h"
 
 namespace lexiscope {
@@ -47,6 +48,8 @@ struct AttentionMap {
     }
     /// Returns the attention weight on the hidden special tokens, averaged over the queries.
     double hiddenShare() const;
+    /// Returns the weights with NaN in each cell that the model's mask forbids, which is more than a weight near zero.
+    Vector withMask(const Attention& model, Head head) const;
     Table table() const;
 };
 
@@ -67,6 +70,26 @@ struct CellArithmetic {
 
     double score() const { return scaled + adjustment.bias.value_or(0); }
     std::string formula() const;
+    Equation equation() const;
+    Json json() const;
+};
+
+/// A head's output for one query: the sum of all tokens' value vectors, each times its attention weight.
+struct HeadOutput {
+    struct Term {
+        size_t key;
+        float weight;
+        Vector value;
+    };
+
+    /// The head and the position must exist.
+    HeadOutput(const AttentionTrace& trace, Head head, size_t queryPosition);
+
+    std::vector<Term> terms;  ///< One for each token with a weight above zero, the greatest weight first.
+    Vector output;
+
+    /// Returns the sum for the output's first dimension, with its two largest weights written out.
+    Equation equation() const;
     Json json() const;
 };
 

@@ -100,6 +100,15 @@ Setting epochOption() {
             .min = -1};
 }
 
+std::pair<size_t, size_t> cellNamed(std::string_view text, size_t rows, size_t columns) {
+    const std::vector<std::string_view> parts = split(text, ':');
+    const size_t row = parseNumber<int64_t>(parts.front()).value_or(0) - size_t{1};
+    const size_t column = parseNumber<int64_t>(parts.back()).value_or(0) - size_t{1};
+    if (parts.size() != 2 || row >= rows || column >= columns)
+        throw UsageError("--cell takes ROW:COLUMN, from 1:1 to {}:{}.", rows, columns);
+    return {row, column};
+}
+
 Json rowsOf(std::span<const float> values, size_t width) {
     Json rows = Json::array();
     for (size_t first = 0; first < values.size(); first += width) rows.push_back(values.subspan(first, width));

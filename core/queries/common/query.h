@@ -9,6 +9,7 @@
 // The command, a card's cache key, "Copy as command" and the lessons' measures all derive from these.
 // docs/adding-a-query.md works through an example.
 
+#include "core/base/limits.h"
 #include "core/runs/model_cache.h"
 #include "core/store/snapshots.h"
 
@@ -153,6 +154,9 @@ Setting countOption(std::string name, int64_t initial, std::string help, double 
 Setting choiceOption(std::string name, std::vector<std::string> choices, std::string help);
 Setting topKOption();
 Setting epochOption();
+
+/// Converts the ROW:COLUMN of --cell, which counts from 1, to indices. Throws UsageError if the table has no such cell.
+std::pair<size_t, size_t> cellNamed(std::string_view text, size_t rows, size_t columns);
 
 /// Returns values that are stored row by row as a list of lists.
 Json rowsOf(std::span<const float> values, size_t width);

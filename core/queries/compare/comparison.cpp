@@ -15,6 +15,7 @@
 #include "core/runs/run_text.h"
 #include "core/runs/seeds.h"
 #include "core/store/corpora.h"
+#include "core/store/run_groups.h"
 
 namespace lexiscope {
 namespace {
@@ -230,12 +231,9 @@ Comparison::Comparison(ModelCache& cache, const std::vector<Run>& runs, const st
             panel->groups, [&](const Group& each) { return differOnlyInSeed(run, each.seeds.front().run); });
         if (group == panel->groups.end()) group = panel->groups.emplace(group);
         group->seeds.push_back(std::move(entry));
-        const QString name = qString(group->seeds.front().run.name);
+        const std::string& name = group->seeds.front().run.name;
         group->label =
-            group->seeds.size() == 1
-                ? name.toStdString()
-                : fmt::format("{} × {} seeds", QString(name).remove(QRegularExpression(R"( seed=\d+)")).toStdString(),
-                              group->seeds.size());
+            group->seeds.size() == 1 ? name : fmt::format("{} × {} seeds", withoutSeed(name), group->seeds.size());
     }
 }
 
@@ -272,15 +270,41 @@ std::string Comparison::whySplit() const {
             : "");
 }
 
-std::optional<std::string> Comparison::sweptSetting() const {
-    if (differing.size() != 1) return std::nullopt;
-    for (const Group& group : groupsOf(panels)) {
-        // Runs of two models differ in more than the one setting that both happen to have.
-        const Run& run = group.seeds.front().run;
-        if (run.model != panels.front().groups.front().seeds.front().run.model) return std::nullopt;
-        if (!run.settings.value(differing[0], Json()).is_number()) return std::nullopt;
+Comparison::Sweep Comparison::sweepOf(const Panel& panel, const std::string& setting) {
+    const auto valueOf = [&](const Group* group) { return group->seeds.front().run.settings.value(setting, Json()); };
+    Sweep sweep{setting};
+    for (const Group& group : panel.groups) {
+        const auto continues = [&](const std::vector<const Group*>& line) {
+            Run moved = group.seeds.front().run;
+            moved.settings[setting] = valueOf(line.front());
+            return valueOf(&group).is_number() && valueOf(line.front()).is_number() &&
+                   std::ranges::count(line, valueOf(&group), valueOf) == 0 &&
+                   isSameExperiment(moved, line.front()->seeds.front().run);
+        };
+        const auto line = std::ranges::find_if(sweep.lines, continues);
+        (line != sweep.lines.end() ? *line : sweep.lines.emplace_back()).push_back(&group);
     }
-    return differing[0];
+    for (std::vector<const Group*>& line : sweep.lines) std::ranges::sort(line, std::less(), valueOf);
+    return sweep;
+}
+
+std::optional<std::string> Comparison::sweptSetting() const {
+    std::optional<std::string> best;
+    auto fewestLines = static_cast<size_t>(std::ranges::distance(groupsOf(panels)));
+    const size_t groups = fewestLines;
+    for (const std::string& setting : differing) {
+        size_t lines = 0;
+        size_t alone = 0;
+        for (const Panel& panel : panels) {
+            const Sweep sweep = sweepOf(panel, setting);
+            lines += sweep.lines.size();
+            alone += std::ranges::count(sweep.lines, size_t{1}, &std::vector<const Group*>::size);
+        }
+        if (2 * alone >= groups || lines >= fewestLines) continue;
+        best = setting;
+        fewestLines = lines;
+    }
+    return best;
 }
 
 double Comparison::Group::best(const std::string& name) const {

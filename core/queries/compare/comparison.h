@@ -36,6 +36,14 @@ struct Comparison {
         std::vector<Group> groups;
     };
 
+    /// The groups of a panel, arranged for a plot against one numeric setting.
+    struct Sweep {
+        std::string setting;
+        /// Each list holds groups that differ only in the setting, in rising order. A list of one is no part of a
+        /// sweep.
+        std::vector<std::vector<const Group*>> lines;
+    };
+
     /// If no run has the metric `wanted`, the most informative available metric is chosen. If `testSource` is given,
     /// the language models are also scored on that text.
     Comparison(ModelCache& cache, const std::vector<Run>& runs, const std::string& wanted,
@@ -55,8 +63,9 @@ struct Comparison {
     std::string whySplit() const;
     /// Returns the notes, whySplit(), and a list of the runs that ended early.
     std::vector<std::string> warnings() const;
-    /// Returns the differing setting, if there is exactly one and it is numeric.
+    /// Returns the numeric setting along which most runs form sweeps, if over half of them do.
     std::optional<std::string> sweptSetting() const;
+    static Sweep sweepOf(const Panel& panel, const std::string& setting);
     /// Returns the number of decimals with which to show the metric.
     int decimals() const;
 

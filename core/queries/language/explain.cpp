@@ -31,6 +31,7 @@ Explanation::Explanation(QueryContext& context) {
         throw Error("{} is not in this run's vocabulary.", inQuotes(typed));
     const WordId id = chosen ? *chosen : likeliest(model->next(text), 1).at(0).token;
     word = lexicon.name(id);
+    history = historyOf(*model, text.sentenceBefore(position));
     arithmetic = model->explain(text.sentenceBefore(position), id);
 }
 

@@ -12,6 +12,7 @@ struct Explanation {
     Report report(QueryContext& context) const;
 
     std::string word;
+    std::string history;  ///< The words before it that the model can see.
     NgramLm::Arithmetic arithmetic;
 };
 

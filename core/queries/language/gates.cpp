@@ -41,6 +41,16 @@ Table GateReading::table(size_t unit) const {
     return result;
 }
 
+Equation GateReading::equation(size_t unit, size_t token) const {
+    enum Part { Input, Forget, Candidate, Output, State, Hidden };
+    const auto at = [&](Part part, size_t position) {
+        return Cell::real(parts.at(part).row(position)[unit - 1], 2).text;
+    };
+    return {"lstm-cell",
+            {at(Forget, token), at(State, token - 1), at(Input, token), at(Candidate, token), at(State, token),
+             at(Output, token), at(State, token), at(Hidden, token)}};
+}
+
 Signature GateReading::signature() {
     return {"gates",
             "Show an LSTM's gates and cell states as it reads a text.",

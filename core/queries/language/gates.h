@@ -2,6 +2,7 @@
 
 #include "core/api/causal_lm.h"
 #include "core/api/gates.h"
+#include "core/base/equation.h"
 #include "core/queries/common/query.h"
 
 namespace lexiscope {
@@ -25,6 +26,8 @@ struct GateReading {
     std::vector<size_t> unitsByMemory() const;
     /// Returns a row for each token and a column for each gate and state. `unit` counts from 1; 0 gives the mean.
     Table table(size_t unit) const;
+    /// Returns how one unit, counted from 1, computes its states at a token. There must be a token before it.
+    Equation equation(size_t unit, size_t token) const;
 };
 
 }  // namespace lexiscope

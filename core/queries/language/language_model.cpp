@@ -18,4 +18,16 @@ std::optional<double> adjustableAlpha(const Run& run) {
                                                               : std::nullopt;
 }
 
+std::string historyOf(const NgramLm& model, std::span<const WordId> sentence) {
+    Words history;
+    if (sentence.size() < model.reach() && model.lexicon().hasBos()) history.emplace_back(startSymbol);
+    for (const WordId word : sentence.last(std::min(sentence.size(), model.reach())))
+        history.emplace_back(model.lexicon().name(word));
+    return join(history, " ");
+}
+
+std::string probabilityName(const std::string& word, const std::string& history) {
+    return fmt::format("P({}{}{})", word, history.empty() ? "" : " | ", history);
+}
+
 }  // namespace lexiscope

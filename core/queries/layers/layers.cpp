@@ -5,6 +5,7 @@
 
 #include "core/api/contextual.h"
 #include "core/eval/task_scores.h"
+#include "core/store/run_groups.h"
 #include "core/store/starters.h"
 #include "core/text/builtin.h"
 
@@ -106,8 +107,8 @@ LayerReport::LayerReport(ModelCache& cache, const Run& chosen, const std::vector
         auto entry =
             std::ranges::find_if(entries, [&](const Entry& each) { return isSameExperiment(each.seeds.front(), run); });
         if (entry == entries.end())
-            entry = entries.insert(entry,
-                                   Entry{qString(run.name).remove(QRegularExpression(R"( seed=\d+)")).toStdString()});
+            entry = entries.insert(
+                entry, Entry{withoutSeed(nameWithTask(run, findCorpus(workspace, run.corpora.at("train")).name))});
         // An unfinished run would inflate the spread over seeds, and a repeated seed would shrink it.
         const auto sameSeed = [&](const Run& other) {
             return other.settings.value("seed", 0U) == run.settings.value("seed", 0U);
@@ -215,7 +216,7 @@ Report LayerReport::report(QueryContext& /*context*/) const {
     };
     Json tasks = Json::array();
     for (const Entry& entry : entries) {
-        Json& own = tasks.emplace_back(Json{{"name", entry.name},
+        Json& own = tasks.emplace_back(Json{{"name", withoutSeed(entry.seeds.front().name)},
                                             {"runs", Json::array()},
                                             {"layer_weights", Json::array()},
                                             {"gamma", spread(entry.gamma)},

@@ -17,7 +17,7 @@ struct LayerReport {
 
     /// Runs that differ only in their seed.
     struct Entry {
-        std::string name;
+        std::string name;        ///< The runs' name without the seed, and with the task if the name does not say it.
         std::vector<Run> seeds;  ///< Oldest first.
         std::vector<Curves> curves;
         std::vector<Spread> weights;  ///< The scalar mix's weight for each layer; empty without a mix.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/queries/layers/plain_senses.h"
 #include "core/runs/run_tasks.h"
 #include "core/runs/sources.h"
 
@@ -72,12 +73,34 @@ void nameSenses(const Words& namings, Words& senses) {
     }
 }
 
-WordUses findWordUses(QueryContext& context) {
-    const Run& run = context.run();
+/// Adds the word's model-written examples, or else its uses in WordNet with their supersenses in plain words.
+void addPlainSenses(UseCollector& collector, QueryContext& context, const std::string& word, size_t limit) {
+    const size_t first = collector.uses.size();
+    for (const auto& [sense, sentence] : senseExamples(word)) {
+        const Words words = wordsOf(sentence);
+        const auto use = std::ranges::find_if(words, std::bind_front(&UseCollector::matches, &collector));
+        if (use != words.end() && collector.uses.size() < first + limit)
+            collector.add(words, use - words.begin(), sense);
+    }
+    if (collector.uses.size() > first) return;
+    collector.addFrom(*context.cache.task(Uses::usualLabels, context.progress), limit);
+    for (WordUse& use : collector.uses) use.sense = plainSupersense(use.sense);
+}
+
+}  // namespace
+
+Declaration useOptions(const char* labels) {
+    return {textOption("sentence", "A sentence of your own with the word. Repeat it for more."),
+            textOption("labels",
+                       "A task whose labelled uses to add, builtin:senses for senses in plain words, or '' for none.",
+                       labels),
+            countOption("limit", 60, "The most uses from the task, and again from the training text.", 0, 2000)};
+}
+
+std::vector<WordUse> usesAskedFor(QueryContext& context, const Run& run) {
     const Progress& progress = context.progress;
     const std::string labels = context.options.text("labels");
     const size_t limit = context.options.count("limit");
-    const auto model = context.model<Contextual>();
     const Words asked = wordsOf(qString(context.argument()).toStdString());
     if (asked.size() != 1) throw Error("Type one word, not {}.", inQuotes(context.argument()));
     UseCollector collector(asked[0]);
@@ -90,10 +113,13 @@ WordUses findWordUses(QueryContext& context) {
             if (matches(words[i])) collector.add(words, i, "", true);
         }
     }
+    if (labels == plainSenses) addPlainSenses(collector, context, asked[0], limit);
+    // Unlabelled uses would crowd out the senses, so they are added to plain senses only where those are few.
+    if (labels == plainSenses && collector.uses.size() >= 12) return std::move(collector.uses);
     if (learnsTask(run)) {
         collector.addFrom(*loadTasks(context.workspace(), run, progress).at("train"), limit);
     } else {
-        if (!labels.empty()) {
+        if (!labels.empty() && labels != plainSenses) {
             const auto task = context.cache.task(labels, progress);
             if (task->kind != Dataset::Kind::Tokens) throw Error("{} does not label words.", task->name);
             collector.addFrom(*task, limit);
@@ -107,20 +133,15 @@ WordUses findWordUses(QueryContext& context) {
     if (collector.uses.empty())
         throw Error("{} does not occur in this run's text. Add sentences of your own, or try another word.",
                     inQuotes(asked[0]));
-    progress.step("Reading the sentences", 0);
-    return {*model, std::move(collector.uses)};
+    return std::move(collector.uses);
 }
-
-}  // namespace
 
 Signature Uses::signature() {
     return {"uses",
             "Map the contextual embeddings of one word in a layer, and compare their senses.",
             {Contextual::capability},
             {runArgument(), {"WORD", "The word."}},
-            {textOption("sentence", "A sentence of your own with the word. Repeat it for more."),
-             textOption("labels", "A task whose labelled uses to add, or '' for none.", usualLabels),
-             countOption("limit", 60, "The most uses from the task, and again from the training text.", 0, 2000)},
+            useOptions(usualLabels),
             {countOption("layer", -1, "Which layer, from 0; -1 is the top.", -1),
              countOption("clusters", 0, "Take this many k-means clusters as the senses instead.", 0, 20),
              textOption("sense", "Name the sense of some uses, as in river=1,4. Repeat it for more."),
@@ -128,7 +149,7 @@ Signature Uses::signature() {
              countOption("near", 0, "Also list the uses nearest to this one, counting from 1."), topKOption()}};
 }
 
-Uses::Uses(QueryContext& context) : found(findWordUses(context)) {
+Uses::Uses(QueryContext& context) : found(*context.model<Contextual>(), usesAskedFor(context, context.run())) {
     for (size_t layer = 0; layer < found.layerShapes.size(); ++layer) maps.push_back(found.map(layer));
 }
 

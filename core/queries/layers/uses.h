@@ -22,4 +22,9 @@ struct Uses {
     std::vector<std::pair<std::vector<Point>, double>> maps;  ///< WordUses::map of each layer.
 };
 
+/// Declares --sentence, --labels and --limit, which usesAskedFor() reads.
+Declaration useOptions(const char* labels);
+/// Returns the uses of the word that is the first argument, in the order that Uses describes. Throws if there are none.
+std::vector<WordUse> usesAskedFor(QueryContext& context, const Run& run);
+
 }  // namespace lexiscope

@@ -87,7 +87,7 @@ Words WordUses::clusters(size_t layer, size_t count) const {
 std::vector<WordUses::Neighbour> WordUses::nearest(size_t layer, size_t use, size_t count) const {
     std::vector<Neighbour> all;
     for (size_t other = 0; other < uses.size(); ++other) {
-        if (other != use) all.push_back({other, dot(units_.at(layer).row(use), units_[layer].row(other))});
+        if (other != use) all.push_back({other, cosine(layer, use, other)});
     }
     std::ranges::stable_sort(all, std::greater(), &Neighbour::cosine);
     all.resize(std::min(all.size(), count));
@@ -101,7 +101,7 @@ WordUses::MeanCosines WordUses::meanCosines(size_t layer, const Words& senses) c
         for (size_t b = 0; b < a && !senses[a].empty(); ++b) {
             if (senses[b].empty()) continue;
             const size_t kind = senses[a] == senses[b] ? 0 : 1;
-            totals.at(kind) += dot(units_.at(layer).row(a), units_[layer].row(b));
+            totals.at(kind) += cosine(layer, a, b);
             ++pairs.at(kind);
         }
     }

@@ -18,6 +18,11 @@ struct WordUse {
     std::string text(size_t reach = SIZE_MAX) const;
 };
 
+/// Returns the letter of a typed use. Those come first among a word's uses.
+inline std::string typedLabel(size_t use) {
+    return use < 26 ? std::string(1, static_cast<char>('A' + use)) : std::to_string(use + 1);
+}
+
 /// The contextual embeddings of the uses of one word, at every layer of a model.
 class WordUses {
 public:
@@ -46,6 +51,9 @@ public:
     std::pair<std::vector<Point>, double> map(size_t layer) const;
     /// Returns "cluster 1" and so on for each use, by k-means on cosines. Cluster 1 is the largest.
     Words clusters(size_t layer, size_t count) const;
+    double cosine(size_t layer, size_t use, size_t other) const {
+        return dot(units_.at(layer).row(use), units_[layer].row(other));
+    }
     std::vector<Neighbour> nearest(size_t layer, size_t use, size_t count) const;
     /// `senses` has an entry for each use.
     MeanCosines meanCosines(size_t layer, const Words& senses) const;

@@ -63,7 +63,7 @@ CountExcerpt::CountExcerpt(std::shared_ptr<const IndexedCorpus> corpus, const Wo
     }
     const size_t width = recipe.window > 0 ? words_ : corpus_->text.documentEnds.size();
     whole = allRows && width <= wholeLimit;
-    columnIds_.resize(whole || width <= 12 ? width : 0);
+    columnIds_.resize(whole || width <= 16 ? width : 0);
     std::iota(columnIds_.begin(), columnIds_.end(), 0);
     if (columnIds_.empty()) chooseColumns(full, 10);
 
@@ -149,7 +149,7 @@ Table CountExcerpt::arithmetic(size_t row, size_t column) const {
         const std::string pmi =
             count > 0 ? fmt::format("{:.4g}", ppmi_->pmi(rowIds_[row], columnIds_[column], count)) : "−∞";
         add("PPMI",
-            fmt::format("max(0, log₂ P(w, c) / P(w) P(c){} = {})",
+            fmt::format("max(0, log₂ (P(w, c) / (P(w) P(c))){} = {})",
                         recipe_.shift > 1 ? fmt::format(" − log₂ {}", recipe_.shift) : "", pmi),
             weightOf(row, columnIds_[column], count));
     } else if (recipe_.weighting == Weighting::TfIdf) {
@@ -163,6 +163,23 @@ Table CountExcerpt::arithmetic(size_t row, size_t column) const {
         add("TF-IDF", "tf × idf", weightOf(row, columnIds_[column], count));
     }
     return steps;
+}
+
+Equation CountExcerpt::equation(size_t row, size_t column) const {
+    const double count = counts.at(row * columns.size() + column);
+    const auto real = [](double value) { return Cell::significant(value, 3).text; };
+    const std::string weight = real(weightOf(row, columnIds_[column], count));
+    if (ppmi_) {
+        Equation worked{recipe_.shift > 1 ? "shifted-ppmi" : "ppmi",
+                        {real(count / ppmi_->total), real(ppmi_->totals[rowIds_[row]] / ppmi_->total),
+                         real(ppmi_->contextProbabilities[columnIds_[column]]), weight}};
+        if (recipe_.shift > 1) worked.values.push_back(real(recipe_.shift));
+        return worked;
+    }
+    if (recipe_.weighting != Weighting::TfIdf || count == 0) return {};
+    return {"tf-idf",
+            {countText(count), withCommas(corpus_->text.documentEnds.size()), withCommas(documentFrequencies_[row]),
+             weight}};
 }
 
 Concordance CountExcerpt::sentences(size_t row, size_t column, size_t limit) const {
@@ -245,14 +262,8 @@ CountExcerpt::CountExcerpt(QueryContext& context)
 
 Report CountExcerpt::report(QueryContext& context) const {
     auto [row, column] = strongestCell();
-    if (context.has("cell")) {
-        const std::string cell = context.options.text("cell");
-        const std::vector<std::string_view> parts = split(cell, ':');
-        row = parseNumber<int64_t>(parts.front()).value_or(0) - 1;
-        column = parseNumber<int64_t>(parts.back()).value_or(0) - 1;
-        if (parts.size() != 2 || row >= rows.size() || column >= columns.size())
-            throw UsageError("--cell takes ROW:COLUMN, from 1:1 to {}:{}.", rows.size(), columns.size());
-    }
+    if (context.has("cell"))
+        std::tie(row, column) = cellNamed(context.options.text("cell"), rows.size(), columns.size());
     const Table steps = arithmetic(row, column);
     const Table uses = sentences(row, column, context.options.count("k")).table();
     return {{{"rows", rows},

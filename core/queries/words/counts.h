@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/api/word_insides.h"
+#include "core/base/equation.h"
 #include "core/math/weighting.h"
 #include "core/queries/common/query.h"
 #include "core/text/concordance.h"
@@ -39,6 +40,7 @@ public:
     std::pair<size_t, size_t> strongestCell() const;
     /// Returns the computation of one weight, with the name, formula and value of each step.
     Table arithmetic(size_t row, size_t column) const;
+    Equation equation(size_t row, size_t column) const;
     Concordance sentences(size_t row, size_t column, size_t limit) const;
     Table table(const Vector& values, int decimals) const;
 

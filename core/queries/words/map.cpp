@@ -14,24 +14,29 @@ std::string exampleAxis(const WordVectors& vectors, size_t axis) {
 }  // namespace
 
 Signature MapQuery::signature() {
-    return {
-        "map",
-        "Project word vectors onto a plane, and print their coordinates.",
-        {WordVectors::capability},
-        {runArgument(), {"QUERY", "A word or a sum of words to show.", false}},
-        Declaration{choiceOption(
-                        "projection", mapKindNames,
-                        "The analogy's plane, PCA near the query, PCA of all words, t-SNE, UMAP, or axes of your own."),
-                    countOption("words", static_cast<int64_t>(MapRequest().words),
-                                "How many of the most frequent words to show.", 1),
-                    textOption("list", "Show only these words, given between commas."),
-                    textOption("x-axis", "A sum such as \"she - he\"; x is each word's cosine to it."),
-                    textOption("y-axis", "A sum to which y is each word's cosine."),
-                    countOption("seed", 1, "The random seed of t-SNE and UMAP.", 0, UINT32_MAX),
-                    countOption("clusters", 0, "Also group the words into this many clusters, by k-means.", 0, 100),
-                    countOption("k", 10, "How many of the query's answers the map must include.", 1), epochOption()} +
-            methodOptions() + listFileOptions(),
-        {switchOption("csv", "Print CSV instead of a table.")}};
+    return {"map",
+            "Project word vectors onto a plane, and print their coordinates.",
+            {WordVectors::capability},
+            {runArgument(), {"QUERY", "A word or a sum of words to show.", false}},
+            Declaration{
+                choiceOption(
+                    "projection", mapKindNames,
+                    "The analogy's plane, PCA near the query, PCA of all words, t-SNE, UMAP, or axes of your own."),
+                countOption("words", static_cast<int64_t>(MapRequest().words),
+                            "How many of the most frequent words to show.", 1),
+                textOption("list", "Show only these words, given between commas."),
+                textOption("x-axis", "A sum such as \"she - he\"; x is each word's cosine to it."),
+                textOption("y-axis", "A sum to which y is each word's cosine."),
+                countOption("seed", 1, "The random seed of t-SNE and UMAP.", 0, UINT32_MAX),
+                countOption("perplexity", static_cast<int64_t>(MapRequest().perplexity),
+                            "t-SNE's perplexity, which is about the number of neighbours that it keeps near each word.",
+                            2, 100),
+                countOption("neighbors", static_cast<int64_t>(MapRequest().neighbours),
+                            "The number of neighbours that UMAP keeps near each word.", 3, 200),
+                countOption("clusters", 0, "Also group the words into this many clusters, by k-means.", 0, 100),
+                countOption("k", 10, "How many of the query's answers the map must include.", 1), epochOption()} +
+                methodOptions() + listFileOptions(),
+            {switchOption("csv", "Print CSV instead of a table.")}};
 }
 
 MapQuery::MapQuery(QueryContext& context, const OnFrame& onFrame)
@@ -46,7 +51,9 @@ MapQuery::MapQuery(QueryContext& context, const OnFrame& onFrame)
                {options.text("x-axis"), options.text("y-axis")},
                options.count("seed"),
                options.count("clusters"),
-               context.cache.workspace() / "cache"};
+               context.cache.workspace() / "cache",
+               options.count("perplexity"),
+               options.count("neighbors")};
     for (size_t axis = 0; axis < 2 && exploring && request.kind == MapKind::Formulas; ++axis) {
         if (trimmed(request.formulas.at(axis)).empty())
             context.request.given[axisOptions.at(axis)] = request.formulas.at(axis) = exampleAxis(*final, axis);

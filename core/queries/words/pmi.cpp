@@ -36,7 +36,7 @@ PmiFit::PmiFit(QueryContext& context) {
         Random(word).shuffle(cells);
         for (const size_t cell : std::span(cells).first(std::min(pairsOfEach, cells.size()))) {
             scores.push_back(
-                model->update(std::array<WordId, 2>{word, row.columns[cell]}, 1, 0, 1).predictions.at(0).score);
+                model->update(std::array<WordId, 2>{word, row.columns[cell]}, 0, 0, 1).predictions.at(0).score);
             pmis.push_back(weighting.pmi(word, row.columns[cell], row.values[cell]));
             logCounts.push_back(std::log(row.values[cell]));
         }

@@ -60,14 +60,25 @@ UpdateSteps::UpdateSteps(QueryContext& context) {
 }
 
 std::string UpdateSteps::setting() const {
-    const std::string target = inQuotes(words[centre]);
+    const std::string target = inQuotes(words[update.target]);
     const std::string left =
         unknown.empty() ? "" : fmt::format(" Not in the vocabulary, and passed over: {}.", listSome(unknown));
-    if (update.predictors.size() > 1)
-        return fmt::format("The mean of {} context words predicts the centre, {}.{}", update.window.size(), target,
-                           left);
-    return fmt::format("Prediction {} of {}: the context word {} predicts the centre, {}.{}", pair + 1, pairs(),
-                       inQuotes(words[update.predictors[0]]), target, left);
+    if (!isSkipGram())
+        return fmt::format("The mean of {} predicts the centre word, {}.{}",
+                           countOf(update.window.size(), "context word"), target, left);
+    return fmt::format("Prediction {} of {}: the centre word {} predicts the context word {}.{}", pair + 1, pairs(),
+                       inQuotes(words[centre]), target, left);
+}
+
+Equation UpdateSteps::equation() const {
+    const auto real = [](double value) { return Cell::real(value, 3).text; };
+    const Stepwise::Update::BinaryPrediction& first = update.predictions.at(0);
+    const std::string model = isSkipGram() ? "skip-gram-" : "cbow-";
+    if (update.objective == "softmax" || update.objective == "hierarchical")
+        return {model + update.objective, {Cell::significant(std::exp(-update.loss), 3).text, real(update.loss)}};
+    // The true pair comes first, so the rest of the loss is that of the noise words.
+    return {model + update.objective,
+            {real(first.score - first.offset), real(update.loss + std::log(first.probability)), real(update.loss)}};
 }
 
 std::string UpdateSteps::rule() const {
@@ -111,6 +122,7 @@ Report UpdateSteps::report(QueryContext& /*context*/) const {
                 {"centre", centre},
                 {"window", update.window},
                 {"predictors", update.predictors},
+                {"target", update.target},
                 {"objective", update.objective},
                 {"rate", update.rate},
                 {"loss", update.loss},

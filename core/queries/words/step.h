@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/api/word_insides.h"
+#include "core/base/equation.h"
 #include "core/queries/common/query.h"
 #include "core/text/concordance.h"
 
@@ -26,7 +27,10 @@ struct UpdateSteps {
     Stepwise::Update update;
 
     /// Returns the number of training pairs for this centre word.
-    size_t pairs() const { return update.window.size() / update.predictors.size(); }
+    size_t pairs() const { return isSkipGram() ? update.window.size() : 1; }
+    bool isSkipGram() const { return update.target != centre; }
+    /// Returns the loss of this one prediction, with its numbers.
+    Equation equation() const;
     /// Describes which words predict which.
     std::string setting() const;
     /// Returns the formulas for the score, the probability and the error.

@@ -73,7 +73,8 @@ void layOut(WordMap& map, const WordVectors& vectors, const MapRequest& request,
     const bool tsne = map.kind == MapKind::Tsne;
     const UnitRows rows(vectors, map.words);
     project(map, vectors, rows.principalPlane().plane);
-    map.method = fmt::format("{}, seed {}", tsne ? "t-SNE" : "UMAP", request.seed);
+    map.method = tsne ? fmt::format("t-SNE, seed {}, perplexity {}", request.seed, request.perplexity)
+                      : fmt::format("UMAP, seed {}, {} neighbours", request.seed, request.neighbours);
 
     // The initial layout identifies the vectors, so its hash is the cache key.
     const std::span floats(reinterpret_cast<float*>(map.points.data()), 2 * map.points.size());
@@ -90,7 +91,8 @@ void layOut(WordMap& map, const WordVectors& vectors, const MapRequest& request,
         std::ranges::copy(points, map.points.begin());
         if (onFrame) onFrame(map);
     };
-    const NeighbourGraph graph = rows.nearest(tsne ? tsneDegree : umapDegree, progress);
+    const NeighbourGraph graph =
+        rows.nearest(tsne ? tsneDegree(request.perplexity) : umapDegree(request.neighbours), progress);
     std::ranges::copy((tsne ? tsneLayout : umapLayout)(graph, map.points, request.seed, watcher), map.points.begin());
     if (request.cache.empty()) return;
     try {
@@ -142,13 +144,9 @@ WordMap drawWordMap(const WordVectors& vectors, const WordVectors& newest, const
     chooseWords(map, vectors, request);
     const bool laidOut = map.kind == MapKind::Tsne || map.kind == MapKind::Umap;
     if (!laidOut) fitPlane(map, newest, request, subject);
-    std::vector<std::string> absent;
     for (const WordId word : subject ? subject->marked : std::vector<WordId>()) {
-        if (map.indexOf(word) || vectors.isZero(word)) continue;
-        if (!laidOut) map.words.push_back(word);
-        if (laidOut && subject->query.mentions(word)) absent.push_back(inQuotes(vectors.word(word)));
+        if (!map.indexOf(word) && !vectors.isZero(word)) map.words.push_back(word);
     }
-    if (!absent.empty()) map.warning = fmt::format("Not among the words of this map: {}.", listSome(absent));
     if (map.plane) {
         project(map, vectors, *map.plane);
     } else {

@@ -31,7 +31,9 @@ struct MapRequest {
     std::array<std::string, 2> formulas;
     uint64_t seed = 1;
     size_t clusters = 0;
-    Path cache;  ///< A folder in which to keep t-SNE and UMAP maps, or empty.
+    Path cache;              ///< A folder in which to keep t-SNE and UMAP maps, or empty.
+    size_t perplexity = 30;  ///< For t-SNE: about how many neighbours each word attends to.
+    size_t neighbours = 15;  ///< The same for UMAP.
 };
 
 struct WordMap {
@@ -55,8 +57,8 @@ struct MapSubject {
     std::vector<WordId> marked;
 };
 
-/// Leaves out zero vectors. A plane is fitted to `newest`, so that it is the same at every epoch. t-SNE and UMAP add no
-/// words for the subject, so that one map serves every query; `onFrame` gets their intermediate layouts.
+/// Leaves out zero vectors. A plane is fitted to `newest`, so that it is the same at every epoch. `onFrame` gets the
+/// intermediate layouts of t-SNE and UMAP.
 WordMap drawWordMap(const WordVectors& vectors, const WordVectors& newest, const MapRequest& request,
                     const std::optional<MapSubject>& subject = {}, const Progress& progress = {},
                     const std::function<void(const WordMap&)>& onFrame = {});

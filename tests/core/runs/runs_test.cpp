@@ -5,6 +5,7 @@
 #include "core/queries/words/watch.h"
 #include "core/runs/command_line.h"
 #include "core/runs/exchange.h"
+#include "core/store/queue.h"
 #include "core/store/snapshots.h"
 #include "tests/support/samples.h"
 
@@ -71,7 +72,8 @@ private Q_SLOTS:
             ids.push_back(addRun(lab.workspace, plan).id);
         }
         requestStop(lab.workspace, ids[0]);
-        CHECK_EQUAL(nextInQueue(listRuns(lab.workspace))->id, ids[1]);
+        const Queue queue(lab.workspace, listRuns(lab.workspace));
+        CHECK_EQUAL(queue.next()->id, ids[1]);
         QCOMPARE(resumeRun(lab.workspace, ids[0], {}, true).status, Status::Stopped);
         QCOMPARE(resumeRun(lab.workspace, ids[1], {}, true).status, Status::Finished);
     }

@@ -21,10 +21,7 @@ const char* exampleFor(const Run& run) {
 AttentionPage::AttentionPage(Session& session)
     : Page(session, "attention", "Attention", "What does each token attend to, and does it matter?"),
       text_(fieldForText("Text", exampleSentence, "query", 10)) {
-    body_ = wrapLayout(makeColumn({makeControls(),
-                                   {sharedRow({heads_, maps_[0], maps_[1]}, {1, 2, 2}), 7},
-                                   {sharedRow({cell_, predictions_}, {4, 5}), 3}},
-                                  12));
+    body_ = wrapLayout(makeColumn({makeControls(), {sharedRow({maps_[0], maps_[1], inspector_}, {8, 8, 7}), 1}}, 10));
     texts_ = wrapLayout(sharedRow({text_, second_}, {2, 1}));
     QHBoxLayout* top = makeRow({tab_, {texts_, 1000}, nullptr}, 0);
     top->insertSpacing(1, 14);
@@ -38,8 +35,17 @@ AttentionPage::AttentionPage(Session& session)
     connect(heads_, &HeadsCard::chosen, this, changeActive);
     connect(predictions_, &PredictionCard::chosen, this, changeActive);
     connect(heads_, &HeadsCard::sortChosen, this, [this](const std::string& sort) { choose("sort", sort); });
-    for (size_t i = 0; i < maps_.size(); ++i)
-        connect(maps_.at(i), &WeightsCard::chosen, this, [this, i](const Json& changes) { change(i, changes); });
+    for (size_t i = 0; i < maps_.size(); ++i) {
+        connect(maps_.at(i), &WeightsCard::chosen, this, [this, i](const Json& cell, int queryAt, int keyAt) {
+            const std::vector<Run> runs = shownRuns();
+            if (i >= runs.size()) return;
+            // The other run's map follows by the place in the text, since its tokens may differ.
+            Json own = Json::object();
+            for (const Run& run : runs)
+                own[run.id] = run.id == runs[i].id ? cell : Json{{"query", nullptr}, {"key", nullptr}};
+            patch({{"active", i}, {"of", own}, {"query-at", queryAt}, {"key-at", keyAt}});
+        });
+    }
 }
 
 QWidget* AttentionPage::makeControls() {
@@ -52,7 +58,7 @@ QWidget* AttentionPage::makeControls() {
                                       "Leave out special tokens such as [CLS], and report the weight that they get"),
                             toggleFor("fit", "Fit colours", "End the scale at the greatest weight instead of at 1")},
                            6));
-    return wrapLayout(makeRow({figure_, scope_, nullptr, unit_, toggles}, 20));
+    return wrapLayout(makeFlow({figure_, scope_, nullptr, unit_, toggles}, 20));
 }
 
 void AttentionPage::dragEnterEvent(QDragEnterEvent* event) {
@@ -63,13 +69,6 @@ void AttentionPage::dropEvent(QDropEvent* event) {
     patch({{"tab", "picture"},
            {"picture", event->mimeData()->urls().value(0).toLocalFile().toStdString()},
            {"at", nullptr}});
-}
-
-QPushButton* AttentionPage::toggleFor(const std::string& key, const QString& label, const QString& help) {
-    QPushButton* button = makeButton(label, "chip", [this, key] { choose(key, !choice(key, false)); });
-    button->setCheckable(true);
-    button->setToolTip(help);
-    return toggles_.emplace_back(key, button).second;
 }
 
 bool AttentionPage::fits(const Run& run) const {
@@ -111,10 +110,17 @@ void AttentionPage::change(size_t scene, const Json& changes) {
 std::vector<Scene> AttentionPage::scenes() const {
     std::vector<Scene> all;
     const Json own = choice("of", Json());
-    const Inquiry asked = inquiry();
+    Inquiry asked = inquiry();
+    // Both examples are about the word “it”, so that is the query until the user chooses another.
+    if (const QString example = asked.runs.empty() ? "" : exampleFor(asked.runs.front());
+        trimmed(asked.text).empty() && example.contains(" it "))
+        asked.choices.emplace("query-at", example.section(" it ", 0, 0).remove(' ').size());
     for (const Run& run : asked.runs) {
         Words texts = unlessBlank(asked.choice("second"));
-        texts.insert(texts.begin(), trimmed(asked.text).empty() ? exampleFor(run) : asked.text);
+        texts.insert(texts.begin(),
+                     trimmed(asked.text).empty()
+                         ? exampleFor(hasCapability(run, Translator::capability) ? run : asked.runs.front())
+                         : asked.text);
         all.emplace_back(asked, run, texts, valueOr(own, run.id, valueOr(own, run.name, Json())));
     }
     return all;
@@ -129,14 +135,14 @@ void AttentionPage::refresh() {
     if (pictured) picture_->ask(inquiry());
     if (shown.empty()) return;
     text_->setPlaceholderText(exampleFor(shown[0].run));
-    for (const auto& [key, button] : toggles_) button->setChecked(choice(key, false));
     const bool alone = shown.size() == 1;
     maps_[1]->setVisible(!alone);
-    static_cast<QBoxLayout*>(body_->layout()->itemAt(1))->setStretch(0, alone ? 1 : 2);
+    inspector_->showChosen();
     for (size_t i = 0; i < shown.size(); ++i)
         maps_.at(i)->showScene(shown[i], {figure_->current(), choice("fit", false), alone});
     heads_->showScene(shown[active()], choice<std::string>("sort", ""), !alone);
     cell_->showScene(shown[active()]);
+    output_->showScene(shown[active()]);
     predictions_->showScene(shown[active()]);
 }
 

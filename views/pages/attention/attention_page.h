@@ -5,11 +5,13 @@
 
 #include "views/pages/attention/cell_card.h"
 #include "views/pages/attention/heads_card.h"
+#include "views/pages/attention/output_card.h"
 #include "views/pages/attention/picture_panel.h"
 #include "views/pages/attention/prediction_card.h"
 #include "views/pages/attention/weights_card.h"
 #include "views/pages/offers.h"
 #include "views/pages/page.h"
+#include "views/widgets/card_deck.h"
 
 namespace lexiscope {
 
@@ -23,6 +25,7 @@ public:
     std::vector<Run> shownRuns() const override;
     std::optional<Offer> offer() const override;
     void pickRun(const std::string& id) override;
+    bool showsSeveralRuns() const override { return true; }
 
 protected:
     bool fits(const Run& run) const override;
@@ -32,7 +35,6 @@ protected:
 
 private:
     QWidget* makeControls();
-    QPushButton* toggleFor(const std::string& key, const QString& label, const QString& help);
     std::vector<Scene> scenes() const;
     size_t active() const;
     void change(size_t scene, const Json& changes);
@@ -45,12 +47,16 @@ private:
     Chips* figure_ = chipsFor("figure", "Figure", {{"heat", "Heat map"}, {"lines", "Lines"}, {"graph", "Graph"}});
     Chips* scope_ = chipsFor("show", "Weights", {{"head", "Head"}, {"mean", "Mean"}, {"rollout", "Rollout"}});
     Chips* unit_ = chipsFor("unit", "Unit", {{"pieces", "Tokens"}, {"words", "Words"}});
-    std::vector<std::pair<std::string, QPushButton*>> toggles_;
     HeadsCard* heads_ = new HeadsCard;
     std::array<WeightsCard*, 2> maps_{new WeightsCard, new WeightsCard};
     CellCard* cell_ = new CellCard;
     PredictionCard* predictions_ =
         new PredictionCard(chipsFor("guess", "Predictions", {{"heads", "Ablation"}, {"layers", "By layer"}}));
+    OutputCard* output_ = new OutputCard;
+    CardDeck* inspector_ =
+        new CardDeck(chipsFor("inspect", "Inspect",
+                              {{"heads", "Heads"}, {"weight", "Weight"}, {"output", "Output"}, {"effect", "Effect"}}),
+                     {heads_, cell_, output_, predictions_});
     QWidget* body_;
     Card* empty_ = offerCard(session(), "No transformer yet",
                              "Train a small BERT on the built-in prose and watch its heads form, which takes two "

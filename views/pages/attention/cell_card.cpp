@@ -1,58 +1,55 @@
 #include "views/pages/attention/cell_card.h"
 
-#include <cmath>
-
-#include "core/queries/words/scores.h"
-
 namespace lexiscope {
 namespace {
 
-struct CellDrawing {
-    std::string cell;
-    std::string title;
-    std::string formula;
-    HeatData vectors;
-};
-
-CellDrawing drawCell(const Scene& scene, const AttentionQuery& seen) {
+VectorsAndEquation::Drawing drawCell(const Scene& scene, const AttentionQuery& seen, const Progress& /*progress*/) {
     const AttentionTrace& trace = *seen.trace;
-    const AttentionMap map(trace, scene.map);
-    if (map.weights.empty()) throw Error("There is no weight to explain.");
-    const Scene::Focus focus = scene.focusIn(map, trace);
-
-    // If the focus is a pair of words, explain the pair of their subword tokens with the greatest weight.
-    size_t query = map.queries[focus.query].first;
-    size_t key = map.keys[focus.key].first;
-    for (size_t y = query; y < map.queries[focus.query].end; ++y) {
-        for (size_t x = map.keys[focus.key].first; x < map.keys[focus.key].end; ++x) {
-            if (trace.row(scene.map.head, y)[x] > trace.row(scene.map.head, query)[key])
-                std::tie(query, key) = std::pair(y, x);
-        }
-    }
+    const auto [query, key] = scene.tokensInFocus(trace);
     const CellArithmetic cell(*seen.model, trace, scene.map.head, query, key);
-    HeatData vectors{.rows = {"query", "key", "product"}, .high = 0.1};
-    for (const Vector* part : {&cell.query, &cell.key, &cell.products})
-        std::ranges::copy(*part, std::back_inserter(vectors.values));
-    for (const float value : vectors.values) vectors.high = std::max<double>(vectors.high, std::ceil(std::abs(value)));
-    vectors.low = -vectors.high;
-    return {fmt::format("{}:{}", query + 1, key + 1),
-            fmt::format("How {} → {} is computed in head {}:{}", inQuotes(trace.queries.tokens[query].name),
-                        inQuotes(trace.keys.tokens[key].name), scene.map.head.layer + 1, scene.map.head.index + 1),
-            cell.formula(), std::move(vectors)};
+    VectorsAndEquation::Drawing drawing{
+        fmt::format("{}:{}", query + 1, key + 1),
+        fmt::format("The weight from {} to {}", inQuotes(trace.queries.tokens[query].name),
+                    inQuotes(trace.keys.tokens[key].name)),
+        fmt::format("In {} · {} of d = {} dimensions · q · k sums the products of all", scene.headName(),
+                    std::min(VectorsAndEquation::dimensionsShown, cell.query.size()), cell.query.size()),
+        {},
+        cell.equation()};
+    drawing.addRow("query q", cell.query);
+    drawing.addRow("key k", cell.key);
+    drawing.addRow("product", cell.products);
+    return drawing;
 }
 
 }  // namespace
 
+void VectorsAndEquation::Drawing::addRow(const QString& name, std::span<const float> vector) {
+    vectors.rows << name;
+    vectors.decimals = 2;
+    std::ranges::copy(vector.first(std::min(dimensionsShown, vector.size())), std::back_inserter(vectors.values));
+    vectors.fitScale();
+}
+
+VectorsAndEquation::VectorsAndEquation() : FigureRow(QBoxLayout::TopToBottom) {
+    add(vectors_, 1);
+    add(equation_, 1);
+    vectors_->setAccessibleName("Vectors");
+    equation_->setAccessibleName("Equation");
+    table = [this] { return vectors_->table(); };
+}
+
+void VectorsAndEquation::present(QueryCard& card, const Drawing& drawing) {
+    card.setDisplayed({{"cell", drawing.cell}});
+    card.setTitle(visibleToken(drawing.title));
+    card.setCaption(qString(drawing.caption));
+    static_cast<QBoxLayout*>(layout())->setStretch(0, drawing.vectors.rows.size() > 3 ? 2 : 1);
+    vectors_->setData(drawing.vectors);
+    equation_->setEquation(drawing.equation);
+}
+
 void CellCard::showScene(const Scene& scene) {
-    compute<AttentionQuery>(
-        {scene.mapRequest()}, scene.mapInputs(),
-        drawingTrace([scene](const AttentionQuery& seen, const Progress&) { return drawCell(scene, seen); }),
-        [this](const CellDrawing& drawing) {
-            setDisplayed({{"cell", drawing.cell}});
-            setTitle(qString(drawing.title));
-            setCaption(qString(drawing.formula));
-            vectors_->setData(drawing.vectors);
-        });
+    compute<AttentionQuery>({scene.mapRequest()}, scene.mapInputs(), drawingTrace(std::bind_front(drawCell, scene)),
+                            [this](const VectorsAndEquation::Drawing& drawing) { figure_->present(*this, drawing); });
 }
 
 }  // namespace lexiscope

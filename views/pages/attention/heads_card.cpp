@@ -8,8 +8,9 @@
 namespace lexiscope {
 namespace {
 
-HeatData thumbnailOf(AttentionMap map) {
-    return HeatData{QStringList(std::ssize(map.queries)), {}, std::move(map.weights)}.shrunk({32, 32});
+HeatData thumbnailOf(const AttentionQuery& seen, const MapChoice& choice) {
+    const AttentionMap map(*seen.trace, choice);
+    return HeatData{QStringList(std::ssize(map.queries)), {}, map.withMask(*seen.model, choice.head)}.shrunk({32, 32});
 }
 
 struct HeadsDrawing {
@@ -26,7 +27,7 @@ HeadsDrawing drawHeads(const Scene& scene, size_t metric, const AttentionQuery& 
                       static_cast<double>(drawing.thumbnails.size()) / static_cast<double>(drawing.profiles.size()));
         const MapChoice choice{head, MapChoice::Scope::Head, scene.map.words, scene.map.hideSpecial};
         drawing.thumbnails.push_back(
-            {thumbnailOf(AttentionMap(*seen.trace, choice)), qString(choice.title()),
+            {thumbnailOf(seen, choice), qString(choice.title()),
              qString(metric < headMetrics.size() ? fmt::format("{} · {:.2f}", headsText({head}), values.at(metric))
                                                  : ""),
              scene.ablated.contains(head)});
@@ -37,8 +38,8 @@ HeadsDrawing drawHeads(const Scene& scene, size_t metric, const AttentionQuery& 
 }  // namespace
 
 HeadsCard::HeadsCard(ThumbnailGrid* grid) : QueryCard("All heads", grid, Task::Stale::Finish), grid_(grid) {
-    addBelow(sort_);
-    addBelow(slider_);
+    sort_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    addBelow(wrapLayout(makeFlow({sort_, {slider_, 1}, nullptr})));
     connect(grid_, &ThumbnailGrid::picked, this, [this](int index) {
         Q_EMIT chosen({{"head", headsText({order_.at(index)})}, {"key", -1}});
     });

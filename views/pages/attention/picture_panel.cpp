@@ -30,7 +30,7 @@ PicturePanel::PicturePanel() {
         Q_EMIT chosen({{"picture", path}, {"at", nullptr}});
     });
     settings->addBelow(scope_);
-    for (QPushButton* link : {drawn_, open}) settings->addBelow(wrapLayout(makeRow({link, nullptr})));
+    for (QPushButton* link : {drawn_, open}) settings->addBelow(wrapLayout(makeFlow({link, nullptr})));
     picturesCard_->setCaption(
         "Each pixel becomes a weighted mean of others · click a patch, or drop in a picture of your own");
 

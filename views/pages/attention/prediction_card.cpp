@@ -8,14 +8,13 @@ namespace lexiscope {
 
 PredictionCard::PredictionCard(Chips* tabs, FigureRow* row)
     : QueryCard("Does it matter?", row), tabs_(tabs), row_(row) {
-    row->add(tokens_, 4);
-    row->add(bars_, 5);
-    row->add(layers_, 6);
-    row->setMinimumHeight(82);
+    row->add(tokens_, 2);
+    row->add(bars_, 3);
+    row->add(layers_, 3);
     tokens_->setAccessibleName("Token to predict");
     layers_->setAccessibleName("Prediction of each layer");
     bars_->setAccessibleName("Predictions");
-    addBelow(wrapLayout(makeRow({tabs, nullptr, head_, layer_, restoreAll_}, 2)));
+    addBelow(wrapLayout(makeFlow({tabs, nullptr, head_, layer_, restoreAll_}, 2)));
     connect(tokens_, &TokenStrip::picked, this, [this](int, int position) { Q_EMIT chosen({{"place", position}}); });
 }
 
@@ -43,8 +42,8 @@ void PredictionCard::showScene(const Scene& scene) {
     request.given.update({{"place", std::max(0, scene.position + 1)}, {"by-layer", byLayer}, {"k", 4}});
     // Until the user ablates some heads, preview the ablation of the selected head.
     if (!byLayer && scene.ablated.empty()) request.given["off"] = headsText({scene.map.head});
-    ask<TokenPrediction>(request, [this, byLayer, colour = scene.run.colour](const Answer<TokenPrediction>& predict) {
-        present(*predict, byLayer, colour);
+    ask<TokenPrediction>(request, [this, byLayer, run = scene.run](const Answer<TokenPrediction>& predict) {
+        present(*predict, byLayer, run);
     });
 }
 
@@ -61,7 +60,8 @@ void PredictionCard::showTranslation(const AttentionQuery& seen, const Scene& sc
                      .command(scene.trace.cache->workspace(), scene.trace)});
 }
 
-void PredictionCard::present(const TokenPrediction& predict, bool byLayer, int colour) {
+void PredictionCard::present(const TokenPrediction& predict, bool byLayer, const Run& run) {
+    const int colour = run.colour;
     if (!predict.ablation) {
         setTitle("Does it matter?");
         setCaption({});
@@ -75,9 +75,10 @@ void PredictionCard::present(const TokenPrediction& predict, bool byLayer, int c
     bars_->setVisible(!byLayer);
     layers_->setVisible(byLayer);
     row_->table = [table = byLayer ? predict.logitLens : predict.ablation->table()] { return table; };
-    const std::string hidden = own.empty()      ? "The next token"
-                               : predict.causal ? inQuotes(own) + " from what comes before"
-                                                : inQuotes(own) + " masked";
+    const std::string hidden = run.name + " · " +
+                               (own.empty()      ? "the next token"
+                                : predict.causal ? inQuotes(own) + " from what comes before"
+                                                 : inQuotes(own) + " masked");
     if (!byLayer) {
         std::vector<PairedBars::Pair> pairs;
         for (const auto& [token, with, without] : predict.ablation->rows)
@@ -87,7 +88,7 @@ void PredictionCard::present(const TokenPrediction& predict, bool byLayer, int c
                                      predict.ablated.size() == 1 ? "head " + headsText(predict.ablated)
                                                                  : countOf(predict.ablated.size(), "head"),
                                      formatPercent(predict.ablation->moved))));
-        return setCaption(qString(hidden + " · grey: ablated · choose a token"));
+        return setCaption(qString(hidden + " · grey: ablated · click another token to predict it"));
     }
     TokenRow predictions{.bare = true};
     for (const std::vector<Cell>& row : predict.logitLens.rows)

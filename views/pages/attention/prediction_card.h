@@ -17,7 +17,7 @@ class PredictionCard : public QueryCard {
 
 public:
     /// `tabs` choose between "heads" and "layers".
-    explicit PredictionCard(Chips* tabs, FigureRow* row = new FigureRow);
+    explicit PredictionCard(Chips* tabs, FigureRow* row = new FigureRow(QBoxLayout::TopToBottom));
     void showScene(const Scene& scene);
 
 Q_SIGNALS:
@@ -25,7 +25,7 @@ Q_SIGNALS:
     void chosen(const Json& changes);
 
 private:
-    void present(const TokenPrediction& predict, bool byLayer, int colour);
+    void present(const TokenPrediction& predict, bool byLayer, const Run& run);
     void showTranslation(const AttentionQuery& seen, const Scene& scene);
     void showButtons(const Scene& scene);
     void ablate(const Heads& heads) { Q_EMIT chosen({{"off", headsText(heads)}}); }

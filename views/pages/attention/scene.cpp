@@ -5,12 +5,37 @@
 
 namespace lexiscope {
 
+namespace {
+
+/// Returns the first token that reaches an offset of letterOffset(), or -1.
+int tokenAtOffset(const Encoding& encoding, int offset) {
+    int found = -1;
+    for (size_t token = 0; token < encoding.size() && offset >= 0; ++token) {
+        const int own = letterOffset(encoding, token);
+        if (own > offset) break;
+        if (own >= 0) found = static_cast<int>(token);
+    }
+    return found;
+}
+
+}  // namespace
+
+int letterOffset(const Encoding& encoding, size_t token) {
+    int offset = 0;
+    for (const Encoding::Token& earlier : std::span(encoding.tokens).first(token)) {
+        if (!earlier.special) offset += static_cast<int>(qString(trimmed(earlier.spelling)).size());
+    }
+    return encoding.tokens.at(token).special ? -1 : offset;
+}
+
 Scene::Scene(const Inquiry& inquiry, const Run& shown, const Words& texts, const Json& own)
     : run(shown),
       counts(headCounts(run)),
       query(valueOr(own, "query", -1)),
       key(valueOr(own, "key", -1)),
-      position(valueOr(own, "place", -1)) {
+      position(valueOr(own, "place", -1)),
+      sharedQuery(inquiry.choice("query-at", -1)),
+      sharedKey(inquiry.choice("key-at", -1)) {
     const auto existing = [&](const char* name) {
         Heads found;
         failureOf([&] { found = parseHeads(valueOr<std::string>(own, name, "")); });
@@ -43,8 +68,8 @@ Scene::Focus Scene::focusIn(const AttentionMap& shown, const AttentionTrace& wei
                                     [=](const TokenGroup& each) { return token >= each.first && token < each.end; }) -
                groups.begin();
     };
-    const size_t row = groupOf(shown.queries, query);
-    const size_t column = groupOf(shown.keys, key);
+    const size_t row = groupOf(shown.queries, query >= 0 ? query : tokenAtOffset(weights.queries, sharedQuery));
+    const size_t column = groupOf(shown.keys, query >= 0 ? key : tokenAtOffset(weights.keys, sharedKey));
     if (row < shown.queries.size() && column < shown.keys.size()) return {row, column};
     Focus best{0, 0};
     float strongest = -2;
@@ -56,6 +81,19 @@ Scene::Focus Scene::focusIn(const AttentionMap& shown, const AttentionTrace& wei
             const float score = shown.row(y)[x] - (plain && shown.row(y)[x] > 0 ? 0.0F : 1.0F);
             if (score > strongest) best = {y, x};
             strongest = std::max(strongest, score);
+        }
+    }
+    return best;
+}
+
+Scene::Focus Scene::tokensInFocus(const AttentionTrace& weights) const {
+    const AttentionMap shown(weights, map);
+    if (shown.weights.empty()) throw Error("There is no weight to explain.");
+    const Focus cell = focusIn(shown, weights);
+    Focus best{shown.queries[cell.query].first, shown.keys[cell.key].first};
+    for (size_t y = best.query; y < shown.queries[cell.query].end; ++y) {
+        for (size_t x = shown.keys[cell.key].first; x < shown.keys[cell.key].end; ++x) {
+            if (weights.row(map.head, y)[x] > weights.row(map.head, best.query)[best.key]) best = {y, x};
         }
     }
     return best;

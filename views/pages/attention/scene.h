@@ -2,6 +2,7 @@
 
 #include "core/queries/attention/attention.h"
 #include "core/queries/attention/attention_map.h"
+#include "core/queries/attention/head_metrics.h"
 #include "core/queries/common/query.h"
 #include "core/store/runs.h"
 #include "core/text/task.h"
@@ -29,15 +30,27 @@ struct Scene {
     int query;
     int key;
     int position;
+    int sharedQuery;  ///< The query that was chosen in the other run's map, as an offset from letterOffset(); else
+                      ///< negative.
+    int sharedKey;
     CardRequest trace;  ///< The request for every head's weights.
 
     /// Returns `trace` with the display options that select the chosen map.
     CardRequest mapRequest() const;
     /// Returns everything except the trace that a drawing of the chosen map depends on.
-    Json mapInputs() const { return {mapRequest().given, query, key}; }
+    Json mapInputs() const { return {mapRequest().given, query, key, sharedQuery, sharedKey}; }
     /// Returns the chosen cell, or else the greatest weight between two non-special tokens. The map must not be empty.
     Focus focusIn(const AttentionMap& shown, const AttentionTrace& weights) const;
+    /// Returns the tokens of the chosen cell. Of a pair of words, they are the pair of their subword tokens with the
+    /// greatest weight. Throws if the map is empty.
+    Focus tokensInFocus(const AttentionTrace& weights) const;
+    /// Returns words such as "head 3:2 of GPT".
+    std::string headName() const { return fmt::format("head {} of {}", headsText({map.head}), run.name); }
 };
+
+/// Returns the number of characters before a token, not counting spaces, which is the same whatever the tokeniser. It
+/// is negative for a special token.
+int letterOffset(const Encoding& encoding, size_t token);
 
 /// Returns a `work` function for QueryCard::compute that answers the attention query and then calls `draw(answer,
 /// progress)`.

@@ -25,19 +25,23 @@ struct WeightsCard::Drawing {
     HeatData heat;
     std::vector<std::string> remarks;
     bool cut;
-    bool isCross;
+    std::shared_ptr<const AttentionTrace> trace;
 };
 
 WeightsCard::WeightsCard(FigureRow* row) : QueryCard("Attention", row, Task::Stale::Finish), row_(row) {
     row->add(heat_, 5);
     row->add(links_, 2);
+    addBelow(zoom_);
+    zoom_->hide();
     heat_->setAccessibleName("Heat map");
     links_->setAccessibleName("Lines");
     connect(heat_, &HeatMap::picked, this, [this](int y, int x) {
-        Q_EMIT chosen({{"query", queries_.at(y).first}, {"key", keys_.at(x).first}});
+        Q_EMIT chosen({{"query", queries_.at(y).first}, {"key", keys_.at(x).first}},
+                      letterOffset(trace_->queries, queries_[y].first), letterOffset(trace_->keys, keys_[x].first));
     });
     connect(links_, &LinkFigure::picked, this, [this](int y) {
-        Q_EMIT chosen({{"query", queries_.at(y).first}, {"key", -1}});
+        Q_EMIT chosen({{"query", queries_.at(y).first}, {"key", -1}}, letterOffset(trace_->queries, queries_[y].first),
+                      -1);
     });
 }
 
@@ -45,8 +49,12 @@ WeightsCard::Drawing WeightsCard::draw(const Scene& scene, bool fitted, const At
     const AttentionTrace& trace = *seen.trace;
     const AttentionMap map(trace, scene.map);
     if (map.weights.empty()) throw Error("The text has only special tokens, and they are hidden.");
-    Drawing drawing{map, scene.focusIn(map, trace), {.values = map.weights, .square = true},
-                    {},  trace.keys.cut > 0,        trace.isCross};
+    Drawing drawing{map,
+                    scene.focusIn(map, trace),
+                    {.values = map.withMask(*seen.model, scene.map.head), .square = true, .decimals = 2},
+                    {},
+                    trace.keys.cut > 0,
+                    seen.trace};
     if (fitted) drawing.heat.high = std::clamp(std::ceil(100.0 * std::ranges::max(map.weights)) / 100, 0.01, 1.0);
     for (const TokenGroup& group : map.queries) drawing.heat.rows << visibleToken(group.label);
     for (const TokenGroup& group : map.keys) drawing.heat.columns << visibleToken(group.label);
@@ -80,15 +88,19 @@ void WeightsCard::showScene(const Scene& scene, const Look& look) {
 
 void WeightsCard::present(const Drawing& drawing, const Scene& scene, const Look& look) {
     using Layout = LinkFigure::Layout;
-    const Layout layout = look.figure == "heat"                        ? Layout::Fan
-                          : look.figure == "graph" && !drawing.isCross ? Layout::Graph
-                                                                       : Layout::Lines;
+    const Layout layout = look.figure == "heat"                               ? Layout::Fan
+                          : look.figure == "graph" && !drawing.trace->isCross ? Layout::Graph
+                                                                              : Layout::Lines;
     queries_ = drawing.map.queries;
     keys_ = drawing.map.keys;
+    trace_ = drawing.trace;
+    zoom_->setVisible(layout == Layout::Fan && keys_.size() > 16);
+    const bool masks = layout == Layout::Fan &&
+                       std::ranges::any_of(drawing.heat.values, [](float weight) { return std::isnan(weight); });
     const QPoint cell(static_cast<int>(drawing.focus.key), static_cast<int>(drawing.focus.query));
     heat_->setVisible(layout == Layout::Fan);
     heat_->setData(drawing.heat, cell);
-    links_->setVisible(layout != Layout::Fan || look.alone);
+    links_->setVisible(layout != Layout::Fan);
     links_->setData(drawing.heat, cell.y(), layout);
     row_->table = [map = drawing.map] { return map.table(); };
 
@@ -96,13 +108,12 @@ void WeightsCard::present(const Drawing& drawing, const Scene& scene, const Look
                                     ? fmt::format("Arrows: weights from {:.2g} up · dots: weight on itself",
                                                   LinkFigure::faintestArrow * drawing.heat.high)
                                 : layout == Layout::Lines ? "The left attends to the right"
-                                : drawing.isCross         ? "Each target word attends to the source words"
+                                : drawing.trace->isCross  ? "Each target word attends to the source words"
                                 : scene.map.hideSpecial   ? "A row attends to the columns"
                                                           : "A row attends to the columns, and sums to 1";
-    setTitle(qString(look.alone ? scene.map.title() : scene.map.title() + " · " + scene.run.name));
-    setCaption(
-        qString(fmt::format("{} · scale {} 0 to {:g}{}", reading, look.fitted ? "fitted," : "fixed,", drawing.heat.high,
-                            layout == Layout::Fan && queries_.size() > 32 ? " · + and − zoom" : "")));
+    setTitle(qString(look.alone ? scene.map.title() : scene.run.name + " · " + scene.map.title()));
+    setCaption(qString(fmt::format("{} · scale {} 0 to {:g}{}", reading, look.fitted ? "fitted," : "fixed,",
+                                   drawing.heat.high, masks ? " · grey: masked" : "")));
     setNote(qString(join(drawing.remarks, " ")), drawing.cut ? "warning" : "caption");
     setExportNote(qString(
         fmt::format("Model: {}. Attention weights show what a head attends to, not why the model answers as it does.",

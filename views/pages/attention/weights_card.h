@@ -22,8 +22,8 @@ public:
     void showScene(const Scene& scene, const Look& look);
 
 Q_SIGNALS:
-    /// Carries a patch to the choices of this run; see Scene.
-    void chosen(const Json& changes);
+    /// Carries the chosen "query" and "key" of this run, and their letterOffset().
+    void chosen(const Json& cell, int queryAt, int keyAt);
 
 private:
     struct Drawing;
@@ -35,6 +35,11 @@ private:
     LinkFigure* links_ = new LinkFigure;
     std::vector<TokenGroup> queries_;
     std::vector<TokenGroup> keys_;
+    std::shared_ptr<const AttentionTrace> trace_;
+    QWidget* zoom_ = wrapLayout(makeFlow({makeButton("Zoom in", "link", [this] { heat_->zoomBy(1.6); }),
+                                          makeButton("Zoom out", "link", [this] { heat_->zoomBy(1 / 1.6); }),
+                                          makeLabel("Drag to pan", "caption"), nullptr},
+                                         4));
 };
 
 }  // namespace lexiscope

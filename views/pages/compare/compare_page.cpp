@@ -17,18 +17,29 @@ bool scoresText(const Run& run) {
 
 ComparePage::ComparePage(Session& session)
     : Page(session, "compare", "Compare", "Which model predicts unseen text best, and at what cost?") {
-    metric_->setMinimumContentsLength(18);
-    against_->button(3)->setToolTip(
-        "Plot each run's best value against the one numeric setting in which the runs differ");
+    test_->setMinimumContentsLength(19);
     test_->setToolTip("Do this once, after choosing among the runs by their validation figures");
-    resultsCard_->setCaption("Only the settings that differ · ± is half the range over seeds");
-    resultsCard_->addBelow(test_);
-    body_ = wrapLayout(makeColumn({{curvesCard_, 4}, {makeRow({{resultsCard_, 3}, {sentencesCard_, 2}}, 14), 3}}));
-    curveControls_ = wrapLayout(makeRow({metric_, nullptr, against_, scale_, smoothing_}, 22));
-    setLayout(makeColumn(
-        {tab_, curveControls_, {body_, 1}, {context_, 1}, {lengths_, 1}, {costs_, 1}, {marks_, 1}, {empty_, 1}}, 12));
+    resultsCard_->setCaption("The best first · only the settings that differ · ± is half the range over seeds");
+    resultsCard_->addToHeader(test_);
+    body_ = wrapLayout(makeColumn({{curvesCard_, 5}, {sharedRow({resultsCard_, sentencesCard_}, {4, 3}), 3}}, 12));
+    curveControls_ = wrapLayout(makeFlow({metric_, against_, scale_, smoothing_}, 6));
+    setLayout(makeColumn({makeFlow({tab_, nullptr, curveControls_}),
+                          {body_, 1},
+                          {context_, 1},
+                          {lengths_, 1},
+                          {costs_, 1},
+                          {handedIn_, 1},
+                          {empty_, 1}},
+                         10));
     for (const Panel* panel : std::initializer_list<Panel*>{context_, costs_})
         connect(panel, &Panel::chosen, this, &ComparePage::patch);
+}
+
+QComboBox* ComparePage::comboFor(const std::string& key, const QString& name) {
+    QComboBox* combo = makeCombo(name, [this, key](const std::string& value) { choose(key, value); });
+    combo->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    combo->setMinimumContentsLength(0);
+    return combo;
 }
 
 bool ComparePage::fits(const Run& run) const {
@@ -69,7 +80,8 @@ void ComparePage::refresh() {
     context_->setVisible(!bare && tab == "context");
     lengths_->setVisible(tab == "lengths");
     costs_->setVisible(tab == "costs");
-    marks_->setVisible(tab == "marks");
+    handedIn_->setVisible(tab == "marks");
+    answers_->showAnswers(session().answers());
     if (bare) return;
     if (tab == "marks") marks_->showMarks(inquiry());
     if (tab == "curves") refreshCurves(runs);
@@ -83,25 +95,32 @@ void ComparePage::refreshCurves(const std::vector<Run>& runs) {
     const auto test = choice<std::string>("test", "");
     std::vector<Option> texts = corpusOptions(session(), test);
     for (Option& option : texts) option.label.prepend("Test on ");
-    texts.insert(texts.begin(), {"", "Score these runs on a test text…"});
+    texts.insert(texts.begin(), {"", "Score on a test text…"});
     showOptions(test_, texts, test);
     test_->setVisible(std::ranges::any_of(runs, scoresText));
     sentencesCard_->setVisible(std::ranges::any_of(
         runs, [](const Run& run) { return hasCapability(run, CausalLm::capability) && run.hasData(); }));
 
+    showOptions(scale_, {{"log", "Log"}, {"linear", "Linear"}}, choice<std::string>("scale", ""));
+    showOptions(smoothing_, {{"raw", "Raw"}, {"smooth", "Smoothed"}}, choice<std::string>("smoothing", ""));
     CardRequest request = inquiry().requestAbout(runs, {}, {{"metric", metric}, {"points", true}});
     for (const Run& run : runs) request.revision.push_back(run.summary.seconds);
-    curvesCard_->ask<Compare>(request,
-                              [this](const Answer<Compare>& found) {
-                                  showCurves(found->comparison, found->caption);
-                                  showDisagreements(found->comparison);
-                              },
-                              {choice("against", Json()), scale_->current(), smoothing_->current()});
+    curvesCard_->ask<Compare>(
+        request,
+        [this](const Answer<Compare>& found) {
+            showCurves(found->comparison, found->caption);
+            sentencesCard_->showPair(inquiry(), found->comparison);
+        },
+        {choice("against", Json()), scale_->currentIndex(), smoothing_->currentIndex(), choice("pair", Json())});
     request.given = {{"metric", metric}, {"test", test}};
     resultsCard_->ask<Compare>(request, [this](const Answer<Compare>& compared) {
-        const Comparison& comparison = compared->comparison;
+        Comparison comparison = compared->comparison;
         std::vector<int> colours;
-        for (const Comparison::Panel& panel : comparison.panels) {
+        for (Comparison::Panel& panel : comparison.panels) {
+            std::ranges::stable_sort(panel.groups, {}, [&](const Comparison::Group& group) {
+                const double best = group.best(comparison.metric);
+                return std::isnan(best) ? INFINITY : lowerIsBetter(comparison.metric) ? best : -best;
+            });
             for (const Comparison::Group& group : panel.groups) colours.push_back(group.seeds.front().run.colour);
         }
         results_->setTable(comparison.table(), colours);
@@ -112,20 +131,22 @@ void ComparePage::showCurves(const Comparison& comparison, const std::string& ca
     std::vector<Option> metrics;
     metrics.reserve(comparison.metrics.size());
     for (const std::string& metric : comparison.metrics) metrics.push_back({metric, qString(metricTitle(metric))});
+    if (metrics.empty()) metrics.push_back({"", "No figures yet"});
     showOptions(metric_, metrics, comparison.metric);
-    const bool swept = comparison.sweptSetting().has_value();
-    against_->button(3)->setEnabled(swept);
+    std::vector<Option> axes{{"epochs", "By epoch"}, {"tokens", "By tokens read"}, {"seconds", "By seconds"}};
     // A sweep is best seen against its setting, unless the user has asked for something else.
-    const auto against = choice<std::string>("against", "setting");
-    against_->setCurrent(against == "setting" && !swept ? "epochs" : against);
-
-    std::vector<CurveData> plots = comparisonCurves(
-        comparison, {against_->current(), scale_->current() == "log", smoothing_->current() == "smooth"});
+    if (const auto swept = comparison.sweptSetting()) axes.insert(axes.begin(), {"setting", qString("By " + *swept)});
+    showOptions(against_, axes, choice<std::string>("against", ""));
+    const std::string against = against_->currentData().toString().toStdString();
+    std::vector<CurveData> plots =
+        comparisonCurves(comparison, {against, scale_->currentIndex() == 0, smoothing_->currentIndex() == 1});
     QStringList legend{lowerIsBetter(comparison.metric) ? "Lower is better" : "As recorded"};
-    for (const auto& [style, meaning] : {std::pair{CurveData::Style::Level, "level line: measured once"},
-                                         {CurveData::Style::Dashed, "dashed: training"},
-                                         {CurveData::Style::Faint, "faint: each run's raw points"},
-                                         {CurveData::Style::Dotted, "each run's best value"}}) {
+    for (const auto& [style, meaning] :
+         {std::pair{CurveData::Style::Level,
+                    against == "setting" ? "level line: a run outside the sweep" : "level line: measured once"},
+          {CurveData::Style::Dashed, "dashed: training"},
+          {CurveData::Style::Faint, "faint: each run's raw points"},
+          {CurveData::Style::Dotted, "each run's best value"}}) {
         const auto uses = [wanted = style](const CurveData& plot) {
             return std::ranges::count(plot.series, wanted, &CurveData::Series::style) > 0;
         };
@@ -133,10 +154,12 @@ void ComparePage::showCurves(const Comparison& comparison, const std::string& ca
     }
     if (std::ranges::any_of(plots, [](const CurveData& plot) { return !plot.bands.empty(); }))
         legend << "band: the range over seeds";
-    if (against_->current() != "setting") legend << "labels: the best value, as in the table";
+    if (against != "setting") legend << "labels: the best value, as in the table";
     curvesCard_->setTitle(qString(metricTitle(comparison.metric)));
     curvesCard_->setCaption(legend.join(" · "));
     curvesCard_->setExportNote(qString(caption));
+    if (plots.empty() && std::ranges::any_of(shownRuns(), &Run::isActive))
+        return curvesCard_->showMessage("These runs are in the queue. Their curves appear here as they train.");
     if (plots.empty())
         return curvesCard_->showMessage(
             "None of these runs has a curve of this figure. An imported model, or one trained without held-out text, "
@@ -144,48 +167,6 @@ void ComparePage::showCurves(const Comparison& comparison, const std::string& ca
     curvesCard_->setNote(qString(join(comparison.warnings(), " ")), "warning");
     curves_->setPanels(std::move(plots));
     curves_->table = [comparison] { return comparison.points(); };
-}
-
-void ComparePage::showDisagreements(const Comparison& comparison) {
-    // Find the two best language models in the first panel that has two.
-    std::vector<Run> pair;
-    for (size_t axis = 0; axis < comparison.panels.size() && pair.size() < 2; ++axis) {
-        std::multimap<double, Run> ranked;
-        for (const Comparison::Group& group : comparison.panels[axis].groups) {
-            const Comparison::Entry& entry = group.seeds.front();
-            if (entry.curve.empty() || entry.run.weights.empty() || !hasCapability(entry.run, CausalLm::capability))
-                continue;
-            ranked.emplace(bestPoint(comparison.metric, entry.curve).value, entry.run);
-        }
-        if (ranked.size() > 1) pair = {ranked.begin()->second, std::next(ranked.begin())->second};
-    }
-    if (pair.size() < 2 || !hasValidationText(pair[0])) {
-        sentencesCard_->setCaption({});
-        return sentencesCard_->showMessage(pair.size() < 2 ? "Choose two language models that share an axis."
-                                                           : "These runs have no held-out text on which to differ.");
-    }
-    sentencesCard_->setCaption("The best two · each token is coloured by the run that gives it higher probability");
-    sentencesCard_->ask<Compare>(
-        inquiry().requestAbout(pair, {}, {{"disagreements", 12}}), [this, pair](const Answer<Compare>& compared) {
-            const std::vector<Disagreement>& found = compared->disagreements;
-            std::vector<TokenRow> rows;
-            for (const Disagreement& sentence : found) {
-                TokenRow& row = rows.emplace_back(
-                    TokenRow{qString(fmt::format("{} by {:.0f} bits", pair[sentence.total > 0 ? 0 : 1].name,
-                                                 std::abs(sentence.total))),
-                             {}});
-                for (size_t i = 0; i < sentence.tokens.size(); ++i) {
-                    row.tiles.push_back({sentence.tokens[i],
-                                         {},
-                                         pair[sentence.bits[i] > 0 ? 0 : 1].colour,
-                                         std::abs(sentence.bits[i]) / 8});
-                }
-            }
-            sentences_->setRows(std::move(rows));
-            sentences_->table = [found] { return disagreementTable(found); };
-            if (found.empty())
-                sentencesCard_->showMessage("They agree on every short sentence that both find possible.");
-        });
 }
 
 }  // namespace lexiscope

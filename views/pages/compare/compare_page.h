@@ -3,8 +3,10 @@
 #include "core/queries/compare/comparison.h"
 #include "views/pages/compare/context_panel.h"
 #include "views/pages/compare/costs_panel.h"
+#include "views/pages/compare/disagreement_card.h"
 #include "views/pages/compare/lengths_panel.h"
 #include "views/pages/compare/marks_card.h"
+#include "views/pages/compare/written_answers_card.h"
 #include "views/pages/offers.h"
 #include "views/pages/page.h"
 #include "views/plots/curve_panels.h"
@@ -22,13 +24,14 @@ public:
     std::vector<Run> shownRuns() const override;
     std::optional<Offer> offer() const override { return besideShownRuns(gptOffer()); }
     void pickRun(const std::string& id) override { toggleRun(id); }
+    bool showsSeveralRuns() const override { return true; }
 
 private:
     bool fits(const Run& run) const override;
     void refresh() override;
     void refreshCurves(const std::vector<Run>& runs);
     void showCurves(const Comparison& comparison, const std::string& caption);
-    void showDisagreements(const Comparison& comparison);
+    QComboBox* comboFor(const std::string& key, const QString& name);
 
     Chips* tab_ = chipsFor(
         "tab", "Show",
@@ -37,20 +40,19 @@ private:
     LengthsPanel* lengths_ = new LengthsPanel(session());
     CostsPanel* costs_ = new CostsPanel;
     MarksCard* marks_ = new MarksCard(session(), [this](const std::string& source) { choose("marked-on", source); });
+    WrittenAnswersCard* answers_ = new WrittenAnswersCard;
+    QWidget* handedIn_ = wrapLayout(sharedRow({marks_, answers_}, {3, 2}));
     QWidget* curveControls_;
-    QComboBox* metric_ = makeCombo("Metric", [this](const std::string& metric) { choose("metric", metric); });
-    Chips* against_ =
-        chipsFor("against", "Along the bottom",
-                 {{"epochs", "Epochs"}, {"tokens", "Tokens"}, {"seconds", "Seconds"}, {"setting", "Setting"}});
-    Chips* scale_ = chipsFor("scale", "Scale", {{"log", "Log"}, {"linear", "Linear"}});
-    Chips* smoothing_ = chipsFor("smoothing", "Smoothing", {{"raw", "Raw"}, {"smooth", "Smoothed"}});
+    QComboBox* metric_ = comboFor("metric", "Metric");
+    QComboBox* against_ = comboFor("against", "Along the bottom");
+    QComboBox* scale_ = comboFor("scale", "Scale");
+    QComboBox* smoothing_ = comboFor("smoothing", "Smoothing");
     QComboBox* test_ = makeCombo("Test text", [this](const std::string& source) { choose("test", source); });
     CurvePanels* curves_ = new CurvePanels;
     TableFigure* results_ = new TableFigure;
-    TokenStrip* sentences_ = new TokenStrip;
     QueryCard* curvesCard_ = new QueryCard("Curves", curves_, Task::Stale::Finish);
     QueryCard* resultsCard_ = new QueryCard("Results", results_, Task::Stale::Finish);
-    QueryCard* sentencesCard_ = new QueryCard("Where they disagree most", sentences_);
+    DisagreementCard* sentencesCard_ = new DisagreementCard([this](const Words& pair) { choose("pair", pair); });
     Card* empty_ = offerCard(session(), "There are no runs to compare yet",
                              "Count n-grams of four lengths in the built-in sentences, and see which predicts best.",
                              countingOffer("compare"));

@@ -1,8 +1,10 @@
 #include "views/pages/compare/comparison_curves.h"
 
+#include <QRegularExpression>
 #include <cmath>
 #include <numeric>
 
+#include "core/store/run_groups.h"
 #include "views/theme/theme.h"
 
 namespace lexiscope {
@@ -62,7 +64,7 @@ Points meanOf(const std::vector<Points>& seeds, CurveData::Band& band) {
     return mean;
 }
 
-void addGroup(CurveData& data, const Comparison& comparison, const Comparison::Group& group,
+void addGroup(CurveData& data, const Comparison& comparison, const Comparison::Group& group, const std::string& name,
               const CurveChoices& choices) {
     const Comparison::Entry& first = group.seeds.front();
     const QColor colour = theme().runColour(first.run.colour);
@@ -75,8 +77,8 @@ void addGroup(CurveData& data, const Comparison& comparison, const Comparison::G
         std::ranges::all_of(seeds, [](const Points& each) { return each.size() == 1; }) && !first.run.isActive();
     CurveData::Band band{colour, {}, {}};
     Points mean = meanOf(seeds, band);
-    const QString label = qString(
-        fmt::format("{}  {}", group.label, Cell::real(group.best(comparison.metric), comparison.decimals()).text));
+    const QString label =
+        qString(fmt::format("{}  {}", name, Cell::real(group.best(comparison.metric), comparison.decimals()).text));
     if (!level && (seeds.size() > 1 || choices.smoothed)) {
         for (const Points& seed : seeds) data.series.push_back({{}, colour, seed, LineStyle::Faint});
         if (seeds.size() > 1) data.bands.push_back(band);
@@ -88,27 +90,43 @@ void addGroup(CurveData& data, const Comparison& comparison, const Comparison::G
     data.series.push_back({label, colour, shown(mean), level ? LineStyle::Level : LineStyle::Line});
 }
 
-/// Plots each run's best value against the swept setting, with a line through the means over seeds.
-void addSweep(CurveData& data, const Comparison::Panel& panel, const std::string& metric, const std::string& setting) {
-    Points means;
-    CurveData::Band band{theme().accent, {}, {}};
-    for (const Comparison::Group& group : panel.groups) {
-        const double x = group.seeds.front().run.settings.at(setting);
-        std::vector<Points> seeds;
-        for (const Comparison::Entry& seed : group.seeds) {
-            if (!seed.curve.empty()) seeds.push_back({{x, bestPoint(metric, seed.curve).value}});
+/// Plots each run's best value against the swept setting, with a line through the means over seeds. A run that is no
+/// part of a sweep becomes a level line.
+void addSweep(CurveData& data, const Comparison& comparison, const Comparison::Sweep& sweep) {
+    const auto sweeps = std::ranges::count_if(sweep.lines, [](const auto& line) { return line.size() > 1; });
+    std::vector<CurveData::Series> levels;
+    for (const std::vector<const Comparison::Group*>& line : sweep.lines) {
+        const Run& first = line.front()->seeds.front().run;
+        const QColor colour = sweep.lines.size() == 1 ? theme().accent : theme().runColour(first.colour);
+        Points means;
+        CurveData::Band band{colour, {}, {}};
+        for (const Comparison::Group* group : line) {
+            const double x = line.size() > 1 ? group->seeds.front().run.settings.at(sweep.setting).get<double>() : 0;
+            std::vector<Points> seeds;
+            for (const Comparison::Entry& seed : group->seeds) {
+                if (!seed.curve.empty()) seeds.push_back({{x, bestPoint(comparison.metric, seed.curve).value}});
+            }
+            if (!seeds.empty()) means << meanOf(seeds, band);
         }
-        if (seeds.empty()) continue;
-        means << meanOf(seeds, band);
-        if (std::isfinite(means.back().y()))
-            data.notes.push_back({means.back(), qString(Cell::significant(means.back().y(), 4).text)});
+        if (means.empty()) continue;
+        if (line.size() == 1) {
+            levels.push_back({qString(fmt::format("{}  {}", line.front()->label,
+                                                  Cell::real(means[0].y(), comparison.decimals()).text)),
+                              colour, means, LineStyle::Level});
+            continue;
+        }
+        for (const QPointF point : sweeps == 1 ? means : Points()) {
+            if (std::isfinite(point.y())) data.notes.push_back({point, qString(Cell::significant(point.y(), 4).text)});
+        }
+        data.logX |= means.front().x() > 0 && means.back().x() >= 50 * means.front().x();
+        if (band.lower != band.upper) data.bands.push_back(band);
+        const QString name =
+            qString(withoutSeed(first.name)).remove(QRegularExpression(qString(' ' + sweep.setting + R"(=\S+)")));
+        data.series.push_back({sweep.lines.size() > 1 ? name : QString(), colour, means, LineStyle::Dotted});
     }
-    if (means.empty()) return;
-    const auto [least, most] = std::ranges::minmax(means, {}, &QPointF::x);
-    data.logX = least.x() > 0 && most.x() >= 50 * least.x();
-    data.xTitle = qString(setting);
-    if (band.lower != band.upper) data.bands = {band};
-    data.series = {{{}, theme().accent, means, LineStyle::Dotted}};
+    data.xTitle = qString(sweep.setting);
+    const double inside = data.series.empty() ? 0 : data.series.front().points.front().x();
+    for (CurveData::Series& level : levels) data.series.emplace_back(std::move(level)).points[0].setX(inside);
 }
 
 }  // namespace
@@ -124,9 +142,12 @@ std::vector<CurveData> comparisonCurves(const Comparison& comparison, const Curv
                        .xTitle = byEpoch ? "epoch" : qString(choices.against),
                        .logY = choices.logarithmic};
         if (swept) {
-            addSweep(data, panel, comparison.metric, *swept);
+            addSweep(data, comparison, Comparison::sweepOf(panel, *swept));
         } else {
-            for (const Comparison::Group& group : panel.groups) addGroup(data, comparison, group, choices);
+            Words names;
+            for (const Comparison::Group& group : panel.groups) names.push_back(group.label);
+            for (size_t index = 0; const std::string& name : whatDiffers(names))
+                addGroup(data, comparison, panel.groups[index++], name, choices);
         }
         if (!data.series.empty()) plots.push_back(std::move(data));
     }

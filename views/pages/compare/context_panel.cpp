@@ -34,9 +34,9 @@ std::vector<CurveData> contextCurves(const ContextReport& report) {
 }  // namespace
 
 ContextPanel::ContextPanel(Session& session) : session_(session) {
-    tableCard_->setCaption("Enough is the shortest context within 2% of the run's best");
-    text_->setMinimumContentsLength(30);
-    tableCard_->addBelow(wrapLayout(makeRow({text_, nullptr})));
+    tableCard_->setCaption("“Enough” is the shortest context whose perplexity is within 2% of the run's lowest");
+    text_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    tableCard_->addBelow(wrapLayout(makeFlow({text_, nullptr})));
     curvesCard_->lead({tableCard_});
     setLayout(makeColumn({{curvesCard_, 4}, {tableCard_, 3}}));
 }
@@ -44,7 +44,7 @@ ContextPanel::ContextPanel(Session& session) : session_(session) {
 void ContextPanel::ask(const Inquiry& inquiry) {
     const std::string source = inquiry.choice("corpus");
     std::vector<Option> texts = corpusOptions(session_, source);
-    texts.insert(texts.begin(), {"", "The first run's held-out text"});
+    texts.insert(texts.begin(), {"", "The runs' held-out text"});
     showOptions(text_, texts, source);
     CardRequest request = inquiry.requestAbout(inquiry.runs, {}, {{"corpus", source}});
     // Scoring takes longer than the interval between snapshots. Leaving the weights of an active run out of the
@@ -57,8 +57,9 @@ void ContextPanel::ask(const Inquiry& inquiry) {
         curves_->setPanels(contextCurves(report));
         curves_->table = [table = report.table()] { return table; };
         table_->setTable(report.table(), colours);
-        curvesCard_->setCaption(
-            qString("On " + report.text + " · a line ends at 64, or at its model's context length"));
+        curvesCard_->setCaption(qString("Perplexity on " + report.text +
+                                        ", when a model sees only its last few tokens · a line ends at 64 tokens, or "
+                                        "at the most that its model can use"));
         curvesCard_->setNote(curves_->count() > 1 ? "Runs with different tokens cannot share an axis." : "", "warning");
     });
 }

@@ -39,7 +39,7 @@ LengthsPanel::LengthsPanel(Session& session) {
                           [&session, action, task] { acceptOffer(session, *action, positionsOffer(task)); });
     };
     curvesCard_->setCaption("Each model reads “k c f =” and must write the letters again, or backwards");
-    curvesCard_->addBelow(wrapLayout(makeRow({offer("copy"), offer("reverse"), nullptr})));
+    curvesCard_->addBelow(wrapLayout(makeFlow({offer("copy"), offer("reverse"), nullptr})));
     curvesCard_->addBelow(action);
     tableCard_->setCaption("Each run has one seed, and other seeds may differ a good deal");
     curvesCard_->lead({tableCard_});

@@ -14,9 +14,9 @@ MarksCard::MarksCard(Session& session, std::function<void(const std::string&)> o
     QPushButton* file =
         makeFileButton("Test file…", "", "A text, labelled examples, analogies or rated pairs", std::move(onChosen));
     test_->setMinimumContentsLength(30);
-    addAbove(wrapLayout(makeRow({test_, file, nullptr, makeButton("Import a folder of bundles…", "link", [action] {
-                                     askAndImportFolder(*action);
-                                 })})));
+    addAbove(wrapLayout(makeFlow({test_, file, nullptr, makeButton("Import a folder of bundles…", "link", [action] {
+                                      askAndImportFolder(*action);
+                                  })})));
     addAbove(action);
 }
 

@@ -11,6 +11,7 @@
 
 #include "core/formats/running_text.h"
 #include "core/formats/task_file.h"
+#include "core/queries/language/whiteboard.h"
 #include "core/runs/command_line.h"
 #include "core/runs/sources.h"
 #include "core/text/builtin.h"
@@ -65,7 +66,7 @@ DataPage::DataPage(Session& session) : Page(session, "data", "Data", "What does 
     }
     showOptions(encoding_, encodings, "utf-8");
     encoding_->setToolTip("The encoding of the files you add, unless they have a byte-order mark");
-    encoding_->setMinimumContentsLength(14);
+    encoding_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
 
     QPushButton* addButton = makeButton("Add text…");
     addButton->setToolTip("You can also drop files on this page, or paste text");
@@ -74,7 +75,7 @@ DataPage::DataPage(Session& session) : Page(session, "data", "Data", "What does 
                     [this] { addPaths(QFileDialog::getOpenFileNames(this, "Add text files")); });
     menu->addAction("A folder…", this,
                     [this] { addPaths({QFileDialog::getExistingDirectory(this, "Add a folder of text files")}); });
-    menu->addAction("Type or paste…", this, [this] { askForText({}); });
+    menu->addAction("Type or paste…", this, [this] { choose("tab", "ngrams"); });
     menu->addAction("Labelled examples or translations…", this, [this] {
         addPaths(QFileDialog::getOpenFileNames(this, "Add CoNLL, CoNLL-U, SemCor XML, CSV, TSV, Excel or JSON"), true);
     });
@@ -84,17 +85,20 @@ DataPage::DataPage(Session& session) : Page(session, "data", "Data", "What does 
             true);
     });
     addButton->setMenu(menu);
-    new QShortcut(QKeySequence::Paste, this, [this] { askForText(QApplication::clipboard()->text()); });
+    new QShortcut(QKeySequence::Paste, this, [this] { takeText(QApplication::clipboard()->text()); });
+    connect(whiteboard_, &Panel::chosen, this, &DataPage::patch);
 
     QPushButton* train = makeButton("Train on this", "link", [this] {
         Q_EMIT this->session().navigate(
             {"train", {}, {}, {{"corpus", source()}, {"settings", {{"tokenizer", tokenizer_->current()}}}}});
     });
-    corpus_->setMinimumContentsLength(24);
-    countsCard_->addBelow(wrapLayout(makeRow({tokenizer_, nullptr, train})));
+    corpus_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    countsCard_->addBelow(wrapLayout(makeFlow({tokenizer_, nullptr, train})));
     tokensCard_->setCaption("The start of the text, a sentence at a time");
     zipfCard_->setCaption("Count against rank, both logarithmic · dotted: count falling as 1 / rank");
-    usesCard_->addAbove(fieldForText("Search the corpus", "Search for a word or phrase", ""));
+    QLineEdit* search = fieldForText("Search the corpus", "Search for a word or phrase", "");
+    search->installEventFilter(this);
+    usesCard_->addAbove(search);
 
     auto* grid = new QGridLayout;
     grid->setSpacing(14);
@@ -108,8 +112,12 @@ DataPage::DataPage(Session& session) : Page(session, "data", "Data", "What does 
     grid->setColumnStretch(1, 5);
     corpusCards_ = wrapLayout(grid);
     QPushButton* download = makeButton("Download…", "", [this] { askForDownload(); });
-    QHBoxLayout* controls = makeRow({corpus_, remove_, nullptr, encoding_, addButton, download});
-    setLayout(makeColumn({controls, action_, {corpusCards_, 1}, {examples_, 1}}));
+    stored_ = wrapLayout(makeColumn({makeFlow({corpus_, edit_, remove_, nullptr, encoding_, addButton, download}),
+                                     action_,
+                                     {corpusCards_, 1},
+                                     {examples_, 1}},
+                                    10));
+    setLayout(makeColumn({tab_, {stored_, 1}, {whiteboard_, 1}}, 10));
 }
 
 std::string DataPage::source() const {
@@ -117,6 +125,13 @@ std::string DataPage::source() const {
 }
 
 void DataPage::refresh() {
+    const bool onBoard = tab_->current() != "corpus";
+    stored_->setVisible(!onBoard);
+    whiteboard_->setVisible(onBoard);
+    if (onBoard) return whiteboard_->ask(inquiry());
+    edit_->setVisible(std::ranges::any_of(session().corpora(), [this](const StoredCorpus& corpus) {
+        return storedSource(corpus.id) == source() && corpus.isTyped() && corpus.bytes <= Whiteboard::mostBytes;
+    }));
     std::vector<Option> options = corpusOptions(session(), showsTask() ? "" : source());
     std::ranges::move(taskOptions(session(), showsTask() ? source() : ""), std::back_inserter(options));
     showOptions(corpus_, options, source());
@@ -171,12 +186,11 @@ void DataPage::showCorpus() {
 
 void DataPage::pickRun(const std::string& id) {
     const Run& run = *session().run(id);
-    open({name(),
-          {},
-          state().text,
-          {{"corpus", listedSource(session(), run.corpora.at("train"))},
+    patch({{"columns", nullptr}});
+    patch({{"tab", nullptr},
+           {"corpus", listedSource(session(), run.corpora.at("train"))},
            {"tokenizer", run.settings.value("tokenizer", "")},
-           {"columns", declaredAmong(taskFileDeclaration(), run.settings)}}});
+           {"columns", declaredAmong(taskFileDeclaration(), run.settings)}});
 }
 
 void DataPage::add(std::function<std::vector<Corpus>(const Progress&)> read,
@@ -201,7 +215,7 @@ void DataPage::add(std::function<std::vector<Corpus>(const Progress&)> read,
         },
         [this, readColumn = std::move(readColumn)](const Added& added) {
             if (added.columns.isEmpty()) {
-                patch({{"corpus", added.source}, {"columns", nullptr}});
+                patch({{"tab", nullptr}, {"corpus", added.source}, {"columns", nullptr}});
                 return action_->warn(added.warnings);
             }
             bool accepted = false;
@@ -228,15 +242,38 @@ void DataPage::addPaths(const QStringList& paths, bool labelled, const std::stri
         [this, paths](const std::string& column) { addPaths(paths, false, column); });
 }
 
-void DataPage::askForText(const QString& initial) {
-    bool accepted = false;
-    const QString text =
-        QInputDialog::getMultiLineText(this, "Add text", "Each line is a sentence.", initial, &accepted);
-    if (!accepted) return;
-    const QString opening = text.left(200).simplified();
-    add([text, title = opening.size() > 24 ? opening.left(24) + "…" : opening](const Progress&) {
-        return std::vector{pastedCorpus(title.toStdString(), text.toStdString())};
+void DataPage::takeText(const QString& text) {
+    if (text.trimmed().isEmpty()) return;
+    const std::string lines = withUnixLineEnds(text.toStdString());
+    if (lines.size() <= Whiteboard::mostBytes)
+        return patch({{"tab", tab_->current() == "pairs" ? "pairs" : "ngrams"},
+                      {"lines", lines},
+                      {"name", nullptr},
+                      {"editing", nullptr},
+                      {"sentence", nullptr},
+                      {"rows", nullptr}});
+    add([lines, title = text.left(200).simplified().left(24) + "…"](const Progress&) {
+        return std::vector{pastedCorpus(title.toStdString(), lines)};
     });
+}
+
+void DataPage::editCorpus() {
+    action_->start(
+        [id = source().substr(storedPrefix.size())](Workspace& workspace, const Progress&) {
+            const Corpus corpus = loadCorpus(workspace, findCorpus(workspace, id));
+            return Json{{"tab", "ngrams"}, {"lines", corpus.asWritten()}, {"name", corpus.name}, {"editing", id}};
+        },
+        [this](const Json& choices) { patch(choices); });
+}
+
+bool DataPage::eventFilter(QObject* /*watched*/, QEvent* event) {
+    // Several lines are a text to look at, not a phrase to search for.
+    if (event->type() != QEvent::KeyPress || !static_cast<QKeyEvent*>(event)->matches(QKeySequence::Paste))
+        return false;
+    const QString pasted = QApplication::clipboard()->text();
+    const bool isText = pasted.trimmed().contains('\n') || pasted.count(' ') > 8;
+    if (isText) takeText(pasted);
+    return isText;
 }
 
 void DataPage::askForDownload() {
@@ -255,7 +292,8 @@ void DataPage::askForDownload() {
     action_->start([&download](Workspace& workspace,
                                const Progress& progress) { return installDownload(workspace, download, progress); },
                    [this, kind = download.kind](const std::vector<std::string>& added) {
-                       if (kind == Download::Kind::Corpus) return open({name(), {}, {}, {{"corpus", added.front()}}});
+                       if (kind == Download::Kind::Corpus)
+                           return patch({{"corpus", added.front()}, {"columns", nullptr}, {"tokenizer", nullptr}});
                        Q_EMIT session().navigate(kind == Download::Kind::Vectors ? ViewState{"words", added}
                                                                                  : scoresView(added.front()));
                    });
@@ -283,11 +321,11 @@ void DataPage::dropEvent(QDropEvent* event) {
         if (url.isLocalFile()) paths << url.toLocalFile();
     }
     if (!paths.isEmpty()) return addPaths(paths);
-    QTimer::singleShot(0, this,
-                       [this, text = event->mimeData()->text()] { askForText(text); });  // once the drag has ended
+    takeText(event->mimeData()->text());
 }
 
 std::vector<std::string> DataPage::commands() const {
+    if (tab_->current() != "corpus") return Page::commands();
     if (showsTask()) return {commandLine(session().folder(), "task", {source()}, choice("columns", Json::object()))};
     Json options{{"tokenizer", tokenizer_->current()}, {"top", 20}, {"preview", 50}};
     if (!state().text.empty()) options["search"] = state().text;

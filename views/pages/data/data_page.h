@@ -2,6 +2,7 @@
 
 #include "views/pages/background_action.h"
 #include "views/pages/data/examples_panel.h"
+#include "views/pages/data/whiteboard_panel.h"
 #include "views/pages/page.h"
 #include "views/plots/curve_plot.h"
 #include "views/widgets/card.h"
@@ -21,6 +22,7 @@ private:
     void refresh() override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
     std::string source() const;
     bool showsTask() const { return defaultsOfSource(session(), source()).contains("format"); }
@@ -31,10 +33,18 @@ private:
              std::function<void(const std::string&)> readColumn = {});
     /// With `labelled`, each file is checked and stored as a task.
     void addPaths(const QStringList& paths, bool labelled = false, const std::string& textColumn = {});
-    void askForText(const QString& initial);
+    /// Opens the text on the whiteboard, or stores it at once if it is too long for that.
+    void takeText(const QString& text);
+    void editCorpus();
     void askForDownload();
     void removeCorpus();
 
+    Chips* tab_ =
+        chipsFor("tab", "Show",
+                 {{"corpus", "Corpus"}, {"ngrams", "Whiteboard: n-grams"}, {"pairs", "Whiteboard: co-occurrences"}});
+    WhiteboardPanel* whiteboard_ = new WhiteboardPanel(session());
+    QWidget* stored_;
+    QPushButton* edit_ = makeButton("Edit", "link", [this] { editCorpus(); });
     QComboBox* corpus_ = makeCombo("Corpus", [this](const std::string& chosen) {
         patch({{"corpus", chosen}, {"columns", nullptr}});
     });

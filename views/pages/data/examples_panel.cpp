@@ -19,7 +19,7 @@ struct ExamplesPanel::Reading {
 };
 
 ExamplesPanel::ExamplesPanel(Session& session) : session_(session) {
-    QHBoxLayout* controls = makeRow({});
+    QHBoxLayout* controls = makeFlow({});
     for (const auto& [setting, label] : {std::pair<std::string, const char*>{"text-column", "Text"},
                                          {"second-column", "Second text"},
                                          {"label-column", "Label"},
@@ -31,7 +31,8 @@ ExamplesPanel::ExamplesPanel(Session& session) : session_(session) {
                 changes.update({{"text-column", nullptr}, {"second-column", nullptr}, {"label-column", nullptr}});
             Q_EMIT chosen(changes);
         });
-        controls->addWidget(choices_[setting], 1);
+        choices_[setting]->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+        controls->addWidget(choices_[setting]);
     }
     controls->addWidget(makeButton("Train on this", "link", [this] {
         Q_EMIT session_.navigate(

@@ -53,9 +53,9 @@ HomePage::HomePage(Session& session) : Page(session, "home", "Home", "How do mac
     });
     check->setToolTip("Verify every file of the workspace, and clear what crashes have left behind");
     runsCard_->addBelow(action_);
-    runsCard_->addBelow(wrapLayout(makeRow({check, nullptr, handIn, bring})));
+    runsCard_->addBelow(wrapLayout(makeFlow({check, nullptr, handIn, bring})));
     viewsCard_->setCaption("Pages as you left them · choose one to open it");
-    viewsCard_->addBelow(wrapLayout(makeRow({nullptr, deleteView_})));
+    viewsCard_->addBelow(wrapLayout(makeFlow({nullptr, deleteView_})));
     deleteView_->setMenu(new QMenu(this));
     connect(deleteView_->menu(), &QMenu::aboutToShow, this, &HomePage::listViewsToDelete);
     connect(runs_, &TableFigure::picked, this, [this](int row) { pickRun(this->session().runs().at(row).id); });

@@ -25,18 +25,20 @@ LayersPage::LayersPage(Session& session)
       sentence_(fieldFor("sentence", "Sentence", exampleUse)),
       edited_(fieldFor("edited", "Edited sentence", exampleEdit)) {
     buildProbingCard();
-    task_->setMinimumContentsLength(16);
+    task_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    for (QLineEdit* field : {sentence_, edited_, second_}) field->setMinimumWidth(380);
     QHBoxLayout* controls =
-        makeRow({tabs_, {word_, 1}, {sentence_, 1}, {edited_, 1}, {second_, 1}, nullptr, waiting_, task_});
+        makeFlow({tabs_, {word_, 1}, {sentence_, 1}, {edited_, 1}, {second_, 1}, nullptr, waiting_, task_});
     word_->setMaximumWidth(260);
-    body_ =
-        wrapLayout(makeColumn({probing_, {top_, 3}, controls, {uses_, 5}, {edit_, 5}, {path_, 5}, {answer_, 5}}, 12));
+    body_ = wrapLayout(makeColumn(
+        {controls, probing_, {top_, 4}, {uses_, 5}, {contrast_, 5}, {edit_, 5}, {path_, 5}, {answer_, 5}}, 12));
     setLayout(makeRow({body_, empty_}));
 
     connect(mix_, &MixCard::chosen, this, [this](const std::string& id, const std::vector<double>& weights) {
         patch({{"task", id}, {"weights", weights}});
     });
     connect(uses_, &UsesCard::chosen, this, [this](const Json& changes) { patch({{"uses", changes}}); });
+    connect(contrast_, &ContrastCard::chosen, this, [this](const Json& changes) { patch({{"contrast", changes}}); });
     connect(answer_, &AnswerCard::kindKnown, this,
             [this] { second_->setVisible(tabs_->current() == "label" && answer_->wantsPair()); });
     // The edited sentence starts as a copy, so that only a word need be changed.
@@ -133,8 +135,10 @@ void LayersPage::refresh() {
 void LayersPage::showProbing(const Run& subject, const std::vector<Run>& tasks) {
     const auto left = static_cast<size_t>(std::ranges::count_if(tasks, &Run::isActive));
     const bool begun = std::ranges::any_of(tasks, [](const Run& task) { return task.summary.epoch > 0; });
-    top_->setVisible(begun);
-    probing_->setVisible(!begun);
+    // Three models side by side need the whole page, and have no one set of tasks.
+    const bool alone = tabs_->current() != "contrast";
+    top_->setVisible(begun && alone);
+    probing_->setVisible(!begun && alone);
     offers_->setVisible(left == 0);
     showText(waiting_, begun && left > 0 ? qString(countOf(left, "run") + " to come") : QString());
     probing_->setTitle(left == 0 ? "No task yet" : "The layer weights are on their way");
@@ -157,10 +161,12 @@ void LayersPage::showLayers(const Run& subject) {
                                                           {edit_, tab == "edit"},
                                                           {path_, tab == "path"},
                                                           {answer_, tab == "label"},
-                                                          {word_, tab == "uses"},
+                                                          {contrast_, tab == "contrast"},
+                                                          {word_, tab == "uses" || tab == "contrast"},
                                                           {sentence_, tab == "edit" || tab == "label"},
                                                           {edited_, tab == "edit"}})
         widget->setVisible(visible);
+    if (tab == "contrast") return contrast_->showContrast(inquiry(), orElse(state().text, ambiguousWord));
     Card* card = tab == "uses" ? static_cast<Card*>(uses_) : edit_;
     if (!hasCapability(subject, Contextual::capability))
         return card->showMessage("This run has no contextual embeddings.");
@@ -172,7 +178,7 @@ void LayersPage::showLayers(const Run& subject) {
 void LayersPage::showTasks() {
     const LayerReport::Entry* entry = currentEntry();
     second_->setVisible(tabs_->current() == "label" && answer_->wantsPair());
-    task_->setVisible(entry != nullptr && report_->entries.size() > 1);
+    task_->setVisible(entry != nullptr && report_->entries.size() > 1 && tabs_->current() != "contrast");
     if (entry == nullptr) {
         for (Card* card : std::initializer_list<Card*>{alone_, path_, answer_})
             card->showMessage("This needs a task that has been trained on the run.");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/pages/answer_card.h"
+#include "views/pages/layers/contrast_card.h"
 #include "views/pages/layers/edit_card.h"
 #include "views/pages/layers/task_cards.h"
 #include "views/pages/layers/uses_card.h"
@@ -31,7 +32,11 @@ private:
     std::string sentence() const;
 
     Chips* tabs_ = chipsFor("tab", "View",
-                            {{"uses", "Meanings"}, {"edit", "Edit a word"}, {"path", "Training"}, {"label", "Label"}});
+                            {{"uses", "Meanings"},
+                             {"contrast", "Three ways"},
+                             {"edit", "Edit a word"},
+                             {"path", "Training"},
+                             {"label", "Label"}});
     QLineEdit* word_;
     QLineEdit* sentence_;
     QLineEdit* edited_;
@@ -42,6 +47,7 @@ private:
     MixCard* mix_ = new MixCard(session().cache());
     AloneCard* alone_ = new AloneCard;
     UsesCard* uses_ = new UsesCard(session());
+    ContrastCard* contrast_ = new ContrastCard(session());
     PathCard* path_ = new PathCard;
     EditCard* edit_ = new EditCard;
     AnswerCard* answer_ = new AnswerCard;

@@ -6,7 +6,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/queries/layers/plain_senses.h"
 #include "core/queries/words/scores.h"
+#include "views/pages/layers/contrast_card.h"
+#include "views/pages/layers/use_figures.h"
 #include "views/pages/page.h"
 #include "views/theme/theme.h"
 
@@ -16,39 +19,21 @@ namespace {
 constexpr size_t nearestShown = 12;
 constexpr std::string_view clusterPrefix = "clusters:";
 
-/// Returns the distinct non-empty senses, the most frequent first.
-QStringList groupsOf(const Words& senses) {
-    Words names = senses;
-    std::erase(names, "");
-    std::ranges::sort(names);
-    names.erase(std::unique(names.begin(), names.end()), names.end());
-    std::ranges::stable_sort(names, std::greater(),
-                             [&](const std::string& name) { return std::ranges::count(senses, name); });
-    QStringList groups;
-    for (const std::string& name : names) groups << qString(name);
-    return groups;
-}
-
-QString meanCosinesText(const WordUses::MeanCosines& meanCosines) {
-    const auto cosine = [](double value) {
-        return std::isnan(value) ? std::string("–") : fmt::format("{:.2f}", value);
-    };
-    return qString(fmt::format("same {} · other {} · random {}", cosine(meanCosines.within),
-                               cosine(meanCosines.between), cosine(meanCosines.random)));
-}
-
 }  // namespace
 
 UsesCard::UsesCard(Session& session, FigureRow* row)
     : QueryCard("One word, many meanings", row), session_(session), row_(row) {
-    row->add(panels_, 7);
-    row->add(nearest_, 3);
+    row->add(panels_, 3);
+    row->add(nearest_, 2);
+    nearest_->wrapRows();
     panels_->setAccessibleName("Uses");
     nearest_->setAccessibleName("Nearest uses");
     nearest_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    colour_->setMinimumContentsLength(16);
+    for (QComboBox* combo : {colour_, layer_}) combo->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    sentence_->setMinimumWidth(200);
+    sense_->setMinimumWidth(200);
     layer_->setToolTip("The layer for clusters and nearest uses");
-    addBelow(wrapLayout(makeRow({colour_, layer_, {sentence_, 3}, {sense_, 2}, clear_})));
+    addBelow(wrapLayout(makeFlow({colour_, layer_, {sentence_, 3}, {sense_, 2}, clear_})));
     connect(panels_, &UsePanels::selected, this, [this](const std::set<int>& uses, int use) {
         Q_EMIT chosen({{"use", use}, {"selected", uses}});
     });
@@ -69,7 +54,7 @@ void UsesCard::resizeEvent(QResizeEvent* /*event*/) {
 }
 
 std::string UsesCard::colouring() const {
-    return valueOr<std::string>(choices_, "colour", Uses::usualLabels);
+    return valueOr<std::string>(choices_, "colour", plainSenses);
 }
 
 size_t UsesCard::clusterCount() const {
@@ -110,6 +95,7 @@ void UsesCard::showUses(const Inquiry& inquiry, const std::string& word) {
     choices_ = inquiry.choice("uses", Json());
     setTitle(qString("One word, many meanings: " + inQuotes(word)));
     std::vector<Option> colourings = wordTaskOptions(session_);
+    colourings.insert(colourings.begin(), {plainSenses, "Senses in plain words"});
     for (const int count : {2, 3, 4})
         colourings.push_back({fmt::format("{}{}", clusterPrefix, count), QString("%1 clusters").arg(count)});
     remark_ = run.corpora.empty() ? ""
@@ -138,10 +124,7 @@ void UsesCard::present() {
     for (size_t use = 0; use < senses.size(); ++use) {
         if (!named[use].empty()) senses[use] = named[use];
     }
-    UseData uses{.groups = groupsOf(senses)};
-    for (size_t use = 0; use < senses.size(); ++use)
-        uses.items.push_back({qString(found.uses[use].text(10)),
-                              static_cast<int>(uses.groups.indexOf(qString(senses[use]))), found.uses[use].typed});
+    UseData uses = itemsOf(found.uses, senses);
     Table table{{"Layer", "Sense", "X", "Y", "Sentence"}};
     for (const size_t each : std::set<size_t>{0, layer() % top > 0 ? layer() : (top + 1) / 2, top}) {
         const auto& [points, share] = drawing_->maps[each];
@@ -160,8 +143,7 @@ void UsesCard::present() {
     }
     row_->table = [table] { return table; };
     setCaption(
-        qString(fmt::format("{} by PCA, on one scale · mean cosines within a {}, between them and of random words{}",
-                            countOf(senses.size(), "use"), !clustered ? "sense" : "cluster",
+        qString(fmt::format("{} by PCA, on one scale · the numbers are mean cosines{}", countOf(senses.size(), "use"),
                             !clustered ? remark_ : " · clustering finds groups even where there are none")));
     panels_->setUses(std::move(uses));
     panels_->setSelection(selection(), current());
@@ -169,7 +151,7 @@ void UsesCard::present() {
     for (size_t each = 0; each <= top; ++each)
         layers.push_back({std::to_string(each), qString(found.layerShapes[each].name)});
     showOptions(layer_, layers, std::to_string(layer()));
-    sense_->setPlaceholderText(qString("Name the sense of " + countOf(selection().size(), "selected use")));
+    sense_->setPlaceholderText(qString("Name the sense of " + countOf(selection().size(), "use")));
     showNearest(named);
 }
 
@@ -183,22 +165,24 @@ void UsesCard::showNearest(const Words& named) {
     setDisplayed(displayed);
     const WordUses& found = drawing_->found;
     listed_ = {static_cast<size_t>(current())};
+    const auto textOf = [&](size_t use) {
+        return (found.uses[use].typed ? typedLabel(use) + ": " : "") + found.uses[use].text(7);
+    };
     Table table{{"Nearest in " + found.layerShapes[layer()].name, "Cosine"},
-                {{found.uses[current()].text(3), Cell::figure("chosen")}}};
-    for (const auto [use, cosine] : found.nearest(layer(), current(), nearestShown)) {
+                {{textOf(current()), Cell::figure("chosen")}}};
+    // The user's own sentences are listed first, however far they are.
+    std::vector<WordUses::Neighbour> nearest = found.nearest(layer(), current(), SIZE_MAX);
+    std::ranges::stable_partition(nearest, [&](WordUses::Neighbour each) { return found.uses[each.use].typed; });
+    for (const auto [use, cosine] : std::span(nearest).first(std::min(nearestShown, nearest.size()))) {
         listed_.push_back(use);
-        table.rows.push_back({found.uses[use].text(3), Cell::real(cosine, 2)});
+        table.rows.push_back({textOf(use), Cell::real(cosine, 2)});
     }
     nearest_->setTable(std::move(table));
 }
 
 void UsesCard::addSentence() {
     const QString typed = sentence_->text().trimmed();
-    const auto isWord = [this](const std::string& word) {
-        return qString(word).compare(qString(word_), Qt::CaseInsensitive) == 0;
-    };
-    if (std::ranges::none_of(wordsOf(typed.toStdString()), isWord))
-        return Q_EMIT session_.notice(qString(fmt::format("The sentence needs the word {} in it.", inQuotes(word_))));
+    if (!requireWordIn(session_, typed.toStdString(), word_)) return;
     Words all = sentences();
     all.insert(all.begin(), typed.toStdString());
     sentence_->clear();

@@ -14,14 +14,14 @@ namespace lexiscope {
 
 LessonsPage::LessonsPage(Session& session)
     : Page(session, "lessons", "Lessons", "Do the textbook's claims hold on this machine, at this size?") {
-    listCard_->addBelow(wrapLayout(makeRow({makeButton("New lesson…", "link", [this] { askForTitle(true); }),
-                                            makeButton("Open a file…", "link", [this] { askForFile(); }), nullptr},
-                                           4)));
+    listCard_->addBelow(wrapLayout(makeFlow({makeButton("New lesson…", "link", [this] { askForTitle(true); }),
+                                             makeButton("Open a file…", "link", [this] { askForFile(); }), nullptr},
+                                            4)));
     open_->setToolTip("Go through it in this window, in ordinary type");
     corpus_->setToolTip("Run the lesson on another text. The Data page adds your own.");
     more_->setMenu(makeMoreMenu());
     about_->addBelow(corpus_);
-    about_->addBelow(wrapLayout(makeRow({prepare_, stop_, present_, open_, handouts_, nullptr, more_}, 6)));
+    about_->addBelow(wrapLayout(makeFlow({prepare_, stop_, present_, open_, handouts_, nullptr, more_}, 6)));
     about_->addBelow(problem_);
     about_->addBelow(action_);
     about_->setEnabled(false);
@@ -75,7 +75,8 @@ void LessonsPage::refresh() {
     Json inputs{reference, corpus, preparations_, session().corpora().size()};
     for (const StoredLesson& lesson : session().lessons()) inputs.push_back({lesson.id, lesson.name, lesson.content});
     for (const Run& run : session().runs())
-        inputs.push_back({run.id, run.status, static_cast<int>(run.summary.secondsLeft)});
+        inputs.push_back(
+            {run.id, run.status, static_cast<int>(run.secondsWaiting + run.summary.secondsLeft), run.paused});
     if (listCard_->hasLoaded(inputs) && !shelf_.all.empty()) return showShelf();
     listCard_->load(
         inputs,
@@ -105,7 +106,9 @@ void LessonsPage::showShelf() {
     for (const Preparation& each : shelf_.all) {
         const Lesson& lesson = each.lesson();
         table.rows.push_back({lesson.number > 0 ? Cell::integer(lesson.number) : Cell::figure(""), lesson.title,
-                              each.isUnderWay() ? "training" : each.state()});
+                              !each.isUnderWay()                                                   ? each.state()
+                              : std::ranges::count(each.runs(), Status::Running, &Run::status) > 0 ? "training"
+                                                                                                   : "queued"});
     }
     list_->setTable(table);
     list_->setCurrentRow(static_cast<int>(shelf_.chosen));

@@ -29,7 +29,8 @@ std::optional<Json> askForStepNotes(QWidget* parent, Json step) {
     title->setText(textAt("title"));
     form->addRow("Title", title);
     addBox("text", "Notes", "About sixty words fit beside the view");
-    addBox("equation", "Equation", "Plain text, such as P(w | h)")->setMaximumHeight(64);
+    addBox("equation", "Equation", "Plain text, such as P(w | h). The equations of the built-in lessons are typeset.")
+        ->setMaximumHeight(64);
     addBox("try", "Question", "Something for the class to try")->setMaximumHeight(64);
     QPushButton* save = makeButton("Save", "primary", [&] { dialog.accept(); });
     QObject::connect(title, &QLineEdit::textChanged, save,

@@ -35,7 +35,7 @@ private:
     QPushButton* up_ = makeButton("Move up", "link", [this] { moveCurrent(-1); });
     QPushButton* down_ = makeButton("Move down", "link", [this] { moveCurrent(1); });
     QPushButton* remove_ = makeButton("Remove", "link");
-    QWidget* tools_ = wrapLayout(makeRow({add_, nullptr, notes_, up_, down_, remove_}, 4));
+    QWidget* tools_ = wrapLayout(makeFlow({add_, nullptr, notes_, up_, down_, remove_}, 4));
 };
 
 }  // namespace lexiscope

@@ -31,7 +31,7 @@ std::vector<Option> partOptions() {
 }  // namespace
 
 GatesPanel::GatesPanel() : part_(new Chips("Part", partOptions(), setterOf("part"))) {
-    mapCard_->addAbove(wrapLayout(makeRow({part_, nullptr, layer_})));
+    mapCard_->addAbove(wrapLayout(makeFlow({part_, nullptr, layer_})));
     mapCard_->lead({unitCard_});
     setLayout(makeColumn({{mapCard_, 3}, {unitCard_, 2}}));
     connect(map_, &HeatMap::picked, this, [this](int, int column) {
@@ -68,8 +68,11 @@ void GatesPanel::present(const GateReading& reading, size_t part, size_t unit) {
     layer_->setVisible(reading.layers > 1);
     mapCard_->setDisplayed({{"unit", unit}});
     unitCard_->setTitle(QString("Unit %1").arg(unit));
-    unitCard_->setCaption("cell = forget × cell before + input × candidate · hidden = output × tanh(cell)");
-    unit_->setTable(reading.table(unit));
+    const size_t last = reading.tokens.size() - 1;
+    unitCard_->setCaption(qString(fmt::format(
+        "At {} · f, i and o are the forget, input and output gates, c the cell state and h the hidden state",
+        inQuotes(reading.tokens[last]))));
+    unit_->setWorking(last > 0 ? reading.equation(unit, last) : Equation(), reading.table(unit));
 }
 
 }  // namespace lexiscope

@@ -6,6 +6,7 @@
 #include "views/plots/heat_map.h"
 #include "views/widgets/chips.h"
 #include "views/widgets/table_figure.h"
+#include "views/widgets/worked_figure.h"
 
 namespace lexiscope {
 
@@ -21,7 +22,7 @@ private:
     void present(const GateReading& reading, size_t part, size_t unit);
 
     HeatMap* map_ = new HeatMap(HeatMap::Outline::Column);
-    TableFigure* unit_ = new TableFigure;
+    WorkedFigure* unit_ = new WorkedFigure;
     QueryCard* mapCard_ = new QueryCard("Gates", map_);
     Card* unitCard_ = new Card("One unit", unit_);
     Chips* part_;

@@ -9,12 +9,12 @@
 #include "core/eval/masked_scores.h"
 #include "core/eval/perplexity.h"
 #include "core/queries/language/explain.h"
+#include "core/store/run_groups.h"
 #include "views/pages/predict/alpha.h"
+#include "views/theme/theme.h"
 
 namespace lexiscope {
 namespace {
-
-constexpr double sliderStepsPerDecade = 10;
 
 TokenRow surprisalRow(const Run& run, const ScoredText& scored) {
     const std::string summary = !scored.total.problem.empty() ? scored.total.problem
@@ -37,21 +37,11 @@ TokenRow surprisalRow(const Run& run, const ScoredText& scored) {
 
 }  // namespace
 
-NextPanel::NextPanel()
-    : alpha_(makeSlider("Alpha", -40, 10, [this](int step) {
-          Q_EMIT chosen({{"alpha", std::pow(10, step / sliderStepsPerDecade)}});
-      })) {
-    alphaValue_->setMinimumWidth(76);
-    nextCard_->addBelow(alphaRow_);
-    auto* grid = new QGridLayout(this);
-    grid->setContentsMargins({});
-    grid->setSpacing(14);
-    grid->addWidget(nextCard_, 0, 0, 2, 1);
-    grid->addWidget(surprisalCard_, 0, 1);
-    grid->addWidget(stepsCard_, 1, 1);
-    grid->setColumnStretch(0, 3);
-    grid->setColumnStretch(1, 5);
-    grid->setRowStretch(0, 4);
+NextPanel::NextPanel() {
+    nextCard_->addBelow(alpha_);
+    for (Card* card : {nextCard_, surprisalCard_, stepsCard_})
+        card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    setLayout(columns_);
     const auto focus = [this](size_t run, int token, const std::string& word) {
         Q_EMIT chosen({{"focus", {{"run", run}, {"token", token}, {"word", word}}}});
     };
@@ -80,8 +70,11 @@ void NextPanel::ask(const Inquiry& inquiry) {
                           invitation);
     surprisalCard_->setCaption("Bits for each token, −log₂ p · more colour, more surprise" + invitation);
     stepsCard_->setVisible(explains);
-    static_cast<QGridLayout*>(layout())->setRowStretch(1, explains ? 5 : 0);
-    showAlpha(inquiry);
+    columns_->setStretch(0, 2 + static_cast<int>(std::min<size_t>(runs.size(), 4)));
+    columns_->setStretch(1, 5);
+    // One run's tokens have the card to themselves, and can be large.
+    surprisal_->setZoom(runs.size() == 1 && !theme().presenting() ? 1.4 : 1);
+    showAlpha(*alpha_, inquiry);
 
     std::vector<CardRequest> requests;
     requests.reserve(runs.size());
@@ -100,30 +93,19 @@ void NextPanel::ask(const Inquiry& inquiry) {
         requestWithAlpha(inquiry, runs[explained],
                          {{"position", token + 1}, {"word", valueOr<std::string>(focus, "word", "")}}),
         [this, name = runs[explained].name](const Answer<Explanation>& found) {
-            stepsCard_->setTitle(qString(fmt::format("Arithmetic for {} in {}", inQuotes(found->word), name)));
-            stepsCard_->setCaption(qString(found->arithmetic.formula));
-            steps_->setTable(found->arithmetic.steps);
+            showArithmetic(*stepsCard_, *steps_,
+                           visibleToken(probabilityName(found->word, found->history)) + " in " + qString(name),
+                           found->arithmetic);
         });
-}
-
-void NextPanel::showAlpha(const Inquiry& inquiry) {
-    const auto adds =
-        std::ranges::find_if(inquiry.runs, [](const Run& run) { return adjustableAlpha(run).has_value(); });
-    alphaRow_->setVisible(adds != inquiry.runs.end());
-    if (adds == inquiry.runs.end()) return;
-    const double alpha =
-        inquiry.choice("alpha", 0.0) > 0 ? inquiry.choice("alpha", 0.0) : adjustableAlpha(*adds).value_or(1);
-    const QSignalBlocker quiet(alpha_);
-    alpha_->setValue(qRound(std::log10(alpha) * sliderStepsPerDecade));
-    alphaValue_->setText(qString(fmt::format("α = {:.3g}", alpha)));
 }
 
 void NextPanel::showNext(const std::vector<Attempt<NextTokens>>& attempts, bool typedMask) {
     std::vector<BarColumn> columns;
     Table table{{"Run", "Token", "Probability"}};
+    const Words titles = titlesOf(attempts);
     for (const auto& [run, found, failure, unknown] : attempts) {
         BarColumn& column = columns.emplace_back(
-            BarColumn{.title = qString(run.name), .colour = run.colour, .problem = qString(failure)});
+            BarColumn{.title = qString(titles[columns.size()]), .colour = run.colour, .problem = qString(failure)});
         if (!found) continue;
         column.subtitle = qString(found->reach.empty() ? (typedMask ? "fills the first [MASK]" : "fills “… [MASK].”")
                                   : !found->normalised ? "scores, not probabilities"

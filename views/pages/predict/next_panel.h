@@ -2,6 +2,7 @@
 
 #include "core/queries/language/predict.h"
 #include "core/queries/language/score.h"
+#include "views/pages/ngram_cards.h"
 #include "views/pages/panel.h"
 #include "views/pages/query_card.h"
 #include "views/plots/bar_columns.h"
@@ -23,17 +24,16 @@ public:
 private:
     void showNext(const std::vector<Attempt<NextTokens>>& attempts, bool typedMask);
     void showSurprisal(const std::vector<Attempt<TextScore>>& attempts, TokenStrip::Index focus);
-    void showAlpha(const Inquiry& inquiry);
 
     BarColumns* next_ = new BarColumns(BarColumns::Values::Probabilities);
     TokenStrip* surprisal_ = new TokenStrip;
-    TableFigure* steps_ = new TableFigure;
+    WorkedFigure* steps_ = new WorkedFigure;
     QueryCard* nextCard_ = new QueryCard("Next token", next_);
     QueryCard* surprisalCard_ = new QueryCard("Surprisal", surprisal_);
     QueryCard* stepsCard_ = new QueryCard("Arithmetic", steps_);
-    QSlider* alpha_;
-    QLabel* alphaValue_ = makeLabel({}, "caption");
-    QWidget* alphaRow_ = wrapLayout(makeRow({alphaValue_, alpha_}, 12));
+    AlphaSlider* alpha_ = new AlphaSlider(*this);
+    QVBoxLayout* right_ = makeColumn({{surprisalCard_, 4}, {stepsCard_, 5}});
+    QHBoxLayout* columns_ = makeRow({{nextCard_, 1}, {right_, 1}}, 14);
 };
 
 }  // namespace lexiscope

@@ -7,6 +7,7 @@
 #include "views/pages/predict/next_panel.h"
 #include "views/pages/predict/pieces_panel.h"
 #include "views/pages/predict/rescore_panel.h"
+#include "views/pages/predict/table_panel.h"
 
 namespace lexiscope {
 
@@ -15,6 +16,13 @@ std::vector<PredictPage::Tab> PredictPage::makeTabs() {
     Card* ngrams = offerCard(session(), "There is no language model yet",
                              "Count n-grams of four lengths in the built-in sentences. It takes seconds.",
                              countingOffer("predict"));
+    Offer tables = countingOffer("predict");
+    tables.request.varied = {"order=2,3"};
+    tables.view.choices["tab"] = "table";
+    Card* counting = offerCard(session(), "There is no n-gram model yet",
+                               "Count bigrams and trigrams in the built-in sentences, which takes seconds. For a few "
+                               "lines of your own, use the whiteboard on the Data page.",
+                               tables);
     Card* lstm = offerCard(session(), "There is no LSTM yet",
                            "Train one on the built-in sentences, and watch its gates as it reads. It takes a minute.",
                            lstmOffer());
@@ -22,6 +30,7 @@ std::vector<PredictPage::Tab> PredictPage::makeTabs() {
         session(), "There is no run with byte-pair encoding yet",
         "Learn subword tokens from the built-in sentences, and count their trigrams. It takes seconds.", piecesOffer());
     return {{{"next", "Next token"}, new NextPanel, accepted(signatureOf<NextTokens>()), ngrams},
+            {{"table", "N-gram table"}, new TablePanel, accepted(signatureOf<NgramTable>()), counting, true},
             {{"generate", "Generate"}, new GeneratePanel(session()), accepted(signatureOf<Decoded>()), ngrams},
             {{"rescore", "Rescore"}, new RescorePanel, accepted(signatureOf<Rescoring>()), ngrams},
             {{"gates", "Gates"}, new GatesPanel, accepted(signatureOf<GateReading>()), lstm, true},
@@ -69,6 +78,7 @@ void PredictPage::refresh() {
     }
     controls_->setVisible(!bare || &current != tabs_.data());
     text_->setPlaceholderText(tab_->current() == "rescore" ? qString(join(RescorePanel::candidatesIn({}), " | "))
+                              : tab_->current() == "table" ? "A sentence"
                                                            : "The start of a sentence");
     if (!bare) current.panel->ask(asked);
 }

@@ -13,6 +13,7 @@ public:
     std::vector<Run> shownRuns() const override;
     std::optional<Offer> offer() const override { return besideShownRuns(countingOffer(name())); }
     void pickRun(const std::string& id) override;
+    bool showsSeveralRuns() const override { return !currentTab().oneRun; }
 
 private:
     struct Tab {

@@ -32,7 +32,7 @@ TokenRow finishedRow(const ReplayCard::Line& line) {
 
 ReplayCard::ReplayCard(TokenStrip* strip) : QueryCard("Generated text", strip), strip_(strip) {
     addBelow(slider_);
-    addBelow(wrapLayout(makeRow({play_, nullptr, position_})));
+    addBelow(wrapLayout(makeFlow({play_, nullptr, position_})));
     connect(&clock_, &QTimer::timeout, this, [this] {
         slider_->setValue(slider_->value() + 1);
         if (slider_->value() == slider_->maximum()) setPlaying(false);

@@ -32,7 +32,7 @@ RescorePanel::RescorePanel() {
     });
     open->setMenu(menu);
     rankingCard_->lead({errorsCard_});
-    rankingCard_->addAbove(wrapLayout(makeRow({weightValue_, slider_, open}, 12)));
+    rankingCard_->addAbove(wrapLayout(makeFlow({weightValue_, slider_, open}, 12)));
     setLayout(makeRow({{rankingCard_, 5}, {errorsCard_, 4}}, 14));
 }
 

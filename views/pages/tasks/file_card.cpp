@@ -10,7 +10,7 @@ FileCard::FileCard(TableFigure* rows) : QueryCard("Label a file", rows), rows_(r
     rows->setAccessibleName("Labelled rows");
     QPushButton* open = makeFileButton("Choose a file…", "", "A table of texts, or plain text with one on each line",
                                        [this](const std::string& path) { Q_EMIT chosen(path); });
-    addBelow(wrapLayout(makeRow({open, nullptr})));
+    addBelow(wrapLayout(makeFlow({open, nullptr})));
 }
 
 void FileCard::showFile(const Inquiry& inquiry) {

@@ -48,8 +48,8 @@ PretrainingCard::PretrainingCard(Session& session, QLineEdit* counts, QLineEdit*
     });
     counts->setMaximumWidth(180);
     seeds->setMaximumWidth(60);
-    addBelow(wrapLayout(
-        makeRow({compare, makeLabel("Labels", "caption"), counts, makeLabel("Seeds", "caption"), seeds, nullptr}, 10)));
+    addBelow(wrapLayout(makeFlow(
+        {compare, makeLabel("Labels", "caption"), counts, makeLabel("Seeds", "caption"), seeds, nullptr}, 10)));
     addBelow(action);
 }
 
@@ -92,7 +92,7 @@ ForgettingCard::ForgettingCard(Session& session)
     : ReportCard(session, "Forgetting"), other_(makeButton("Train it the other way", "link", [this] {
           enqueue([](Workspace&, const Run& run) { return std::vector{oppositeMethods(run)}; });
       })) {
-    addBelow(wrapLayout(makeRow({other_, nullptr})));
+    addBelow(wrapLayout(makeFlow({other_, nullptr})));
     addBelow(action);
     other_->hide();
 }
@@ -101,8 +101,8 @@ void ForgettingCard::present(const TuningReport& report) {
     other_->setVisible(report.forgetting.size() == 1);
     if (report.forgetting.empty())
         return showMessage(
-            "This needs a base that predicts the next word, and a text of its own. For an imported GPT, name one with "
-            "--base-text.");
+            "This needs a base that predicts the next word, and a text like the one that it was pretrained on. An "
+            "imported GPT comes without one.");
     other_->setText(report.forgetting.front().methods.starts_with("all") ? "Train it without ULMFiT's methods"
                                                                          : "Train it with ULMFiT's methods");
     other_->setAccessibleName(other_->text());

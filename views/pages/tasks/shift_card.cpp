@@ -13,7 +13,7 @@ ShiftCard::ShiftCard(Session& session, FigureRow* row)
     for (HeatMap* map : maps_) row->add(map, 1);
     maps_[0]->setAccessibleName("Before");
     maps_[1]->setAccessibleName("After");
-    addBelow(wrapLayout(makeRow(
+    addBelow(wrapLayout(makeFlow(
         {layer_, makeButton("Every head", "link", [this] { Q_EMIT session_.navigate(everyHead_); }), nullptr}, 14)));
 }
 

@@ -7,9 +7,9 @@ namespace lexiscope {
 
 TasksPage::TasksPage(Session& session)
     : Page(session, "tasks", "Tasks", "What does pretraining buy on a task of your own?") {
-    scoredOn_->setMinimumContentsLength(26);
+    scoredOn_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     labelNames_->setToolTip("If the file numbers its labels: their names in that order, with commas between them");
-    QHBoxLayout* controls = makeRow({tabs_, {text_, 1}, nullptr, labelNames_, scoredOn_});
+    QHBoxLayout* controls = makeFlow({tabs_, {text_, 1}, nullptr, labelNames_, scoredOn_});
     labelNames_->setMinimumWidth(240);
     body_ = wrapLayout(makeColumn({controls,
                                    second_,
@@ -118,7 +118,7 @@ void TasksPage::showTab(const std::string& tab, const Run& run) {
 std::vector<std::string> TasksPage::commands() const {
     if (tab() != "setup") return Page::commands();
     return {trainCommand(session().folder(),
-                         setup_->isVisible() ? setup_->form().request() : setup_->requestOf(choice("form", Json())))};
+                         isOnShow() ? setup_->form().request() : setup_->requestOf(choice("form", Json())))};
 }
 
 }  // namespace lexiscope

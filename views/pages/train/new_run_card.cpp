@@ -16,6 +16,7 @@
 #include "views/pages/bundle_actions.h"
 #include "views/pages/page.h"
 #include "views/widgets/busy_bar.h"
+#include "views/widgets/form_words.h"
 
 namespace lexiscope {
 namespace {
@@ -32,14 +33,6 @@ constexpr std::array<SourceChoice, 6> sourceChoices{{{"train", "corpus", "Corpus
                                                      {"valid-target", "valid-target", "Validation translations"},
                                                      {"test", "test", "Test text"},
                                                      {"test-target", "test-target", "Test translations"}}};
-
-std::vector<Option> modelOptions(bool tuning) {
-    std::vector<Option> options;
-    for (const Family* family : trainableFamilies()) {
-        if (!tuning || family->tunes()) options.push_back({family->name, qString(family->title)});
-    }
-    return options;
-}
 
 std::string usualCorpus(const Family& family) {
     const auto has = [&](std::string_view capability) {
@@ -107,12 +100,11 @@ std::string trainCommand(const Path& workspace, const RunRequest& request) {
 NewRunCard::NewRunCard(Session& session, bool tuning)
     : Card("New run"),
       session_(session),
-      tuning_(tuning),
       form_(new SettingsForm([this](const std::string& name, const std::string& text) {
           change([&](RunRequest& request) { request.change({{name, text}}); });
       })),
-      model_(makeCombo(
-          "Model",
+      chooser_(new ModelChooser(
+          this, tuning,
           [this](const std::string& model) { change([&](RunRequest& request) { switchModel(request, model); }); })),
       preset_(makeCombo("Preset", [this](const std::string& preset) {
           change([&](RunRequest& request) {
@@ -120,7 +112,8 @@ NewRunCard::NewRunCard(Session& session, bool tuning)
               request.settings = declaredAmong(pieceDeclaration() + taskFileDeclaration(), request.settings);
           });
       })) {
-    form_->addFixedRow("Model", model_);
+    addBelow(chooser_->goal);
+    form_->addFixedRow("Model", chooser_->model);
     for (const Family* family : trainableFamilies()) {
         for (const Family::BaseRole& role : family->baseRoles) {
             if (bases_.contains(role.name)) continue;
@@ -192,7 +185,7 @@ void NewRunCard::showRequest(const RunRequest& request) {
     request_ = request;
     const Family& family = familyNamed(request.model);
     setCaption(qString(family.summary));
-    showOptions(model_, modelOptions(tuning_), request.model);
+    chooser_->showModel(family);
     showSources(family);
     showBases(family);
     std::vector<Option> presets;
@@ -200,17 +193,25 @@ void NewRunCard::showRequest(const RunRequest& request) {
     for (const Preset& preset : family.presets) presets.push_back({preset.name, qString(preset.name)});
     showOptions(preset_, presets, request.preset);
     for (int i = 0; i < preset_->count(); ++i)
-        preset_->setItemData(i, qString(family.presets[i].help), Qt::ToolTipRole);
+        preset_->setItemData(i, inFormWords(qString(family.presets[i].help)), Qt::ToolTipRole);
     name_->setPlaceholderText(qString(family.name));
     if (name_->text() != qString(request.name)) name_->setText(qString(request.name));
     if (!vary_->hasFocus()) vary_->setText(qString(join(request.varied, "; ")));
     jobs_->setVisible(!request.varied.empty());
-    std::string runs;
+    runs_.clear();
     // A sweep that is half typed has no count yet.
-    if (!request.varied.empty()) failureOf([&] { runs = ' ' + countOf(expandSweep(request).size(), "run"); });
-    const bool waits = std::ranges::any_of(session_.runs(), &Run::isActive);
-    train_->setText(qString(waits ? "Add" + runs + " to the queue" : "Train" + runs));
+    if (!request.varied.empty()) failureOf([&] { runs_ = ' ' + countOf(expandSweep(request).size(), "run"); });
+    showWait();
     estimate();
+}
+
+void NewRunCard::showWait() {
+    const bool isShort = plan_ && plan_->estimate.seconds > 0 && plan_->estimate.seconds < Queue::shortSeconds;
+    const double wait = session_.queue().secondsUntilFree(isShort);
+    train_->setText(
+        qString(wait >= 1 ? fmt::format("Queue{}, to start in {}", runs_.empty() ? " it" : runs_, formatSeconds(wait))
+                          : "Train" + runs_));
+    train_->setAccessibleName(qString("Train" + runs_));
 }
 
 void NewRunCard::showSources(const Family& family) {
@@ -273,7 +274,7 @@ void NewRunCard::showBases(const Family& family) {
         request_.parents.erase(name);
         if (!id.empty()) request_.parents[name] = id;
         showOptions(combo, options, id);
-        combo->setToolTip(qString(role->help));
+        combo->setToolTip(inFormWords(qString(role->help)));
     }
 }
 
@@ -298,6 +299,7 @@ void NewRunCard::estimate() {
                 qString(describeEstimate(plan_->estimate) + (request_.varied.empty() ? "" : " That is for one run.")),
                 "caption");
             showText(warnings_, qString(join(plan_->warnings, " ")));
+            showWait();
             Q_EMIT estimated(plan_->estimate);
         });
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/pages/background_action.h"
+#include "views/pages/train/model_chooser.h"
 #include "views/widgets/card.h"
 #include "views/widgets/settings_form.h"
 
@@ -28,15 +29,17 @@ private:
     void showSources(const Family& family);
     void showBases(const Family& family);
     void estimate();
+    /// Says on the button how long the run would wait.
+    void showWait();
 
     Session& session_;
-    bool tuning_;
     RunRequest request_;
-    Json estimated_;  ///< The inputs of the current estimate.
+    std::string runs_;  ///< For a sweep, a phrase such as " 3 runs".
+    Json estimated_;    ///< The inputs of the current estimate.
     std::shared_ptr<const RunPlan> plan_;
     Task planning_{nullptr, Task::Stale::Finish};
     SettingsForm* form_;
-    QComboBox* model_;
+    ModelChooser* chooser_;
     std::map<std::string, QComboBox*> sources_;  ///< Keyed by role, such as "train".
     std::map<std::string, QComboBox*> bases_;
     QComboBox* preset_;

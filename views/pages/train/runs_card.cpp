@@ -12,7 +12,7 @@
 namespace lexiscope {
 
 RunsCard::RunsCard(Session& session, TableFigure* table) : Card("Runs", table), session_(session), table_(table) {
-    setCaption("Queued runs train one at a time, oldest first");
+    first_->setToolTip("Move this run to the front of the queue");
     more_->setMenu(makeMoreMenu());
     duplicate_->setToolTip("Copy this run's settings into the form, to change and train again");
     QPushButton* importButton = makeButton("Import", "link");
@@ -20,8 +20,10 @@ RunsCard::RunsCard(Session& session, TableFigure* table) : Card("Runs", table), 
     importButton->menu()->addAction("A file…", this, [this] { importModel(session_, *action_); });
     importButton->menu()->addAction("A published model…", this, [this] { importPublished(session_, *action_); });
     importButton->menu()->addAction("Bundles…", this, [this] { askAndImportBundles(*action_); });
+    addToHeader(importButton);
     addBelow(action_);
-    addBelow(wrapLayout(makeRow({stop_, resume_, open_, duplicate_, more_, nullptr, importButton}, 6)));
+    addBelow(wrapLayout(
+        makeFlow({stop_, resume_, first_, earlier_, later_, open_, compare_, duplicate_, more_, nullptr}, 6)));
 
     const auto onChosen = [this](void (*apply)(Workspace&, const std::string&)) {
         return [this, apply] {
@@ -30,7 +32,7 @@ RunsCard::RunsCard(Session& session, TableFigure* table) : Card("Runs", table), 
     };
     connect(stop_, &QPushButton::clicked, this, onChosen(requestStop));
     connect(resume_, &QPushButton::clicked, this, onChosen(requeueRun));
-    connect(table_, &TableFigure::picked, this, [this](int row) { Q_EMIT picked(session_.runs().at(row).id); });
+    connect(table_, &TableFigure::picked, this, [this](int row) { Q_EMIT picked(std::string(listed_.at(row))); });
 }
 
 QMenu* RunsCard::makeMoreMenu() {
@@ -52,20 +54,56 @@ QMenu* RunsCard::makeMoreMenu() {
 void RunsCard::showRuns(const std::optional<Run>& chosen) {
     chosen_ = chosen.value_or(Run{.status = Status::Finished});
     Table table{{"Name", "Model", "State", "Note"}};
-    for (const Run& run : session_.listedRuns())
+    listed_.clear();
+    waiting_.clear();
+    batch_.clear();
+    std::vector<int> colours;
+    const auto list = [&](const Run& run) {
+        listed_.push_back(run.id);
+        colours.push_back(run.colour);
         table.rows.push_back({run.name, run.model, runHeadline(run), run.note});
-    table_->setTable(table, coloursOf(session_.listedRuns()));
-    if (chosen) table_->setCurrentRow(static_cast<int>(session_.run(chosen->id) - session_.runs().data()));
+        if (run.status == Status::Queued) waiting_.push_back(run.id);
+    };
+    const Queue& queue = session_.queue();
+    for (const Queue::Entry& entry : queue.active) list(*session_.run(entry.run.id));
+    const std::string batch = chosen && !chosen->isStarter() && lessonOf(*chosen).empty() ? batchKey(*chosen) : "";
+    bool batchHasResults = false;
+    for (const Run& run : session_.runs()) {
+        if (!run.isActive() && !run.isCompanion() &&
+            (!session_.flags().hidden.contains(run.id) || run.id == chosen_.id))
+            list(run);
+        if (batch.empty() || batchKey(run) != batch) continue;
+        batch_.insert(batch_.begin(), run.id);
+        batchHasResults |= run.summary.epoch > 0;
+    }
+    if (std::ranges::all_of(table.rows, [](const std::vector<Cell>& row) { return row.back().text.empty(); }))
+        table.eraseColumn("Note");
+    setCaption(
+        queue.active.empty()
+            ? ""
+            : qString(fmt::format(
+                  "The queue comes first, and will be done in {} · a short run starts at once, beside a long one",
+                  formatSeconds(queue.secondsLeft()))));
+    table_->setTable(table, colours);
+    if (chosen) table_->setCurrentRow(static_cast<int>(std::ranges::find(listed_, chosen->id) - listed_.begin()));
+    for (QPushButton* button : {first_, earlier_, later_})
+        button->setVisible(chosen_.status == Status::Queued && waiting_.size() > 1);
+    compare_->setVisible(batch_.size() > 1 && batchHasResults);
     chosen ? showFigure() : showMessage("No runs yet.");
 
     const bool hasModel = !chosen_.weights.empty();
-    stop_->setVisible(chosen_.isActive());
+    stop_->setVisible(chosen_.isActive() || chosen_.paused || chosen_.status == Status::Interrupted);
     resume_->setVisible(chosen_.canResume() && !chosen_.isActive());
-    open_->setEnabled(hasModel);
+    open_->setVisible(hasModel);
     exportMenu_->setEnabled(hasModel);
     duplicate_->setEnabled(!chosen_.corpora.empty());
     for (QAction* action : changes_) action->setEnabled(!chosen_.isStarter());
     more_->setEnabled(chosen.has_value());
+}
+
+void RunsCard::moveChosen(ptrdiff_t places) {
+    const size_t place = std::max<ptrdiff_t>(0, std::ranges::find(waiting_, chosen_.id) - waiting_.begin() + places);
+    session_.change([id = chosen_.id, place](Workspace& workspace) { moveInQueue(workspace, id, place); });
 }
 
 void RunsCard::editText(const QString& title, const std::string& current,

@@ -1,6 +1,5 @@
 #include "views/pages/train/train_page.h"
 
-#include <QGridLayout>
 #include <QPointF>
 #include <cmath>
 
@@ -81,28 +80,29 @@ TrainPage::TrainPage(Session& session) : Page(session, "train", "Train", "What d
     watchedCard_->addAbove(fieldForText("Words to watch", "Words to watch, separated by commas", ""));
     setFocusProxy(nullptr);
 
-    auto* grid = new QGridLayout(this);
-    grid->setContentsMargins({});
-    grid->setSpacing(14);
-    grid->addWidget(newRun_, 0, 0);
-    grid->addLayout(makeColumn({{lossCard_, 6}, {watchedCard_, 7}, {runs_, 6}}), 0, 1);
-    grid->setColumnStretch(0, 1);
-    grid->setColumnStretch(1, 2);
-
-    connect(newRun_, &NewRunCard::edited, this, [this](const RunRequest& request) {
-        edit([&](ViewState& view) { view.choices = requestChoices(request); });
-    });
-    connect(newRun_, &NewRunCard::queued, this, [this](const std::vector<std::string>& ids) {
-        if (ids.size() == 1) return pickRun(ids.front());
-        Q_EMIT this->session().navigate({"compare", ids});
-    });
+    setLayout(sharedRow({newRun_, wrapLayout(makeColumn({{progress_, 5}, {runs_, 4}}, 12))}, {2, 3}));
+    connect(newRun_, &NewRunCard::edited, this, &TrainPage::showRequest);
+    connect(newRun_, &NewRunCard::queued, this, [this](const std::vector<std::string>& ids) { pickRun(ids.front()); });
     connect(runs_, &RunsCard::picked, this, &TrainPage::pickRun);
     connect(runs_, &RunsCard::duplicateWanted, this, &TrainPage::duplicate);
 }
 
+const Run* TrainPage::training() const {
+    const auto found = std::ranges::find(session().runs(), Status::Running, &Run::status);
+    return found != session().runs().end() ? &*found : nullptr;
+}
+
+void TrainPage::showRequest(const RunRequest& request) {
+    edit([&, watched = choice<std::string>("watch", "loss")](ViewState& view) {
+        view.choices = requestChoices(request);
+        view.choices["watch"] = watched;
+    });
+}
+
 std::vector<Run> TrainPage::shownRuns() const {
     std::vector<Run> runs = Page::shownRuns();
-    if (runs.empty()) runs = session().runs();
+    if (runs.empty() && training() != nullptr) runs = {*training()};
+    if (runs.empty() && !session().runs().empty()) runs = {session().runs().front()};
     runs.resize(std::min<size_t>(1, runs.size()));
     return runs;
 }
@@ -114,7 +114,7 @@ void TrainPage::pickRun(const std::string& id) {
 void TrainPage::duplicate(const Run& run) {
     RunRequest request = duplicateRequest(run);
     for (auto& [role, source] : request.sources) source = listedSource(session(), run.corpora.at(role));
-    edit([&](ViewState& view) { view.choices = requestChoices(request); });
+    showRequest(request);
     Q_EMIT session().notice(
         qString(fmt::format("The form now has the settings of {}. Change any, then train.", inQuotes(run.name))));
 }
@@ -126,10 +126,15 @@ void TrainPage::refresh() {
     if (shown.empty()) {
         lossCard_->setCaption({});
         lossCard_->showMessage("Press Train, and the loss is drawn here as it falls.");
-        return watchedCard_->showMessage("Neighbours appear here after each epoch.");
+        watchedCard_->showMessage("Neighbours appear here after each epoch.");
+    } else {
+        // A run that is still waiting has nothing to show, so the one that it waits for takes its place.
+        const Run& followed =
+            shown.front().status == Status::Queued && training() != nullptr ? *training() : shown.front();
+        showLoss(followed);
+        showWatched(followed);
     }
-    showLoss(shown.front());
-    showWatched(shown.front());
+    progress_->showChosen();
 }
 
 void TrainPage::showLoss(const Run& run) {
@@ -162,14 +167,14 @@ void TrainPage::showLoss(const Run& run) {
 
 void TrainPage::showWatched(const Run& run) {
     watchedCard_->setVisible(hasCapability(run, WordVectors::capability));
-    if (watchedCard_->isHidden()) return;
+    if (isExplicitlyHidden(watchedCard_)) return;
     if (run.weights.empty()) return watchedCard_->showMessage("This run has no vectors yet.");
     watchedCard_->ask<WordWatch>(inquiry().request(unlessBlank(state().text)),
                                  [this](const Answer<WordWatch>& found) { watched_->setTable(found->table); });
 }
 
 std::vector<std::string> TrainPage::commands() const {
-    return {trainCommand(session().folder(), isVisible() ? newRun_->request() : requestFromChoices(state().choices))};
+    return {trainCommand(session().folder(), isOnShow() ? newRun_->request() : requestFromChoices(state().choices))};
 }
 
 }  // namespace lexiscope

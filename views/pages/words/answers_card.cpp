@@ -79,6 +79,7 @@ void AnswersCard::showAnswers(const Inquiry& inquiry) {
         [this, inquiry](const std::vector<Attempt<Analogy>>& attempts) {
             AllAnswers all{.summary = {inquiry.text}, .atEarlierEpoch = inquiry.given.at("epoch") >= 0};
             for (const Attempt<Analogy>& attempt : attempts) all.add(attempt);
+            for (size_t i = 0; const std::string& title : titlesOf(attempts)) all.columns[i++].title = qString(title);
             const bool counted = std::ranges::any_of(inquiry.runs, [](const Run& run) { return !run.corpora.empty(); });
             setCaption(qString(fmt::format(
                 "{} {}{}", inquiry.given.at("method") == methodName(Method::CosMul) ? "3CosMul score for" : "Cosine to",

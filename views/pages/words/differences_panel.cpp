@@ -27,7 +27,7 @@ DifferencesPanel::DifferencesPanel(Session& session)
         for (size_t side = 0; side < 2; ++side) both.append(answered_.runs.at(side).name, lines_.at(side)->table());
         return both;
     };
-    rankingCard_->addAbove(wrapLayout(makeRow({neighbours_, minCount_, nullptr, control_, secondSeed_})));
+    rankingCard_->addAbove(wrapLayout(makeFlow({neighbours_, minCount_, nullptr, control_, secondSeed_})));
     rankingCard_->addAbove(action_);
     rankingCard_->lead({cloudCard_, listsCard_, linesCard_});
     setLayout(makeColumn(
@@ -41,8 +41,12 @@ void DifferencesPanel::ask(const Inquiry& inquiry) {
 
     asked_.runs.resize(std::min<size_t>(2, inquiry.runs.size()));
     const SpaceComparison::Options options{inquiry.count("neighbors", 0, 0, 1000), inquiry.count("min-count", 0)};
-    showNumbers(neighbours_, {0, 10, 30, 100, 300}, options.neighbours, "%1 nearest", "usual neighbours");
-    showNumbers(minCount_, {0, 5, 20, 50, 200, 1000}, options.minCount, "seen %1 times", "usual least count");
+    showNumbers(neighbours_, {0, 10, 30, 100, 300}, options.neighbours, "%1 nearest",
+                found_ && options.neighbours == 0 ? QString("%1 nearest (default)").arg(found_->options.neighbours)
+                                                  : "default number of neighbours");
+    showNumbers(minCount_, {0, 5, 20, 50, 200, 1000}, options.minCount, "seen %1+ times",
+                found_ && options.minCount == 0 ? QString("seen %1+ times (default)").arg(found_->options.minCount)
+                                                : "default minimum count");
     const Run* twin = seedTwinOf(asked_.runs.front(), asked_.runs.back(), session_.runs());
     const bool waiting = std::ranges::any_of(
         session_.runs(), [&](const Run& run) { return run.isActive() && run.corpora == asked_.runs.front().corpora; });
@@ -66,19 +70,33 @@ void DifferencesPanel::ask(const Inquiry& inquiry) {
         inquiry.choice("word"));
 }
 
+std::string DifferencesPanel::nameOf(size_t side) const {
+    return whatDiffers({answered_.runs.at(0).name, answered_.runs.at(1).name}).at(side);
+}
+
 void DifferencesPanel::showComparison(const Answer<SpaceDiff>& diff, const Inquiry& inquiry) {
     found_ = {diff, &diff->found};
     answered_ = inquiry;
     control_->setVisible(diff->control.isPostponed && inquiry.given.at("epoch") < 0);
-    rankingCard_->setCaption(qString(
-        fmt::format("A is {} and B is {} · {} seen at least {} in both", asked_.runs[0].name, asked_.runs[1].name,
-                    countOf(found_->words.size(), "word"), countOf(found_->options.minCount, "time"))));
-    ranking_->setTable(found_->table(rowsRanked));
+    if (inquiry.count("neighbors", 0) == 0)
+        neighbours_->setItemText(0, QString("%1 nearest (default)").arg(found_->options.neighbours));
+    if (inquiry.count("min-count", 0) == 0)
+        minCount_->setItemText(0, QString("seen %1+ times (default)").arg(found_->options.minCount));
+    rankingCard_->setCaption(
+        qString(fmt::format("{} in both · higher is more different · Moved: 1 − cosine after alignment",
+                            countOf(found_->words.size(), "word"))));
+    Table ranked = found_->table(rowsRanked);
+    const size_t aligned = ranked.columns.size() - 3;
+    ranked.columns.resize(aligned);
+    ranked.columns.insert(ranked.columns.end(), {"Moved", "In " + nameOf(0), "In " + nameOf(1)});
+    for (size_t row = 0; row < ranked.rows.size(); ++row)
+        ranked.rows[row][aligned] = Cell::real(1 - found_->words[found_->ranking[row]].aligned, 2);
+    ranking_->setTable(std::move(ranked));
     ranking_->table = cloud_->table = [found = found_] { return found->table(SIZE_MAX); };
     cloudCard_->setCaption(
         qString(fmt::format("The share of a word's {} nearest that differ{}", found_->options.neighbours,
                             !std::isnan(found_->words[0].noise)        ? " · grey: the most that chance does"
-                            : !std::isnan(found_->words[0].seedChange) ? " · grey: between two seeds of A"
+                            : !std::isnan(found_->words[0].seedChange) ? " · grey: between two seeds"
                                                                        : "")));
     cloudCard_->setNote(qString(found_->finding() + ' ' + diff->control.note));
     word_.reset();
@@ -99,7 +117,7 @@ void DifferencesPanel::showWord(const std::string& typed) {
     ranking_->setCurrentRow(rank < rowsRanked ? static_cast<int>(rank) : -1);
 
     const auto lists = found_->neighboursOf(word);
-    Table table{{fmt::format("In both ({})", lists[0].size()), "Only in A", "Only in B"}};
+    Table table{{fmt::format("In both ({})", lists[0].size()), "Only in " + nameOf(0), "Only in " + nameOf(1)}};
     for (size_t row = 0; row < std::max(lists[0].size(), lists[1].size()); ++row) {
         std::vector<Cell>& cells = table.rows.emplace_back();
         for (const std::vector<std::string>& list : lists) cells.emplace_back(row < list.size() ? list[row] : "");
@@ -114,7 +132,7 @@ void DifferencesPanel::plotAgainstCounts(size_t current) {
     const std::vector<SpaceComparison::Word>& words = found_->words;
     const bool counted = words[0].counts[0].has_value();
     ScatterData cloud{.colour = asked_.runs[1].colour,
-                      .axes = {{counted ? "count in A" : "rank in A", "change", true}}};
+                      .axes = {{qString((counted ? "count in " : "rank in ") + nameOf(0)), "change", true}}};
     const auto chance = std::isnan(words[0].noise) ? &SpaceComparison::Word::seedChange : &SpaceComparison::Word::noise;
     for (const auto change : {&SpaceComparison::Word::change, chance}) {
         for (size_t i = 0; i < words.size() && !std::isnan(words[i].*change); ++i) {
@@ -131,7 +149,8 @@ void DifferencesPanel::plotAgainstCounts(size_t current) {
         if (word != current) cloud.marks.push_back({word, false});
     }
     const QRectF bounds = cloud.bounds();
-    cloud.home = {bounds.left(), 0, bounds.width(), 1};
+    // The words that changed most lie along the top, and their labels need room above them.
+    cloud.home = {bounds.left(), 0, bounds.width(), 1.1};
     cloud_->setData(std::move(cloud), word_.has_value());
 }
 
@@ -144,7 +163,8 @@ void DifferencesPanel::showLines(const std::string& word) {
                 return hasRunningText(runs[side]) ? countOf(found->sources[side].lines.total, "time")
                                                   : "without its text";
             };
-            linesCard_->setCaption(qString(fmt::format("Above, A: {} · below, B: {}", times(0), times(1))));
+            linesCard_->setCaption(
+                qString(fmt::format("Above, {}: {} · below, {}: {}", runs[0].name, times(0), runs[1].name, times(1))));
             for (size_t side = 0; side < 2; ++side)
                 lines_.at(side)->setUses(found->sources[side].lines, runs[side].colour);
         });

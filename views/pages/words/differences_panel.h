@@ -21,6 +21,8 @@ public:
 
 private:
     void showComparison(const Answer<SpaceDiff>& diff, const Inquiry& inquiry);
+    /// Returns the short name of the first run (0) or the second.
+    std::string nameOf(size_t side) const;
     void showWord(const std::string& typed);
     void plotAgainstCounts(size_t current);
     void showLines(const std::string& word);

@@ -25,7 +25,9 @@ void ExplorePanel::ask(const Inquiry& inquiry) {
     // A starter model has no text to quote, so its score takes that card's place and leaves the map its height.
     const bool isStarter = inquiry.runs.front().isStarter();
     usesCard_->setVisible(!isStarter);
-    if (QVBoxLayout* column = isStarter ? left_ : right_; column->indexOf(count_) < 0) column->addWidget(count_);
+    // The card stays where it is while a presentation has borrowed it.
+    if (count_->parentWidget() == this && std::exchange(countIsLeft_, isStarter) != isStarter)
+        (isStarter ? left_ : right_)->addWidget(count_);
     count_->showCounts(inquiry);
 }
 

@@ -28,6 +28,7 @@ private:
     QVBoxLayout* left_ = makeColumn({{answers_, 2}, {usesCard_, 1}});
     QVBoxLayout* right_ = makeColumn({{map_, 1}});
     Inquiry asked_;
+    bool countIsLeft_ = false;
 };
 
 }  // namespace lexiscope

@@ -13,7 +13,7 @@ ListPanel::ListPanel() {
     };
     QPushButton* open =
         makeFileButton("Open a list…", "link", "Open words between commas, or on lines of their own", read);
-    cosinesCard_->addBelow(wrapLayout(makeRow({open, nullptr})));
+    cosinesCard_->addBelow(wrapLayout(makeFlow({open, nullptr})));
     cosinesCard_->lead({map_});
     setLayout(sharedRow({cosinesCard_, map_}, {1, 1}));
 }

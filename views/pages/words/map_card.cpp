@@ -29,12 +29,20 @@ MapCard::MapCard(lexiscope::Panel& panel, Scope scope, ScatterPlot* scatter)
       kind_(new Chips("Projection", projectionsFor(scope), panel.setterOf(projectionKey()))),
       size_(panel.comboFor("words", "Words on the map")),
       clusters_(panel.comboFor("clusters", "Clusters")),
-      seed_(panel.comboFor("map-seed", "Seed of the map")) {
+      seed_(panel.comboFor("map-seed", "Seed of the map")),
+      perplexity_(panel.comboFor("perplexity", "Perplexity of t-SNE")),
+      neighbours_(panel.comboFor("map-neighbors", "Neighbours of UMAP")) {
+    perplexity_->setToolTip(
+        "About how many neighbours t-SNE keeps near each word. A low value shows small groups, and a high one the "
+        "larger shape.");
+    neighbours_->setToolTip(
+        "How many neighbours UMAP keeps near each word. A low value shows small groups, and a high one the larger "
+        "shape.");
     scatter_->setAccessibleDescription(
         "Arrow keys pan, plus and minus zoom, 0 goes back, and Enter lists the words in view.");
-    addAbove(wrapLayout(makeRow({kind_, nullptr})));
+    addAbove(wrapLayout(makeFlow({kind_, nullptr})));
     addAbove(formulaRow_);
-    addBelow(wrapLayout(makeRow({size_, clusters_, seed_, {slider_, 100}, nullptr})));
+    addBelow(wrapLayout(makeFlow({size_, clusters_, perplexity_, neighbours_, seed_, {slider_, 1}, nullptr}, 6)));
     size_->setVisible(scope == Scope::Frequent);
     clusters_->setToolTip("Shift and a drag on the map make a word list of what they circle.");
     for (size_t axis = 0; axis < 2; ++axis) {
@@ -62,6 +70,10 @@ void MapCard::showControls(const Json& given) {
     showNumbers(size_, {500, 5000, 50000}, given.at("words"), "top %1");
     showNumbers(clusters_, {0, 2, 3, 4, 5, 6, 7}, given.at("clusters"), "%1 clusters", "no clusters");
     showNumbers(seed_, {1, 2, 3, 4, 5}, given.at("seed"), "seed %1");
+    showNumbers(perplexity_, {5, 15, 30, 50, 100}, given.at("perplexity"), "perplexity %1");
+    showNumbers(neighbours_, {5, 15, 50, 100}, given.at("neighbors"), "%1 neighbours");
+    perplexity_->setVisible(kind == MapKind::Tsne);
+    neighbours_->setVisible(kind == MapKind::Umap);
     seed_->setVisible(kind == MapKind::Tsne || kind == MapKind::Umap);
     formulaRow_->setVisible(kind == MapKind::Formulas);
     for (size_t axis = 0; axis < 2; ++axis) {
@@ -73,14 +85,17 @@ void MapCard::showControls(const Json& given) {
 void MapCard::showMap(const Inquiry& inquiry, const Words& list) {
     const std::string kind = mapKindNames.at(
         static_cast<size_t>(mapKindNamed(inquiry.choice(projectionKey(), scope_ == Scope::List ? "pca" : ""))));
-    CardRequest request = inquiry.request(list.empty() ? Words{inquiry.text} : Words(),
-                                          {{"projection", kind},
-                                           {"words", inquiry.count("words", MapRequest().words, 1)},
-                                           {"seed", inquiry.count("map-seed", 1)},
-                                           {"k", 8},
-                                           {"list", list},
-                                           {axisKeys[0], inquiry.choice(axisKeys[0])},
-                                           {axisKeys[1], inquiry.choice(axisKeys[1])}});
+    CardRequest request =
+        inquiry.request(list.empty() ? Words{inquiry.text} : Words(),
+                        {{"projection", kind},
+                         {"words", inquiry.count("words", MapRequest().words, 1)},
+                         {"seed", inquiry.count("map-seed", 1)},
+                         {"k", 10},
+                         {"perplexity", inquiry.count("perplexity", MapRequest().perplexity, 2, 100)},
+                         {"neighbors", inquiry.count("map-neighbors", MapRequest().neighbours, 3, 200)},
+                         {"list", list},
+                         {axisKeys[0], inquiry.choice(axisKeys[0])},
+                         {axisKeys[1], inquiry.choice(axisKeys[1])}});
     CardRequest withoutEpoch = request;
     withoutEpoch.given.erase("epoch");
     request.given["clusters"] = inquiry.count("clusters", 0, 0, paletteSize);

@@ -27,6 +27,8 @@ private:
     QComboBox* size_;
     QComboBox* clusters_;
     QComboBox* seed_;
+    QComboBox* perplexity_;
+    QComboBox* neighbours_;
     std::array<QLineEdit*, 2> formulas_{makeField("Horizontal axis"), makeField("Vertical axis")};
     QWidget* formulaRow_ =
         wrapLayout(makeRow({makeLabel("Across", "caption"), formulas_[0], makeLabel("Up", "caption"), formulas_[1]}));

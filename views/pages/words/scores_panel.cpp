@@ -31,7 +31,7 @@ Table scoresByRun(bool analogies, const Words& names, const std::vector<Table>& 
 ScoresPanel::ScoresPanel(const Path& workspace) : sources_(availableSets(workspace)) {
     source_->setMinimumContentsLength(15);
     QPushButton* open = makeFileButton("Open a file…", "link", "Open analogies or rated word pairs", setterOf("set"));
-    scoresCard_->addAbove(wrapLayout(makeRow({source_, restriction_, open, nullptr})));
+    scoresCard_->addAbove(wrapLayout(makeFlow({source_, restriction_, open, nullptr})));
     scoresCard_->lead({failuresCard_});
     setLayout(makeColumn({allCard_, {sharedRow({scoresCard_, failuresCard_}, {1, 1}), 1}}));
     connect(scores_, &TableFigure::picked, this, &ScoresPanel::showFailures);

@@ -5,10 +5,15 @@
 namespace lexiscope {
 
 UpdatePanel::UpdatePanel() {
-    sentenceCard_->addBelow(wrapLayout(makeRow({nextPair_, redraw_, nullptr}, 14)));
+    window_->add(sentence_, 1);
+    window_->add(objective_, 0);
+    window_->layout()->setSpacing(2);
+    sentence_->setAccessibleName("Words of the window");
+    objective_->setAccessibleName("Objective");
+    sentenceCard_->addBelow(wrapLayout(makeFlow({nextPair_, redraw_, nullptr}, 14)));
     sentenceCard_->lead({questionsCard_, vectorCards_[0], vectorCards_[1], vectorCards_[2]});
-    setLayout(makeColumn({{sharedRow({sentenceCard_, questionsCard_}, {2, 3}), 6},
-                          {sharedRow({vectorCards_[0], vectorCards_[1], vectorCards_[2]}, {1, 1, 1}), 5}}));
+    setLayout(makeColumn({{sharedRow({sentenceCard_, questionsCard_}, {10, 11}), 3},
+                          {sharedRow({vectorCards_[0], vectorCards_[1], vectorCards_[2]}, {1, 1, 1}), 2}}));
     connect(sentence_, &TokenStrip::picked, this, [this](int /*row*/, int tile) {
         Q_EMIT chosen({{"place", tile}, {"pair", nullptr}});
     });
@@ -32,18 +37,18 @@ void UpdatePanel::showSteps(const UpdateSteps& steps, int colour) {
     TokenRow row{.bare = true};
     Table roles{{"Word", "Role"}};
     for (size_t i = 0; i < steps.words.size(); ++i) {
-        const bool predicts = std::ranges::count(steps.update.predictors, i) > 0;
+        const bool takesPart = i == steps.update.target || std::ranges::count(steps.update.predictors, i) > 0;
         const bool near = std::ranges::count(steps.update.window, i) > 0;
-        const char* role = i == steps.centre ? "centre" : predicts ? "predicts" : near ? "in the window" : "";
-        const bool named = i == steps.centre || (predicts && steps.update.predictors.size() == 1);
-        row.tiles.push_back(
-            {steps.words[i], named ? role : "", near || i == steps.centre ? colour : -1, predicts ? 0.8 : 0.25});
+        const char* role = i == steps.centre ? "centre" : takesPart ? "context" : near ? "in the window" : "";
+        const char* letter = i == steps.centre ? "centre w" : i == steps.update.target ? "context c" : "";
+        row.tiles.push_back({steps.words[i], letter, near || i == steps.centre ? colour : -1, takesPart ? 0.8 : 0.25});
         roles.rows.push_back({steps.words[i], role});
     }
     sentence_->setRows({row}, QPoint(static_cast<int>(steps.centre), 0));
-    sentence_->table = [roles] { return roles; };
+    window_->table = [roles] { return roles; };
+    objective_->setEquation(steps.equation());
     sentenceCard_->setCaption(qString(steps.setting()));
-    sentenceCard_->setNote(
+    sentence_->setToolTip(
         "Choose a word to make it the centre. The update is made on a copy, so the run does not change.");
     nextPair_->setVisible(steps.pairs() > 1);
     redraw_->setVisible(steps.update.objective != "softmax" && steps.update.objective != "hierarchical");
@@ -54,11 +59,11 @@ void UpdatePanel::showSteps(const UpdateSteps& steps, int colour) {
 
 void UpdatePanel::showVectors(const UpdateSteps& steps) {
     const size_t dimension = steps.update.inputs.front().before.size();
-    const size_t shown = std::min<size_t>(5, dimension);
+    const size_t shown = std::min<size_t>(4, dimension);
     std::array<HeatData, 3> heat;
     for (const auto& [name, before, after] : steps.moved()) {
         const bool input = std::cmp_less(heat[0].rows.size(), steps.update.inputs.size());
-        for (HeatData& each : heat) each.rows << (input ? "in: " : "out: ") + visibleToken(name);
+        for (HeatData& each : heat) each.rows << (input == steps.isSkipGram() ? "w: " : "c: ") + visibleToken(name);
         for (size_t i = 0; i < shown; ++i) {
             heat[0].values.push_back(before[i]);
             heat[1].values.push_back(after[i] - before[i]);

@@ -3,6 +3,8 @@
 #include "core/queries/words/step.h"
 #include "views/pages/panel.h"
 #include "views/pages/query_card.h"
+#include "views/plots/equation_figure.h"
+#include "views/plots/figure_row.h"
 #include "views/plots/heat_map.h"
 #include "views/widgets/card.h"
 #include "views/widgets/table_figure.h"
@@ -21,9 +23,11 @@ private:
     void showVectors(const UpdateSteps& steps);
 
     TokenStrip* sentence_ = new TokenStrip;
+    EquationFigure* objective_ = new EquationFigure(20);
+    FigureRow* window_ = new FigureRow(QBoxLayout::TopToBottom);
     TableFigure* questions_ = new TableFigure(-1);
     std::array<HeatMap*, 3> vectors_{new HeatMap, new HeatMap, new HeatMap};
-    QueryCard* sentenceCard_ = new QueryCard("1 · The window", sentence_, Task::Stale::Finish);
+    QueryCard* sentenceCard_ = new QueryCard("1 · The window", window_, Task::Stale::Finish);
     Card* questionsCard_ = new Card("2 · Scores and errors", questions_);
     std::array<Card*, 3> vectorCards_{new Card("3 · Vectors before", vectors_[0]),
                                       new Card("4 · The step", vectors_[1]), new Card("5 · After", vectors_[2])};

@@ -35,6 +35,7 @@ WordsPage::WordsPage(Session& session)
           });
       })) {
     query_->setToolTip("End with “= queen” to see that word's rank. Put quotes around a word that has a sign in it.");
+    firstRun_->setMinimumContentsLength(14);
     firstRun_->setToolTip("The run on the map, and on every card that shows only one run");
     empty_ =
         offerCard(session, "There are no word vectors yet",
@@ -50,7 +51,7 @@ WordsPage::WordsPage(Session& session)
     waiting_->showMessage("Waiting for the first snapshot…");
 
     QHBoxLayout* fields = makeRow({{query_, 1}, {inside_, 1}, {list_, 1}, {word_, 1}, firstRun_});
-    controls_ = wrapLayout(makeColumn({fields, makeRow({method_, queryWords_, nullptr, tab_}, 22), status_}, 10));
+    controls_ = wrapLayout(makeColumn({fields, makeFlow({tab_, nullptr, method_, queryWords_}, 22), status_}, 10));
     setLayout(makeColumn({controls_, {empty_, 1}, {waiting_, 1}, {noInsideView_, 1}}, 12));
     declareTabs();
 

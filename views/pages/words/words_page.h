@@ -16,6 +16,7 @@ public:
     std::vector<Run> shownRuns() const override { return chosenOrNewest(); }
     std::optional<Offer> offer() const override { return besideShownRuns(vectorsOffer()); }
     void pickRun(const std::string& id) override { toggleRun(id); }
+    bool showsSeveralRuns() const override { return true; }
 
 private:
     /// The panel that a tab shows if `query` accepts the first run. Several entries may share a tab's name.

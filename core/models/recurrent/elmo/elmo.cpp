@@ -3,6 +3,7 @@
 #include "core/models/common/objective_family.h"
 #include "core/models/common/stored_vocabulary.h"
 #include "core/models/recurrent/elmo/elmo_model.h"
+#include "core/models/recurrent/elmo/token_layer.h"
 #include "core/models/recurrent/recurrent.h"
 #include "core/nn/example_objective.h"
 
@@ -75,7 +76,7 @@ Settings lexiconSettings(const Settings& settings) {
     return {languageModelDeclaration(), declaredAmong(languageModelDeclaration(), settings.json())};
 }
 
-class TrainedElmo : public ElmoModel, public TwoWayLm {
+class TrainedElmo : public ElmoModel, public TwoWayLm, public TokenLayer {
 public:
     TrainedElmo(const Tensors& weights, const Settings& settings)
         : TrainedElmo(weights, settings, loadLexicon(weights, lexiconSettings(settings))) {}
@@ -108,7 +109,9 @@ public:
 
 private:
     TrainedElmo(const Tensors& weights, const Settings& settings, Lexicon lexicon)
-        : ElmoModel({settings, lexicon.vocabulary()}, lexicon.textSettings(), weights), lexicon_(std::move(lexicon)) {}
+        : ElmoModel({settings, lexicon.vocabulary()}, lexicon.textSettings(), weights),
+          TokenLayer(network(), lexicon_),
+          lexicon_(std::move(lexicon)) {}
 
     Lexicon lexicon_;
 };
@@ -231,7 +234,7 @@ Family elmoFamily() {
         {.name = "elmo",
          .title = "ELMo",
          .summary = "A forward and a backward LSTM language model over word embeddings from a character CNN.",
-         .capabilities = {Contextual::capability, TwoWayLm::capability},
+         .capabilities = {Contextual::capability, TwoWayLm::capability, WordVectors::capability},
          .declaration = elmoDeclaration(),
          .presets = {{"default", "A budget of tokens that takes about four minutes on two cores."},
                      {"best",

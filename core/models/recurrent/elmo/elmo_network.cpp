@@ -27,12 +27,16 @@ ElmoNetwork::ElmoNetwork(const Settings& settings, const Vocabulary& vocabulary)
     output_ = makeSoftmax({parameters_, vocabulary.counts, settings, {}, shape_.width, true});
 }
 
+nn::Value ElmoNetwork::tokenEmbeddings(nn::Tape& tape, const WordBatch& batch) const {
+    return gather(projection_(characters_(tape, batch.types)), batch.tokens);
+}
+
 std::array<ElmoNetwork::Stack, 2> ElmoNetwork::states(nn::Tape& tape, const WordBatch& batch,
                                                       nn::RecurrentState* carried) const {
     nn::RecurrentState blank;
     nn::RecurrentState& state = carried != nullptr ? *carried : blank;
     state.resize(2 * shape_.layers);
-    const nn::Value tokens = gather(projection_(characters_(tape, batch.types)), batch.tokens);  // (tokens, width)
+    const nn::Value tokens = tokenEmbeddings(tape, batch);  // (tokens, width)
     std::array<Stack, 2> result{Stack{tokens}, Stack{tokens}};
     for (const auto direction : {nn::PackedSequence::Forward, nn::PackedSequence::Backward}) {
         const nn::PackedSequence packing(batch.sequences, direction);

@@ -38,6 +38,8 @@ public:
     /// Builds a network that also has a softmax over the vocabulary.
     ElmoNetwork(const Settings& settings, const Vocabulary& vocabulary);
 
+    /// Returns the (tokens, width) embeddings that both directions read.
+    nn::Value tokenEmbeddings(nn::Tape& tape, const WordBatch& batch) const;
     /// Returns the forward and backward stacks. A non-null `carried` holds the initial states and gets the final ones.
     std::array<Stack, 2> states(nn::Tape& tape, const WordBatch& batch, nn::RecurrentState* carried = nullptr) const;
     /// Returns the forward loss of every pair of adjacent tokens, followed by the backward loss of every pair.

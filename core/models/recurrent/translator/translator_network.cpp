@@ -56,7 +56,8 @@ nn::Value TranslatorNetwork::decode(const Source& source, const Sentences& read,
         tape.layer = layer;
         const nn::Value queries = tape.hook("q", hidden);
         const auto& [keys, values, sequences] = source[layer];
-        nn::Value context = crossAttention(queries, read.sequences, {tape.hook("k", keys), values, sequences});
+        nn::Value context =
+            crossAttention(queries, read.sequences, {tape.hook("k", keys), tape.hook("v", values), sequences});
         if (std::ranges::count(ablatedLayers, layer) > 0) context = 0 * context;
         const nn::Value combined =
             activate(nn::Activation::Tanh, own.combine(dropout(concatColumns(hidden, context), dropout_)));

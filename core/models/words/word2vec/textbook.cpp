@@ -48,7 +48,9 @@ kernels::Loss trainTextbook(Architecture architecture, const kernels::Tables& ta
         for (uint32_t position = window.begin; position < window.end; ++position) {
             if (position != window.centre) contexts.push_back(tables.input + batch.words[position] * tables.stride);
         }
-        // Skip-gram makes a prediction from each context word; CBOW makes one from all of them.
+        // Skip-gram makes a prediction for each pair, and CBOW one for the window. Like word2vec.c, skip-gram makes the
+        // update in which a word predicts its neighbour when the window is centred on that neighbour. Each word is in
+        // its neighbours' windows, so these are the paper's predictions in another order.
         const size_t together = architecture == Architecture::SkipGram ? 1 : contexts.size();
         for (size_t first = 0; first < contexts.size(); first += together) {
             loss.total += predict(tables, std::span(contexts).subspan(first, together), targetsOf(window), batch.rate);

@@ -81,9 +81,9 @@ Stepwise::Update TrainedVectors::update(std::span<const WordId> sentence, size_t
          ++i) {
         if (i != centre) result.window.push_back(i);
     }
-    result.predictors = options_.architecture == Architecture::Cbow
-                            ? result.window
-                            : std::vector{result.window.at(pair % result.window.size())};
+    const bool cbow = options_.architecture == Architecture::Cbow;
+    result.predictors = cbow ? result.window : std::vector{centre};
+    result.target = cbow ? centre : result.window.at(pair % result.window.size());
     for (const size_t position : result.predictors) {
         const auto own = input_.values<float>().subspan(sentence[position] * dimension(), dimension());
         result.inputs.push_back(
@@ -95,7 +95,7 @@ Stepwise::Update TrainedVectors::update(std::span<const WordId> sentence, size_t
     const Objective& objective = *objective_;
     const bool softmax = options_.goal == Goal::Softmax;
     const std::vector<Target> targets =
-        targetsFor(objective, options_, sentence[centre], size(), Random(seed).fork(centre).fork(pair));
+        targetsFor(objective, options_, sentence[result.target], size(), Random(seed).fork(centre).fork(pair));
     for (const auto& [index, label] : targets) {
         const auto own = output_->values<float>().subspan(index * hidden.size(), hidden.size());
         const size_t depth = result.predictions.size();
@@ -105,7 +105,7 @@ Stepwise::Update TrainedVectors::update(std::span<const WordId> sentence, size_t
                         {own.begin(), own.end()},
                         {own.begin(), own.end()}},
              .role = turn        ? fmt::format("turn {}: {}", depth + 1, label > 0 ? "left" : "right")
-                     : label > 0 ? "centre"
+                     : label > 0 ? (cbow ? "centre" : "context")
                      : softmax   ? "other"
                                  : "noise",
              .label = label,
