@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/lessons/lesson.h"
-#include "core/queries/compare/comparison.h"
+#include <set>
+
+#include "core/store/runs.h"
 
 namespace lexiscope {
 

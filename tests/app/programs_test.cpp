@@ -96,7 +96,9 @@ private Q_SLOTS:
                 run["settings"]["fold-case"] == false);
         QVERIFY(hasKeys(run["metrics"]["train/loss"], {"best", "best_step", "last"}));
         CHECK_EQUAL(cliJson(lab, {"show", "first"}), run);
-        CHECK_EQUAL(cliJson(lab, {"runs"}), Json::array({run}));
+        Json listed = run;
+        listed.update({{"pinned", false}, {"hidden", false}});
+        CHECK_EQUAL(cliJson(lab, {"runs"}), Json::array({listed}));
 
         Json near = cliJson(lab, {"neighbors", "first", "fruit1", "-k", "3"})["results"];
         QVERIFY(near.size() == 3 && hasKeys(near[0], {"word", "score"}));

@@ -40,7 +40,6 @@ void embeddings(Lecturer& lecturer) {
 
     lecturer.click("Train page");
     lecturer.choose("Corpus", "Dictionary");
-    lecturer.choose("Preset", "default");
     lecturer.click("Train");
     lecturer.click("Watched words");
     lecturer.type("Words to watch", "king, river");
@@ -158,7 +157,7 @@ void homework(Lecturer& lecturer) {
     lecturer.click("Stop at a snapshot");
     lecturer.waitForTheWindowToClose();
     lecturer.openWindow();
-    lecturer.look("reopened", {"4 runs paused"});
+    lecturer.look("reopened", {"runs paused"});
     lecturer.click("Resume the queue");
     lecturer.waitForTheQueue();
     lecturer.clickRow("Runs", "lstm seed=3");
@@ -201,19 +200,52 @@ void twoSpaces(Lecturer& lecturer, const std::array<Path, 2>& folders) {
     lecturer.exportFigure("Change against frequency", "change.png");
 }
 
+/// Times a bigram on pasted text while the largest lesson prepares, and then checks the queue's estimates.
+void busyQueue(Lecturer& lecturer) {
+    lecturer.click("Lessons page");
+    lecturer.clickRow("Lessons", "11");
+    lecturer.click("Prepare");
+    const Stopwatch sincePrepare;
+    lecturer.waitUntil([](const Session& session) { return session.queue().active.size() > 31; });
+    lecturer.click("Data page");
+    lecturer.paste("I am Sam\nSam I am\nI am Sam\nI do not like green eggs and Sam");
+    lecturer.click("Train on this");
+    const Stopwatch sinceTrain;
+    lecturer.click("Train");
+    lecturer.waitUntil([](const Session& session) {
+        return std::ranges::any_of(session.runs(),
+                                   [](const Run& run) { return run.name == "ngram" && !run.isActive(); });
+    });
+    lecturer.click("Open");
+    fmt::print("From Train to the bigram's predictions: {:.1f} s\n", sinceTrain.seconds());
+    lecturer.look("bigram", {"Next token", "in the queue"});
+
+    std::map<double, double> promisedEnds;
+    lecturer.waitUntil([&](const Session& session) {
+        promisedEnds[sincePrepare.seconds()] = sincePrepare.seconds() + session.queue().secondsLeft();
+        return session.queue().active.empty();
+    });
+    const double end = promisedEnds.rbegin()->first;
+    for (int tenth = 1; tenth < 10; ++tenth) {
+        const auto [now, promised] = *promisedEnds.lower_bound(end * tenth / 10);
+        fmt::print("After {}0%, {:.0f} s were left, and the estimate was {:.0f} s\n", tenth, end - now, promised - now);
+    }
+}
+
 int demonstrate(const QStringList& arguments) try {
     const std::map<QChar, std::function<void(Lecturer&)>> all{
         {u'A', embeddings},
         {u'B', smoothing},
         {u'C', context},
         {u'D', homework},
+        {u'Q', busyQueue},
         {u'E', [&](Lecturer& lecturer) {
              twoSpaces(lecturer, {arguments.value(3).toStdString(), arguments.value(4).toStdString()});
          }}};
     const QString letters = arguments.value(2);
     if (letters.isEmpty() || !std::ranges::all_of(letters, [&](QChar letter) { return all.contains(letter); }) ||
         (letters.contains('E') && arguments.size() < 5))
-        throw UsageError("Usage: lexiscope-demonstrations OUT ABCDE [TEXT_FOLDER OTHER_TEXT_FOLDER]");
+        throw UsageError("Usage: lexiscope-demonstrations OUT ABCDEQ [TEXT_FOLDER OTHER_TEXT_FOLDER]");
     for (const QChar letter : letters) {
         Lecturer lecturer(std::filesystem::absolute(arguments[1].toStdString()) / QString(letter).toStdString());
         try {

@@ -68,7 +68,9 @@ void Lecturer::openWindow() {
     onWindowThread([this] {
         user_.reset();
         user_ = std::make_unique<Driver>(folder_ / "workspace");
-        user_->window.move(0, 0);
+        user_->window.setWindowFlag(Qt::FramelessWindowHint);
+        user_->window.setGeometry(0, 0, 1280, 720);
+        user_->window.show();
         meter_ = std::make_unique<StallMeter>();
     });
     settle("opening");
@@ -152,7 +154,8 @@ void Lecturer::choose(const QString& name, const QString& item) {
 
 void Lecturer::type(const QString& field, const QString& text) {
     click(field);
-    send({"key", "ctrl+a", "BackSpace", "type", "--delay", "25", "--", text}, "typing into " + field);
+    send({"key", "ctrl+a", "BackSpace", "type", "--delay", "25", "--", QString(text).replace('\n', '\r')},
+         "typing into " + field);
 }
 
 void Lecturer::paste(const QString& text) {
@@ -165,7 +168,7 @@ void Lecturer::press(const QString& keys) {
 }
 
 void Lecturer::answerFileDialog(const Path& path) {
-    send({"key", "ctrl+a", "type", "--delay", "5", "--", qString(path.string()) + '\n'}, "the file dialog");
+    send({"key", "ctrl+a", "type", "--delay", "5", "--", qString(path.string()) + '\r'}, "the file dialog");
 }
 
 void Lecturer::exportFigure(const QString& card, const std::string& file) {

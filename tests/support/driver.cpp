@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QFileDialog>
 #include <QMenu>
+#include <QPlainTextEdit>
 
 namespace lexiscope::test {
 
@@ -62,6 +63,24 @@ void Driver::pickNextFile(const Path& path) {
         dialog.findChild<QLineEdit*>("fileNameEdit")->setText(path.c_str());
         static_cast<QDialog&>(dialog).accept();
     });
+}
+
+std::string Driver::exportCard(const QString& title, const Path& path) {
+    const QString format = qString(path.extension().string()).mid(1).toUpper();
+    std::string caption;
+    if (format == "CSV") {
+        pickNextFile(path);
+    } else {
+        onNextDialog([&](QWidget& dialog) {
+            caption = dialog.findChild<QPlainTextEdit*>()->toPlainText().toStdString();
+            click(format);
+            pickNextFile(path);
+            click("Save…");
+        });
+    }
+    chooseFrom("Export " + title, format == "CSV" ? "CSV" : "Figure");
+    settle();
+    return caption;
 }
 
 void Driver::waitFor(const std::function<bool()>& condition) {

@@ -30,6 +30,9 @@ public:
     void onNextDialog(std::function<void(QWidget&)> answer);
     void answerNextDialog(const QString& button);
     void pickNextFile(const Path& path);
+    /// Saves a card's figure or data through its Export menu, in the format of the file's suffix. Returns the caption
+    /// that goes with a figure.
+    std::string exportCard(const QString& title, const Path& path);
 
     /// Throws if the condition does not come true.
     static void waitFor(const std::function<bool()>& condition);

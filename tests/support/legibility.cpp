@@ -32,6 +32,7 @@ public:
 
     QPaintEngine* paintEngine() const override { return &engine_; }
     const std::vector<DrawnText>& drawn() const { return engine_.drawn; }
+    const QString& words() const { return engine_.words; }
 
 protected:
     int metric(PaintDeviceMetric which) const override {
@@ -65,6 +66,9 @@ private:
             // Glyphs may touch, so a pixel is taken off all round.
             const QRectF ink =
                 QFontMetricsF(item.font()).tightBoundingRect(item.text()).translated(at).adjusted(1, 1, -1, -1);
+            // Qt draws a word in parts where it needs a second typeface, as for a Greek letter.
+            const bool continues = QLineF(std::exchange(pen, at + QPointF(item.width(), 0)), at).length() < 0.5;
+            words += (continues ? "" : " ") + item.text();
             drawn.push_back(
                 {item.text(), place.map(ink),
                  painter()->hasClipping() ? place.mapRect(painter()->clipBoundingRect()) : QRectF(-1e6, -1e6, 2e6, 2e6),
@@ -72,6 +76,8 @@ private:
         }
 
         std::vector<DrawnText> drawn;
+        QString words;
+        QPointF pen{-1, -1};
     };
 
     const QWidget& like_;
@@ -208,6 +214,7 @@ private:
         painter.end();
         const std::vector<DrawnText>& drawn = recorder.drawn();
         const Card* card = ancestorOf<Card>(&figure);
+        result_.texts << recorder.words();
         if (drawn.empty() && card != nullptr && card->figure() == &figure)
             fault("An empty figure", figure.accessibleName());
         for (size_t i = 0; i < drawn.size(); ++i) {

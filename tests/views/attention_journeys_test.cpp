@@ -36,8 +36,13 @@ private Q_SLOTS:
         for (const char* chip : {"Words", "Hide specials"}) user.click(chip);
         user.settle();
         CHECK_EQUAL(map.data().rows.join(' ').toStdString(), "cafes cost $ 5 too");
-        CHECK_MENTIONS(user.labels(), "Layer 2, head 1", "Hidden tokens get", "softmax", "“too” masked",
-                       "fixed, 0 to 1");
+        CHECK_MENTIONS(user.labels(), "Layer 2, head 1", "Hidden tokens get", "fixed, 0 to 1");
+        for (const auto& [card, says] :
+             {std::pair{"Weight", "The weight from"}, {"Output", "The output at"}, {"Effect", "“too” masked"}}) {
+            user.click(card);
+            user.settle();
+            CHECK_MENTIONS(user.labels(), says);
+        }
 
         const double withoutOne = user.find<PairedBars>().pairs().at(0).after;
         user.click("Ablate layer 2");
@@ -54,9 +59,8 @@ private Q_SLOTS:
         for (const char* chip : {"Graph", "Rollout", "By layer", "Restore all"}) user.click(chip);
         user.type("Text", "go go go go go go go go go go go <b>");
         CHECK_MENTIONS(user.labels(), "Rollout up to layer 2", "was cut to 12", "Logit lens");
-        user.pickNextFile(scratch / "graph.svg");
-        user.chooseFrom("Export Rollout up to layer 2", "SVG");
-        CHECK_MENTIONS(contentsOf(scratch / "graph.svg"), "Model: tiny", ">go<");
+        CHECK_MENTIONS(user.exportCard("Rollout up to layer 2", scratch / "graph.svg"), "Model: tiny");
+        CHECK_MENTIONS(contentsOf(scratch / "graph.svg"), ">go<");
     }
 
     void twoModelsStandSideBySideAndASliderGoesBackInTime() {
@@ -69,7 +73,8 @@ private Q_SLOTS:
                           "go go tool1",
                           {{"second", "tool2"}, {"of", {{bert.id, {{"head", "99:1"}, {"off", 7}}}}}}});
         user.settle();
-        CHECK_MENTIONS(user.labels(), "· bert", "· causal", "Next sentence: p =", "A small model");
+        CHECK_MENTIONS(user.labels(), "bert · Layer", "causal · Layer", "grey: masked",
+                       "Next sentence: p =", "A small model");
         const Vector trained = user.find<HeatMap>("Heat map").data().values;
         QTest::keyClick(&user.find<QSlider>("Epoch"), Qt::Key_Home);
         user.settle();

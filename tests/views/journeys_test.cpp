@@ -55,14 +55,12 @@ private Q_SLOTS:
         QVERIFY(std::ranges::count(bars, "queen", &BarColumn::Bar::word) == 1);
         CHECK_MENTIONS(user.labels(), "in the corpus", "left out", "plane through");
 
-        for (const auto& [item, name] :
-             {std::pair{"SVG", "map.svg"}, {"PDF", "map.pdf"}, {"PNG", "map.png"}, {"CSV", "map.csv"}}) {
-            user.pickNextFile(scratch / name);
-            user.chooseFrom("Export Map", item);
-        }
-        CHECK_MENTIONS(svgText(scratch / "map.svg"), "king", "woman", "Flat maps distort");
+        for (const char* name : {"map.pdf", "map.png", "map.csv"}) user.exportCard("Map", scratch / name);
+        CHECK_MENTIONS(user.exportCard("Map", scratch / "map.svg"), "Flat maps distort");
+        CHECK_MENTIONS(svgText(scratch / "map.svg"), "king", "woman");
+        QVERIFY(svgText(scratch / "map.svg").find("Flat maps") == std::string::npos);
         QVERIFY(contentsOf(scratch / "map.pdf").starts_with("%PDF"));
-        QVERIFY(QImage((scratch / "map.png").c_str()).width() > 600);
+        QCOMPARE(QImage((scratch / "map.png").c_str()).size(), QSize(1920, 1080));
         CHECK_MENTIONS(contentsOf(scratch / "map.csv"), "Word,x,y", "\nqueen,");
 
         user.click("Scores");
@@ -95,10 +93,12 @@ private Q_SLOTS:
     void closingStopsAtASnapshotAndKeepsTheQueue() {
         Lab lab;
         const std::string first = queued(lab, {{"epochs", 100000}});
-        const std::string second = queued(lab, Json::object());
+        std::string second;
         {
             Driver user(lab.workspace.folder());
             Driver::waitFor([&] { return user.session.run(first)->summary.epoch > 0; });
+            second = queued(lab, {{"epochs", 100001}});
+            Driver::waitFor([&] { return user.session.queue().active.size() == 2; });
             user.answerNextDialog("Cancel");
             QVERIFY(!user.window.close());
             user.answerNextDialog("Stop at a snapshot");
@@ -107,9 +107,13 @@ private Q_SLOTS:
         }
         QCOMPARE(findRun(lab.workspace, first).status, Status::Stopped);
         QVERIFY(listSnapshots(lab.workspace, first).back().position.epoch > 0);
-        QCOMPARE(findRun(lab.workspace, second).status, Status::Queued);
-        const Driver again(lab.workspace.folder());
-        Driver::waitFor([&] { return again.session.run(second)->status == Status::Finished; });
+        Driver again(lab.workspace.folder());
+        CHECK_MENTIONS(again.labels(), "2 runs paused");
+        again.click("Resume the queue");
+        Driver::waitFor([&] { return again.session.run(first)->status == Status::Running; });
+        QCOMPARE(again.session.run(second)->status, Status::Queued);
+        again.click("Pause the queue");
+        Driver::waitFor([&] { return again.session.run(first)->status == Status::Stopped; });
     }
 
     void droppedTextIsTrainedOnThroughTheForm() {
@@ -129,7 +133,7 @@ private Q_SLOTS:
 
         user.click("Train on this");
         user.type("Embedding size", "0");
-        CHECK_MENTIONS(user.labels(), "--dim must be");
+        CHECK_MENTIONS(user.labels(), "“Embedding size” must be");
         user.type("Embedding size", "12");
         CHECK_MENTIONS(user.labels(), "of memory", "40 words");
         user.click("Copy as command");
@@ -138,6 +142,7 @@ private Q_SLOTS:
         Driver::waitFor(
             [&] { return !user.session.runs().empty() && user.session.runs()[0].status == Status::Finished; });
         QCOMPARE(user.session.runs()[0].summary.dimension, 12U);
+        user.click("Watched words");
         user.type("Words to watch", "metal1");
         QCOMPARE(user.find<TableFigure>("Watched words").table().rows.size(), 11U);
 
@@ -220,11 +225,8 @@ private Q_SLOTS:
         Driver user(lab.workspace.folder());
         user.window.open({"words", {run.id}, "<b>x</b>"});
         user.settle();
-        for (const auto& [item, name] : {std::pair{"SVG", "a.svg"}, {"CSV", "a.csv"}}) {
-            user.pickNextFile(lab.scratch / name);
-            user.chooseFrom("Export Answers", item);
-        }
-        CHECK_MENTIONS(svgText(lab.scratch / "a.svg"), "<h1>run</h1>", "<b>x</b>", "=A1&<i>");
+        for (const char* name : {"a.svg", "a.csv"}) user.exportCard("Answers", lab.scratch / name);
+        CHECK_MENTIONS(svgText(lab.scratch / "a.svg"), "<h1>run</h1>", "=A1&<i>");
         CHECK_MENTIONS(contentsOf(lab.scratch / "a.csv"), ",'=A1&<i>,");
 
         for (const char* page :

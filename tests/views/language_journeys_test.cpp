@@ -4,6 +4,7 @@
 #include "tests/support/samples.h"
 #include "views/plots/bar_columns.h"
 #include "views/plots/curve_panels.h"
+#include "views/plots/equation_figure.h"
 #include "views/plots/heat_map.h"
 #include "views/widgets/table_figure.h"
 #include "views/widgets/token_strip.h"
@@ -22,20 +23,18 @@ private Q_SLOTS:
         Driver::waitFor([&] { return std::ranges::count(user.session.runs(), Status::Finished, &Run::status) == 4; });
         user.settle();
         Json results = user.find<TableFigure>("Results").table().toJson();
-        QVERIFY(results.size() == 4 && results[3]["best"] < results[1]["best"] &&
-                results[1]["best"] < results[0]["best"]);
+        QVERIFY(results.size() == 4 && results[0]["best"] < results[2]["best"] && results[3]["order"] == "1");
         QCOMPARE(user.find<CurvePanels>().count(), 1U);
         QVERIFY(user.find<TokenStrip>().table().rows.size() > 4);
-        user.pickNextFile(scratch / "figure.svg");
-        user.chooseFrom("Export Validation perplexity", "SVG");
-        CHECK_MENTIONS(contentsOf(scratch / "figure.svg"), "train text Sentences", "seed 1");
+        CHECK_MENTIONS(user.exportCard("Validation perplexity", scratch / "figure.svg"), "train text Sentences",
+                       "seed 1");
 
         user.click("Predict page");
         user.type("Text", "the united");
         CHECK_EQUAL(user.find<BarColumns>().columns().at(0).bars.at(0).word, "states");
         QTest::keyClick(&user.find<TokenStrip>(), Qt::Key_Right);
         user.settle();
-        CHECK_MENTIONS(user.labels(), "Arithmetic for “the”", "Kneser-Ney");
+        CHECK_MENTIONS(user.labels(), "P(the | ", "Kneser-Ney");
         user.click("Generate");
         user.settle();
         QCOMPARE(user.find<TokenStrip>().table().rows.size(), 60U);
@@ -113,7 +112,8 @@ private Q_SLOTS:
         user.window.open({"predict", {run.id}, "heavy"});
         user.settle();
         // "heavy" is followed once each by 3 of the 16 symbols.
-        CHECK_MENTIONS(user.labels(), "16 symbols, counting </s>", "(1 + 1) / (3 + 1 × 16)");
+        CHECK_MENTIONS(user.labels(), "16 symbols, counting </s>");
+        CHECK_MENTIONS(user.find<EquationFigure>().equation().text().toStdString(), "(1 + 1) / (3 + 1 × 16)");
         CHECK_MENTIONS(user.find<BarColumns>().columns().at(0).footer.toStdString(), "68.4%");
         user.find<QSlider>("Alpha").setValue(-10);
         user.settle();

@@ -71,8 +71,7 @@ private Q_SLOTS:
         user.click("Back to the learned");
         user.click("Training");
         user.settle();
-        user.pickNextFile(lab.scratch / "path.csv");
-        user.chooseFrom("Export Weights during training", "CSV");
+        user.exportCard("Weights during training", lab.scratch / "path.csv");
         CHECK_MENTIONS(contentsOf(lab.scratch / "path.csv"), "LSTM 1,0,0,0,0.333");
 
         user.click("Label");

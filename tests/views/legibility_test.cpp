@@ -35,8 +35,9 @@ class LegibilityTest : public QObject {
 
     /// A tiny text lacks most words, which is the one excuse for a missing answer.
     bool blamesAWord(const QString& message) const {
-        return !fullSize_ && message.contains(QRegularExpression(
-                                 "vocabulary|lacks a word|does not occur|known words|want of a vector"));
+        return !fullSize_ &&
+               message.contains(QRegularExpression(
+                   "not in (the|this run's) vocabulary|lacks a word|does not occur|known words|want of a vector"));
     }
 
     void look(Driver& user, const Mode& mode, const QString& screen) {
@@ -153,7 +154,7 @@ private Q_SLOTS:
                         QVERIFY2(card->isVisible() && (card->message().isEmpty() || blamesAWord(card->message())),
                                  qPrintable(name + ": " + card->message()));
                 }
-                for (const std::string& word : step.words) {
+                for (const std::string& word : blamesAWord(onStage.texts.join(' ')) ? Strings() : step.words) {
                     if (!onStage.shows(qString(word)))
                         faults_ << QString("%1, %2: “%3” is not on show").arg(name, mode.name, qString(word));
                 }

@@ -215,8 +215,10 @@ private Q_SLOTS:
                   monkey.figuresUsedWhileBusy);
             QVERIFY(monkey.figuresUsedWhileBusy > 10);
             user.session.trainers().setEnabled(false);
-            for (const Run& run : listRuns(lab.workspace)) requestStop(lab.workspace, run.id);
-            Driver::waitFor([&] { return std::ranges::none_of(listRuns(lab.workspace), &Run::isActive); });
+            Driver::waitFor([&] {
+                for (const Run& run : listRuns(lab.workspace)) requestStop(lab.workspace, run.id);
+                return std::ranges::none_of(listRuns(lab.workspace), &Run::isActive);
+            });
         }
         for (const Run& run : before) CHECK_EQUAL(findRun(lab.workspace, run.id).weights, run.weights);
         CHECK_EQUAL(WorkspaceCheck(lab.workspace, WorkspaceCheck::LeftOvers::Keep).problems, Strings{});

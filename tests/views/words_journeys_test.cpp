@@ -8,6 +8,7 @@
 #include "views/widgets/table_figure.h"
 #include "views/widgets/text_figures.h"
 #include "views/widgets/token_strip.h"
+#include "views/widgets/worked_figure.h"
 
 namespace lexiscope::test {
 namespace {
@@ -37,7 +38,9 @@ private Q_SLOTS:
         user.settle();
         QCOMPARE(counts.data().at(cell), 1);
         CHECK_MENTIONS(user.find<ConcordanceFigure>().table().toText(), "drinks milk");
-        CHECK_NEAR(std::stod(user.find<TableFigure>("One cell").table().rows.back().back().text),
+        user.click("PPMI");
+        user.settle();
+        CHECK_NEAR(std::stod(user.find<WorkedFigure>().table().rows.back().back().text),
                    user.find<HeatMap>("PPMI").data().at(cell), 1e-3);
         QTest::keyClick(&user.find<QSlider>("Window"), Qt::Key_Left);
         user.settle();

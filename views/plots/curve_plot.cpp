@@ -84,6 +84,10 @@ QFont endLabelFont() {
     return theme().font(12, QFont::DemiBold);
 }
 
+QRect titleBox(const QString& title, int width) {
+    return QFontMetrics(theme().font(12)).boundingRect({0, 0, width - theme().dp(8), 1000}, Qt::TextWordWrap, title);
+}
+
 /// Colour alone tells this many lines apart.
 constexpr ptrdiff_t mostPlainLines = 7;
 
@@ -150,9 +154,9 @@ void CurvePlot::restyle() {
         labelWidth = std::max(labelWidth, QFontMetrics(endLabelFont()).horizontalAdvance(series.label));
     }
     scaleAxes();
-    canvas.axisRect()->setMinimumMargins({0, look.dp(curves_.title.isEmpty() ? 8 : 38),
-                                          look.dp(34) + std::min(labelWidth, std::max(look.dp(120), width() * 2 / 5)),
-                                          0});
+    canvas.axisRect()->setMinimumMargins(
+        {0, curves_.title.isEmpty() ? look.dp(8) : titleBox(curves_.title, width()).height() + look.dp(22),
+         look.dp(34) + std::min(labelWidth, std::max(look.dp(120), width() * 2 / 5)), 0});
 }
 
 void CurvePlot::resizeEvent(QResizeEvent* /*event*/) {
@@ -181,7 +185,8 @@ void CurvePlot::scaleAxes() {
         axis->setRange(logarithmic ? QCPRange(1, 2) : QCPRange(0, 1));
         axis->rescale();
     }
-    const QCPRange heights = y.range();
+    QCPRange heights = y.range();
+    for (const CurveData::Note& note : curves_.notes) heights.expand(note.at.y());
     const double pad = curves_.logY ? std::pow(heights.upper / heights.lower, 0.06) : 0.06 * heights.size();
     y.setRange(curves_.logY ? QCPRange(heights.lower / pad, heights.upper * pad)
                             : QCPRange(heights.lower - pad, heights.upper + pad));
@@ -302,7 +307,10 @@ void CurvePlot::paintOverlay(QPainter& painter, bool exporting) {
         painter.setPen(QPen(curves_.series[*hovered_].colour, 3 * look.scale));
         painter.drawPolyline(lineOf(*hovered_));
     }
-    drawLine(painter, QRectF(0, 0, plot().viewport().width(), look.dp(18)), curves_.title, look.font(12), look.text);
+    painter.setFont(look.font(12));
+    painter.setPen(look.text);
+    painter.drawText(titleBox(curves_.title, plot().viewport().width()).adjusted(0, 0, 2, 0), Qt::TextWordWrap,
+                     curves_.title);
     paintEndLabels(painter);
     LabelPlacer placer(
         QRectF(plot().axisRect()->rect()).adjusted(0, curves_.title.isEmpty() ? 0 : -look.dp(18), look.dp(18), 0));

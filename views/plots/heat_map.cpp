@@ -20,7 +20,7 @@ double widestLabel(const QStringList& labels, double most) {
     return std::min(widest + 2, most);
 }
 
-constexpr int longestSlantedLabel = 110;
+constexpr int longestSlantedLabel = 140;
 
 QColor maskColour() {
     return theme().dark ? 0x0e0f13 : 0xcfd2d8;

@@ -40,6 +40,7 @@ public:
     explicit HeatMap(Outline outline = Outline::None);
     void setData(HeatData data, std::optional<QPoint> current = std::nullopt);
     const HeatData& data() const { return data_; }
+    std::optional<QPoint> currentCell() const { return current_; }
     /// Zooms in on the current cell, or out from it if `factor` is below 1.
     void zoomBy(double factor);
     /// Returns a cell's rectangle, as last drawn.

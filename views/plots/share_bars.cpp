@@ -119,7 +119,7 @@ void ShareBars::paintFigure(QPainter& painter, QSize size) {
     double names = 0;
     for (const ShareRow& row : rows_)
         names = std::max(names, QFontMetricsF(look.font(13, QFont::DemiBold)).horizontalAdvance(row.name));
-    names = std::min(names + look.dp(14), size.width() * 0.33);
+    names = std::min(names + look.dp(14), size.width() * 0.45);
     firstBar_ = {names, 0.13 * pitch_, size.width() - names - look.dp(52), 0.74 * pitch_};
     for (int row = 0; row < std::ssize(rows_); ++row) paintRow(painter, row, size.width());
     paintLegend(painter, {names, static_cast<double>(rows_.size()) * pitch_, size.width() - names, legend});

@@ -91,7 +91,10 @@ void UsePanels::paintPanel(QPainter& painter, size_t panel, const QRectF& box) {
             if (pass != (marked || ringed ? 2 : item.group < 0 ? 0 : 1)) continue;
             const double radius = marked ? 0.7 * look.textSize(12) : look.scale * (pass == 0 ? 3.2 : 4.8);
             painter.setPen(ringed ? QPen(look.text, index == current_ ? 2 : 1.2) : QPen(look.window, 0.8));
-            painter.setBrush(marked && item.group < 0 ? look.text : groupColour(item.group));
+            // A point that stands for every use has no sense's colour.
+            const bool shared =
+                !marked && points.size() > 1 && bounds.width() + bounds.height() < 1e-4 * extent.width();
+            painter.setBrush(shared || (marked && item.group < 0) ? look.text : groupColour(item.group));
             const QRectF dot(pixels[index] - QPointF(radius, radius), QSizeF(2 * radius, 2 * radius));
             if (!marked) {
                 painter.drawEllipse(dot);

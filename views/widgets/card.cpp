@@ -174,8 +174,22 @@ void Card::replaceFigure(const QString& message, const char* role) {
     if (figure_ != nullptr) figure_->hide();
     for (Card* follower : followers_) {
         follower->setCaption({});
-        follower->showMessage(" ");  // a blank message keeps the title at the top
+        follower->showMessage(message);
+        follower->explainLeader();
     }
+}
+
+void Card::showEvent(QShowEvent* /*event*/) {
+    explainLeader();
+}
+
+void Card::explainLeader() {
+    if (leader_ == nullptr || leader_->showsFigure() || leader_->message().isEmpty()) return;
+    // When the leader is in view, its message need not be repeated.
+    showText(message_,
+             leader_->isVisibleTo(window()) ? QString("This follows from “%1”.").arg(leader_->accessibleName())
+                                            : leader_->message(),
+             "muted");
 }
 
 void Card::askAndExportData(const QString& suffix, const QString& description) {

@@ -5,6 +5,7 @@
 #include <QMenu>
 #include <QMouseEvent>
 #include <QPointer>
+#include <QShowEvent>
 
 #include "core/base/json.h"
 #include "core/store/runs.h"
@@ -42,7 +43,7 @@ public:
     void addToHeader(QWidget* widget) { header_->insertWidget(1, widget); }
     void addAbove(QWidget* widget);
     void addBelow(QWidget* widget, int stretch = 0);
-    /// Registers cards that show parts of this card's answer. They are blank while this card has no answer.
+    /// Registers cards that show parts of this card's answer. They say so while this card has no answer.
     void lead(std::vector<Card*> followers);
 
     /// Returns the shell commands that reproduce the card. A follower without any has those of its leader.
@@ -95,10 +96,13 @@ public:
 
 protected:
     void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void showEvent(QShowEvent* event) override;
 
 private:
     QMenu* makeExportMenu();
     void retry();
+    /// Says why a follower has nothing to show.
+    void explainLeader();
     void replaceFigure(const QString& message, const char* role);
     void askAndExportData(const QString& suffix, const QString& description);
     /// Shows how an export went, in place of the button's name for a moment, or as an error.

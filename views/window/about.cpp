@@ -31,9 +31,10 @@ void showAbout(QWidget* parent, const QString& workspace) {
     section("Built-in data",
             "GCIDE, the GNU Collaborative International Dictionary of English (GPL). WordNet 3.0 (© 2006 Princeton "
             "University). The Ding dictionary (GPL; © Frank Richter, TU Chemnitz). The King James Bible (1611). The "
-            "analogy questions, n-best lists and the lessons' own sentences are model-written.");
+            "analogy questions, n-best lists, the examples of word senses and the lessons' own sentences are "
+            "model-written.");
     section("Built on", QString("Qt %1, QCustomPlot, SQLite, Eigen, ICU, libarchive, HDF5, fmt, JSON for Modern C++, "
-                                "CLI11 and the typeface Inter.")
+                                "CLI11, and the typefaces Inter and Computer Modern.")
                             .arg(qVersion()));
     section("On this machine",
             QString("Kernels for %1%2. The workspace is %3")

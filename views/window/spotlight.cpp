@@ -65,7 +65,7 @@ void Spotlight::open(Page& page, const QString& kind) {
 bool Spotlight::single(const Card& card) {
     const std::vector<Card*> cards = PageParts(*page_).shownCards();
     const size_t index = std::ranges::find(cards, &card) - cards.begin();
-    if (index == cards.size() || stage_->cards().at(0) == std::vector{cards[index]}) return false;
+    if (index == cards.size() || stage_->cards() == std::vector<std::vector<Card*>>{{cards[index]}}) return false;
     first_ = keysOf(cards)[index];
     second_ = "";
     refresh();
@@ -104,8 +104,10 @@ void Spotlight::refresh() {
     std::vector<Option> others{{"", "Nothing beside it"}};
     const size_t second = cards.empty() ? 0 : indexOf(second_.value_or(keys_[first] + " 2"));
     for (size_t i = 0; i < cards.size(); ++i) {
-        options.push_back({keys_[i], cards[i]->accessibleName()});
-        if (i != first) others.push_back({keys_[i], "With: " + cards[i]->accessibleName()});
+        // A long title would be cut short in the list.
+        const QString name = cards[i]->accessibleName().size() <= 32 ? cards[i]->accessibleName() : cards[i]->kind();
+        options.push_back({keys_[i], name});
+        if (i != first) others.push_back({keys_[i], "With: " + name});
         if (i == first || i == second) shown.push_back(cards[i]);
     }
     showOptions(pages_, pageOptions_, page_->name());

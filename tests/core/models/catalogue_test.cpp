@@ -105,6 +105,14 @@ private Q_SLOTS:
         if (!hasCapability(resumed, WordVectors::capability) || family->name == "one-hot" || family->name == "glove")
             return;
         const auto vectors = loadAs<WordVectors>(reopened, resumed);
+        if (family->name == "elmo") {
+            // Its static embedding is the first half of layer 0, in any sentence.
+            const auto model = loadAs<Contextual>(reopened, resumed);
+            const std::vector<Matrix> layers = model->layers(model->read("tool1 metal3", {}, model->limit()));
+            const Vector own = vectors->vector(vectors->find("metal3").value());
+            for (size_t i = 0; i < own.size(); ++i) CHECK_NEAR(own[i], layers[0].row(1)[i], 1e-5);
+            return;
+        }
         const std::string nearest(vectors->word(search(*vectors, parseWordQuery(*vectors, "Metal3")).best.at(0).word));
         QVERIFY2(nearest.starts_with("metal"), (family->name + ": " + nearest).c_str());
     }

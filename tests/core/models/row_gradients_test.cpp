@@ -209,7 +209,11 @@ private Q_SLOTS:
             const Run run = lab.train(lab.request({{"objective", objective}, {"epochs", 1}, {"window", 1}}));
             const auto model = requireCapability<Stepwise>(ModelCache(lab.workspace.folder()).modelWithState(run), run);
             const Stepwise::Update update = model->update(std::vector<WordId>{3, 7, 9}, 1, 1, 1);
-            CHECK_EQUAL(update.predictors, std::vector{2});
+            // The centre word's input embedding predicts the context word's output embedding.
+            QVERIFY(update.predictors == std::vector<size_t>{1} && update.target == 2);
+            const auto vectors = loadAs<WordVectors>(lab.workspace, run);
+            CHECK_EQUAL(update.inputs.at(0).before, vectors->vector(7));
+            if (objective == "negative") CHECK_EQUAL(update.predictions.at(0).output.name, vectors->word(9));
             const auto loss = [&](const Numbers& input) {
                 double total = 0;
                 double partition = 0;

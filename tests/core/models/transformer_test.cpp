@@ -1,8 +1,10 @@
 #include <numeric>
 
 #include "core/models/catalogue.h"
+#include "core/models/common/attention_hooks.h"
 #include "core/models/transformer/pretraining.h"
 #include "core/models/transformer/transformer_model.h"
+#include "core/queries/attention/attention_map.h"
 #include "core/runs/models.h"
 #include "core/store/metrics.h"
 #include "tests/support/differences.h"
@@ -136,6 +138,20 @@ private Q_SLOTS:
             std::ranges::find(entries, "h.0.attn.c_proj.weight", &nn::Parameters::Entry::name) - entries.begin();
         for (size_t row = 0; row < 8; ++row) std::fill_n(model.parameters.writable({mixing}) + row * 8 + 4, 4, 0.0F);
         CHECK_NEAR(gap(without, model(countingUp(5))[3]), 0, 1e-6);
+    }
+
+    void theWeightedSumOfValuesIsWhatTheHeadOutputs() {
+        const LoneTransformer model(neural::gpt2Options, Shape::Positions::Learned, 2);
+        const Encoding tokens{std::vector<decltype(Encoding::tokens)::value_type>(5)};
+        AttentionTrace trace{tokens, tokens, 2};
+        nn::Tape tape(model.parameters);
+        neural::recordAttention(tape, trace);
+        Vector outputs;  // (tokens, C), of the last layer
+        tape.observe("z", [&](const nn::Value& z) { outputs.assign(z.values().begin(), z.values().end()); });
+        model.transformer(gather(tape(model.table), countingUp(5)), {.sequences = {5}});
+        const HeadOutput shown(trace, {1, 1}, 3);
+        QCOMPARE(shown.terms.size(), 4U);  // the fifth token is masked
+        CHECK_NEAR(gap(shown.output, Vector(outputs.begin() + 28, outputs.begin() + 32)), 0, 1e-5);
     }
 
     void patchingAnActivationCarriesAllThatDependsOnIt_data() {

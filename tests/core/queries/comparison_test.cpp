@@ -1,5 +1,6 @@
 #include "core/queries/compare/comparison.h"
 #include "core/runs/sweep.h"
+#include "tests/support/program.h"
 #include "tests/support/samples.h"
 #include "views/pages/compare/comparison_curves.h"
 
@@ -25,6 +26,30 @@ private Q_SLOTS:
         CHECK_REFUSED(swept(lab, lab.request({}, "ngram"), {"dim=2,3"}), "a setting of ngram");
         CHECK_REFUSED(swept(lab, lab.request({}, "ngram"), {"min-count=1,100000"}), "minimum count");
         QVERIFY(listRuns(lab.workspace).empty());
+    }
+
+    void aRunOutsideASweepLeavesItsAxisAlone() {
+        Lab lab;
+        std::vector<Run> runs = swept(lab, lab.request({}, "ngram"), {"order=3,1,2"});
+        runs.push_back(lab.train(lab.request({{"steps", 2}, {"epochs", 0}, {"validations", 1}}, "lstm")));
+        ModelCache cache(lab.workspace.folder());
+        const Comparison comparison(cache, runs, "");
+        CHECK_EQUAL(comparison.sweptSetting().value(), "order");
+        Strings lines;
+        for (const auto& line : Comparison::sweepOf(comparison.panels.at(0), "order").lines)
+            lines.push_back(fmt::format("{} from {}", line.size(), line.front()->label));
+        CHECK_EQUAL(lines, Strings{"3 from ngram order=1", "1 from lstm"});
+    }
+
+    void aMapHasTheQuerysAnswersHoweverRare() {
+        Lab lab;
+        const Run run = lab.train(lab.request());
+        const auto cli = [&](const Strings& arguments) { return askProgram(lab.workspace.folder(), arguments); };
+        const std::string points = toText(
+            cli({"map", run.id, "river7", "--projection", "tsne", "--words", "10", "--perplexity", "5"})["points"]);
+        Json answers = cli({"neighbors", run.id, "river7"})["results"];
+        QCOMPARE(answers.size(), 10U);
+        for (Json& answer : answers) CHECK_MENTIONS(points, "\"river7\"", toText(answer["word"]));
     }
 
     void runsOnOneVocabularyShareAnAxis() {

@@ -69,8 +69,7 @@ void PicturePanel::present(const PictureQuery& found, const Json& choices) {
     pictures_->setPanels(
         {{qString(std::isfinite(before) ? fmt::format("With noise · {:.1f} dB", before) : "As it is"), imageOf(noisy),
           patch},
-         {qString(
-              fmt::format("Attention weights · at most {}", probabilityText(std::ranges::max(weights)).toStdString())),
+         {qString(fmt::format("Weights · at most {}", probabilityText(std::ranges::max(weights)).toStdString())),
           litByWeights(attention.original(), weights),
           local ? static_cast<int>(found.settings.count("window")) : patch},
          {qString(fmt::format("After {} attention · {:.1f} dB", local ? "local" : "global", shown.psnr)),

@@ -1,6 +1,7 @@
 #include "views/pages/layers/contrast_card.h"
 
 #include "core/api/attention.h"
+#include "core/api/causal_lm.h"
 #include "core/queries/words/scores.h"
 #include "views/pages/layers/use_figures.h"
 #include "views/theme/theme.h"

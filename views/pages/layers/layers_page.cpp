@@ -10,8 +10,8 @@ namespace lexiscope {
 namespace {
 
 constexpr const char* ambiguousWord = "bank";
-constexpr const char* exampleUse = "He sat on the bank of the river and watched the boats";
-constexpr const char* exampleEdit = "He sat on the board of the river and watched the boats";
+constexpr const char* exampleUse = "He sat on the bank of the river all day";
+constexpr const char* exampleEdit = "He sat on the board of the river all day";
 
 std::string orElse(const std::string& typed, const char* example) {
     return trimmed(typed).empty() ? example : std::string(trimmed(typed));

@@ -50,7 +50,10 @@ UsesCard::UsesCard(Session& session, FigureRow* row)
 
 void UsesCard::resizeEvent(QResizeEvent* /*event*/) {
     // In large type the maps need all the width.
-    row_->setDirection(width() > theme().dp(800) ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+    const bool wide = width() > theme().dp(800);
+    row_->setDirection(wide ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+    for (QWidget* extra : std::initializer_list<QWidget*>{nearest_, sense_})
+        extra->setVisible(wide || height() > theme().dp(560));
 }
 
 std::string UsesCard::colouring() const {

@@ -61,14 +61,14 @@ void NextPanel::ask(const Inquiry& inquiry) {
     }
     const bool explains = explained < runs.size();
     const int token = std::max(-1, valueOr(focus, "token", -1));
-    const QString invitation = explains ? " · choose an n-gram's for its arithmetic" : "";
+    const QString invitation = explains ? " · click one for its arithmetic" : "";
     const bool masks =
         std::ranges::any_of(runs, [](const Run& run) { return hasCapability(run, MaskedLm::capability); });
     nextCard_->setCaption(QString(hasMask(inquiry.text) ? "The likeliest tokens at the first [MASK]"
                                   : masks               ? "The likeliest tokens after the text, or at a [MASK]"
                                                         : "The likeliest tokens after the text") +
                           invitation);
-    surprisalCard_->setCaption("Bits for each token, −log₂ p · more colour, more surprise" + invitation);
+    surprisalCard_->setCaption("Bits of surprise for each token, −log₂ p" + invitation);
     stepsCard_->setVisible(explains);
     columns_->setStretch(0, 2 + static_cast<int>(std::min<size_t>(runs.size(), 4)));
     columns_->setStretch(1, 5);

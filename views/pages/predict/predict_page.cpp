@@ -27,7 +27,7 @@ std::vector<PredictPage::Tab> PredictPage::makeTabs() {
                            "Train one on the built-in sentences, and watch its gates as it reads. It takes a minute.",
                            lstmOffer());
     Card* bytePairs = offerCard(
-        session(), "There is no run with byte-pair encoding yet",
+        session(), "No run has subword tokens yet",
         "Learn subword tokens from the built-in sentences, and count their trigrams. It takes seconds.", piecesOffer());
     return {{{"next", "Next token"}, new NextPanel, accepted(signatureOf<NextTokens>()), ngrams},
             {{"table", "N-gram table"}, new TablePanel, accepted(signatureOf<NgramTable>()), counting, true},

@@ -20,7 +20,7 @@ std::vector<CurveData> tuningCurves(const Curves& curves, const Run& run) {
     const std::string metric = mainMetric(curves);
     std::vector<CurveData> plots{
         {.xTitle = "epoch", .yTitle = "loss", .xAtLeast = epochs},
-        {.xTitle = "epoch", .yTitle = qString("validation " + (metric == "f1" ? "F1" : metric)), .xAtLeast = epochs}};
+        {.xTitle = "epoch", .yTitle = qString(metric == "f1" ? "F1" : metric), .xAtLeast = epochs}};
     const auto add = [&](CurveData& plot, const std::string& name, const char* label, CurveData::Style style) {
         if (!curves.contains(name)) return;
         CurveData::Series& series = plot.series.emplace_back(
@@ -30,7 +30,7 @@ std::vector<CurveData> tuningCurves(const Curves& curves, const Run& run) {
     };
     add(plots[0], "train/loss", "training", Dashed);
     add(plots[0], "valid/loss", "validation", Line);
-    add(plots[1], "valid/" + metric, "this run", Dotted);
+    add(plots[1], "valid/" + metric, "validation", Dotted);
     add(plots[1], "valid/control/tfidf", "TF-IDF", Level);
     add(plots[1], "valid/control/baseline", "majority", Level);
     if (plots[1].series.empty()) plots.pop_back();

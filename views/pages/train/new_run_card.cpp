@@ -178,6 +178,15 @@ NewRunCard::NewRunCard(Session& session, bool tuning)
 void NewRunCard::change(const std::function<void(RunRequest&)>& edit) {
     RunRequest request = request_;
     edit(request);
+    if (request.model != request_.model || request.sources["train"] != request_.sources["train"]) {
+        // The default presets learn nothing from a few sentences, and the tiny ones take too long on anything more.
+        const bool isTiny = std::ranges::any_of(session_.corpora(), [&](const StoredCorpus& corpus) {
+            return corpus.bytes < 1000 && listedSource(session_, corpus.id) == request.sources["train"];
+        });
+        if (isTiny && std::ranges::count(familyNamed(request.model).presets, "tiny", &Preset::name) > 0)
+            request.preset = "tiny";
+        if (!isTiny && request.preset == "tiny") request.preset.clear();
+    }
     Q_EMIT edited(request);
 }
 

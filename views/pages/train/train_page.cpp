@@ -82,7 +82,10 @@ TrainPage::TrainPage(Session& session) : Page(session, "train", "Train", "What d
 
     setLayout(sharedRow({newRun_, wrapLayout(makeColumn({{progress_, 5}, {runs_, 4}}, 12))}, {2, 3}));
     connect(newRun_, &NewRunCard::edited, this, &TrainPage::showRequest);
-    connect(newRun_, &NewRunCard::queued, this, [this](const std::vector<std::string>& ids) { pickRun(ids.front()); });
+    connect(newRun_, &NewRunCard::queued, this, [this](const std::vector<std::string>& ids) {
+        // With no run chosen, the page follows a sweep from one run to the next.
+        edit([&](ViewState& view) { view.runs = ids.size() == 1 ? ids : std::vector<std::string>(); });
+    });
     connect(runs_, &RunsCard::picked, this, &TrainPage::pickRun);
     connect(runs_, &RunsCard::duplicateWanted, this, &TrainPage::duplicate);
 }
@@ -102,7 +105,10 @@ void TrainPage::showRequest(const RunRequest& request) {
 std::vector<Run> TrainPage::shownRuns() const {
     std::vector<Run> runs = Page::shownRuns();
     if (runs.empty() && training() != nullptr) runs = {*training()};
-    if (runs.empty() && !session().runs().empty()) runs = {session().runs().front()};
+    const auto begun =
+        std::ranges::find_if(session().runs(), [](const Run& run) { return run.status != Status::Queued; });
+    if (runs.empty() && !session().runs().empty())
+        runs = {begun != session().runs().end() ? *begun : session().runs().front()};
     runs.resize(std::min<size_t>(1, runs.size()));
     return runs;
 }
