@@ -9,7 +9,7 @@ install(FILES ../resources/icons/lexiscope.svg DESTINATION share/icons/hicolor/s
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME lexiscope-cli)
 install(FILES completion.fish DESTINATION share/fish/vendor_completions.d RENAME lexiscope-cli.fish)
 install(FILES copyright ../README.md ../LICENSE DESTINATION share/doc/lexiscope)
-install(DIRECTORY ../docs DESTINATION share/doc/lexiscope)
+install(DIRECTORY ../docs DESTINATION share/doc/lexiscope PATTERN screenshots EXCLUDE)
 
 # The built-in text is derived from these packages, so their terms go with it.
 foreach(package dict-gcide wordnet-base trans-de-en bible-kjv-text)

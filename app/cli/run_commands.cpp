@@ -6,6 +6,7 @@
 #include "core/runs/exchange.h"
 #include "core/runs/run_report.h"
 #include "core/store/metrics.h"
+#include "core/store/queue.h"
 #include "core/store/run_groups.h"
 #include "core/store/starters.h"
 
@@ -59,7 +60,9 @@ Reply curves(Invocation& invocation) {
 
 Reply stop(Invocation& invocation) {
     Run run = invocation.storedRun();
-    if (!run.isActive())
+    const Queue queue(invocation.workspace(), listRuns(invocation.workspace()));
+    if (!run.isActive() &&
+        std::ranges::none_of(queue.paused, [&](const Queue::Entry& entry) { return entry.run.id == run.id; }))
         throw Error("{} is {}, so there is nothing to stop.", inQuotes(run.name), statusName(run.status));
     requestStop(invocation.workspace(), run.id);
     while ((run = findRun(invocation.workspace(), run.id)).status == Status::Running) {

@@ -49,7 +49,7 @@ const std::vector<CardCase>& cardCases() {
         {"n-gram table", ngrams, {"predict", {"smoothed"}, "the cat drinks", {{"tab", "table"}, {"alpha", 0.03}}}},
         {"whiteboard", ngrams, {"data", {}, "", {{"tab", "ngrams"}, {"smoothing", "kneser-ney"}}}},
         {"whiteboard pairs", ngrams, {"data", {}, "", {{"tab", "pairs"}, {"window", 1}}}},
-        {"three ways", probes, {"layers", {"elmo"}, "WORD1", {{"tab", "contrast"}}}},
+        {"three ways", probes, {"layers", {"elmo"}, "bank", {{"tab", "contrast"}}}},
         {"weight", networks, {"attention", {"bert"}, "WORD1 WORD2 WORD3", {{"inspect", "weight"}}}},
         {"output", networks, {"attention", {"gpt"}, "WORD1 WORD2 WORD3", {{"inspect", "output"}}}},
         {"ablation", networks, {"attention", {"bert"}, "WORD1 WORD2 WORD3", {{"inspect", "effect"}}}},

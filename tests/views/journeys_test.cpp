@@ -97,7 +97,7 @@ private Q_SLOTS:
         {
             Driver user(lab.workspace.folder());
             Driver::waitFor([&] { return user.session.run(first)->summary.epoch > 0; });
-            second = queued(lab, {{"epochs", 100001}});
+            second = queued(lab, {{"epochs", 99999}});
             Driver::waitFor([&] { return user.session.queue().active.size() == 2; });
             user.answerNextDialog("Cancel");
             QVERIFY(!user.window.close());

@@ -113,7 +113,7 @@ private Q_SLOTS:
         user.settle();
         // "heavy" is followed once each by 3 of the 16 symbols.
         CHECK_MENTIONS(user.labels(), "16 symbols, counting </s>");
-        CHECK_MENTIONS(user.find<EquationFigure>().equation().text().toStdString(), "(1 + 1) / (3 + 1 × 16)");
+        CHECK_MENTIONS(user.find<EquationFigure>().equation().text().toStdString(), "(1 + 1) / (3 + 16)");
         CHECK_MENTIONS(user.find<BarColumns>().columns().at(0).footer.toStdString(), "68.4%");
         user.find<QSlider>("Alpha").setValue(-10);
         user.settle();

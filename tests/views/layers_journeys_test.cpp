@@ -1,6 +1,7 @@
 #include <QComboBox>
 
 #include "tests/support/driver.h"
+#include "tests/support/legibility.h"
 #include "tests/support/tasks.h"
 #include "views/plots/dot_rows.h"
 #include "views/plots/heat_map.h"
@@ -106,7 +107,8 @@ private Q_SLOTS:
         pick(user, "Colour by", "2 clusters");
         user.click("Clear mine");
         user.settle();
-        CHECK_MENTIONS(user.labels(), "60 uses", "within a cluster");
+        CHECK_MENTIONS(user.labels(), "60 uses");
+        QVERIFY(Legibility(user.window).shows("same cluster"));
         user.type("Word", "unheard");
         CHECK_MENTIONS(user.labels(), "“unheard” does not occur");
     }
@@ -137,6 +139,7 @@ private Q_SLOTS:
         const Run run = lab.train(lab.on("translator", {{"validations", 1}}));
         Driver user(lab.workspace.folder());
         user.window.open(viewOfRun(run));
+        user.click("Effect");
         user.type("Text", "q1 q2 q3");
         const std::string translation = user.runCommands().back()["results"][0]["text"];
         CHECK_EQUAL(user.find<HeatMap>("Heat map").data().rows.join(' ').toStdString(), translation + " </s>");

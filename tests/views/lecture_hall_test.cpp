@@ -120,11 +120,13 @@ private Q_SLOTS:
         Driver user(lab.workspace.folder());
         for (const auto& [name, page] : {std::pair{"predict", "predict"},
                                          {"cbow", "words"},
-                                         {"Zipf", "data"},
-                                         {"The company a word", "lessons"}}) {
+                                         {"The company a word", "lessons"},
+                                         {"Zipf", "data"}}) {
             findInPalette(user, name);
             CHECK_EQUAL(user.window.currentPage().name(), page);
         }
+        QVERIFY(user.find<Card>().kind().contains("Zipf"));
+        user.click("Back to the page");
         findInPalette(user, "perplexity");
         CHECK_MENTIONS(user.labels(), "a lower value means better predictions");
     }

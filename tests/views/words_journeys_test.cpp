@@ -38,8 +38,6 @@ private Q_SLOTS:
         user.settle();
         QCOMPARE(counts.data().at(cell), 1);
         CHECK_MENTIONS(user.find<ConcordanceFigure>().table().toText(), "drinks milk");
-        user.click("PPMI");
-        user.settle();
         CHECK_NEAR(std::stod(user.find<WorkedFigure>().table().rows.back().back().text),
                    user.find<HeatMap>("PPMI").data().at(cell), 1e-3);
         QTest::keyClick(&user.find<QSlider>("Window"), Qt::Key_Left);

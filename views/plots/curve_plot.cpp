@@ -249,7 +249,8 @@ std::vector<CurvePlot::EndLabel> CurvePlot::endLabels() const {
     const double pitch = theme().lineHeight(12);
     const double top = frame.top() + (curves_.title.isEmpty() ? pitch / 4 : 0);
     const double bottom = plot().viewport().height() - pitch;
-    const double least = labels.size() * pitch > frame.height() ? bottom : frame.bottom();
+    const double least =
+        labels.size() * pitch > frame.height() ? bottom : std::min<double>(frame.bottom(), bottom + pitch / 2);
     while (labels.size() > 1 && static_cast<double>(labels.size() - 1) * pitch > least - top)
         labels.erase(labels.begin() + std::ssize(labels) / 2);
     for (size_t i = 0; i < labels.size(); ++i)

@@ -29,7 +29,10 @@ void WorkedFigure::resizeEvent(QResizeEvent* /*event*/) {
 void WorkedFigure::arrange() {
     const bool typeset = !equation_->equation().isEmpty();
     const QSize needed = equation_->sizeHint();
-    const bool under = height() >= needed.height() + theme().dp(100);
+    // An equation that is too wide shrinks, and then needs less height too.
+    const int tall = needed.height() * std::min(width(), needed.width()) / std::max(1, needed.width());
+    const bool under = height() >= tall + theme().dp(90);
+    equation_->setMaximumHeight(under && showsSteps_ ? tall : QWIDGETSIZE_MAX);
     const bool beside = width() >= needed.width() + theme().dp(340);
     // The equation comes first, and the table gets any room that is left.
     setDirection(under || !beside ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);

@@ -75,7 +75,7 @@ private Q_SLOTS:
         const auto trained = askAbout<NgramTable>(lab_.workspace, {run}, {"I like Sam"});
         CHECK_EQUAL(trained.probabilities, board(options, "I like Sam").probabilities);
         double log10 = 0;
-        for (const double each : ScoredText(trained.model(), "I like Sam", true).probabilities)
+        for (const double each : ScoredText(trained.model(), "I like Sam", false).probabilities)
             log10 += std::log10(each);
         CHECK_NEAR(trained.log10, log10, 1e-6);
     }

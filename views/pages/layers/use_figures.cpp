@@ -22,10 +22,11 @@ UseData itemsOf(const std::vector<WordUse>& uses, const Words& senses) {
     return data;
 }
 
-QString meanCosinesText(const WordUses::MeanCosines& means) {
+QString meanCosinesText(const WordUses::MeanCosines& means, bool clustered) {
     QStringList parts;
-    for (const auto& [name, cosine] :
-         {std::pair{"same sense", means.within}, {"different", means.between}, {"random words", means.random}}) {
+    for (const auto& [name, cosine] : {std::pair{clustered ? "same cluster" : "same sense", means.within},
+                                       {"different", means.between},
+                                       {"random words", means.random}}) {
         if (!std::isnan(cosine))
             parts << qString(fmt::format("{} {:.2f}", name, cosine)).replace(' ', QChar::Nbsp).replace('-', u'−');
     }

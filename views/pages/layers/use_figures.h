@@ -9,6 +9,6 @@ namespace lexiscope {
 UseData itemsOf(const std::vector<WordUse>& uses, const Words& senses);
 
 /// Returns the mean cosines as in "same sense 0.71 · different 0.43".
-QString meanCosinesText(const WordUses::MeanCosines& means);
+QString meanCosinesText(const WordUses::MeanCosines& means, bool clustered = false);
 
 }  // namespace lexiscope

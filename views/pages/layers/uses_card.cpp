@@ -137,7 +137,7 @@ void UsesCard::present() {
                                    : found.layerShapes[each].reach == Contextual::LayerShape::Reach::Token
                                        ? name + ": only position and spelling"
                                        : fmt::format("{} · keeps {:.0f}% of neighbours", name, 100 * share)),
-                           meanCosinesText(found.meanCosines(each, senses))});
+                           meanCosinesText(found.meanCosines(each, senses), clustered)});
         for (size_t use = 0; use < points.size(); ++use) {
             panel.points.emplace_back(points[use].x, points[use].y);
             table.rows.push_back({name, senses[use], Cell::real(points[use].x, 4), Cell::real(points[use].y, 4),

@@ -24,7 +24,8 @@ DifferencesPanel::DifferencesPanel(Session& session)
     for (ConcordanceFigure* lines : lines_) bothLines_->add(lines, 1);
     bothLines_->table = [this] {
         Table both{{"Run", "Left", "Match", "Right"}};
-        for (size_t side = 0; side < 2; ++side) both.append(answered_.runs.at(side).name, lines_.at(side)->table());
+        for (size_t side = 0; side < answered_.runs.size(); ++side)
+            both.append(answered_.runs.at(side).name, lines_.at(side)->table());
         return both;
     };
     rankingCard_->addAbove(wrapLayout(makeFlow({neighbours_, minCount_, nullptr, control_, secondSeed_})));
