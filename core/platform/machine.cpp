@@ -35,6 +35,10 @@ GroupLimits::GroupLimits(const std::filesystem::path& root) {
     }
 }
 
+void lowerPriority(Priority priority) {
+    setpriority(PRIO_PROCESS, 0, std::max(getpriority(PRIO_PROCESS, 0), static_cast<int>(priority)));
+}
+
 double threadSeconds() {
     timespec used{};
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);

@@ -20,4 +20,10 @@ uint64_t availableMemory();
 /// Returns the CPU time that the calling thread has used, which excludes time given to other programs.
 double threadSeconds();
 
+/// These are values of niceness. The window's own thread has 0, and so comes before both.
+enum class Priority { Query = 6, Training = 10 };
+
+/// Applies to the calling thread and to those that it starts. A priority is never raised.
+void lowerPriority(Priority priority);
+
 }  // namespace lexiscope

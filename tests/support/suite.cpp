@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/base/error.h"
+#include "core/platform/machine.h"
 #include "views/theme/theme.h"
 #include "views/widgets/task.h"
 
@@ -58,6 +59,7 @@ std::string contentsOf(const Path& path) {
 int main(int argc, char** argv) try {
     using namespace lexiscope;
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    lowerPriority(Priority::Training);  // so that a suite cannot starve the trainer of the suite beside it
     const test::Scratch home;
     qputenv("LEXISCOPE_WORKSPACE", (home / "default").c_str());  // no test may reach the user's own workspace
     // A suite sees no starter models unless it asks for them, so that a workspace holds only what the test put there.

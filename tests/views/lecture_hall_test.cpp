@@ -64,6 +64,9 @@ private Q_SLOTS:
         user.window.open({"predict", {user.session.runs().front().id}, "am"});
         user.settle();
         CHECK_NEAR(user.find<BarColumns>().columns().at(0).bars.at(0).value, 4.0 / 15, 1e-6);
+        user.click("Train page");
+        pick(user, "Corpus", "Sentences");
+        QVERIFY(user.window.currentPage().commands().at(0).find("--min-count") == std::string::npos);
         user.click("Pause the queue");
         Driver::waitFor([&] { return user.session.queue().active.empty(); });
     }
@@ -112,6 +115,10 @@ private Q_SLOTS:
         user.type("Search the runs", qString(other.name));
         QVERIFY(theme().presenting() && answers.columns().size() == 2);
         QCOMPARE(Legibility(user.window, 18).faults, QStringList());
+        user.window.setLook(false, false);
+        user.settle();
+        QCOMPARE(Legibility(user.window).faults, QStringList());
+        QVERIFY(user.find<QPushButton>("Export Answers").font().pixelSize() < 16);
     }
 
     void thePaletteFindsPagesCardsRunsLessonsAndTerms() {

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "core/base/strings.h"
+#include "core/platform/machine.h"
 #include "core/runs/train.h"
 
 namespace lexiscope {
@@ -30,6 +31,7 @@ void TrainerQueue::advance(const Queue& queue) {
 void TrainerQueue::start(const std::string& id) {
     QProcess* process = processes_[id] = new QProcess;
     process->setStandardOutputFile(QProcess::nullDevice());
+    process->setChildProcessModifier([] { lowerPriority(Priority::Training); });
     // The trainer may outlive the window, so it writes to a file and not to a pipe.
     QDir().mkpath(qString(logFile(id).parent_path().string()));
     process->setStandardErrorFile(QFile(logFile(id)).open(QIODevice::WriteOnly) ? qString(logFile(id).string())

@@ -8,6 +8,7 @@
 #include <QSvgRenderer>
 
 #include <QFontMetricsF>
+#include <QWidget>
 #include <array>
 #include <cmath>
 
@@ -113,8 +114,8 @@ const Theme& theme() {
 
 void applyTheme(bool dark, double scale) {
     const bool first = qApp->styleSheet().isEmpty();
-    if (!first && dark == theme().dark && scale == theme().scale) return;
-    const Theme& look = currentTheme() = makeTheme(dark, scale);
+    if (std::exchange(currentTheme(), makeTheme(dark, scale)).dark == dark && !first) return;
+    const Theme look = makeTheme(dark, 1);
     // Clear the style sheet first: replacing it directly restyles each widget once for each of its ancestors.
     qApp->setStyleSheet({});
     if (first) {
@@ -132,6 +133,11 @@ void applyTheme(bool dark, double scale) {
     palette.setColor(QPalette::HighlightedText, look.onAccent);
     QApplication::setPalette(palette);
     qApp->setStyleSheet(styleSheetFor(look));
+}
+
+void applyScale(QWidget& widget) {
+    const QString sheet = theme().presenting() ? styleSheetFor(theme()) : QString();
+    if (widget.styleSheet() != sheet) widget.setStyleSheet(sheet);
 }
 
 QIcon themedIcon(const QString& name) {

@@ -42,8 +42,12 @@ const Theme& theme();
 /// Returns the bytes of one of the program's resources, such as ":/theme.qss".
 QByteArray resource(const QString& path);
 
-/// Restyles the whole application. Widgets that paint themselves get a StyleChange event.
+/// Changes the theme. New colours restyle the whole application, and widgets that paint themselves get a StyleChange
+/// event. A new scale restyles nothing until applyScale(), since a stall would grow with every page that has been
+/// opened.
 void applyTheme(bool dark, double scale = 1);
+/// Gives a widget, and whatever is put into it, the type size of the current theme.
+void applyScale(QWidget& widget);
 
 /// An icon of resources/icons in the theme's colours.
 QIcon themedIcon(const QString& name);

@@ -7,6 +7,7 @@
 #include "core/base/stopwatch.h"
 #include "core/base/strings.h"
 #include "core/base/threads.h"
+#include "core/platform/machine.h"
 
 namespace lexiscope {
 namespace {
@@ -70,6 +71,7 @@ void Task::enqueue(Job job) {
 void Task::launch() {
     running_ = std::make_shared<std::atomic<bool>>(false);
     taskPool().start([job = std::exchange(waiting_, nullptr), stop = running_, self = QPointer(this)] {
+        lowerPriority(Priority::Query);
         Stopwatch sinceReport;
         const auto report = [&](std::string_view stage, double fraction) {
             if (sinceReport.seconds() < 0.1) return;

@@ -182,6 +182,7 @@ void MainWindow::openPalette() {
     connect(palette, &CommandPalette::pageChosen, this, &MainWindow::showPage);
     connect(palette, &CommandPalette::cardChosen, this, &MainWindow::findCard);
     connect(palette, &CommandPalette::runChosen, this, &MainWindow::findRun);
+    applyScale(*palette);
     palette->open();
 }
 
@@ -320,6 +321,8 @@ void MainWindow::setLook(bool dark, bool present) {
     applyTheme(dark, !present ? 1
                               : Theme::leastPresentedScale *
                                     std::clamp(std::min(room.width() / 1280, room.height() / 720), 1.0, 3.0));
+    // Only these are on show in a presentation, and the cards that they borrow take on their size.
+    for (QWidget* widget : std::initializer_list<QWidget*>{spotlight_, lesson_, toast_}) applyScale(*widget);
     // An enlarged card is the one to present.
     if (changes && !lesson_->isOpen() && !(present && spotlight_->isOpen())) showPage(std::string(current_->name()));
     Q_EMIT session_.changed();  // curves carry the theme's colours

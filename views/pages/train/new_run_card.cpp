@@ -180,12 +180,19 @@ void NewRunCard::change(const std::function<void(RunRequest&)>& edit) {
     edit(request);
     if (request.model != request_.model || request.sources["train"] != request_.sources["train"]) {
         // The default presets learn nothing from a few sentences, and the tiny ones take too long on anything more.
-        const bool isTiny = std::ranges::any_of(session_.corpora(), [&](const StoredCorpus& corpus) {
-            return corpus.bytes < 1000 && listedSource(session_, corpus.id) == request.sources["train"];
-        });
-        if (isTiny && std::ranges::count(familyNamed(request.model).presets, "tiny", &Preset::name) > 0)
-            request.preset = "tiny";
-        if (!isTiny && request.preset == "tiny") request.preset.clear();
+        const auto isTiny = [this](const std::string& source) {
+            return std::ranges::any_of(session_.corpora(), [&](const StoredCorpus& corpus) {
+                return corpus.bytes < 1000 && listedSource(session_, corpus.id) == source;
+            });
+        };
+        if (isTiny(request.sources["train"])) {
+            if (std::ranges::count(familyNamed(request.model).presets, "tiny", &Preset::name) > 0)
+                request.preset = "tiny";
+        } else if (isTiny(request_.sources["train"])) {
+            // The whiteboard keeps every word and holds nothing out, which suits no real text.
+            for (const char* name : {"min-count", "holdout", "weights"}) request.settings.erase(name);
+            if (request.preset == "tiny") request.preset.clear();
+        }
     }
     Q_EMIT edited(request);
 }

@@ -151,7 +151,7 @@ void DifferencesPanel::plotAgainstCounts(size_t current) {
     }
     const QRectF bounds = cloud.bounds();
     // The words that changed most lie along the top, and their labels need room above them.
-    cloud.home = {bounds.left(), 0, bounds.width(), 1.1};
+    cloud.home = bounds.adjusted(0, 0, 0, 0.15 * bounds.height() + 0.01);
     cloud_->setData(std::move(cloud), word_.has_value());
 }
 
