@@ -33,6 +33,13 @@ void Driver::type(const QString& field, const QString& text) {
     settle();
 }
 
+void Driver::pick(const QString& combo, const QString& item) {
+    auto& box = find<QComboBox>(combo);
+    box.setCurrentIndex(box.findText(item, Qt::MatchContains));
+    Q_EMIT box.activated(box.currentIndex());
+    settle();
+}
+
 void Driver::chooseFrom(const QString& button, const QString& item) {
     for (QAction* action : find<QPushButton>(button).menu()->actions()) {
         if (action->text().startsWith(item)) return action->trigger();

@@ -24,6 +24,8 @@ public:
 
     void click(const QString& name);
     void type(const QString& field, const QString& text);
+    /// Chooses the first item of a combo box that contains the text.
+    void pick(const QString& combo, const QString& item);
     /// Chooses from the menu of a button.
     void chooseFrom(const QString& button, const QString& item);
     /// Has `answer` deal with the next dialog that opens.

@@ -182,7 +182,7 @@ private:
             note(heading, table.font().pixelSize());
             if (header.sectionViewportPosition(column) + width > view.width() + 1)
                 fault("A column cut in two", heading);
-            if (header.sectionSizeHint(column) - 12 > width) fault("A clipped heading", heading);
+            if (header.sectionSizeHint(column) - 6 > width) fault("A clipped heading", heading);
             for (int row = std::max(0, table.rowAt(0));
                  row < model.rowCount() && table.rowViewportPosition(row) + table.rowHeight(row) <= view.height() + 2;
                  ++row) {

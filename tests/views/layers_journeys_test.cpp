@@ -13,13 +13,6 @@ namespace lexiscope::test {
 class LayersJourneysTest : public QObject {
     Q_OBJECT
 
-    static void pick(Driver& user, const QString& name, const QString& item) {
-        auto& combo = user.find<QComboBox>(name);
-        combo.setCurrentIndex(combo.findText(item, Qt::MatchContains));
-        Q_EMIT combo.activated(combo.currentIndex());
-        user.settle();
-    }
-
 private Q_SLOTS:
     void oneButtonQueuesAnElmoAndThreeTasksAndThePageFillsIn() {
         const Scratch scratch;
@@ -104,7 +97,7 @@ private Q_SLOTS:
         CHECK_EQUAL(shown["uses"][0]["sense"], "=wet");
         QVERIFY(shown["similarity"][2]["within_senses"] > shown["similarity"][2]["between_senses"] &&
                 shown["nearest"].size() == 12);
-        pick(user, "Colour by", "2 clusters");
+        user.pick("Colour by", "2 clusters");
         user.click("Clear mine");
         user.settle();
         CHECK_MENTIONS(user.labels(), "60 uses");
@@ -121,7 +114,7 @@ private Q_SLOTS:
         user.pickNextFile(lab.scratch.write("mine.tsv", table.toStdString()));
         user.chooseFrom("Add text…", "Labelled");
         Driver::waitFor([&] { return user.labels().find("not clear which column") != std::string::npos; });
-        pick(user, "Label", "topic");
+        user.pick("Label", "topic");
         CHECK_MENTIONS(user.labels(), "200 sentences", "4 labels");
         CHECK_EQUAL(user.runCommands().at(0)["labels"].size(), 4);
         user.click("Train on this");

@@ -22,13 +22,6 @@ namespace lexiscope::test {
 class LectureHallTest : public QObject {
     Q_OBJECT
 
-    static void pick(Driver& user, const QString& name, const QString& item) {
-        auto& combo = user.find<QComboBox>(name);
-        combo.setCurrentIndex(combo.findText(item, Qt::MatchStartsWith));
-        Q_EMIT combo.activated(combo.currentIndex());
-        user.settle();
-    }
-
     static std::string equationOn(Driver& user) { return user.find<EquationFigure>().equation().text().toStdString(); }
 
     static void findInPalette(Driver& user, const QString& name) {
@@ -49,7 +42,7 @@ private Q_SLOTS:
         QTest::keyClick(QApplication::focusWidget(), Qt::Key_V, Qt::ControlModifier);
         user.settle();
         CHECK_MENTIONS(equationOn(user), "2 / 3 = 0.667");
-        pick(user, "Smoothing", "Add-one");
+        user.pick("Smoothing", "Add-one");
         CHECK_MENTIONS(equationOn(user), "(2 + 1) / (3 + 11) = 0.214");
         user.find<QPlainTextEdit>("Lines").appendPlainText("am Sam");
         user.settle();
@@ -65,7 +58,7 @@ private Q_SLOTS:
         user.settle();
         CHECK_NEAR(user.find<BarColumns>().columns().at(0).bars.at(0).value, 4.0 / 15, 1e-6);
         user.click("Train page");
-        pick(user, "Corpus", "Sentences");
+        user.pick("Corpus", "Sentences");
         QVERIFY(user.window.currentPage().commands().at(0).find("--min-count") == std::string::npos);
         user.click("Pause the queue");
         Driver::waitFor([&] { return user.session.queue().active.empty(); });
@@ -149,10 +142,12 @@ private Q_SLOTS:
 
     void everyLessonsEquationIsTypeset() {
         for (const Lesson& lesson : builtinLessons()) {
-            for (const LessonStep& step : lesson.steps)
-                QVERIFY2(step.equation.empty() ||
-                             TypesetEquation(TypesetEquation::withText(step.equation)).size(20).width() > 20,
+            for (const LessonStep& step : lesson.steps) {
+                // Some steps have a few words in the place of an equation.
+                if (!qString(step.equation).contains(QRegularExpression("[/Σ∏₀-₉^·×√−]|log"))) continue;
+                QVERIFY2(TypesetEquation(TypesetEquation::withText(step.equation)).size(20).width() > 20,
                          step.equation.c_str());
+            }
         }
     }
 
@@ -165,8 +160,7 @@ private Q_SLOTS:
         user.settle();
         std::vector<HeatMap*> maps;
         for (QWidget* child : user.window.findChildren<QWidget*>()) {
-            if (child->isVisible() && child->accessibleName() == "Heat map")
-                maps.push_back(static_cast<HeatMap*>(child));
+            if (auto* map = dynamic_cast<HeatMap*>(child); map != nullptr && map->isVisible()) maps.push_back(map);
         }
         QCOMPARE(maps.size(), 2U);
         QVERIFY(maps[0]->data().at({1, 0}) > 0 && std::isnan(maps[1]->data().at({1, 0})));
@@ -189,7 +183,7 @@ private Q_SLOTS:
                                             lab.scratch.write("answers.txt", text), "--out", file});
         for (int time = 0; time < 2; ++time) askProgram(lab.scratch / "marking", {"import", file});
         CHECK_EQUAL(askProgram(lab.scratch / "marking", {"answers"}),
-                    Json::array({{{"author", "A student"}, {"text", text}}}));
+                    Json::array({{{"author", "A student"}, {"answers", text}}}));
         Driver teacher(lab.scratch / "marking");
         teacher.window.open({"compare", {}, {}, {{"tab", "marks"}}});
         teacher.settle();

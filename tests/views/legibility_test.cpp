@@ -70,6 +70,15 @@ class LegibilityTest : public QObject {
         }
     }
 
+    void lookAtView(Driver& user, const ViewState& view, const QString& screen) {
+        user.window.open(view);
+        // Changing the colours is slow, so each view starts in those of the view before it.
+        for (const size_t index : theme().dark ? std::array{1, 0, 2} : std::array{2, 0, 1}) {
+            user.window.setLook(modes.at(index).dark, modes.at(index).presenting);
+            lookAtPage(user, modes.at(index), screen);
+        }
+    }
+
     /// Returns a view for each page and tab, and for each kind of run that shows other cards there.
     static std::map<QString, ViewState> viewsOf(const Session& session) {
         std::map<QString, ViewState> views;
@@ -116,13 +125,7 @@ private Q_SLOTS:
     void aNewWorkspaceIsLegible() {
         const Scratch empty;
         Driver user(empty / "workspace");
-        for (const Mode& mode : modes) {
-            user.window.setLook(mode.dark, mode.presenting);
-            for (const auto& [name, view] : viewsOf(user.session)) {
-                user.window.open(view);
-                lookAtPage(user, mode, "new " + name);
-            }
-        }
+        for (const auto& [name, view] : viewsOf(user.session)) lookAtView(user, view, "new " + name);
     }
 
     void everyStepShowsWhatItNames_data() {
@@ -171,15 +174,11 @@ private Q_SLOTS:
         Driver user(folder_);
         std::set<std::pair<std::string, QString>> indexed;
         for (const IndexedCard& card : cardIndex()) indexed.emplace(card.page, card.kind);
-        for (const Mode& mode : modes) {
-            user.window.setLook(mode.dark, mode.presenting);
-            for (const auto& [name, view] : viewsOf(user.session)) {
-                user.window.open(view);
-                lookAtPage(user, mode, name);
-                for (const Card* card : PageParts(user.window.currentPage()).shownCards()) {
-                    if (card->figure() != nullptr && !indexed.contains({view.page, card->kind()}))
-                        faults_ << "The palette lacks " + card->kind();
-                }
+        for (const auto& [name, view] : viewsOf(user.session)) {
+            lookAtView(user, view, name);
+            for (const Card* card : PageParts(user.window.currentPage()).shownCards()) {
+                if (card->figure() != nullptr && !indexed.contains({view.page, card->kind()}))
+                    faults_ << "The palette lacks " + card->kind();
             }
         }
     }

@@ -43,7 +43,7 @@ private Q_SLOTS:
         QTest::keyClick(&user.find<QSlider>("Window"), Qt::Key_Left);
         user.settle();
         QCOMPARE(counts.data().at(cell), 0);
-        CHECK_MENTIONS(user.labels(), "trained with ±2", "never co-occur");
+        CHECK_MENTIONS(user.labels(), "the run has ±2", "never co-occur");
         CHECK_EQUAL(user.runCommands().at(0)["counts"][cell.y()][cell.x()], 0.0);
 
         openWords(user, {tfidf.id}, "inside");
@@ -68,7 +68,8 @@ private Q_SLOTS:
         user.settle();
         user.click("Next context word");
         user.settle();
-        CHECK_MENTIONS(user.labels(), "Prediction 2 of 2", "“tool3” predicts the centre, “tool1”", "zebra");
+        CHECK_MENTIONS(user.labels(), "Prediction 2 of 2", "the centre word “tool1” predicts the context word “tool3”",
+                       "zebra");
         CHECK_NEAR(user.runCommands().at(0)["inputs"][0]["after"][0].get<double>(),
                    user.find<HeatMap>("5 · After").data().at({}), 1e-7);
 

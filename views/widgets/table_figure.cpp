@@ -137,7 +137,7 @@ void TableFigure::fit() {
     for (int column = 0; column < header.count() && header.length() > view_->viewport()->width(); ++column) {
         const int cells = static_cast<QAbstractItemView*>(view_)->sizeHintForColumn(column);
         const int size = header.sectionSize(column);
-        header.resizeSection(column, std::clamp(cells, size - theme().dp(8), size));
+        header.resizeSection(column, std::clamp(cells, size - 6, size));
     }
     const int room = view_->viewport()->width();
     // Columns of text give up width next, the widest first, down to that of their headings.
