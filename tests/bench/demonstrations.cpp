@@ -89,7 +89,6 @@ void smoothing(Lecturer& lecturer) {
     lecturer.click("A language model");
     lecturer.type("Sweep", "order=1,2,3,4,5");
     lecturer.click("Train 5 runs");
-    lecturer.type("Sweep", "");
     lecturer.choose("Model", "LSTM");
     lecturer.click("Train");
     lecturer.look("queue");
@@ -131,7 +130,7 @@ void context(Lecturer& lecturer) {
     lecturer.click("Ablate *");
     lecturer.look("masked-word", {"masked", "1 head ablated"});
     lecturer.type("Search the runs", "starter:gpt\n");
-    lecturer.look("beside-gpt", {"grey: masked"});
+    lecturer.look("beside-gpt", {"grey: masked", "Without head 2:2"});
     lecturer.press("F5");
     lecturer.look("presenting");
     lecturer.press("Escape");

@@ -167,10 +167,14 @@ private Q_SLOTS:
         for (const int row : {3, 1}) {
             Q_EMIT maps[0]->picked(row, 1);
             user.settle();
-            const QString token = maps[1]->data().rows.at(maps[1]->currentCell().value().y());
-            QVERIFY2(maps[0]->data().rows.at(row).startsWith(
-                         token.right(token.size() - token.indexOf(QRegularExpression("[a-z]")))),
-                     qPrintable(token));
+            // The other tokeniser has a token for each letter, so the two must agree in the letters before the token.
+            const auto lettersBefore = [](const HeatMap* map) {
+                return map->data()
+                    .rows.first(map->currentCell().value().y())
+                    .join("")
+                    .count(QRegularExpression("[got]"));
+            };
+            QCOMPARE(lettersBefore(maps[1]), 2 * (row - 1));
         }
     }
 

@@ -423,10 +423,11 @@ void MainWindow::remember() {
 
 bool MainWindow::settleTraining() {
     if (session_.trainers().currentRuns().empty()) return true;
-    QMessageBox box(QMessageBox::NoIcon, "Lexiscope",
-                    "A run is still training.\n\nIf you stop it at a snapshot, the window offers to resume the queue "
-                    "next time. If you let it finish, the rest of the queue starts when the window next opens.",
-                    QMessageBox::Cancel, this);
+    QMessageBox box(
+        QMessageBox::NoIcon, "Lexiscope",
+        "Training is still under way.\n\nIf you stop it at a snapshot, the window offers to resume the queue "
+        "next time. If you let it finish, the rest of the queue starts when the window next opens.",
+        QMessageBox::Cancel, this);
     QPushButton* stop = box.addButton("Stop at a snapshot", QMessageBox::AcceptRole);
     const QPushButton* leave = box.addButton("Let it finish", QMessageBox::AcceptRole);
     box.setDefaultButton(stop);

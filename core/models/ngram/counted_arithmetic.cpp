@@ -75,10 +75,11 @@ void CountedModel::writeEquation(Arithmetic& arithmetic, History history, WordId
             return write({"interpolation", {real(1 - part.backoff), count, total, real(part.backoff), shorter, whole}},
                          "Interpolation", lower);
         default:
-            return write(
-                {"kneser-ney",
-                 {count, real(discounts_[history.size()].of(part.count)), total, real(part.backoff), shorter, whole}},
-                "Kneser-Ney", lower + " · below the top order, C counts contexts");
+            return write({"kneser-ney",
+                          {count, real(discounts_[history.size()].of(part.count > 0 ? part.count : 1)), total,
+                           real(part.backoff), shorter, whole}},
+                         "Kneser-Ney",
+                         lower + " · λ is the share that discounting frees · below the top order, C counts contexts");
     }
 }
 

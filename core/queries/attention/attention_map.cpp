@@ -182,7 +182,7 @@ HeadOutput::HeadOutput(const AttentionTrace& trace, Head head, size_t queryPosit
 }
 
 Equation HeadOutput::equation() const {
-    const auto real = [](double value) { return Cell::real(value, 2).text; };
+    const auto real = [](double value) { return Cell::real(std::abs(value) < 0.005 ? 0 : value, 2).text; };
     if (terms.size() < 2) return {"attention-one-value", {real(output[0]), real(output[0])}};
     const double rest = output[0] - terms[0].weight * terms[0].value[0] - terms[1].weight * terms[1].value[0];
     return {"attention-output",

@@ -180,8 +180,12 @@ double SpaceComparison::meanChange(float Word::*which) const {
 }
 
 Table SpaceComparison::table(size_t rows) const {
+    return table(std::span(ranking).first(std::min(rows, ranking.size())));
+}
+
+Table SpaceComparison::table(std::span<const size_t> listed) const {
     Table result{{"Word", "Change", "Noise", "Seeds", "Aligned", "Count A", "Count B"}};
-    for (const size_t index : std::span(ranking).first(std::min(rows, ranking.size()))) {
+    for (const size_t index : listed) {
         const Word& word = words[index];
         std::vector<Cell>& row =
             result.rows.emplace_back(std::vector<Cell>{word.name, Cell::real(word.change, 2), Cell::real(word.noise, 2),

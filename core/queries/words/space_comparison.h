@@ -44,6 +44,8 @@ struct SpaceComparison {
     /// Returns the words whose change exceeds the noise, in ranking order, or nothing without a control.
     std::optional<std::vector<std::string>> changedWords() const;
     Table table(size_t rows) const;
+    /// Returns a row for each of these indices into `words`.
+    Table table(std::span<const size_t> listed) const;
     std::string finding() const;
     Json json(size_t rows) const;
 

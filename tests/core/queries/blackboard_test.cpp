@@ -18,7 +18,7 @@ double workedOut(const Equation& equation) {
     if (equation.name == "add-alpha") return (slot(1) + slot(2)) / (slot(3) + slot(4) * slot(5));
     if (equation.name == "stupid-backoff") return slot(1) * slot(2) / slot(3);
     if (equation.name == "interpolation") return slot(1) * slot(2) / slot(3) + slot(4) * slot(5);
-    if (equation.name == "kneser-ney") return (slot(1) - slot(2)) / slot(3) + slot(4) * slot(5);
+    if (equation.name == "kneser-ney") return std::max(slot(1) - slot(2), 0.0) / slot(3) + slot(4) * slot(5);
     throw Error("The equation {} is unexpected.", equation.name);
 }
 

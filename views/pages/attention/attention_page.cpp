@@ -93,7 +93,7 @@ void AttentionPage::pickRun(const std::string& id) {
         view.runs = runs;
         if (std::erase(view.runs, id) == 0 || view.runs.empty()) view.runs.push_back(id);
         if (view.runs.size() > maps_.size()) view.runs.erase(view.runs.begin() + 1);
-        view.choices["active"] = view.runs.size() - 1;
+        view.choices["active"] = 0;  // the other cards stay with the model that they were showing
     });
 }
 

@@ -1,5 +1,6 @@
 #include "views/pages/attention/prediction_card.h"
 
+#include "core/api/masked_lm.h"
 #include "core/api/translator.h"
 #include "core/queries/tasks/translate.h"
 #include "core/queries/words/scores.h"
@@ -70,7 +71,9 @@ void PredictionCard::present(const TokenPrediction& predict, bool byLayer, const
     TokenRow tokens{.bare = true};
     for (const Encoding::Token& token : predict.encoding.tokens) tokens.tiles.push_back({token.name});
     const std::string own = predict.position < tokens.tiles.size() ? tokens.tiles[predict.position].token : "";
-    if (!own.empty()) tokens.tiles[predict.position] = {own, {}, colour, 0.5};
+    if (!own.empty())
+        tokens.tiles[predict.position] = {
+            hasCapability(run, MaskedLm::capability) && own != "[MASK]" ? own + " → [MASK]" : own, {}, colour, 0.5};
     tokens_->setRows({tokens}, TokenStrip::Index(static_cast<int>(predict.position), 0));
     bars_->setVisible(!byLayer);
     layers_->setVisible(byLayer);

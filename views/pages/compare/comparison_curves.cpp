@@ -140,6 +140,8 @@ std::vector<CurveData> comparisonCurves(const Comparison& comparison, const Curv
         CurveData data{.title = qString((comparison.panels.size() > 1 ? Comparison::panelName(i) + " · " : "") +
                                         panel.groups.front().seeds.front().scale),
                        .xTitle = byEpoch ? "epoch" : qString(choices.against),
+                       .yTitle = qString(comparison.metric).section('/', -1).replace('_', ' ') +
+                                 (choices.logarithmic ? " (log)" : ""),
                        .logY = choices.logarithmic};
         if (swept) {
             addSweep(data, comparison, Comparison::sweepOf(panel, *swept));

@@ -98,6 +98,9 @@ void ContrastCard::present(const Contrast& contrast, size_t layer) {
             const size_t own = view.layer(layer);
             top = std::max(top, view.maps.size() - 1);
             panel.title = qString(view.run.name + " · " + view.contextual->layerShapes[own].name);
+            if (view.contextual->layerShapes[own].reach == Contextual::LayerShape::Reach::Token)
+                panel.title +=
+                    view.contextual->isOnePoint(own) ? ": one point for all" : ": one point for each position";
             panel.footer = meanCosinesText(view.contextual->meanCosines(own, senses));
             std::ranges::transform(view.maps[own].first, panel.points.begin(),
                                    [](Point point) { return QPointF(point.x, point.y); });

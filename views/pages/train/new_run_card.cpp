@@ -47,8 +47,8 @@ std::string usualCorpus(const Family& family) {
     return has(CausalLm::capability) ? "builtin:sentences" : builtinCorpora().front().source;
 }
 
-/// Keeps only the settings for reading the data, since a learning rate or size that suits one model may not suit
-/// another.
+/// Keeps only the settings for reading the data and the budget of tokens, since a learning rate or size that suits one
+/// model may not suit another.
 void switchModel(RunRequest& request, const std::string& model) {
     if (request.sources.at("train") == usualCorpus(familyNamed(request.model)))
         request.sources["train"] = usualCorpus(familyNamed(model));
@@ -58,8 +58,12 @@ void switchModel(RunRequest& request, const std::string& model) {
     std::erase_if(request.parents, [&](const auto& parent) {
         return std::ranges::count(family.baseRoles, parent.first, &Family::BaseRole::name) == 0;
     });
-    const Declaration reading =
-        family.learnsFrom == Family::Data::Text ? languageModelDeclaration() : taskDeclaration();
+    Declaration reading = family.learnsFrom == Family::Data::Text ? languageModelDeclaration() : taskDeclaration();
+    std::ranges::copy_if(family.declaration, std::back_inserter(reading),
+                         [](const Setting& setting) { return setting.name == "tokens"; });
+    std::erase_if(request.varied, [&](const std::string& varied) {
+        return std::ranges::count(family.declaration, trimmed(split(varied, '=').front()), &Setting::name) == 0;
+    });
     request.settings =
         sameData ? allowedAmong(family.declaration, declaredAmong(reading, request.settings)) : Json::object();
 }

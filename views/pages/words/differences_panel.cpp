@@ -33,7 +33,7 @@ DifferencesPanel::DifferencesPanel(Session& session)
     rankingCard_->lead({cloudCard_, listsCard_, linesCard_});
     setLayout(makeColumn(
         {{sharedRow({rankingCard_, cloudCard_}, {1, 1}), 3}, {sharedRow({listsCard_, linesCard_}, {1, 1}), 2}}));
-    connect(ranking_, &TableFigure::picked, this, [this](int row) { pick(found_->ranking.at(row)); });
+    connect(ranking_, &TableFigure::picked, this, [this](int row) { pick(order_.at(row)); });
     connect(cloud_, &ScatterPlot::picked, this, [this](size_t point) { pick(point % found_->words.size()); });
 }
 
@@ -72,6 +72,13 @@ void DifferencesPanel::ask(const Inquiry& inquiry) {
 }
 
 std::string DifferencesPanel::nameOf(size_t side) const {
+    Words corpora;
+    for (const Run& run : answered_.runs) {
+        if (!run.hasData() || !run.name.starts_with(run.model)) continue;
+        const auto corpus = std::ranges::find(session_.corpora(), run.corpora.at("train"), &StoredCorpus::id);
+        if (corpus != session_.corpora().end()) corpora.push_back(corpus->name);
+    }
+    if (corpora.size() == 2 && corpora[0] != corpora[1]) return corpora.at(side);
     return whatDiffers({answered_.runs.at(0).name, answered_.runs.at(1).name}).at(side);
 }
 
@@ -83,17 +90,23 @@ void DifferencesPanel::showComparison(const Answer<SpaceDiff>& diff, const Inqui
         neighbours_->setItemText(0, QString("%1 nearest (default)").arg(found_->options.neighbours));
     if (inquiry.count("min-count", 0) == 0)
         minCount_->setItemText(0, QString("seen %1+ times (default)").arg(found_->options.minCount));
-    rankingCard_->setCaption(
-        qString(fmt::format("{} in both · higher is more different · Moved: 1 − cosine after alignment",
-                            countOf(found_->words.size(), "word"))));
-    Table ranked = found_->table(rowsRanked);
+    order_ = diff->found.ranking;
+    const auto exceedsNoise = [this](size_t word) { return found_->words[word].change > found_->words[word].noise; };
+    std::ranges::stable_partition(order_, exceedsNoise);
+    const auto changed = std::ranges::count_if(order_, exceedsNoise);
+    rankingCard_->setCaption(qString(fmt::format(
+        "{} in both · {} · Moved: 1 − cosine after alignment", countOf(found_->words.size(), "word"),
+        std::isnan(found_->words[0].noise) ? "higher is more different"
+        : changed == 0                     ? "none exceeds Noise, the most that chance does"
+                       : fmt::format("only the first {} exceed Noise, the most that chance does", changed))));
+    Table ranked = found_->table(std::span(order_).first(std::min<size_t>(rowsRanked, order_.size())));
     const size_t aligned = ranked.columns.size() - 3;
     ranked.columns.resize(aligned);
     ranked.columns.insert(ranked.columns.end(), {"Moved", "In " + nameOf(0), "In " + nameOf(1)});
     for (size_t row = 0; row < ranked.rows.size(); ++row)
-        ranked.rows[row][aligned] = Cell::real(1 - found_->words[found_->ranking[row]].aligned, 2);
+        ranked.rows[row][aligned] = Cell::real(1 - found_->words[order_[row]].aligned, 2);
     ranking_->setTable(std::move(ranked));
-    ranking_->table = cloud_->table = [found = found_] { return found->table(SIZE_MAX); };
+    ranking_->table = cloud_->table = [found = found_] { return found->table(found->ranking); };
     cloudCard_->setCaption(
         qString(fmt::format("The share of a word's {} nearest that differ{}", found_->options.neighbours,
                             !std::isnan(found_->words[0].noise)        ? " · grey: the most that chance does"
@@ -106,7 +119,7 @@ void DifferencesPanel::showComparison(const Answer<SpaceDiff>& diff, const Inqui
 void DifferencesPanel::showWord(const std::string& typed) {
     std::optional<size_t> known = found_->indexOf(typed);
     if (!known) known = found_->indexOf(qString(typed).toLower().toStdString());
-    const size_t word = known.value_or(found_->ranking.front());
+    const size_t word = known.value_or(order_.front());
     const std::string& name = found_->words[word].name;
     listsCard_->setNote(qString(known || typed.empty() ? "" : inQuotes(typed) + " is not among the words compared."),
                         "warning");
@@ -114,7 +127,7 @@ void DifferencesPanel::showWord(const std::string& typed) {
     if (word_ == word) return;
     plotAgainstCounts(word);
     word_ = word;
-    const size_t rank = std::ranges::find(found_->ranking, word) - found_->ranking.begin();
+    const size_t rank = std::ranges::find(order_, word) - order_.begin();
     ranking_->setCurrentRow(rank < rowsRanked ? static_cast<int>(rank) : -1);
 
     const auto lists = found_->neighboursOf(word);
@@ -146,7 +159,7 @@ void DifferencesPanel::plotAgainstCounts(size_t current) {
         return visibleToken(found->words[point % found->words.size()].name);
     };
     cloud.marks = {{current, true}};
-    for (const size_t word : std::span(found_->ranking).first(std::min<size_t>(5, words.size()))) {
+    for (const size_t word : std::span(order_).first(std::min<size_t>(5, words.size()))) {
         if (word != current) cloud.marks.push_back({word, false});
     }
     const QRectF bounds = cloud.bounds();

@@ -22,6 +22,7 @@ public:
 private:
     void showComparison(const Answer<SpaceDiff>& diff, const Inquiry& inquiry);
     /// Returns the short name of the first run (0) or the second.
+    /// Returns the name of that side's run, or of its corpus if the run has only its model's name.
     std::string nameOf(size_t side) const;
     void showWord(const std::string& typed);
     void plotAgainstCounts(size_t current);
@@ -48,6 +49,7 @@ private:
     std::shared_ptr<const SpaceComparison> found_;
     Inquiry answered_;
     std::optional<size_t> word_;
+    std::vector<size_t> order_;  ///< The ranking, with the words that changed more than the noise first.
 };
 
 }  // namespace lexiscope

@@ -21,13 +21,13 @@ ListPanel::ListPanel() {
 void ListPanel::ask(const Inquiry& inquiry) {
     const Words list = unlessBlank(inquiry.choice("list"));
     const bool typed = !list.empty();
+    // An error must say which run it is about, and where its word came from.
+    cosinesCard_->setCaption(qString(inquiry.runs.front().name + " · cosines between " +
+                                     (typed ? "your words" : "the words of Explore's query and their nearest")));
     cosinesCard_->ask<Similarity>(
         inquiry.request(list, typed ? Json::object() : Json{{"near", inquiry.text}}),
-        [this, typed, inquiry](const Answer<Similarity>& similarity) {
+        [this, inquiry](const Answer<Similarity>& similarity) {
             const auto& [group, found] = *similarity;
-            cosinesCard_->setCaption(qString(
-                fmt::format("{} · cosines between {}", inquiry.runs.front().name,
-                            typed ? countOf(found.names.size(), "word") : "the query's words and their nearest")));
             cosinesCard_->setNote(qString(found.finding() + ' ' + group.warning()).trimmed(),
                                   group.missing.empty() ? "caption" : "warning");
             HeatData heat{.rows = visibleTokens(found.names),

@@ -61,9 +61,14 @@ void UpdatePanel::showVectors(const UpdateSteps& steps) {
     const size_t dimension = steps.update.inputs.front().before.size();
     const size_t shown = std::min<size_t>(4, dimension);
     std::array<HeatData, 3> heat;
+    std::set<QString> listed;
+    size_t updates = 0;
     for (const auto& [name, before, after] : steps.moved()) {
-        const bool input = std::cmp_less(heat[0].rows.size(), steps.update.inputs.size());
-        for (HeatData& each : heat) each.rows << (input == steps.isSkipGram() ? "w: " : "c: ") + visibleToken(name);
+        const bool input = updates++ < steps.update.inputs.size();
+        const QString label = (input == steps.isSkipGram() ? "w: " : "c: ") + visibleToken(name);
+        // A word that occurs or is drawn twice has one vector, which receives both updates.
+        if (!listed.insert(label).second) continue;
+        for (HeatData& each : heat) each.rows << label;
         for (size_t i = 0; i < shown; ++i) {
             heat[0].values.push_back(before[i]);
             heat[1].values.push_back(after[i] - before[i]);
@@ -77,7 +82,8 @@ void UpdatePanel::showVectors(const UpdateSteps& steps) {
     }
     vectorCards_[0]->setCaption(
         qString(shown < dimension ? fmt::format("The first {} of {} dimensions", shown, dimension) : "All dimensions"));
-    vectorCards_[1]->setCaption("−Learning rate × gradient, on its own scale");
+    vectorCards_[1]->setCaption(listed.size() < updates ? "−Learning rate × gradient, summed for a repeated word"
+                                                        : "−Learning rate × gradient, on its own scale");
     vectorCards_[2]->setCaption("Before, plus the step");
 }
 
