@@ -31,6 +31,7 @@ void describeGroup(RunGroup& group, const std::vector<Run>& runs) {
         return;
     }
     std::vector<std::string> names;
+    names.reserve(group.members.size());
     for (const RunGroup::Member& member : group.members) names.push_back(runs[member.run].name);
     for (size_t i = 0; std::string & label : whatDiffers(names)) group.members[i++].label = std::move(label);
     const bool seeds =

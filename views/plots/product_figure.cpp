@@ -27,7 +27,7 @@ bool ProductFigure::arrange(QSize size, int type, size_t count) {
     const bool fractions = !factors_.front().fraction.name.empty();
     const double sign = look.textWidth("× ", type);
     boxes_.clear();
-    QRectF box(0, 0, 0, look.lineHeight(type * 2 / 3) + (fractions ? 2.6 : 1.4) * look.textSize(type) + look.dp(6));
+    QRectF box(0, 0, 0, look.lineHeight(type * 2 / 3) + (fractions ? 2.6 : 1.4) * look.textSize(type) + look.dp(10));
     for (size_t i = 0; i <= count; ++i) {
         const QString value = i == count  ? (count < factors_.size() ? "… = " : "= ") + result_
                               : fractions ? QString()

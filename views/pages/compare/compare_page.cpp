@@ -101,7 +101,6 @@ void ComparePage::refreshCurves(const std::vector<Run>& runs) {
     sentencesCard_->setVisible(std::ranges::any_of(
         runs, [](const Run& run) { return hasCapability(run, CausalLm::capability) && run.hasData(); }));
 
-    showOptions(scale_, {{"log", "Log"}, {"linear", "Linear"}}, choice<std::string>("scale", ""));
     showOptions(smoothing_, {{"raw", "Raw"}, {"smooth", "Smoothed"}}, choice<std::string>("smoothing", ""));
     CardRequest request = inquiry().requestAbout(runs, {}, {{"metric", metric}, {"points", true}});
     for (const Run& run : runs) request.revision.push_back(run.summary.seconds);
@@ -111,7 +110,7 @@ void ComparePage::refreshCurves(const std::vector<Run>& runs) {
             showCurves(found->comparison, found->caption);
             sentencesCard_->showPair(inquiry(), found->comparison);
         },
-        {choice("against", Json()), scale_->currentIndex(), smoothing_->currentIndex(), choice("pair", Json())});
+        {choice("against", Json()), choice("scale", Json()), smoothing_->currentIndex(), choice("pair", Json())});
     request.given = {{"metric", metric}, {"test", test}};
     resultsCard_->ask<Compare>(request, [this](const Answer<Compare>& compared) {
         Comparison comparison = compared->comparison;
@@ -138,6 +137,9 @@ void ComparePage::showCurves(const Comparison& comparison, const std::string& ca
     if (const auto swept = comparison.sweptSetting()) axes.insert(axes.begin(), {"setting", qString("By " + *swept)});
     showOptions(against_, axes, choice<std::string>("against", ""));
     const std::string against = against_->currentData().toString().toStdString();
+    // A score such as accuracy is bounded, and a logarithmic axis would crowd the good ones together.
+    showOptions(scale_, {{"log", "Log"}, {"linear", "Linear"}},
+                choice<std::string>("scale", lowerIsBetter(comparison.metric) ? "log" : "linear"));
     std::vector<CurveData> plots =
         comparisonCurves(comparison, {against, scale_->currentIndex() == 0, smoothing_->currentIndex() == 1});
     QStringList legend{lowerIsBetter(comparison.metric) ? "Lower is better" : "As recorded"};

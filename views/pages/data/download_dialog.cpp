@@ -6,7 +6,8 @@ namespace lexiscope {
 
 DownloadDialog::DownloadDialog(QWidget* parent) : QDialog(parent) {
     setWindowTitle("Download");
-    resize(860, 440);
+    resize(980, 560);
+    table_->wrapRows();  // a licence must be read whole
     Table catalogue = downloadTable();
     catalogue.eraseColumn("Name");
     table_->setAccessibleName("Public data");
