@@ -401,8 +401,8 @@ void MainWindow::restore() {
 
 void MainWindow::goLive() {
     // These take longest to construct, and would stall the click that first opens them.
-    for (int delay = 0; const char* name : {"data", "train", "predict", "tasks"})
-        QTimer::singleShot(delay += 300, this, [this, name] { page(name); });
+    for (int delay = 0; const char* name : {"train", "data", "predict", "tasks"})
+        QTimer::singleShot(delay += 100, this, [this, name] { page(name); });
     live_ = true;
     const bool writable = Workspace(session_.folder()).isWritable();
     session_.trainers().setEnabled(writable);
