@@ -174,6 +174,7 @@ int run(const QCommandLineParser& parser) {
         return 0;
     }
     window.goLive();
+    window.constructPagesAhead();
     return QApplication::exec();
 }
 

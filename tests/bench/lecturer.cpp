@@ -71,6 +71,7 @@ void Lecturer::openWindow() {
         user_->window.setWindowFlag(Qt::FramelessWindowHint);
         user_->window.setGeometry(0, 0, 1280, 720);
         user_->window.show();
+        user_->window.constructPagesAhead();
         meter_ = std::make_unique<StallMeter>();
     });
     settle("opening");

@@ -90,6 +90,9 @@ class LegibilityTest : public QObject {
             const auto run = std::ranges::find_if(session.runs(), suits);
             if (!card.capability.empty() && run == session.runs().end()) continue;
             if (!card.capability.empty()) view.runs = {run->id};
+            // A large corpus or a long timing would be laid out no differently.
+            if (view.page == "data" || view.page == "train") view.choices["corpus"] = "builtin:sentences-test";
+            if (card.tab == std::string("costs")) view.choices["longest"] = "256";
             if (view.page == "predict" && card.tab != std::string("rescore")) view.text = "the king of the land";
             views[qString(fmt::format("{} {} {}", card.page, card.tab, card.capability)).simplified()] = view;
         }

@@ -399,10 +399,12 @@ void MainWindow::restore() {
     }
 }
 
-void MainWindow::goLive() {
-    // These take longest to construct, and would stall the click that first opens them.
+void MainWindow::constructPagesAhead() {
     for (int delay = 0; const char* name : {"train", "data", "predict", "tasks"})
         QTimer::singleShot(delay += 100, this, [this, name] { page(name); });
+}
+
+void MainWindow::goLive() {
     live_ = true;
     const bool writable = Workspace(session_.folder()).isWritable();
     session_.trainers().setEnabled(writable);

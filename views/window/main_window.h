@@ -26,6 +26,8 @@ public:
     void restore();
     /// From now on, starts queued runs and remembers what is shown.
     void goLive();
+    /// Constructs the slowest pages one by one in the next moments, so that no click has to wait for that.
+    void constructPagesAhead();
 
     /// Returns a page, constructing it on first use, since constructing all ten would take a second.
     Page& page(const std::string& name);
