@@ -21,6 +21,16 @@ public:
     virtual const Lexicon& lexicon() const = 0;
     /// Returns the probability of each token of the text, given the tokens before it.
     virtual std::vector<double> probabilities(const LmText& text, const Progress& progress) const = 0;
+    /// Returns probabilities() for each of many short texts, which are scored independently of each other.
+    virtual std::vector<std::vector<double>> probabilitiesOfEach(std::span<const LmText> texts,
+                                                                 const Progress& progress) const {
+        std::vector<std::vector<double>> all;
+        for (const LmText& text : texts) {
+            progress.step("Scoring", static_cast<double>(all.size()) / static_cast<double>(texts.size()));
+            all.push_back(probabilities(text, {}));
+        }
+        return all;
+    }
     /// Returns the distribution of the next token over the lexicon.
     virtual std::vector<double> next(const LmText& text) const = 0;
     /// Like next(), for a text that grows from call to call. A network keeps its KV cache or recurrent state.

@@ -6,12 +6,13 @@
 #include "core/base/json.h"
 #include "core/base/table.h"
 #include "core/download/fetch.h"
+#include "core/text/corpus.h"
 
 namespace lexiscope {
 
 /// A public data set that the program can download.
 struct Download {
-    enum class Kind { Corpus, EvaluationSet, Vectors };
+    enum class Kind { Corpus, EvaluationSet, MinimalPairs, Vectors };
     struct Part {
         std::string name;  ///< The name of the corpus, file or run that this part becomes.
         RemoteFile remote;

@@ -1,8 +1,10 @@
 #include "core/formats/sheet.h"
 
+#include <QRegularExpression>
 #include <map>
 
 #include "core/base/strings.h"
+#include "core/base/text_reader.h"
 #include "core/text/task.h"
 
 namespace lexiscope {
@@ -153,6 +155,24 @@ Sheet readLabelledLines(const Corpus& corpus) {
     sheet.columns.emplace_back("coarse");
     for (Sheet::Row& row : sheet.rows) row.fields.push_back(coarseOf(row));
     return sheet;
+}
+
+Sheet readTable(const Corpus& corpus) {
+    const std::string_view text = trimmed(corpus.text);
+    if (looksLikeHtml(text)) throw Error("{} is a web page (HTML), not the data.", corpus.name);
+    Sheet sheet = text.starts_with('{') || text.starts_with("[{")
+                      ? readJsonLines(corpus)
+                      : readDelimited(corpus, text.find('\t') < text.find('\n'));
+    if (sheet.rows.empty()) throw Error("{} has no rows.", corpus.name);
+    return sheet;
+}
+
+std::optional<size_t> columnMatching(const std::vector<std::string>& names, const QString& pattern) {
+    const QRegularExpression whole(QRegularExpression::anchoredPattern(pattern),
+                                   QRegularExpression::CaseInsensitiveOption);
+    const auto found =
+        std::ranges::find_if(names, [&](const std::string& name) { return qString(name).trimmed().contains(whole); });
+    return found != names.end() ? std::optional<size_t>(found - names.begin()) : std::nullopt;
 }
 
 }  // namespace lexiscope

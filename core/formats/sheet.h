@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 
 #include "core/base/error.h"
 #include "core/text/corpus.h"
@@ -56,6 +57,12 @@ Sheet readClassFolders(const Corpus& corpus);
 Sheet readLabelledLines(const Corpus& corpus);
 /// Reads TSV, or CSV with commas or semicolons. The caller detects the header and checks the rows' widths.
 Sheet readDelimited(const Corpus& corpus, bool tabs);
+
+/// Reads JSON lines, TSV or CSV, whichever the corpus is. Only JSON lines come with `columns`; a header is the first
+/// row. Throws if there are no rows.
+Sheet readTable(const Corpus& corpus);
+/// Returns the first column whose whole name matches a regular expression, in any case.
+std::optional<size_t> columnMatching(const std::vector<std::string>& names, const QString& pattern);
 
 /// Returns the fields "answer", "answer_start" and "other_answers" for answers in SQuAD's or Hugging Face's layout.
 Json answerColumns(const Json& answers);

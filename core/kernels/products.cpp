@@ -261,4 +261,17 @@ void matmulPacked(const View& a, const float* packed, size_t columns, const Dest
                  });
 }
 
+void addMatmulPackedTransposed(const View& a, const float* packed, size_t rows, float* out) {
+    for (size_t column = 0; column < a.columns; column += panelWidth) {
+        const size_t count = std::min(panelWidth, a.columns - column);
+        matmul(a.someColumns(column, count), View{packed + column * rows, rows, count, panelWidth}.transposed(),
+               Destination::adding(out, rows));
+    }
+}
+
+void unpackColumn(const float* packed, size_t rows, size_t column, float* out) {
+    const float* panel = packed + column / panelWidth * panelWidth * rows;
+    for (size_t k = 0; k < rows; ++k) out[k] = panel[k * panelWidth + column % panelWidth];
+}
+
 }  // namespace lexiscope::kernels

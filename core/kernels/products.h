@@ -48,5 +48,9 @@ LEXISCOPE_KERNEL void setBfloat16Matmul(bool rounds);
 LEXISCOPE_KERNEL size_t packedSize(size_t rows, size_t columns);
 LEXISCOPE_KERNEL void pack(const View& b, float* packed);
 LEXISCOPE_KERNEL void matmulPacked(const View& a, const float* packed, size_t columns, const Destination& out);
+/// Computes out += a · bᵀ for a packed b: (M, N) · (K, N)ᵀ → (M, K). `rows` is K, and is also the stride of `out`.
+LEXISCOPE_KERNEL void addMatmulPackedTransposed(const View& a, const float* packed, size_t rows, float* out);
+/// Copies the `rows` values of one column of a packed matrix.
+LEXISCOPE_KERNEL void unpackColumn(const float* packed, size_t rows, size_t column, float* out);
 
 }  // namespace lexiscope::kernels

@@ -127,7 +127,8 @@ Claim claimFrom(const Lesson& lesson, const Json& value, const std::string& plac
 ViewState stepViewFrom(const Lesson& lesson, const Json& value, const std::string& place) {
     const JsonFields fields(value, place, {"version", "page", "runs", "text", "choices"});
     fields.text("page");
-    fields.choice("page", {"home", "data", "train", "words", "compare", "predict", "attention", "layers", "tasks"});
+    fields.choice("page",
+                  {"home", "data", "train", "words", "compare", "predict", "attention", "inside", "layers", "tasks"});
     ViewState view;
     within(fields, [&] { view = ViewState::from(value); });
     for (const std::string& run : view.runs) requireRun(lesson, fields, run);

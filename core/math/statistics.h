@@ -23,4 +23,17 @@ std::optional<Interval> bootstrapInterval(
 /// Returns ranks from 1, smallest value first. Tied values share their mean rank.
 std::vector<double> meanRanks(const std::vector<double>& values);
 
+/// Returns Wilson's 95% interval for a proportion. `successes` may include halves.
+Interval wilsonInterval(double successes, size_t trials);
+
+/// An ordinary least-squares fit, with an intercept.
+struct LinearFit {
+    /// `rows` has the predictors of each observation. Throws if they do not determine the slopes.
+    LinearFit(const std::vector<std::vector<double>>& rows, const std::vector<double>& outcomes);
+
+    std::vector<double> slopes;
+    std::vector<double> errors;  ///< The standard error of each slope.
+    double rSquared;
+};
+
 }  // namespace lexiscope

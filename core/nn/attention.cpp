@@ -164,7 +164,7 @@ Value attention(const Value& q, const Value& k, const Value& v, const Sequences&
     const float* values = cache != nullptr ? cache->values.data() : v.data();
 
     // A hook gets whole matrices of weights, training keeps only their bands, and plain inference keeps none.
-    const bool hooked = tape.hooks.contains("pattern") && !tape.isTraining() && sequences.size() == 1;
+    const bool hooked = tape.hooks.contains("pattern") && !tape.needsGradients() && sequences.size() == 1;
     std::vector<HeadSlice> slices;
     size_t kept = 0;
     for (size_t row = 0; const size_t end : sequences) {
@@ -172,7 +172,7 @@ Value attention(const Value& q, const Value& k, const Value& v, const Sequences&
             slices.push_back(
                 {head, q.columns() / options.heads, q.columns(), row, end - row, cached + end - row, kept});
             if (hooked) kept += slices.back().queries * slices.back().keys;
-            if (tape.isTraining())
+            if (tape.needsGradients())
                 forEachBand(slices.back(), options.mask, [&](const Band& band) { kept += band.size(); });
         }
         row = end;

@@ -58,6 +58,7 @@ Value chosenLogits(const Value& x, const OutputLayer& classes, const Indices& ch
             const size_t row = rows.empty() ? i : rows[i];
             const float gradient = *result.gradient(i, 1);
             kernels::addScaled(x.gradient(row, 1), gradient, classes.weights.row(chosen[i]), x.columns());
+            if (classes.weights.isFixed()) continue;
             kernels::addScaled(classes.weights.gradient(chosen[i], 1), gradient, x.row(row), x.columns());
             if (classes.bias) *classes.bias.gradient(chosen[i], 1) += gradient;
         }
@@ -72,13 +73,13 @@ Value logSumExp(const Value& x, const OutputLayer& classes, size_t first, size_t
     const LogitBlocks blocks{x.rows(), first, end};
     const Value result = tape.make(x.rows(), 1);
     // Training keeps every block for the backward pass. Each row of a block is shifted by its own largest logit.
-    const Value powers = tape.make(tape.isTraining() ? blocks.across() * x.rows() : 0, LogitBlocks::width);
+    const Value powers = tape.make(tape.needsGradients() ? blocks.across() * x.rows() : 0, LogitBlocks::width);
     const Value shifts = tape.make(x.rows(), blocks.across());
     const Value sums = tape.make(x.rows(), blocks.across());
     tape.splitWork(blocks.count(), 1, [&](size_t begin, size_t stop) {
-        Vector passing(tape.isTraining() ? 0 : blocks.height() * LogitBlocks::width);
+        Vector passing(tape.needsGradients() ? 0 : blocks.height() * LogitBlocks::width);
         blocks.forEach(begin, stop, [&](size_t row, size_t rows, size_t block, size_t firstClass, size_t count) {
-            float* logits = tape.isTraining() ? powers.row(block * x.rows() + row) : passing.data();
+            float* logits = tape.needsGradients() ? powers.row(block * x.rows() + row) : passing.data();
             classes.weights.project(
                 x.view().someRows(row, rows), firstClass, count,
                 {logits, LogitBlocks::width, classes.bias ? classes.bias.row(firstClass) : nullptr});
@@ -109,6 +110,7 @@ Value logSumExp(const Value& x, const OutputLayer& classes, size_t first, size_t
             const kernels::View toLogits{powers.row(block * x.rows() + row), rows, count, LogitBlocks::width};
             kernels::matmul(toLogits, classes.weights.view().someRows(firstClass, count),
                             kernels::Destination::adding(x.gradient(row, rows), x.columns()));
+            if (classes.weights.isFixed()) return;
             kernels::matmul(toLogits.transposed(), x.view().someRows(row, rows),
                             kernels::Destination::adding(classes.weights.gradient(firstClass, count), x.columns()));
         });

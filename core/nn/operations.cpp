@@ -45,7 +45,7 @@ Value gather(const Value& table, const Indices& indices, size_t joined) {
         indices[i] < table.rows() ? std::copy_n(table.row(indices[i]), width, to) : std::fill_n(to, width, 0.0F);
     }
     return table.tape().record(result, [=] {
-        for (size_t i = 0; i < indices.size(); ++i) {
+        for (size_t i = 0; i < indices.size() && !table.isFixed(); ++i) {
             if (indices[i] < table.rows())
                 kernels::addScaled(table.gradient(indices[i], 1), 1, result.gradient() + i * width, width);
         }
@@ -130,7 +130,8 @@ Value linear(const Value& x, const Value& weights, const Value& bias) {
         weights.project(x.view(), begin, end - begin, target.from(0, begin));
     });
     return x.tape().record(result, [=] {
-        kernels::matmul(result.gradientView(), weights.view(), x.gradientDestination());
+        weights.projectBack(result.gradientView(), x);
+        if (weights.isFixed()) return;
         kernels::matmul(result.gradientView().transposed(), x.view(), weights.gradientDestination());
         for (size_t row = 0; bias && row < x.rows(); ++row)
             kernels::addScaled(bias.gradient(), 1, result.gradient(row, 1), bias.size());

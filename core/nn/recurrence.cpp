@@ -181,6 +181,8 @@ Value lstm(const Value& inputs, const LstmWeights& weights, const BatchSizes& st
     tape.hook("gates", gates);
     if (tape.hooks.contains("cell"))
         tape.hook("cell", tape.constant({cell.row(sequences), inputs.rows() * units}, inputs.rows()));
+    if (projection && tape.hooks.contains("unprojected"))
+        tape.hook("unprojected", tape.constant({unprojected.row(sequences), inputs.rows() * units}, inputs.rows()));
     return tape.hook("hidden", result);
 }
 

@@ -29,6 +29,7 @@ struct LstmWeights {
 };
 
 /// An LSTM over sequences of unequal length. `state` has all their hidden states, and then all their cell states.
+/// With a projection, the hook "unprojected" gets the hidden states before it.
 Value lstm(const Value& inputs, const LstmWeights& weights, const BatchSizes& steps, Vector& state);
 
 /// Reorders rows between sequence order and time-major order, like PyTorch's PackedSequence.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/limits.h"
 #include "core/base/threads.h"
 #include "core/nn/shapes.h"
 
@@ -11,6 +12,11 @@ void Value::project(const kernels::View& x, size_t first, size_t count, const ke
     if (node_->packed == nullptr || first % 32 != 0)
         return kernels::matmul(x, view().someRows(first, count).transposed(), out);
     kernels::matmulPacked(x, node_->packed + first * columns(), count, out);
+}
+
+void Value::projectBack(const kernels::View& gradient, const Value& x) const {
+    if (data() == nullptr) return kernels::addMatmulPackedTransposed(gradient, node_->packed, columns(), x.gradient());
+    kernels::matmul(gradient, view(), x.gradientDestination());
 }
 
 float* Value::gradient(size_t first, size_t count) const {
@@ -40,8 +46,9 @@ void Value::takeGradientOf(const Value& other) const {
 }
 
 Value Tape::operator()(Parameter parameter) {
-    const Parameters::Entry& entry = parameters_[parameter];
+    const Parameters::Entry& entry = (*parameters_)[parameter];
     Value::Node node{this, entry.rows, entry.columns, const_cast<float*>(entry.values), entry.packed};
+    node.fixed = !isTraining();
     if (isTraining()) {
         node.gradient = gradients_->values.data() + entry.offset;
         node.written = gradients_->written.data() + entry.firstRow;
@@ -85,7 +92,7 @@ void Tape::observe(const std::string& name, const std::function<void(const Value
 
 void Tape::backward(const Value& losses) {
     learning_ = false;
-    std::ranges::fill(gradients_->written, 0);
+    if (isTraining()) std::ranges::fill(gradients_->written, 0);
     std::fill_n(losses.gradient(), losses.size(), 1.0F);
     // Each record is dropped at once, so that the next can reuse its buffers.
     for (; !records_.empty(); records_.pop_back()) {

@@ -1,13 +1,15 @@
 #pragma once
 
 // Reverse-mode automatic differentiation. Each operation computes its result and records its backward function on a
-// tape; backward() calls those in reverse. A tape for inference records nothing, so one forward pass serves both.
+// tape; backward() calls those in reverse. A tape for inference records nothing, so one forward pass serves both. It
+// can be asked for the gradient of an input, though, as integrated gradients need.
 
 #include <functional>
 #include <map>
 #include <memory>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include "core/kernels/products.h"
 #include "core/nn/arena.h"
@@ -39,12 +41,17 @@ public:
     /// out = x · Wᵀ, where W is `count` rows of this matrix from `first` on. Uses the packed copy if there is one.
     void project(const kernels::View& x, size_t first, size_t count, const kernels::Destination& out) const;
 
+    /// Adds `gradient` · W to the gradient of x, where W is this whole matrix, which may exist only as a packed copy.
+    void projectBack(const kernels::View& gradient, const Value& x) const;
+
     /// Frees the values of a result that nothing reads again. The gradient can still be used.
     void releaseValues() const {
         node_->ownData.reset();
         node_->data = nullptr;
     }
 
+    /// Whether this is a parameter outside training. Operations on large parameters then skip its gradient.
+    bool isFixed() const { return node_->fixed; }
     bool hasGradient() const { return node_->gradient != nullptr; }
     /// Returns `count` rows of the gradient from `first` on, to read or add to. They start as zeros.
     float* gradient(size_t first, size_t count) const;
@@ -65,6 +72,7 @@ private:
         const float* packed = nullptr;
         float* gradient = nullptr;
         uint8_t* written = nullptr;  ///< For a parameter, which rows of its gradient are in use.
+        bool fixed = false;
         Arena::Buffer ownData;
         Arena::Buffer ownGradient;
     };
@@ -80,13 +88,25 @@ public:
     using Hook = std::function<Value(size_t layer, const Value& value)>;
 
     /// Makes a tape for inference, on which large operations may use `threads`.
-    explicit Tape(const Parameters& parameters, int threads = 1) : parameters_(parameters), threads_(threads) {}
+    explicit Tape(const Parameters& parameters, int threads = 1) : parameters_(&parameters), threads_(threads) {}
     /// Makes a tape for training, on one thread.
-    Tape(const Parameters& parameters, Gradients& gradients) : parameters_(parameters), gradients_(&gradients) {}
+    Tape(const Parameters& parameters, Gradients& gradients) : parameters_(&parameters), gradients_(&gradients) {}
     Tape(const Tape&) = delete;
     Tape& operator=(const Tape&) = delete;
 
     bool isTraining() const { return gradients_ != nullptr; }
+    /// Whether a backward pass may follow, so that operations must keep what it needs.
+    bool needsGradients() const { return isTraining() || learning_; }
+    /// In inference, records every later operation, so that backward() gives the gradient of an input.
+    void startRecording() { learning_ = true; }
+    /// Returns `work()`, during which parameters are looked up in another set. For inference only.
+    template <typename Work>
+    auto with(const Parameters& other, Work work) {
+        const Parameters* own = std::exchange(parameters_, &other);
+        auto result = work();
+        parameters_ = own;
+        return result;
+    }
     /// Returns a parameter as an operand. In training, its gradient accumulates in the tape's Gradients.
     Value operator()(Parameter parameter);
     /// Returns an uninitialised matrix.
@@ -124,7 +144,7 @@ private:
         std::function<void()> backward;
     };
 
-    const Parameters& parameters_;
+    const Parameters* parameters_;
     Gradients* gradients_ = nullptr;
     int threads_ = 1;
     bool learning_ = false;  ///< Until a step reads a parameter that is not frozen, there is nothing to record.

@@ -10,6 +10,13 @@
 #include "core/queries/compare/lengths.h"
 #include "core/queries/compare/mark.h"
 #include "core/queries/compare/reach.h"
+#include "core/queries/inside/attribute.h"
+#include "core/queries/inside/heads.h"
+#include "core/queries/inside/patch.h"
+#include "core/queries/inside/saliency.h"
+#include "core/queries/inside/trace.h"
+#include "core/queries/knowledge/surprisal.h"
+#include "core/queries/knowledge/weat.h"
 #include "core/queries/language/explain.h"
 #include "core/queries/language/gates.h"
 #include "core/queries/language/generate.h"
@@ -77,7 +84,9 @@ const std::vector<CatalogueEntry>& queryCatalogue() {
                                                      entry<SpaceDiff>(),
                                                      entry<ScoreTable>(),
                                                      entry<AnalogyCount>(),
+                                                     entry<Weat>(),
                                                      entry<TextScore>(),
+                                                     entry<Surprisal>(),
                                                      entry<NextTokens>(),
                                                      entry<Explanation>(),
                                                      entry<NgramTable>(),
@@ -91,6 +100,11 @@ const std::vector<CatalogueEntry>& queryCatalogue() {
                                                      entry<TokenPrediction>(),
                                                      entry<Embedding>(),
                                                      entry<PictureQuery>(),
+                                                     entry<PassTrace>(),
+                                                     entry<LogitAttribution>(),
+                                                     entry<ActivationPatching>(),
+                                                     entry<HeadFinder>(),
+                                                     entry<Saliency>(),
                                                      entry<Labels>(),
                                                      entry<Translations>(),
                                                      entry<Mistakes>(),

@@ -32,6 +32,12 @@ std::string installPart(Workspace& workspace, const Download& download, const Do
         corpus.textDefaults = download.textDefaults;
         return storedSource(storeCorpus(workspace, corpus).id);
     }
+    if (download.kind == Download::Kind::MinimalPairs) {
+        const Path archive = minimalPairFolder(workspace.folder()) / part.name;
+        createFolder(archive.parent_path());
+        std::filesystem::rename(file, archive);
+        return archive;
+    }
     const Path kept = evaluationSetFolder(workspace.folder()) / part.name;
     std::filesystem::create_directories(kept.parent_path());
     extractMember(file, part.member.empty() ? file.filename().string() : part.member, kept);
@@ -42,6 +48,10 @@ std::string installPart(Workspace& workspace, const Download& download, const Do
 
 Path evaluationSetFolder(const Path& workspace) {
     return workspace / "sets";
+}
+
+Path minimalPairFolder(const Path& workspace) {
+    return workspace / "pairs";
 }
 
 std::vector<std::string> installDownload(Workspace& workspace, const Download& download, const Progress& progress) {

@@ -11,6 +11,9 @@ const std::vector<Builtin>& builtinCorpora() {
     static const Json byChapter{{"sentences", "line"}, {"documents", "paragraph"}};
     constexpr const char* bible =
         "The King James Bible (1611, out of copyright): a verse is a sentence, and a chapter a document.";
+    static const Json bySpaces{{"tokenizer", "whitespace"}, {"documents", "line"}};
+    constexpr const char* repeats =
+        "Generated lines of three phrases of random syllables, each said three times in random order.";
     const auto synthetic = [](const std::string& task, bool valid) {
         const std::string source = std::string(builtinPrefix) + task;
         return Builtin{.source = source + (valid ? "-valid" : ""),
@@ -18,7 +21,7 @@ const std::vector<Builtin>& builtinCorpora() {
                        .credit = fmt::format(
                            "Generated lines of up to {} random letters, an equals sign, and the letters again{}.",
                            SequenceExample::longestTrained, task == "copy" ? "" : " backwards"),
-                       .textDefaults = {{"tokenizer", "whitespace"}, {"documents", "line"}},
+                       .textDefaults = bySpaces,
                        .valid = valid ? "" : source + "-valid",
                        .make = [=] { return sequenceLines(task, valid ? 500 : 50000, valid ? 2 : 1); }};
     };
@@ -41,6 +44,17 @@ const std::vector<Builtin>& builtinCorpora() {
         synthetic("copy", true),
         synthetic("reverse", false),
         synthetic("reverse", true),
+        {.source = "builtin:repeats",
+         .title = "Repeats",
+         .credit = repeats,
+         .textDefaults = bySpaces,
+         .valid = "builtin:repeats-valid",
+         .make = [] { return repeatedLines(50000, 1); }},
+        {.source = "builtin:repeats-valid",
+         .title = "Repeats, validation part",
+         .credit = repeats,
+         .textDefaults = bySpaces,
+         .make = [] { return repeatedLines(300, 2); }},
     };
     return corpora;
 }
@@ -86,6 +100,12 @@ const Builtin& builtinAnalogies() {
     static const Builtin analogies{"builtin:analogies", "Built-in analogies",
                                    "Model-written questions; not a published benchmark.", "analogies.txt"};
     return analogies;
+}
+
+const Builtin& builtinMinimalPairs() {
+    static const Builtin pairs{"builtin:grammar", "Built-in pairs", "Model-written pairs; not a published benchmark.",
+                               "grammar.tsv"};
+    return pairs;
 }
 
 Corpus readBuiltinCorpus(std::string_view source, const Progress& progress) {

@@ -30,6 +30,7 @@ const std::vector<Builtin>& builtinTasks();
 /// Returns null if the source is neither a built-in corpus nor a built-in task.
 const Builtin* findBuiltinCorpus(std::string_view source);
 const Builtin& builtinAnalogies();
+const Builtin& builtinMinimalPairs();
 
 /// Throws, listing the choices, if `source` is not a built-in corpus.
 Corpus readBuiltinCorpus(std::string_view source, const Progress& progress = {});

@@ -1,6 +1,6 @@
 #pragma once
 
-// Two synthetic tasks, written as lines of text: "k c f = k c f" copies, and "k c f = f c k" reverses.
+// Synthetic tasks, written as lines of text: "k c f = k c f" copies, and "k c f = f c k" reverses.
 
 #include <string>
 
@@ -21,5 +21,9 @@ struct SequenceExample {
 
 /// Generates `count` examples, one per line, with random lengths from 1 to longestTrained.
 std::string sequenceLines(std::string_view task, size_t count, uint64_t seed);
+
+/// Generates lines of three random phrases, said three times in random order. No position tells what comes next, so a
+/// model must find the earlier occurrence of the last syllable, which is the work of an induction head.
+std::string repeatedLines(size_t count, uint64_t seed);
 
 }  // namespace lexiscope

@@ -50,6 +50,8 @@ const std::vector<FolderRule> folderTable{
     {"core/queries/attention", "core/models/", noFamily},
     {"core/queries/tasks", "core/models/", noFamily},
     {"core/queries/layers", "core/models/", noFamily},
+    {"core/queries/inside", "core/models/", noFamily},
+    {"core/queries/knowledge", "core/models/", noFamily},
     {"core/queries/compare", "core/models/", noFamily},
     {"core/queries", "core/models/", noFamily},
     {"core/lessons", "core/models/", noFamily},

@@ -49,6 +49,12 @@ Offer gptOffer() {
     return {"Train a GPT", {.model = "gpt", .sources = {{"train", "builtin:sentences"}}}, {"attention"}};
 }
 
+Offer inductionOffer() {
+    return {"Train an induction head",
+            {.model = "gpt", .name = "repeats", .sources = {{"train", "builtin:repeats"}}, .preset = "induction"},
+            {"inside", {}, {}, {{"tab", "heads"}}}};
+}
+
 Offer piecesOffer() {
     return {"Learn byte pairs",
             {.model = "ngram",

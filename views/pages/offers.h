@@ -17,6 +17,8 @@ struct Offer {
 Offer vectorsOffer();
 Offer lstmOffer();
 Offer gptOffer();
+/// A two-layer GPT on builtin:repeats, shown in the head finder.
+Offer inductionOffer();
 Offer piecesOffer();
 Offer bertOffer();
 Offer wordingsOffer();

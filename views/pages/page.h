@@ -103,6 +103,11 @@ std::string homePageOf(const Run& run);
 /// Returns the view that opens a run: its homePageOf() once it has finished, and Train until then.
 ViewState viewOfRun(const Run& run);
 
+/// Says why a run that has not failed has no curve yet.
+inline QString noCurveMessage(const Run& run) {
+    return run.status == Status::Running ? "The first point of the curve is on its way." : "Training has not begun.";
+}
+
 /// Lists the built-in corpora and then the workspace's own, keyed by source. `current` is always included.
 std::vector<Option> corpusOptions(const Session& session, const std::string& current);
 

@@ -187,6 +187,7 @@ void CurvePlot::scaleAxes() {
     }
     QCPRange heights = y.range();
     for (const CurveData::Note& note : curves_.notes) heights.expand(note.at.y());
+    if (curves_.yAtLeast > 0) heights.expand(QCPRange(0, curves_.yAtLeast));
     const double pad = curves_.logY ? std::pow(heights.upper / heights.lower, 0.06) : 0.06 * heights.size();
     y.setRange(curves_.logY ? QCPRange(heights.lower / pad, heights.upper * pad)
                             : QCPRange(heights.lower - pad, heights.upper + pad));

@@ -42,6 +42,7 @@ struct CurveData {
     bool logX = false;
     bool logY = false;
     double xAtLeast = 0;  ///< The least extent of the x axis, so that a growing curve does not rescale it.
+    double yAtLeast = 0;  ///< If it is above 0, a linear y axis reaches from 0 to at least this.
     std::vector<Series> series;
     std::vector<Band> bands;
     std::vector<Note> notes;

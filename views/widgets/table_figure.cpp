@@ -112,6 +112,7 @@ void TableFigure::wrapRows() {
 }
 
 int TableFigure::rowHeight() const {
+    if (tight_) return qCeil(theme().lineHeight(13)) + theme().dp(6);
     return wraps_ ? qCeil(2.6 * theme().textSize(13)) + theme().dp(6) : theme().dp(theme().presenting() ? 25 : 28);
 }
 

@@ -19,6 +19,8 @@ public:
     void setTable(Table contents, std::vector<int> colours = {});
     /// Gives each row two lines, for cells that hold sentences.
     void wrapRows();
+    /// Sets the rows close together, for a short calculation that should be seen whole.
+    void tightenRows() { tight_ = true; }
     void setCurrentRow(int row);
     int currentRow() const { return view_->currentIndex().row(); }
     void paintFigure(QPainter& painter, QSize size) override;
@@ -40,6 +42,7 @@ private:
 
     int wideColumn_;
     bool wraps_ = false;
+    bool tight_ = false;
     Model* model_;
     QTableView* view_ = new QTableView;
 };

@@ -20,6 +20,7 @@
 #include "views/pages/compare/compare_page.h"
 #include "views/pages/data/data_page.h"
 #include "views/pages/home/home_page.h"
+#include "views/pages/inside/inside_page.h"
 #include "views/pages/layers/layers_page.h"
 #include "views/pages/lessons/lessons_page.h"
 #include "views/pages/predict/predict_page.h"
@@ -31,7 +32,6 @@
 #include "views/widgets/form_words.h"
 #include "views/widgets/glossary.h"
 #include "views/window/about.h"
-#include "views/window/command_palette.h"
 
 namespace lexiscope {
 namespace {
@@ -48,30 +48,20 @@ Page* makePage(Session& session) {
     return new Kind(session);
 }
 
-constexpr std::array<PageKind, 10> pageKinds{{{"home", makePage<HomePage>},
+constexpr std::array<PageKind, 11> pageKinds{{{"home", makePage<HomePage>},
                                               {"data", makePage<DataPage>},
                                               {"train", makePage<TrainPage>},
                                               {"words", makePage<WordsPage>},
                                               {"compare", makePage<ComparePage>},
                                               {"predict", makePage<PredictPage>},
                                               {"attention", makePage<AttentionPage>},
+                                              {"inside", makePage<InsidePage>},
                                               {"layers", makePage<LayersPage>},
                                               {"tasks", makePage<TasksPage>},
                                               {"lessons", makePage<LessonsPage>}}};
 
-std::vector<std::string> pageNames() {
-    std::vector<std::string> names(pageKinds.size());
-    std::ranges::transform(pageKinds, names.begin(), &PageKind::name);
-    return names;
-}
-
 bool presenting() {
     return theme().presenting();
-}
-
-Card* cardAround(QWidget* widget) {
-    while (widget != nullptr && dynamic_cast<Card*>(widget) == nullptr) widget = widget->parentWidget();
-    return static_cast<Card*>(widget);
 }
 
 }  // namespace
@@ -122,9 +112,15 @@ MainWindow::MainWindow(Session& session)
     showPage("home");
 }
 
+std::vector<std::string> MainWindow::pageNames() {
+    std::vector<std::string> names(pageKinds.size());
+    std::ranges::transform(pageKinds, names.begin(), &PageKind::name);
+    return names;
+}
+
 void MainWindow::addShortcuts() {
-    for (int number = 1; const std::string& name : pageNames())
-        new QShortcut(QKeySequence(QString("Ctrl+%1").arg(number++ % 10)), this, [this, name] { showPage(name); });
+    for (const std::string& name : pageNames())
+        new QShortcut(pageShortcut(name, pageNames()), this, [this, name] { showPage(name); });
     new QShortcut(Qt::Key_Escape, this, [this] {
         if (lesson_->isOpen()) return lesson_->isEnlarged() ? lesson_->toggleEnlarged({}) : leaveLesson();
         if (spotlight_->isOpen()) Q_EMIT spotlight_->closeWanted();
@@ -138,71 +134,6 @@ void MainWindow::addShortcuts() {
     });
     new QShortcut(QKeySequence("Ctrl+K"), this, [this] { openPalette(); });
     new QShortcut(QKeySequence::Quit, this, [this] { close(); });
-}
-
-Card* MainWindow::cardInHand() const {
-    // A user of the keyboard may have left the pointer anywhere.
-    Card* focused = cardAround(focusWidget());
-    if (focused != nullptr && focused->isVisible() && testAttribute(Qt::WA_KeyboardFocusChange)) return focused;
-    for (Card* card : {cardAround(childAt(mapFromGlobal(QCursor::pos()))), focused}) {
-        if (card != nullptr && card->isVisible()) return card;
-    }
-    std::vector<Card*> cards = PageParts(lesson_->isOpen() ? lesson_->page() : *current_).cards;
-    std::erase_if(cards, [](const Card* card) { return !card->isVisible(); });
-    return cards.empty() ? nullptr : cards.front();
-}
-
-void MainWindow::toggleEnlarged(Card& card) {
-    if (lesson_->isOpen()) return lesson_->toggleEnlarged(card.kind());
-    if (!spotlight_->isOpen()) {
-        frame_->hide();
-        spotlight_->open(*current_, card.kind());
-        spotlight_->single(card);
-    } else if (!spotlight_->single(card) && !presenting()) {
-        showPage(std::string(current_->name()));
-    }
-}
-
-Card& MainWindow::enlarge(const QString& kind) {
-    const std::vector<Card*> cards = PageParts(*current_).shownCards();
-    const auto found = std::ranges::find_if(
-        cards, [&](const Card* card) { return card->kind() == kind || card->accessibleName() == kind; });
-    if (found == cards.end()) {
-        Words kinds;
-        for (const Card* card : cards) kinds.push_back(inQuotes(card->kind().toStdString()));
-        throw UsageError("This view has no card {}. It has {}.", inQuotes(kind.toStdString()), join(kinds, ", "));
-    }
-    frame_->hide();
-    spotlight_->open(*current_, (*found)->kind());
-    return **found;
-}
-
-void MainWindow::openPalette() {
-    auto* palette = new CommandPalette(this, session_, pageNames());
-    connect(palette, &CommandPalette::pageChosen, this, &MainWindow::showPage);
-    connect(palette, &CommandPalette::cardChosen, this, &MainWindow::findCard);
-    connect(palette, &CommandPalette::runChosen, this, &MainWindow::findRun);
-    applyScale(*palette);
-    palette->open();
-}
-
-void MainWindow::findCard(const IndexedCard& card) {
-    ViewState view = page(card.page).view();
-    if (*card.tab != '\0') view.choices["tab"] = card.tab;
-    const auto suits = [&](const Run& run) { return !run.weights.empty() && hasCapability(run, card.capability); };
-    const std::vector<Run> runs = session_.listedRuns();
-    if (!card.capability.empty() && (view.runs.empty() || !suits(*session_.run(view.runs.front())))) {
-        if (const auto other = std::ranges::find_if(runs, suits); other != runs.end()) view.runs = {other->id};
-    }
-    open(view);
-    if (failureOf([&] { enlarge(card.kind); }))
-        showNotice(qString(inQuotes(card.kind) + " appears here when a run or a text that suits it is chosen."));
-}
-
-void MainWindow::findRun(const std::string& id) {
-    if (session_.run(id) == nullptr) return;
-    const bool fits = !lesson_->isOpen() && std::ranges::count(current_->fittingRuns(), id, &Run::id) > 0;
-    fits ? current_->showOnly({id}) : open(viewOfRun(*session_.run(id)));
 }
 
 bool MainWindow::event(QEvent* event) {

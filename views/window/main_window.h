@@ -29,7 +29,7 @@ public:
     /// Constructs the slowest pages one by one in the next moments, so that no click has to wait for that.
     void constructPagesAhead();
 
-    /// Returns a page, constructing it on first use, since constructing all ten would take a second.
+    /// Returns a page, constructing it on first use, since constructing them all would take a second.
     Page& page(const std::string& name);
     Page& currentPage() const { return *current_; }
     void setLook(bool dark, bool presenting);
@@ -46,6 +46,7 @@ protected:
     bool event(QEvent* event) override;
 
 private:
+    static std::vector<std::string> pageNames();
     QWidget* makeHeader();
     void addShortcuts();
     void showPage(const std::string& name);

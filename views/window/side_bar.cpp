@@ -24,8 +24,7 @@ SideBar::SideBar(Session& session, const std::vector<std::string>& pages) : runs
         button->setObjectName(qString(page));
         button->setAccessibleName(title + " page");
         button->setCheckable(true);
-        button->setToolTip(QKeySequence(QString("Ctrl+%1").arg((pages_.buttons().size() + 1) % 10))
-                               .toString(QKeySequence::NativeText));
+        button->setToolTip(pageShortcut(page, pages).toString(QKeySequence::NativeText));
         grid->addWidget(button, grid->count() % rows, grid->count() / rows);
         pages_.addButton(button);
     }
@@ -54,6 +53,12 @@ void SideBar::restyle() {
 
 void SideBar::changeEvent(QEvent* event) {
     if (event->type() == QEvent::StyleChange) restyle();
+}
+
+QKeySequence pageShortcut(const std::string& page, std::vector<std::string> pages) {
+    if (page == "inside") return {"Ctrl+I"};
+    std::erase(pages, "inside");
+    return {QString("Ctrl+%1").arg((std::ranges::find(pages, page) - pages.begin() + 1) % 10)};
 }
 
 }  // namespace lexiscope

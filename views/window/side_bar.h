@@ -2,6 +2,7 @@
 
 #include <QButtonGroup>
 #include <QFrame>
+#include <QKeySequence>
 
 #include "views/window/run_panel.h"
 
@@ -32,5 +33,8 @@ private:
     RunPanel* runs_;
     QPushButton* theme_ = makeButton({}, "nav", [this] { Q_EMIT themeToggled(); });
 };
+
+/// Returns Ctrl and a digit, counting down the side bar. There are ten digits for eleven pages, so Inside has Ctrl+I.
+QKeySequence pageShortcut(const std::string& page, std::vector<std::string> pages);
 
 }  // namespace lexiscope

@@ -67,7 +67,8 @@ struct Network {
               {parameters, vocabulary.counts, settings, embedding, body->width(), architecture.outputBias})) {}
 
     nn::Value states(nn::Tape& tape, const nn::Indices& tokens, size_t sequences, Past past) const {
-        const nn::Value vectors = gather(tape(embedding), tokens, inputMode == InputMode::Ngram ? context : 1);
+        const nn::Value vectors =
+            tape.hook("embed", gather(tape(embedding), tokens, inputMode == InputMode::Ngram ? context : 1));
         return body->states(body->transformEmbeddings(vectors, tokens), sequences, past);
     }
 

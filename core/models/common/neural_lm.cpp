@@ -2,9 +2,11 @@
 
 #include <cmath>
 
+#include "core/api/contextual.h"
 #include "core/base/strings.h"
 #include "core/base/threads.h"
 #include "core/models/common/stored_vocabulary.h"
+#include "core/nn/batches.h"
 
 namespace lexiscope::neural {
 namespace {
@@ -144,6 +146,66 @@ std::vector<double> NeuralLm::probabilities(const LmText& whole, const Progress&
         });
     }
     return all;
+}
+
+std::vector<std::vector<double>> NeuralLm::probabilitiesOfEach(std::span<const LmText> texts,
+                                                               const Progress& progress) const {
+    if (network_->inputMode == InputMode::Ngram || network_->bySentence)
+        return CausalLm::probabilitiesOfEach(texts, progress);
+    // Texts of one length share a pass, so that the weights are read once for all of them.
+    constexpr size_t tokensPerBatch = 256;
+    std::vector<std::vector<double>> all(texts.size());
+    std::vector<std::vector<size_t>> batches;
+    std::map<size_t, size_t> openBatch;  // by length
+    for (size_t i = 0; i < texts.size(); ++i) {
+        const size_t length = streamOf(texts[i]).tokens.size();
+        if (length == 0 || (window_ > 0 && length > window_)) {
+            all[i] = probabilities(texts[i], {});
+            continue;
+        }
+        if (!openBatch.contains(length) || batches[openBatch[length]].size() * length >= tokensPerBatch) {
+            openBatch[length] = batches.size();
+            batches.emplace_back();
+        }
+        batches[openBatch[length]].push_back(i);
+    }
+    nn::inBatches(network_->parameters, batches.size(), 1, progress, [&](nn::Tape& tape, size_t index, size_t) {
+        const std::vector<size_t>& batch = batches[index];
+        const size_t length = streamOf(texts[batch.front()]).tokens.size();
+        nn::Indices inputs(batch.size() * length);
+        nn::Indices rows;
+        std::vector<WordId> targets;
+        for (size_t sequence = 0; sequence < batch.size(); ++sequence) {
+            const Stream text = streamOf(texts[batch[sequence]]);
+            for (size_t step = 0; step < length; ++step) {
+                rows.push_back(network_->inputMode == InputMode::Stream ? step * batch.size() + sequence : rows.size());
+                inputs[rows.back()] = step == 0 ? text.opening : text.tokens[step - 1];
+                targets.push_back(text.tokens[step]);
+            }
+        }
+        std::vector<double> found(rows.size());
+        score(gather(network_->states(tape, inputs, batch.size(), {}), rows), {0, targets}, 0, found.data());
+        for (auto next = found.begin(); const size_t text : batch) {
+            all[text].assign(texts[text].tokens.size() - length, NAN);
+            all[text].insert(all[text].end(), next, next + static_cast<ptrdiff_t>(length));
+            next += static_cast<ptrdiff_t>(length);
+        }
+    });
+    return all;
+}
+
+Encoding NeuralLm::tokensRead(std::string_view text, std::string_view second) const {
+    return lexicon_.read(text, second,
+                         network_->inputMode == InputMode::Window ? window_ : Contextual::longestRecurrence);
+}
+
+Readout NeuralLm::readOut(nn::Tape& tape, const Encoding& encoding, size_t position) const {
+    nn::Indices tokens = encoding.each(&Encoding::Token::id);
+    if (network_->inputMode == InputMode::Ngram) {
+        tokens = ngramBefore({tokens.front(), std::span(tokens).subspan(1)}, position);
+        position = 0;
+    }
+    return {gather(network_->states(tape, tokens, 1, {}), {static_cast<uint32_t>(position)}), *network_->output};
 }
 
 CausalLm::IncrementalDecoder NeuralLm::incrementalDecoder() const {

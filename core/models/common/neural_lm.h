@@ -3,12 +3,13 @@
 #include "core/api/causal_lm.h"
 #include "core/models/common/dense_vectors.h"
 #include "core/models/common/network.h"
+#include "core/models/common/readout.h"
 
 namespace lexiscope::neural {
 
 /// A trained neural language model, which reads a text as one stream. Models trained here use </s> as the BOS token, so
 /// they score the same tokens as an n-gram model.
-class NeuralLm : public CausalLm, public DenseVectors {
+class NeuralLm : public CausalLm, public DenseVectors, public virtual NetworkPredictor {
 public:
     /// How many states of a recurrent network are held while a text is scored.
     static constexpr size_t streamTokensAtOnce = 4096;
@@ -20,6 +21,8 @@ public:
 
     const Lexicon& lexicon() const override { return lexicon_; }
     std::vector<double> probabilities(const LmText& text, const Progress& progress) const override;
+    std::vector<std::vector<double>> probabilitiesOfEach(std::span<const LmText> texts,
+                                                         const Progress& progress) const override;
     std::vector<double> next(const LmText& text) const override { return incrementalDecoder()(text); }
     IncrementalDecoder incrementalDecoder() const override;
     bool isNormalised() const override { return true; }
@@ -30,7 +33,13 @@ public:
 
     std::optional<WordId> find(std::string_view word) const override;
 
+    Encoding tokensRead(std::string_view text, std::string_view second) const override;
+    const WordList* outputs() const override { return &vocabulary().words; }
+
 protected:
+    const nn::Parameters& parameters() const override { return network_->parameters; }
+    size_t embeddingWidth() const override { return dimension(); }
+    Readout readOut(nn::Tape& tape, const Encoding& encoding, size_t position) const override;
     const Network& network() const { return *network_; }
     /// Runs the forward pass over the BOS token and a text, so that the tape's hooks see the activations.
     void forward(nn::Tape& tape, const LmText& text) const;

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "core/nn/logits.h"
 #include "core/nn/operations.h"
 #include "core/text/lexicon.h"
 
@@ -31,6 +32,10 @@ public:
         }
         return found;
     }
+    /// Returns the weights that give each token its logit. They are empty for a hierarchical softmax.
+    virtual nn::OutputLayer classes(nn::Tape& /*tape*/) const { return {}; }
+    /// Returns what must be added to each logit so that one softmax gives distribution(). It is empty if nothing must.
+    virtual std::vector<double> offsets(const nn::Value& /*state*/) const { return {}; }
     virtual size_t floatsPerToken() const = 0;
 };
 

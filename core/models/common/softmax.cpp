@@ -65,6 +65,7 @@ public:
         return found;
     }
 
+    OutputLayer classes(nn::Tape& tape) const override { return words.on(tape); }
     size_t floatsPerToken() const override { return counts.size(); }
 
 protected:
@@ -175,6 +176,16 @@ public:
         for (size_t i = 0; i < head_.size(); ++i) result[head_[i]] = first[i];
         for (size_t i = 0; i + 1 < bounds_.size(); ++i)
             nn::softmax({&result[bounds_[i]], &result[bounds_[i + 1]]}, first[head_.size() + i]);
+        return result;
+    }
+
+    /// A rare word's offset is its cluster's logit, less ln Σ exp(logit) over the words of the cluster.
+    std::vector<double> offsets(const Value& state) const override {
+        const std::vector<double> clusters = allLogits(state, clusters_.on(state.tape()));
+        std::vector<double> result(counts.size());
+        for (size_t i = 0; i < clusters.size(); ++i)
+            std::fill(&result[bounds_[i]], &result[bounds_[i + 1]],
+                      clusters[i] - *logSumExp(state, words.on(state.tape()), bounds_[i], bounds_[i + 1]).data());
         return result;
     }
 

@@ -169,7 +169,7 @@ Family importedElmoFamily() {
     return {.name = "imported-elmo",
             .title = "Imported ELMo",
             .summary = "An ELMo trained elsewhere.",
-            .capabilities = {Contextual::capability},
+            .capabilities = {Contextual::capability, Traceable::capability},
             .declaration = shapeDeclaration({"dim", "hidden", "layers"}) + only(wordDeclaration(), {"tokenizer"}),
             .load = [](const Tensors& weights, const Settings& settings) {
                 return std::make_shared<ElmoModel>(ElmoNetwork(elmoShapeOf(loadJson(weights, "options"))),

@@ -37,8 +37,8 @@ std::shared_ptr<const Model> loadImported(const Tensors& stored, const Settings&
 }
 
 Family importedFamily(std::string name, std::string title, std::vector<std::string_view> capabilities) {
-    capabilities.insert(capabilities.end(),
-                        {WordVectors::capability, Contextual::capability, Attention::capability, tunableTransformer});
+    capabilities.insert(capabilities.end(), {WordVectors::capability, Contextual::capability, Attention::capability,
+                                             Traceable::capability, Patchable::capability, tunableTransformer});
     const bool labelling = capabilities.front() == Labeller::capability;
     return {.name = std::move(name),
             .title = std::move(title),

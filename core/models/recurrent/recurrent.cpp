@@ -4,6 +4,7 @@
 #include "core/api/gates.h"
 #include "core/models/common/family.h"
 #include "core/models/common/neural_lm.h"
+#include "core/models/common/pass_recorder.h"
 #include "core/nn/layers.h"
 #include "core/nn/recurrence.h"
 
@@ -34,7 +35,7 @@ public:
         nn::Value x = dropout(vectors, dropout_);  // (length * batch, dim)
         for (size_t i = 0; i < layers_.size(); ++i)
             x = dropout(Recur(layers_[i].input(x), x.tape()(layers_[i].recurrent), sequences, state[i]), dropout_);
-        return projection_ ? (*projection_)(x) : x;
+        return projection_ ? x.tape().hook("projection", (*projection_)(x)) : x;
     }
 
     size_t width() const override { return width_; }
@@ -54,7 +55,7 @@ private:
     std::optional<nn::Linear> projection_;
 };
 
-class LstmLm : public NeuralLm, public Gates, public Contextual {
+class LstmLm : public NeuralLm, public Gates, public Contextual, public Traceable {
 public:
     LstmLm(const Architecture& architecture, const Tensors& weights, const Settings& settings, size_t topWidth)
         : NeuralLm(architecture, weights, settings), layerShapes_{{"input", dimension(), LayerShape::Reach::Token}} {
@@ -107,6 +108,22 @@ public:
             tape.observe(name, [&](const nn::Value& values) { keep(values, 1); });
         forward(tape, text);
         return layers;
+    }
+
+    ForwardPass trace(const Encoding& encoding, size_t position) const override {
+        nn::Tape tape(parameters(), availableThreads());
+        PassRecorder pass(tape, parameters(), encoding, position);
+        const Readout readout = readOut(tape, encoding, position);
+        pass.begin({"Embedding"});
+        size_t x = pass.input("embed", "Token embedding",
+                              "It is the token's row of the embedding matrix, which training learned.");
+        for (size_t layer = 1; layer < layerShapes_.size(); ++layer) {
+            pass.begin({layerShapes_[layer].name, layer});
+            x = pass.lstm(x, fmt::format("layers.{}", layer - 1));
+        }
+        pass.begin({"Output"});
+        pass.output(pass.saw("projection") ? pass.linear("projection", "Projection", x, "projection") : x, readout);
+        return pass.finish();
     }
 
 private:
@@ -191,7 +208,8 @@ Family lstmFamily() {
 }
 
 Family withLstmStates(Family family, const Architecture& architecture, const std::string& topWidth) {
-    family.capabilities.insert(family.capabilities.end(), {Gates::capability, Contextual::capability});
+    family.capabilities.insert(family.capabilities.end(),
+                               {Gates::capability, Contextual::capability, Traceable::capability});
     family.load = [=](const Tensors& weights, const Settings& settings) {
         return std::make_shared<LstmLm>(architecture, weights, settings, settings.count(topWidth));
     };

@@ -66,7 +66,7 @@ Family bertFamily() {
          .title = "BERT",
          .summary = "A bidirectional transformer, trained by masked language modelling and next-sentence prediction.",
          .capabilities = {MaskedLm::capability, WordVectors::capability, Contextual::capability, Attention::capability,
-                          Publishable::capability, tunableTransformer},
+                          Traceable::capability, Patchable::capability, Publishable::capability, tunableTransformer},
          .declaration = bertDeclaration(),
          .presets = {{"default", "A budget of tokens that takes about two minutes on two cores."},
                      {"best",

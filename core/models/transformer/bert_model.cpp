@@ -28,8 +28,21 @@ size_t EncoderModel::hide(Encoding& encoding, size_t position) const {
     return position;
 }
 
-std::vector<double> EncoderModel::distribution(const nn::Value& state) const {
-    return allProbabilities(network_.tokenFeatures(state), network_.tokenClasses(state.tape()));
+size_t EncoderModel::readoutPosition(const Encoding& encoding) const {
+    size_t last = 0;
+    for (size_t position = 0; position < encoding.size(); ++position) {
+        if (encoding.tokens[position].name == tokenizer_.rules().mask) return position;
+        if (!encoding.tokens[position].special) last = position;
+    }
+    return last;
+}
+
+size_t EncoderModel::describeHead(PassRecorder& pass, size_t states) const {
+    const TransformerConfig& config = network_.config.transformer;
+    pass.narrow();
+    const size_t dense = pass.linear("head_dense", "Dense layer", states, "head.dense");
+    return pass.norm("head_norm", pass.activation("head_act", dense, config.activation), "head.norm",
+                     config.normEpsilon);
 }
 
 std::optional<double> EncoderModel::nextSentenceProbability(const nn::Value& states) const {

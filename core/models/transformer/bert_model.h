@@ -21,6 +21,13 @@ public:
     Pooling pooling() const override { return network_.config.pooling; }
     std::optional<WordId> find(std::string_view word) const override;
 
+    Encoding tokensRead(std::string_view text, std::string_view second) const override {
+        return read(text, second, limit());
+    }
+    const WordList* outputs() const override { return symbols(); }
+    /// Without a mask, this is the last token of the text.
+    size_t readoutPosition(const Encoding& encoding) const override;
+
     const PieceTokenizer& pieces() const { return tokenizer_; }
     const BertNetwork& network() const { return network_; }
 
@@ -29,7 +36,11 @@ protected:
     const Transformer& transformer() const override { return network_.transformer; }
     nn::Value inputs(nn::Tape& tape, const Encoding& encoding) const override;
     size_t hide(Encoding& encoding, size_t position) const override;
-    std::vector<double> distribution(const nn::Value& state) const override;
+    size_t embeddingWidth() const override { return dimension(); }
+    Readout tokenHead(const nn::Value& states) const override {
+        return {network_.tokenFeatures(states), network_.tokenClasses(states.tape())};
+    }
+    size_t describeHead(PassRecorder& pass, size_t states) const override;
     std::optional<double> nextSentenceProbability(const nn::Value& states) const override;
 
 private:

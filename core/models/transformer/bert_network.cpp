@@ -47,16 +47,19 @@ const BertNetwork::Output& BertNetwork::required(const std::optional<Output>& ou
 }
 
 nn::Value BertNetwork::inputs(nn::Tape& tape, const BertBatch& batch) const {
-    nn::Value vectors = gather(tape(embedding), batch.tokens);
+    nn::Value vectors = tape.hook("embed", gather(tape(embedding), batch.tokens));
     if (!segments_) return vectors;
     // RoBERTa has one segment embedding for both texts.
-    return vectors + gather(tape(*segments_), config.segments > 1 ? batch.segments : nn::Indices(batch.tokens.size()));
+    const nn::Indices segments = config.segments > 1 ? batch.segments : nn::Indices(batch.tokens.size());
+    return vectors + tape.hook("segment_embed", gather(tape(*segments_), segments));
 }
 
 nn::Value BertNetwork::tokenFeatures(const nn::Value& states) const {
     const Output& output = required(tokens_);
-    const nn::Value features = activate(config.transformer.activation, output.dense(states));
-    return output.norm ? (*output.norm)(features) : features;
+    const nn::Tape& tape = states.tape();
+    const nn::Value features =
+        tape.hook("head_act", activate(config.transformer.activation, tape.hook("head_dense", output.dense(states))));
+    return output.norm ? tape.hook("head_norm", (*output.norm)(features)) : features;
 }
 
 nn::Value BertNetwork::nextFeatures(const nn::Value& states) const {

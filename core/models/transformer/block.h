@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/models/common/pass_recorder.h"
 #include "core/models/common/transformer_config.h"
 #include "core/nn/layers.h"
 
@@ -17,12 +18,14 @@ struct Pass {
 ///     pre-norm (GPT-2):   x = x + attention(norm(x));   x = x + mlp(norm(x))
 ///     post-norm (BERT):   x = norm(x + attention(x));   x = norm(x + mlp(x))
 ///
-/// The hooks have TransformerLens's names: resid_pre, q, k, v, pattern, z, attn_out, mlp_act, mlp_out and resid_post.
+/// The hooks follow TransformerLens's names, and appear in forward() in the order of computation.
 class Block {
 public:
     Block(nn::Parameters& parameters, const TransformerConfig& config, size_t layer);
 
     nn::Value forward(nn::Value x, const Pass& pass) const;
+    /// Names the matrices that forward() computed from the step `x`, and returns the last of them.
+    size_t describe(PassRecorder& pass, size_t x) const;
 
     nn::Parameter qkvWeights() const { return qkvProj_.weights(); }
     /// With relative positions, a learned bias on each head's scores for each distance, as in T5 (Raffel et al. 2020).

@@ -61,17 +61,13 @@ Encoding GptModel::read(std::string_view text, std::string_view second, size_t m
 }
 
 nn::Value GptModel::inputs(nn::Tape& tape, const Encoding& encoding) const {
-    return gather(tape(network().embedding), encoding.each(&Encoding::Token::id));
+    return tape.hook("embed", gather(tape(network().embedding), encoding.each(&Encoding::Token::id)));
 }
 
 size_t GptModel::hide(Encoding& encoding, size_t position) const {
     if (position == 0) throw Error("This model reads from left to right, and nothing comes before the first token.");
     encoding.tokens.resize(position);
     return position - 1;
-}
-
-std::vector<double> GptModel::distribution(const nn::Value& state) const {
-    return network().output->distribution(state);
 }
 
 Family gptFamily() {
@@ -123,7 +119,21 @@ Family gptFamily() {
                        {"steps", 1500},
                        {"validations", 4},
                        {"patience", 0},
-                       {"snapshots", 1}}}}},
+                       {"snapshots", 1}}},
+                     {"induction",
+                      "For builtin:repeats: a line at a time, with many snapshots in which to watch a head form.",
+                      {{"reads", "sentences"},
+                       {"dim", 64},
+                       {"context", 32},
+                       {"batch", 32},
+                       {"lr", 0.003},
+                       {"weight-decay", 0.05},
+                       {"tokens", 0},
+                       {"epochs", 0},
+                       {"steps", 3000},
+                       {"validations", 20},
+                       {"patience", 0},
+                       {"snapshots", 20}}}}},
         gptArchitecture(),
         {{"tokens", 2'700'000},
          {"softmax", "sampled"},
@@ -134,8 +144,9 @@ Family gptFamily() {
          {"lr", 0.006},
          {"warmup", 0.1},
          {"weight-decay", 0.2}});
-    family.capabilities.insert(family.capabilities.end(), {Contextual::capability, Attention::capability,
-                                                           Publishable::capability, tunableTransformer});
+    family.capabilities.insert(family.capabilities.end(),
+                               {Contextual::capability, Attention::capability, Traceable::capability,
+                                Patchable::capability, Publishable::capability, tunableTransformer});
     family.load = [](const Tensors& weights, const Settings& settings) {
         return std::make_shared<TrainedGpt>(weights, settings);
     };

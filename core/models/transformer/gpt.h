@@ -27,11 +27,13 @@ public:
     const WordList* symbols() const override { return &vocabulary().words; }
 
 protected:
-    const nn::Parameters& parameters() const override { return network().parameters; }
+    Readout readOut(nn::Tape& tape, const Encoding& encoding, size_t position) const override {
+        return TransformerModel::readOut(tape, encoding, position);
+    }
     const Transformer& transformer() const override { return transformerOf(network()); }
     nn::Value inputs(nn::Tape& tape, const Encoding& encoding) const override;
     size_t hide(Encoding& encoding, size_t position) const override;
-    std::vector<double> distribution(const nn::Value& state) const override;
+    Readout tokenHead(const nn::Value& states) const override { return {states, *network().output}; }
 };
 
 Family gptFamily();

@@ -21,7 +21,12 @@ public:
     // The three stages of the forward pass, for callers that share or skip some blocks.
     nn::Value addPositions(const nn::Value& embeddings, const Pass& pass) const;
     nn::Value runBlocks(nn::Value x, size_t firstLayer, size_t endLayer, const Pass& pass) const;
-    nn::Value finalNorm(const nn::Value& x) const { return config_.preNorm ? outerNorm_(x) : x; }
+    nn::Value finalNorm(const nn::Value& x) const {
+        return config_.preNorm ? x.tape().hook("ln_final", outerNorm_(x)) : x;
+    }
+
+    /// Names the matrices of a whole pass. It returns the last hidden states, and leaves the output stage open.
+    size_t describe(PassRecorder& pass, bool hasOutput) const;
 
     const TransformerConfig& config() const { return config_; }
     const Block& block(size_t layer) const { return blocks_[layer]; }

@@ -105,4 +105,28 @@ std::vector<Attention::Distribution> TransformerModel::logitLens(const Encoding&
     return distributions;
 }
 
+Readout TransformerModel::readOut(nn::Tape& tape, const Encoding& encoding, size_t position) const {
+    return outputHead(transformer()(inputs(tape, encoding),
+                                    {.sequences = {encoding.size()}, .outputRows = {static_cast<uint32_t>(position)}}));
+}
+
+ForwardPass TransformerModel::trace(const Encoding& encoding, size_t position) const {
+    nn::Tape tape(parameters(), availableThreads());
+    PassRecorder pass(tape, parameters(), encoding, position);
+    const nn::Value states = transformer()(inputs(tape, encoding), {{encoding.size()}});  // (T, C)
+    const size_t last = transformer().describe(pass, outputs() != nullptr);
+    if (outputs() != nullptr) {
+        const Readout readout = outputHead(gather(states, {static_cast<uint32_t>(position)}));
+        pass.output(describeHead(pass, last), readout);
+    }
+    ForwardPass whole = pass.finish();
+    for (PassStep& step : whole.steps) {
+        if (step.kind != PassStep::Kind::AttentionWeights) continue;
+        step.adjustment = [this, layer = whole.layerOf(step) - 1](size_t head, size_t query, size_t key) {
+            return adjustment({layer, head}, query, key);
+        };
+    }
+    return whole;
+}
+
 }  // namespace lexiscope::neural

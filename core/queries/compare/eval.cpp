@@ -106,7 +106,7 @@ Report scoreOnText(QueryContext& context, const Model& model, const Corpus& corp
 Signature Evaluation::signature() {
     return {
         "eval",
-        "Score a run on analogies, rated word pairs, a text or a task.",
+        "Score a run on analogies, rated word pairs, minimal pairs, a text or a task.",
         {},
         {runArgument()},
         Declaration{
@@ -124,15 +124,21 @@ Signature Evaluation::signature() {
             textOption("task", "Labelled examples or sentence pairs on which to score a task model."),
             textOption("target", "For a translator, the line-aligned translations of --corpus."), beamOption(),
             layerWeightsOption()} +
-            taskFileDeclaration() + only(runningTextDeclaration(), {"as-written"}) + methodOptions(),
+            minimalPairOptions() + taskFileDeclaration() + only(runningTextDeclaration(), {"as-written"}) +
+            methodOptions(),
         {switchOption("failures", "Also list the analogies or pairs that the run gets wrong.")}};
 }
 
 Evaluation::Evaluation(QueryContext& context) : analogies(context.has("analogies")) {
-    if (std::ranges::count_if(std::array{"analogies", "similarity", "corpus", "task"},
+    if (std::ranges::count_if(std::array{"analogies", "similarity", "minimal-pairs", "corpus", "task"},
                               [&](const char* name) { return context.has(name); }) != 1)
-        throw UsageError("Give one of --analogies FILE, --similarity FILE, --corpus SRC and --task SRC.");
-    if (context.has("task") || context.has("target") || (context.has("corpus") && learnsTask(context.run()))) {
+        throw UsageError(
+            "Give one of --analogies FILE, --similarity FILE, --minimal-pairs SRC, --corpus SRC and --task SRC.");
+    if (context.has("minimal-pairs")) {
+        const Json score = minimalPairs.emplace(context).report(false).json;
+        storeResult(context.workspace(), context.run().id,
+                    context.givenAmong(minimalPairOptions() + Declaration{epochOption()}), score);
+    } else if (context.has("task") || context.has("target") || (context.has("corpus") && learnsTask(context.run()))) {
         summary = scoreOnExamples(context);
     } else if (context.has("corpus")) {
         const auto model = context.model<Model>();
@@ -171,6 +177,7 @@ void Evaluation::scoreVectors(QueryContext& context) {
 }
 
 Report Evaluation::report(QueryContext& context) const {
+    if (minimalPairs) return minimalPairs->report(context.options.flag("failures"));
     Report out = summary;
     if (vectors && context.options.flag("failures")) out.add("failures", vectors->failures);
     return out;

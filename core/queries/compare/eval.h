@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/queries/common/query.h"
+#include "core/queries/knowledge/minimal_pair_scores.h"
 #include "core/queries/words/evaluation_sets.h"
 
 namespace lexiscope {
@@ -13,6 +14,7 @@ struct Evaluation {
 
     Report summary;
     std::optional<VectorEvaluation> vectors;  ///< For analogies and rated pairs.
+    std::optional<MinimalPairScores> minimalPairs;
     bool analogies;
     double epoch = 0;  ///< The epoch of the word vectors that were scored.
 

@@ -26,12 +26,13 @@ ComparePage::ComparePage(Session& session)
     setLayout(makeColumn({makeFlow({tab_, nullptr, curveControls_}),
                           {body_, 1},
                           {context_, 1},
+                          {grammar_, 1},
                           {lengths_, 1},
                           {costs_, 1},
                           {handedIn_, 1},
                           {empty_, 1}},
                          10));
-    for (const Panel* panel : std::initializer_list<Panel*>{context_, costs_})
+    for (const Panel* panel : std::initializer_list<Panel*>{context_, grammar_, costs_})
         connect(panel, &Panel::chosen, this, &ComparePage::patch);
 }
 
@@ -44,6 +45,7 @@ QComboBox* ComparePage::comboFor(const std::string& key, const QString& name) {
 
 bool ComparePage::fits(const Run& run) const {
     if (tab_->current() == "context") return signatureOf<ContextReport>().accepts(run) && !run.weights.empty();
+    if (tab_->current() == "grammar") return scoresText(run) && !run.weights.empty();
     if (tab_->current() == "lengths") return !sequenceTaskOf(run, session().corpora()).empty();
     if (run.isCompanion() && readsFrozenBase(run)) return false;
     return tab_->current() == "curves" && (!run.corpora.empty() || scoresText(run));
@@ -74,10 +76,11 @@ std::vector<Run> ComparePage::shownRuns() const {
 void ComparePage::refresh() {
     const std::vector<Run> runs = shownRuns();
     const std::string tab = tab_->current();
-    const bool bare = runs.empty() && (tab == "curves" || tab == "context");
+    const bool bare = runs.empty() && (tab == "curves" || tab == "context" || tab == "grammar");
     empty_->setVisible(bare);
     for (QWidget* part : {curveControls_, body_}) part->setVisible(!bare && tab == "curves");
     context_->setVisible(!bare && tab == "context");
+    grammar_->setVisible(!bare && tab == "grammar");
     lengths_->setVisible(tab == "lengths");
     costs_->setVisible(tab == "costs");
     handedIn_->setVisible(tab == "marks");
@@ -86,6 +89,7 @@ void ComparePage::refresh() {
     if (tab == "marks") marks_->showMarks(inquiry());
     if (tab == "curves") refreshCurves(runs);
     if (tab == "context") context_->ask(inquiry());
+    if (tab == "grammar") grammar_->ask(inquiry());
     if (tab == "lengths") lengths_->ask(inquiry());
     if (tab == "costs") costs_->ask(inquiry());
 }

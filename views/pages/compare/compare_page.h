@@ -4,6 +4,7 @@
 #include "views/pages/compare/context_panel.h"
 #include "views/pages/compare/costs_panel.h"
 #include "views/pages/compare/disagreement_card.h"
+#include "views/pages/compare/grammar_panel.h"
 #include "views/pages/compare/lengths_panel.h"
 #include "views/pages/compare/marks_card.h"
 #include "views/pages/compare/written_answers_card.h"
@@ -33,10 +34,15 @@ private:
     void showCurves(const Comparison& comparison, const std::string& caption);
     QComboBox* comboFor(const std::string& key, const QString& name);
 
-    Chips* tab_ = chipsFor(
-        "tab", "Show",
-        {{"curves", "Curves"}, {"context", "Context"}, {"lengths", "Lengths"}, {"costs", "Costs"}, {"marks", "Marks"}});
+    Chips* tab_ = chipsFor("tab", "Show",
+                           {{"curves", "Curves"},
+                            {"context", "Context"},
+                            {"grammar", "Grammar"},
+                            {"lengths", "Lengths"},
+                            {"costs", "Costs"},
+                            {"marks", "Marks"}});
     ContextPanel* context_ = new ContextPanel(session());
+    GrammarPanel* grammar_ = new GrammarPanel(session().folder());
     LengthsPanel* lengths_ = new LengthsPanel(session());
     CostsPanel* costs_ = new CostsPanel;
     MarksCard* marks_ = new MarksCard(session(), [this](const std::string& source) { choose("marked-on", source); });

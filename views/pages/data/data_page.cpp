@@ -43,7 +43,9 @@ CurveData zipfCurve(const Vocabulary& types) {
     return curve;
 }
 
-ViewState scoresView(const std::string& set) {
+/// Returns the view that scores runs on a set that was downloaded or opened.
+ViewState scoresView(Download::Kind kind, const std::string& set) {
+    if (kind == Download::Kind::MinimalPairs) return {"compare", {}, {}, {{"tab", "grammar"}, {"minimal-pairs", set}}};
     return {"words", {}, {}, {{"tab", "scores"}, {"set", set}}};
 }
 
@@ -285,8 +287,8 @@ void DataPage::askForDownload() {
             return addPaths(QFileDialog::getOpenFileNames(this, "Add its files"),
                             download.textDefaults.contains("format"));
         if (download.kind == Download::Kind::Vectors) return importModel(session(), *action_);
-        const QString path = QFileDialog::getOpenFileName(this, "Open analogies or rated word pairs");
-        if (!path.isEmpty()) Q_EMIT session().navigate(scoresView(path.toStdString()));
+        const QString path = QFileDialog::getOpenFileName(this, qString("Open " + download.title));
+        if (!path.isEmpty()) Q_EMIT session().navigate(scoresView(download.kind, path.toStdString()));
     }
     if (answer != QDialog::Accepted) return;
     action_->start([&download](Workspace& workspace,
@@ -295,7 +297,7 @@ void DataPage::askForDownload() {
                        if (kind == Download::Kind::Corpus)
                            return patch({{"corpus", added.front()}, {"columns", nullptr}, {"tokenizer", nullptr}});
                        Q_EMIT session().navigate(kind == Download::Kind::Vectors ? ViewState{"words", added}
-                                                                                 : scoresView(added.front()));
+                                                                                 : scoresView(kind, added.front()));
                    });
 }
 

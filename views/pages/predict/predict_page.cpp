@@ -7,6 +7,7 @@
 #include "views/pages/predict/next_panel.h"
 #include "views/pages/predict/pieces_panel.h"
 #include "views/pages/predict/rescore_panel.h"
+#include "views/pages/predict/surprisal_panel.h"
 #include "views/pages/predict/table_panel.h"
 
 namespace lexiscope {
@@ -30,6 +31,7 @@ std::vector<PredictPage::Tab> PredictPage::makeTabs() {
         session(), "No run has subword tokens yet",
         "Learn subword tokens from the built-in sentences, and count their trigrams. It takes seconds.", piecesOffer());
     return {{{"next", "Next token"}, new NextPanel, accepted(signatureOf<NextTokens>()), ngrams},
+            {{"surprisal", "Surprisal"}, new SurprisalPanel, accepted(signatureOf<Surprisal>()), ngrams},
             {{"table", "N-gram table"}, new TablePanel, accepted(signatureOf<NgramTable>()), counting, true},
             {{"generate", "Generate"}, new GeneratePanel(session()), accepted(signatureOf<Decoded>()), ngrams},
             {{"rescore", "Rescore"}, new RescorePanel, accepted(signatureOf<Rescoring>()), ngrams},
@@ -78,8 +80,9 @@ void PredictPage::refresh() {
     }
     controls_->setVisible(!bare || &current != tabs_.data());
     text_->setPlaceholderText(tab_->current() == "rescore" ? qString(join(RescorePanel::candidatesIn({}), " | "))
-                              : tab_->current() == "table" ? "A sentence"
-                                                           : "The start of a sentence");
+                              : tab_->current() == "table" || tab_->current() == "surprisal"
+                                  ? "A sentence"
+                                  : "The start of a sentence");
     if (!bare) current.panel->ask(asked);
 }
 

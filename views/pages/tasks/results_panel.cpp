@@ -7,6 +7,7 @@
 #include "core/runs/command_line.h"
 #include "core/runs/run_report.h"
 #include "core/runs/seeds.h"
+#include "views/pages/page.h"
 #include "views/theme/theme.h"
 
 namespace lexiscope {
@@ -92,7 +93,7 @@ void ResultsPanel::showCurves(const Run& run, const Path& workspace) {
         return curvesCard_->showMessage("This model was fine-tuned elsewhere, so it has no curve.");
     if (run.summary.epoch == 0) {
         curvesCard_->setCaption(qString(runHeadline(run)));
-        return run.message.empty() ? curvesCard_->showMessage("Training has not begun.")
+        return run.message.empty() ? curvesCard_->showMessage(noCurveMessage(run))
                                    : curvesCard_->showMessage(qString(run.message), "error");
     }
     curvesCard_->load(

@@ -149,7 +149,7 @@ void TrainPage::showLoss(const Run& run) {
         caption += fmt::format(" · {} tokens a second", withCommas(std::llround(run.summary.tokensPerSecond)));
     lossCard_->setCaption(qString(caption));
     if (run.corpora.empty()) return lossCard_->showMessage("This model was trained elsewhere, so it has no curve.");
-    if (run.summary.epoch == 0 && run.message.empty()) return lossCard_->showMessage("Training has not begun.");
+    if (run.summary.epoch == 0 && run.message.empty()) return lossCard_->showMessage(noCurveMessage(run));
     if (run.summary.epoch == 0) return lossCard_->showMessage(qString(run.message), "error");
     lossCard_->load(
         {run.id, run.colour, run.summary.seconds, statusName(run.status), theme().dark},

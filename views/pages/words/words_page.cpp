@@ -6,6 +6,7 @@
 #include "core/queries/words/senses.h"
 #include "core/runs/run_report.h"
 #include "views/pages/offers.h"
+#include "views/pages/words/association_panel.h"
 #include "views/pages/words/counts_panel.h"
 #include "views/pages/words/differences_panel.h"
 #include "views/pages/words/explore_panel.h"
@@ -80,7 +81,8 @@ void WordsPage::declareTabs() {
          "Words such as breakfast, cereal, dinner, lunch; or Shift and a drag on the map", newPanel<ListPanel>},
         {"differences", signatureOf<SpaceDiff>(), word_, "A word to look at in both runs",
          [this] { return new DifferencesPanel(session()); }},
-        {"scores", signatureOf<ScoreTable>(), query_, sum, [this] { return new ScoresPanel(session().folder()); }}};
+        {"scores", signatureOf<ScoreTable>(), query_, sum, [this] { return new ScoresPanel(session().folder()); }},
+        {"associations", signatureOf<Weat>(), nullptr, {}, newPanel<AssociationPanel>}};
 }
 
 bool WordsPage::fits(const Run& run) const {
@@ -122,10 +124,12 @@ void WordsPage::showTab(const Inquiry& asked) {
     QLineEdit* field = found ? tab->field : inside_;
     const bool wasTyping = hasFocus();  // asked before the focus proxy changes
     for (QLineEdit* each : {query_, inside_, list_, word_}) each->setVisible(each == field);
-    field->setPlaceholderText(found ? tab->prompt : "");
-    field->setEnabled(found);
     setFocusProxy(field);
-    if (wasTyping) field->setFocus();
+    if (field != nullptr) {
+        field->setPlaceholderText(found ? tab->prompt : "");
+        field->setEnabled(found);
+        if (wasTyping) field->setFocus();
+    }
     for (Chips* chips : {method_, queryWords_}) chips->setVisible(field == query_);
     noInsideView_->setVisible(!found);
 

@@ -52,7 +52,8 @@ private:
                             {"inside", "Inside"},
                             {"list", "Word list"},
                             {"differences", "Differences"},
-                            {"scores", "Scores"}});
+                            {"scores", "Scores"},
+                            {"associations", "Associations"}});
     QComboBox* firstRun_;
     QLabel* status_ = makeLabel({}, "warning", Wrap::Yes);
     Card* empty_;

@@ -82,6 +82,7 @@ public:
         : TrainedElmo(weights, settings, loadLexicon(weights, lexiconSettings(settings))) {}
 
     const Lexicon& lexicon() const override { return lexicon_; }
+    const WordList* outputs() const override { return &lexicon_.vocabulary().words; }
 
     std::array<std::vector<double>, 2> probabilities(const TokenizedText& text,
                                                      const Progress& progress) const override {
@@ -234,7 +235,7 @@ Family elmoFamily() {
         {.name = "elmo",
          .title = "ELMo",
          .summary = "A forward and a backward LSTM language model over word embeddings from a character CNN.",
-         .capabilities = {Contextual::capability, TwoWayLm::capability, WordVectors::capability},
+         .capabilities = {Contextual::capability, TwoWayLm::capability, WordVectors::capability, Traceable::capability},
          .declaration = elmoDeclaration(),
          .presets = {{"default", "A budget of tokens that takes about four minutes on two cores."},
                      {"best",

@@ -36,7 +36,7 @@ std::array<ElmoNetwork::Stack, 2> ElmoNetwork::states(nn::Tape& tape, const Word
     nn::RecurrentState blank;
     nn::RecurrentState& state = carried != nullptr ? *carried : blank;
     state.resize(2 * shape_.layers);
-    const nn::Value tokens = tokenEmbeddings(tape, batch);  // (tokens, width)
+    const nn::Value tokens = tape.hook("embed", tokenEmbeddings(tape, batch));  // (tokens, width)
     std::array<Stack, 2> result{Stack{tokens}, Stack{tokens}};
     for (const auto direction : {nn::PackedSequence::Forward, nn::PackedSequence::Backward}) {
         const nn::PackedSequence packing(batch.sequences, direction);
@@ -48,7 +48,7 @@ std::array<ElmoNetwork::Stack, 2> ElmoNetwork::states(nn::Tape& tape, const Word
             weights.projectionLimit = shape_.projectionLimit;
             const nn::Value hidden = lstm(own.sums(dropout(x, shape_.dropout)), weights, packing.steps(),
                                           state[direction * shape_.layers + layer]);
-            x = layer > 0 && shape_.residual ? x + hidden : hidden;
+            x = layer > 0 && shape_.residual ? tape.hook("resid_post", x + hidden) : hidden;
             result.at(direction).push_back(packing.unpack(x));
         }
     }

@@ -49,6 +49,8 @@ public:
     const ElmoShape& shape() const { return shape_; }
     nn::Parameters& parameters() { return parameters_; }
     const nn::Parameters& parameters() const { return parameters_; }
+    /// An imported ELMo has no output layer.
+    bool hasOutput() const { return output_ != nullptr; }
     Output& output() const { return *output_; }
 
 private:

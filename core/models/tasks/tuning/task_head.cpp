@@ -88,8 +88,26 @@ TaskHead::TaskHead(nn::Parameters& parameters, LabelSet labels, const Shape& sha
 
 nn::Value TaskHead::features(const nn::Value& states, const PackedBatch& batch) const {
     const bool bothOrders = labels_.kind == Dataset::Kind::Pairs && states.rows() > batch.examples.size();
-    const nn::Value x = bothOrders ? scatter(states, batch.owners, batch.examples.size()) : states;
-    return dropout(hidden_ ? activate(shape_.activation, (*hidden_)(x)) : x, shape_.dropout);
+    return features(bothOrders ? scatter(states, batch.owners, batch.examples.size()) : states);
+}
+
+nn::Value TaskHead::features(const nn::Value& states) const {
+    const nn::Tape& tape = states.tape();
+    return dropout(hidden_
+                       ? tape.hook("head_act", activate(shape_.activation, tape.hook("head_dense", (*hidden_)(states))))
+                       : states,
+                   shape_.dropout);
+}
+
+const WordList* TaskHead::classes() const {
+    const bool whole = labels_.kind == Dataset::Kind::Sentences || labels_.kind == Dataset::Kind::Pairs;
+    return whole && !labels_.isNumeric() && !labels_.independent ? &labels_.names : nullptr;
+}
+
+size_t TaskHead::describe(PassRecorder& pass, size_t states) const {
+    return hidden_ ? pass.activation("head_act", pass.linear("head_dense", "Dense layer", states, "task.dense"),
+                                     shape_.activation)
+                   : states;
 }
 
 nn::Value TaskHead::losses(const nn::Value& states, const PackedBatch& batch) const {

@@ -9,6 +9,7 @@
 //
 // When a pair is encoded in both orders, the two hidden states are summed first.
 
+#include "core/models/common/pass_recorder.h"
 #include "core/models/tasks/tuning/packed_batch.h"
 #include "core/nn/logits.h"
 
@@ -36,6 +37,13 @@ public:
     nn::Value losses(const nn::Value& states, const PackedBatch& batch) const;
     Labelling answer(const nn::Value& states, const PackedBatch& batch) const;
 
+    /// Returns the classes if one softmax over them labels a whole text, and otherwise null.
+    const WordList* classes() const;
+    /// Returns the softmax over classes(), for one hidden state in each row.
+    Readout readOut(const nn::Value& states) const { return {features(states), output_.on(states.tape())}; }
+    /// Names the matrices that readOut() computed from the step `states`, and returns the last of them.
+    size_t describe(PassRecorder& pass, size_t states) const;
+
 private:
     struct Dense {
         nn::Parameter weights;
@@ -48,6 +56,7 @@ private:
         }
     };
 
+    nn::Value features(const nn::Value& states) const;
     nn::Value features(const nn::Value& states, const PackedBatch& batch) const;
 
     LabelSet labels_;

@@ -54,10 +54,28 @@ public:
         return exportTuned(backbone_, task_, std::move(entries), weights_);
     }
 
+    Encoding tokensRead(std::string_view text, std::string_view second) const override {
+        return read(text, second, parts_.layout.limit());
+    }
+    /// A symmetric pair takes two passes, so no single pass gives its classes.
+    const WordList* outputs() const override { return task_.symmetric ? nullptr : parts_.head.classes(); }
+    size_t readoutPosition(const Encoding& encoding) const override {
+        return backbone_.isCausal() ? encoding.size() - 1 : 0;
+    }
+
 protected:
     nn::Value inputs(nn::Tape& tape, const Encoding& encoding) const override {
-        nn::Tape own(added_);
-        return parts_.withTaskTokens(Trunk::inputs(tape, encoding), own, encoding);
+        const nn::Value vectors = Trunk::inputs(tape, encoding);
+        return tape.with(added_, [&] { return parts_.withTaskTokens(vectors, tape, encoding); });
+    }
+
+    Readout outputHead(const nn::Value& states) const override {
+        return states.tape().with(added_, [&] { return parts_.head.readOut(states); });
+    }
+
+    size_t describeHead(PassRecorder& pass, size_t states) const override {
+        pass.narrow(&added_);
+        return parts_.head.describe(pass, states);
     }
 
 private:
@@ -83,7 +101,7 @@ nn::Value TunedParts::withTaskTokens(const nn::Value& vectors, nn::Tape& tape, c
     if (!taskTokens) return vectors;
     nn::Indices which = encoding.each(&Encoding::Token::id);
     for (uint32_t& id : which) id = id < firstTaskToken_ ? nn::noIndex : id - firstTaskToken_;
-    return vectors + gather(tape(*taskTokens), which);
+    return vectors + tape.hook("task_embed", gather(tape(*taskTokens), which));
 }
 
 std::shared_ptr<const Model> loadTunedTransformer(const Backbone& backbone, const TunedTask& task,

@@ -76,7 +76,8 @@ nn::Value lstmStates(nn::Tape& tape, const Network& network, const PackedBatch& 
     const nn::Indices tokens = batch.all.each(&Encoding::Token::id);
     const nn::PackedSequence packing(batch.ends, nn::PackedSequence::Forward);
     nn::RecurrentState state;
-    const nn::Value vectors = packing.pack(stack.transformEmbeddings(gather(tape(network.embedding), tokens), tokens));
+    const nn::Value vectors =
+        packing.pack(stack.transformEmbeddings(tape.hook("embed", gather(tape(network.embedding), tokens)), tokens));
     return packing.unpack(stack.read(vectors, packing.steps(), state, predicting));
 }
 
@@ -128,6 +129,23 @@ public:
                                   return head_.output.answer(
                                       head_.pooled(own.constant(states.values(), states.rows()), batch), batch);
                               });
+    }
+
+    Encoding tokensRead(std::string_view text, std::string_view second) const override {
+        return lstmLayout(lexicon(), limit_)({std::string(text), std::string(second)}).front().encoding;
+    }
+    const WordList* outputs() const override { return head_.output.classes(); }
+
+protected:
+    Readout readOut(nn::Tape& tape, const Encoding& encoding, size_t position) const override {
+        const Dataset one{.examples = {{}}};
+        const PackedBatch batch(
+            [&](const Example&) {
+                return std::vector<Window>{{encoding, {static_cast<uint32_t>(position)}}};
+            },
+            one, nn::Indices{0});
+        const nn::Value states = lstmStates(tape, network(), batch, false);
+        return tape.with(added_, [&] { return head_.output.readOut(head_.pooled(states, batch)); });
     }
 
 private:

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/api/forward_pass.h"
+#include "core/queries/common/query.h"
+
+namespace lexiscope {
+
+/// The most tokens that are traced, patched or attributed. The cost of patching grows with the square of the length.
+constexpr size_t longestInspectedText = 128;
+
+/// Tokenises one of the query's arguments as the network reads it. Throws if the text is empty or too long, since a
+/// shortened text would ask about another prediction. With `needsMask`, a masked language model's text must have a
+/// mask; a card's text gets one at its end.
+Encoding readForPrediction(QueryContext& context, const Predictor& model, size_t argument, bool needsMask,
+                           std::string_view second = {});
+
+/// Returns the model's outputs. Throws if it has none.
+const WordList& outputsOf(const Predictor& model);
+
+/// Returns the class, or the one token, that the user typed as a continuation of `text`. Throws if it is neither.
+WordId outputNamed(const Predictor& model, const std::string& typed, std::string_view text);
+
+/// Declares --answer and --versus.
+Declaration logitTargetOptions();
+
+/// The options --answer and --versus, with their names. Without --answer, the answer is the most probable output.
+struct ChosenTarget {
+    ChosenTarget() = default;
+    ChosenTarget(const QueryContext& context, const Predictor& model, const Encoding& encoding);
+
+    /// Returns a phrase such as "the logit of “Mary” minus that of “John”".
+    std::string phrase() const;
+    Json json() const { return {{"answer", answer}, {"versus", ids.versus ? Json(versus) : Json()}}; }
+
+    LogitTarget ids{};
+    std::string answer;
+    std::string versus;
+};
+
+/// Returns a name such as "10.7" for head 7 of layer 10.
+std::string headName(Head head);
+
+}  // namespace lexiscope
