@@ -229,12 +229,7 @@ double cleanedPsnr(const Subject& subject) {
     return scope == "none" ? psnr(found->attention.original(), found->attention.noisy()) : found->results.back().psnr;
 }
 
-/// Declares an option of a measure. The option has the type of its default.
-Setting measureOption(std::string name, Json initial) {
-    return {.name = std::move(name), .initial = std::move(initial), .max = 1e6};
-}
-
-std::vector<Measure> allMeasures() {
+std::vector<Measure> generalMeasures() {
     const Setting text = measureOption("text", "");
     const Declaration range{measureOption("from", 1), countOption("to", 16, "", 1, 500)};
     const Setting pairs = measureOption("pairs", "");
@@ -293,7 +288,11 @@ void Measure::check(const Json& given, bool withRun) const {
 }
 
 const Measure& measureNamed(const std::string& name) {
-    static const std::vector<Measure> measures = allMeasures();
+    static const std::vector<Measure> measures = [] {
+        std::vector<Measure> all = generalMeasures();
+        std::ranges::move(insideMeasures(), std::back_inserter(all));
+        return all;
+    }();
     std::vector<std::string> names;
     for (const Measure& measure : measures) {
         if (measure.name == name) return measure;

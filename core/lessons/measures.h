@@ -34,6 +34,14 @@ struct Measure {
     bool isKept = true;  ///< Whether the figure may be cached, which is false if its inputs can change.
 };
 
+/// Declares an option of a measure. The option has the type of its default.
+inline Setting measureOption(std::string name, Json initial) {
+    return {.name = std::move(name), .initial = std::move(initial), .max = 1e6};
+}
+
+/// Returns the measures of what a model's parts do and of what it knows.
+std::vector<Measure> insideMeasures();
+
 /// Throws for an unknown name, with a list of the known names.
 const Measure& measureNamed(const std::string& name);
 

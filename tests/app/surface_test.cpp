@@ -45,7 +45,7 @@ private Q_SLOTS:
         for (const auto& [before, words] : std::vector<std::pair<const char*, const char*>>{
                  {"",
                   "models train sweep import show resume runs export neighbors analogy eval score predict generate "
-                  "tokenize attention label embed corpus lesson"},
+                  "tokenize attention label embed corpus lesson trace attribute patch heads saliency surprisal weat"},
                  {"train", models},
                  {"sweep", models},
                  {"lesson", "list run"},
@@ -84,7 +84,7 @@ private Q_SLOTS:
         CHECK_MENTIONS(Program("lexiscope", scratch / "none", {"--help"}).wait().out, "--workspace", "--page", "--run",
                        "--text", "--view", "--screenshot", "--size");
         CHECK_MENTIONS(Program("lexiscope", scratch / "workspace", {"--page", "none"}).wait().err,
-                       "home, data, train, words, compare, predict, attention, layers, tasks, lessons");
+                       "home, data, train, words, compare, predict, attention, inside, layers, tasks, lessons");
     }
 
     void theRemainingKeysStay() {

@@ -8,12 +8,16 @@
 #include "core/bundles/manifest.h"
 #include "core/eval/masked_scores.h"
 #include "core/eval/neighbours.h"
+#include "core/formats/association_lists.h"
 #include "core/formats/evaluation_sets.h"
 #include "core/formats/fasttext_file.h"
+#include "core/formats/minimal_pairs.h"
 #include "core/formats/nbest.h"
+#include "core/formats/reading_times.h"
 #include "core/formats/running_text.h"
 #include "core/formats/task_file.h"
 #include "core/formats/tokenizer_files.h"
+#include "core/formats/treebank.h"
 #include "core/formats/vector_file.h"
 #include "core/lessons/lesson.h"
 #include "core/models/catalogue.h"
@@ -242,6 +246,20 @@ const std::vector<Reader>& allReaders() {
              constexpr std::array names{"words", "whitespace", "chars", "bpe", "wordpiece"};
              tokenize(runningText(readCorpus(laidDown("corpus", bytes), which < 200 ? "utf-8" : "latin1")).text,
                       TextSettings::from({{"tokenizer", names.at(which % names.size())}}), Spans::Keep);
+         }},
+        {"tests",
+         {"\0bad,good,phenomenon\n\"*a, b\",b a,c\n"s,
+          "\0{\"sentence_good\": \"a\", \"sentence_bad\": \"b\", \"UID\": \"c\"}\n"s,
+          "\1word\tzone\titem\trt\na\t2\t1\t300\nb\t1\t1\tNA\n"s, "\2x: a, b\ny: c\np: d e\nq: f\n"s,
+          "\2{\"targ1\": [\"a\"], \"targ2\": {\"examples\": [\"b\"]}, \"attr1\": [\"c\"], \"attr2\": [\"d\"]}"s,
+          "\3"s + "1\ta\t_\t_\t_\t_\t2\tdet\t_\t_\n2\tb\t_\t_\t_\t_\t0\troot\t_\t_\n"},
+         [](uint8_t which, std::string_view bytes) {
+             const Corpus file = readCorpus(laidDown("test", bytes));
+             Warnings warnings;
+             if (which % 4 == 0) readMinimalPairs(file, warnings);
+             if (which % 4 == 1) readReadingTimes(file);
+             if (which % 4 == 2) readAssociationLists(file);
+             if (which % 4 == 3) readTreebank(file);
          }},
         {"typed",
          {"\0king - 0.5*man + \"c++\" = e-mail"s, "\0man : king :: ice cream : ?"s, "\0a b (-1,5)"s, "\0order=2,3"s},

@@ -103,6 +103,8 @@ private Q_SLOTS:
         CHECK_EQUAL(contentsOf(install(Download::Kind::EvaluationSet,
                                        zipOf({{"x/README", "no"}, {"x/pairs.txt", "a b 1"}}), "pairs.txt")),
                     "a b 1");
+        const std::string archive = zipOf({{"data/a.jsonl", "{}"}, {"data/b.jsonl", "{}"}});
+        QCOMPARE(readCorpus(install(Download::Kind::MinimalPairs, archive, "")).files.size(), 2U);
         QVERIFY(std::filesystem::is_empty(lab.workspace.folder() / "downloads"));
     }
 
