@@ -6,6 +6,7 @@
 #include "core/base/strings.h"
 #include "core/formats/sheet.h"
 #include "core/text/task.h"
+#include "core/text/unicode_breaks.h"
 
 namespace lexiscope {
 namespace {
@@ -32,16 +33,14 @@ AssociationLists listsOfJson(const Corpus& corpus) {
 }  // namespace
 
 NamedWords parseNamedWords(std::string_view line, const std::string& otherwise) {
-    const size_t colon = line.find(':');
-    const bool named = colon != std::string_view::npos;
-    const QString rest = qString(line.substr(named ? colon + 1 : 0));
-    static const QRegularExpression separator("[,;\t]");
-    NamedWords list{named && !trimmed(line.substr(0, colon)).empty() ? std::string(trimmed(line.substr(0, colon)))
-                                                                     : otherwise};
-    for (const QString& item :
-         rest.trimmed().contains(separator) ? rest.split(separator) : rest.simplified().split(' ')) {
-        if (const QString word = item.simplified().remove('"'); !word.isEmpty())
-            list.words.push_back(word.toStdString());
+    static const QRegularExpression separator("[,;\t\n]");
+    const QString text = qString(line).remove('"');
+    const qsizetype colon = text.indexOf(':');
+    const QString name = text.first(std::max<qsizetype>(colon, 0)).simplified();
+    const QString rest = text.sliced(colon + 1).trimmed();
+    NamedWords list{name.isEmpty() ? otherwise : name.toStdString()};
+    for (const QString& item : rest.contains(separator) ? rest.split(separator) : rest.simplified().split(' ')) {
+        if (const QString word = item.simplified(); !word.isEmpty()) list.words.push_back(word.toStdString());
     }
     return list;
 }
@@ -49,7 +48,7 @@ NamedWords parseNamedWords(std::string_view line, const std::string& otherwise) 
 AssociationLists readAssociationLists(const Corpus& corpus) {
     if (trimmed(corpus.text).starts_with('{')) return listsOfJson(corpus);
     std::vector<std::string_view> lines = split(corpus.text, '\n');
-    std::erase_if(lines, [](std::string_view line) { return qString(line).trimmed().isEmpty(); });
+    std::erase_if(lines, [](std::string_view line) { return !hasWordCharacter(line); });
     AssociationLists lists;
     if (lines.size() == lists.size() &&
         std::ranges::all_of(lines, [](std::string_view line) { return line.find(':') < line.size(); })) {

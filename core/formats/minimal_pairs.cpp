@@ -1,6 +1,7 @@
 #include "core/formats/minimal_pairs.h"
 
 #include <QRegularExpression>
+#include <map>
 
 #include "core/base/limits.h"
 #include "core/base/strings.h"
@@ -16,14 +17,15 @@ struct PairColumns {
     std::optional<size_t> paradigm;
 };
 
+constexpr const char* goodNames = "(sentence)?(good|grammatical|acceptable|correct|right)(sentences?)?";
+constexpr const char* badNames = "(sentence)?(bad|ungrammatical|unacceptable|incorrect|wrong)(sentences?)?";
+
 /// Returns nothing unless the names include a good and a bad sentence.
 std::optional<PairColumns> pairColumnsOf(const std::vector<std::string>& names) {
-    const auto good =
-        columnMatching(names, "(sentence[ _-]?)?(good|grammatical|acceptable|correct|right)([ _-]?sentences?)?");
-    const auto bad =
-        columnMatching(names, "(sentence[ _-]?)?(bad|ungrammatical|unacceptable|incorrect|wrong)([ _-]?sentences?)?");
+    const auto good = columnMatching(names, goodNames);
+    const auto bad = columnMatching(names, badNames);
     if (!good || !bad) return std::nullopt;
-    return PairColumns{*good, *bad, columnMatching(names, "linguistics_term|phenomenon|group|category|type|topic"),
+    return PairColumns{*good, *bad, columnMatching(names, "linguisticsterm|phenomenon|group|category|type|topic"),
                        columnMatching(names, "uid|paradigm")};
 }
 
@@ -42,6 +44,10 @@ std::vector<MinimalPair> readMinimalPairs(const Corpus& corpus, Warnings& warnin
     std::optional<PairColumns> named = pairColumnsOf(sheet.named ? sheet.columns : sheet.rows.front().fields);
     if (sheet.named && !named)
         throw Error("{} needs the keys sentence_good and sentence_bad in each line.", corpus.name);
+    if (const auto& top = sheet.rows.front().fields;
+        !named && (columnMatching(top, goodNames) || columnMatching(top, badNames)))
+        throw Error("{}: the header names only one of the columns good and bad.", sheet.placeOf(sheet.rows.front()));
+    warnings = sheet.warnings;
     const size_t width = !named ? 2 : sheet.named ? sheet.columns.size() : sheet.rows.front().filledWidth();
     if (!named && hasUnknownHeader(sheet)) {
         warnings.push_back(fmt::format("{} was taken for a header, and the first column for the grammatical sentences.",
@@ -50,6 +56,12 @@ std::vector<MinimalPair> readMinimalPairs(const Corpus& corpus, Warnings& warnin
     }
     const PairColumns columns = named.value_or(PairColumns());
     std::vector<MinimalPair> pairs;
+    std::map<QString, std::string>
+        spellings;  // A phenomenon keeps its first spelling, whatever the case of later ones.
+    const auto respelt = [&](const std::string& name) {
+        return spellings.try_emplace(qString(name).normalized(QString::NormalizationForm_KC).toCaseFolded(), name)
+            .first->second;
+    };
     for (const Sheet::Row& row : sheet.rows) {
         if (named && !sheet.named && pairColumnsOf(row.fields)) continue;  // Each file of a folder has the header.
         const auto field = [&](std::optional<size_t> column) {
@@ -60,7 +72,7 @@ std::vector<MinimalPair> readMinimalPairs(const Corpus& corpus, Warnings& warnin
                 "{} has {} where {} belong. Put quotes around a sentence that has a comma, or name the columns good, "
                 "bad and phenomenon in a header.",
                 sheet.placeOf(row), countOf(row.filledWidth(), "column"), width);
-        MinimalPair pair{field(columns.good), field(columns.bad), field(columns.phenomenon),
+        MinimalPair pair{field(columns.good), field(columns.bad), respelt(field(columns.phenomenon)),
                          field(columns.paradigm ? columns.paradigm : columns.phenomenon)};
         if (pair.good.starts_with('*') && named)
             throw Error("{}: the grammatical sentence has an asterisk, which marks an ungrammatical one.",

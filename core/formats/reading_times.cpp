@@ -1,5 +1,6 @@
 #include "core/formats/reading_times.h"
 
+#include <QStringList>
 #include <cmath>
 #include <map>
 
@@ -13,7 +14,7 @@ std::vector<TimedText> readReadingTimes(const Corpus& corpus) {
     const Sheet sheet = readTable(corpus);
     const std::vector<std::string>& header = sheet.named ? sheet.columns : sheet.rows.front().fields;
     const auto word = columnMatching(header, "word|token");
-    const auto time = columnMatching(header, "meanitemrt|(mean[ _-]?)?(rt|reading[ _-]?time)|time|ms");
+    const auto time = columnMatching(header, "(mean)?(item)?(rt|readingtime)|time|ms");
     const auto item = columnMatching(header, "item|story|text");
     const auto zone = columnMatching(header, "zone|position");
     if (!word || !time)
@@ -33,12 +34,18 @@ std::vector<TimedText> readReadingTimes(const Corpus& corpus) {
                         sheet.placeOf(row));
         if (field(*word).empty()) throw Error("{} has no word.", sheet.placeOf(row));
         auto& words = items[item ? field(*item) : ""];
-        const double milliseconds = field(*time).empty() || field(*time) == "NA" ? NAN : number(*time);
-        if (!words.try_emplace(zone ? number(*zone) : static_cast<double>(words.size()), field(*word), milliseconds)
+        const double milliseconds =
+            QStringList{"", "NA", "N/A", "NaN"}.contains(qString(field(*time)), Qt::CaseInsensitive) ? NAN
+                                                                                                     : number(*time);
+        if (!words
+                 .try_emplace(zone ? number(*zone) : static_cast<double>(words.size()),
+                              qString(field(*word)).normalized(QString::NormalizationForm_C).toStdString(),
+                              milliseconds)
                  .second)
             throw Error("{} repeats a position. Give one row for each word, with the mean time over the readers.",
                         sheet.placeOf(row));
     }
+    if (items.empty()) throw Error("{} has no rows under its header.", corpus.name);
     std::vector<TimedText> texts;
     for (const auto& entry : items) {
         TimedText& text = texts.emplace_back();

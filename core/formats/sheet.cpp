@@ -160,18 +160,37 @@ Sheet readLabelledLines(const Corpus& corpus) {
 Sheet readTable(const Corpus& corpus) {
     const std::string_view text = trimmed(corpus.text);
     if (looksLikeHtml(text)) throw Error("{} is a web page (HTML), not the data.", corpus.name);
-    Sheet sheet = text.starts_with('{') || text.starts_with("[{")
-                      ? readJsonLines(corpus)
-                      : readDelimited(corpus, text.find('\t') < text.find('\n'));
+    const bool json = text.starts_with('{') || (text.starts_with('[') && trimmed(text.substr(1)).starts_with('{'));
+    const LineStatistics statistics(corpus.text);
+    Sheet sheet = json ? readJsonLines(corpus) : readDelimited(corpus, 2 * statistics.tabbed >= statistics.lines);
     if (sheet.rows.empty()) throw Error("{} has no rows.", corpus.name);
+    if (json) return sheet;
+    const auto isFilled = [](const std::string& field) { return !trimmed(field).empty(); };
+    const auto first = std::ranges::find_if(
+        sheet.rows, [&](const Sheet::Row& row) { return std::ranges::count_if(row.fields, isFilled) > 1; });
+    if (first != sheet.rows.begin() && first != sheet.rows.end()) {
+        sheet.warnings.push_back(
+            fmt::format("The table begins at {}. The lines above it were taken for a title.", sheet.placeOf(*first)));
+        sheet.rows.erase(sheet.rows.begin(), first);
+    }
+    for (size_t column = sheet.rows.front().fields.size(); column-- > 0;) {
+        const auto has = [&](const Sheet::Row& row) { return column < row.fields.size(); };
+        if (std::ranges::any_of(sheet.rows,
+                                [&](const Sheet::Row& row) { return has(row) && isFilled(row.fields[column]); }))
+            continue;
+        for (Sheet::Row& row : sheet.rows) {
+            if (has(row)) row.fields.erase(row.fields.begin() + static_cast<ptrdiff_t>(column));
+        }
+    }
     return sheet;
 }
 
 std::optional<size_t> columnMatching(const std::vector<std::string>& names, const QString& pattern) {
     const QRegularExpression whole(QRegularExpression::anchoredPattern(pattern),
                                    QRegularExpression::CaseInsensitiveOption);
-    const auto found =
-        std::ranges::find_if(names, [&](const std::string& name) { return qString(name).trimmed().contains(whole); });
+    const auto found = std::ranges::find_if(names, [&](const std::string& name) {
+        return qString(name).remove(QRegularExpression(R"([\s_-])")).contains(whole);
+    });
     return found != names.end() ? std::optional<size_t>(found - names.begin()) : std::nullopt;
 }
 

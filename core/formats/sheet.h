@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/base/error.h"
+#include "core/base/limits.h"
 #include "core/text/corpus.h"
 
 namespace lexiscope {
@@ -59,9 +60,9 @@ Sheet readLabelledLines(const Corpus& corpus);
 Sheet readDelimited(const Corpus& corpus, bool tabs);
 
 /// Reads JSON lines, TSV or CSV, whichever the corpus is. Only JSON lines come with `columns`; a header is the first
-/// row. Throws if there are no rows.
+/// row. Empty columns are dropped, and so are title lines above the table, with a warning. Throws if there are no rows.
 Sheet readTable(const Corpus& corpus);
-/// Returns the first column whose whole name matches a regular expression, in any case.
+/// Returns the first column whose whole name matches a regular expression, ignoring case, spaces, _ and -.
 std::optional<size_t> columnMatching(const std::vector<std::string>& names, const QString& pattern);
 
 /// Returns the fields "answer", "answer_start" and "other_answers" for answers in SQuAD's or Hugging Face's layout.

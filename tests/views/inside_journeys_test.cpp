@@ -75,6 +75,7 @@ private Q_SLOTS:
         user.settle();
         CHECK_MENTIONS(user.labels(), "Type a corrupted text");
         user.type("Corrupted text", "metal1");
+        user.settle();
         CHECK_MENTIONS(user.labels(), "Clean: </s> | tool1 | tool2", "Corrupted: </s> | metal1");
         user.type("Corrupted text", "metal1 tool2");
         QCOMPARE(user.find<HeatMap>().data().columnCount(), 4);

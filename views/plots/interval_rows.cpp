@@ -2,6 +2,7 @@
 
 #include <QKeyEvent>
 #include <QPainter>
+#include <QtMath>
 
 #include "core/api/training.h"
 #include "core/formats/rows.h"
@@ -9,7 +10,8 @@
 
 namespace lexiscope {
 
-void IntervalRows::setRows(std::vector<Row> rows, int current) {
+void IntervalRows::setRows(std::vector<Row> rows, std::vector<Series> series, int current) {
+    series_ = std::move(series);
     rows_ = std::move(rows);
     current_ = current;
     QStringList spoken;
@@ -21,9 +23,28 @@ void IntervalRows::setRows(std::vector<Row> rows, int current) {
     update();
 }
 
+double IntervalRows::paintLegend(QPainter& painter, double width) const {
+    const Theme& look = theme();
+    QRectF box(0, 0, 0, look.lineHeight(12) + look.dp(4));
+    for (const auto& [name, colour] : series_) {
+        box.setWidth(std::min(width, look.textWidth(name, 12) + look.dp(30)));
+        if (box.right() > width) box.moveTo(0, box.bottom());
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(look.runColour(colour));
+        painter.drawEllipse(QPointF(box.left() + look.dp(10), box.center().y()), look.dp(4), look.dp(4));
+        drawLine(painter, box.adjusted(look.dp(20), 0, 0, 0), name, look.font(12), look.text);
+        box.moveLeft(box.right());
+    }
+    return box.bottom() + look.dp(2);
+}
+
 void IntervalRows::paintFigure(QPainter& painter, QSize size) {
     if (rows_.empty()) return;
     const Theme& look = theme();
+    top_ = paintLegend(painter, size.width());
+    size.rheight() -= qCeil(top_);
+    painter.save();
+    painter.translate(0, top_);
     const double footer = look.lineHeight(11) + look.dp(4);
     const auto total = static_cast<int>(rows_.size());
     count_ = std::clamp(static_cast<int>((size.height() - footer) / look.lineHeight(12)), 1, total);
@@ -53,22 +74,24 @@ void IntervalRows::paintFigure(QPainter& painter, QSize size) {
         const Row& row = rows_[first_ + i];
         drawLine(painter, {1.0 * look.dp(6), i * pitch_, names - look.dp(14), pitch_}, row.name,
                  look.font(12, first_ + i == 0 ? QFont::DemiBold : QFont::Normal), look.text);
-                painter.setPen(QPen(look.border, 1));
+        painter.setPen(QPen(look.border, 1));
         painter.drawLine(QPointF(0, (i + 1) * pitch_), QPointF(xOf(1), (i + 1) * pitch_));
-const double step = pitch_ / (static_cast<double>(row.estimates.size()) + 1);
+        const double step = pitch_ / (static_cast<double>(row.estimates.size()) + 1);
         const double radius = std::clamp<double>(0.55 * step, look.dp(2), look.dp(4));
-        for (double y = i * pitch_ + step; const Estimate& each : row.estimates) {
-            painter.setPen(QPen(look.runColour(each.colour), 1.5));
-            painter.setBrush(look.runColour(each.colour));
-            painter.drawLine(QPointF(xOf(each.low), y), QPointF(xOf(each.high), y));
-            painter.drawEllipse(QPointF(xOf(each.value), y), radius, radius);
-            y += step;
+        for (size_t run = 0; run < row.estimates.size(); ++run) {
+            const auto [value, low, high] = row.estimates[run];
+            const double y = i * pitch_ + step * static_cast<double>(run + 1);
+            painter.setBrush(look.runColour(series_[run].colour));
+            painter.setPen(QPen(painter.brush(), 1.5));
+            painter.drawLine(QPointF(xOf(low), y), QPointF(xOf(high), y));
+            painter.drawEllipse(QPointF(xOf(value), y), radius, radius);
         }
     }
+    painter.restore();
 }
 
 void IntervalRows::mouseReleaseEvent(QMouseEvent* event) {
-    if (const auto row = static_cast<int>(event->position().y() / pitch_); row >= 0 && row < count_)
+    if (const auto row = qFloor((event->position().y() - top_) / pitch_); row >= 0 && row < count_)
         Q_EMIT picked(first_ + row);
 }
 

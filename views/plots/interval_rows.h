@@ -17,16 +17,19 @@ public:
         double value;
         double low;
         double high;
+    };
+    struct Series {
+        QString name;
         int colour;
     };
     struct Row {
         QString name;
-        std::vector<Estimate> estimates;
+        std::vector<Estimate> estimates;  ///< One for each series.
     };
 
     IntervalRows() : PaintedFigure({300, 160}) { setFocusPolicy(Qt::StrongFocus); }
 
-    void setRows(std::vector<Row> rows, int current);
+    void setRows(std::vector<Row> rows, std::vector<Series> series, int current);
     void paintFigure(QPainter& painter, QSize size) override;
 
 Q_SIGNALS:
@@ -37,7 +40,12 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    /// Names the series in as many lines as they need, and returns the height of those.
+    double paintLegend(QPainter& painter, double width) const;
+
     std::vector<Row> rows_;
+    std::vector<Series> series_;
+    double top_ = 0;
     int current_ = 0;
     int first_ = 0;  ///< The rows that were last drawn, which include the current one.
     int count_ = 0;

@@ -2,6 +2,7 @@
 
 #include <QKeyEvent>
 #include <QPainter>
+#include <QtMath>
 #include <cmath>
 #include <span>
 
@@ -29,6 +30,8 @@ QString SignedBars::numberOf(const Bar& bar) const {
 
 void SignedBars::arrange(QSize size) {
     const Theme& look = theme();
+    const int top = heading_.isEmpty() ? 0 : qCeil(look.lineHeight(12)) + look.dp(6);
+    size.rheight() -= top;
     const auto count = static_cast<int>(bars_.size());
     const int fitting = std::max(1, static_cast<int>(size.height() / (look.lineHeight(12) + look.dp(3))));
     const int columns =
@@ -39,7 +42,7 @@ void SignedBars::arrange(QSize size) {
     rows_.clear();
     for (int i = 0; i < std::min(count, lines * columns); ++i) {
         const int column = i / lines;
-        rows_.emplace_back(QPointF(column * (row.width() + gap), i % lines * row.height()), row);
+        rows_.emplace_back(QPointF(column * (row.width() + gap), top + i % lines * row.height()), row);
     }
 }
 
@@ -47,6 +50,9 @@ void SignedBars::paintFigure(QPainter& painter, QSize size) {
     if (bars_.empty()) return;
     const Theme& look = theme();
     arrange(size);
+    if (!heading_.isEmpty())
+        drawLine(painter, QRectF(look.dp(4), 0, size.width() - look.dp(4), rows_.front().top()), heading_,
+                 look.font(12, QFont::DemiBold), look.text);
     if (rows_.size() < bars_.size()) {
         drawLine(painter, rows_.back(), QString("and %1 more").arg(bars_.size() - rows_.size() + 1), look.font(12),
                  look.muted);

@@ -23,6 +23,8 @@ public:
 
     /// Bars can be picked only if `current` is given.
     void setBars(std::vector<Bar> bars, int decimals, std::optional<int> current = std::nullopt);
+    /// Sets a line above the bars, which tells them from others on the same card.
+    void setHeading(const QString& heading) { heading_ = heading; }
     void paintFigure(QPainter& painter, QSize size) override;
 
 Q_SIGNALS:
@@ -37,6 +39,7 @@ private:
     void arrange(QSize size);
 
     int mostColumns_;
+    QString heading_;
     std::vector<Bar> bars_;
     int decimals_ = 2;
     std::optional<int> current_;

@@ -113,7 +113,6 @@ const std::vector<IndexedCard>& cardIndex() {
         {"During training", "inside", "heads", {}, "an induction head forms"},
         {"Relations", "inside", "heads", {}, "treebank"},
         {"Input attribution", "inside", "input", {}, "saliency, integrated gradients"},
-        {"Attention to each token", "inside", "input", Attention::capability},
         {"Learned layer weights", "layers", "uses", {}, "scalar mix"},
         {"Each layer alone", "layers", "uses", {}, "probes"},
         {"One word, many meanings", "layers", "uses"},

@@ -45,7 +45,10 @@ void Stage::addControls(const std::vector<QWidget*>& widgets) {
     QHBoxLayout* row = widgets.size() > 1 ? makeFlow({}, 10) : makeRow({});
     column_->addLayout(row);
     for (QWidget* widget : widgets)
-        borrow(widget, row, widget->inherits("QLineEdit") || widget->objectName() == "plain" ? 1 : 0);
+        borrow(widget, row,
+               widget == page_->focusProxy()                                      ? 6
+               : widget->inherits("QLineEdit") || widget->objectName() == "plain" ? 1
+                                                                                  : 0);
     if (widgets.size() == 1 && dynamic_cast<Chips*>(widgets[0]) != nullptr) row->addStretch();
 }
 

@@ -195,8 +195,14 @@ std::vector<std::vector<double>> NeuralLm::probabilitiesOfEach(std::span<const L
 }
 
 Encoding NeuralLm::tokensRead(std::string_view text, std::string_view second) const {
-    return lexicon_.read(text, second,
-                         network_->inputMode == InputMode::Window ? window_ : Contextual::longestRecurrence);
+    Encoding encoding = lexicon_.read(text, second, SIZE_MAX);
+    // A network that was trained on single sentences starts afresh at each, as it does in next().
+    const auto last =
+        std::ranges::find(encoding.tokens.rbegin(), encoding.tokens.rend(), true, &Encoding::Token::special);
+    if (network_->bySentence && last != encoding.tokens.rend())
+        encoding.tokens.erase(encoding.tokens.begin(), last.base() - 1);
+    encoding.cutTo(network_->inputMode == InputMode::Window ? window_ : Contextual::longestRecurrence);
+    return encoding;
 }
 
 Readout NeuralLm::readOut(nn::Tape& tape, const Encoding& encoding, size_t position) const {

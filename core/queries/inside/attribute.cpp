@@ -114,7 +114,8 @@ Report LogitAttribution::report(QueryContext& /*context*/) const {
                 {"bias", bias},
                 {"tokens", encoding.each(&Encoding::Token::name)}},
                fmt::format("{} is {:.4f}, which is the sum of these shares.\n{}", capitalised(target.phrase()), logit,
-                           table().toText())};
+                           table().toText()),
+               warningIfAny(target.caveat())};
     out.json.update(target.json());
     return out;
 }

@@ -104,8 +104,7 @@ struct LineWriter {
         double total = products(input(0), step.weights(column), step.recurrentInput ? 1 : 4,
                                 numbered("Input {} × weight"), "inputs");
         if (const auto before = earlier())
-            total += products(*before, step.recurrentWeights(column), 1, numbered("Previous state {} × weight"),
-                              "of that state");
+            total += products(*before, step.recurrentWeights(column), 1, numbered("State {} × weight"), "of the state");
         if (!step.bias.empty()) total += lines.emplace_back(Line{"Bias", "", step.bias[column]}).value;
         finishSum(total);
     }
@@ -156,7 +155,7 @@ struct LineWriter {
             if (pattern.adjustment(head, token, key).masked) continue;
             weights.push_back(pattern.row(head * pattern.columns + token)[key]);
             values.push_back(pass.valuesAt(step.inputs[1], key)[column]);
-            names.push_back(fmt::format("Weight × value of {}", inQuotes(pass.encoding.tokens[key].name)));
+            names.push_back(fmt::format("Weight × {}", inQuotes(pass.encoding.tokens[key].name)));
         }
         finishSum(products(
             weights, values, 5, [&](size_t i) { return names[i]; }, "tokens"));
@@ -167,8 +166,7 @@ struct LineWriter {
         const Vector left{input(1)[column], input(0)[column]};
         const Vector right{before ? (*before)[column] : 0.0F, input(2)[column]};
         finishSum(products(
-            left, right, 2, [](size_t i) { return i == 0 ? "Forget gate × previous cell" : "Input gate × candidate"; },
-            ""));
+            left, right, 2, [](size_t i) { return i == 0 ? "Forget gate × old cell" : "Input gate × candidate"; }, ""));
     }
 
     void hidden() const {

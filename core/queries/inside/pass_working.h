@@ -9,7 +9,7 @@ namespace lexiscope {
 /// is not derived from the lines above it.
 struct PassWorking {
     /// The calculation of a line that adds up the lines since the last such line.
-    static constexpr const char* sumOfLines = "the sum of the above";
+    static constexpr const char* sumOfLines = "sum of the above";
 
     struct Line {
         std::string name;

@@ -42,6 +42,8 @@ ActivationPatching::ActivationPatching(QueryContext& context)
         notice =
             "The corrupted text favours the answer more than the clean one does, so to restore the clean result is to "
             "lower it.";
+    } else {
+        notice = target.caveat();
     }
 }
 

@@ -90,6 +90,12 @@ std::string ChosenTarget::phrase() const {
     return "the logit of " + inQuotes(answer) + (ids.versus ? " minus that of " + inQuotes(versus) : "");
 }
 
+std::string ChosenTarget::caveat() const {
+    return ids.versus ? ""
+                      : "One logit alone can mislead, since raising all logits alike changes no probability. Compare "
+                        "it with a second answer.";
+}
+
 std::string headName(Head head) {
     return fmt::format("{}.{}", head.layer + 1, head.index + 1);
 }

@@ -30,6 +30,8 @@ struct ChosenTarget {
 
     /// Returns a phrase such as "the logit of “Mary” minus that of “John”".
     std::string phrase() const;
+    /// Returns a warning if there is no second output to compare with, and otherwise nothing.
+    std::string caveat() const;
     Json json() const { return {{"answer", answer}, {"versus", ids.versus ? Json(versus) : Json()}}; }
 
     LogitTarget ids{};

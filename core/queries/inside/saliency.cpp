@@ -212,14 +212,10 @@ std::string Saliency::summary() const {
     if (wholeChange)
         text += fmt::format(" In {} steps the scores add up to {:.3f}, and the exact sum is {:.3f}.", steps,
                             std::reduce(scores.begin(), scores.end()), *wholeChange);
+    if (const auto rho = rankCorrelation())
+        text +=
+            fmt::format(" Spearman's rank correlation between attention and the size of the scores is {:.2f}.", *rho);
     return text;
-}
-
-std::string Saliency::agreement() const {
-    const std::optional<double> rho = rankCorrelation();
-    return rho ? fmt::format("Spearman's rank correlation between attention and the size of the scores is {:.2f}.",
-                             *rho)
-               : "";
 }
 
 Report Saliency::report(QueryContext& /*context*/) const {
@@ -230,7 +226,7 @@ Report Saliency::report(QueryContext& /*context*/) const {
                 {"probability", probability},
                 {"attention", attention.empty() ? Json() : Json(attention)},
                 {"rank_correlation", rho ? Json(*rho) : Json()}},
-               table().toText() + summary() + (rho ? ' ' + agreement() : "") + '\n'};
+               table().toText() + summary() + '\n'};
     if (wholeChange) out.json.update({{"steps", steps}, {"exact_sum", *wholeChange}});
     return out;
 }

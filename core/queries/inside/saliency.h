@@ -13,10 +13,8 @@ struct Saliency {
     Report report(QueryContext& context) const;
 
     Table table() const;
-    /// Returns sentences on the answer's probability, and on how well the integral adds up.
+    /// Returns sentences on the answer, on how well the integral adds up, and on the agreement with attention.
     std::string summary() const;
-    /// Returns a sentence on the rank correlation with attention, or nothing if there is none.
-    std::string agreement() const;
     std::optional<double> rankCorrelation() const;
 
     Words tokens;  ///< Without special tokens and masks, which always stay.

@@ -1,5 +1,6 @@
 #include <QRegularExpression>
 
+#include "core/api/causal_lm.h"
 #include "core/queries/inside/trace.h"
 #include "core/runs/exchange.h"
 #include "tests/support/tasks.h"
@@ -187,6 +188,16 @@ private Q_SLOTS:
         const Vector& after = sharp.pass.steps.back().values;
         CHECK_NEAR(after[best[0]], 1 / (1 + std::pow(before[best[1]] / before[best[0]], 2)), 1e-5);
         QCOMPARE(after[best[2]], 0.0F);
+    }
+
+    void aModelOfSingleSentencesIsTracedOnTheLastOne() {
+        const Run run =
+            lab_.train(lab_.request({{"reads", "sentences"}, {"epochs", 0}, {"steps", 10}, {"validations", 1}}, "gpt"));
+        const std::string text = "tool1 tool2.\n\nmetal1";
+        const auto trace = askAbout<PassTrace>(lab_.workspace, {run}, {text});
+        const auto& model = dynamic_cast<const CausalLm&>(*trace.model);
+        QCOMPARE(trace.pass.encoding.size(), 2U);
+        CHECK_NEAR(trace.pass.steps.back().values[3], model.next(model.lexicon().encode(text, true))[3], 1e-6);
     }
 
     void aTextThatDoesNotFitIsRefused() {

@@ -44,6 +44,7 @@ private Q_SLOTS:
               "Yes, it is.;Yes, it are.\nWe go.;We goes.\n",
               "Ungrammatical\tGrammatical\nYes, it are.\tYes, it is.\nWe goes.\tWe go.\n",
               "*Yes, it are.\tYes, it is.\nWe go.\t* We goes.\n",
+              "My pairs\n\n,good,,bad\n,\"Yes, it is.\",,\"Yes, it are.\"\n,We go.,,We goes.\n",
               "Richtig\tFalsch\nYes, it is.\tYes, it are.\t\n\nWe go.\tWe goes.\n"}) {
             for (const std::string& saved : savedVariants(text)) CHECK_EQUAL(pairsIn("pairs.txt", saved), expected);
         }
@@ -56,6 +57,8 @@ private Q_SLOTS:
         CHECK_REFUSED(pairsIn("pairs.csv", "We go.,We goes.\nYes, it is.,Yes, it are.\n"), "line 2", "quotes");
         CHECK_REFUSED(pairsIn("pairs.txt", "We go.\tWe goes.\nAlone.\n"), "line 2", "two sentences");
         CHECK_REFUSED(pairsIn("pairs.txt", "good\tbad\n*We goes.\tWe go.\n"), "line 2", "asterisk");
+        CHECK_EQUAL(pairsIn("pairs.csv", "good,bad,Type\na,b,Case\nc,d,CASE\n").at(1).at(2), "Case");
+        CHECK_REFUSED(pairsIn("pairs.csv", "bad,type\nWe goes.,verb\n"), "only one of the columns");
         CHECK_REFUSED(pairsIn("pairs.jsonl", "{\"text\": \"a\"}\n"), "sentence_good");
     }
 
@@ -110,6 +113,19 @@ private Q_SLOTS:
                 CHECK_NEAR(total += word.bits, -bitsOf(run, text.substr(0, end), true), 1e-9);
                 QVERIFY(!word.unknown);
             }
+        }
+    }
+
+    void aHardWrappedBookLosesNoToken() {
+        const std::string text = "= The cat =\n\nThe dog chas-\nes the <s> cat.  “The\tking _rules_!”\n\n\nA queen";
+        for (const char* tokenizer : {"words", "whitespace", "chars", "bpe", "wordpiece"}) {
+            const Run run = lab_.trainOn(fiveSentences, "ngram",
+                                         {{"tokenizer", tokenizer}, {"merges", 10}, {"min-count", 1}, {"holdout", 0}});
+            const std::vector<WordSurprisal> words = askAbout<Surprisal>(lab_.workspace, {run}, {text}).texts.at(0);
+            double total = 0;
+            for (const WordSurprisal& word : words) total += word.tokens > 0 ? word.bits : 0;
+            CHECK_NEAR(total, -bitsOf(run, text, true), 1e-9);
+            CHECK_NEAR(words.back().bits, bitsOf(run, text.substr(0, text.size() - 6), true) + total, 1e-9);
         }
     }
 

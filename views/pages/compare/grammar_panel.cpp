@@ -45,6 +45,7 @@ void GrammarPanel::present(const std::vector<Attempt<Evaluation>>& attempts, con
     Table totals{{"Run", "Accuracy", "Ties", "Unknown words"}};
     Table all;
     std::vector<int> colours;
+    std::vector<IntervalRows::Series> series;
     Warnings problems;
     const Attempt<Evaluation>* chosenRun = nullptr;
     runs_.clear();
@@ -60,8 +61,7 @@ void GrammarPanel::present(const std::vector<Attempt<Evaluation>>& attempts, con
             const MinimalPairScores::Tally& tally = i == 0 ? scores.total : scores.groups[i - 1];
             phenomena_.push_back(i == 0 ? "" : tally.name);
             rows[i].name = qString(i == 0 ? "All " + countOf(tally.pairs, "pair") : tally.name).replace('_', ' ');
-            rows[i].estimates.push_back(
-                {tally.accuracy(), tally.interval().low, tally.interval().high, attempt.run.colour});
+            rows[i].estimates.push_back({tally.accuracy(), tally.interval().low, tally.interval().high});
         }
         totals.rows.push_back({attempt.run.name, Cell::figure(formatPercent(scores.total.accuracy())),
                                Cell::integer(scores.total.ties),
@@ -69,6 +69,7 @@ void GrammarPanel::present(const std::vector<Attempt<Evaluation>>& attempts, con
         all.columns = scores.table().columns;
         all.append(attempt.run.name, scores.table());
         colours.push_back(attempt.run.colour);
+        series.push_back({qString(attempt.run.name), attempt.run.colour});
         runs_.push_back(attempt.run.id);
         if (chosenRun == nullptr || attempt.run.id == inquiry.choice("failures-of")) chosenRun = &attempt;
     }
@@ -76,7 +77,7 @@ void GrammarPanel::present(const std::vector<Attempt<Evaluation>>& attempts, con
     const MinimalPairScores& scores = chosenRun->answer->minimalPairs.value();
     const size_t row =
         (std::ranges::find(phenomena_, inquiry.choice("phenomenon")) - phenomena_.begin()) % phenomena_.size();
-    rows_->setRows(std::move(rows), static_cast<int>(row));
+    rows_->setRows(std::move(rows), std::move(series), static_cast<int>(row));
     all.columns.insert(all.columns.begin(), "Run");
     rows_->table = [all] { return all; };
     problems.insert(problems.end(), scores.warnings.begin(), scores.warnings.end());

@@ -35,7 +35,7 @@ QStringList headNumbers(size_t count) {
 
 AttributionPanel::AttributionPanel() {
     mapCard_->lead({barsCard_});
-    mapCard_->breadth = 4;
+    mapCard_->breadth = 3;
     setLayout(sharedRow({mapCard_, barsCard_}, {2, 1}));
 }
 
@@ -56,6 +56,7 @@ void AttributionPanel::ask(const Inquiry& inquiry) {
                                     "What a part does through later layers counts as theirs.",
                                     heads, std::reduce(found->mlps.begin(), found->mlps.end()), found->embedding,
                                     found->bias, found->logit)));
+            barsCard_->setNote(qString(found->target.caveat()), "warning");
             std::vector<SignedBars::Bar> bars;
             for (const auto& [part, value] : found->ranked()) bars.push_back({qString(part), value});
             bars_->setBars(std::move(bars), 2);
@@ -88,11 +89,10 @@ void PatchingPanel::ask(const Inquiry& inquiry) {
             for (std::vector<double>& layer : restored)
                 std::ranges::transform(layer, layer.begin(), [&](double value) { return found->restored(value); });
             map_->setData(heatByLayer(restored, visibleTokens(found->columns())));
-            mapCard_->setCaption(
-                QString("The share of the clean result that %1 restores in the corrupted pass")
-                    .arg(byHead                                ? "one head's output"
-                         : found->site == Patchable::Site::Mlp ? "one token's MLP output"
-                                                               : "one token's input to a layer"));
+            mapCard_->setCaption(QString("The share of the clean result that %1 restores in the corrupted pass")
+                                     .arg(byHead                                ? "one head's output"
+                                          : found->site == Patchable::Site::Mlp ? "one token's MLP output"
+                                                                                : "one token's input to a layer"));
             mapCard_->setNote(qString(fmt::format("{} is {:.2f} on the clean text and {:.2f} on the corrupted one. {}",
                                                   capitalised(found->target.phrase()), found->effects.clean,
                                                   found->effects.corrupted, found->notice)),
@@ -105,16 +105,15 @@ void PatchingPanel::ask(const Inquiry& inquiry) {
 }
 
 SaliencyPanel::SaliencyPanel() {
-    scoresCard_->addToHeader(method_);
-    scoresCard_->lead({attentionCard_});
-    scoresCard_->breadth = 3;
-    attentionCard_->setCaption("From where it predicts · mean of the last layer's heads");
-    setLayout(sharedRow({scoresCard_, attentionCard_}, {3, 2}));
+    figures_->add(scores_, 1);
+    figures_->add(attention_, 1);
+    attention_->setHeading("Mean attention in the last layer");
+    card_->addAbove(wrapLayout(makeFlow({method_, nullptr})));
+    setLayout(makeColumn({card_}));
 }
 
 void SaliencyPanel::ask(const Inquiry& inquiry) {
     method_->setCurrent(inquiry.choice("method"));
-    attentionCard_->setVisible(hasCapability(inquiry.runs.front(), Patchable::capability));
     // A classifier of pairs takes its two texts with a bar between them.
     Words texts;
     for (const std::string_view part : hasCapability(inquiry.runs.front(), Labeller::capability)
@@ -122,7 +121,7 @@ void SaliencyPanel::ask(const Inquiry& inquiry) {
                                            : std::vector<std::string_view>{inquiry.text})
         texts.emplace_back(trimmed(part));
     texts.resize(std::min<size_t>(texts.size(), 2));
-    scoresCard_->ask<Saliency>(
+    card_->ask<Saliency>(
         inquiry.request(texts, {{"answer", inquiry.choice("answer")}, {"method", method_->current()}}),
         [this](const Answer<Saliency>& found) {
             const auto barsOf = [&](const std::vector<double>& values, const QColor& colour) {
@@ -133,12 +132,13 @@ void SaliencyPanel::ask(const Inquiry& inquiry) {
             };
             scores_->setBars(barsOf(found->scores, {}), 2);
             attention_->setBars(barsOf(found->attention, theme().faint), 3);
-            scores_->table = attention_->table = [found] { return found->table(); };
-            scoresCard_->setCaption(
+            attention_->setVisible(!found->attention.empty());
+            figures_->table = [found] { return found->table(); };
+            scores_->setHeading(found->wholeChange ? "Integrated gradients" : "Fall without the token");
+            card_->setCaption(
                 qString(fmt::format("What each token adds to ln P({}), against {}", inQuotes(found->answer),
                                     found->wholeChange ? "embeddings of zero" : "the text without it")));
-            scoresCard_->setNote(qString(found->summary()));
-            attentionCard_->setNote(qString(found->agreement()));
+            card_->setNote(qString(found->summary()));
         });
 }
 

@@ -2,6 +2,7 @@
 
 #include "views/pages/panel.h"
 #include "views/pages/query_card.h"
+#include "views/plots/figure_row.h"
 #include "views/plots/heat_map.h"
 #include "views/plots/signed_bars.h"
 #include "views/widgets/chips.h"
@@ -47,8 +48,8 @@ public:
 private:
     SignedBars* scores_ = new SignedBars(3);
     SignedBars* attention_ = new SignedBars(3);
-    QueryCard* scoresCard_ = new QueryCard("Input attribution", scores_);
-    Card* attentionCard_ = new Card("Attention to each token", attention_);
+    FigureRow* figures_ = new FigureRow;
+    QueryCard* card_ = new QueryCard("Input attribution", figures_);
     Chips* method_ =
         new Chips("Method", {{"occlusion", "Leave one out"}, {"integrated-gradients", "Integrated gradients"}},
                   setterOf("method"));

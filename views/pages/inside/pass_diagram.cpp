@@ -44,8 +44,10 @@ void PassDiagram::setStages(const ForwardPass& pass, size_t stage) {
         if (step.stage == firsts_.size()) {
             firsts_.push_back(i);
             const ForwardPass::Stage& own = pass.stages[step.stage];
+            // In a long row of blocks, all but the first are known by their numbers alone.
+            const bool numbered = own.title.starts_with("Block") && own.layer > 1;
             stages_.nodes.push_back(
-                {qString(own.title), {}, own.title.starts_with("Block") && own.layer > 1 ?  QString::number(own.layer) : QString()});
+                {qString(own.title), {}, numbered ? QString::number(own.layer) : qString(own.title)});
         }
         std::vector<size_t>& inputs = stages_.nodes.back().inputs;
         for (const size_t input : step.inputs) {
@@ -62,7 +64,7 @@ void PassDiagram::setSteps(const ForwardPass& pass, size_t stage, size_t head) {
     for (const PassStep& step : std::span(pass.steps).subspan(first, firsts_[stage + 1] - first)) {
         FlowGraph::Node node{.title = qString(step.title),
                              .detail = step_ ? QString() : qString(shapeText(step)),
-                             .thumbnail = step.byOutput ? QImage() : thumbnailOf(step, head),
+                             .thumbnail = step.byOutput || step_ ? QImage() : thumbnailOf(step, head),
                              .adds = step.kind == PassStep::Kind::Sum && step.inputs.size() > 1,
                              .loops = step.kind == PassStep::Kind::Cell};
         for (const size_t input : step.inputs) {
@@ -80,7 +82,7 @@ void PassDiagram::setSteps(const ForwardPass& pass, size_t stage, size_t head) {
 void PassDiagram::setPass(const PassTrace& trace, size_t stage, std::optional<size_t> step, size_t head) {
     const ForwardPass& pass = trace.pass;
     setStages(pass, stage);
-        step_ = step;
+    step_ = step;
     setSteps(pass, stage, head);
     steps_.current = step ? std::optional(*step - firsts_[stage]) : std::nullopt;
     tokens_ = visibleTokens(pass.encoding.each(&Encoding::Token::name));
@@ -109,8 +111,9 @@ double PassDiagram::paintTokens(QPainter& painter, const QRectF& band) const {
     const int count = std::clamp(static_cast<int>(band.height() / line), 1, static_cast<int>(tokens_.size()));
     const int first = std::clamp(position_ - count + 2, 0, static_cast<int>(tokens_.size()) - count);
     QStringList shown = tokens_.mid(count > 2 ? first : position_, count);
-    if (count > 2 && first > 0) shown.front() = "…";
-    if (count > 2 && first + count < tokens_.size()) shown.back() = "…";
+    if (count > 2 && first > 0) shown.front() = QString("(%1 more)").arg(first + 1);
+    if (count > 2 && first + count < tokens_.size())
+        shown.back() = QString("(%1 more)").arg(tokens_.size() - first - count + 1);
     double width = 0;
     for (const QString& token : shown) width = std::max(width, look.textWidth(token, 12, QFont::DemiBold));
     width = std::min<double>(width + 2, look.dp(90));

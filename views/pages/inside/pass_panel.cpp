@@ -20,7 +20,8 @@ PassPanel::PassPanel() {
     };
     for (QSlider* slider : {column_, temperature_}) slider->setFixedWidth(130);
     card_->addAbove(
-        wrapLayout(makeFlow({stepper("Back", -1, "Alt+Left"), stepper("Next step", 1, "Alt+Right"), whole_, weights_, head_, columnName_, column_, temperatureName_, temperature_, topK_, nullptr})));
+        wrapLayout(makeFlow({stepper("Back", -1, "Alt+Left"), stepper("Next step", 1, "Alt+Right"), whole_, weights_,
+                             head_, columnName_, column_, temperatureName_, temperature_, topK_, nullptr})));
     setLayout(makeColumn({card_}));
     connect(diagram_, &PassDiagram::stagePicked, this, &PassPanel::chooseWhole);
     connect(diagram_, &PassDiagram::stepPicked, this, &PassPanel::chooseStep);
@@ -73,7 +74,7 @@ void PassPanel::present(const Inquiry& inquiry) {
     for (QWidget* control : std::initializer_list<QWidget*>{weights_, head_, columnName_, column_}) control->hide();
     stage_ = inquiry.count("stage", 2, 1, pass.stages.size()) - 1;
     diagram_->setPass(*trace_, stage_, std::nullopt, inquiry.count("head", 1, 1) - 1);
-    card_->setTitle(qString("The forward pass of " + inquiry.runs.front().name));
+    card_->setTitle(qString("Forward pass · " + inquiry.runs.front().name));
     card_->setCaption(qString(
         fmt::format("From {} on the left to {} on the right · {} is open below · choose any part to see its numbers",
                     countOf(pass.encoding.size(), "token"),
@@ -98,7 +99,7 @@ void PassPanel::presentStep(const Inquiry& inquiry, size_t step) {
     choice.weights = hasWeights && inquiry.choice("weights", false);
     stage_ = own.stage;
     diagram_->setPass(*trace_, stage_, step, inquiry.count("head", 1, 1) - 1);
-    numbers_->showStep(*trace_, choice);
+    numbers_->showStep(trace_, choice);
     figures_->table = numbers_->table;
 
     weights_->setVisible(hasWeights);
@@ -107,7 +108,7 @@ void PassPanel::presentStep(const Inquiry& inquiry, size_t step) {
     std::set<size_t> heads;
     while (heads.size() < own.heads) heads.insert(heads.size() + 1);
     showNumbers(head_, heads, choice.head + 1, "Head %1");
-    const bool slides = !own.byOutput && std::cmp_greater(own.columns, StepNumbers::window.width());
+    const bool slides = !own.byOutput && own.columns > 3;
     columnName_->setVisible(slides);
     column_->setVisible(slides);
     columnName_->setText(

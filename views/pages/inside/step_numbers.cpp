@@ -5,9 +5,9 @@
 namespace lexiscope {
 
 StepNumbers::StepNumbers() {
-    add(matrix_, 1);
-    add(outputs_, 1);
-    add(working_, 1);
+    add(matrix_, 5);
+    add(outputs_, 5);
+    add(working_, 7);
     matrix_->setAccessibleName("The step's matrix");
     outputs_->setAccessibleName("The leading outputs");
     working_->setAccessibleName("The sum behind the chosen number");
@@ -25,7 +25,9 @@ void StepNumbers::showMatrix(const PassTrace& trace, const Choice& choice) {
     const size_t tokens = step.rows() / step.heads;
     const QSize whole(static_cast<int>(step.columns),
                       static_cast<int>(choice.weights ? pass.steps[step.inputs.front()].columns : tokens));
-    const QSize size = window.boundedTo(whole);
+    const QSize fitting((matrix_->width() - theme().dp(60)) / theme().dp(44),
+                        (matrix_->height() - theme().dp(30)) / theme().dp(20));
+    const QSize size = fitting.expandedTo({3, 3}).boundedTo(window).boundedTo(whole);
     const QPoint cell(static_cast<int>(choice.column), choice.weights ? 0 : static_cast<int>(choice.row));
     const auto follow = [](int origin, int at, int shown, int all) {
         return std::clamp(std::max(std::min(origin, at - 1), at + 2 - shown), 0, all - shown);
@@ -54,12 +56,19 @@ void StepNumbers::showMatrix(const PassTrace& trace, const Choice& choice) {
     matrix_->setData(std::move(heat), choice.weights ? std::nullopt : std::optional(cell - origin_));
 }
 
-void StepNumbers::showStep(const PassTrace& trace, const Choice& choice) {
+void StepNumbers::resizeEvent(QResizeEvent* /*event*/) {
+    if (trace_ && !matrix_->isHidden()) showMatrix(*trace_, shown_);
+}
+
+void StepNumbers::showStep(Answer<PassTrace> answer, const Choice& choice) {
+    trace_ = std::move(answer);
+    const PassTrace& trace = *trace_;
     const PassStep& step = trace.pass.steps[choice.step];
     shown_ = choice;
     const bool bars = step.byOutput && !choice.weights;
     matrix_->setVisible(!bars);
     outputs_->setVisible(bars);
+    layout()->activate();
     if (bars) {
         leaders_ = trace.leadersOf(choice.step, window.width());
         std::vector<SignedBars::Bar> rows;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QResizeEvent>
+
 #include "core/queries/inside/trace.h"
 #include "views/plots/figure_row.h"
 #include "views/plots/heat_map.h"
@@ -14,7 +16,7 @@ class StepNumbers : public FigureRow {
     Q_OBJECT
 
 public:
-    /// How many rows and columns are shown at once.
+    /// How many columns and rows are shown at most.
     static constexpr QSize window{8, 7};
 
     struct Choice {
@@ -27,10 +29,13 @@ public:
 
     StepNumbers();
 
-    void showStep(const PassTrace& trace, const Choice& choice);
+    void showStep(Answer<PassTrace> answer, const Choice& choice);
 
 Q_SIGNALS:
     void picked(size_t row, size_t column);
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void showMatrix(const PassTrace& trace, const Choice& choice);
@@ -40,6 +45,7 @@ private:
     TableFigure* working_ = new TableFigure(-1);
     QPoint origin_;  ///< The first column and row in view. It moves only when the chosen cell nears an edge.
     std::vector<WordId> leaders_;  ///< The output of each bar.
+    Answer<PassTrace> trace_;
     Choice shown_{};
 };
 

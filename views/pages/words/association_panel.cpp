@@ -1,6 +1,7 @@
 #include "views/pages/words/association_panel.h"
 
 #include <QGridLayout>
+#include <QSignalBlocker>
 
 #include "views/theme/theme.h"
 
@@ -10,15 +11,18 @@ AssociationPanel::AssociationPanel() {
     constexpr std::array names{"Targets X", "Targets Y", "Attributes A", "Attributes B"};
     auto* grid = new QGridLayout;
     for (int i = 0; i < std::ssize(fields_); ++i) {
-        QLineEdit* field = fields_.at(i) =
-            makeField(names.at(i), "A name, a colon, and words with commas between them");
-        grid->addWidget(makeLabel(names.at(i), "caption"), i, 0);
-        grid->addWidget(field, i, 1);
+        QPlainTextEdit* field = fields_.at(i) = new QPlainTextEdit;
+        field->setAccessibleName(names.at(i));
+        field->setPlaceholderText("A name, a colon, and the words");
+        field->setTabChangesFocus(true);
+        field->setMaximumHeight(110);
+        field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        grid->addLayout(makeColumn({makeLabel(names.at(i), "caption"), field}, 2), i / 2, i % 2);
         // An edit makes all four lists the user's own, also if they came from a file.
-        connect(field, &QLineEdit::textEdited, this, [this] {
+        connect(field, &QPlainTextEdit::textChanged, this, [this] {
             Json changes{{"lists", nullptr}};
             for (size_t list = 0; list < fields_.size(); ++list)
-                changes[Weat::listOptions.at(list)] = fields_.at(list)->text().toStdString();
+                changes[Weat::listOptions.at(list)] = fields_.at(list)->toPlainText().toStdString();
             Q_EMIT chosen(changes);
         });
     }
@@ -27,7 +31,13 @@ AssociationPanel::AssociationPanel() {
     resultsCard_->setCaption(
         "A positive effect size puts X nearer to A, and Y nearer to B · the p-value is from permuting the targets");
     resultsCard_->lead({barsCard_});
+    resultsCard_->breadth = 3;
     setLayout(sharedRow({resultsCard_, barsCard_}, {3, 2}));
+}
+
+void AssociationPanel::showList(size_t list, const std::string& text) {
+    const QSignalBlocker quiet(fields_.at(list));
+    if (fields_.at(list)->toPlainText() != qString(text)) fields_.at(list)->setPlainText(qString(text));
 }
 
 void AssociationPanel::ask(const Inquiry& inquiry) {
@@ -36,9 +46,7 @@ void AssociationPanel::ask(const Inquiry& inquiry) {
     for (size_t i = 0; file.empty() && i < fields_.size(); ++i) {
         const std::string list = typed[Weat::listOptions.at(i)] =
             inquiry.choice(Weat::listOptions.at(i), Weat::exampleLists.at(i));
-        if (fields_.at(i)->text() == qString(list)) continue;
-        fields_.at(i)->setText(qString(list));
-        fields_.at(i)->home(false);
+        showList(i, list);
     }
     resultsCard_->askEach<Weat>(
         inquiry.requestForEach(unlessBlank(file), typed),
@@ -59,10 +67,8 @@ void AssociationPanel::present(const std::vector<Attempt<Weat>>& attempts, bool 
     table.columns.insert(table.columns.begin(), "Run");
     results_->setTable(std::move(table), colours);
     const Answer<Weat> first = attempts.front().answer;
-    for (size_t i = 0; fromFile && i < fields_.size(); ++i) {
-        fields_.at(i)->setText(qString(first->lists.at(i).name + ": " + join(first->lists.at(i).words, ", ")));
-        fields_.at(i)->home(false);
-    }
+    for (size_t i = 0; fromFile && i < fields_.size(); ++i)
+        showList(i, first->lists.at(i).name + ": " + join(first->lists.at(i).words, ", "));
     resultsCard_->setNote(qString(join(first->warnings(), " ")), "warning");
     std::vector<SignedBars::Bar> bars;
     for (size_t list = 0; list < first->test.targets.size(); ++list) {

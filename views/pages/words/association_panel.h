@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QPlainTextEdit>
+
 #include "core/queries/knowledge/weat.h"
 #include "views/pages/panel.h"
 #include "views/pages/query_card.h"
@@ -16,13 +18,14 @@ public:
     void ask(const Inquiry& inquiry) override;
 
 private:
+    void showList(size_t list, const std::string& text);
     void present(const std::vector<Attempt<Weat>>& attempts, bool fromFile);
 
     SignedBars* bars_ = new SignedBars(2);
     TableFigure* results_ = new TableFigure;
     QueryCard* resultsCard_ = new QueryCard("Association test (WEAT)", results_);
     Card* barsCard_ = new Card("Each target word", bars_);
-    std::array<QLineEdit*, 4> fields_{};
+    std::array<QPlainTextEdit*, 4> fields_{};
 };
 
 }  // namespace lexiscope
