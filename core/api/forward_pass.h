@@ -5,9 +5,7 @@
 
 #include "core/api/attention.h"
 #include "core/api/predictor.h"
-#include "core/base/limits.h"
 #include "core/base/progress.h"
-#include "core/base/table.h"
 #include "core/kernels/neural.h"
 
 namespace lexiscope {

@@ -6,7 +6,6 @@
 #include "core/base/json.h"
 #include "core/base/table.h"
 #include "core/download/fetch.h"
-#include "core/text/corpus.h"
 
 namespace lexiscope {
 

@@ -3,7 +3,6 @@
 #include <QRegularExpression>
 #include <map>
 
-#include "core/base/limits.h"
 #include "core/base/strings.h"
 #include "core/formats/sheet.h"
 

@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "core/base/error.h"
-#include "core/base/limits.h"
 #include "core/text/corpus.h"
 
 namespace lexiscope {

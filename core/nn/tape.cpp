@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/base/limits.h"
 #include "core/base/threads.h"
 #include "core/nn/shapes.h"
 

@@ -3,7 +3,6 @@
 #include <QImage>
 #include <optional>
 
-#include "core/base/limits.h"
 #include "views/plots/figure.h"
 
 namespace lexiscope {

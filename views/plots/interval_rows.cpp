@@ -4,8 +4,6 @@
 #include <QPainter>
 #include <QtMath>
 
-#include "core/api/training.h"
-#include "core/formats/rows.h"
 #include "views/theme/theme.h"
 
 namespace lexiscope {

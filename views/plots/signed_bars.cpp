@@ -6,7 +6,6 @@
 #include <cmath>
 #include <span>
 
-#include "core/base/limits.h"
 #include "views/theme/theme.h"
 
 namespace lexiscope {

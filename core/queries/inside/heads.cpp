@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "core/base/text_reader.h"
-#include "core/queries/attention/attention.h"
 #include "core/runs/sources.h"
 
 namespace lexiscope {
@@ -41,7 +40,6 @@ HeadFinder::HeadFinder(QueryContext& context) {
             Random(1).shuffle(sentences);
             sentences.resize(options.count("sentences"));
         }
-        const auto turn = waitForCores();
         const RelationScores& found = treebank.emplace(*model, sentences, context.progress);
         if (found.relations.empty()) throw Error("This model can read none of the treebank's sentences whole.");
         notice = fmt::format("The scores are from {} of the treebank's {}.",
@@ -50,7 +48,6 @@ HeadFinder::HeadFinder(QueryContext& context) {
             notice += fmt::format(" The model cannot read {} more whole.", withCommas(found.skipped));
         return;
     }
-    const auto turn = waitForCores();
     repeats.emplace(*model, options.text("score"), options.count("seed"), context.progress);
     if (!options.flag("over-snapshots")) return;
     const std::vector<StoredSnapshot> snapshots = context.snapshotOf(context.run()).all;

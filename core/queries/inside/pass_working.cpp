@@ -1,7 +1,5 @@
 #include "core/queries/inside/pass_working.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <numeric>
 

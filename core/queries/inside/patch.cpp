@@ -1,7 +1,5 @@
 #include "core/queries/inside/patch.h"
 
-#include "core/queries/attention/attention.h"
-
 namespace lexiscope {
 
 Signature ActivationPatching::signature() {
@@ -33,7 +31,6 @@ ActivationPatching::ActivationPatching(QueryContext& context)
     if (clean.each(&Encoding::Token::id) == corrupted.each(&Encoding::Token::id))
         throw Error("The model reads the two texts alike, so there is nothing to patch. Change a word that it knows.{}",
                     both);
-    const auto turn = waitForCores();
     target = {context, *model, clean};
     effects = model->patch(clean, corrupted, target.ids, site, context.progress);
     if (std::isnan(restored(effects.clean))) {

@@ -7,7 +7,6 @@
 #include "core/eval/generation.h"
 #include "core/eval/masked_scores.h"
 #include "core/math/statistics.h"
-#include "core/queries/attention/attention.h"
 #include "core/queries/tasks/typed_labels.h"
 
 namespace lexiscope {
@@ -27,7 +26,6 @@ Signature Saliency::signature() {
 Saliency::Saliency(QueryContext& context) {
     const bool integrates = context.options.text("method") == methodNames[1];
     const auto model = context.model<Model>();
-    const auto turn = waitForCores();
     const bool labels = dynamic_cast<const Labeller*>(model.get()) != nullptr;
     if (!labels && !context.argument(1).empty()) throw UsageError("Only a classifier takes a second text.");
     if (const auto* network = dynamic_cast<const Predictor*>(model.get());

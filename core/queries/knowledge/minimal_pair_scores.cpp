@@ -5,7 +5,6 @@
 #include "core/api/causal_lm.h"
 #include "core/api/masked_lm.h"
 #include "core/api/two_way_lm.h"
-#include "core/queries/attention/attention.h"
 #include "core/runs/downloads.h"
 #include "core/runs/sources.h"
 #include "core/text/builtin.h"
@@ -113,7 +112,6 @@ MinimalPairScores::MinimalPairScores(QueryContext& context) {
         sentences.insert(sentences.end(), {pair.good, pair.bad});
         judged.push_back({std::move(pair)});
     }
-    const auto turn = waitForCores();
     const std::vector<SentenceScore> scores = scoreSentences(context, sentences);
     std::map<std::string, Tally> byPhenomenon;
     for (size_t i = 0; i < judged.size(); ++i) {

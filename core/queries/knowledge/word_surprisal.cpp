@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include "core/base/limits.h"
 #include "core/base/strings.h"
 #include "core/text/word_alignment.h"
 

@@ -1,9 +1,8 @@
 #include "views/pages/inside/finder_panel.h"
 
-#include "views/pages/offers.h"
+#include "core/queries/attention/attention.h"
 #include "views/pages/page.h"
 #include "views/theme/theme.h"
-#include "core/queries/attention/attention.h"
 
 namespace lexiscope {
 namespace {
@@ -45,7 +44,8 @@ void FinderPanel::ask(const Inquiry& inquiry) {
     bestCard_->setVisible(!syntax && !trained);
     historyCard_->setVisible(trained);
     // A map of few layers is low, and leaves the page's width to the plot.
-    cards_->setDirection(trained && headCounts(inquiry.runs.front()).layer <= 2 ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+    cards_->setDirection(trained && headCounts(inquiry.runs.front()).layer <= 2 ? QBoxLayout::TopToBottom
+                                                                                : QBoxLayout::LeftToRight);
     relationsCard_->setVisible(syntax && !treebanks.empty());
     if (syntax && treebanks.empty()) {
         mapCard_->setCaption({});
@@ -54,7 +54,9 @@ void FinderPanel::ask(const Inquiry& inquiry) {
     }
     const Json options = syntax ? Json{{"treebank", treebank_->currentData().toString().toStdString()}}
                                 : Json{{"score", score_->current()}, {"over-snapshots", trained}};
-        mapCard_->ask<HeadFinder>(inquiry.request({}, options), [this, inquiry](const Answer<HeadFinder>& found) { present(found, inquiry); }, inquiry.choices);
+    mapCard_->ask<HeadFinder>(
+        inquiry.request({}, options), [this, inquiry](const Answer<HeadFinder>& found) { present(found, inquiry); },
+        inquiry.choices);
 }
 
 void FinderPanel::present(const Answer<HeadFinder>& found, const Inquiry& inquiry) {
