@@ -76,9 +76,9 @@ void FlowGraph::arrange(const QRectF& area, double tallest) {
     const double upper = area.height() - (hasStream ? stream / 2 + look.dp(8) : 0);
     const auto heightOf = [&](size_t i) {
         const auto stacked = static_cast<double>(std::ranges::count(column, column[i]));
-        return nodes[i].adds       ? look.dp(22)
-               : nodes[i].onStream ? stream
-                                   : std::min(tallest, (upper + spacing) / stacked - spacing);
+        if (nodes[i].adds || nodes[i].onStream) return nodes[i].adds ? look.dp(22) : stream;
+        const double wanted = nodes[i].thumbnail.isNull() ? std::min<double>(tallest, twoLines + look.dp(24)) : tallest;
+        return std::min(wanted, (upper + spacing) / stacked - spacing);
     };
     std::vector<double> widths;
     double spare = -1;
@@ -99,11 +99,13 @@ void FlowGraph::arrange(const QRectF& area, double tallest) {
     for (double& width : widths) lefts.push_back(lefts.back() + (width += growth) + gap_);
 
     boxes_.clear();
-        // The boxes of a column stand in the order of their inputs, so that arrows do not cross.
+    // The boxes of a column stand in the order of their inputs, so that arrows do not cross.
     const auto placeOf = [&](size_t node) {
         double above = 0;
         for (size_t other = 0; other < nodes.size(); ++other) {
-            const auto key = [&](size_t i) { return std::pair(nodes[i].inputs.empty() ? SIZE_MAX : nodes[i].inputs.front(), i); };
+            const auto key = [&](size_t i) {
+                return std::pair(nodes[i].inputs.empty() ? SIZE_MAX : nodes[i].inputs.front(), i);
+            };
             above += column[other] == column[node] && key(other) < key(node) ? 1 : 0;
         }
         return above;

@@ -3,6 +3,7 @@
 #include <QCoreApplication>
 #include <QHeaderView>
 #include <QPainter>
+#include <QScrollBar>
 #include <QShortcut>
 
 #include "core/base/strings.h"
@@ -104,6 +105,12 @@ void TableFigure::setTable(Table contents, std::vector<int> colours) {
     model_->replace(std::move(contents), std::move(colours));
     view_->setAccessibleName(accessibleName());
     fit();
+}
+
+void TableFigure::tightenRows() {
+    tight_ = true;
+    QScrollBar* bar = view_->verticalScrollBar();
+    connect(bar, &QScrollBar::rangeChanged, bar, [bar](int, int most) { bar->setValue(most); });
 }
 
 void TableFigure::wrapRows() {

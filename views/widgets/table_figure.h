@@ -19,8 +19,8 @@ public:
     void setTable(Table contents, std::vector<int> colours = {});
     /// Gives each row two lines, for cells that hold sentences.
     void wrapRows();
-    /// Sets the rows close together, for a short calculation that should be seen whole.
-    void tightenRows() { tight_ = true; }
+    /// Sets the rows close together, for a short calculation. If they still do not fit, its last line stays in view.
+    void tightenRows();
     void setCurrentRow(int row);
     int currentRow() const { return view_->currentIndex().row(); }
     void paintFigure(QPainter& painter, QSize size) override;

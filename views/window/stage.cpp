@@ -1,7 +1,9 @@
 #include "views/window/stage.h"
 
 #include <QApplication>
+#include <QLineEdit>
 
+#include "views/theme/theme.h"
 #include "views/widgets/card_deck.h"
 #include "views/widgets/fitting_scroll_area.h"
 #include "views/widgets/token_strip.h"
@@ -44,11 +46,16 @@ void Stage::borrow(QWidget* widget, QHBoxLayout* row, int stretch) {
 void Stage::addControls(const std::vector<QWidget*>& widgets) {
     QHBoxLayout* row = widgets.size() > 1 ? makeFlow({}, 10) : makeRow({});
     column_->addLayout(row);
-    for (QWidget* widget : widgets)
-        borrow(widget, row,
-               widget == page_->focusProxy()                                      ? 6
-               : widget->inherits("QLineEdit") || widget->objectName() == "plain" ? 1
-                                                                                  : 0);
+    for (QWidget* widget : widgets) {
+        // Fields share the row in proportion to their texts, so that a one-word answer leaves room for a sentence.
+        constexpr int shortest = 8;
+        const auto* field = qobject_cast<QLineEdit*>(widget);
+        const int length = field == nullptr ? 0
+                                            : field->fontMetrics().horizontalAdvance(
+                                                  field->text().isEmpty() ? field->placeholderText() : field->text()) /
+                                                  theme().dp(8);
+        borrow(widget, row, field != nullptr || widget->objectName() == "plain" ? std::max(shortest, length) : 0);
+    }
     if (widgets.size() == 1 && dynamic_cast<Chips*>(widgets[0]) != nullptr) row->addStretch();
 }
 

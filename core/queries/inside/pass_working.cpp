@@ -99,7 +99,7 @@ struct LineWriter {
         const auto numbered = [](const char* pattern) {
             return [pattern](size_t i) { return fmt::format(fmt::runtime(pattern), i + 1); };
         };
-        double total = products(input(0), step.weights(column), step.recurrentInput ? 1 : 4,
+        double total = products(input(0), step.weights(column), step.recurrentInput ? 1 : 3,
                                 numbered("Input {} × weight"), "inputs");
         if (const auto before = earlier())
             total += products(*before, step.recurrentWeights(column), 1, numbered("State {} × weight"), "of the state");

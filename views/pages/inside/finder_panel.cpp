@@ -38,6 +38,9 @@ void FinderPanel::ask(const Inquiry& inquiry) {
         return each.value != inquiry.choice("treebank") &&
                defaultsOfSource(session_, each.value).value("format", "") != "conllu";
     });
+    for (Option& each : treebanks) {
+        if (each.label == qString(each.value)) each.label = qString(Path(each.value).filename().string());
+    }
     showOptions(treebank_, treebanks, inquiry.choice("treebank"));
     treebank_->setVisible(syntax && !treebanks.empty());
     open_->setVisible(syntax);

@@ -60,19 +60,32 @@ void PassDiagram::setStages(const ForwardPass& pass, size_t stage) {
 
 void PassDiagram::setSteps(const ForwardPass& pass, size_t stage, size_t head) {
     const size_t first = firsts_[stage];
+    const PassStep& opening = pass.steps[first];
+    const bool isBlock = opening.name == "resid_pre";
     steps_.nodes.clear();
+    sources_ = isBlock ? std::vector<size_t>() : opening.inputs;
+    if (!sources_.empty()) steps_.nodes.push_back({opening.recurrentInput ? "Input" : "Last hidden state"});
+    if (opening.recurrentInput) {
+        sources_.push_back(*opening.recurrentInput);
+        steps_.nodes.push_back({"Previous state"});
+    }
     for (const PassStep& step : std::span(pass.steps).subspan(first, firsts_[stage + 1] - first)) {
-        FlowGraph::Node node{.title = qString(step.title),
+        const bool readsInput = !step.inputs.empty() && step.inputs.front() < first;
+        const bool adds = step.kind == PassStep::Kind::Sum && step.inputs.size() > 1;
+        // An arrow from the input to ELMo's residual sum would cross every other box, so its title says what it adds.
+        FlowGraph::Node node{.title = adds && readsInput ? "Plus the input" : qString(step.title),
                              .detail = step_ ? QString() : qString(shapeText(step)),
                              .thumbnail = step.byOutput || step_ ? QImage() : thumbnailOf(step, head),
-                             .adds = step.kind == PassStep::Kind::Sum && step.inputs.size() > 1,
+                             .adds = adds && !readsInput,
                              .loops = step.kind == PassStep::Kind::Cell};
+        for (size_t source = 0; readsInput && !adds && source < sources_.size(); ++source)
+            node.inputs.push_back(source);
         for (const size_t input : step.inputs) {
-            if (input >= first) node.inputs.push_back(input - first);
+            if (input >= first) node.inputs.push_back(nodeOf(input));
         }
         steps_.nodes.push_back(std::move(node));
     }
-    if (pass.steps[first].name != "resid_pre") return;
+    if (!isBlock) return;
     // In a block, each step of the residual stream has the one before it as its first input.
     steps_.nodes.front().onStream = true;
     for (size_t node = steps_.nodes.size() - 1; node > 0; node = steps_.nodes[node].inputs.front())
@@ -84,7 +97,7 @@ void PassDiagram::setPass(const PassTrace& trace, size_t stage, std::optional<si
     setStages(pass, stage);
     step_ = step;
     setSteps(pass, stage, head);
-    steps_.current = step ? std::optional(*step - firsts_[stage]) : std::nullopt;
+    steps_.current = step ? std::optional(nodeOf(*step)) : std::nullopt;
     tokens_ = visibleTokens(pass.encoding.each(&Encoding::Token::name));
     position_ = static_cast<int>(pass.position);
     predictions_.clear();
@@ -194,7 +207,8 @@ void PassDiagram::stepBy(int by) {
 
 void PassDiagram::mouseReleaseEvent(QMouseEvent* event) {
     if (const auto node = steps_.nodeAt(event->position()))
-        return Q_EMIT stepPicked(firsts_[stages_.current.value()] + *node);
+        return Q_EMIT stepPicked(*node < sources_.size() ? sources_[*node]
+                                                         : firsts_[stages_.current.value()] + *node - sources_.size());
     if (const auto stage = stages_.nodeAt(event->position())) pickStage(*stage);
 }
 

@@ -23,7 +23,7 @@ public:
     void stepBy(int by);
     // These two return boxes as last drawn. The step must belong to the open stage.
     QRectF boxOfStage(size_t stage) const { return stages_.boxOf(stage); }
-    QRectF boxOfStep(size_t step) const { return steps_.boxOf(step - firsts_.at(stages_.current.value())); }
+    QRectF boxOfStep(size_t step) const { return steps_.boxOf(nodeOf(step)); }
 
     void paintFigure(QPainter& painter, QSize size) override;
     QSize minimumSizeHint() const override;
@@ -39,6 +39,8 @@ protected:
 private:
     void setStages(const ForwardPass& pass, size_t stage);
     void setSteps(const ForwardPass& pass, size_t stage, size_t head);
+    /// The step must belong to the open stage. Its node follows those that show what the stage reads.
+    size_t nodeOf(size_t step) const { return sources_.size() + step - firsts_.at(stages_.current.value()); }
     void pickStage(size_t stage);
     double stageRowHeight() const;
     // These two draw at one end of the band, and return the width that they took.
@@ -47,7 +49,8 @@ private:
 
     FlowGraph stages_;
     FlowGraph steps_;
-    std::vector<size_t> firsts_;  ///< The first step of each stage, and then the number of steps.
+    std::vector<size_t> firsts_;   ///< The first step of each stage, and then the number of steps.
+    std::vector<size_t> sources_;  ///< The steps that the open stage reads: its input, and an LSTM's previous state.
     std::optional<size_t> step_;
     QStringList tokens_;
     int position_ = 0;

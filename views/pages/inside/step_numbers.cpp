@@ -81,6 +81,7 @@ void StepNumbers::showStep(Answer<PassTrace> answer, const Choice& choice) {
     }
     working_->setTable(
         trace.working(choice.step, choice.head * step.rows() / step.heads + choice.row, choice.column).table());
+    working_->setCurrentRow(static_cast<int>(working_->table().rows.size()) - 1);
     table = [this] { return working_->table(); };
 }
 
