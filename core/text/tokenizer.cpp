@@ -200,14 +200,14 @@ private:
 void TokenizedText::numberByCount(const WordList& words) {
     std::vector<uint64_t> counts(words.size());
     for (const WordId token : tokens) ++counts[token];
-    std::vector<WordId> order(words.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](WordId type) { return counts[type]; });
-    std::vector<WordId> renumbered(order.size());
-    for (const WordId type : order) {
-        if (counts[type] == 0) break;
-        renumbered[type] = types.add(words[type], counts[type]);
+    // Only the types that occur are sorted, since one sentence may be numbered by a whole subword vocabulary.
+    std::vector<WordId> order;
+    for (WordId type = 0; type < counts.size(); ++type) {
+        if (counts[type] > 0) order.push_back(type);
     }
+    std::ranges::stable_sort(order, std::greater(), [&](WordId type) { return counts[type]; });
+    std::vector<WordId> renumbered(words.size());
+    for (const WordId type : order) renumbered[type] = types.add(words[type], counts[type]);
     for (WordId& token : tokens) token = renumbered[token];
 }
 

@@ -1,5 +1,7 @@
 #include <QRegularExpression>
+#include <numeric>
 
+#include "core/formats/picture_file.h"
 #include "core/lessons/findings.h"
 #include "core/lessons/shelf.h"
 #include "tests/support/driver.h"
@@ -80,8 +82,11 @@ class LegibilityTest : public QObject {
     }
 
     /// Returns a view for each page and tab, and for each kind of run that shows other cards there.
-    static std::map<QString, ViewState> viewsOf(const Session& session) {
+    std::map<QString, ViewState> viewsOf(const Session& session) const {
         std::map<QString, ViewState> views;
+        Picture small{48, 48, 1};
+        std::iota(small.levels.begin(), small.levels.begin() + 250, 0.0F);
+        savePicture(small, scratch_ / "small.png");
         for (const IndexedCard& card : cardIndex()) {
             ViewState view{card.page, {}, {}, *card.tab != '\0' ? Json{{"tab", card.tab}} : Json::object()};
             const auto suits = [&](const Run& run) {
@@ -90,8 +95,9 @@ class LegibilityTest : public QObject {
             const auto run = std::ranges::find_if(session.runs(), suits);
             if (!card.capability.empty() && run == session.runs().end()) continue;
             if (!card.capability.empty()) view.runs = {run->id};
-            // A large corpus or a long timing would be laid out no differently.
+            // A large corpus or picture, or a long timing, would be laid out no differently.
             if (view.page == "data" || view.page == "train") view.choices["corpus"] = "builtin:sentences-test";
+            if (card.tab == std::string("picture")) view.choices["picture"] = scratch_ / "small.png";
             if (card.tab == std::string("costs")) view.choices["longest"] = "256";
             if (view.page == "predict" && card.tab != std::string("rescore")) view.text = "the king of the land";
             views[qString(fmt::format("{} {} {}", card.page, card.tab, card.capability)).simplified()] = view;

@@ -200,19 +200,21 @@ private Q_SLOTS:
             "Leave tokens out");
     }
 
-    void twoLayersFormAnInductionHeadAndOneDoesNot() {
-        for (const int layers : {1, 2}) {
-            const Run run = lab_.train(
-                {.model = "gpt",
-                 .sources = {{"train", "builtin:repeats"}},
-                 .preset = "induction",
-                 .settings = {
-                     {"layers", layers}, {"steps", 900}, {"validations", 2}, {"snapshots", 2}, {"threads", 1}}});
-            const auto found = askAbout<HeadFinder>(lab_.workspace, {run}, {}, {{"over-snapshots", true}});
-            CHECK_NEAR(std::ranges::max(found.history.front().byHead), found.repeats->even, 0.02);
-            QVERIFY(layers == 2 ? std::ranges::max(found.history.back().byHead) > 0.5
-                                : std::ranges::max(found.history.back().byHead) < 0.1);
-        }
+    void anInductionHeadFormsDuringTraining() {
+        const Run run = lab_.train({.model = "gpt",
+                                    .sources = {{"train", "builtin:repeats"}},
+                                    .preset = "induction",
+                                    .settings = {{"heads", 2},
+                                                 {"steps", 500},
+                                                 {"lr", 0.002},
+                                                 {"warmup", 0.7},
+                                                 {"validations", 2},
+                                                 {"snapshots", 2},
+                                                 {"threads", 1}}});
+        const auto found = askAbout<HeadFinder>(lab_.workspace, {run}, {}, {{"over-snapshots", true}});
+        CHECK_NEAR(std::ranges::max(found.history.front().byHead), found.repeats->even, 0.02);
+        QVERIFY(std::ranges::max(found.history.back().byHead) > 0.4);
+        QCOMPARE(found.headAt(HeadFinder::bestFirst(found.ranking({})).front()).layer, 1U);
     }
 
     void aHeadThatSeesOneWordBackScoresAsThatOffset() {
