@@ -25,14 +25,21 @@ WordId classNamed(const WordList& classes, const std::string& typed) {
 
 }  // namespace
 
-Encoding readForPrediction(QueryContext& context, const Predictor& model, size_t argument, bool needsMask,
+Encoding readForPrediction(QueryContext& context, const Predictor& model, size_t argument, bool explains,
                            std::string_view second) {
     const auto* masked = dynamic_cast<const MaskedLm*>(&model);
     if (trimmed(context.argument(argument)).empty()) throw Error("The text has no tokens.");
     if (std::string& typed = context.request.arguments[argument]; masked != nullptr && !hasMask(typed)) {
         if (context.request.exploring) typed = fmt::format("{} [MASK].", trimmed(typed));
-        if (needsMask && !context.request.exploring)
+        if (explains && !context.request.exploring)
             throw Error("This is a masked language model. Write [MASK] where the answer belongs.");
+    }
+    if (const auto* labeller = dynamic_cast<const Labeller*>(&model); labeller != nullptr && explains) {
+        if (second.empty() && labeller->labels().kind == Dataset::Kind::Pairs)
+            throw Error(
+                "This model labels pairs of texts. Only input attribution takes a pair, and it needs both texts.");
+        if (!second.empty() && !labeller->labels().takes(Dataset::Kind::Pairs))
+            throw Error("This model labels one text at a time, and was given two.");
     }
     const std::string text = context.argument(argument);
     Encoding encoding = masked != nullptr ? withOwnMasks(*masked, text) : model.tokensRead(text, second);

@@ -9,9 +9,10 @@ namespace lexiscope {
 constexpr size_t longestInspectedText = 128;
 
 /// Tokenises one of the query's arguments as the network reads it. Throws if the text is empty or too long, since a
-/// shortened text would ask about another prediction. With `needsMask`, a masked language model's text must have a
-/// mask; a card's text gets one at its end.
-Encoding readForPrediction(QueryContext& context, const Predictor& model, size_t argument, bool needsMask,
+/// shortened text would ask about another prediction. If the query `explains` an answer, the text must be one that the
+/// model can answer: a masked language model needs a mask, and a classifier of pairs a second text. A card's text gets
+/// a mask at its end.
+Encoding readForPrediction(QueryContext& context, const Predictor& model, size_t argument, bool explains,
                            std::string_view second = {});
 
 /// Returns the model's outputs. Throws if it has none.

@@ -121,6 +121,7 @@ void Saliency::integrate(const Predictor& model, const Encoding& encoding, const
 
 void Saliency::explainCounts(QueryContext& context) {
     const auto model = context.model<CausalLm>();
+    if (!model->isNormalised()) throw Error("This model gives scores, not probabilities, so ln P is undefined.");
     const Lexicon& lexicon = model->lexicon();
     const LmText text = lexicon.encode(context.argument(), true);
     std::vector<size_t> positions;

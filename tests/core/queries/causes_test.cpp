@@ -132,6 +132,22 @@ private Q_SLOTS:
         CHECK_REFUSED(patch("tuned bert", {"tool1", "tool2"}, {{"answer", "bird"}}), "no class “bird”", "metal");
     }
 
+    void aClassifierOfPairsNeedsBothTexts() {
+        std::string rows = "sentence1\tsentence2\tlabel\n";
+        for (int row = 0; row < 20; ++row)
+            rows += fmt::format("tool{}\t{}{}\t{}\n", row / 2, row % 2 == 0 ? "tool" : "metal", row / 3,
+                                row % 2 == 0 ? "same" : "other");
+        const Run run = lab_.train(lab_.on("bert", rows, {{"epochs", 1}}));
+        const auto found = askAbout<Saliency>(lab_.workspace, {run}, {"tool1 tool2", "metal3"});
+        CHECK_EQUAL(found.tokens, Strings{"tool1", "tool2", "metal3"});
+        CHECK_NEAR(found.probability,
+                   TypedLabels(*cache_.model<Labeller>(run), {"tool1 tool2", "metal3"}).answers.front().probability,
+                   1e-5);
+        CHECK_REFUSED(askAbout<LogitAttribution>(lab_.workspace, {run}, {"tool1"}), "labels pairs");
+        CHECK_REFUSED(askAbout<Saliency>(lab_.workspace, {runOf("tuned bert")}, {"tool1", "tool2"}),
+                      "one text at a time");
+    }
+
     void aWordAfterTheTextGetsItsSpace() {
         const Run run =
             lab_.train(lab_.request({{"tokenizer", "bpe"}, {"merges", 200}, {"epochs", 1}, {"validations", 1}}, "gpt"));

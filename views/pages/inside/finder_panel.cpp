@@ -87,6 +87,7 @@ void FinderPanel::present(const Answer<HeadFinder>& found, const Inquiry& inquir
         qString(fmt::format("The best head, {}, scores {:.3f}, and {} scores {:.3f}. {}", headName(best),
                             ranking.byHead[order.front()], ranking.baselineName, ranking.baseline, found->notice)));
     std::vector<SignedBars::Bar> bars;
+    bars.reserve(order.size());
     for (const size_t i : order) bars.push_back({qString("Head " + headName(found->headAt(i))), ranking.byHead[i]});
     best_->setBars(std::move(bars), 3);
     best_->table = map_->table;

@@ -72,6 +72,7 @@ void StepNumbers::showStep(Answer<PassTrace> answer, const Choice& choice) {
     if (bars) {
         leaders_ = trace.leadersOf(choice.step, window.width());
         std::vector<SignedBars::Bar> rows;
+        rows.reserve(leaders_.size());
         for (const WordId output : leaders_)
             rows.push_back({visibleToken(trace.outputName(output)), step.values[output]});
         outputs_->setBars(std::move(rows), step.kind == PassStep::Kind::Softmax ? 4 : 2,
