@@ -52,7 +52,7 @@ WordsPage::WordsPage(Session& session)
     waiting_->showMessage("Waiting for the first snapshot…");
 
     QHBoxLayout* fields = makeRow({{query_, 1}, {inside_, 1}, {list_, 1}, {word_, 1}, firstRun_});
-    controls_ = wrapLayout(makeColumn({fields, makeFlow({tab_, nullptr, method_, queryWords_}, 22), status_}, 10));
+    controls_ = wrapLayout(makeColumn({fields, makeFlow({tab_, nullptr, method_, queryWords_}, 12), status_}, 10));
     setLayout(makeColumn({controls_, {empty_, 1}, {waiting_, 1}, {noInsideView_, 1}}, 12));
     declareTabs();
 

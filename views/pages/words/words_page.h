@@ -53,7 +53,7 @@ private:
                             {"list", "Word list"},
                             {"differences", "Differences"},
                             {"scores", "Scores"},
-                            {"associations", "Associations"}});
+                            {"associations", "WEAT"}});
     QComboBox* firstRun_;
     QLabel* status_ = makeLabel({}, "warning", Wrap::Yes);
     Card* empty_;
