@@ -37,8 +37,8 @@ private:
     QComboBox* treebank_ = makeCombo("Treebank", setterOf("treebank"));
     QPushButton* open_ =
         makeFileButton("Open a file…", "link", "Open a treebank in the CoNLL-U format", setterOf("treebank"));
-        QHBoxLayout* cards_ = sharedRow({mapCard_, bestCard_, historyCard_, relationsCard_}, {6, 4, 7, 6});
-Words relationNames_;
+    QHBoxLayout* cards_ = sharedRow({mapCard_, bestCard_, historyCard_, relationsCard_}, {6, 4, 7, 6});
+    Words relationNames_;
 };
 
 }  // namespace lexiscope

@@ -61,8 +61,15 @@ InsidePage::InsidePage(Session& session)
     answer_->setToolTip("The token or class to explain");
     versus_->setToolTip("Another token or class, whose logit is subtracted from the answer's");
     corrupted_->setToolTip("The same text with a word changed, so that the answer changes");
-        const auto labelled = [this](const QString& name, QLineEdit* field) { return labelled_[field] = wrapLayout(makeRow({makeLabel(name, "caption"), {field, 1}}, 6)); };
-    QVBoxLayout* column = makeColumn({tab_, makeRow({{text_, 4}, {labelled("Answer", answer_), 1}, {labelled("versus", versus_), 1}}, 10), labelled("Corrupted text", corrupted_), {empty_, 1}}, 8);
+    const auto labelled = [this](const QString& name, QLineEdit* field) {
+        return labelled_[field] = wrapLayout(makeRow({makeLabel(name, "caption"), {field, 1}}, 6));
+    };
+    QVBoxLayout* column =
+        makeColumn({tab_,
+                    makeRow({{text_, 4}, {labelled("Answer", answer_), 1}, {labelled("versus", versus_), 1}}, 10),
+                    labelled("Corrupted text", corrupted_),
+                    {empty_, 1}},
+                   8);
     setLayout(column);
     for (const Tab& each : tabs_) {
         column->addWidget(each.panel, 1);

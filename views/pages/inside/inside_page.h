@@ -32,8 +32,8 @@ private:
     QLineEdit* corrupted_ = fieldFor("corrupted", "Corrupted text", {});
     QLineEdit* answer_ = fieldFor("answer", "Answer", {});
     QLineEdit* versus_ = fieldFor("versus", "Versus", {});
-        std::map<QLineEdit*, QWidget*> labelled_;  ///< Each field that has a label, and the widget that holds both.
-std::vector<Tab> tabs_ = makeTabs();
+    std::map<QLineEdit*, QWidget*> labelled_;  ///< Each field that has a label, and the widget that holds both.
+    std::vector<Tab> tabs_ = makeTabs();
     Chips* tab_;
     Card* empty_;
 };

@@ -80,8 +80,8 @@ void SurprisalPanel::showWords(const std::vector<Attempt<Surprisal>>& attempts) 
             row.heading += " · the first words; the export has all";
     }
     if (rows.empty()) return wordsCard_->showMessage(qString(attempts.front().failure), "error");
-        words_->setZoom(rows.size() <= 2 && rows.front().tiles.size() <= 24 ? 1.4 : 1);
-words_->setRows(std::move(rows));
+    words_->setZoom(rows.size() <= 2 && rows.front().tiles.size() <= 24 ? 1.4 : 1);
+    words_->setRows(std::move(rows));
     words_->table = [attempts] { return wordsOfRuns(attempts); };
     wordsCard_->setNote(qString(join(notes, " ")), "warning");
 }
