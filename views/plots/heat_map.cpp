@@ -104,8 +104,9 @@ void HeatMap::setData(HeatData data, std::optional<QPoint> current) {
 
 QString HeatMap::numberAt(QPoint cell) const {
     const float value = data_.at(cell);
-    QString text = value == 0 ? "0" : QString::number(value, 'f', *data_.decimals).replace('-', u'−');
-    if (!text.contains(QRegularExpression("[1-9]"))) text.remove(u'−');
+    const bool roundsToZero = std::abs(value) < 0.5 * std::pow(10, -*data_.decimals);
+    QString text =
+        value == 0 ? "0" : QString::number(roundsToZero ? 0 : value, 'f', *data_.decimals).replace('-', u'−');
     if (!shortNumbers_ || *data_.decimals == 0) return text;
     if (std::abs(value) < 1 && text.contains("0.")) return text.replace("0.", ".");
     return QString::number(value, 'f', std::max(0, *data_.decimals - 1))
