@@ -55,14 +55,15 @@ std::vector<MinimalPair> readMinimalPairs(const Corpus& corpus, Warnings& warnin
     }
     const PairColumns columns = named.value_or(PairColumns());
     std::vector<MinimalPair> pairs;
-    std::map<QString, std::string>
-        spellings;  // A phenomenon keeps its first spelling, whatever the case of later ones.
+    // A phenomenon keeps its first spelling, whatever the case of later ones.
+    std::map<QString, std::string> spellings;
     const auto respelt = [&](const std::string& name) {
         return spellings.try_emplace(qString(name).normalized(QString::NormalizationForm_KC).toCaseFolded(), name)
             .first->second;
     };
     for (const Sheet::Row& row : sheet.rows) {
-        if (named && !sheet.named && pairColumnsOf(row.fields)) continue;  // Each file of a folder has the header.
+        if (named && !sheet.named && row.fields == sheet.rows.front().fields)
+            continue;  // Each file of a folder has the header.
         const auto field = [&](std::optional<size_t> column) {
             return column && *column < row.fields.size() ? qString(row.fields[*column]).simplified().toStdString() : "";
         };

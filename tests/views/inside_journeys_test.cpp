@@ -68,6 +68,17 @@ private Q_SLOTS:
         }
     }
 
+    void theHeadFinderMarksTheBestHeadWhateverThePassShowed() {
+        Driver user(lab_.workspace.folder());
+        for (const int head : {1, 2}) {
+            user.window.open(
+                {"inside", {"gpt"}, "", {{"tab", "heads"}, {"at", "pattern"}, {"layer", 1}, {"head", head}}});
+            user.settle();
+            const auto& map = user.find<HeatMap>();
+            QCOMPARE(map.data().at(map.currentCell().value()), std::ranges::max(map.data().values));
+        }
+    }
+
     void unequalTextsShowBothTokenisations() {
         Driver user(lab_.workspace.folder());
         user.window.open({"inside", {"gpt"}, "tool1 tool2"});

@@ -22,10 +22,10 @@ FinderPanel::FinderPanel(Session& session) : session_(session) {
     relationsCard_->setCaption("Each relation's best head, and the fixed offset that is right most often · choose one");
     setLayout(cards_);
     connect(map_, &HeatMap::picked, this, [this](int layer, int head) {
-        Q_EMIT chosen({{"layer", layer + 1}, {"head", head + 1}});
+        Q_EMIT chosen({{"marked-layer", layer + 1}, {"marked-head", head + 1}});
     });
     connect(relations_, &TableFigure::picked, this, [this](int row) {
-        Q_EMIT chosen({{"relation", relationNames_.at(row)}, {"layer", nullptr}, {"head", nullptr}});
+        Q_EMIT chosen({{"relation", relationNames_.at(row)}, {"marked-layer", nullptr}, {"marked-head", nullptr}});
     });
 }
 
@@ -69,8 +69,8 @@ void FinderPanel::present(const Answer<HeadFinder>& found, const Inquiry& inquir
         found->ranking(relation != relationNames_.end() ? *relation : RelationScores::all);
     const std::vector<size_t> order = HeadFinder::bestFirst(ranking);
     const Head best = found->headAt(order.front());
-    const Head head{inquiry.count("layer", best.layer + 1, 1, found->shape.layers) - 1,
-                    inquiry.count("head", best.index + 1, 1, found->shape.heads) - 1};
+    const Head head{inquiry.count("marked-layer", best.layer + 1, 1, found->shape.layers) - 1,
+                    inquiry.count("marked-head", best.index + 1, 1, found->shape.heads) - 1};
     std::vector<std::vector<double>> byLayer(found->shape.layers);
     for (size_t i = 0; i < ranking.byHead.size(); ++i) byLayer[found->headAt(i).layer].push_back(ranking.byHead[i]);
     HeatData heat = heatByLayer(byLayer, headNumbers(found->shape.heads));

@@ -9,7 +9,7 @@
 namespace lexiscope {
 
 /// The head finder. The choice "score" is a kind of head or "syntax", which takes a "treebank" and a "relation". The
-/// choices "layer" and "head" name the head that stands out in the plot over training.
+/// choices "marked-layer" and "marked-head" name the head that stands out in the plot over training.
 class FinderPanel : public Panel {
 public:
     explicit FinderPanel(Session& session);

@@ -11,7 +11,7 @@ PassPanel::PassPanel() {
     figures_->add(numbers_, 1);
     numbers_->hide();
     weights_->setCheckable(true);
-    weights_->setToolTip("Show the weight matrix that this step multiplies by");
+    weights_->setToolTip("Show the first rows of the weight matrix that this step multiplies by");
     const auto stepper = [this](const QString& name, int by, const char* keys) {
         QPushButton* button = makeButton(name, "chip", [this, by] { diagram_->stepBy(by); });
         button->setShortcut({keys});
@@ -63,7 +63,9 @@ void PassPanel::ask(const Inquiry& inquiry) {
 void PassPanel::present(const Inquiry& inquiry) {
     const ForwardPass& pass = trace_->pass;
     const std::optional<size_t> step = trace_->stepNamed(inquiry.choice("at"), inquiry.count("layer", 0));
-    const bool samples = pass.steps.back().byOutput && (!step || *step + 1 == pass.steps.size());
+    // The diagram always shows the predictions, so controls that have changed them stay in view.
+    const bool changed = trace_->temperature != 1 || inquiry.count("top-k", 0) > 0;
+    const bool samples = pass.steps.back().byOutput && (changed || !step || *step + 1 == pass.steps.size());
     for (QWidget* control : std::initializer_list<QWidget*>{temperatureName_, temperature_, topK_})
         control->setVisible(samples);
     whole_->setVisible(step.has_value());
