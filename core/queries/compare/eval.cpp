@@ -135,9 +135,9 @@ Evaluation::Evaluation(QueryContext& context) : analogies(context.has("analogies
         throw UsageError(
             "Give one of --analogies FILE, --similarity FILE, --minimal-pairs SRC, --corpus SRC and --task SRC.");
     if (context.has("minimal-pairs")) {
-        const Json score = minimalPairs.emplace(context).report(false).json;
+        summary = minimalPairs.emplace(context).report();
         storeResult(context.workspace(), context.run().id,
-                    context.givenAmong(minimalPairOptions() + Declaration{epochOption()}), score);
+                    context.givenAmong(minimalPairOptions() + Declaration{epochOption()}), summary.json);
     } else if (context.has("task") || context.has("target") || (context.has("corpus") && learnsTask(context.run()))) {
         summary = scoreOnExamples(context);
     } else if (context.has("corpus")) {
@@ -177,8 +177,8 @@ void Evaluation::scoreVectors(QueryContext& context) {
 }
 
 Report Evaluation::report(QueryContext& context) const {
-    if (minimalPairs) return minimalPairs->report(context.options.flag("failures"));
     Report out = summary;
+    if (minimalPairs && context.options.flag("failures")) out.add("failures", minimalPairs->failures());
     if (vectors && context.options.flag("failures")) out.add("failures", vectors->failures);
     return out;
 }

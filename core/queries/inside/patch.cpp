@@ -50,13 +50,6 @@ double ActivationPatching::restored(double patched) const {
     return std::abs(gap) < leastGap ? NAN : (patched - effects.corrupted) / gap;
 }
 
-Words ActivationPatching::columns() const {
-    if (site != Patchable::Site::HeadOutputs) return clean.each(&Encoding::Token::name);
-    Words numbers;
-    while (numbers.size() < effects.patched.front().size()) numbers.push_back(std::to_string(numbers.size() + 1));
-    return numbers;
-}
-
 std::vector<ActivationPatching::Patch> ActivationPatching::ranked() const {
     std::vector<Patch> patches;
     for (size_t layer = 0; layer < effects.patched.size(); ++layer) {

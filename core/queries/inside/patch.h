@@ -21,8 +21,6 @@ struct ActivationPatching {
 
     /// Returns the share of the way from the corrupted value to the clean one, or NaN if those two are too close.
     double restored(double patched) const;
-    /// Returns the heads' numbers, or the clean text's tokens.
-    Words columns() const;
     /// Returns every patch, those that move the result furthest first.
     std::vector<Patch> ranked() const;
     Table table() const;

@@ -54,17 +54,18 @@ SentenceScore bothDirectionsOf(const TwoWayLm& model, const std::string& sentenc
 
 std::vector<SentenceScore> scoreSentences(QueryContext& context, const Words& sentences) {
     std::vector<SentenceScore> scores;
-    const auto masked = std::dynamic_pointer_cast<const MaskedLm>(context.model<Model>());
-    const auto twoWay = std::dynamic_pointer_cast<const TwoWayLm>(context.model<Model>());
+    const auto model = context.model<Model>();
+    const auto masked = std::dynamic_pointer_cast<const MaskedLm>(model);
+    const auto twoWay = std::dynamic_pointer_cast<const TwoWayLm>(model);
     if (masked && masked->isDemonstration()) throw Error("{}", demonstrationNotice);
     for (size_t i = 0; (masked || twoWay) && i < sentences.size(); ++i) {
         context.progress.step("Scoring", static_cast<double>(i) / static_cast<double>(sentences.size()));
         scores.push_back(masked ? pseudoLikelihoodOf(*masked, sentences[i]) : bothDirectionsOf(*twoWay, sentences[i]));
     }
     if (masked || twoWay) return scores;
+    const auto causal = std::dynamic_pointer_cast<const CausalLm>(model);
     if (!hasCapability(context.run(), CausalLm::capability))
         throw Error("{} is not a language model, so it cannot judge sentences.", inQuotes(context.run().name));
-    const auto causal = context.model<CausalLm>();
     std::vector<LmText> texts;
     for (const std::string& sentence : sentences)
         scores.push_back(unscored(causal->lexicon(), texts.emplace_back(causal->lexicon().encode(sentence, false))));
@@ -160,11 +161,10 @@ Table MinimalPairScores::failures(const std::string& phenomenon) const {
     return result;
 }
 
-Report MinimalPairScores::report(bool withFailures) const {
+Report MinimalPairScores::report() const {
     Report out{total.json(), table().toText() + "A tie counts as half right, and chance is 50%.\n", warnings};
     Json& list = out.json["groups"] = Json::array();
     for (const Tally& group : groups) list.emplace_back(Json{{"name", group.name}}).update(group.json());
-    if (withFailures) out.add("failures", failures());
     return out;
 }
 

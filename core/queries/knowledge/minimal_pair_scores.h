@@ -37,7 +37,7 @@ struct MinimalPairScores {
     /// Reads the options of minimalPairOptions() and --encoding.
     explicit MinimalPairScores(QueryContext& context);
 
-    Report report(bool withFailures) const;
+    Report report() const;
     /// Returns the total, and then a row for each phenomenon.
     Table table() const;
     /// Returns the pairs that the model does not get right, the worst first. An empty phenomenon stands for all.

@@ -30,7 +30,7 @@ void GrammarPanel::ask(const Inquiry& inquiry) {
     for (const std::string& each : sources)
         options.push_back({each, qString(each == builtin.source ? builtin.title : Path(each).filename().string())});
     showOptions(source_, options, source);
-    // All of BLiMP takes a large model half an hour, so the card starts with a part. A teacher's table is read whole.
+    // All of BLiMP is slow for a large model, so the card starts with a part. A teacher's table is read whole.
     const size_t limit = inquiry.count("pairs", source.ends_with(".zip") ? 30 : 0);
     showNumbers(limit_, {0, 10, 30, 100}, limit, "%1 of each paradigm", "All pairs");
     limit_->setVisible(source != builtin.source);
@@ -66,8 +66,9 @@ void GrammarPanel::present(const std::vector<Attempt<Evaluation>>& attempts, con
         totals.rows.push_back({attempt.run.name, Cell::figure(formatPercent(scores.total.accuracy())),
                                Cell::integer(scores.total.ties),
                                Cell::figure(formatPercent(scores.total.unknownShare()))});
-        all.columns = scores.table().columns;
-        all.append(attempt.run.name, scores.table());
+        const Table own = scores.table();
+        all.columns = own.columns;
+        all.append(attempt.run.name, own);
         colours.push_back(attempt.run.colour);
         series.push_back({qString(attempt.run.name), attempt.run.colour});
         runs_.push_back(attempt.run.id);
@@ -81,8 +82,7 @@ void GrammarPanel::present(const std::vector<Attempt<Evaluation>>& attempts, con
     all.columns.insert(all.columns.begin(), "Run");
     rows_->table = [all] { return all; };
     problems.insert(problems.end(), scores.warnings.begin(), scores.warnings.end());
-    const bool builtin =
-        !inquiry.choices.contains("minimal-pairs") || inquiry.choice("minimal-pairs") == builtinMinimalPairs().source;
+    const bool builtin = inquiry.choice("minimal-pairs", builtinMinimalPairs().source) == builtinMinimalPairs().source;
     rowsCard_->setNote(qString(problems.empty() && builtin ? builtinMinimalPairs().credit : join(problems, " ")),
                        problems.empty() ? "caption" : "warning");
     totals_->setTable(std::move(totals), colours);

@@ -88,7 +88,8 @@ void PatchingPanel::ask(const Inquiry& inquiry) {
             std::vector<std::vector<double>> restored = found->effects.patched;
             for (std::vector<double>& layer : restored)
                 std::ranges::transform(layer, layer.begin(), [&](double value) { return found->restored(value); });
-            map_->setData(heatByLayer(restored, visibleTokens(found->columns())));
+            map_->setData(heatByLayer(restored, byHead ? headNumbers(restored.front().size())
+                                                       : visibleTokens(found->clean.each(&Encoding::Token::name))));
             mapCard_->setCaption(QString("The share of the clean result that %1 restores in the corrupted pass")
                                      .arg(byHead                                ? "one head's output"
                                           : found->site == Patchable::Site::Mlp ? "one token's MLP output"
