@@ -28,11 +28,12 @@ void requireUsual(const json& part, const json& usual, const Path& file) {
 
 void requireKnownConfig(const json& config, const std::string& className, const Path& folder) {
     static const QRegularExpression known(
-        "^(|TokenizersBackend|(PreTrained|Bert|DistilBert|Electra|MobileBert|GPT2|Roberta)Tokenizer(Fast)?)$");
+        "^(|TokenizersBackend|(PreTrained|Bert|DistilBert|Electra|MobileBert|MPNet|GPT2|Roberta|XLMRoberta|"
+        "GPTNeoX|Llama|Qwen2)Tokenizer(Fast)?)$");
     if (!qString(className).contains(known))
         throw Error(
-            "The tokenizer_class of {} is {}, which cannot be read. Only those of BERT, DistilBERT, RoBERTa and GPT-2 "
-            "can.",
+            "The tokenizer_class of {} is {}, which cannot be read. Only those of BERT, DistilBERT, MPNet, RoBERTa, "
+            "XLM-RoBERTa, GPT-2, GPT-NeoX, Llama and Qwen2 can.",
             folder.string(), inQuotes(className));
     requireUsual(config,
                  {{"do_basic_tokenize", true},
@@ -44,31 +45,63 @@ void requireKnownConfig(const json& config, const std::string& className, const 
                  folder / "tokenizer_config.json");
 }
 
-bool requireKnownPipeline(const json& whole, const Path& folder) {
+std::vector<json> stepsOfStage(const json& whole, const char* stage) {
+    if (!whole.contains(stage) || whole[stage].is_null()) return {};
+    const json& part = whole[stage];
+    const char* list = part.contains("normalizers") ? "normalizers" : "pretokenizers";
+    if (typeOf(part) != "Sequence" || !part.contains(list)) return {part};
+    std::vector<json> steps;
+    for (const json& each : part[list])
+        std::ranges::move(stepsOfStage({{stage, each}}, stage), std::back_inserter(steps));
+    return steps;
+}
+
+PieceRules requireKnownPipeline(const json& whole, const Path& folder) {
     const json& model = whole.at("model");
-    const std::string type = model.value("type", model.contains("merges") ? "BPE" : "WordPiece");
+    const std::string type = model.value("type", model.contains("merges")   ? "BPE"
+                                                 : model.contains("unk_id") ? "Unigram"
+                                                                            : "WordPiece");
     const json normaliser = whole.value("normalizer", json());
     const json preTokenizer = whole.value("pre_tokenizer", json());
-    const bool bytes = type == "BPE" && typeOf(preTokenizer) == "ByteLevel" && normaliser.is_null();
-    if (!bytes &&
-        (type != "WordPiece" || typeOf(normaliser) != "BertNormalizer" || typeOf(preTokenizer) != "BertPreTokenizer")) {
+    const std::vector<json> splits = stepsOfStage(whole, "pre_tokenizer");
+    // The step that turns a text into the vocabulary's alphabet must be the last one.
+    const auto converts = [](const json& step) { return typeOf(step) == "ByteLevel" || typeOf(step) == "Metaspace"; };
+    const auto converter = std::ranges::find_if(splits, converts);
+    const std::string last = splits.end() - converter == 1 ? typeOf(*converter) : "";
+    const json marking{{"type", "Replace"}, {"pattern", {{"String", " "}}}, {"content", spaceName}};
+    const bool marked = splits.empty() && std::ranges::count(stepsOfStage(whole, "normalizer"), marking) > 0;
+    PieceRules rules{.bytes = type == "BPE" && last == "ByteLevel",
+                     .sentencePiece = (type == "BPE" || type == "Unigram") && (last == "Metaspace" || marked)};
+    const Path file = folder / "tokenizer.json";
+    if (!rules.isWordPiece()) {
+        requireUsual(model, {{"dropout", 0}, {"continuing_subword_prefix", ""}, {"end_of_word_suffix", ""}}, file);
+        if (rules.bytes) requireUsual(model, {{"byte_fallback", false}}, file);
+        if (rules.bytes && splits.size() > 1) requireUsual(splits.back(), {{"add_prefix_space", false}}, file);
+        return rules;
+    }
+    if (type != "WordPiece" || typeOf(normaliser) != "BertNormalizer" || typeOf(preTokenizer) != "BertPreTokenizer") {
         throw Error(
-            "The tokeniser of {} is {} with the normaliser {} and the pre-tokeniser {}. Only BERT's WordPiece and "
-            "GPT-2's byte pairs can be read.",
+            "The tokeniser of {} is {} with the normaliser {} and the pre-tokeniser {}. Only BERT's WordPiece, "
+            "byte-level BPE, and SentencePiece's BPE and Unigram can be read.",
             folder.string(), type, typeOf(normaliser), typeOf(preTokenizer));
     }
-    const Path file = folder / "tokenizer.json";
-    requireUsual(model,
-                 bytes ? json{{"dropout", 0},
-                              {"continuing_subword_prefix", ""},
-                              {"end_of_word_suffix", ""},
-                              {"byte_fallback", false},
-                              {"ignore_merges", false}}
-                       : json{{"continuing_subword_prefix", continuationPrefix}, {"max_input_chars_per_word", 100}},
-                 file);
-    requireUsual(preTokenizer, {{"use_regex", true}}, file);
+    requireUsual(model, {{"continuing_subword_prefix", continuationPrefix}, {"max_input_chars_per_word", 100}}, file);
     requireUsual(normaliser, {{"clean_text", true}}, file);
-    return bytes;
+    return rules;
+}
+
+void requirePlainBytePairs(const json& whole, const Path& folder) {
+    const Path file = folder / "tokenizer.json";
+    requireUsual(whole.at("model"), {{"ignore_merges", false}}, file);
+    for (const char* stage : {"normalizer", "pre_tokenizer"}) {
+        for (const json& step : stepsOfStage(whole, stage)) {
+            requireUsual(step, {{"use_regex", true}}, file);
+            // SmolLM2 lists Digits, which transformers leaves out for these classes.
+            if (typeOf(step) != "ByteLevel" && typeOf(step) != "Digits")
+                throw Error("{} has the step {}, which does not fit its tokenizer_class.", file.string(),
+                            inQuotes(typeOf(step)));
+        }
+    }
 }
 
 void requireKnownToken(const json& token, const Path& folder) {

@@ -1,3 +1,7 @@
+#include <QRegularExpression>
+
+#include <unordered_map>
+
 #include "core/base/json_file.h"
 #include "core/base/strings.h"
 #include "core/formats/rows.h"
@@ -13,11 +17,23 @@ constexpr std::string_view fillerPrefix = "[no piece ";
 /// A tokeniser as its files describe it, before validation.
 struct TokenizerDraft {
     std::map<size_t, std::string> names;
-    std::vector<std::string> merges;  ///< "left right"
+    std::vector<std::vector<std::string>> merges;  ///< A valid merge has two tokens.
     PieceRules rules;
 
     void addVocabulary(const json& ids) {
         for (const auto& [name, id] : ids.items()) names[id.get<size_t>()] = name;
+    }
+    /// A Unigram vocabulary lists each token with its log-probability.
+    void addScoredVocabulary(const json& tokens) {
+        for (const json& token : tokens) {
+            names.emplace_hint(names.end(), rules.scores.size(), token.at(0));
+            rules.scores.push_back(token.at(1));
+        }
+    }
+    /// SentencePiece's tokens may hold other white space, so only a space separates the two.
+    void addMerge(std::string_view line) {
+        const std::vector<std::string_view> halves = rules.sentencePiece ? split(line, ' ') : splitFields(line);
+        merges.emplace_back(halves.begin(), halves.end());
     }
     /// `token` is a string, or an object with the token's "content" and options.
     void addToken(const json& token, bool special, const Path& folder) {
@@ -29,28 +45,37 @@ struct TokenizerDraft {
         std::erase_if(rules.added, [&](const PieceRules::Added& added) { return added.text == text; });
         rules.added.push_back({text, options.value("lstrip", false), options.value("rstrip", false),
                                options.value("normalized", !special), special});
+        if (rules.isWordPiece() || !trimmed(text).empty()) return;
+        // The merges may make the same white space, and that token is named with "▁".
+        rules.added.back().shown = qString(pieceName(text)).replace(qString(spaceName), qString("␣")).toStdString();
+        if (text.find(' ') == std::string::npos) rules.added.back().shown = fmt::format("[{}]", pieceName(text));
     }
 };
 
-/// Returns the default special tokens of a tokeniser family, which may differ from the model's architecture.
+/// Returns the default special tokens of a tokeniser class, or none for the generic class.
 PieceRules defaultRules(const std::string& family) {
-    if (family == "gpt2") return {.bytes = true, .added = {{"<|endoftext|>"}}};
-    if (family == "roberta") {
-        return {.bytes = true,
-                .added = {{"<s>"}, {"<pad>"}, {"</s>"}, {"<unk>"}, {"<mask>", true}},
-                .unknown = "<unk>",
-                .mask = "<mask>",
-                .first = "<s>",
-                .separator = "</s>",
-                .doubleSeparator = true,
-                .padding = "<pad>"};
-    }
-    return {.added = {{"[PAD]"}, {"[UNK]"}, {"[CLS]"}, {"[SEP]"}, {"[MASK]"}},
-            .unknown = "[UNK]",
-            .mask = "[MASK]",
-            .first = "[CLS]",
-            .separator = "[SEP]",
-            .padding = "[PAD]"};
+    const auto withTokens = [](PieceRules rules) {
+        for (const std::string& name : {rules.first, rules.padding, rules.separator, rules.unknown, rules.mask})
+            rules.added.push_back({name, name == "<mask>"});
+        return rules;
+    };
+    if (family.empty()) return {};
+    if (family == "GPT2" || family == "GPTNeoX" || family == "Qwen2") return {.added = {{"<|endoftext|>"}}};
+    if (family == "Llama") return {.added = {{"<unk>"}, {"<s>"}, {"</s>"}}, .unknown = "<unk>", .opening = "<s>"};
+    if (family == "Bert")
+        return withTokens(
+            {.unknown = "[UNK]", .mask = "[MASK]", .first = "[CLS]", .separator = "[SEP]", .padding = "[PAD]"});
+    return withTokens({.unknown = family == "MPNet" ? "[UNK]" : "<unk>",
+                       .mask = "<mask>",
+                       .first = "<s>",
+                       .separator = "</s>",
+                       .doubleSeparator = true,
+                       .padding = "<pad>"});
+}
+
+bool isCausalArchitecture(const std::string& architecture) {
+    static const QRegularExpression causal("^(gpt2|gpt_neox|llama|mistral|qwen2|qwen3)$");
+    return qString(architecture).contains(causal);
 }
 
 /// Reads `object[key]` into `value`, unless the key is missing or null.
@@ -97,7 +122,9 @@ void readSpecialTokens(const json& config, const Path& folder, TokenizerDraft& d
     // GPT-2's unk_token is only a name: no bytes are unknown to it.
     for (const auto& [key, name] : {std::pair{"eos_token", &rules.opening},
                                     {"bos_token", &rules.opening},
-                                    {"unk_token", frames ? &rules.unknown : &unused},
+                                    {"eos_token", &rules.chat.eos},
+                                    {"bos_token", &rules.chat.bos},
+                                    {"unk_token", frames || rules.sentencePiece ? &rules.unknown : &unused},
                                     {"mask_token", &rules.mask},
                                     {"pad_token", &rules.padding},
                                     {"cls_token", frames ? &rules.first : &unused},
@@ -113,17 +140,28 @@ void readSpecialTokens(const json& config, const Path& folder, TokenizerDraft& d
 
 void readPieces(const json& whole, const Path& folder, TokenizerDraft& draft) {
     if (!whole.is_null()) {
-        draft.addVocabulary(whole.at("model").at("vocab"));
-        for (const json& merge : whole.at("model").value("merges", json::array()))
-            draft.merges.push_back(merge.is_string() ? merge.get<std::string>() : join(merge, " "));
+        const json& model = whole.at("model");
+        const json& vocabulary = model.at("vocab");
+        draft.rules.sentencePiece&& vocabulary.is_array() ? draft.addScoredVocabulary(vocabulary)
+                                                          : draft.addVocabulary(vocabulary);
+        if (!model.contains("merges")) return;
+        for (const json& merge : model["merges"]) {
+            merge.is_string() ? draft.addMerge(merge.get_ref<const std::string&>())
+                              : draft.merges.push_back(merge.get<std::vector<std::string>>());
+        }
+    } else if (draft.rules.sentencePiece) {
+        throw Error(
+            "{} has no tokenizer.json, and a SentencePiece model file cannot be read without it. Load the "
+            "tokeniser in transformers and call save_pretrained, which writes one.",
+            folder.string());
     } else if (!draft.rules.bytes && exists(folder / "vocab.txt")) {
         for (size_t id = 0; const std::string& line : readLines(folder / "vocab.txt"))
             draft.names[id++] = trimmed(line);
     } else if (draft.rules.bytes && exists(folder / "vocab.json") && exists(folder / "merges.txt")) {
         draft.addVocabulary(readJsonFile(folder / "vocab.json"));
-        for (const std::string& line : readLines(folder / "merges.txt")) draft.merges.emplace_back(trimmed(line));
-        std::erase_if(draft.merges,
-                      [](const std::string& line) { return line.empty() || line.starts_with("#version"); });
+        for (const std::string& line : readLines(folder / "merges.txt")) {
+            if (!trimmed(line).empty() && !trimmed(line).starts_with("#version")) draft.addMerge(trimmed(line));
+        }
     } else {
         throw Error("{} has no tokeniser: it needs tokenizer.json, or {}.", folder.string(),
                     draft.rules.bytes ? "vocab.json and merges.txt" : "vocab.txt");
@@ -149,17 +187,46 @@ void readAddedTokens(const json& config, const json& whole, const Path& folder, 
     }
 }
 
-/// Infers "bert", "roberta" or "gpt2" from the tokeniser's files, its class and the model's architecture.
-std::string familyOf(const std::string& className, const json& whole, const std::string& architecture,
-                     const Path& folder) {
-    const bool bpeByDefault = architecture == "gpt2" || architecture == "roberta";
-    const bool bytes = !whole.is_null() ? requireKnownPipeline(whole, folder)
-                       : exists(folder / "vocab.txt") != exists(folder / "vocab.json") ? exists(folder / "vocab.json")
-                       : className.empty()                                             ? bpeByDefault
-                                           : className.starts_with("GPT2") || className.starts_with("Roberta");
-    if (!bytes) return "bert";
-    return className.starts_with("GPT2") || (architecture == "gpt2" && !className.starts_with("Roberta")) ? "gpt2"
-                                                                                                          : "roberta";
+/// Returns the stem of the class that transformers would choose, such as "GPT2", or "" for the generic class.
+std::string namedFamily(const std::string& className, const std::string& architecture) {
+    static const std::map<std::string, std::string> usual{
+        {"gpt2", "GPT2"},        {"roberta", "Roberta"}, {"xlm-roberta", "XLMRoberta"},
+        {"gpt_neox", "GPTNeoX"}, {"qwen2", "Qwen2"},     {"qwen3", "Qwen2"},
+        {"mpnet", "MPNet"},      {"bert", "Bert"},       {"distilbert", "Bert"}};
+    const std::string stem = className.substr(0, className.find("Tokenizer"));
+    if (className.empty()) return usual.contains(architecture) ? usual.at(architecture) : "";
+    if (stem == "PreTrained" || architecture == "mistral" || architecture == "modernbert") return "";
+    return stem.ends_with("Bert") || stem == "Electra" ? "Bert" : stem;
+}
+
+/// Infers the kind of tokeniser from its files, or from its class and the architecture if they leave that open.
+PieceRules kindOfTokenizer(const std::string& family, const json& whole, const std::string& architecture,
+                           const Path& folder) {
+    if (!whole.is_null()) return requireKnownPipeline(whole, folder);
+    if (exists(folder / "vocab.txt") != exists(folder / "vocab.json")) return {.bytes = exists(folder / "vocab.json")};
+    if (family == "Llama" || family == "XLMRoberta" || exists(folder / "tokenizer.model"))
+        return {.sentencePiece = true};
+    return {.bytes = family != "Bert" && family != "MPNet" && !architecture.ends_with("bert")};
+}
+
+/// Returns the family whose defaults apply. A class that does not fit the kind of tokeniser gives way to one that does.
+std::string fittingFamily(const std::string& family, const PieceRules& kind, const std::string& architecture,
+                          bool hasWhole) {
+    if (kind.isWordPiece()) return family == "MPNet" ? family : "Bert";
+    if (kind.sentencePiece) return family == "Llama" || family == "XLMRoberta" ? family : "";
+    if (family == "GPT2" || family == "Roberta" || family == "GPTNeoX" || family == "Qwen2") return family;
+    if (hasWhole && (family.empty() || family == "Llama")) return "";
+    return isCausalArchitecture(architecture) ? "GPT2" : "Roberta";
+}
+
+/// The stages report what they cannot follow as a clause, and this function makes it a sentence that names the folder.
+template <typename Work>
+auto explainingFailure(const Path& folder, const Work& work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        throw Error("The tokeniser of {} cannot be read: {}.", folder.string(), error.what());
+    }
 }
 
 TokenizerDraft readDraft(const Path& folder, const std::string& architecture) {
@@ -170,36 +237,49 @@ TokenizerDraft readDraft(const Path& folder, const std::string& architecture) {
     take(model, "tokenizer_class", className);
     take(config, "tokenizer_class", className);
     requireKnownConfig(config, className, folder);
-    TokenizerDraft draft{.rules = defaultRules(familyOf(className, whole, architecture, folder))};
+    const std::string named = namedFamily(className, architecture);
+    const PieceRules kind = kindOfTokenizer(named, whole, architecture, folder);
+    const std::string family = fittingFamily(named, kind, architecture, !whole.is_null());
+    if (!whole.is_null() && (family == "GPT2" || family == "Roberta")) requirePlainBytePairs(whole, folder);
+    TokenizerDraft draft{.rules = defaultRules(family)};
     PieceRules& rules = draft.rules;
+    rules.bytes = kind.bytes;
+    rules.sentencePiece = kind.sentencePiece;
     readPieces(whole, folder, draft);
+    if (family.empty()) readPostProcessor(whole.value("post_processor", json()), folder, rules);
     readSpecialTokens(readJsonFile(folder / "special_tokens_map.json"), folder, draft);
     readSpecialTokens(config, folder, draft);
     readAddedTokens(config, whole, folder, draft);
 
     // A generic class runs tokenizer.json as it is. The others build their steps from tokenizer_config.json.
-    const bool generic = !whole.is_null() && (className.starts_with("PreTrained") || className == "TokenizersBackend");
-    const json words = generic ? whole.value("normalizer", json()) : config;
-    take(words, generic ? "lowercase" : "do_lower_case", rules.words.lowerCase);
-    rules.words.stripAccents = rules.words.lowerCase;
-    take(words, "strip_accents", rules.words.stripAccents);
-    take(words, generic ? "handle_chinese_chars" : "tokenize_chinese_chars", rules.words.isolateIdeographs);
-    take(generic ? whole.at("pre_tokenizer") : config, "add_prefix_space", rules.prefixSpace);
+    const bool generic = !whole.is_null() && (family.empty() || named.empty());
+    if (rules.isWordPiece()) {
+        const json words = generic ? whole.value("normalizer", json()) : config;
+        take(words, generic ? "lowercase" : "do_lower_case", rules.words.lowerCase);
+        rules.words.stripAccents = rules.words.lowerCase;
+        take(words, "strip_accents", rules.words.stripAccents);
+        take(words, generic ? "handle_chinese_chars" : "tokenize_chinese_chars", rules.words.isolateIdeographs);
+    } else {
+        explainingFailure(folder, [&] { readTokenizerStages(family, config, whole, rules); });
+    }
     if (generic) {
         take(whole.at("model"), "unk_token", rules.unknown);
+        if (const json id = whole.at("model").value("unk_id", json()); !id.is_null()) rules.unknown = draft.names[id];
         rules.first = rules.separator = "";
     }
-    if (generic || (rules.separator.empty() && !whole.is_null()))
+    if (generic || (rules.separator.empty() && !whole.is_null() && family != "GPTNeoX"))
         readPostProcessor(whole.value("post_processor", json()), folder, rules);
-    if (config.is_object() && config.value("add_bos_token", json()) == true && rules.first.empty())
+    if ((whole.is_null() || architecture == "gpt2") && config.is_object() &&
+        config.value("add_bos_token", json()) == true && rules.first.empty())
         rules.first = rules.opening;
     // A causal model continues its input, so no separator may be appended.
-    if (architecture == "gpt2") rules.separator.clear();
+    if (isCausalArchitecture(architecture)) rules.separator.clear();
+    readChatTemplate(config, folder, rules.chat);
 
     if (const json sentences = readJsonFile(folder / "sentence_bert_config.json");
         sentences.is_object() && sentences.value("do_lower_case", json()) == true) {
-        if (rules.bytes)
-            throw Error("{} sets do_lower_case, which cannot be read for byte pairs.",
+        if (!rules.isWordPiece())
+            throw Error("{} sets do_lower_case, which can be read only for WordPiece.",
                         (folder / "sentence_bert_config.json").string());
         rules.words.lowerCase = true;
     }
@@ -207,12 +287,16 @@ TokenizerDraft readDraft(const Path& folder, const std::string& architecture) {
 }
 
 Vocabulary numbered(const TokenizerDraft& draft, const Path& folder, size_t size) {
-    std::map<std::string, size_t> ids;  // if a token is listed twice, its later id is used
+    std::unordered_map<std::string, size_t> ids(
+        draft.names.size());  // If a token is listed twice, its later id is used.
+    std::unordered_map<std::string_view, std::string> added;
+    for (const PieceRules::Added& token : draft.rules.added) added[token.text] = token.name();
     size_t needed = 0;
     for (const auto& [id, name] : draft.names) {
-        const auto bytes = draft.rules.bytes && !draft.rules.isAdded(name) ? bytesOfVisible(name) : std::nullopt;
         if (name.empty()) continue;
-        ids[bytes ? pieceName(*bytes) : name] = id;
+        const auto own = added.find(name);
+        const auto bytes = draft.rules.bytes ? bytesOfVisible(name) : std::nullopt;
+        ids[own != added.end() ? own->second : bytes ? pieceName(*bytes) : name] = id;
         if (id >= limits::pieces)
             throw Error("The tokeniser of {} gives a token the id {}, and the most is {}.", folder.string(), id,
                         withCommas(limits::pieces));
@@ -262,15 +346,16 @@ std::optional<std::string> bytesOfVisible(std::string_view visible) {
 
 Warnings doubtsAbout(const PieceTokenizer& tokenizer) {
     WordList made;
+    const bool allMerged = tokenizer.rules().bytes && !tokenizer.rules().ignoreMerges;
     for (const std::string& name : tokenizer.pairs().pieceNames()) made.add(name);
-    for (const PieceRules::Added& added : tokenizer.rules().added) made.add(added.text);
+    for (const PieceRules::Added& added : tokenizer.rules().added) made.add(added.name());
     size_t fillers = 0;
     size_t unmade = 0;
     const WordList& pieces = tokenizer.vocabulary().words;
     for (size_t id = 0; id < pieces.size(); ++id) {
         const bool filler = pieces[id].starts_with(fillerPrefix);
         fillers += filler ? 1 : 0;
-        unmade += tokenizer.rules().bytes && !filler && !made.find(pieces[id]) ? 1 : 0;
+        unmade += allMerged && !filler && !made.find(pieces[id]) ? 1 : 0;
     }
     // Intact models have a few of each, because their vocabulary is padded to a round size.
     Warnings warnings;
@@ -288,15 +373,18 @@ PieceTokenizer readTokenizer(const Path& folder, const std::string& architecture
     try {
         const TokenizerDraft draft = readDraft(folder, architecture);
         BytePairs pairs;
-        for (const std::string& merge : draft.merges) {
-            const std::vector<std::string_view> halves = splitFields(merge);
-            const auto left = halves.size() == 2 ? bytesOfVisible(halves[0]) : std::nullopt;
-            const auto right = halves.size() == 2 ? bytesOfVisible(halves[1]) : std::nullopt;
-            if (!left || !right)
-                throw Error("{} has the merge {}, which is not two tokens.", folder.string(), inQuotes(merge));
+        const auto bytesOf = [&](const std::string& name) { return draft.rules.bytes ? bytesOfVisible(name) : name; };
+        for (const std::vector<std::string>& merge : draft.merges) {
+            const auto left = merge.size() == 2 ? bytesOf(merge[0]) : std::nullopt;
+            const auto right = merge.size() == 2 ? bytesOf(merge[1]) : std::nullopt;
+            if (!left || !right || left->empty() || right->empty())
+                throw Error("{} has the merge {}, which is not two tokens.", folder.string(),
+                            inQuotes(join(merge, " ")));
             pairs.addMerge(*left, *right);
         }
-        PieceTokenizer tokenizer(numbered(draft, folder, size), draft.rules, std::move(pairs));
+        Vocabulary vocabulary = numbered(draft, folder, size);
+        PieceTokenizer tokenizer = explainingFailure(
+            folder, [&] { return PieceTokenizer(std::move(vocabulary), draft.rules, std::move(pairs)); });
         for (const std::string& name : {draft.rules.unknown, draft.rules.first, draft.rules.separator}) {
             if (!name.empty() && !tokenizer.idOf(name))
                 throw Error("The vocabulary of {} lacks the token {}.", folder.string(), name);

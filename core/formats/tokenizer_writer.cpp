@@ -40,6 +40,16 @@ TokenizerPlan wordPiecePlan(const WordList& symbols, const WordRules& rules, std
             {{"type", "WordPiece"}, {"prefix", continuationPrefix}, {"cleanup", true}}};
 }
 
+/// Returns the function that gives a token the name that it has in tokenizer.json.
+std::function<std::string(std::string_view)> writtenNames(const PieceRules& rules) {
+    std::map<std::string, std::string, std::less<>> added;
+    for (const PieceRules::Added& token : rules.added) added[token.name()] = token.text;
+    return [added, bytes = !rules.sentencePiece](std::string_view name) {
+        const auto own = added.find(name);
+        return own != added.end() ? own->second : bytes ? visibleBytes(pieceBytes(name)) : std::string(name);
+    };
+}
+
 TokenizerPlan bytePairPlan(const WordList& symbols, const BytePairs& pairs, const PieceRules& rules = {}) {
     json merges = json::array();
     for (size_t rank = 0; rank < pairs.merges().size(); ++rank) {
@@ -48,17 +58,43 @@ TokenizerPlan bytePairPlan(const WordList& symbols, const BytePairs& pairs, cons
     }
     const json bytes{
         {"type", "ByteLevel"}, {"add_prefix_space", rules.prefixSpace}, {"trim_offsets", true}, {"use_regex", true}};
-    const json ids = idsOf(symbols, [&](std::string_view name) {
-        return rules.isAdded(name) ? std::string(name) : visibleBytes(pieceBytes(name));
-    });
+    const json ids = idsOf(symbols, writtenNames(rules));
     return {symbols, {{"type", "BPE"}, {"vocab", ids}, {"merges", merges}}, nullptr, bytes, bytes};
+}
+
+TokenizerPlan sentencePiecePlan(const WordList& symbols, const BytePairs& pairs, const PieceRules& rules) {
+    const auto written = writtenNames(rules);
+    json model{{"type", rules.scores.empty() ? "BPE" : "Unigram"}, {"byte_fallback", rules.byteFallback}};
+    const auto unknown = symbols.find(rules.unknown);
+    if (rules.scores.empty()) {
+        model.update({{"vocab", idsOf(symbols, written)},
+                      {"merges", json::array()},
+                      {"fuse_unk", rules.fuseUnknown},
+                      {"unk_token", unknown ? json(rules.unknown) : json()}});
+        for (size_t rank = 0; rank < pairs.merges().size(); ++rank)
+            model["merges"].push_back(fmt::format("{} {}", pairs.merge(rank).first, pairs.merge(rank).second));
+    } else {
+        const double lowest = std::ranges::min(rules.scores);
+        model["unk_id"] = unknown ? json(*unknown) : json();
+        for (size_t id = 0; id < symbols.size(); ++id)
+            model["vocab"].push_back({written(symbols[id]), id < rules.scores.size() ? rules.scores[id] : lowest});
+    }
+    const json decoders{{{"type", "Replace"}, {"pattern", {{"String", spaceName}}}, {"content", " "}},
+                        {{"type", "ByteFallback"}},
+                        {{"type", "Fuse"}},
+                        {{"type", "Strip"}, {"content", " "}, {"start", 1}, {"stop", 0}}};
+    return {symbols, std::move(model), nullptr, nullptr, {{"type", "Sequence"}, {"decoders", decoders}}};
 }
 
 /// `symbols` is the tokeniser's vocabulary, perhaps with further special tokens at the end.
 TokenizerPlan planFor(const PieceTokenizer& pieces, const WordList& symbols) {
     const PieceRules& rules = pieces.rules();
-    TokenizerPlan plan =
-        rules.bytes ? bytePairPlan(symbols, pieces.pairs(), rules) : wordPiecePlan(symbols, rules.words, rules.unknown);
+    TokenizerPlan plan = rules.bytes           ? bytePairPlan(symbols, pieces.pairs(), rules)
+                         : rules.sentencePiece ? sentencePiecePlan(symbols, pieces.pairs(), rules)
+                                               : wordPiecePlan(symbols, rules.words, rules.unknown);
+    if (!rules.normaliser.empty()) plan.normaliser = json::parse(rules.normaliser);
+    if (!rules.preTokenizer.empty()) plan.preTokenizer = json::parse(rules.preTokenizer);
+    if (rules.ignoreMerges) plan.model["ignore_merges"] = true;
     plan.added = rules.added;
     return plan;
 }
@@ -97,16 +133,16 @@ json postProcessor(const TokenizerPlan& plan) {
 void addFiles(const TokenizerPlan& plan, json config, size_t limit, Checkpoint& checkpoint) {
     // The tokenizers library numbers added tokens in the order in which they are listed.
     std::vector<PieceRules::Added> inOrder = plan.added;
-    std::ranges::sort(inOrder, {}, [&](const PieceRules::Added& each) { return plan.symbols.find(each.text); });
+    std::ranges::sort(inOrder, {}, [&](const PieceRules::Added& each) { return plan.symbols.find(each.name()); });
     json added = json::array();
-    for (const auto& [name, spaceBefore, spaceAfter, normalised, special] : inOrder) {
-        added.push_back({{"id", plan.symbols.find(name).value_or(0)},
-                         {"content", name},
-                         {"special", special},
+    for (const PieceRules::Added& token : inOrder) {
+        added.push_back({{"id", plan.symbols.find(token.name()).value_or(0)},
+                         {"content", token.text},
+                         {"special", token.special},
                          {"single_word", false},
-                         {"lstrip", spaceBefore},
-                         {"rstrip", spaceAfter},
-                         {"normalized", normalised}});
+                         {"lstrip", token.takesSpaceBefore},
+                         {"rstrip", token.takesSpaceAfter},
+                         {"normalized", token.normalised}});
     }
     const json whole{{"version", "1.0"},
                      {"added_tokens", added},
@@ -139,22 +175,33 @@ void describeTokenizer(const PieceTokenizer& pieces, size_t limit, Checkpoint& c
                                      {"do_lower_case", rules.words.lowerCase},
                                      {"strip_accents", rules.words.stripAccents},
                                      {"tokenize_chinese_chars", rules.words.isolateIdeographs}};
-    if (rules.first.empty() || rules.separator.empty() || rules.bytes != rules.doubleSeparator)
+    const bool ownStages = !rules.normaliser.empty() || !rules.preTokenizer.empty() || rules.ignoreMerges;
+    if (rules.first.empty() || rules.separator.empty() || rules.bytes != rules.doubleSeparator || ownStages) {
         config = {{"tokenizer_class", "PreTrainedTokenizerFast"}};
+        if (ownStages || rules.doubleSeparator)
+            config["model_input_names"] = json::array({"input_ids", "attention_mask"});
+        if (pieces.idOf(rules.chat.bos)) config["bos_token"] = rules.chat.bos;
+        if (pieces.idOf(rules.chat.eos)) config["eos_token"] = rules.chat.eos;
+    }
+    if (!rules.chat.source.empty()) config["chat_template"] = rules.chat.source;
+    if (rules.chat.stops.size() > 1)
+        checkpoint.tokenizerFiles["generation_config.json"] = json{{"eos_token_id", rules.chat.stops}}.dump(2) + '\n';
     for (const auto& [key, name] : {std::pair{"unk_token", rules.unknown},
                                     {"mask_token", rules.mask},
-                                    {"cls_token", rules.first},
+                                    {"cls_token", rules.separator.empty() ? std::string() : rules.first},
                                     {"sep_token", rules.separator},
                                     {"pad_token", rules.padding}}) {
         if (pieces.idOf(name)) config[key] = name;
     }
     addFiles(plan, config, limit, checkpoint);
-    if (rules.bytes) return;
+    if (!rules.isWordPiece()) return;
     for (size_t id = 0; id < symbols.size(); ++id) checkpoint.tokenizerFiles["vocab.txt"].append(symbols[id]) += '\n';
 }
 
 void describeTokenizer(const Lexicon& lexicon, size_t limit, Checkpoint& checkpoint,
                        const std::vector<std::string>& specialTokens) {
+    if (lexicon.importedTokenizer() != nullptr && specialTokens.empty())
+        return describeTokenizer(*lexicon.importedTokenizer(), limit, checkpoint);
     using Kind = TextSettings::Tokenizer;
     const TextSettings& text = lexicon.textSettings();
     WordList symbols = lexicon.vocabulary().words;

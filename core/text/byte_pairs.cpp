@@ -4,16 +4,16 @@
 #include <unicode/utf8.h>
 
 #include <algorithm>
-#include <numeric>
+#include <charconv>
 #include <queue>
 
 #include "core/base/strings.h"
 #include "core/text/pair_counter.h"
+#include "core/text/unicode_breaks.h"
 
 namespace lexiscope {
 namespace {
 
-constexpr std::string_view spaceName = "▁";
 constexpr char mergeSeparator = '\xFF';
 
 /// Returns the first code point of a text (negative for an invalid byte) and its length in bytes.
@@ -62,7 +62,8 @@ std::string pieceName(std::string_view bytes) {
     std::string name;
     while (!bytes.empty()) {
         const auto [character, length] = firstCharacter(bytes);
-        const bool plain = character >= ' ' && character != 0x7F && !bytes.starts_with(spaceName);
+        const bool plain =
+            character >= ' ' && character != 0x7F && !bytes.starts_with(spaceName) && !bytes.starts_with("<0x");
         name += character == ' ' ? spaceName
                 : plain          ? bytes.substr(0, length)
                                  : fmt::format("<0x{:02X}>", static_cast<uint8_t>(bytes[0]));
@@ -74,12 +75,11 @@ std::string pieceName(std::string_view bytes) {
 std::string pieceBytes(std::string_view name) {
     std::string bytes;
     while (!name.empty()) {
-        // Punctuation, digits and letters never share a token, so "<0x" cannot be literal text.
-        const bool escaped = name.starts_with("<0x") && name.size() >= 6;
+        uint8_t byte = 0;
+        const bool escaped = name.starts_with("<0x") && name.size() >= 6 && name[5] == '>' &&
+                             std::from_chars(&name[3], &name[5], byte, 16).ptr == &name[5];
         const bool space = name.starts_with(spaceName);
-        bytes += escaped ? static_cast<char>(std::stoi(std::string(name.substr(3, 2)), nullptr, 16))
-                 : space ? ' '
-                         : name[0];
+        bytes += escaped ? static_cast<char>(byte) : space ? ' ' : name[0];
         name.remove_prefix(escaped ? 6 : space ? spaceName.size() : 1);
     }
     return bytes;
@@ -131,11 +131,15 @@ std::vector<std::string> BytePairs::pieceNames() const {
     return names;
 }
 
-std::vector<std::string_view> BytePairs::split(std::string_view word, std::vector<Stage>* stages) const {
+std::vector<std::string_view> BytePairs::split(std::string_view word, std::vector<Stage>* stages,
+                                               Alphabet alphabet) const {
     // Subword tokens are indexed by their first byte. A token that a merge has absorbed has the end 0.
     std::vector<size_t> ends(word.size());
     std::vector<size_t> previous(word.size());
-    for (size_t i = 0; i < word.size(); ++i) std::tie(previous[i], ends[i]) = std::pair(i - 1, i + 1);
+    for (size_t start = 0, last = SIZE_MAX; start < word.size(); last = std::exchange(start, ends[start])) {
+        previous[start] = last;
+        ends[start] = start + (alphabet == Alphabet::Bytes ? 1 : firstCharacters(word.substr(start), 1).size());
+    }
     const auto pieceAt = [&](size_t start) { return word.substr(start, ends[start] - start); };
     const auto pieces = [&] {
         std::vector<std::string_view> all;
@@ -150,26 +154,25 @@ std::vector<std::string_view> BytePairs::split(std::string_view word, std::vecto
 
     using Candidate = std::pair<WordId, size_t>;  // a merge's rank, and the start of its left token
     std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> queue;
-    std::vector<size_t> changed(word.size());
-    std::iota(changed.begin(), changed.end(), 0);
+    const auto consider = [&](size_t start) {
+        if (const auto rank = rankAt(start)) queue.emplace(*rank, start);
+    };
+    for (size_t start = 0; start < word.size(); start = ends[start]) consider(start);
     if (stages != nullptr) stages->push_back({0, {}, pieces()});
-    for (;;) {
-        for (const size_t start : std::exchange(changed, {})) {
-            if (const auto rank = rankAt(start)) queue.emplace(*rank, start);
-        }
-        if (queue.empty()) return pieces();
-        // The earliest merge is made wherever it applies, from the left.
-        const WordId rank = queue.top().first;
-        for (; !queue.empty() && queue.top().first == rank; queue.pop()) {
-            const size_t start = queue.top().second;
-            if (rankAt(start) != rank) continue;
-            ends[start] = std::exchange(ends[ends[start]], 0);
-            if (ends[start] < word.size()) previous[ends[start]] = start;
-            changed.insert(changed.end(), {previous[start], start});
-        }
-        if (stages != nullptr && !changed.empty())
-            stages->push_back({size_t{rank} + 1, pieceAt(changed.back()), pieces()});
+    // The earliest merge is made first, and the leftmost among equals.
+    while (!queue.empty()) {
+        const auto [rank, start] = queue.top();
+        queue.pop();
+        if (rankAt(start) != rank) continue;
+        ends[start] = std::exchange(ends[ends[start]], 0);
+        if (ends[start] < word.size()) previous[ends[start]] = start;
+        consider(previous[start]);
+        consider(start);
+        if (stages == nullptr) continue;
+        if (stages->back().rank == size_t{rank} + 1) stages->pop_back();
+        stages->push_back({size_t{rank} + 1, pieceAt(start), pieces()});
     }
+    return pieces();
 }
 
 TokenizedText BytePairs::split(const TokenizedText& words) const {

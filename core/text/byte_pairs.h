@@ -12,6 +12,9 @@
 
 namespace lexiscope {
 
+/// The character that stands for a space in a token's name, as in SentencePiece.
+constexpr std::string_view spaceName = "▁";
+
 /// GPT-2's pre-tokenisation: splits a line into runs of letters, digits or punctuation, each with the space before it.
 /// No merge crosses the boundary of a run.
 void splitBeforeMerging(std::string_view line, const std::function<void(std::string_view)>& visit);
@@ -32,6 +35,9 @@ public:
         std::vector<std::string_view> pieces;
     };
 
+    /// What a word is split into before any merge. SentencePiece's BPE starts from characters.
+    enum class Alphabet { Bytes, Characters };
+
     BytePairs() = default;
     /// Restores a tokeniser from the result of merges().
     explicit BytePairs(WordList merges) : merges_(std::move(merges)) {}
@@ -46,7 +52,8 @@ public:
     std::vector<std::string> pieceNames() const;
 
     /// Splits a word into subword tokens, which are views into `word`. `stages` receives the result of each merge.
-    std::vector<std::string_view> split(std::string_view word, std::vector<Stage>* stages = nullptr) const;
+    std::vector<std::string_view> split(std::string_view word, std::vector<Stage>* stages = nullptr,
+                                        Alphabet alphabet = Alphabet::Bytes) const;
     /// Returns the text with each word replaced by its subword tokens, named as by pieceName().
     TokenizedText split(const TokenizedText& words) const;
 

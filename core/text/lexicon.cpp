@@ -62,7 +62,7 @@ Lexicon::Lexicon(Vocabulary symbols, const TextSettings& text, bool bos, BytePai
 Lexicon::Lexicon(PieceTokenizer importedTokenizer)
     : symbols_(importedTokenizer.vocabulary()),
       pairs_(importedTokenizer.pairs()),
-      text_(TextSettings::from({{"tokenizer", importedTokenizer.rules().bytes ? "bpe" : "wordpiece"}})),
+      text_(TextSettings::from({{"tokenizer", importedTokenizer.rules().isWordPiece() ? "wordpiece" : "bpe"}})),
       hasBos_(false),
       pieces_(std::make_shared<PieceTokenizer>(std::move(importedTokenizer))),
       imported_(true) {}
@@ -203,6 +203,7 @@ bool Lexicon::continuesWord(WordId token) const {
 
 std::string Lexicon::spelling(WordId token) const {
     if (continuesWord(token)) return std::string(name(token).substr(continuationPrefix.size()));
+    if (imported_ && token < size()) return pieces_->spelling(token);
     return token == end_ ? "\n" : bytePairs() != nullptr ? pieceBytes(name(token)) : std::string(name(token));
 }
 

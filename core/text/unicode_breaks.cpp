@@ -30,8 +30,9 @@ bool anyCharacter(std::string_view text, Predicate predicate) {
 
 UnicodeBreaks::UnicodeBreaks(Unit unit) : iterator_(nullptr, ubrk_close) {
     UErrorCode status = U_ZERO_ERROR;
+    const auto type = unit == Unit::Word ? UBRK_WORD : unit == Unit::Sentence ? UBRK_SENTENCE : UBRK_CHARACTER;
     // A fixed locale, so that the tokens do not depend on the user's language.
-    iterator_.reset(ubrk_open(unit == Unit::Word ? UBRK_WORD : UBRK_SENTENCE, "en", nullptr, 0, &status));
+    iterator_.reset(ubrk_open(type, "en", nullptr, 0, &status));
     checkIcu(status);
 }
 
@@ -71,6 +72,25 @@ bool endsSentence(std::string_view text) {
 
 size_t characterCount(std::string_view text) {
     return text.size() - std::ranges::count_if(text, continuesCharacter);
+}
+
+std::string_view firstCharacters(std::string_view text, size_t count) {
+    size_t end = 0;
+    for (; count > 0 && end < text.size(); --count) {
+        for (++end; end < text.size() && continuesCharacter(text[end]);) ++end;
+    }
+    return text.substr(0, end);
+}
+
+bool joinsIntoWord(std::string_view before, std::string_view after) {
+    const auto inSpacedWord = [](UChar32 character) {
+        const int32_t breaking = u_getIntPropertyValue(character, UCHAR_LINE_BREAK);
+        return (U_GET_GC_MASK(character) & (U_GC_L_MASK | U_GC_N_MASK | U_GC_M_MASK)) != 0 &&
+               breaking != U_LB_IDEOGRAPHIC && breaking != U_LB_COMPLEX_CONTEXT;
+    };
+    size_t last = before.empty() ? 0 : before.size() - 1;
+    while (last > 0 && continuesCharacter(before[last])) --last;
+    return anyCharacter(before.substr(last), inSpacedWord) && anyCharacter(firstCharacters(after, 1), inSpacedWord);
 }
 
 }  // namespace lexiscope

@@ -1,14 +1,18 @@
 #include "core/models/common/stored_vocabulary.h"
 
+#include <bit>
+
 #include "core/base/json_file.h"
 
 namespace lexiscope {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WordRules, lowerCase, stripAccents, isolateIdeographs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PieceRules::Added, text, takesSpaceBefore, takesSpaceAfter, normalised,
-                                                special)
+                                                special, shown)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ChatRules, source, bos, eos, stops)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PieceRules, bytes, words, prefixSpace, added, unknown, mask, first,
-                                                separator, doubleSeparator, opening, padding)
+                                                separator, doubleSeparator, opening, padding, sentencePiece, normaliser,
+                                                preTokenizer, byteFallback, fuseUnknown, ignoreMerges, chat)
 
 Tensors storeWords(const std::string& name, const WordList& words) {
     std::vector<char> letters;
@@ -60,12 +64,24 @@ Tensors storeTokenizer(const PieceTokenizer& tokenizer) {
     Tensors stored = storeVocabulary(tokenizer.vocabulary());
     stored.merge(storeWords("merges", tokenizer.pairs().merges()));
     stored["tokenizer.rules"] = storeJson(nlohmann::json(tokenizer.rules()));
+    // The scores keep every bit of their doubles, because a near tie between two splits must fall the same way.
+    std::vector<uint64_t> scores;
+    for (const double score : tokenizer.rules().scores) scores.push_back(std::bit_cast<uint64_t>(score));
+    if (!scores.empty()) stored["tokenizer.scores"] = Tensor::of(std::move(scores));
     return stored;
 }
 
 PieceTokenizer loadTokenizer(const Tensors& weights) {
-    return {loadVocabulary(weights), nlohmann::json(loadJson(weights, "tokenizer.rules")).get<PieceRules>(),
-            BytePairs(loadWords("merges", weights))};
+    auto rules = nlohmann::json(loadJson(weights, "tokenizer.rules")).get<PieceRules>();
+    if (weights.contains("tokenizer.scores")) {
+        for (const uint64_t bits : tensorNamed(weights, "tokenizer.scores", 1).values<uint64_t>())
+            rules.scores.push_back(std::bit_cast<double>(bits));
+    }
+    try {
+        return {loadVocabulary(weights), std::move(rules), BytePairs(loadWords("merges", weights))};
+    } catch (const nlohmann::json::exception&) {
+        throw Error("The stored tokeniser is damaged.");
+    }
 }
 
 Tensors storeLexicon(const Lexicon& lexicon) {

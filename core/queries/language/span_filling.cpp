@@ -21,7 +21,8 @@ Encoding encodeWithMasks(const MaskedLm& model, std::string_view prompt, size_t 
 }
 
 std::string spelledToken(const PieceTokenizer& tokenizer, std::string_view name) {
-    if (tokenizer.rules().bytes) return pieceBytes(name);
+    if (const auto id = tokenizer.vocabulary().words.find(name); id && !tokenizer.rules().isWordPiece())
+        return tokenizer.spelling(*id);
     if (name.starts_with(continuationPrefix)) return std::string(name.substr(continuationPrefix.size()));
     return fmt::format("{}{}", closesPhrase(name) ? "" : " ", name);
 }
@@ -48,7 +49,7 @@ Generation fillSpan(const MaskedLm& model, std::string_view prompt, const Settin
         std::vector<DecodingPass::Status> statuses(encoding.size(), DecodingPass::Status::Earlier);
         for (size_t i = 0; std::vector<double> & distribution : model.fillAll(encoding, open)) {
             for (const PieceRules::Added& special : tokenizer.rules().added) {
-                if (const auto id = tokenizer.idOf(special.text)) distribution[*id] = 0;
+                if (const auto id = tokenizer.idOf(special.name())) distribution[*id] = 0;
             }
             const size_t position = open[i++];
             const WordId id = drawToken(distribution, settings, random);
