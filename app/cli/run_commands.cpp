@@ -4,6 +4,7 @@
 #include "core/bundles/bundle.h"
 #include "core/download/hub.h"
 #include "core/runs/exchange.h"
+#include "core/runs/footprints.h"
 #include "core/runs/run_report.h"
 #include "core/store/metrics.h"
 #include "core/store/queue.h"
@@ -92,9 +93,35 @@ Reply deleteConfirmed(Invocation& invocation) {
     return {{{"deleted", run.id}}, "Deleted " + which + ".\n"};
 }
 
+/// Says what an import would take, and whether that fits.
+Reply sizeImport(Invocation& invocation) {
+    const std::string& source = invocation.arguments.at("PATH");
+    const auto footprint = importFootprint(invocation.workspaceFolder, source, invocation.terminal.progress());
+    if (!footprint)
+        throw UsageError("--dry-run is for a transformer's folder or hf:OWNER/NAME, and {} is neither.", source);
+    const Capacity available = footprint->capacity();
+    return {{{"memory_bytes", footprint->memory},
+             {"download_bytes", footprint->download},
+             {"disk_bytes", footprint->disk},
+             {"available_memory_bytes", available.memory},
+             {"fits", footprint->fits(available)}},
+            footprint->describe(available) + '\n'};
+}
+
+/// Says what a transformer takes before any of its weights are fetched or read, or refuses it.
+void announceSize(Invocation& invocation, const std::string& source) {
+    const auto footprint = importFootprint(invocation.workspaceFolder, source, invocation.terminal.progress());
+    if (!footprint) return;
+    const Capacity available = footprint->capacity();
+    footprint->require(available);
+    invocation.terminal.say(footprint->describe(available));
+}
+
 Reply importFile(Invocation& invocation) {
+    if (invocation.options.flag("dry-run")) return sizeImport(invocation);
     if (const std::vector<Path> bundles = bundlesAt(invocation.arguments.at("PATH")); !bundles.empty())
         return importBundles(invocation, bundles);
+    announceSize(invocation, invocation.arguments.at("PATH"));
     const Run run = importRun(invocation.workspace(), invocation.arguments.at("PATH"), invocation.options.text("name"),
                               invocation.givenAmong(importDeclaration()), invocation.terminal.progress());
     invocation.terminal.warn(run.warnings);
@@ -110,6 +137,7 @@ Reply fetchWeights(Invocation& invocation) {
         source =
             fmt::format("{}{}@{}", hubPrefix, run.settings.value("repository", ""), run.settings.value("revision", ""));
     }
+    announceSize(invocation, source);
     const auto [repository, commit] = downloadFromHub(source, invocation.terminal.progress());
     return {{{"repository", repository}, {"revision", commit}},
             fmt::format("{} at {} is in the cache.\n", repository, commit.substr(0, 7))};
@@ -177,7 +205,10 @@ std::vector<Command> runCommands() {
          .arguments = {{"PATH",
                         "A file, compressed or not; a checkpoint's or Projector's folder; a folder of bundles; or "
                         "hf:OWNER/NAME."}},
-         .options = Declaration{textOption("name", "A label for the run.")} + importDeclaration(),
+         .options =
+             Declaration{textOption("name", "A label for the run."),
+                         switchOption("dry-run", "Only say how much memory and disk space a transformer needs.")} +
+             importDeclaration(),
          .run = importFile},
         {.name = "fetch",
          .help = "Bring the downloaded weights of an imported run back into the Hugging Face cache.",

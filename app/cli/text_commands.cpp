@@ -89,6 +89,8 @@ Reply download(Invocation& invocation) {
     const Download& chosen = downloadNamed(invocation.arguments.at("NAME"));
     invocation.terminal.say(fmt::format("{}: {}. {}. Licence: {}.", chosen.title, formatBytes(chosen.bytes()),
                                         chosen.credit, chosen.licence));
+    if (chosen.memory() > 0)
+        invocation.terminal.say(fmt::format("Reading it needs about {} of memory.", formatBytes(chosen.memory())));
     const std::vector<std::string> added =
         installDownload(invocation.workspace(), chosen, invocation.terminal.progress());
     Table table{{"Name", "Use"}};

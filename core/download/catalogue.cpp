@@ -26,7 +26,10 @@ const std::vector<Download>& downloadCatalogue() {
                         "Pennington, Socher and Manning",
                         "PDDL",
                         Kind::Vectors,
-                        {{name, {gensimData(fmt::format("glove-wiki-gigaword-{}", dimension)), bytes, md5, checksum}}}};
+                        {{name, {gensimData(fmt::format("glove-wiki-gigaword-{}", dimension)), bytes, md5, checksum}}},
+                        Json::object(),
+                        "utf-8",
+                        400'000 * sizeof(float) * dimension};
     };
     const std::string ewt = github + "UniversalDependencies/UD_English-EWT/15d613d/en_ewt-ud-";
     const std::string chinese = github + "UniversalDependencies/UD_Chinese-GSDSimp/eb3aed3/zh_gsdsimp-ud-";
@@ -231,10 +234,11 @@ const Download& downloadNamed(const std::string& name) {
 }
 
 Table downloadTable() {
-    Table table{{"Name", "Title", "Size", "Licence", "Made by"}};
+    Table table{{"Name", "Title", "Size", "Memory", "Licence", "Made by"}};
     for (const Download& each : downloadCatalogue())
-        table.rows.push_back(
-            {each.name, each.title, Cell::figure(formatBytes(each.bytes())), each.licence, each.credit});
+        table.rows.push_back({each.name, each.title, Cell::figure(formatBytes(each.bytes())),
+                              Cell::figure(each.memory() > 0 ? formatBytes(each.memory()) : ""), each.licence,
+                              each.credit});
     return table;
 }
 

@@ -26,8 +26,11 @@ struct Download {
     std::vector<Part> parts;
     Json textDefaults = Json::object();
     std::string encoding = "utf-8";
+    uint64_t vectorBytes = 0;  ///< The size of word vectors once they are read.
 
     uint64_t bytes() const;
+    /// The memory that an import of the vectors insists on, since their matrix may be copied as it grows.
+    uint64_t memory() const { return 2 * vectorBytes; }
 };
 
 const std::vector<Download>& downloadCatalogue();

@@ -82,6 +82,12 @@ bool hasChecksum(const Path& path, const RemoteFile& remote) {
            hash.result().toHex().toStdString() == remote.checksum;
 }
 
+uint64_t bytesToFetch(const Path& target, uint64_t bytes) {
+    if (exists(target)) return 0;
+    const Path partial = target.string() + ".part";
+    return bytes - (is_regular_file(partial) ? std::min<uint64_t>(bytes, file_size(partial)) : 0);
+}
+
 void fetchFile(const RemoteFile& remote, const Path& target, const Progress& progress, const Path& lock) {
     if (hasChecksum(target, remote)) return;
     createFolder(target.parent_path());

@@ -25,6 +25,9 @@ struct RemoteFile {
 
 bool hasChecksum(const Path& path, const RemoteFile& remote);
 
+/// Returns how much of a file of `bytes` fetchFile() has still to download, going by what it left at `target`.
+uint64_t bytesToFetch(const Path& target, uint64_t bytes);
+
 /// Downloads the file unless `target` already has its checksum. An interrupted download resumes, and `target` appears
 /// only once verified. Processes that fetch the same file take turns, using a lock file beside it or at `lock`.
 void fetchFile(const RemoteFile& remote, const Path& target, const Progress& progress = {}, const Path& lock = {});

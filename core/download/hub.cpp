@@ -8,6 +8,7 @@
 
 #include "core/base/strings.h"
 #include "core/download/fetch.h"
+#include "core/formats/checkpoint_memory.h"
 #include "core/models/hf/adapter.h"
 
 namespace lexiscope {
@@ -60,18 +61,35 @@ public:
           cache_(repository_),
           progress_(progress) {}
 
-    HubVersion download() {
+    /// Throws if the model is not supported, which is thus known before any large file is downloaded.
+    Footprint footprint() {
         resolveRevision();
-        // An unsupported model is refused before any large file is downloaded.
         for (const char* file : {"sentence_bert_config.json", "modules.json"}) fetch(file);
         if (const auto pooling = poolingFileOf(folder())) {
-            fetch(*pooling);
-            fetch("config_sentence_transformers.json");
+            for (const char* file : {pooling->c_str(), "config_sentence_transformers.json", "tokenizer_config.json"})
+                fetch(file);
         }
-        const neural::HfAdapter checked(readCheckpointConfig(folder()));
-        for (const char* file : {"tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"}) fetch(file);
+        const Json config = readCheckpointConfig(folder());
+        const neural::HfAdapter checked(config);
+        uint64_t whole = 0;
+        uint64_t missing = 0;
+        for (const WeightFile& file : weights_ = listWeights()) {
+            whole += file.bytes;
+            missing += file.missing;
+        }
+        return {repository_, CheckpointSizes::of(config, whole).memory(), missing, missing,
+                cache_.blob({}).parent_path()};
+    }
+
+    HubVersion download() {
+        footprint().require();
+        for (const char* file : {"tokenizer_config.json", "special_tokens_map.json", "added_tokens.json",
+                                 "chat_template.jinja", "generation_config.json"})
+            fetch(file);
         if (!fetch("tokenizer.json") && !fetch("vocab.txt") && fetch("vocab.json")) fetch("merges.txt");
-        fetchWeights();
+        for (const WeightFile& file : weights_) {
+            if (!fetch(file.name)) throw lackOf(file.name);
+        }
         if (cachedCommit() != commit_) noteInCache(cache_.reference(revision_), commit_);
         return {repository_, commit_};
     }
@@ -80,6 +98,12 @@ public:
     const std::string& outage() const { return outage_; }
 
 private:
+    struct WeightFile {
+        std::string name;
+        uint64_t bytes;
+        uint64_t missing;  ///< The bytes that are not in the cache yet.
+    };
+
     Path folder() const { return cache_.snapshot(commit_); }
 
     std::string cachedCommit() const {
@@ -121,8 +145,25 @@ private:
                      repository_);
     }
 
-    void fetchWeights() {
-        if (fetch("model.safetensors")) return;
+    Error lackOf(const std::string& weights) const {
+        return outage_.empty() ? Error("{} lacks {}, which is part of its weights.", repository_, weights)
+                               : notCached();
+    }
+
+    /// Returns nothing if the model has no such file.
+    std::optional<WeightFile> measure(const std::string& file) {
+        if (is_regular_file(folder() / file)) return WeightFile{file, file_size(folder() / file), 0};
+        const std::optional<FileMetadata> metadata = locate(file);
+        if (!metadata) return std::nullopt;
+        requireHashes(*metadata);
+        // No disk holds this much, and the sum over all shards cannot overflow.
+        const uint64_t bytes = std::min(metadata->bytes, uint64_t{1} << 44);
+        return WeightFile{file, bytes, bytesToFetch(cache_.blob(metadata->tag), bytes)};
+    }
+
+    /// Lists the one file of weights, or else every shard.
+    std::vector<WeightFile> listWeights() {
+        if (const auto whole = measure("model.safetensors")) return {*whole};
         const std::string index = "model.safetensors.index.json";
         if (!fetch(index)) {
             if (!outage_.empty()) throw notCached();
@@ -130,34 +171,47 @@ private:
             throw Error("{} has no model.safetensors. Weights in other formats, such as pickles, are never read.",
                         repository_);
         }
+        std::vector<WeightFile> shards;
         for (const std::string& shard : shardsOf(folder() / index)) {
-            if (!fetch(shard)) throw Error("{} lacks {}, which its index lists.", repository_, shard);
+            const std::optional<WeightFile> measured = measure(shard);
+            if (!measured) throw lackOf(shard);
+            shards.push_back(*measured);
         }
+        return shards;
+    }
+
+    /// Asks the hub about a file. Returns nothing if the model has no such file, or if the hub is unavailable.
+    std::optional<FileMetadata> locate(const std::string& file) {
+        if (!outage_.empty() || exists(cache_.absence(commit_, file))) return std::nullopt;
+        FileMetadata metadata = fetchMetadata(file, commit_);
+        if (metadata.status > 0 && metadata.status < 400) return metadata;
+        if (metadata.status != 404 && !hasWeights()) throw refusal(metadata, file);
+        if (metadata.status != 404) outage_ = describeFailure(metadata);
+        if (metadata.problem == "EntryNotFound") noteInCache(cache_.absence(commit_, file), "");
+        return std::nullopt;
     }
 
     /// Ensures that the file is in the cache. Returns false if the model has no such file.
     bool fetch(const std::string& file) {
         progress_.step("Checking the cache", 0);
         if (isIntact(folder() / file)) return true;
-        if (outage_.empty() && !exists(cache_.absence(commit_, file))) {
-            const FileMetadata metadata = fetchMetadata(file, commit_);
-            if (metadata.status > 0 && metadata.status < 400) {
-                store(file, metadata);
-                return true;
-            }
-            if (metadata.status != 404 && !hasWeights()) throw refusal(metadata, file);
-            if (metadata.status != 404) outage_ = describeFailure(metadata);
-            if (metadata.problem == "EntryNotFound") noteInCache(cache_.absence(commit_, file), "");
+        if (const std::optional<FileMetadata> metadata = locate(file)) {
+            store(file, *metadata);
+            return true;
         }
         if (exists(folder() / file))
             throw Error("{} is damaged, and cannot be fetched again now: {}.", (folder() / file).string(), outage_);
         return false;
     }
 
-    void store(const std::string& file, const FileMetadata& metadata) const {
+    void requireHashes(const FileMetadata& metadata) const {
         if (!isHash(commit_) || !isHash(metadata.tag))
             throw Error("{} did not answer as a Hugging Face hub does: it gave no commit or checksum.",
                         endpoint_.host().toStdString());
+    }
+
+    void store(const std::string& file, const FileMetadata& metadata) const {
+        requireHashes(metadata);
         const Path link = folder() / file;
         if (isIntact(link)) return;
         RemoteFile remote = describedBy(metadata.tag, metadata.bytes);
@@ -251,42 +305,31 @@ private:
     std::string token_ = hubToken();
     std::string commit_;
     std::string outage_;
+    std::vector<WeightFile> weights_;
 };
 
-}  // namespace
-
-HubVersion downloadFromHub(std::string_view source, const Progress& progress, Warnings* warnings) {
+HubModel hubModelNamed(std::string_view source, const Progress& progress) {
     static const QRegularExpression form(R"(^hf:\s*((?:\w[\w.-]*/)?\w[\w.-]*)/?(?:@((?:\w[\w.-]*/)*\w[\w.-]*))?\s*$)");
     const QRegularExpressionMatch match = form.match(qString(source));
     if (!match.hasMatch())
         throw UsageError("{} is not of the form hf:OWNER/NAME, such as hf:distilbert/distilgpt2.", inQuotes(source));
-    HubModel model(match.captured(1).toStdString(),
-                   match.captured(2).isEmpty() ? "main" : match.captured(2).toStdString(), progress);
+    return {match.captured(1).toStdString(), match.captured(2).isEmpty() ? "main" : match.captured(2).toStdString(),
+            progress};
+}
+
+}  // namespace
+
+Footprint hubFootprint(std::string_view source, const Progress& progress) {
+    return hubModelNamed(source, progress).footprint();
+}
+
+HubVersion downloadFromHub(std::string_view source, const Progress& progress, Warnings* warnings) {
+    HubModel model = hubModelNamed(source, progress);
     HubVersion version = model.download();
     if (warnings != nullptr && !model.outage().empty() && offlineVariable().empty())
         warnings->push_back(
             fmt::format("{}, so this is the copy in the cache, which may not be the newest.", model.outage()));
     return version;
-}
-
-Table knownCheckpoints() {
-    Table table{{"Source", "Size", "Licence", "About"}};
-    const auto add = [&](const char* repository, uint64_t megabytes, const char* licence, const char* about) {
-        table.rows.push_back({fmt::format("{}{}", hubPrefix, repository),
-                              Cell::figure(formatBytes(megabytes * 1'000'000)), licence, about});
-    };
-    add("google-bert/bert-base-uncased", 440, "Apache 2.0", "BERT: 12 × 12 heads, lower case");
-    add("google-bert/bert-base-cased", 436, "Apache 2.0", "BERT that keeps case");
-    add("google-bert/bert-base-multilingual-cased", 714, "Apache 2.0", "BERT for 104 languages");
-    add("distilbert/distilbert-base-uncased", 268, "Apache 2.0", "BERT distilled to 6 layers");
-    add("FacebookAI/roberta-base", 499, "MIT", "RoBERTa: BERT trained longer, with byte-level BPE");
-    add("openai-community/gpt2", 548, "MIT", "GPT-2: 12 × 12 heads, left to right");
-    add("distilbert/distilgpt2", 353, "Apache 2.0", "GPT-2 distilled to 6 layers");
-    add("sentence-transformers/all-MiniLM-L6-v2", 91, "Apache 2.0", "Sentence embeddings; it predicts no words");
-    add("distilbert/distilbert-base-uncased-finetuned-sst-2-english", 268, "Apache 2.0", "Fine-tuned for sentiment");
-    add("dslim/bert-base-NER", 433, "MIT", "Fine-tuned for named entities");
-    add("distilbert/distilbert-base-cased-distilled-squad", 261, "Apache 2.0", "Fine-tuned for question answering");
-    return table;
 }
 
 }  // namespace lexiscope

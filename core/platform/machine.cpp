@@ -9,14 +9,14 @@
 #include <fstream>
 #include <string>
 
+#include "core/platform/control_groups.h"
+
 namespace lexiscope {
 
 GroupLimits::GroupLimits(const std::filesystem::path& root) {
-    const auto limitAt = [this](const std::filesystem::path& folder) {
-        // A file that is missing, or says "max" or -1, sets no limit. The second of each pair is from version 1.
-        for (const char* name : {"memory.max", "memory.limit_in_bytes"}) {
-            if (uint64_t limit = 0; std::ifstream(folder / name) >> limit) memoryBytes = std::min(memoryBytes, limit);
-        }
+    for (const std::filesystem::path& folder : controlGroupFolders(root)) {
+        memoryBytes = std::min(memoryBytes, memoryLimitOf(folder));
+        // A quota that is missing, or says "max" or -1, sets no limit. The last two files are from version 1.
         double quota = 0;
         double period = 0;
         if (!(std::ifstream(folder / "cpu.max") >> quota >> period)) {
@@ -24,14 +24,6 @@ GroupLimits::GroupLimits(const std::filesystem::path& root) {
             std::ifstream(folder / "cpu.cfs_period_us") >> period;
         }
         if (quota > 0 && period > 0) cores = static_cast<int>(std::min<double>(cores, std::ceil(quota / period)));
-    };
-    // Each line is "number:controllers:path". Version 2 has one line, with no controllers.
-    std::ifstream groups(root / "proc/self/cgroup");
-    for (std::string number, controllers, path;
-         getline(groups, number, ':') && getline(groups, controllers, ':') && getline(groups, path);) {
-        std::filesystem::path folder = root / "sys/fs/cgroup" / controllers;
-        limitAt(folder);
-        for (const auto& part : std::filesystem::path(path).relative_path()) limitAt(folder /= part);
     }
 }
 
@@ -51,8 +43,12 @@ uint64_t availableMemory() {
     for (std::string key; meminfo >> key;) {
         if (uint64_t kibibytes = 0; key == "MemAvailable:" && meminfo >> kibibytes) bytes = kibibytes * 1024;
     }
-    static const GroupLimits group;
-    bytes = std::min(bytes, group.memoryBytes);
+    static const std::vector<std::filesystem::path> limited = [] {
+        std::vector<std::filesystem::path> groups = controlGroupFolders();
+        std::erase_if(groups, [](const std::filesystem::path& group) { return memoryLimitOf(group) == UINT64_MAX; });
+        return groups;
+    }();
+    for (const std::filesystem::path& group : limited) bytes = std::min(bytes, memoryLeftIn(group));
     if (rlimit cap{}; getrlimit(RLIMIT_AS, &cap) == 0) bytes = std::min<uint64_t>(bytes, cap.rlim_cur);
     return bytes;
 }

@@ -1,5 +1,6 @@
 #include "core/runs/downloads.h"
 
+#include "core/base/footprint.h"
 #include "core/runs/exchange.h"
 #include "core/runs/sources.h"
 
@@ -58,6 +59,13 @@ std::vector<std::string> installDownload(Workspace& workspace, const Download& d
     const std::string mirror = qgetenv("LEXISCOPE_MIRROR").toStdString();
     const Path folder = workspace.folder() / "downloads" / download.name;
     const auto fileOf = [&](const Download::Part& part) { return folder / Path(part.remote.url).filename(); };
+    std::map<Path, uint64_t> files;  // Several parts may come in one archive.
+    for (const Download::Part& part : download.parts) files[fileOf(part)] = part.remote.bytes;
+    uint64_t missing = 0;
+    for (const auto& [file, bytes] : files) missing += bytesToFetch(file, bytes);
+    // The workspace's own copy is made before the download is deleted.
+    const uint64_t copy = std::max(download.bytes(), download.vectorBytes);
+    Footprint{download.title, download.memory(), missing, missing + copy, folder}.require();
     for (const Download::Part& part : download.parts) {
         RemoteFile remote = part.remote;
         if (!mirror.empty())

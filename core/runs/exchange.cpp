@@ -12,6 +12,7 @@
 #include "core/models/imported/elmo.h"
 #include "core/models/ngram/arpa_model.h"
 #include "core/models/words/subword_vectors.h"
+#include "core/runs/footprints.h"
 #include "core/runs/models.h"
 #include "core/store/snapshots.h"
 
@@ -26,10 +27,6 @@ std::string nameFor(const Path& path) {
     const Path name = std::filesystem::canonical(path).filename();
     if (std::filesystem::is_directory(path)) return name;
     return name.extension() == ".gz" ? name.stem().stem() : name.stem();
-}
-
-bool isHubSource(const Path& path) {
-    return path.string().starts_with(hubPrefix) && !exists(path);
 }
 
 void refuseLimit(const Path& path, const Settings& settings, std::string_view kind) {
@@ -134,6 +131,10 @@ Run importRun(Workspace& workspace, const Path& path, const std::string& name, c
             "{} is a pipe, which can be read only once, and import must first see what kind of model it holds. Save it "
             "to a file.",
             path.string());
+    // A download makes the same check itself, once the Hub has said how large it is.
+    if (!isHubSource(path)) {
+        if (const std::optional<Footprint> footprint = importFootprint(workspace.folder(), path)) footprint->require();
+    }
     Imported imported = (neural::looksLikeElmo(path)                      ? importedElmo
                          : isHubSource(path) || looksLikeCheckpoint(path) ? importedCheckpoint
                          : looksLikeFastText(path)                        ? importedFastText
@@ -146,6 +147,8 @@ Run importRun(Workspace& workspace, const Path& path, const std::string& name, c
     Run& run = imported.run;
     run.name = name;
     run.note = fmt::format("Imported from {} ({}).", imported.origin, imported.format);
+    if (const std::optional<Footprint> footprint = loadFootprint(imported.snapshot.weights, name))
+        run.note += fmt::format(" It needs about {} of memory.", formatBytes(footprint->memory));
     run.status = Status::Finished;
     run.summary.fraction = 1;
 

@@ -5,6 +5,7 @@
 #include <QFileInfo>
 
 #include "core/eval/word_query.h"
+#include "core/formats/checkpoint.h"
 #include "core/queries/compare/lengths.h"
 #include "core/queries/layers/layers.h"
 #include "core/runs/exchange.h"
@@ -23,6 +24,11 @@ void importAndOpen(Session& session, BackgroundAction& action, const std::string
             return importRun(workspace, source, {}, given, progress);
         },
         [&session](const Run& run) { Q_EMIT session.navigate(viewOfRun(run)); });
+}
+
+void askAndImportCheckpoint(Session& session, BackgroundAction& action, const QString& initial = {}) {
+    CheckpointDialog dialog(&action, session.folder(), initial);
+    if (dialog.exec() == QDialog::Accepted) importAndOpen(session, action, dialog.source());
 }
 
 }  // namespace
@@ -140,6 +146,7 @@ void importModel(Session& session, BackgroundAction& action) {
         &action, "Import word2vec, GloVe, .vec or Projector vectors, an ARPA model, safetensors or ELMo's HDF5");
     if (path.isEmpty()) return;
     if (isBundle(path.toStdString())) return importBundlesAt(action, {path.toStdString()});
+    if (looksLikeCheckpoint(path.toStdString())) return askAndImportCheckpoint(session, action, path);
     if (!takesImportSettings(path.toStdString())) return importAndOpen(session, action, path.toStdString());
 
     Json given = Json::object();
@@ -155,8 +162,7 @@ void importModel(Session& session, BackgroundAction& action) {
 }
 
 void importPublished(Session& session, BackgroundAction& action) {
-    CheckpointDialog dialog(&action);
-    if (dialog.exec() == QDialog::Accepted) importAndOpen(session, action, dialog.source());
+    askAndImportCheckpoint(session, action);
 }
 
 Card* offerCard(Session& session, const QString& title, const QString& caption, const Offer& offer) {

@@ -16,11 +16,9 @@ const Run* importedFrom(const Session& session, const std::string& source) {
     return found != session.runs().end() ? &*found : nullptr;
 }
 
-std::string downloadSize(const std::string& source) {
-    const Table known = knownCheckpoints();
-    const auto row =
-        std::ranges::find(known.rows, source, [](const std::vector<Cell>& cells) { return cells.front().text; });
-    return row != known.rows.end() ? row->at(1).text : "of unknown size";
+std::string downloadNeeds(const std::string& source) {
+    const std::optional<Footprint> known = knownFootprint(source);
+    return known ? known->describe(known->capacity()) : "Its size is not known yet.";
 }
 
 }  // namespace
@@ -136,10 +134,7 @@ void LessonView::addPublished() {
     };
     if (const Run* run = importedFrom(session_, source)) return show(run->id);
     if (!confirm(this, qString(fmt::format("Fetch {} from huggingface.co?", source.substr(hubPrefix.size()))),
-                 qString(fmt::format("It is {}, unless its cache on this machine has it already. The lesson's verdicts "
-                                     "stay those of its own runs.",
-                                     downloadSize(source))),
-                 "Fetch"))
+                 qString(downloadNeeds(source) + " The lesson's verdicts stay those of its own runs."), "Fetch"))
         return;
     action_->start(
         [source](Workspace& workspace, const Progress& progress) {

@@ -49,7 +49,8 @@ struct LocalHub {
             return reply(
                 socket, 302,
                 fmt::format("{}X-Linked-Etag: \"{}\"\r\nX-Linked-Size: {}\r\nLocation: {}/blob?key=private\r\n", known,
-                            hashOf(body, QCryptographicHash::Sha256), body.size(), store.address()));
+                            hashOf(body, QCryptographicHash::Sha256), claimedBytes.value_or(body.size()),
+                            store.address()));
         }
         const std::string tag = hashOf(fmt::format("blob {}{}{}", body.size(), '\0', body), QCryptographicHash::Sha1);
         reply(socket, 200, fmt::format("{}ETag: W/\"{}\"\r\nContent-Length: {}\r\n", known, tag, body.size()),
@@ -68,6 +69,7 @@ struct LocalHub {
     Path folder;
     std::string commit = std::string(40, 'a');
     size_t mostBytes = SIZE_MAX;
+    std::optional<uint64_t> claimedBytes;
     std::vector<int> starts;
     bool leaked = false;
     int outage = 0;
@@ -108,6 +110,53 @@ private Q_SLOTS:
         CHECK_REFUSED(importRun(lab.workspace, "hf:me/tiny"), "cannot be reached", "not in the cache");
         qputenv("HF_HUB_OFFLINE", "1");
         CHECK_REFUSED(importRun(lab.workspace, "hf:me/tiny"), "HF_HUB_OFFLINE");
+    }
+
+    void theSizeIsKnownBeforehandAndWhatCannotFitIsNotFetched() {
+        Lab lab;
+        LocalHub server(lab.scratch);
+        const uint64_t bytes = file_size(server.folder / "model.safetensors");
+        QCOMPARE(hubFootprint("hf:me/tiny").download, bytes);
+        server.claimedBytes = 9'000'000'000'000;
+        CHECK_REFUSED(importRun(lab.workspace, "hf:me/tiny"), "me/tiny needs about 9000.", "of memory");
+        QVERIFY(server.starts.empty() && !exists(HubCache("me/tiny").snapshot(server.commit) / "vocab.txt"));
+        server.claimedBytes.reset();
+        server.mostBytes = 1000;
+        CHECK_REFUSED(importRun(lab.workspace, "hf:me/tiny"), "connection broke");
+        QCOMPARE(hubFootprint("hf:me/tiny").download, bytes - 1000);
+    }
+
+    void everyShardIsMeasuredFetchedAndOpened() {
+        Lab lab;
+        LocalHub server(lab.scratch);
+        const auto statesOf = [&](const Run& run) {
+            const auto model = loadAs<Contextual>(lab.workspace, run);
+            const Matrix last = std::move(model->layers(model->read("go go", "", 9)).back());
+            return Vector(last.row(1).begin(), last.row(1).end());
+        };
+        const Vector whole = statesOf(importRun(lab.workspace, server.folder));
+        std::map<std::string, Tensors> shards;
+        Json index;
+        for (size_t count = 0; const auto& [name, tensor] : TinyCheckpoint("bert").tensors) {
+            const std::string shard = fmt::format("model-0000{}-of-00003.safetensors", 1 + count++ % 3);
+            shards[shard][name] = tensor;
+            index["weight_map"][name] = shard;
+        }
+        remove(server.folder / "model.safetensors");
+        writeFile(server.folder / "model.safetensors.index.json", toText(index));
+        uint64_t bytes = 0;
+        for (const auto& [shard, tensors] : shards) {
+            saveSafetensors(server.folder / shard, tensors);
+            bytes += file_size(server.folder / shard);
+        }
+        QCOMPARE(hubFootprint("hf:me/tiny").download, bytes);
+        const Run run = importRun(lab.workspace, "hf:me/tiny");
+        CHECK_EQUAL(statesOf(run), whole);
+        QCOMPARE(hubFootprint("hf:me/tiny").download, 0U);
+
+        server.commit = std::string(40, 'b');
+        remove(server.folder / shards.rbegin()->first);
+        CHECK_REFUSED(importRun(lab.workspace, "hf:me/tiny"), "lacks model-00003-of-00003");
     }
 
     void aRenamedModelIsFollowed() {
