@@ -201,7 +201,7 @@ TaskFile::Choice TaskFile::choose() const {
     }
     if (!text && left(any).size() == 1) {
         text = left(any).front();
-    } else if (!text && sheet_.columns.size() == 2 && (labelled_ || single)) {
+    } else if (!text && sheet_.columns.size() == 2 && left(any).size() == 2 && (labelled_ || single)) {
         // The text column is the one with more distinct values, or else with more bytes.
         text = std::ranges::max(left(any), {}, [this](size_t column) {
             const ColumnStatistics statistics(sheet_, column);
