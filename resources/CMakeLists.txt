@@ -14,7 +14,7 @@ set_target_properties(lexiscope-derive PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMA
 
 set(data ${CMAKE_BINARY_DIR}/share/lexiscope)
 file(GLOB written CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} lessons/*.json nbest/* starters/*.json starters/*.safetensors)
-foreach(name analogies.txt grammar.tsv senses.txt weather.txt wordings.txt ${written})
+foreach(name analogies.txt everyday.txt grammar.tsv senses.txt similarity.tsv weather.txt wordings.txt ${written})
     configure_file(${name} ${data}/${name} COPYONLY)
 endforeach()
 set(derived ${data}/dictionary.txt.zst ${data}/synonyms-new.txt.zst)

@@ -52,6 +52,7 @@ const std::vector<FolderRule> folderTable{
     {"core/queries/layers", "core/models/", noFamily},
     {"core/queries/inside", "core/models/", noFamily},
     {"core/queries/knowledge", "core/models/", noFamily},
+    {"core/queries/sentences", "core/models/", noFamily},
     {"core/queries/compare", "core/models/", noFamily},
     {"core/queries", "core/models/", noFamily},
     {"core/lessons", "core/models/", noFamily},

@@ -2,6 +2,11 @@
 
 #include <QKeyEvent>
 #include <QPainter>
+#include <QTextDocument>
+#include <QTextLayout>
+#include <QTextLine>
+#include <QtMath>
+#include <span>
 
 #include "views/theme/theme.h"
 
@@ -9,8 +14,28 @@ namespace lexiscope {
 namespace {
 
 constexpr int headerHeight = 42;
-constexpr int rowPitch = 31;
 constexpr int footerHeight = 20;
+constexpr int barPitch = 31;
+constexpr int linePitch = 18;
+
+/// Draws a text in the middle of the box on at most `most` lines, of which the last may be shortened.
+void drawWrapped(QPainter& painter, const QRectF& box, const QString& text, int most) {
+    const Theme& look = theme();
+    QStringList lines;
+    QTextLayout layout(text, look.font(13));
+    layout.beginLayout();
+    for (QTextLine line = layout.createLine(); line.isValid() && lines.size() < most; line = layout.createLine()) {
+        line.setLineWidth(box.width() - 2);
+        lines << text.mid(line.textStart(), lines.size() + 1 < most ? line.textLength() : -1).trimmed();
+    }
+    layout.endLayout();
+    QRectF row(box.left(), 0, box.width(), look.dp(linePitch));
+    row.moveTop(box.center().y() - row.height() * static_cast<double>(lines.size()) / 2);
+    for (const QString& line : lines) {
+        drawLine(painter, row, line, look.font(13), look.text);
+        row.translate(0, row.height());
+    }
+}
 
 }  // namespace
 
@@ -34,19 +59,35 @@ void BarColumns::setColumns(std::vector<BarColumn> columns) {
 
 QSize BarColumns::minimumSizeHint() const {
     return {theme().dp(130) * static_cast<int>(columns_.size()),
-            theme().dp(headerHeight + 3 * rowPitch + footerHeight)};
+            theme().dp(headerHeight + 3 * barPitch + footerHeight)};
+}
+
+int BarColumns::linesPerBar() const {
+    if (!wraps_ || columns_.empty()) return 1;
+    // The first few bars matter most, so they decide. Wrapping at spaces wastes about a fifth of each line.
+    size_t longest = 0;
+    for (const BarColumn& column : columns_) {
+        for (const BarColumn::Bar& bar : std::span(column.bars).first(std::min<size_t>(3, column.bars.size())))
+            longest = std::max(longest, bar.word.size());
+    }
+    const double room = std::max(1.0, width() / static_cast<double>(columns_.size()) - theme().dp(75));
+    return std::clamp(qCeil(0.6 * theme().textSize(13) * static_cast<double>(longest) / room), 2, 4);
+}
+
+int BarColumns::rowPitch() const {
+    return barPitch + (linesPerBar() - 1) * linePitch;
 }
 
 QRectF BarColumns::boxOf(QPoint cell) const {
     const double gap = theme().dp(20);
     const double pitch = (width() + gap) / static_cast<double>(columns_.size());
-    return {cell.x() * pitch, 1.0 * theme().dp(headerHeight + cell.y() * rowPitch), pitch - gap,
-            1.0 * theme().dp(rowPitch - 5)};
+    return {cell.x() * pitch, 1.0 * theme().dp(headerHeight + cell.y() * rowPitch()), pitch - gap,
+            1.0 * theme().dp(rowPitch() - 5)};
 }
 
 int BarColumns::rowsShown(int column) const {
     const bool footers = std::ranges::any_of(columns_, [](const BarColumn& each) { return !each.footer.isEmpty(); });
-    const int room = (height() - theme().dp(headerHeight - 5 + (footers ? footerHeight : 0))) / theme().dp(rowPitch);
+    const int room = (height() - theme().dp(headerHeight - 5 + (footers ? footerHeight : 0))) / theme().dp(rowPitch());
     return std::min(room, static_cast<int>(columns_[column].bars.size()));
 }
 
@@ -94,7 +135,7 @@ void BarColumns::paintBar(QPainter& painter, QPoint cell, double fullScale) cons
     const QRectF inside = track.adjusted(look.dp(8), 0, -look.dp(8), 0);
     const QFont font = look.font(14, bar.strong || current_ == cell ? QFont::DemiBold : QFont::Normal);
     const QString word = visibleToken(bar.word);
-    drawLine(painter, inside, word, font, look.text);
+    wraps_ ? drawWrapped(painter, inside, word, linesPerBar()) : drawLine(painter, inside, word, font, look.text);
     if (QFontMetricsF(font).horizontalAdvance(word + "  ") +
             QFontMetricsF(look.font(11)).horizontalAdvance(bar.detail) <
         inside.width()) {
@@ -115,6 +156,10 @@ std::optional<QPoint> BarColumns::cellAt(QPointF pixel) const {
 
 void BarColumns::mouseMoveEvent(QMouseEvent* event) {
     current_ = cellAt(event->position());
+    if (wraps_)
+        setToolTip(current_ ? Qt::convertFromPlainText(visibleToken(columns_[current_->x()].bars[current_->y()].word),
+                                                       Qt::WhiteSpaceNormal)
+                            : "");
     setCursor(current_ ? Qt::PointingHandCursor : Qt::ArrowCursor);
     update();
 }

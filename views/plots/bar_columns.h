@@ -32,6 +32,8 @@ public:
     enum class Values { Cosines, Probabilities };
     explicit BarColumns(Values values = Values::Cosines);
 
+    /// Gives each bar up to four lines, for lists of sentences.
+    void wrapRows() { wraps_ = true; }
     void setColumns(std::vector<BarColumn> columns);
     const std::vector<BarColumn>& columns() const { return columns_; }
     void paintFigure(QPainter& painter, QSize size) override;
@@ -47,6 +49,8 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    int linesPerBar() const;
+    int rowPitch() const;
     // A cell is a column (x) and a row (y).
     QRectF boxOf(QPoint cell) const;
     int rowsShown(int column) const;
@@ -54,6 +58,7 @@ private:
     void paintBar(QPainter& painter, QPoint cell, double fullScale) const;
 
     Values values_;
+    bool wraps_ = false;
     std::vector<BarColumn> columns_;
     std::optional<QPoint> current_;
 };

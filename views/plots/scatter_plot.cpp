@@ -231,7 +231,8 @@ void ScatterPlot::paintLabels(QPainter& painter, const std::vector<size_t>& visi
               0.5);
     // Other words get names as zooming makes room for them.
     const bool crowded = visible.size() > 800;
-    const size_t tries = crowded && !cloud_.marks.empty() ? 0 : std::min<size_t>(visible.size(), 250);
+    const size_t tries =
+        cloud_.labelsMarksOnly || (crowded && !cloud_.marks.empty()) ? 0 : std::min<size_t>(visible.size(), 250);
     for (const size_t point : std::span(visible).first(tries)) {
         if (std::ranges::count(cloud_.marks, point, &ScatterData::Mark::point) > 0) continue;
         label(pixelOf(point), cloud_.label(point), look.font(12), look.muted, look.dp(3), 1,

@@ -37,6 +37,8 @@ struct ScatterData {
     std::optional<Axes> axes;  ///< Without axes, x and y have the same scale.
     QRectF home;               ///< What the view shows until the user moves it.
 
+    bool labelsMarksOnly = false;  ///< Whether other points are named only under the pointer.
+
     QRectF bounds() const { return QPolygonF(QList<QPointF>(points.begin(), points.end())).boundingRect(); }
 };
 

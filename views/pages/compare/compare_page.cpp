@@ -1,5 +1,6 @@
 #include "views/pages/compare/compare_page.h"
 
+#include "core/api/contextual.h"
 #include "core/queries/compare/compare.h"
 #include "core/queries/compare/lengths.h"
 #include "core/queries/compare/reach.h"
@@ -27,12 +28,14 @@ ComparePage::ComparePage(Session& session)
                           {body_, 1},
                           {context_, 1},
                           {grammar_, 1},
+                          {nearest_, 1},
+                          {sts_, 1},
                           {lengths_, 1},
                           {costs_, 1},
                           {handedIn_, 1},
                           {empty_, 1}},
                          10));
-    for (const Panel* panel : std::initializer_list<Panel*>{context_, grammar_, costs_})
+    for (const Panel* panel : std::initializer_list<Panel*>{context_, grammar_, nearest_, sts_, costs_})
         connect(panel, &Panel::chosen, this, &ComparePage::patch);
 }
 
@@ -46,6 +49,8 @@ QComboBox* ComparePage::comboFor(const std::string& key, const QString& name) {
 bool ComparePage::fits(const Run& run) const {
     if (tab_->current() == "context") return signatureOf<ContextReport>().accepts(run) && !run.weights.empty();
     if (tab_->current() == "grammar") return scoresText(run) && !run.weights.empty();
+    if (comparesSentences())
+        return signatureOf<NearestSentences>().accepts(run) && !run.weights.empty() && !run.isCompanion();
     if (tab_->current() == "lengths") return !sequenceTaskOf(run, session().corpora()).empty();
     if (run.isCompanion() && readsFrozenBase(run)) return false;
     return tab_->current() == "curves" && (!run.corpora.empty() || scoresText(run));
@@ -53,7 +58,15 @@ bool ComparePage::fits(const Run& run) const {
 
 std::vector<Run> ComparePage::shownRuns() const {
     std::vector<Run> runs = Page::shownRuns();
-    if (runs.empty()) {
+    if (runs.empty() && comparesSentences()) {
+        const std::vector<Run> fitting = fittingRuns();
+        for (const bool contextual : {true, false}) {
+            const auto newest = std::ranges::find_if(
+                fitting, [&](const Run& run) { return hasCapability(run, Contextual::capability) == contextual; });
+            if (newest != fitting.end()) runs.push_back(*newest);
+        }
+        session().distinguish(runs);
+    } else if (runs.empty()) {
         runs = fittingRuns();
         if (runs.empty()) return runs;
         std::erase_if(runs, [newest = runs.front(), anyKind = tab_->current() != "curves"](const Run& run) {
@@ -81,6 +94,8 @@ void ComparePage::refresh() {
     for (QWidget* part : {curveControls_, body_}) part->setVisible(!bare && tab == "curves");
     context_->setVisible(!bare && tab == "context");
     grammar_->setVisible(!bare && tab == "grammar");
+    nearest_->setVisible(tab == "nearest");
+    sts_->setVisible(tab == "sts");
     lengths_->setVisible(tab == "lengths");
     costs_->setVisible(tab == "costs");
     handedIn_->setVisible(tab == "marks");
@@ -90,6 +105,8 @@ void ComparePage::refresh() {
     if (tab == "curves") refreshCurves(runs);
     if (tab == "context") context_->ask(inquiry());
     if (tab == "grammar") grammar_->ask(inquiry());
+    if (tab == "nearest") nearest_->ask(inquiry());
+    if (tab == "sts") sts_->ask(inquiry());
     if (tab == "lengths") lengths_->ask(inquiry());
     if (tab == "costs") costs_->ask(inquiry());
 }
@@ -147,12 +164,14 @@ void ComparePage::showCurves(const Comparison& comparison, const std::string& ca
     std::vector<CurveData> plots =
         comparisonCurves(comparison, {against, scale_->currentIndex() == 0, smoothing_->currentIndex() == 1});
     QStringList legend{lowerIsBetter(comparison.metric) ? "Lower is better" : "As recorded"};
+    const bool sampled = against != "setting" && comparison.hasSampledCurve();
+    if (sampled) legend << "curves: a sample of the text";
     for (const auto& [style, meaning] :
          {std::pair{CurveData::Style::Level,
                     against == "setting" ? "level line: a run outside the sweep" : "level line: measured once"},
           {CurveData::Style::Dashed, "dashed: training"},
           {CurveData::Style::Faint, "faint: each run's raw points"},
-          {CurveData::Style::Dotted, "each run's best value"}}) {
+          {CurveData::Style::Dotted, sampled ? "dots: all of it" : "each run's best value"}}) {
         const auto uses = [wanted = style](const CurveData& plot) {
             return std::ranges::count(plot.series, wanted, &CurveData::Series::style) > 0;
         };

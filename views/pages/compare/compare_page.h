@@ -7,6 +7,8 @@
 #include "views/pages/compare/grammar_panel.h"
 #include "views/pages/compare/lengths_panel.h"
 #include "views/pages/compare/marks_card.h"
+#include "views/pages/compare/nearest_panel.h"
+#include "views/pages/compare/sts_panel.h"
 #include "views/pages/compare/written_answers_card.h"
 #include "views/pages/offers.h"
 #include "views/pages/page.h"
@@ -21,7 +23,8 @@ class ComparePage : public Page {
 public:
     explicit ComparePage(Session& session);
     std::string caveat() const override { return {}; }
-    /// Returns the chosen runs, or else the newest few runs of one model on one corpus.
+    /// Returns the chosen runs, or else the newest few runs of one model on one corpus. For sentences, the default is
+    /// the newest contextual model and the newest word vectors.
     std::vector<Run> shownRuns() const override;
     std::optional<Offer> offer() const override { return besideShownRuns(gptOffer()); }
     void pickRun(const std::string& id) override { toggleRun(id); }
@@ -29,6 +32,7 @@ public:
 
 private:
     bool fits(const Run& run) const override;
+    bool comparesSentences() const { return tab_->current() == "nearest" || tab_->current() == "sts"; }
     void refresh() override;
     void refreshCurves(const std::vector<Run>& runs);
     void showCurves(const Comparison& comparison, const std::string& caption);
@@ -38,11 +42,15 @@ private:
                            {{"curves", "Curves"},
                             {"context", "Context"},
                             {"grammar", "Grammar"},
+                            {"nearest", "Sentences"},
+                            {"sts", "STS"},
                             {"lengths", "Lengths"},
                             {"costs", "Costs"},
                             {"marks", "Marks"}});
     ContextPanel* context_ = new ContextPanel(session());
     GrammarPanel* grammar_ = new GrammarPanel(session().folder());
+    NearestPanel* nearest_ = new NearestPanel(session());
+    StsPanel* sts_ = new StsPanel(session());
     LengthsPanel* lengths_ = new LengthsPanel(session());
     CostsPanel* costs_ = new CostsPanel;
     MarksCard* marks_ = new MarksCard(session(), [this](const std::string& source) { choose("marked-on", source); });
