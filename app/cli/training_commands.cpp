@@ -19,15 +19,17 @@ namespace {
 
 /// Returns the options that name a model family's data and base models.
 Declaration dataOptions(const Family& family) {
+    Declaration bases;
+    for (const Family::BaseRole& role : family.baseRoles) bases.push_back(textOption(role.name, role.help));
     if (family.learnsFrom == Family::Data::Text)
         return Declaration{textOption("corpus", "The text to train on: a file, a folder, builtin:NAME or corpus:NAME."),
                            textOption("valid", "The validation text, on which the loss is measured after each epoch."),
                            textOption("test", "The test text, on which the loss is measured once, at the end.")} +
-               runningTextDeclaration();
+               bases + runningTextDeclaration();
     Declaration options{textOption("task", "The examples to train on: a file, a folder, builtin:NAME or corpus:NAME."),
                         textOption("valid", "The validation set, on which the run is scored as it trains."),
                         textOption("test", "The test set, on which the run is scored once, at the end.")};
-    for (const Family::BaseRole& role : family.baseRoles) options.push_back(textOption(role.name, role.help));
+    options = options + bases;
     if (family.tunes())
         options.push_back(textOption(
             "base-text", "Text whose perplexity measures forgetting; by default, the base's validation text."));

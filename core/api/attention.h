@@ -28,7 +28,7 @@ using Heads = std::set<Head>;
 /// The queries, keys, values and attention weights of every head for one text.
 struct AttentionTrace {
     struct Layer {
-        Matrix queries;  ///< (tokens, C), with the heads side by side.
+        Matrix queries;  ///< (tokens, C), with the heads side by side. Shared keys and values are repeated.
         Matrix keys;
         Matrix values;
         Matrix weights;  ///< (heads · queries, keys)
@@ -56,6 +56,8 @@ public:
         size_t layers;
         size_t heads;
         bool causal;
+        size_t group = 1;     ///< In grouped-query attention, how many neighbouring heads share their keys and values.
+        bool rotary = false;  ///< Whether queries and keys are rotated by their positions before they meet.
     };
     /// What is applied to an attention score between the dot product and the softmax.
     struct Adjustment {

@@ -67,6 +67,8 @@ struct Family {
     std::vector<Json> savings;
 
     bool tunes() const { return defaultsForTuning != nullptr; }
+    /// Whether it goes on training a language model on a text, which it reads with that model's tokeniser.
+    bool continuesBase() const { return learnsFrom == Data::Text && !baseRoles.empty(); }
     /// Whether an example is a pair of texts without a label.
     bool readsPairs() const { return learnsFrom == Data::Translations || learnsFrom == Data::Paraphrases; }
 };

@@ -13,9 +13,11 @@ namespace lexiscope {
 /// One matrix that a forward pass computed, and how it follows from earlier ones.
 struct PassStep {
     enum class Kind {
-        Input,             ///< An embedding, or another value that no sum over earlier steps explains.
-        Sum,               ///< The sum of the inputs. With one input, it is a copy.
-        Norm,              ///< Layer normalisation, with `gain`, `bias` and `epsilon`.
+        Input,  ///< An embedding, or another value that no sum over earlier steps explains.
+        Sum,    ///< The sum of the inputs. With one input, it is a copy.
+        Norm,  ///< Layer normalisation or RMSNorm of each `gain.size()` columns, with `gain`, any `bias` and `epsilon`.
+        Product,           ///< The product of the two inputs, number by number.
+        Rotation,          ///< The rotary position embedding of each `headSize` columns, with `frequencies`.
         Linear,            ///< input · Wᵀ + bias, with any recurrent term, and then any activation function.
         Activation,        ///< The activation function of the input.
         AttentionWeights,  ///< From the queries and the keys. Row h · T + t belongs to head h.
@@ -43,10 +45,13 @@ struct PassStep {
     Vector gain;
     Vector bias;
     float epsilon = 0;
+    bool centres = true;  ///< Whether a Norm subtracts the mean, which RMSNorm does not.
+    Vector frequencies;   ///< In radians for each position. Number i of a head pairs with number `size()` + i.
     std::optional<kernels::Activation> activation;
     std::optional<size_t> recurrentInput;  ///< The step whose row for the token read before is also an input.
     WeightRows recurrentWeights;
     float limit = INFINITY;  ///< The result is clipped to ± this.
+    size_t headSize = 0;
     size_t heads = 1;
     std::function<Attention::Adjustment(size_t head, size_t query, size_t key)> adjustment;
 

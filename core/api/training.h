@@ -35,6 +35,9 @@ struct TrainingData {
     std::shared_ptr<const TokenizedText> valid;  ///< May be null.
     std::shared_ptr<const TokenizedText> test;   ///< May be null.
 
+    /// By role, for a model that reads its texts with its base's tokeniser.
+    std::map<std::string, std::shared_ptr<const std::string>> asWritten;
+
     std::map<std::string, std::shared_ptr<const Dataset>> tasks;  ///< By role.
     Bases bases;
     std::string baseText;  ///< Held-out text like the base's pretraining text. May be empty.

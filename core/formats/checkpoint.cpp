@@ -47,6 +47,34 @@ std::string poolingModeIn(const Path& file) {
                 inQuotes(join(modes, " and ")));
 }
 
+/// Adds a sentence-transformers model's own settings to its config, and throws for any that is not implemented.
+void addSentenceSettings(const Path& folder, Json& config) {
+    const Json module = readJsonFile(folder / "sentence_bert_config.json");
+    const Json model = readJsonFile(folder / "config_sentence_transformers.json");
+    const auto refuse = [](const char* file, const char* key) {
+        throw Error("This model's {} sets {}, which cannot be read.", file, key);
+    };
+    if (!valueOr<std::string>(model, "default_prompt_name", "").empty())
+        refuse("config_sentence_transformers.json", "default_prompt_name");
+    if (valueOr(model, "truncate_dim", 0) > 0) refuse("config_sentence_transformers.json", "truncate_dim");
+    if (module.contains("processing_kwargs") && !module["processing_kwargs"].empty())
+        refuse("sentence_bert_config.json", "processing_kwargs");
+    if (module.contains("max_seq_length")) config["max_seq_length"] = module["max_seq_length"];
+    const std::optional<std::string> pooling = poolingFileOf(folder);
+    if (!pooling) return;
+    config["pooling_mode"] = poolingModeIn(folder / *pooling);
+
+    const nlohmann::json tokenizer = readJsonFile(folder / "tokenizer_config.json");
+    const auto setting = [&](const char* key) { return tokenizer.contains(key) ? tokenizer[key] : nlohmann::json(); };
+    // Lower-casing the text first changes nothing if the tokeniser does so anyway.
+    if (valueOr(module, "do_lower_case", false) && setting("do_lower_case") != true)
+        refuse("sentence_bert_config.json", "do_lower_case");
+    // Newer versions leave the length to the tokeniser, whose huge default stands for no limit.
+    if (const nlohmann::json length = setting("model_max_length");
+        valueOr(module, "max_seq_length", 0) == 0 && length.is_number_unsigned() && length <= 100'000)
+        config["max_seq_length"] = length.get<size_t>();
+}
+
 }  // namespace
 
 Error onlyPickled(const std::string& model) {
@@ -113,12 +141,7 @@ std::optional<std::string> poolingFileOf(const Path& folder) {
 Json readCheckpointConfig(const Path& folder) {
     Json config = readJsonFile(folder / "config.json");
     if (config.is_null()) throw Error("{} has no config.json, which says what kind of model it is.", folder.string());
-    if (const auto sentences = readJsonFile(folder / "sentence_bert_config.json"); sentences.contains("max_seq_length"))
-        config["max_seq_length"] = sentences["max_seq_length"];
-    if (const auto file = poolingFileOf(folder)) config["pooling_mode"] = poolingModeIn(folder / *file);
-    if (const Json prompts = readJsonFile(folder / "config_sentence_transformers.json");
-        !valueOr<std::string>(prompts, "default_prompt_name", "").empty())
-        throw Error("This model's config_sentence_transformers.json sets default_prompt_name, which cannot be read.");
+    addSentenceSettings(folder, config);
     return config;
 }
 
@@ -131,8 +154,8 @@ std::vector<std::string> shardsOf(const Path& index) {
 }
 
 Tensors readCheckpointTensors(const Path& folder) {
-    static const QRegularExpression prefix(R"(^(transformer|bert|distilbert|roberta)\.)");
-    static const QRegularExpression buffer(R"((\.attn\.(masked_)?bias|position_ids)$)");
+    static const QRegularExpression prefix(R"(^(transformer|bert|distilbert|roberta|mpnet|gpt_neox|model)\.)");
+    static const QRegularExpression buffer(R"((\.att(entio)?n\.(masked_)?bias|position_ids|inv_freq)$)");
     Tensors plain;
     for (const std::string& file : weightFilesIn(folder)) {
         for (const auto& [name, tensor] : readSafetensors(folder / file)) {

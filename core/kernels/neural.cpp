@@ -35,6 +35,7 @@ void activate(Activation kind, const float* x, float* y, size_t size) {
         case Activation::Gelu: return apply([](Floats v) { return v * geluGate(v); });
         case Activation::ExactGelu: return apply([](Floats v) { return v * normalCdf(v); });
         case Activation::Relu: return apply([](Floats v) { return v < 0 ? Floats{} : v; });
+        case Activation::Silu: return apply([](Floats v) { return v * sigmoid(v); });
         case Activation::Softplus:
             for (size_t i = 0; i < size; ++i) y[i] = std::max(x[i], 0.0F) + std::log1p(std::exp(-std::abs(x[i])));
     }
@@ -48,6 +49,7 @@ void activateBackward(Activation kind, const float* x, float* gradient, size_t s
         case Activation::Tanh: return apply([](Floats v) { return 1.0F - tanh(v) * tanh(v); });
         case Activation::Sigmoid: return apply([](Floats v) { return sigmoid(v) * (1.0F - sigmoid(v)); });
         case Activation::Softplus: return apply([](Floats v) { return sigmoid(v); });
+        case Activation::Silu: return apply([](Floats v) { return sigmoid(v) * (1.0F + v * (1.0F - sigmoid(v))); });
         case Activation::Relu: return apply([](Floats v) { return v > 0 ? Floats{} + 1.0F : Floats{}; });
         case Activation::ExactGelu:
             return apply([](Floats v) { return normalCdf(v) + 0.398942280F * v * exp(-0.5F * v * v); });
@@ -82,31 +84,46 @@ void dropout(const float* x, float* y, size_t size, float rate, uint32_t seed) {
     }
 }
 
-Moments layerNormRow(const float* x, const float* gain, const float* bias, float epsilon, float* y, size_t size) {
+Moments normaliseRow(const RowNorm& norm, const float* x, float* y, size_t size) {
+    const float* gain = norm.gain;
+    const float* bias = norm.bias;
     const auto count = static_cast<float>(size);
     Floats total{};
-    sweep(size, [&](auto at) { total += at(x); });
+    if (norm.centres) sweep(size, [&](auto at) { total += at(x); });
     const float mean = sum(total) / count;
     Floats squares{};
     sweep(size, [&](auto at) { squares += (at(x, mean) - mean) * (at(x, mean) - mean); });
-    const float inverse = 1 / std::sqrt(sum(squares) / count + epsilon);
-    sweep(size, [=](auto at) { at.put(y, (at(x) - mean) * inverse * at(gain) + at(bias)); });
+    const float inverse = 1 / std::sqrt(sum(squares) / count + norm.epsilon);
+    sweep(size,
+          [=](auto at) { at.put(y, (at(x) - mean) * inverse * at(gain) + (bias != nullptr ? at(bias) : Floats{})); });
     return {mean, inverse};
 }
 
-void layerNormRowBackward(const float* x, const float* gain, Moments moments, float* gradient, float* gainGradient,
+void normaliseRowBackward(const RowNorm& norm, const float* x, Moments moments, float* gradient, float* gainGradient,
                           float* biasGradient, size_t size) {
+    const float* gain = norm.gain;
     const auto standard = [=](auto at) { return (at(x) - moments.mean) * moments.inverseDeviation; };
     Floats sums[2]{};
     sweep(size, [&](auto at) {
         sums[0] += at(gradient) * at(gain);
         sums[1] += at(gradient) * at(gain) * standard(at);
         at.put(gainGradient, at(gainGradient) + at(gradient) * standard(at));
-        at.put(biasGradient, at(biasGradient) + at(gradient));
+        if (biasGradient != nullptr) at.put(biasGradient, at(biasGradient) + at(gradient));
     });
+    if (!norm.centres) sums[0] = Floats{};
     const Floats means = sumEach<2>(sums) / static_cast<float>(size);
     sweep(size, [=](auto at) {
         at.put(gradient, (at(gradient) * at(gain) - means[0] - standard(at) * means[1]) * moments.inverseDeviation);
+    });
+}
+
+void rotatePairs(float* x, const float* angles, float direction, size_t pairs) {
+    sweep(pairs, [=](auto at) {
+        const Floats first = at(x);
+        const Floats second = at(x + pairs);
+        const Floats sine = direction * at(angles + pairs);
+        at.put(x, first * at(angles) - second * sine);
+        at.put(x + pairs, second * at(angles) + first * sine);
     });
 }
 

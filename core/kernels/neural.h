@@ -13,6 +13,7 @@ enum class Activation {
     Gelu,       ///< GPT-2's approximation with tanh
     ExactGelu,  ///< x · Φ(x), as in BERT
     Relu,
+    Silu,  ///< x · sigmoid(x), also called Swish
 };
 
 LEXISCOPE_KERNEL void activate(Activation kind, const float* x, float* y, size_t size);
@@ -33,11 +34,22 @@ struct Moments {
     float inverseDeviation;
 };
 
-LEXISCOPE_KERNEL Moments layerNormRow(const float* x, const float* gain, const float* bias, float epsilon, float* y,
-                                      size_t size);
-/// Accumulates the gradients of the gain and the bias, and replaces the gradient of y by the gradient of x.
-LEXISCOPE_KERNEL void layerNormRowBackward(const float* x, const float* gain, Moments moments, float* gradient,
+/// What a normalisation applies to each row.
+struct RowNorm {
+    const float* gain;
+    const float* bias;  ///< May be null.
+    float epsilon;
+    bool centres;  ///< True for layer normalisation. RMSNorm takes the mean to be 0.
+};
+
+LEXISCOPE_KERNEL Moments normaliseRow(const RowNorm& norm, const float* x, float* y, size_t size);
+/// Accumulates the gradients of the gain and of any bias, and replaces the gradient of y by the gradient of x.
+LEXISCOPE_KERNEL void normaliseRowBackward(const RowNorm& norm, const float* x, Moments moments, float* gradient,
                                            float* gainGradient, float* biasGradient, size_t size);
+
+/// Rotates each pair (x[i], x[pairs + i]) in place. `angles` holds a cosine for each pair, and then a sine for each.
+/// A `direction` of −1 rotates back, which is the backward pass.
+LEXISCOPE_KERNEL void rotatePairs(float* x, const float* angles, float direction, size_t pairs);
 
 struct Exponentials {
     float shift;

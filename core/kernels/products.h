@@ -43,14 +43,4 @@ LEXISCOPE_KERNEL bool hasBfloat16();
 /// Makes this thread's larger matmul() calls round their operands to bfloat16, if supported. Sums stay float32.
 LEXISCOPE_KERNEL void setBfloat16Matmul(bool rounds);
 
-// A right-hand matrix that is used many times can be packed once, in the order in which matmul reads it. For any
-// multiple c of 32, the columns from c onwards form a packed matrix too, at offset c · rows.
-LEXISCOPE_KERNEL size_t packedSize(size_t rows, size_t columns);
-LEXISCOPE_KERNEL void pack(const View& b, float* packed);
-LEXISCOPE_KERNEL void matmulPacked(const View& a, const float* packed, size_t columns, const Destination& out);
-/// Computes out += a · bᵀ for a packed b: (M, N) · (K, N)ᵀ → (M, K). `rows` is K, and is also the stride of `out`.
-LEXISCOPE_KERNEL void addMatmulPackedTransposed(const View& a, const float* packed, size_t rows, float* out);
-/// Copies the `rows` values of one column of a packed matrix.
-LEXISCOPE_KERNEL void unpackColumn(const float* packed, size_t rows, size_t column, float* out);
-
 }  // namespace lexiscope::kernels

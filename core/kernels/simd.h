@@ -24,10 +24,16 @@ constexpr size_t lanes = 4;
 using Floats = float __attribute__((vector_size(lanes * sizeof(float))));
 using Ints = int32_t __attribute__((vector_size(lanes * sizeof(float))));
 
-inline Floats load(const float* from) {
-    Floats value;
+/// Reads a vector from any address.
+template <typename Vector>
+inline Vector loadAs(const void* from) {
+    Vector value;
     std::memcpy(&value, from, sizeof value);
     return value;
+}
+
+inline Floats load(const float* from) {
+    return loadAs<Floats>(from);
 }
 
 inline void store(float* to, Floats value) {

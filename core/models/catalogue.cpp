@@ -50,6 +50,7 @@ const std::vector<Family>& allFamilies() {
         neural::tagLmFamily(),
         neural::ulmFitFamily(),
         neural::fineTuneFamily(),
+        neural::loraLmFamily(),
         importedVectorsFamily(),
         importedFastTextFamily(),
         ngram::arpaFamily(),

@@ -18,17 +18,24 @@ Arena::Buffer Arena::allocate(size_t size) {
     size = (std::max<size_t>(size, 1) + grain - 1) / grain * grain;
     std::vector<float*>& freeList = freeLists_[size];
     if (freeList.empty()) {
-        if (slabs_.empty() || used_ + size > slabs_.back().columns()) {
-            // The first slab is smaller than a huge page, which takes longer to clear than a short text to process.
-            slabs_.emplace_back(1, std::max(size, size_t{1} << (slabs_.empty() ? 18 : 22)));
-            used_ = 0;
-        }
-        freeList.push_back(slabs_.back().data() + std::exchange(used_, used_ + size));
+        for (; slab_ < slabs_.size() && used_ + size > slabs_[slab_].columns(); ++slab_) used_ = 0;
+        // The first slab is smaller than a huge page, which takes longer to clear than a short text to process.
+        if (slab_ == slabs_.size()) slabs_.emplace_back(1, std::max(size, size_t{1} << (slabs_.empty() ? 18 : 22)));
+        freeList.push_back(slabs_[slab_].data() + std::exchange(used_, used_ + size));
         taken_ += size;
+        ++buffers_;
     }
     Buffer buffer(freeList.back(), {&freeList});
     freeList.pop_back();
     return buffer;
+}
+
+void Arena::regroup() {
+    size_t released = 0;
+    for (const auto& [size, freeList] : freeLists_) released += freeList.size();
+    if (released < buffers_) return;
+    for (auto& [size, freeList] : freeLists_) freeList.clear();
+    buffers_ = slab_ = used_ = taken_ = 0;
 }
 
 }  // namespace lexiscope::nn

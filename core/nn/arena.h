@@ -22,13 +22,18 @@ public:
 
     /// Returns `size` uninitialised floats.
     Buffer allocate(size_t size);
+    /// If every buffer has been released, lets their memory be divided anew. Batches of varying length would otherwise
+    /// each keep buffers of their own sizes.
+    void regroup();
     /// Returns the total size, in floats, of the buffers created so far.
     size_t taken() const { return taken_; }
 
 private:
     std::vector<Matrix> slabs_;
     size_t taken_ = 0;
-    size_t used_ = 0;  ///< The floats in use in the last slab.
+    size_t buffers_ = 0;  ///< How many have been cut from the slabs.
+    size_t slab_ = 0;     ///< The slab from which buffers are being cut.
+    size_t used_ = 0;     ///< The floats in use in that slab.
     std::map<size_t, std::vector<float*>> freeLists_;
 };
 

@@ -17,11 +17,17 @@ struct HeadSlice {
     size_t queries;
     size_t keys;
     size_t offset;  ///< Where this head's attention weights begin, among those of all slices.
+    size_t group;   ///< How many query heads share one head of keys and values.
 
     float scale() const { return 1 / std::sqrt(static_cast<float>(size)); }
     size_t start(size_t token) const { return (row + token) * width + head * size; }
     kernels::View rowsOf(const float* matrix, size_t token, size_t count) const {
         return {matrix + start(token), count, size, width};
+    }
+    // The same two, for the keys and the values.
+    size_t keyStart(size_t token) const { return (row + token) * (width / group) + head / group * size; }
+    kernels::View keyRowsOf(const float* matrix, size_t token, size_t count) const {
+        return {matrix + keyStart(token), count, size, width / group};
     }
 };
 
@@ -62,7 +68,7 @@ struct WeightDropout {
 void weigh(const HeadSlice& slice, const Band& band, const float* q, const float* k, const AttentionOptions& options,
            const kernels::Destination& weights) {
     kernels::matmul(slice.rowsOf(q, band.top + slice.queries - slice.keys, band.queries),
-                    slice.rowsOf(k, band.left, band.keys).transposed(), weights);
+                    slice.keyRowsOf(k, band.left, band.keys).transposed(), weights);
     const Value& bias = options.relativeBias;
     for (size_t query = band.top; query < band.top + band.queries; ++query) {
         float* row = weights.from(query - band.top, 0).data;
@@ -79,7 +85,7 @@ void weigh(const HeadSlice& slice, const Band& band, const float* q, const float
 
 /// z = weights · V, as (band.queries, D)
 void sumValues(const HeadSlice& slice, const Band& band, const kernels::View& weights, const float* v, float* z) {
-    kernels::matmul(weights, slice.rowsOf(v, band.left, band.keys),
+    kernels::matmul(weights, slice.keyRowsOf(v, band.left, band.keys),
                     {z + slice.start(band.top + slice.queries - slice.keys), slice.width});
 }
 
@@ -93,15 +99,16 @@ struct SavedAttention {
     WeightDropout dropout;
 
     void backward(const HeadSlice& slice, const Band& band, const float* weights) const {
-        const auto gradientOf = [&](const Value& x, size_t token) {
-            return kernels::Destination::adding(x.gradient() + slice.start(token), slice.width);
+        const auto keyGradientOf = [&](const Value& x) {
+            return kernels::Destination::adding(x.gradient() + slice.keyStart(band.left), x.columns());
         };
         const kernels::View toZ = slice.rowsOf(z.gradient(), band.top, band.queries);
         const Value toScores = q.tape().make(band.queries, band.keys);  // It holds the dropped weights first.
         if (dropout.rate > 0) dropout(slice, band, weights, toScores.data());
         const kernels::View used{dropout.rate > 0 ? toScores.data() : weights, band.queries, band.keys};
-        kernels::matmul(used.transposed(), toZ, gradientOf(v, band.left));
-        kernels::matmul(toZ, slice.rowsOf(v.data(), band.left, band.keys).transposed(), {toScores.data(), band.keys});
+        kernels::matmul(used.transposed(), toZ, keyGradientOf(v));
+        kernels::matmul(toZ, slice.keyRowsOf(v.data(), band.left, band.keys).transposed(),
+                        {toScores.data(), band.keys});
         if (dropout.rate > 0) dropout(slice, band, toScores.data(), toScores.data());
         float* toBias = bias ? bias.gradient(slice.head, 1) : nullptr;
         for (size_t query = 0; query < band.queries; ++query) {
@@ -110,19 +117,21 @@ struct SavedAttention {
                 toBias[offsetColumn(band.top + query, band.left + key, bias.columns())] +=
                     toScores.row(query)[key] / slice.scale();
         }
-        kernels::matmul(toScores.view(), slice.rowsOf(k.data(), band.left, band.keys), gradientOf(q, band.top));
-        kernels::matmul(toScores.view().transposed(), slice.rowsOf(q.data(), band.top, band.queries),
-                        gradientOf(k, band.left));
+        kernels::matmul(toScores.view(), slice.keyRowsOf(k.data(), band.left, band.keys),
+                        kernels::Destination::adding(q.gradient() + slice.start(band.top), slice.width));
+        kernels::matmul(toScores.view().transposed(), slice.rowsOf(q.data(), band.top, band.queries), keyGradientOf(k));
     }
 };
 
 void requireAttentionShapes(const Value& q, const Value& k, const Value& v, const Sequences& sequences,
                             const AttentionOptions& options) {
-    requireSameShape("attention", q, k);
+    requireSameRows("attention", q, k);
     requireSameShape("attention", k, v);
     requireSameRows("attention", q, sequences);
     const Shape heads{options.heads, q.columns() / std::max<size_t>(1, options.heads)};
     requireShapes("attention", heads.rows * heads.columns == q.columns(), q, heads);
+    requireShapes("attention", k.columns() > 0 && q.columns() % k.columns() == 0 && k.columns() % heads.columns == 0, q,
+                  k);
     if (options.relativeBias) requireSameRows("attention", heads, options.relativeBias);
     if (const KvCache::Layer* cache = options.cache; cache != nullptr && cache->tokens > 0)
         requireSameColumns("attention", k, {cache->tokens, cache->keys.size() / cache->tokens});
@@ -169,8 +178,8 @@ Value attention(const Value& q, const Value& k, const Value& v, const Sequences&
     size_t kept = 0;
     for (size_t row = 0; const size_t end : sequences) {
         for (size_t head = 0; head < options.heads; ++head) {
-            slices.push_back(
-                {head, q.columns() / options.heads, q.columns(), row, end - row, cached + end - row, kept});
+            slices.push_back({head, q.columns() / options.heads, q.columns(), row, end - row, cached + end - row, kept,
+                              q.columns() / k.columns()});
             if (hooked) kept += slices.back().queries * slices.back().keys;
             if (tape.needsGradients())
                 forEachBand(slices.back(), options.mask, [&](const Band& band) { kept += band.size(); });

@@ -49,8 +49,9 @@ struct AttentionOptions {
 };
 
 /// Multi-head self-attention: softmax(Q · Kᵀ / √D) · V for each head of size D = C / heads. The queries, keys, values
-/// and result are (T, C), with the heads side by side. In inference on one sequence, the hook "pattern" gets the
-/// attention weights as (heads · T, keys).
+/// and result are (T, C), with the heads side by side. In grouped-query attention (Ainslie et al. 2023) the keys and
+/// values have fewer heads, and each of those serves a group of neighbouring query heads. In inference on one sequence,
+/// the hook "pattern" gets the attention weights as (heads · T, keys).
 Value attention(const Value& q, const Value& k, const Value& v, const Sequences& sequences,
                 const AttentionOptions& options);
 

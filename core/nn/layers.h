@@ -2,6 +2,7 @@
 
 // Layers: tape operations together with their parameters, like the modules of torch.nn.
 
+#include <array>
 #include <cmath>
 #include <optional>
 
@@ -14,59 +15,66 @@ inline float fanInDeviation(size_t inputs) {
     return 1 / std::sqrt(static_cast<float>(inputs));
 }
 
+/// The options of low-rank adaptation, or LoRA (Hu et al. 2021), which freezes W and learns a change of low rank to it.
+///
+///     y = x · Wᵀ + b + (α / r) · x · Aᵀ · Bᵀ        A is (r, inputs), and B is (outputs, r) and starts at zero
+struct Lora {
+    // What follows a layer's name in the names of A and B.
+    static constexpr const char* down = ".lora_a";
+    static constexpr const char* up = ".lora_b";
+
+    size_t rank = 0;  ///< r; 0 adds no adapter.
+    float alpha = 0;
+
+    float scale() const { return alpha / static_cast<float>(rank); }
+};
+
 class Linear {
 public:
-    /// y = x · Wᵀ + b, from (T, inputs) to (T, outputs). Without a `deviation`, W is initialised as in PyTorch.
+    /// y = x · Wᵀ + b, from (T, inputs) to (T, outputs). Without a `deviation`, W is initialised as in PyTorch. Without
+    /// a `firstBias`, there is no b.
     Linear(Parameters& parameters, const std::string& name, size_t inputs, size_t outputs,
-           std::optional<float> deviation = std::nullopt, float firstBias = 0)
-        : weights_(parameters.usedAs(
-              Parameters::Use::Matmul,
-              parameters.declareHidden(name + ".weight", outputs, inputs,
-                                       deviation.value_or(1 / std::sqrt(3.0F * static_cast<float>(inputs)))))),
-          bias_(parameters.declareVector(name + ".bias", outputs, firstBias)) {}
+           std::optional<float> deviation = std::nullopt, std::optional<float> firstBias = 0, Lora lora = {});
 
-    Value operator()(const Value& x) const { return linear(x, x.tape()(weights_), x.tape()(bias_)); }
+    Value operator()(const Value& x) const;
     Parameter weights() const { return weights_; }
 
 private:
+    struct Adapter {
+        Parameter down;
+        Parameter up;
+        float scale;
+    };
+
     Parameter weights_;
-    Parameter bias_;
+    std::optional<Parameter> bias_;
+    std::optional<Adapter> adapter_;
 };
 
-/// The three linear layers that make attention's queries, keys and values, computed as one matrix product.
-class QkvProjection {
+/// Splits the output of a layer that computes several results as one matrix product, and frees it.
+template <size_t Count>
+std::array<Value, Count> splitColumns(const Value& fused, const std::array<size_t, Count>& widths) {
+    std::array<Value, Count> parts;
+    for (size_t i = 0, first = 0; i < Count; first += widths.at(i++))
+        parts.at(i) = sliceColumns(fused, first, widths.at(i));
+    fused.releaseValues();
+    return parts;
+}
+
+/// Layer normalisation, or RMSNorm, which subtracts no mean and adds no bias.
+class Norm {
 public:
-    QkvProjection(Parameters& parameters, const std::string& name, size_t width)
-        : fused_(parameters, name, width, 3 * width) {}
+    enum class Kind { Layer, LayerWithoutBias, Rms };
 
-    std::array<Value, 3> operator()(const Value& x) const {
-        const size_t width = x.columns();
-        const Value fused = fused_(x);  // (T, 3C)
-        std::array parts{sliceColumns(fused, 0, width), sliceColumns(fused, width, width),
-                         sliceColumns(fused, 2 * width, width)};
-        fused.releaseValues();
-        return parts;
-    }
+    Norm(Parameters& parameters, const std::string& name, size_t size, float epsilon = 1e-5F, Kind kind = Kind::Layer);
 
-    Parameter weights() const { return fused_.weights(); }
-
-private:
-    Linear fused_;
-};
-
-class LayerNorm {
-public:
-    LayerNorm(Parameters& parameters, const std::string& name, size_t size, float epsilon = 1e-5F)
-        : gain_(parameters.declareVector(name + ".weight", size, 1)),
-          bias_(parameters.declareVector(name + ".bias", size)),
-          epsilon_(epsilon) {}
-
-    Value operator()(const Value& x) const { return layerNorm(x, x.tape()(gain_), x.tape()(bias_), epsilon_); }
+    Value operator()(const Value& x) const;
 
 private:
     Parameter gain_;
-    Parameter bias_;
+    std::optional<Parameter> bias_;
     float epsilon_;
+    Kind kind_;
 };
 
 }  // namespace lexiscope::nn

@@ -59,6 +59,7 @@ std::pair<double, size_t> Learner::differentiate(uint64_t index) {
             kernels::setBfloat16Matmul(bfloat16_);
             const auto exactAgain = qScopeGuard([] { kernels::setBfloat16Matmul(false); });
             Worker& worker = workers_[shard];
+            worker.tape.regroupMemory();
             worker.tape.random = random_.fork(index).fork(shard);
             const Value losses = objective_.losses(worker.tape, index, worker.shard);
             worker.loss = std::accumulate(losses.data(), losses.data() + losses.size(), 0.0);

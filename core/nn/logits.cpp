@@ -40,35 +40,10 @@ void requireOutputLayerFor(std::string_view operation, const Value& x, const Out
                       classes.bias);
 }
 
-}  // namespace
-
-Value chosenLogits(const Value& x, const OutputLayer& classes, const Indices& chosen, const Indices& rows) {
-    requireOutputLayerFor("chosenLogits", x, classes);
-    requireSameRows("chosenLogits", rows.empty() ? Shape(x) : Shape(rows), chosen);
-    requireRowsOf("chosenLogits", chosen, classes.weights);
-    requireRowsOf("chosenLogits", rows, x);
-    const Value result = x.tape().make(chosen.size(), 1);
-    for (size_t i = 0; i < chosen.size(); ++i) {
-        result.data()[i] =
-            kernels::dot(x.row(rows.empty() ? i : rows[i]), classes.weights.row(chosen[i]), x.columns()) +
-            (classes.bias ? classes.bias.data()[chosen[i]] : 0);
-    }
-    return x.tape().record(result, [=] {
-        for (size_t i = 0; i < chosen.size(); ++i) {
-            const size_t row = rows.empty() ? i : rows[i];
-            const float gradient = *result.gradient(i, 1);
-            kernels::addScaled(x.gradient(row, 1), gradient, classes.weights.row(chosen[i]), x.columns());
-            if (classes.weights.isFixed()) continue;
-            kernels::addScaled(classes.weights.gradient(chosen[i], 1), gradient, x.row(row), x.columns());
-            if (classes.bias) *classes.bias.gradient(chosen[i], 1) += gradient;
-        }
-    });
-}
-
-Value logSumExp(const Value& x, const OutputLayer& classes, size_t first, size_t end, const Indices& skipped) {
-    requireOutputLayerFor("logSumExp", x, classes);
-    requireShapes("logSumExp", first < end && end <= classes.weights.rows(), classes.weights, {end, x.columns()});
-    if (!skipped.empty()) requireSameRows("logSumExp", x, skipped);
+/// Computes logSumExp(). In inference, it can also subtract each row's target logit, which then has the same rounding
+/// as the logits in the sum.
+Value logPartition(const Value& x, const OutputLayer& classes, size_t first, size_t end, const Indices& skipped,
+                   const Indices& targets) {
     Tape& tape = x.tape();
     const LogitBlocks blocks{x.rows(), first, end};
     const Value result = tape.make(x.rows(), 1);
@@ -76,6 +51,7 @@ Value logSumExp(const Value& x, const OutputLayer& classes, size_t first, size_t
     const Value powers = tape.make(tape.needsGradients() ? blocks.across() * x.rows() : 0, LogitBlocks::width);
     const Value shifts = tape.make(x.rows(), blocks.across());
     const Value sums = tape.make(x.rows(), blocks.across());
+    const Value chosen = tape.zeros(x.rows(), 1);
     tape.splitWork(blocks.count(), 1, [&](size_t begin, size_t stop) {
         Vector passing(tape.needsGradients() ? 0 : blocks.height() * LogitBlocks::width);
         blocks.forEach(begin, stop, [&](size_t row, size_t rows, size_t block, size_t firstClass, size_t count) {
@@ -85,6 +61,8 @@ Value logSumExp(const Value& x, const OutputLayer& classes, size_t first, size_t
                 {logits, LogitBlocks::width, classes.bias ? classes.bias.row(firstClass) : nullptr});
             for (size_t i = row; i < row + rows; ++i, logits += LogitBlocks::width) {
                 if (!skipped.empty() && skipped[i] - firstClass < count) logits[skipped[i] - firstClass] = -1e30F;
+                if (!targets.empty() && targets[i] - firstClass < count)
+                    chosen.data()[i] = logits[targets[i] - firstClass];
                 const auto [shift, sum] = kernels::exponentiate(logits, 1, count);
                 shifts.row(i)[block] = shift;
                 sums.row(i)[block] = sum;
@@ -96,7 +74,7 @@ Value logSumExp(const Value& x, const OutputLayer& classes, size_t first, size_t
         float total = 0;
         for (size_t block = 0; block < blocks.across(); ++block)
             total += sums.row(row)[block] * std::exp(shifts.row(row)[block] - highest);
-        result.data()[row] = highest + std::log(total);
+        result.data()[row] = highest - chosen.data()[row] + std::log(total);
     }
     return tape.record(result, [=] {
         blocks.forEach(0, blocks.count(), [&](size_t row, size_t rows, size_t block, size_t firstClass, size_t count) {
@@ -108,8 +86,8 @@ Value logSumExp(const Value& x, const OutputLayer& classes, size_t first, size_t
                 if (toBias != nullptr) kernels::addScaled(toBias, 1, power, count);
             }
             const kernels::View toLogits{powers.row(block * x.rows() + row), rows, count, LogitBlocks::width};
-            kernels::matmul(toLogits, classes.weights.view().someRows(firstClass, count),
-                            kernels::Destination::adding(x.gradient(row, rows), x.columns()));
+            classes.weights.projectBack(toLogits, firstClass,
+                                        kernels::Destination::adding(x.gradient(row, rows), x.columns()));
             if (classes.weights.isFixed()) return;
             kernels::matmul(toLogits.transposed(), x.view().someRows(row, rows),
                             kernels::Destination::adding(classes.weights.gradient(firstClass, count), x.columns()));
@@ -117,9 +95,46 @@ Value logSumExp(const Value& x, const OutputLayer& classes, size_t first, size_t
     });
 }
 
+}  // namespace
+
+Value chosenLogits(const Value& x, const OutputLayer& classes, const Indices& chosen, const Indices& rows) {
+    requireOutputLayerFor("chosenLogits", x, classes);
+    requireSameRows("chosenLogits", rows.empty() ? Shape(x) : Shape(rows), chosen);
+    requireRowsOf("chosenLogits", chosen, classes.weights);
+    requireRowsOf("chosenLogits", rows, x);
+    const Value result = x.tape().make(chosen.size(), 1);
+    // Fixed weights may not be held as floats, so their rows are copied.
+    const Value copies = classes.weights.isFixed() ? x.tape().make(chosen.size(), x.columns()) : Value();
+    for (size_t i = 0; copies && i < chosen.size(); ++i) classes.weights.copyProjectedRow(chosen[i], copies.row(i));
+    const auto weightsOf = [=](size_t i) { return copies ? copies.row(i) : classes.weights.row(chosen[i]); };
+    for (size_t i = 0; i < chosen.size(); ++i) {
+        result.data()[i] = kernels::dot(x.row(rows.empty() ? i : rows[i]), weightsOf(i), x.columns()) +
+                           (classes.bias ? classes.bias.data()[chosen[i]] : 0);
+    }
+    return x.tape().record(result, [=] {
+        for (size_t i = 0; i < chosen.size(); ++i) {
+            const size_t row = rows.empty() ? i : rows[i];
+            const float gradient = *result.gradient(i, 1);
+            kernels::addScaled(x.gradient(row, 1), gradient, weightsOf(i), x.columns());
+            if (classes.weights.isFixed()) continue;
+            kernels::addScaled(classes.weights.gradient(chosen[i], 1), gradient, x.row(row), x.columns());
+            if (classes.bias) *classes.bias.gradient(chosen[i], 1) += gradient;
+        }
+    });
+}
+
+Value logSumExp(const Value& x, const OutputLayer& classes, size_t first, size_t end, const Indices& skipped) {
+    requireOutputLayerFor("logSumExp", x, classes);
+    requireShapes("logSumExp", first < end && end <= classes.weights.rows(), classes.weights, {end, x.columns()});
+    if (!skipped.empty()) requireSameRows("logSumExp", x, skipped);
+    return logPartition(x, classes, first, end, skipped, {});
+}
+
 Value crossEntropy(const Value& x, const OutputLayer& classes, const Indices& targets) {
     requireOutputLayerFor("crossEntropy", x, classes);
     requireSameRows("crossEntropy", x, targets);
+    requireRowsOf("crossEntropy", targets, classes.weights);
+    if (!x.tape().needsGradients()) return logPartition(x, classes, 0, classes.weights.rows(), {}, targets);
     return logSumExp(x, classes, 0, classes.weights.rows()) - chosenLogits(x, classes, targets);
 }
 

@@ -34,6 +34,24 @@ Value combined(const Value& a, float scale, const Value& b) {
     });
 }
 
+Value normalised(const Value& x, const Value& gain, const Value& bias, float epsilon, bool centres) {
+    const kernels::RowNorm norm{gain.data(), bias ? bias.data() : nullptr, epsilon, centres};
+    const size_t size = gain.size();
+    const Value result = x.tape().make(x.rows(), x.columns());
+    std::vector<kernels::Moments> moments(x.size() / size);
+    for (size_t i = 0; i < moments.size(); ++i)
+        moments[i] = kernels::normaliseRow(norm, x.data() + i * size, result.data() + i * size, size);
+    return x.tape().record(result, [=] {
+        float* toGain = gain.gradient();
+        float* toBias = bias ? bias.gradient() : nullptr;
+        float* gradient = result.gradient();
+        for (size_t i = 0; i < moments.size(); ++i)
+            kernels::normaliseRowBackward(norm, x.data() + i * size, moments[i], gradient + i * size, toGain, toBias,
+                                          size);
+        x.takeGradientOf(result);
+    });
+}
+
 }  // namespace
 
 Value gather(const Value& table, const Indices& indices, size_t joined) {
@@ -42,7 +60,7 @@ Value gather(const Value& table, const Indices& indices, size_t joined) {
     const Value result = table.tape().make(indices.size() / joined, joined * width);
     for (size_t i = 0; i < indices.size(); ++i) {
         float* to = result.data() + i * width;
-        indices[i] < table.rows() ? std::copy_n(table.row(indices[i]), width, to) : std::fill_n(to, width, 0.0F);
+        indices[i] < table.rows() ? table.copyRow(indices[i], to) : std::fill(to, to + width, 0.0F);
     }
     return table.tape().record(result, [=] {
         for (size_t i = 0; i < indices.size() && !table.isFixed(); ++i) {
@@ -130,7 +148,7 @@ Value linear(const Value& x, const Value& weights, const Value& bias) {
         weights.project(x.view(), begin, end - begin, target.from(0, begin));
     });
     return x.tape().record(result, [=] {
-        weights.projectBack(result.gradientView(), x);
+        weights.projectBack(result.gradientView(), 0, x.gradientDestination());
         if (weights.isFixed()) return;
         kernels::matmul(result.gradientView().transposed(), x.view(), weights.gradientDestination());
         for (size_t row = 0; bias && row < x.rows(); ++row)
@@ -173,21 +191,13 @@ Value activate(Activation kind, const Value& x) {
 
 Value layerNorm(const Value& x, const Value& gain, const Value& bias, float epsilon) {
     requireShapes("layerNorm", gain.size() == x.columns(), x, gain);
-    requireShapes("layerNorm", bias.size() == x.columns(), x, bias);
-    const Value result = x.tape().make(x.rows(), x.columns());
-    std::vector<kernels::Moments> moments(x.rows());
-    for (size_t row = 0; row < x.rows(); ++row)
-        moments[row] =
-            kernels::layerNormRow(x.row(row), gain.data(), bias.data(), epsilon, result.row(row), x.columns());
-    return x.tape().record(result, [=] {
-        float* toGain = gain.gradient();
-        float* toBias = bias.gradient();
-        for (size_t row = 0; row < x.rows(); ++row) {
-            kernels::layerNormRowBackward(x.row(row), gain.data(), moments[row], result.gradient(row, 1), toGain,
-                                          toBias, x.columns());
-        }
-        x.takeGradientOf(result);
-    });
+    if (bias) requireShapes("layerNorm", bias.size() == x.columns(), x, bias);
+    return normalised(x, gain, bias, epsilon, true);
+}
+
+Value rmsNorm(const Value& x, const Value& gain, float epsilon) {
+    requireShapes("rmsNorm", gain.size() > 0 && x.columns() % gain.size() == 0, x, gain);
+    return normalised(x, gain, {}, epsilon, false);
 }
 
 Value dropout(const Value& x, float rate) {

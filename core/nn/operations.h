@@ -41,8 +41,12 @@ Value operator*(float factor, const Value& x);
 
 /// y[t][c] = f(x[t][c]) for the activation function f. From (T, C) to (T, C).
 Value activate(Activation kind, const Value& x);
-/// y[t] = gain ⊙ (x[t] − μ) / √(σ² + ε) + bias, where μ and σ² are row t's. x and y are (T, C); gain and bias (1, C).
+/// y[t] = gain ⊙ (x[t] − μ) / √(σ² + ε) + bias, where μ and σ² are row t's. x and y are (T, C). The gain is (1, C), and
+/// the bias is the same or empty.
 Value layerNorm(const Value& x, const Value& gain, const Value& bias, float epsilon);
+/// y[t] = gain ⊙ x[t] / √(mean of x[t]² + ε) (Zhang and Sennrich 2019). With a gain of (1, D) for a divisor D of C,
+/// each run of D columns, such as an attention head, is normalised alone.
+Value rmsNorm(const Value& x, const Value& gain, float epsilon);
 /// y = x ⊙ mask / (1 − rate), all (T, C), where each mask element is 0 with probability `rate`. In inference, y = x.
 Value dropout(const Value& x, float rate);
 

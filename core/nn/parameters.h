@@ -1,11 +1,13 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/base/random.h"
 #include "core/formats/safetensors.h"
+#include "core/kernels/packed.h"
 #include "core/math/matrix.h"
 
 namespace lexiscope::nn {
@@ -38,15 +40,25 @@ public:
         Use use = Use::Lookup;
         bool isHidden = false;  ///< Whether it maps activations to activations, unlike an embedding or an output layer.
         double lrMultiplier = 1;  ///< Multiplies the learning rate; 0 freezes the parameter.
+        bool isBorrowed = false;  ///< Whether it is loaded as for inference while others train, outside the snapshots.
+        bool staysExact = false;  ///< Whether it is exempt from a lower precision.
+
+        // A loaded entry has its floats, or its rows in the 16 bits of a file, or neither if it is only multiplied by.
         const float* values = nullptr;
-        const float* packed = nullptr;  ///< For inference, its transpose as kernels::pack lays it out.
+        const char* narrow = nullptr;
+        kernels::Format narrowFormat = kernels::Format::Bfloat16;
+        kernels::Packed packed;  ///< For inference, its transpose.
 
         std::vector<size_t> shape() const { return isVector ? std::vector{columns} : std::vector{rows, columns}; }
+        /// Copies one row as floats, from whichever form the entry has.
+        void copyRow(size_t row, float* to) const;
     };
-    /// An entry's stored values. Only an entry of Use::Matmul may be transposed.
+    /// An entry's stored values. Only an entry of Use::Matmul may be transposed. The tensor is float32, unless the
+    /// entry is a token embedding or is multiplied by; those may have 16 bits.
     struct Stored {
         Tensor tensor;
         bool transposed = false;
+        std::optional<kernels::Format> precision;  ///< The format to which products round the weights, if any.
     };
     using Source = std::function<Stored(const Entry&)>;
     /// Returns a source that finds each tensor under its entry's name.
@@ -54,6 +66,11 @@ public:
     /// Flags stored weights so that they load with random initial values, but the same shapes and vocabulary.
     static Tensors untrained(Tensors stored);
     static bool isUntrained(const Tensors& stored);
+    /// Flags stored weights so that matrix products use them as "bfloat16" or "int8".
+    static Tensors inPrecision(Tensors stored, const std::string& precision);
+    static std::optional<kernels::Format> precisionOf(const Tensors& stored);
+    /// Returns an entry's stored values as floats in its own shape.
+    static Tensor floatsOf(const Entry& entry, const Source& source);
 
     Parameter declare(std::string name, size_t rows, size_t columns, Initializer initializer,
                       Decay decay = Decay::Applied);
@@ -65,12 +82,19 @@ public:
         entries_[parameter.index].use = use;
         return parameter;
     }
+    void keepExact(Parameter parameter) { entries_[parameter.index].staysExact = true; }
     void setLrMultiplier(Parameter parameter, double lrMultiplier) {
-        entries_[parameter.index].lrMultiplier = lrMultiplier;
+        Entry& entry = entries_[parameter.index];
+        entry.lrMultiplier = entry.isBorrowed ? 0 : lrMultiplier;
     }
+    /// Freezes the entries for which `frozen` is true, and takes them out of the flat array of weights, so that they
+    /// need no float32 copy, gradient or room in a snapshot. loadForInference() gives them their values.
+    void borrow(const std::function<bool(const Entry&)>& frozen);
     const std::vector<Entry>& entries() const { return entries_; }
     const Entry& operator[](Parameter parameter) const { return entries_[parameter.index]; }
+    /// Returns the number of weights, apart from the borrowed ones.
     size_t count() const { return count_; }
+    size_t borrowedCount() const { return borrowedCount_; }
     /// Returns the size of the flat array of weights, in which each matrix starts on a cache line.
     size_t paddedCount() const { return padded_; }
     size_t rowCount() const { return rows_; }
@@ -90,13 +114,16 @@ public:
 
 private:
     void allocate();
+    void place(Entry& entry);
 
     std::vector<Entry> entries_;
     size_t count_ = 0;
+    size_t borrowedCount_ = 0;
     size_t padded_ = 0;
     size_t rows_ = 0;
     Matrix own_;
-    std::vector<Tensor> borrowed_;
+    Matrix packed_;
+    std::vector<Tensor> stored_;  ///< The tensors that entries read in place.
 };
 
 /// One thread's gradients. A row that is not flagged as written counts as zeros, so a step that reads a few rows of a

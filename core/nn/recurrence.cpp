@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/kernels/packed.h"
 #include "core/nn/shapes.h"
 
 namespace lexiscope::nn {
@@ -13,16 +14,20 @@ class StepProduct {
 public:
     StepProduct(Tape& tape, const kernels::View& right, size_t sequences) : right_(right) {
         if (sequences < 4) return;
-        packed_ = tape.make(1, kernels::packedSize(right.rows, right.columns));
-        kernels::pack(right, packed_.data());
+        packed_ =
+            tape.make(1, kernels::packedBytes(kernels::Format::Float32, right.rows, right.columns) / sizeof(float));
+        kernels::pack(right, kernels::Format::Float32, bytes());
     }
 
     void operator()(const float* left, size_t count, const kernels::Destination& out) const {
         const kernels::View rows{left, count, right_.rows};
-        packed_ ? kernels::matmulPacked(rows, packed_.data(), right_.columns, out) : kernels::matmul(rows, right_, out);
+        if (!packed_) return kernels::matmul(rows, right_, out);
+        kernels::matmul(rows, kernels::Packed{bytes(), kernels::Format::Float32, right_.rows, right_.columns}, out);
     }
 
 private:
+    char* bytes() const { return reinterpret_cast<char*>(packed_.data()); }
+
     kernels::View right_;
     Value packed_;
 };

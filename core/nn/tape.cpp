@@ -8,14 +8,25 @@
 namespace lexiscope::nn {
 
 void Value::project(const kernels::View& x, size_t first, size_t count, const kernels::Destination& out) const {
-    if (node_->packed == nullptr || first % 32 != 0)
+    if (entry() == nullptr || entry()->packed.data == nullptr || first % 32 != 0)
         return kernels::matmul(x, view().someRows(first, count).transposed(), out);
-    kernels::matmulPacked(x, node_->packed + first * columns(), count, out);
+    kernels::matmul(x, entry()->packed.someColumns(first, count), out);
 }
 
-void Value::projectBack(const kernels::View& gradient, const Value& x) const {
-    if (data() == nullptr) return kernels::addMatmulPackedTransposed(gradient, node_->packed, columns(), x.gradient());
-    kernels::matmul(gradient, view(), x.gradientDestination());
+void Value::projectBack(const kernels::View& gradient, size_t first, const kernels::Destination& out) const {
+    if (data() == nullptr)
+        return kernels::matmulTransposed(gradient, entry()->packed.someColumns(first, gradient.columns), out);
+    kernels::matmul(gradient, view().someRows(first, gradient.columns), out);
+}
+
+void Value::copyRow(size_t index, float* to) const {
+    if (data() == nullptr) return entry()->copyRow(index, to);
+    std::copy_n(row(index), columns(), to);
+}
+
+void Value::copyProjectedRow(size_t index, float* to) const {
+    entry() != nullptr&& entry()->packed.rounds ? kernels::unpackColumn(entry()->packed, index, to)
+                                                : copyRow(index, to);
 }
 
 float* Value::gradient(size_t first, size_t count) const {
@@ -46,9 +57,9 @@ void Value::takeGradientOf(const Value& other) const {
 
 Value Tape::operator()(Parameter parameter) {
     const Parameters::Entry& entry = (*parameters_)[parameter];
-    Value::Node node{this, entry.rows, entry.columns, const_cast<float*>(entry.values), entry.packed};
-    node.fixed = !isTraining();
-    if (isTraining()) {
+    Value::Node node{this, entry.rows, entry.columns, const_cast<float*>(entry.values), &entry};
+    node.fixed = !isTraining() || entry.isBorrowed;
+    if (!node.fixed) {
         node.gradient = gradients_->values.data() + entry.offset;
         node.written = gradients_->written.data() + entry.firstRow;
         learning_ = learning_ || entry.lrMultiplier != 0;

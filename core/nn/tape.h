@@ -41,8 +41,14 @@ public:
     /// out = x · Wᵀ, where W is `count` rows of this matrix from `first` on. Uses the packed copy if there is one.
     void project(const kernels::View& x, size_t first, size_t count, const kernels::Destination& out) const;
 
-    /// Adds `gradient` · W to the gradient of x, where W is this whole matrix, which may exist only as a packed copy.
-    void projectBack(const kernels::View& gradient, const Value& x) const;
+    /// The backward pass of project(): out = gradient · W. The matrix may exist only as a packed copy.
+    void projectBack(const kernels::View& gradient, size_t first, const kernels::Destination& out) const;
+    /// Copies a row. Unlike row(), it also serves a parameter that is not held as floats.
+    void copyRow(size_t index, float* to) const;
+    /// Like copyRow(), but with any rounding that project() applies to the weights.
+    void copyProjectedRow(size_t index, float* to) const;
+    /// Returns the parameter that this is, if any.
+    const Parameters::Entry* entry() const { return node_->entry; }
 
     /// Frees the values of a result that nothing reads again. The gradient can still be used.
     void releaseValues() const {
@@ -50,7 +56,7 @@ public:
         node_->data = nullptr;
     }
 
-    /// Whether this is a parameter outside training. Operations on large parameters then skip its gradient.
+    /// Whether this is a parameter that no step updates. Operations on large parameters then skip its gradient.
     bool isFixed() const { return node_->fixed; }
     bool hasGradient() const { return node_->gradient != nullptr; }
     /// Returns `count` rows of the gradient from `first` on, to read or add to. They start as zeros.
@@ -69,7 +75,7 @@ private:
         size_t rows;
         size_t columns;
         float* data;
-        const float* packed = nullptr;
+        const Parameters::Entry* entry = nullptr;
         float* gradient = nullptr;
         uint8_t* written = nullptr;  ///< For a parameter, which rows of its gradient are in use.
         bool fixed = false;
@@ -126,6 +132,8 @@ public:
     /// Covers [0, count) with `work(begin, end)` calls, each a multiple of `grain` long but for the last.
     void splitWork(size_t count, size_t grain, const std::function<void(size_t begin, size_t end)>& work) const;
 
+    /// Between steps, lets the next batch use the memory of the last, whatever its length.
+    void regroupMemory() { arena_.regroup(); }
     size_t bytesTaken() const { return sizeof(float) * arena_.taken(); }
 
     /// Passes an activation through the hook of that name, if there is one.

@@ -1,6 +1,7 @@
 #include "core/runs/model_cache.h"
 
 #include "core/api/labeller.h"
+#include "core/base/footprint.h"
 #include "core/formats/task_file.h"
 #include "core/runs/run_tasks.h"
 #include "core/runs/sources.h"
@@ -16,23 +17,29 @@ bool hasValidationText(const Run& run) {
     return hasRunningText(run) && (run.corpora.contains("valid") || run.settings.value("holdout", 0.0) > 0);
 }
 
-std::shared_ptr<const Model> ModelCache::anyModel(const Run& run, const std::string& weights) {
-    return models_.get(
-        run.id + weights,
-        [&] {
-            Workspace workspace(workspace_);
-            try {
-                return loadModel(workspace.file(weights), run);
-            } catch (const Error&) {
-                // A trainer deletes its latest snapshot once it has stored the next, perhaps after the run was looked
-                // up.
-                if (weights != run.weights || exists(workspace.file(weights))) throw;
-                const std::vector<StoredSnapshot> now = listSnapshots(workspace, run.id);
-                if (now.empty()) throw Error("{} has been deleted.", inQuotes(run.name));
-                return loadModel(workspace.file(chosenSnapshot(now).weights), run);
-            }
-        },
-        1 + run.summary.parameters / 40'000'000);
+std::shared_ptr<const Model> ModelCache::anyModel(const Run& run, const std::string& weights,
+                                                  const std::string& precision) {
+    const auto load = [&] {
+        Workspace workspace(workspace_);
+        try {
+            return loadModel(workspace.file(weights), run, precision);
+        } catch (const Error&) {
+            // A trainer deletes its latest snapshot once it has stored the next, perhaps after the run was looked
+            // up.
+            if (weights != run.weights || exists(workspace.file(weights))) throw;
+            const std::vector<StoredSnapshot> now = listSnapshots(workspace, run.id);
+            if (now.empty()) throw Error("{} has been deleted.", inQuotes(run.name));
+            return loadModel(workspace.file(chosenSnapshot(now).weights), run, precision);
+        }
+    };
+    const size_t cost = 1 + run.summary.parameters / 40'000'000;
+    try {
+        return models_.get(run.id + weights + precision, load, cost);
+    } catch (const MemoryShortage&) {
+        // The models that are only kept for later may be what takes up the room.
+        models_.clear();
+        return models_.get(run.id + weights + precision, load, cost);
+    }
 }
 
 std::shared_ptr<const IndexedCorpus> ModelCache::corpus(const std::string& source, const Json& given,

@@ -70,10 +70,11 @@ public:
 
     const Path& workspace() const { return workspace_; }
 
-    /// Returns the model stored in one of the run's weights files.
+    /// Returns the model stored in one of the run's weights files. See loadModel() for `precision`.
     template <typename Capability>
-    std::shared_ptr<const Capability> model(const Run& run, const std::string& weights) {
-        return requireCapability<Capability>(anyModel(run, weights), run);
+    std::shared_ptr<const Capability> model(const Run& run, const std::string& weights,
+                                            const std::string& precision = {}) {
+        return requireCapability<Capability>(anyModel(run, weights, precision), run);
     }
 
     /// Returns the model of the run's default snapshot. Throws if the run has no weights.
@@ -102,7 +103,7 @@ public:
     RecentCache<AttentionTrace> traces{2};  ///< The cards that show one trace share a forward pass.
 
 private:
-    std::shared_ptr<const Model> anyModel(const Run& run, const std::string& weights);
+    std::shared_ptr<const Model> anyModel(const Run& run, const std::string& weights, const std::string& precision);
 
     Path workspace_;
     RecentCache<Model> models_{12};  ///< Room for a dozen small models, or three of the size of GPT-2.

@@ -5,7 +5,9 @@
 #include <mutex>
 
 #include "core/models/catalogue.h"
+#include "core/models/tasks/tuning/lora.h"
 #include "core/nn/parameters.h"
+#include "core/runs/footprints.h"
 
 namespace lexiscope {
 
@@ -17,6 +19,9 @@ std::shared_ptr<const Model> loadTensors(const Tensors& weights, const PinnedBas
         throw Error("{} is a {} run, which needs a newer Lexiscope.", inQuotes(kind.name), kind.model);
     const Settings settings(family->declaration, kind.settings);
     try {
+        if (const std::optional<Footprint> footprint =
+                loadFootprint(neural::isAdapter(weights) ? neural::baseWeightsIn(weights) : weights, kind.name))
+            footprint->require();
         return family->loadOn ? family->loadOn(weights, settings, bases) : family->load(weights, settings);
     } catch (const Json::exception& error) {
         throw Error("The weights of {} are damaged: {}.", inQuotes(kind.name), error.what());
@@ -37,6 +42,8 @@ Json completeSettings(const Run& run) {
     if (family == nullptr) return run.settings;
     Json settings = Json::object();
     for (const Setting& setting : family->declaration) settings[setting.name] = setting.initial;
+    // A run from before there was a choice of precision was trained in float32.
+    if (settings.contains("precision")) settings["precision"] = "float32";
     settings.update(run.settings);
     return settings;
 }
@@ -78,13 +85,19 @@ std::string weightsAt(Workspace& workspace, const Run& run, std::optional<double
     return (epoch ? snapshots[snapshotNamed(snapshots, run, *epoch)] : chosenSnapshot(snapshots)).weights;
 }
 
-std::shared_ptr<const Model> loadModel(const Path& weights, const Run& run) {
+std::shared_ptr<const Model> loadModel(const Path& weights, const Run& run, const std::string& precision) {
     Bases bases = readsFrozenBase(run) ? loadBases(weights.parent_path().parent_path(), run.bases) : Bases();
     // A starter's weights lie in no workspace, so there is no folder for a cache of features.
     if (run.isStarter()) {
         for (auto& [role, base] : bases) base.cache.clear();
     }
-    return loadTensors(readStoredTensors(weights, run.name), {run.name, run.model, run.settings}, bases);
+    Tensors stored = readStoredTensors(weights, run.name);
+    if (neural::isAdapter(stored) && run.bases.contains("base"))
+        stored = neural::withBaseWeights(
+            std::move(stored),
+            readStoredTensors(weights.parent_path() / run.bases.at("base").weights, run.bases.at("base").name));
+    if (!precision.empty()) stored = nn::Parameters::inPrecision(std::move(stored), precision);
+    return loadTensors(stored, {run.name, run.model, run.settings}, bases);
 }
 
 std::shared_ptr<const Model> loadWithState(Workspace& workspace, const Run& run) {

@@ -33,7 +33,8 @@ size_t snapshotNamed(const std::vector<StoredSnapshot>& snapshots, const Run& ru
 /// Returns the name of the weights file saved at `epoch`, or else of the default snapshot. Throws if there is none.
 std::string weightsAt(Workspace& workspace, const Run& run, std::optional<double> epoch = std::nullopt);
 
-std::shared_ptr<const Model> loadModel(const Path& weights, const Run& run);
+/// A `precision` of "bfloat16" or "int8" rounds the weights of a transformer's matrix products.
+std::shared_ptr<const Model> loadModel(const Path& weights, const Run& run, const std::string& precision = {});
 /// Loads the newest snapshot, with its training state merged into its weights.
 std::shared_ptr<const Model> loadWithState(Workspace& workspace, const Run& run);
 /// Loads base models by role. Runs that are in memory at the same time share one copy of a base.

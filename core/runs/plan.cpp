@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "core/base/footprint.h"
 #include "core/base/stopwatch.h"
 #include "core/base/strings.h"
+#include "core/kernels/products.h"
 #include "core/models/catalogue.h"
 #include "core/platform/machine.h"
 #include "core/runs/run_tasks.h"
@@ -53,6 +55,17 @@ void planTexts(RunPlan& plan, Json given, const RunPlan* earlier, const Progress
     }
 }
 
+/// Sets the precision that this processor will really train in, so that the run records it and resumes with it.
+void settlePrecision(RunPlan& plan) {
+    Json settings = plan.settings.json();
+    const std::string asked = settings.value("precision", "float32");
+    if (asked == "float32") return;
+    if (asked == "bfloat16" && !kernels::hasBfloat16())
+        plan.warnings.emplace_back("This processor has no bfloat16, so the run uses float32.");
+    settings["precision"] = kernels::hasBfloat16() ? "bfloat16" : "float32";
+    plan.settings = Settings(plan.family->declaration, settings);
+}
+
 /// Throws if the request has data that its family cannot take.
 void requireRoles(const Family& family, const RunRequest& request) {
     const bool isText = family.learnsFrom == Family::Data::Text;
@@ -83,11 +96,6 @@ Estimate measured(const RunPlan& plan, const Settings& settings) {
         programBytes + tokenBytes + std::max(estimate.memoryBytes, unlessMapped(textBytes) + tokenBytes);
     estimate.diskBytes += textBytes / 2;
     return estimate;
-}
-
-uint64_t freeDisk(Path folder) {
-    for (folder = std::filesystem::absolute(folder); !std::filesystem::exists(folder);) folder = folder.parent_path();
-    return std::filesystem::space(folder).available;
 }
 
 void requireRoom(const RunPlan& plan, uint64_t memory, uint64_t disk) {
@@ -209,11 +217,12 @@ RunPlan planRun(const Path& workspace, const RunRequest& request, const Progress
                                        running ? readSource(workspace, source, {encoding, request.reading}, progress)
                                                : readTaskSource(workspace, source, encoding, progress));
     }
-    if (family.learnsFrom == Family::Data::Text) {
-        planTexts(plan, given, sameCorpora ? earlier : nullptr, progress);
-    } else if (!planTasks(workspace, plan, given)) {
-        return plan;  // The base model has no weights to measure yet.
-    }
+    const bool readsText = family.learnsFrom == Family::Data::Text;
+    if (readsText && !family.continuesBase()) planTexts(plan, given, sameCorpora ? earlier : nullptr, progress);
+    const bool measurable = family.continuesBase() ? planContinuation(workspace, plan, given, progress)
+                                                   : readsText || planTasks(workspace, plan, given);
+    settlePrecision(plan);
+    if (!measurable) return plan;  // The base model has no weights to measure yet.
     plan.estimate = measured(plan, plan.settings);
     plan.warnings.insert(plan.warnings.end(), plan.estimate.warnings.begin(), plan.estimate.warnings.end());
     requireRoom(plan, memory, freeDisk(workspace));

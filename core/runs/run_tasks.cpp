@@ -7,7 +7,9 @@
 #include "core/models/catalogue.h"
 #include "core/runs/base_text.h"
 #include "core/runs/models.h"
+#include "core/runs/run_text.h"
 #include "core/store/corpora.h"
+#include "core/text/overlap.h"
 
 namespace lexiscope {
 namespace {
@@ -143,6 +145,27 @@ bool planTasks(const Path& workspace, RunPlan& plan, Json given) {
     return std::ranges::all_of(family.baseRoles, [&](const Family::BaseRole& role) {
         return bases.contains(role.name) || !plan.request.parents.contains(role.name);
     });
+}
+
+bool planContinuation(const Path& workspace, RunPlan& plan, Json given, const Progress& progress) {
+    const std::map<std::string, PinnedBase> bases = resolveBases(workspace, plan);
+    std::map<std::string, std::string> texts;
+    for (const auto& [role, corpus] : plan.corpora) {
+        texts[role] = corpus->asWritten();
+        plan.warnings.insert(plan.warnings.end(), corpus->warnings.begin(), corpus->warnings.end());
+    }
+    if (const std::string flags = texts.at("train").size() < 2000 ? adoptSmallDefaults(*plan.family, given) : "";
+        !flags.empty())
+        plan.warnings.push_back(fmt::format("The text is short, so this run uses {}.", flags));
+    plan.settings = Settings(plan.family->declaration, given);
+    plan.data = asContinuedOn(std::move(texts), plan.settings.real("holdout"), progress);
+    for (const char* role : {"valid", "test"}) {
+        if (plan.corpora.contains(role))
+            std::ranges::move(sharedSentences(*plan.data.at(role), plan.corpora.at(role)->name, *plan.data.train),
+                              std::back_inserter(plan.warnings));
+    }
+    plan.data.bases = loadBases(workspace, bases);
+    return bases.contains("base");
 }
 
 Tasks loadTasks(Workspace& workspace, const Run& run, const Progress& progress) {

@@ -16,6 +16,8 @@ bool learnsTask(const Run& run);
 
 /// Fills in the settings and data of a plan whose corpora are read. Returns false if a base has no weights yet.
 bool planTasks(const Path& workspace, RunPlan& plan, Json given);
+/// Like planTasks(), for a family that goes on training its base on a text.
+bool planContinuation(const Path& workspace, RunPlan& plan, Json given, const Progress& progress);
 /// Returns the data sets of a stored run by role, split as in training.
 std::map<std::string, std::shared_ptr<const Dataset>> loadTasks(Workspace& workspace, const Run& run,
                                                                 const Progress& progress = {});

@@ -58,8 +58,39 @@ TrainingData asTrainedOn(TrainingData data, const Settings& settings) {
     return data;
 }
 
+TrainingData asContinuedOn(std::map<std::string, std::string> texts, double holdout, const Progress& progress) {
+    if (holdout > 0 && !texts.contains("valid")) {
+        std::string& train = texts.at("train");
+        // The split is at the end of a line if one is near, and otherwise at a space.
+        const auto wanted = static_cast<size_t>((1 - holdout) * static_cast<double>(train.size()));
+        const size_t latest = wanted + (train.size() - wanted) / 2;
+        const size_t cut = train.find('\n', wanted) < latest ? train.find('\n', wanted) + 1 : train.find(' ', wanted);
+        if (cut == 0 || cut > latest) throw Error("The text is too short to hold any out. Use --holdout 0.");
+        texts["valid"] = train.substr(cut);
+        train.resize(cut);
+    }
+    TrainingData data;
+    for (auto& [role, text] : texts) {
+        data.at(role) =
+            std::make_shared<TokenizedText>(tokenize(text, TextSettings::from(Json::object()), Spans::Drop, progress));
+        data.asWritten[role] = std::make_shared<std::string>(std::move(text));
+    }
+    return data;
+}
+
+LmText encodedFor(const Lexicon& lexicon, const TrainingData& data, const std::string& role, const Progress& progress) {
+    return data.asWritten.empty() ? lexicon.encode(*data.at(role))
+                                  : lexicon.encodeCorpus(*data.asWritten.at(role), progress);
+}
+
 TrainingData loadTrainingData(Workspace& workspace, const Run& run, const Progress& progress) {
     const Settings settings(familyNamed(run.model).declaration, run.settings);
+    if (familyNamed(run.model).continuesBase()) {
+        std::map<std::string, std::string> texts;
+        for (const auto& [role, id] : run.corpora)
+            texts[role] = loadCorpus(workspace, findCorpus(workspace, id), progress).asWritten();
+        return asContinuedOn(std::move(texts), settings.real("holdout"), progress);
+    }
     TrainingData data;
     for (const auto& [role, id] : run.corpora) {
         const Corpus corpus = loadCorpus(workspace, findCorpus(workspace, id), progress);

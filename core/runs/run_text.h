@@ -11,6 +11,10 @@ namespace lexiscope {
 /// training text into the validation set. The split depends only on the text, not on the seed.
 TrainingData asTrainedOn(TrainingData data, const Settings& settings);
 
+/// Returns the data of a run that reads its texts, given by role, with its base's tokeniser.
+TrainingData asContinuedOn(std::map<std::string, std::string> texts, double holdout, const Progress& progress);
+/// Returns one of a run's texts in a model's tokens.
+LmText encodedFor(const Lexicon& lexicon, const TrainingData& data, const std::string& role, const Progress& progress);
 /// Returns the texts of a stored run, tokenised and split as in training.
 TrainingData loadTrainingData(Workspace& workspace, const Run& run, const Progress& progress = {});
 

@@ -3,6 +3,7 @@
 #include <QKeyEvent>
 #include <QPainter>
 #include <QToolTip>
+#include <QtMath>
 
 #include "views/theme/theme.h"
 
@@ -13,8 +14,9 @@ ThumbnailGrid::ThumbnailGrid() : PaintedFigure({210, 150}) {
     setCursor(Qt::PointingHandCursor);
 }
 
-void ThumbnailGrid::setThumbnails(std::vector<Thumbnail> thumbnails, int columns) {
+void ThumbnailGrid::setThumbnails(std::vector<Thumbnail> thumbnails, int columns, int group) {
     thumbnails_ = std::move(thumbnails);
+    group_ = group;
     numbered_ = columns > 0;
     columns_ = std::max(columns, 1);
     first_ = end_ = 0;
@@ -31,7 +33,7 @@ void ThumbnailGrid::arrange(QSize size) {
     const Theme& look = theme();
     const int count = static_cast<int>(thumbnails_.size());
     if (numbered_) {
-        origin_ = QPointF(look.dp(20), look.dp(15));
+        origin_ = QPointF(look.dp(20), look.dp(group_ > 1 ? 19 : 15));
         const int rows = count / columns_;
         const double pitch = std::min(
             {(size.width() - origin_.x()) / columns_, (size.height() - origin_.y()) / rows, 1.0 * look.dp(130)});
@@ -67,7 +69,15 @@ void ThumbnailGrid::paintNumbers(QPainter& painter) const {
         const QRectF box(boxOf(column).center().x() - 15, 0, 30, look.dp(12));
         drawLine(painter, box, QString::number(column + 1), look.font(10), look.muted, Qt::AlignHCenter);
     }
-    for (int index = 0; index < end_; index += columns_) {
+    for (int column = 0; group_ > 1 && column + group_ <= columns_; column += group_) {
+        const double top = origin_.y() - look.dp(5);
+        painter.fillRect(QRectF(QPointF(boxOf(column).left() + 1, top),
+                                QPointF(boxOf(column + group_ - 1).right() - 1, top + look.dp(2))),
+                         look.muted);
+    }
+    // With many layers, only some rows have room for a number.
+    const int every = qCeil(look.dp(12) / pitch_.height());
+    for (int index = 0; index < end_; index += every * columns_) {
         const QRectF box(origin_.x() - 30 - look.dp(5), boxOf(index).top(), 30, side_);
         drawLine(painter, box, QString::number(index / columns_ + 1), look.font(10), look.muted, Qt::AlignRight);
     }

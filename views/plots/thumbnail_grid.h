@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/limits.h"
 #include "views/plots/heat_map.h"
 
 namespace lexiscope {
@@ -18,8 +19,8 @@ class ThumbnailGrid : public PaintedFigure {
 public:
     ThumbnailGrid();
     /// If `columns` is positive, rows and columns are numbered. If it is 0, the thumbnails form a scrolling ranked
-    /// list.
-    void setThumbnails(std::vector<Thumbnail> thumbnails, int columns);
+    /// list. With a `group` above 1, a bar joins each run of that many numbered columns.
+    void setThumbnails(std::vector<Thumbnail> thumbnails, int columns, int group = 1);
     void setCurrent(int index);
     void paintFigure(QPainter& painter, QSize size) override;
 
@@ -39,6 +40,7 @@ private:
 
     std::vector<Thumbnail> thumbnails_;
     bool numbered_ = true;
+    int group_ = 1;
     int current_ = -1;
     // The geometry as last drawn.
     int columns_ = 1;

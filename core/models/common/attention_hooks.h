@@ -9,7 +9,10 @@ namespace lexiscope::neural {
 /// pass.
 inline void recordAttention(nn::Tape& tape, AttentionTrace& trace) {
     tape.observe("q", [&trace](const nn::Value& q) { trace.layers.push_back({copyOf(q)}); });
-    tape.observe("k", [&trace](const nn::Value& k) { trace.layers.back().keys = copyOf(k); });
+    // With rotary positions, the rotated queries and keys are those that make the scores.
+    tape.observe("rot_q", [&trace](const nn::Value& q) { trace.layers.back().queries = copyOf(q); });
+    for (const char* hook : {"k", "rot_k"})
+        tape.observe(hook, [&trace](const nn::Value& k) { trace.layers.back().keys = copyOf(k); });
     tape.observe("v", [&trace](const nn::Value& v) { trace.layers.back().values = copyOf(v); });
     tape.observe("pattern", [&trace](const nn::Value& weights) { trace.layers.back().weights = copyOf(weights); });
 }

@@ -28,28 +28,36 @@ std::optional<WordId> findTyped(const WordList& words, std::string_view typed,
 }
 
 DenseVectors::DenseVectors(const Tensors& weights, std::optional<TextSettings> text, size_t scanLimit)
-    : vocabulary_(loadVocabulary(weights)),
-      text_(text),
-      table_(tensorNamed(weights, "vectors", 2)),
-      values_(table_.values<float>()),
-      inverseNorms_(vocabulary_.size()) {
+    : vocabulary_(loadVocabulary(weights)), text_(text), table_(tensorNamed(weights, "vectors", 2)) {
     if (table_.shape[0] != vocabulary_.size()) throw Error("The stored vectors do not match their vocabulary.");
-    parallelFor(size(), rowsPerTask, [&](size_t begin, size_t end) {
-        for (size_t word = begin; word < end; ++word) {
-            const float length = norm(row(word));
-            inverseNorms_[word] = std::isnormal(length) ? 1 / length : 0;
-        }
+    if (table_.dtype != "F16" && table_.dtype != "BF16") table_.values<float>();  // This throws for any other type.
+    if (table_.shape[0] * table_.shape[1] > scanLimit) quantise();
+}
+
+const DenseVectors::Floats& DenseVectors::floats() const {
+    Floats& own = *floats_;
+    std::call_once(own.made, [&] {
+        own.table = asFloats(table_);
+        own.values = own.table.values<float>();
+        own.inverseNorms.resize(vocabulary_.size());
+        parallelFor(vocabulary_.size(), rowsPerTask, [&](size_t begin, size_t end) {
+            for (size_t word = begin; word < end; ++word) {
+                const float length = norm(own.values.subspan(word * table_.shape[1], table_.shape[1]));
+                own.inverseNorms[word] = std::isnormal(length) ? 1 / length : 0;
+            }
+        });
     });
-    if (values_.size() > scanLimit) quantise();
+    return own;
 }
 
 void DenseVectors::quantise() {
     bytes_.resize(size() * byteStride());
     steps_.resize(size());
     std::vector<float> errors(size());
+    const std::vector<float>& inverseNorms = floats().inverseNorms;
     parallelFor(size(), rowsPerTask, [&](size_t begin, size_t end) {
         for (size_t word = begin; word < end; ++word) {
-            if (inverseNorms_[word] == 0) continue;
+            if (inverseNorms[word] == 0) continue;
             Vector rest = unit(word);
             int8_t* bytes = bytes_.data() + word * byteStride();
             steps_[word] = roundToBytes(rest, bytes);
@@ -72,16 +80,18 @@ std::optional<WordId> DenseVectors::find(std::string_view word) const {
 }
 
 float DenseVectors::cosine(std::span<const float> unit, WordId word) const {
-    return dot(unit, row(word)) * inverseNorms_[word];
+    const Floats& own = floats();
+    return dot(unit, own.values.subspan(word * unit.size(), unit.size())) * own.inverseNorms[word];
 }
 
 void DenseVectors::cosines(const Matrix& units, WordId first, Matrix& out) const {
     const size_t words = std::min(out.columns(), size() - first);
+    const std::vector<float>& inverseNorms = floats().inverseNorms;
     kernels::matmul({units.data(), units.rows(), dimension()},
                     kernels::View{row(first).data(), words, dimension()}.transposed(), {out.data(), out.columns()});
     for (size_t query = 0; query < units.rows(); ++query) {
         const std::span<float> scores = out.row(query);
-        for (size_t i = 0; i < words; ++i) scores[i] *= inverseNorms_[first + i];
+        for (size_t i = 0; i < words; ++i) scores[i] *= inverseNorms[first + i];
     }
 }
 

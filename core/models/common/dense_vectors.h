@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+#include <mutex>
 #include <optional>
 
 #include "core/api/family.h"
@@ -27,25 +29,33 @@ public:
     size_t dimension() const override { return table_.shape[1]; }
     std::optional<WordId> find(std::string_view word) const override;
     Vector vector(WordId word) const override { return {row(word).begin(), row(word).end()}; }
-    bool isZero(WordId word) const override { return inverseNorms_[word] == 0; }
+    bool isZero(WordId word) const override { return floats().inverseNorms[word] == 0; }
     float cosine(std::span<const float> unit, WordId word) const override;
     void cosines(const Matrix& units, WordId first, Matrix& out) const override;
     float roughCosines(const Matrix& units, Matrix& out) const override;
 
 protected:
-    std::span<const float> row(size_t word) const { return values_.subspan(word * dimension(), dimension()); }
+    std::span<const float> row(size_t word) const { return floats().values.subspan(word * dimension(), dimension()); }
     /// The form in which the run would have stored a typed word.
     std::string asStored(std::string_view word) const { return text_ ? text_->normalise(word) : std::string(word); }
 
 private:
+    /// Made when a word vector is first asked for, since a language model may never need its embeddings as floats.
+    struct Floats {
+        std::once_flag made;
+        Tensor table;
+        std::span<const float> values;
+        std::vector<float> inverseNorms;
+    };
+
+    const Floats& floats() const;
     size_t byteStride() const { return (dimension() + 63) / 64 * 64; }
     void quantise();
 
     Vocabulary vocabulary_;
     std::optional<TextSettings> text_;
     Tensor table_;
-    std::span<const float> values_;
-    std::vector<float> inverseNorms_;
+    std::shared_ptr<Floats> floats_ = std::make_shared<Floats>();
     std::vector<int8_t> bytes_;  ///< The unit vectors, each quantised with its own entry of `steps_`.
     std::vector<float> steps_;
     float tolerance_ = 0;

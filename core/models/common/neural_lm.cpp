@@ -122,8 +122,10 @@ std::vector<double> NeuralLm::probabilities(const LmText& whole, const Progress&
     }
     // Windows that overlap more predict fewer tokens for what they read.
     const bool overlaps = network_->inputMode != InputMode::Ngram && 2 * stride_ < window_;
-    const size_t pass =
+    const size_t several =
         overlaps ? std::max(stride_, 2 * tokensPerPass * stride_ / window_) : std::max(tokensPerPass, 2 * window_);
+    // A long window is read alone, so that the activations of a pass fit in a laptop's memory.
+    const size_t pass = 2 * window_ <= tokensPerPass ? several : result.size() <= window_ ? window_ : stride_;
     const int threads = result.size() <= pass ? availableThreads() : 1;
     // Chunk size affects rounding, so a recurrent model's chunks must not depend on the number of cores.
     const size_t round = window_ > 0 ? pass * availableThreads() : NeuralLm::streamTokensAtOnce;

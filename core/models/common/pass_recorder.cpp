@@ -9,7 +9,8 @@ constexpr std::array tracedHooks{"embed",     "segment_embed", "task_embed",  "p
                                  "resid_pre", "ln1",           "q",           "k",         "v",          "pattern",
                                  "z",         "attn_out",      "resid_mid",   "ln2",       "mlp_pre",    "mlp_act",
                                  "mlp_out",   "resid_sum",     "resid_post",  "ln_final",  "head_dense", "head_act",
-                                 "head_norm", "cell",          "unprojected", "hidden",    "projection"};
+                                 "head_norm", "cell",          "unprojected", "hidden",    "projection", "q_norm",
+                                 "k_norm",    "rot_q",         "rot_k",       "mlp_up",    "mlp_gated"};
 
 struct GateName {
     const char* hook;
@@ -20,6 +21,14 @@ constexpr std::array<GateName, 4> gateNames{{{"input_gate", "Input gate"},
                                              {"forget_gate", "Forget gate"},
                                              {"candidate", "Candidate"},
                                              {"output_gate", "Output gate"}}};
+
+PassStep::WeightRows rowsOfEntry(const nn::Parameters::Entry* entry, size_t first) {
+    return [entry, first](size_t unit) {
+        Vector row(entry->columns);
+        entry->copyRow(first + unit, row.data());
+        return row;
+    };
+}
 
 }  // namespace
 
@@ -51,15 +60,7 @@ const nn::Parameters::Entry* PassRecorder::tensor(const std::string& name) const
 }
 
 PassStep::WeightRows PassRecorder::weightRows(const std::string& name, size_t first) const {
-    return [entry = tensor(name), first](size_t unit) {
-        Vector row(entry->columns);
-        if (entry->values == nullptr) {
-            kernels::unpackColumn(entry->packed, row.size(), first + unit, row.data());
-        } else {
-            std::copy_n(entry->values + (first + unit) * row.size(), row.size(), row.data());
-        }
-        return row;
-    };
+    return rowsOfEntry(tensor(name), first);
 }
 
 size_t PassRecorder::add(const std::string& hook, std::string title, Kind kind, std::vector<size_t> inputs) {
@@ -88,12 +89,22 @@ size_t PassRecorder::input(const std::string& hook, std::string title, std::stri
     return index;
 }
 
-size_t PassRecorder::norm(const std::string& hook, size_t from, const std::string& tensors, float epsilon) {
-    const size_t index = add(hook, "Layer norm", Kind::Norm, {from});
+size_t PassRecorder::norm(const std::string& hook, size_t from, const std::string& tensors, float epsilon,
+                          nn::Norm::Kind kind) {
+    const size_t index = add(hook, kind == nn::Norm::Kind::Rms ? "RMSNorm" : "Layer norm", Kind::Norm, {from});
     PassStep& step = pass_.steps[index];
     step.gain = weightRows(tensors + ".weight", 0)(0);
-    step.bias = weightRows(tensors + ".bias", 0)(0);
+    if (kind == nn::Norm::Kind::Layer) step.bias = weightRows(tensors + ".bias", 0)(0);
     step.epsilon = epsilon;
+    step.centres = kind != nn::Norm::Kind::Rms;
+    return index;
+}
+
+size_t PassRecorder::rotation(const std::string& hook, std::string title, size_t from, size_t headSize,
+                              Vector frequencies) {
+    const size_t index = add(hook, std::move(title), Kind::Rotation, {from});
+    pass_.steps[index].headSize = headSize;
+    pass_.steps[index].frequencies = std::move(frequencies);
     return index;
 }
 
@@ -101,6 +112,7 @@ size_t PassRecorder::activation(const std::string& hook, size_t from, nn::Activa
     using enum nn::Activation;
     const size_t index = add(hook,
                              function == Tanh   ? "tanh"
+                             : function == Silu ? "SiLU"
                              : function == Relu ? "ReLU"
                                                 : "GELU",
                              Kind::Activation, {from});
@@ -152,9 +164,7 @@ void PassRecorder::output(size_t from, const Readout& readout) {
     const auto& [weights, bias] = readout.classes;
     std::vector<size_t> summed{
         addRow("logits", "Logits", Kind::Linear, {from}, allLogits(readout.features, readout.classes))};
-    pass_.steps.back().weights = [values = weights.data(), width = weights.columns()](size_t unit) {
-        return Vector(values + unit * width, values + (unit + 1) * width);
-    };
+    pass_.steps.back().weights = rowsOfEntry(weights.entry(), 0);
     if (bias) pass_.steps.back().bias.assign(bias.data(), bias.data() + bias.size());
     if (const std::vector<double> offsets = readout.offsets(); !offsets.empty()) {
         summed.push_back(addRow("cluster_offsets", "Cluster offsets", Kind::Input, {}, offsets));

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "core/models/common/readout.h"
+#include "core/nn/layers.h"
 
 namespace lexiscope::neural {
 
@@ -26,7 +27,9 @@ public:
     // name of a layer's parameters, without ".weight" or ".bias".
     size_t add(const std::string& hook, std::string title, Kind kind, std::vector<size_t> inputs);
     size_t input(const std::string& hook, std::string title, std::string remark);
-    size_t norm(const std::string& hook, size_t from, const std::string& tensors, float epsilon);
+    size_t norm(const std::string& hook, size_t from, const std::string& tensors, float epsilon,
+                nn::Norm::Kind kind = nn::Norm::Kind::Layer);
+    size_t rotation(const std::string& hook, std::string title, size_t from, size_t headSize, Vector frequencies);
     size_t activation(const std::string& hook, size_t from, nn::Activation function);
     /// The step's weights start at row `first` of the layer's.
     size_t linear(const std::string& hook, std::string title, size_t from, const std::string& tensors,

@@ -25,6 +25,7 @@ public:
 
     OutputLayer on(nn::Tape& tape) const { return {tape(weights_), bias_ ? tape(*bias_) : Value()}; }
 
+    void keepExact(nn::Parameters& parameters) const { parameters.keepExact(weights_); }
     void startAt(nn::Parameters& parameters, const std::vector<uint64_t>& counts) const {
         if (bias_)
             std::ranges::transform(counts, parameters.writable(*bias_),
@@ -133,6 +134,9 @@ public:
           bounds_(boundsFor(counts.size() - 2)),
           clusters_(plan, "clusters", bounds_.size() - 1, false),
           head_(headSize + 2) {
+        // The clusters are slices of the weights, and a word's logit must be the same in each product that has it.
+        words.keepExact(plan.parameters);
+        clusters_.keepExact(plan.parameters);
         std::iota(head_.begin(), head_.end(), 0);
         std::iota(head_.end() - 2, head_.end(), bounds_.back());
     }

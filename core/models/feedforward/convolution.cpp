@@ -47,7 +47,7 @@ public:
 
 private:
     struct Layer {
-        nn::LayerNorm norm;
+        nn::Norm norm;
         nn::Linear value;
         nn::Linear gate;
     };
@@ -68,7 +68,7 @@ private:
     size_t window_;
     float dropout_;
     std::vector<Layer> layers_;
-    nn::LayerNorm finalNorm_;
+    nn::Norm finalNorm_;
 };
 
 }  // namespace

@@ -10,6 +10,9 @@ namespace lexiscope::neural {
 /// Reads a checkpoint of the transformers library as one of our networks.
 class HfAdapter {
 public:
+    /// A longer context is cut to this many tokens, since a laptop could not hold its activations.
+    static constexpr size_t longestContext = 8192;
+
     /// Throws, naming the cause, if config.json describes a network that this program does not have.
     explicit HfAdapter(const Json& config);
 
@@ -20,7 +23,7 @@ public:
     BertConfig configWith(const Tensors& tensors) const;
     /// Whether the checkpoint has the tensor that we call `name`.
     bool has(const Tensors& tensors, const std::string& name) const;
-    /// Reads parameters from the checkpoint's tensors, which must outlive the result.
+    /// Reads parameters from the checkpoint's tensors. Large matrices keep their stored width.
     nn::Parameters::Source source(const Tensors& tensors) const;
 
 private:
@@ -29,11 +32,10 @@ private:
     size_t skippedPositions_;
 };
 
-/// Writes a network, without its tokeniser, as a checkpoint. `imported` is the config.json that the network came with;
-/// a network that was trained here becomes a GPT-2 or a BERT.
-Checkpoint exportNetwork(const TransformerConfig& config, const std::vector<nn::Parameters::Entry>& entries,
-                         const Tensors& weights, const Json& imported = {});
-Error noEquivalent(const std::string& setting);
+/// Throws, listing the types that can be read, if there is no architecture of this `model_type`.
+const HfArchitecture& architectureNamed(const std::string& type);
+/// Returns the name that config.json has for an activation function.
+std::string activationName(nn::Activation activation);
 
 /// The settings that describe an imported transformer.
 Declaration checkpointDeclaration();

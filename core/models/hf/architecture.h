@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <map>
 
 #include "core/models/common/transformer_config.h"
+#include "core/models/hf/config_reader.h"
 
 namespace lexiscope::neural {
 
@@ -32,11 +34,24 @@ struct HfArchitecture {
     bool transposesLinear = false;        ///< Whether linear layers store their weights as (inputs, outputs).
     bool positionsFollowPadding = false;  ///< Whether position ids start one after the id of the padding token.
     nn::Activation headActivation = nn::Activation::Tanh;  ///< The activation in a classifier head on [CLS].
+    bool interleavesHeads = false;  ///< Whether its one projection has a head's queries, keys and values together.
+    bool tiedByDefault = true;
+    Json usual = Json::object();  ///< Keys of config.json that are read only at these values.
+    /// Reads the options that only this architecture has. The sizes have been read already.
+    std::function<void(const ConfigReader&, TransformerConfig&)> readOptions;
 };
 
 HfArchitecture gpt2Architecture();
 HfArchitecture bertArchitecture();
 HfArchitecture robertaArchitecture();
 HfArchitecture distilBertArchitecture();
+HfArchitecture xlmRobertaArchitecture();
+HfArchitecture mpnetArchitecture();
+HfArchitecture modernBertArchitecture();
+HfArchitecture gptNeoXArchitecture();
+HfArchitecture llamaArchitecture();
+HfArchitecture mistralArchitecture();
+HfArchitecture qwen2Architecture();
+HfArchitecture qwen3Architecture();
 
 }  // namespace lexiscope::neural

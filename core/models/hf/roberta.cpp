@@ -17,4 +17,11 @@ HfArchitecture robertaArchitecture() {
     return roberta;
 }
 
+HfArchitecture xlmRobertaArchitecture() {
+    HfArchitecture multilingual = robertaArchitecture();
+    multilingual.modelType = "xlm-roberta";
+    multilingual.className = "XLMRoberta";
+    return multilingual;
+}
+
 }  // namespace lexiscope::neural

@@ -22,9 +22,12 @@ std::shared_ptr<const Model> loadImported(const Tensors& stored, const Settings&
     const nn::Parameters::Source theirs = adapter.source(tensors);
     Tensors weights = stored;
     weights["vectors"] = theirs({"vectors", config.vocabulary, config.transformer.width}).tensor;
-    const auto source = [&](const nn::Parameters::Entry& entry) {
+    const auto source = [=](const nn::Parameters::Entry& entry) {
         if (nn::Parameters::isUntrained(stored)) return nn::Parameters::sourceOf(stored)(entry);
-        return entry.name == "vectors" ? nn::Parameters::Stored{weights.at("vectors")} : theirs(entry);
+        nn::Parameters::Stored found =
+            entry.name == "vectors" ? nn::Parameters::Stored{weights.at("vectors")} : theirs(entry);
+        found.precision = nn::Parameters::precisionOf(stored);
+        return found;
     };
     if (const auto task = labelling ? checkpointTask(json, tensors) : std::nullopt)
         return loadTunedTransformer(Backbone(stored, settings), *task, weights, source);
@@ -71,7 +74,7 @@ ImportedCheckpoint importCheckpoint(const Path& folder, const std::optional<HubV
     const Settings settings(family.declaration, {{"architecture", adapter.architecture().modelType},
                                                  {"repository", version ? version->repository : ""},
                                                  {"revision", version ? version->commit : ""},
-                                                 {"tokenizer", tokenizer.rules().bytes ? "bpe" : "wordpiece"},
+                                                 {"tokenizer", tokenizer.rules().kind()},
                                                  {"dim", config.transformer.width},
                                                  {"layers", config.transformer.layers},
                                                  {"heads", config.transformer.heads},
@@ -102,7 +105,7 @@ ImportedCheckpoint importCheckpoint(const Path& folder, const std::optional<HubV
 }
 
 Family importedGptFamily() {
-    return importedFamily("imported-gpt", "Imported GPT", {CausalLm::capability});
+    return importedFamily("imported-gpt", "Imported GPT", {CausalLm::capability, continuableLm});
 }
 
 Family importedBertFamily() {

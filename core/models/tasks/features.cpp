@@ -191,7 +191,8 @@ Features::Features(const Request& request, const Progress& progress)
 
 void Features::read(size_t row, size_t layer, bool normalised, std::span<float> out) const {
     qFloatFromFloat16(out.data(), values_ + (row * layers_ + layer) * width_, std::ssize(out));
-    if (normalised) kernels::layerNormRow(out.data(), ones_.data(), zeros_.data(), 1e-12F, out.data(), out.size());
+    if (normalised)
+        kernels::normaliseRow({ones_.data(), zeros_.data(), 1e-12F, true}, out.data(), out.data(), out.size());
 }
 
 }  // namespace lexiscope::neural

@@ -3,7 +3,7 @@
 #include "core/api/publishable.h"
 #include "core/formats/tokenizer_files.h"
 #include "core/models/common/objective_family.h"
-#include "core/models/hf/adapter.h"
+#include "core/models/hf/export.h"
 #include "core/models/transformer/bert_model.h"
 #include "core/models/transformer/pretraining.h"
 

@@ -42,7 +42,7 @@ size_t EncoderModel::describeHead(PassRecorder& pass, size_t states) const {
     pass.narrow();
     const size_t dense = pass.linear("head_dense", "Dense layer", states, "head.dense");
     return pass.norm("head_norm", pass.activation("head_act", dense, config.activation), "head.norm",
-                     config.normEpsilon);
+                     config.normEpsilon, config.norm);
 }
 
 std::optional<double> EncoderModel::nextSentenceProbability(const nn::Value& states) const {

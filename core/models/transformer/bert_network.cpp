@@ -18,8 +18,9 @@ BertNetwork::BertNetwork(const BertConfig& bertConfig)
     const size_t width = config.transformer.width;
     if (config.segments > 0) segments_ = parameters.declare("segments", config.segments, width, {0.03F});
     if (config.predictsTokens) {
-        tokens_ = {{parameters, "head.dense", width, width},
-                   nn::LayerNorm(parameters, "head.norm", width, config.transformer.normEpsilon),
+        tokens_ = {{parameters, "head.dense", width, width, std::nullopt,
+                    config.transformer.biases.mlp ? std::optional(0.0F) : std::nullopt},
+                   nn::Norm(parameters, "head.norm", width, config.transformer.normEpsilon, config.transformer.norm),
                    parameters.usedAs(
                        Parameters::Use::Both,
                        config.tied ? embedding : parameters.declare("output.weight", config.vocabulary, width, {})),

@@ -49,7 +49,7 @@ public:
 private:
     struct Output {
         nn::Linear dense;
-        std::optional<nn::LayerNorm> norm;
+        std::optional<nn::Norm> norm;
         nn::Parameter weights;
         nn::Parameter bias;
 

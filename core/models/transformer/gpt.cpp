@@ -3,7 +3,7 @@
 #include "core/api/publishable.h"
 #include "core/formats/tokenizer_files.h"
 #include "core/models/common/family.h"
-#include "core/models/hf/adapter.h"
+#include "core/models/hf/export.h"
 
 namespace lexiscope::neural {
 namespace {
@@ -26,15 +26,7 @@ public:
     TrainedGpt(const Tensors& weights, const Settings& settings)
         : GptModel(gptArchitecture(), weights, settings), weights_(weights) {}
 
-    Checkpoint checkpoint() const override {
-        if (weights_.contains("clusters.weight")) throw noEquivalent("--softmax adaptive");
-        const auto eos = lexicon().end();
-        if (!eos) throw noEquivalent("--marks none");
-        Checkpoint result = exportNetwork(transformer().config(), parameters().entries(), weights_);
-        result.config["bos_token_id"] = result.config["eos_token_id"] = *eos;
-        describeTokenizer(lexicon(), transformer().config().context, result);
-        return result;
-    }
+    Checkpoint checkpoint() const override { return exported(weights_); }
 
 private:
     Tensors weights_;
@@ -70,6 +62,16 @@ size_t GptModel::hide(Encoding& encoding, size_t position) const {
     return position - 1;
 }
 
+Checkpoint GptModel::exported(const Tensors& weights, const Json& imported) const {
+    if (weights.contains("clusters.weight")) throw noEquivalent("--softmax adaptive");
+    const auto eos = lexicon().end();
+    if (!eos && imported.is_null()) throw noEquivalent("--marks none");
+    Checkpoint result = exportNetwork(transformer().config(), parameters().entries(), weights, imported);
+    if (eos && imported.is_null()) result.config["bos_token_id"] = result.config["eos_token_id"] = *eos;
+    describeTokenizer(lexicon(), transformer().config().context, result);
+    return result;
+}
+
 Family gptFamily() {
     const Declaration reads{Setting{"reads", "Reads", "stream",
                                     "Train on windows of the running text, or on each sentence alone from position 0."}
@@ -79,7 +81,8 @@ Family gptFamily() {
         {.name = "gpt",
          .title = "GPT",
          .summary = "A transformer language model, in which each token attends to those before it.",
-         .declaration = transformerDeclaration() + reads + shapeDeclaration({"tie"}) + softmaxDeclaration(),
+         .declaration =
+             transformerDeclaration() + blockDeclaration() + reads + shapeDeclaration({"tie"}) + softmaxDeclaration(),
          .presets =
              {{"best",
                "Deeper, with dropout and Muon, for some minutes.",
@@ -93,6 +96,9 @@ Family gptFamily() {
                 {"warmup", 0.02},
                 {"epochs", 4},
                 {"tokens", 0}}},
+              {"llama",
+               "Llama's block: rotary positions, RMSNorm, SwiGLU, grouped key-value heads and no biases.",
+               {{"positions", "rotary"}, {"norm", "rms"}, {"mlp", "swiglu"}, {"kv-heads", 2}, {"biases", false}}},
               {"characters",
                "The shape of nanoGPT's recipe for a laptop: 2,000 steps on characters.",
                {{"tokenizer", "chars"},
@@ -149,7 +155,7 @@ Family gptFamily() {
          {"weight-decay", 0.2}});
     family.capabilities.insert(family.capabilities.end(),
                                {Contextual::capability, Attention::capability, Traceable::capability,
-                                Patchable::capability, Publishable::capability, tunableTransformer});
+                                Patchable::capability, Publishable::capability, tunableTransformer, continuableLm});
     family.load = [](const Tensors& weights, const Settings& settings) {
         return std::make_shared<TrainedGpt>(weights, settings);
     };

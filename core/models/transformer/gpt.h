@@ -6,6 +6,7 @@
 //     logits = h · Eᵀ
 
 #include "core/api/family.h"
+#include "core/formats/checkpoint.h"
 #include "core/models/common/neural_lm.h"
 #include "core/models/transformer/transformer_model.h"
 
@@ -16,6 +17,9 @@ Architecture gptArchitecture(const std::optional<TransformerConfig>& config = st
 
 /// Returns the transformer of a network that was built from gptArchitecture().
 const Transformer& transformerOf(const Network& network);
+
+/// The capability of being the base of a `lora-lm` run.
+constexpr std::string_view continuableLm = "ContinuableLm";
 
 class GptModel : public NeuralLm, public TransformerModel {
 public:
@@ -34,6 +38,9 @@ protected:
     nn::Value inputs(nn::Tape& tape, const Encoding& encoding) const override;
     size_t hide(Encoding& encoding, size_t position) const override;
     Readout tokenHead(const nn::Value& states) const override { return {states, *network().output}; }
+    /// Writes the model for transformers. `weights` has its parameters, and `imported` is any config.json that it came
+    /// with.
+    Checkpoint exported(const Tensors& weights, const Json& imported = {}) const;
 };
 
 Family gptFamily();

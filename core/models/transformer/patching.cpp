@@ -26,7 +26,7 @@ Patchable::Effects TransformerModel::patch(const Encoding& clean, const Encoding
     constexpr size_t rowsPerPass = 256;
     const size_t units = site == Site::HeadOutputs ? config.heads : length;
     const size_t together = std::max<size_t>(1, rowsPerPass / length);
-    const size_t headSize = config.width / config.heads;
+    const size_t headSize = config.headSize();
     for (size_t layer = 0; layer < config.layers; ++layer) {
         std::vector<double>& results = effects.patched.emplace_back();
         for (size_t first = 0; first < units; first += together) {

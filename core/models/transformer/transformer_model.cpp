@@ -3,10 +3,25 @@
 #include "core/models/common/attention_hooks.h"
 
 namespace lexiscope::neural {
+namespace {
+
+/// Gives each query head a copy of the keys or values that it shares: from (T, G·D) to (T, H·D).
+Matrix repeatedForGroups(const Matrix& shared, const TransformerConfig& config) {
+    const size_t size = config.headSize();
+    Matrix all(shared.rows(), config.heads * size);
+    for (size_t row = 0; row < all.rows(); ++row) {
+        for (size_t head = 0; head < config.heads; ++head)
+            std::ranges::copy(shared.row(row).subspan(head / (config.heads / config.kvHeads()) * size, size),
+                              &all.row(row)[head * size]);
+    }
+    return all;
+}
+
+}  // namespace
 
 nn::Tape::Hook ablateHeads(const TransformerConfig& config, const Heads& ablated) {
     for (const Head head : ablated) head.requireAmong(config.layers, config.heads);
-    return [ablated, size = config.width / config.heads](size_t layer, const nn::Value& z) {
+    return [ablated, size = config.headSize()](size_t layer, const nn::Value& z) {
         for (const Head head : ablated) {
             for (size_t row = 0; head.layer == layer && row < z.rows(); ++row)
                 std::fill_n(z.row(row) + head.index * size, size, 0.0F);
@@ -17,7 +32,8 @@ nn::Tape::Hook ablateHeads(const TransformerConfig& config, const Heads& ablated
 
 Attention::Shape TransformerModel::shape() const {
     const TransformerConfig& config = transformer().config();
-    return {config.layers, config.heads, config.causal};
+    return {config.layers, config.heads, config.causal, config.heads / config.kvHeads(),
+            config.positions == TransformerConfig::Positions::Rotary};
 }
 
 Pass TransformerModel::passPredicting(Encoding& encoding, size_t position) const {
@@ -59,18 +75,18 @@ AttentionTrace TransformerModel::attend(const Encoding& encoding, const Heads& a
     recordAttention(tape, trace);
     tape.hooks["z"] = ablateHeads(transformer().config(), ablated);
     const nn::Value states = transformer()(inputs(tape, encoding), {{encoding.size()}});
+    for (AttentionTrace::Layer& layer : trace.layers) {
+        layer.keys = repeatedForGroups(layer.keys, transformer().config());
+        layer.values = repeatedForGroups(layer.values, transformer().config());
+    }
     if (encoding.isPair()) trace.nextSentence = nextSentenceProbability(states);
     return trace;
 }
 
 Attention::Adjustment TransformerModel::adjustment(Head head, size_t query, size_t key) const {
-    const nn::AttentionMask mask = transformer().config().mask();
-    Adjustment result{key < mask.first(query) || key >= mask.end(query, SIZE_MAX)};
-    if (const auto bias = transformer().block(head.layer).relativeBias()) {
-        const nn::Parameters::Entry& entry = parameters()[*bias];
-        result.bias = entry.values[head.index * entry.columns + nn::offsetColumn(query, key, entry.columns)];
-    }
-    return result;
+    const nn::AttentionMask mask = transformer().config().mask(head.layer);
+    return {key < mask.first(query) || key >= mask.end(query, SIZE_MAX),
+            transformer().relativeBias(parameters(), head.layer, head.index, query, key)};
 }
 
 std::array<Attention::Distribution, 2> TransformerModel::predict(const Encoding& encoding, size_t position,

@@ -2,6 +2,7 @@
 
 #include "core/queries/attention/attention_map.h"
 #include "core/queries/attention/head_metrics.h"
+#include "core/queries/attention/sink.h"
 #include "core/store/metrics.h"
 
 namespace lexiscope {
@@ -44,7 +45,10 @@ Encoding encodeArguments(const QueryContext& context, const Contextual& model) {
 }
 
 Head headCounts(const Run& run) {
-    return {run.settings.value("layers", size_t{1}), run.settings.value("heads", size_t{1})};
+    // A tuned run has the shape of its base.
+    const Json& shape =
+        run.settings.contains("heads") || !run.bases.contains("base") ? run.settings : run.bases.at("base").settings;
+    return {shape.value("layers", size_t{1}), shape.value("heads", size_t{1})};
 }
 
 std::unique_lock<std::mutex> waitForCores() {
@@ -98,6 +102,17 @@ Report AttentionQuery::report(QueryContext& context) const {
                .warnings = warningIfAny(trace->keys.cut > 0 ? trace->keys.notice() : ""),
                .compact = true};
     out.add("heads", headMetricTable(profileHeads(*trace, headMetricNamed(options.text("sort")))));
+    const Attention::Shape shape = model->shape();
+    out.json["kv_heads"] = shape.heads / shape.group;
+    if (shape.group > 1)
+        out.remarks.push_back(
+            fmt::format("In each layer, every {} neighbouring heads share their keys and values.", shape.group));
+    if (const auto sink = AttentionSink::of(*trace, shape.causal)) {
+        out.json["sink"] = {{"position", sink->position + 1}, {"share", sink->share}};
+        out.remarks.push_back(fmt::format("{} is an attention sink: it gets {} of the other tokens' weight.",
+                                          inQuotes(trace->keys.tokens[sink->position].name),
+                                          formatPercent(sink->share)));
+    }
     const MapChoice choice{{options.count("layer") - 1, options.count("head") - 1},
                            MapChoice::scopeNamed(options.text("show")),
                            options.flag("words"),

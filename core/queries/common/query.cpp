@@ -1,5 +1,6 @@
 #include "core/queries/common/query.h"
 
+#include "core/api/forward_pass.h"
 #include "core/runs/command_line.h"
 
 namespace lexiscope {
@@ -65,6 +66,13 @@ SnapshotChoice QueryContext::snapshotOf(const Run& of) {
     return choice;
 }
 
+std::string QueryContext::lowerPrecision() const {
+    if (!has("precision") || options.text("precision") == "float32") return {};
+    if (!hasCapability(run(), Patchable::capability))
+        throw Error("{} computes in float32 only. A lower precision is for transformers.", inQuotes(run().name));
+    return options.text("precision");
+}
+
 Argument runArgument() {
     return {"RUN", "A run's name or id, or the start of either."};
 }
@@ -98,6 +106,14 @@ Setting epochOption() {
             .initial = -1.0,
             .help = "Use the snapshot of this epoch; -1 is the best snapshot, or else the newest.",
             .min = -1};
+}
+
+Setting precisionOption() {
+    Setting option = choiceOption(
+        "precision", {"float32", "bfloat16", "int8"},
+        "Round a transformer's weights to 16 bits, or quantise them to 8, for speed at some cost in perplexity.");
+    option.label = "Precision";
+    return option;
 }
 
 std::pair<size_t, size_t> cellNamed(std::string_view text, size_t rows, size_t columns) {

@@ -94,14 +94,17 @@ public:
     Workspace& workspace() { return workspace_ ? *workspace_ : workspace_.emplace(cache.workspace()); }
     /// Returns the snapshot of --epoch, or else the one with which the run answers.
     SnapshotChoice snapshotOf(const Run& of);
+    /// Returns the --precision that the first run is to compute in, or an empty text for float32. Throws if the run
+    /// has no other.
+    std::string lowerPrecision() const;
     template <typename Capability>
-    std::shared_ptr<const Capability> model(const Run& of) {
+    std::shared_ptr<const Capability> model(const Run& of, const std::string& precision = {}) {
         return cache.model<Capability>(
-            of, has("epoch") || of.weights.empty() ? snapshotOf(of).chosen().weights : of.weights);
+            of, has("epoch") || of.weights.empty() ? snapshotOf(of).chosen().weights : of.weights, precision);
     }
     template <typename Capability>
     std::shared_ptr<const Capability> model() {
-        return model<Capability>(run());
+        return model<Capability>(run(), lowerPrecision());
     }
     /// Returns the model with its training state, which only a run's newest snapshot has.
     template <typename Capability>
@@ -154,6 +157,7 @@ Setting countOption(std::string name, int64_t initial, std::string help, double 
 Setting choiceOption(std::string name, std::vector<std::string> choices, std::string help);
 Setting topKOption();
 Setting epochOption();
+Setting precisionOption();
 
 /// Converts the ROW:COLUMN of --cell, which counts from 1, to indices. Throws UsageError if the table has no such cell.
 std::pair<size_t, size_t> cellNamed(std::string_view text, size_t rows, size_t columns);

@@ -11,17 +11,18 @@ namespace lexiscope {
 std::vector<Disagreement> disagreementsOf(ModelCache& cache, const Run& firstRun, const Run& secondRun, size_t count,
                                           const Progress& progress) {
     Workspace workspace(cache.workspace());
-    const auto text = !firstRun.hasData() ? nullptr : loadTrainingData(workspace, firstRun, progress).valid;
-    if (!text) throw Error("{} has no validation text to compare on.", inQuotes(firstRun.name));
+    const TrainingData data = firstRun.hasData() ? loadTrainingData(workspace, firstRun, progress) : TrainingData();
+    if (!data.valid) throw Error("{} has no validation text to compare on.", inQuotes(firstRun.name));
     const auto first = cache.model<CausalLm>(firstRun, weightsAt(workspace, firstRun));
     const auto second = cache.model<CausalLm>(secondRun, weightsAt(workspace, secondRun));
     if (first->lexicon().fingerprint() != second->lexicon().fingerprint() || !first->isNormalised() ||
         !second->isNormalised()) {
         throw Error("Only models that give probabilities over one vocabulary can be compared word by word.");
     }
-    const LmText encoded = first->lexicon().encode(*text);
+    const LmText encoded = encodedFor(first->lexicon(), data, "valid", progress);
     const std::vector<double> ofFirst = first->probabilities(encoded, progress);
-    const std::vector<double> ofSecond = second->probabilities(second->lexicon().encode(*text), progress);
+    const std::vector<double> ofSecond =
+        second->probabilities(encodedFor(second->lexicon(), data, "valid", progress), progress);
     const size_t longest = first->lexicon().textSettings().tokenizer == TextSettings::Tokenizer::Chars ? 60 : 14;
 
     std::vector<Disagreement> all;

@@ -4,6 +4,7 @@
 #include "core/eval/latent_codes.h"
 #include "core/formats/running_text.h"
 #include "core/formats/task_file.h"
+#include "core/queries/language/precision_cost.h"
 #include "core/queries/tasks/evaluate_task.h"
 #include "core/queries/tasks/mistakes.h"
 #include "core/queries/tasks/translate.h"
@@ -46,15 +47,26 @@ Report scoreReconstruction(const LatentLm& model, const LmText& text, const Prog
 
 Report scoreCausalModel(QueryContext& context, const Corpus& corpus) {
     const Settings& options = context.options;
-    auto model = context.model<CausalLm>();
+    const size_t tokens = options.count("context");
+    const auto withContext = [&](const std::shared_ptr<const CausalLm>& whole) {
+        const auto narrowed = tokens > 0 ? whole->withContext(tokens, options.count("stride")) : nullptr;
+        return narrowed ? narrowed : whole;
+    };
+    const auto whole = context.model<CausalLm>(context.run());
+    auto model = withContext(whole);
     Warnings warnings;
-    if (const size_t tokens = options.count("context"); tokens > 0) {
-        const auto narrowed = model->withContext(tokens, options.count("stride"));
-        if (!narrowed)
-            warnings.push_back(fmt::format("--context changes nothing: this model always sees {}.", model->context()));
-        if (narrowed) model = narrowed;
-    }
+    if (tokens > 0 && model == whole)
+        warnings.push_back(fmt::format("--context changes nothing: this model always sees {}.", model->context()));
+    // Only the float32 score is stored with the run.
     Perplexity score = evaluateOnText(context.workspace(), context.run(), *model, corpus, context.progress);
+    std::optional<PrecisionCost> cost;
+    if (const std::string precision = context.lowerPrecision(); !precision.empty()) {
+        const double exact = score.value();
+        model = withContext(context.model<CausalLm>());
+        score = measurePerplexity(*model, model->lexicon().encodeCorpus(corpus.asWritten(), context.progress),
+                                  context.progress);
+        cost = {precision, score.value(), exact};
+    }
     if (options.flag("guesses"))
         score.accuracy = topOneAccuracy(*model, sampleOfText(corpus, options.count("sample-words")), context.progress);
     if (!score.problem.empty()) warnings.push_back(score.problem);
@@ -65,6 +77,10 @@ Report scoreCausalModel(QueryContext& context, const Corpus& corpus) {
                            model->lexicon().describe()),
                warnings};
     out.json["context"] = model->context();
+    if (cost) {
+        out.json.update(cost->json());
+        out.text += cost->sentence() + '\n';
+    }
     return out;
 }
 
@@ -123,7 +139,7 @@ Signature Evaluation::signature() {
             restrictionOption(), epochOption(), encodingSetting(),
             textOption("task", "Labelled examples or sentence pairs on which to score a task model."),
             textOption("target", "For a translator, the line-aligned translations of --corpus."), beamOption(),
-            layerWeightsOption()} +
+            layerWeightsOption(), precisionOption()} +
             minimalPairOptions() + taskFileDeclaration() + only(runningTextDeclaration(), {"as-written"}) +
             methodOptions(),
         {switchOption("failures", "Also list the analogies or pairs that the run gets wrong.")}};
@@ -134,6 +150,10 @@ Evaluation::Evaluation(QueryContext& context) : analogies(context.has("analogies
                               [&](const char* name) { return context.has(name); }) != 1)
         throw UsageError(
             "Give one of --analogies FILE, --similarity FILE, --minimal-pairs SRC, --corpus SRC and --task SRC.");
+    const bool predictsText = context.has("corpus") && hasCapability(context.run(), CausalLm::capability);
+    if (!context.lowerPrecision().empty() && !predictsText)
+        throw UsageError("--precision {} is for the perplexity of a causal model, with --corpus.",
+                         context.lowerPrecision());
     if (context.has("minimal-pairs")) {
         summary = minimalPairs.emplace(context).report();
         storeResult(context.workspace(), context.run().id,
@@ -141,7 +161,7 @@ Evaluation::Evaluation(QueryContext& context) : analogies(context.has("analogies
     } else if (context.has("task") || context.has("target") || (context.has("corpus") && learnsTask(context.run()))) {
         summary = scoreOnExamples(context);
     } else if (context.has("corpus")) {
-        const auto model = context.model<Model>();
+        const auto model = context.model<Model>(context.run());
         const Corpus corpus = readSource(
             context.cache.workspace(), context.options.text("corpus"),
             {context.options.text("encoding"), context.givenAmong(runningTextDeclaration())}, context.progress);
@@ -178,6 +198,7 @@ void Evaluation::scoreVectors(QueryContext& context) {
 
 Report Evaluation::report(QueryContext& context) const {
     Report out = summary;
+    out.json["precision"] = context.options.text("precision");
     if (minimalPairs && context.options.flag("failures")) out.add("failures", minimalPairs->failures());
     if (vectors && context.options.flag("failures")) out.add("failures", vectors->failures);
     return out;

@@ -13,10 +13,10 @@ namespace {
 using Forward = std::function<nn::Value(const nn::Value&)>;
 
 Forward attentionLayer(nn::Parameters& parameters, const std::string& name, size_t width, size_t window) {
-    const nn::QkvProjection qkvProj(parameters, name + ".in", width);
+    const nn::Linear qkvProj(parameters, name + ".in", width, 3 * width);
     const nn::Linear outProj(parameters, name + ".out", width, width);
     return [=](const nn::Value& x) {
-        const auto [q, k, v] = qkvProj(x);
+        const auto [q, k, v] = nn::splitColumns(qkvProj(x), std::array{width, width, width});
         return outProj(attention(q, k, v, {x.rows()}, {1, {false, window}}));
     };
 }

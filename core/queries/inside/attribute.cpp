@@ -70,8 +70,8 @@ void LogitAttribution::passBack(const ForwardPass& pass, size_t index, std::vect
     const std::span<const float> input = pass.valuesAt(step.inputs.front(), pass.position);
     if (step.kind == Linear) direction = throughWeights(step, direction, input.size());
     if (step.kind == Norm) {
-        const double divisor = std::sqrt(RowMoments(input).variance + step.epsilon);
-        const double mean = shareAlong(direction, step.gain) / static_cast<double>(input.size());
+        const double divisor = std::sqrt(RowMoments(input, step.centres).variance + step.epsilon);
+        const double mean = step.centres ? shareAlong(direction, step.gain) / static_cast<double>(input.size()) : 0;
         for (size_t i = 0; i < input.size(); ++i) direction[i] = (direction[i] * step.gain[i] - mean) / divisor;
     }
     for (size_t i = 0; step.kind == Activation && i < input.size(); ++i)

@@ -21,7 +21,11 @@ std::string written(double value) {
 
 const char* functionName(kernels::Activation function) {
     using enum kernels::Activation;
-    return function == Tanh ? "tanh" : function == Sigmoid ? "σ" : function == Relu ? "ReLU" : "GELU";
+    return function == Tanh      ? "tanh"
+           : function == Sigmoid ? "σ"
+           : function == Silu    ? "SiLU"
+           : function == Relu    ? "ReLU"
+                                 : "GELU";
 }
 
 /// Writes the lines for one cell. Each function but the first two ends with the line for the cell itself.
@@ -79,20 +83,46 @@ struct LineWriter {
     }
 
     void norm() const {
-        const RowMoments moments(input(0));
+        const size_t size = step.gain.size();
+        const std::string whole = size == step.columns ? "row" : "head";
+        const RowMoments moments(input(0).subspan(column / size * size, size), step.centres);
         const double x = input(0)[column];
         const double normalised = (x - moments.mean) / std::sqrt(moments.variance + step.epsilon);
-        lines = {{"Input x", "", x},
-                 {"Mean of the row", "", moments.mean},
-                 {"Variance of the row", "", moments.variance},
-                 {"Normalised",
-                  fmt::format("({} − {}) / √({} + {})", written(x), written(moments.mean), written(moments.variance),
-                              written(step.epsilon)),
-                  normalised},
-                 {"Gain", "", step.gain[column]},
-                 {"Bias", "", step.bias[column]}};
-        finish(
-            fmt::format("{} × {} + {}", written(normalised), written(step.gain[column]), written(step.bias[column])));
+        const double gain = step.gain[column % size];
+        lines = {{"Input x", "", x}};
+        if (step.centres) lines.push_back({"Mean of the " + whole, "", moments.mean});
+        lines.push_back({(step.centres ? "Variance of the " : "Mean square of the ") + whole, "", moments.variance});
+        const std::string centred =
+            step.centres ? fmt::format("({} − {})", written(x), written(moments.mean)) : written(x);
+        lines.push_back({"Normalised",
+                         fmt::format("{} / √({} + {})", centred, written(moments.variance), written(step.epsilon)),
+                         normalised});
+        lines.push_back({"Gain", "", gain});
+        if (!step.bias.empty()) lines.push_back({"Bias", "", step.bias[column]});
+        finish(fmt::format("{} × {}{}", written(normalised), written(gain),
+                           step.bias.empty() ? "" : " + " + written(step.bias[column])));
+    }
+
+    void product() const {
+        for (size_t i = 0; i < 2; ++i) lines.push_back({pass.steps[step.inputs[i]].title, "", input(i)[column]});
+        finish(written(input(0)[column]) + " × " + written(input(1)[column]));
+    }
+
+    void rotation() const {
+        const size_t pairs = step.frequencies.size();
+        const size_t within = column % step.headSize;
+        if (within >= 2 * pairs) return lines.push_back({"Not among the rotated numbers, so it stays", "", result});
+        const bool isFirst = within < pairs;
+        const size_t partner = isFirst ? column + pairs : column - pairs;
+        const double frequency = step.frequencies[within % pairs];
+        const double angle = static_cast<double>(token) * frequency;
+        lines = {{"Input x", "", input(0)[column]},
+                 {fmt::format("Its partner, input {}", partner + 1), "", input(0)[partner]},
+                 {"Angle: position × frequency", fmt::format("{} × {}", token, written(frequency)), angle},
+                 {"Cosine of the angle", "", std::cos(angle)},
+                 {"Sine of the angle", "", std::sin(angle)}};
+        finish(fmt::format("{} × {} {} {} × {}", written(input(0)[column]), written(std::cos(angle)),
+                           isFirst ? "−" : "+", written(input(0)[partner]), written(std::sin(angle))));
     }
 
     void linear() const {
@@ -112,8 +142,9 @@ struct LineWriter {
         if (step.adjustment(head, token, key).masked) return lines.push_back({"Masked, so the weight is", "", result});
         const size_t size = input(0).size() / step.heads;
         const auto query = input(0).subspan(head * size, size);
+        const size_t shared = head / (input(0).size() / input(1).size());
         const auto keyOf = [&](size_t other) {
-            return pass.valuesAt(step.inputs[1], other).subspan(head * size, size);
+            return pass.valuesAt(step.inputs[1], other).subspan(shared * size, size);
         };
         std::vector<double> scores;
         for (size_t other = 0; other < step.columns; ++other) {
@@ -145,14 +176,16 @@ struct LineWriter {
 
     void weightedValues() const {
         const PassStep& pattern = pass.steps[step.inputs[0]];
-        const size_t head = column / (step.columns / pattern.heads);
+        const size_t size = step.columns / pattern.heads;
+        const size_t head = column / size;
+        const size_t shared = head / (step.columns / input(1).size()) * size + column % size;
         Vector weights;
         Vector values;
         Words names;
         for (size_t key = 0; key < pattern.columns; ++key) {
             if (pattern.adjustment(head, token, key).masked) continue;
             weights.push_back(pattern.row(head * pattern.columns + token)[key]);
-            values.push_back(pass.valuesAt(step.inputs[1], key)[column]);
+            values.push_back(pass.valuesAt(step.inputs[1], key)[shared]);
             names.push_back(fmt::format("Weight × {}", inQuotes(pass.encoding.tokens[key].name)));
         }
         finishSum(products(
@@ -189,9 +222,9 @@ struct LineWriter {
 
 }  // namespace
 
-RowMoments::RowMoments(std::span<const float> row) {
+RowMoments::RowMoments(std::span<const float> row, bool centres) {
     const auto count = static_cast<double>(row.size());
-    for (const float value : row) mean += value / count;
+    for (const float value : row) mean += centres ? value / count : 0;
     for (const float value : row) variance += (value - mean) * (value - mean) / count;
 }
 
@@ -205,6 +238,8 @@ PassWorking::PassWorking(const ForwardPass& pass, size_t step, size_t row, size_
         case Input: lines.push_back({own.title, "", write.result}); break;
         case Sum: write.sum(); break;
         case Norm: write.norm(); break;
+        case Product: write.product(); break;
+        case Rotation: write.rotation(); break;
         case Linear: write.linear(); break;
         case Activation:
             lines.push_back({"Input", "", write.input(0)[column]});
@@ -242,8 +277,8 @@ std::string formulaOf(const ForwardPass& pass, size_t step) {
     Words inputs;
     for (const size_t input : own.inputs) {
         const std::string& title = pass.steps[input].title;
-        inputs.push_back(qString(title).at(1).isUpper() || title == "ReLU" ? title
-                                                                           : qString(title).toLower().toStdString());
+        inputs.push_back(
+            qString(title).at(1).isUpper() || title.ends_with("LU") ? title : qString(title).toLower().toStdString());
     }
     const auto weightsFor = [&](size_t input) {
         return fmt::format("({} × {})", withCommas(pass.steps[input].columns), withCommas(own.columns));
@@ -253,7 +288,15 @@ std::string formulaOf(const ForwardPass& pass, size_t step) {
         case Sum:
             return inputs.size() == 1 ? "The stream arrives unchanged. Attention and the MLP will each add to it."
                                       : join(inputs, " + ");
-        case Norm: return "(x − mean) / √(variance + ε) × gain + bias, within each token's row";
+        case Norm:
+            return fmt::format(
+                "{} × gain{}, within each {}", own.centres ? "(x − mean) / √(variance + ε)" : "x / √(mean of x² + ε)",
+                own.bias.empty() ? "" : " + bias", own.gain.size() == own.columns ? "token's row" : "head");
+        case Product: return join(inputs, " × ") + ", for each number alone";
+        case Rotation:
+            return fmt::format(
+                "each of a head's {} pairs of numbers turns by the token's position × that pair's frequency",
+                own.frequencies.size());
         case Linear: {
             const std::string sum =
                 fmt::format("{} · weights {}{}{}", inputs[0], weightsFor(own.inputs[0]),
@@ -262,9 +305,12 @@ std::string formulaOf(const ForwardPass& pass, size_t step) {
             return own.activation ? fmt::format("{}({})", functionName(*own.activation), sum) : sum;
         }
         case Activation: return fmt::format("{}(x), for each number alone", own.title);
-        case AttentionWeights:
-            return fmt::format("softmax(queries · keysᵀ / √{}), in each head",
-                               pass.steps[own.inputs[0]].columns / own.heads);
+        case AttentionWeights: {
+            const size_t group = pass.steps[own.inputs[0]].columns / pass.steps[own.inputs[1]].columns;
+            return fmt::format("softmax(queries · keysᵀ / √{}), in each head{}",
+                               pass.steps[own.inputs[0]].columns / own.heads,
+                               group > 1 ? fmt::format("; each {} heads share their keys", group) : "");
+        }
         case WeightedValues: return "attention weights · values, with the heads side by side";
         case Cell: return "forget gate × previous cell state + input gate × candidate";
         case Hidden: return "output gate × tanh(cell state)";

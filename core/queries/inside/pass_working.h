@@ -32,9 +32,10 @@ std::vector<size_t> shapeOf(const PassStep& step);
 /// Returns the shape as in "14 × 768".
 std::string shapeText(const PassStep& step);
 
-/// The mean and the variance that layer normalisation takes of one row.
+/// The mean and the variance that layer normalisation takes of one row. RMSNorm, which does not centre the row, takes a
+/// mean of 0, so that its variance is the mean square.
 struct RowMoments {
-    explicit RowMoments(std::span<const float> row);
+    RowMoments(std::span<const float> row, bool centres);
 
     double mean = 0;
     double variance = 0;

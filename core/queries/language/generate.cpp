@@ -106,7 +106,8 @@ Signature Decoded::signature() {
         generationDeclaration() +
             Declaration{
                 textOption("draft", "The draft model for blockwise decoding; by default, n-grams of the text so far."),
-                textOption("judge", "Give the generated text's perplexity under this run."), alphaOption()},
+                textOption("judge", "Give the generated text's perplexity under this run."), alphaOption(),
+                precisionOption()},
         {switchOption("replay", "List what each forward pass did.")}};
 }
 
@@ -129,6 +130,7 @@ Decoded::Decoded(QueryContext& context) {
     given.update(context.givenAmong(generationDeclaration()));
     const Settings settings(generationDeclaration(), given);
     decoder = settings.text("decoder");
+    precision = context.options.text("precision");
     const TextGenerator generator = generatorFor(context, decoder);
     const Stopwatch watch;
     made = generator.write(settings, progress);
@@ -137,7 +139,8 @@ Decoded::Decoded(QueryContext& context) {
     Workspace& workspace = context.workspace();
     if (generator.lexicon != nullptr && run.hasData()) {
         copiedLength = lexiscope::copiedLength(*generator.lexicon);
-        markCopied(made, generator.lexicon->encode(*loadTrainingData(workspace, run, progress).train), copiedLength);
+        markCopied(made, encodedFor(*generator.lexicon, loadTrainingData(workspace, run, progress), "train", progress),
+                   copiedLength);
     }
     if (judge) {
         const bool inside = generator.lexicon == nullptr && hasMask(context.argument());
@@ -163,8 +166,8 @@ Table Decoded::sampleTable() const {
 }
 
 Report Decoded::report(QueryContext& context) const {
-    Json result{{"text", made.text},  {"passes", made.passes.size()}, {"tokens", Json::array()},
-                {"decoder", decoder}, {"seconds", seconds},           {"whole", made.whole}};
+    Json result{{"text", made.text},  {"passes", made.passes.size()}, {"tokens", Json::array()}, {"decoder", decoder},
+                {"seconds", seconds}, {"whole", made.whole},          {"precision", precision}};
     for (size_t i = 0; i < made.names.size(); ++i)
         result["tokens"].push_back({{"token", made.names[i]}, {"copied", static_cast<bool>(made.copied[i])}});
     for (const DecodingPass& pass : made.passes) {

@@ -3,6 +3,7 @@
 #include "core/eval/generation.h"
 #include "core/eval/perplexity.h"
 #include "core/queries/common/query.h"
+#include "core/queries/language/precision_cost.h"
 
 namespace lexiscope {
 
@@ -24,6 +25,7 @@ struct Decoded {
     };
 
     std::string decoder;
+    std::string precision;
     Generation made;
     double seconds = 0;
     size_t copiedLength = 0;           ///< The shortest span that counts as copied; 0 if none was looked for.

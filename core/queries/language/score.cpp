@@ -8,6 +8,7 @@ namespace {
 
 Report reportBothWays(const TwoWayPerplexity& score, const Words& written) {
     Report out{score.json()};
+    out.json["precision"] = "float32";
     Json& tokens = out.json["tokens"] = Json::array();
     Table table{{"Token", "Forward", "Backward"}};
     for (size_t i = 0; i < written.size(); ++i) {
@@ -32,12 +33,13 @@ Signature TextScore::signature() {
         {CausalLm::capability, MaskedLm::capability, TwoWayLm::capability},
         {runArgument(), {"TEXT", "The text to score."}},
         {switchOption("prefix", "Score the text as the start of a sentence: without </s>, and only up to any [MASK]."),
-         alphaOption()},
+         alphaOption(), precisionOption()},
         {switchOption("explain", "Show an n-gram model's arithmetic for each token.")}};
 }
 
 TextScore::TextScore(QueryContext& context) {
     const std::string typed = context.argument();
+    const std::string precision = context.lowerPrecision();
     if (hasCapability(context.run(), TwoWayLm::capability)) {
         const auto model = context.model<TwoWayLm>();
         bothWays.emplace(*model, tokenize(qString(typed).toStdString(), model->lexicon().textSettings()));
@@ -46,10 +48,18 @@ TextScore::TextScore(QueryContext& context) {
         const auto model = context.model<MaskedLm>();
         scored = scoreMasked(*model, typed, context.progress);
         fingerprint = model->tokenizer().fingerprint();
+        if (!precision.empty())
+            precisionCost = {
+                precision, scored.total.value(),
+                scoreMasked(*context.model<MaskedLm>(context.run()), typed, context.progress).total.value()};
     } else {
         causal = languageModelOf(context);
         const bool prefix = context.options.flag("prefix");
-        scored = ScoredText(*causal, prefix ? textBeforeMask(typed, causal->lexicon()) : typed, prefix);
+        const std::string text = prefix ? textBeforeMask(typed, causal->lexicon()) : typed;
+        scored = ScoredText(*causal, text, prefix);
+        if (!precision.empty())
+            precisionCost = {precision, scored.total.value(),
+                             ScoredText(*context.model<CausalLm>(context.run()), text, prefix).total.value()};
         fingerprint = causal->lexicon().fingerprint();
     }
 }
@@ -59,6 +69,11 @@ Report TextScore::report(QueryContext& context) const {
     if (scored.written.empty()) throw Error("The text has no tokens to score.");
     Report out{scored.total.json(), scored.table().toText() + '\n' + scored.total.table().toText(),
                warningIfAny(scored.total.problem), warningIfAny(scored.notice)};
+    out.json["precision"] = "float32";
+    if (precisionCost) {
+        out.json.update(precisionCost->json());
+        out.text += precisionCost->sentence() + '\n';
+    }
     if (causal && hasMask(context.argument()) && !context.options.flag("prefix"))
         out.warnings.emplace_back("This model has no mask token, so the mask is scored as ordinary text.");
     Json& tokens = out.json["tokens"] = Json::array();

@@ -32,6 +32,7 @@ bool areSiblings(const Run& a, const Run& b) {
 }
 
 std::string methodsOf(const Run& run) {
+    if (const int rank = run.settings.value("lora-rank", 0); rank > 0) return fmt::format("LoRA of rank {}", rank);
     Words used;
     std::ranges::copy_if(methodSettings, std::back_inserter(used),
                          [&](const char* name) { return run.settings.value(name, false); });

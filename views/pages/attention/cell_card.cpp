@@ -15,8 +15,11 @@ VectorsAndEquation::Drawing drawCell(const Scene& scene, const AttentionQuery& s
                     std::min(VectorsAndEquation::dimensionsShown, cell.query.size()), cell.query.size()),
         {},
         cell.equation()};
-    drawing.addRow("query q", cell.query);
-    drawing.addRow("key k", cell.key);
+    const Attention::Shape shape = seen.model->shape();
+    drawing.addRow(shape.rotary ? "rotated q" : "query q", cell.query);
+    drawing.addRow(shape.rotary ? "rotated k" : "key k", cell.key);
+    if (shape.group > 1)
+        drawing.caption += fmt::format(" · k is from key-value head {}", scene.map.head.index / shape.group + 1);
     drawing.addRow("product", cell.products);
     return drawing;
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/queries/attention/sink.h"
 #include "core/queries/words/scores.h"
 #include "views/widgets/task.h"
 
@@ -26,6 +27,7 @@ struct WeightsCard::Drawing {
     std::vector<std::string> remarks;
     bool cut;
     std::shared_ptr<const AttentionTrace> trace;
+    bool fitted = false;
 };
 
 WeightsCard::WeightsCard(FigureRow* row) : QueryCard("Attention", row, Task::Stale::Finish), row_(row) {
@@ -45,7 +47,7 @@ WeightsCard::WeightsCard(FigureRow* row) : QueryCard("Attention", row, Task::Sta
     });
 }
 
-WeightsCard::Drawing WeightsCard::draw(const Scene& scene, bool fitted, const AttentionQuery& seen) {
+WeightsCard::Drawing WeightsCard::draw(const Scene& scene, const Look& look, const AttentionQuery& seen) {
     const AttentionTrace& trace = *seen.trace;
     const AttentionMap map(trace, scene.map);
     if (map.weights.empty()) throw Error("The text has only special tokens, and they are hidden.");
@@ -55,7 +57,17 @@ WeightsCard::Drawing WeightsCard::draw(const Scene& scene, bool fitted, const At
                     {},
                     trace.keys.cut > 0,
                     seen.trace};
-    if (fitted) drawing.heat.high = std::clamp(std::ceil(100.0 * std::ranges::max(map.weights)) / 100, 0.01, 1.0);
+    // Beside a sink, a scale up to 1 would leave every other weight pale. Two maps keep one scale, to be compared.
+    const auto sink = AttentionSink::of(trace, seen.model->shape().causal);
+    drawing.fitted = look.fitted || (sink && look.alone);
+    if (drawing.fitted) {
+        const double greatest = sink ? sink->greatestElsewhere(map) : std::ranges::max(map.weights);
+        drawing.heat.high = std::clamp(std::ceil(100 * greatest) / 100, look.fitted ? 0.01 : 0.1, 1.0);
+    }
+    if (const auto share = sink ? sink->shareIn(map) : std::nullopt)
+        drawing.remarks.push_back(fmt::format("{} is an attention sink, and gets {} of the weight here.{}",
+                                              inQuotes(trace.keys.tokens[sink->position].name), formatPercent(share),
+                                              drawing.fitted ? " The scale leaves it out." : ""));
     for (const TokenGroup& group : map.queries) drawing.heat.rows << visibleToken(group.label);
     for (const TokenGroup& group : map.keys) drawing.heat.columns << visibleToken(group.label);
 
@@ -78,12 +90,10 @@ WeightsCard::Drawing WeightsCard::draw(const Scene& scene, bool fitted, const At
 }
 
 void WeightsCard::showScene(const Scene& scene, const Look& look) {
-    compute<AttentionQuery>({scene.mapRequest()}, {scene.mapInputs(), look.fitted},
-                            drawingTrace([scene, look](const AttentionQuery& seen, const Progress&) {
-                                return draw(scene, look.fitted, seen);
-                            }),
-                            [this, scene, look](const Drawing& drawing) { present(drawing, scene, look); },
-                            {look.figure, look.alone});
+    compute<AttentionQuery>(
+        {scene.mapRequest()}, {scene.mapInputs(), look.fitted, look.alone},
+        drawingTrace([scene, look](const AttentionQuery& seen, const Progress&) { return draw(scene, look, seen); }),
+        [this, scene, look](const Drawing& drawing) { present(drawing, scene, look); }, {look.figure, look.alone});
 }
 
 void WeightsCard::present(const Drawing& drawing, const Scene& scene, const Look& look) {
@@ -112,7 +122,7 @@ void WeightsCard::present(const Drawing& drawing, const Scene& scene, const Look
                                 : scene.map.hideSpecial   ? "A row attends to the columns"
                                                           : "A row attends to the columns, and sums to 1";
     setTitle(qString(look.alone ? scene.map.title() : scene.run.name + " · " + scene.map.title()));
-    setCaption(qString(fmt::format("{} · scale {} 0 to {:g}{}", reading, look.fitted ? "fitted," : "fixed,",
+    setCaption(qString(fmt::format("{} · scale {} 0 to {:g}{}", reading, drawing.fitted ? "fitted," : "fixed,",
                                    drawing.heat.high, masks ? " · grey: masked" : "")));
     setNote(qString(join(drawing.remarks, " ")), drawing.cut ? "warning" : "caption");
     setExportNote(qString(

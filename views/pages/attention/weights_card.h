@@ -27,7 +27,7 @@ Q_SIGNALS:
 
 private:
     struct Drawing;
-    static Drawing draw(const Scene& scene, bool fitted, const AttentionQuery& seen);
+    static Drawing draw(const Scene& scene, const Look& look, const AttentionQuery& seen);
     void present(const Drawing& drawing, const Scene& scene, const Look& look);
 
     FigureRow* row_;

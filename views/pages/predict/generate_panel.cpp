@@ -1,5 +1,6 @@
 #include "views/pages/predict/generate_panel.h"
 
+#include "core/api/forward_pass.h"
 #include "views/pages/offers.h"
 #include "views/pages/predict/alpha.h"
 #include "views/widgets/fitting_scroll_area.h"
@@ -11,14 +12,18 @@ bool predictsText(const Run& run) {
     return hasCapability(run, CausalLm::capability) && run.status == Status::Finished;
 }
 
+bool hasPrecisions(const Run& run) {
+    return hasCapability(run, Patchable::capability);
+}
+
 /// Returns the settings that at least one of the decoders uses.
-Declaration settingsFor(const std::set<std::string>& decoders) {
+Declaration settingsFor(const std::set<std::string>& decoders, bool withPrecision) {
     std::vector<std::string> names{"tokens"};
     if (decoders.contains("mask-predict")) names.emplace_back("passes");
     if (decoders.contains("blockwise")) names.emplace_back("block");
     if (decoders.size() > decoders.count("greedy") + decoders.count("blockwise"))
         names.insert(names.end(), {"samples", "temperature", "top-k", "top-p", "seed"});
-    return only(generationDeclaration(), names);
+    return only(generationDeclaration(), names) + (withPrecision ? Declaration{precisionOption()} : Declaration());
 }
 
 }  // namespace
@@ -61,7 +66,8 @@ std::optional<Run> GeneratePanel::judgeFor(const Inquiry& inquiry) const {
 
 CardRequest GeneratePanel::requestFor(const Inquiry& inquiry, const Run& run) const {
     const std::string decoder = suitableDecoder(run, inquiry.choice("decoder", "sample"));
-    CardRequest request = requestWithAlpha(inquiry, run, declaredAmong(settingsFor({decoder}), inquiry.choices));
+    CardRequest request =
+        requestWithAlpha(inquiry, run, declaredAmong(settingsFor({decoder}, hasPrecisions(run)), inquiry.choices));
     request.given["decoder"] = decoder;
     if (const std::optional<Run> judge = judgeFor(inquiry)) request.given["judge"] = shortId(*judge);
     if (const Run* draft = session_.run(inquiry.choice("draft")); draft != nullptr && decoder == "blockwise")
@@ -74,7 +80,9 @@ void GeneratePanel::showChoices(const Inquiry& inquiry) {
     std::set<std::string> decoders;
     for (const Run& run : inquiry.runs)
         decoders.insert(suitableDecoder(run, valueOr<std::string>(choices, "decoder", "sample")));
-    const Declaration& shown = forms_.try_emplace(decoders, settingsFor(decoders)).first->second;
+    const bool withPrecision = std::ranges::any_of(inquiry.runs, hasPrecisions);
+    const Declaration& shown =
+        forms_.try_emplace({decoders, withPrecision}, settingsFor(decoders, withPrecision)).first->second;
     form_->setDeclaration(shown);
     Json values = usualDecoding(inquiry.runs.front());
     values.update(declaredAmong(shown, choices));
@@ -117,9 +125,10 @@ void GeneratePanel::present(const std::vector<Attempt<Decoded>>& attempts, const
         const Perplexity judged = each.judged.value_or(Perplexity());
         lines.push_back({run.name + " · " + each.decoder, run.colour, each.made, each.copiedLength > 0});
         colours.push_back(run.colour);
-        costs.rows.push_back({run.name, each.decoder, Cell::integer(each.made.tokens.size()),
-                              Cell::integer(each.made.passes.size()), Cell::real(1e3 * each.seconds, 1),
-                              Cell::real(judged.value(), 1), Cell::figure(formatPercent(judged.unknownRate()))});
+        costs.rows.push_back({run.name, each.decoder + (each.precision == "float32" ? "" : ", " + each.precision),
+                              Cell::integer(each.made.tokens.size()), Cell::integer(each.made.passes.size()),
+                              Cell::real(1e3 * each.seconds, 1), Cell::real(judged.value(), 1),
+                              Cell::figure(formatPercent(judged.unknownRate()))});
         samples.append(run.name, each.sampleTable());
         sampleColours.resize(samples.rows.size(), run.colour);
         if (const auto novel = each.novel()) novelty.push_back(fmt::format("{} of {}'s", *novel, run.name));

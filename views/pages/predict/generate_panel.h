@@ -27,7 +27,7 @@ private:
 
     Session& session_;
     SettingsForm* form_ = makeForm();
-    std::map<std::set<std::string>, Declaration> forms_;  ///< Keyed by the set of decoders shown.
+    std::map<std::pair<std::set<std::string>, bool>, Declaration> forms_;  ///< Keyed by the set of decoders shown.
     QComboBox* decoder_ = makeCombo("Decoder", setterOf("decoder"));
     QComboBox* draft_ = makeCombo("Draft model", setterOf("draft"));
     QComboBox* judge_ = makeCombo("Judge", setterOf("judge"));

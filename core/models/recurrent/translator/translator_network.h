@@ -61,7 +61,7 @@ public:
 private:
     struct DecoderLayer {
         nn::Lstm lstm;
-        nn::LayerNorm norm;
+        nn::Norm norm;
         nn::Linear keys;
         nn::Linear combine;
     };
@@ -73,8 +73,8 @@ private:
     nn::Parameter sourceEmbedding_;
     nn::Parameter targetEmbedding_;
     nn::Parameter bias_;
-    nn::LayerNorm sourceNorm_;
-    nn::LayerNorm outputNorm_;
+    nn::Norm sourceNorm_;
+    nn::Norm outputNorm_;
     std::vector<nn::BiLstm> encoder_;
     std::vector<DecoderLayer> decoder_;
 };

@@ -3,6 +3,7 @@
 #include "core/api/stored_settings.h"
 #include "core/models/common/stored_vocabulary.h"
 #include "core/models/hf/adapter.h"
+#include "core/models/tasks/tuning/lora.h"
 #include "core/models/transformer/bert.h"
 #include "core/models/transformer/gpt.h"
 
@@ -28,13 +29,14 @@ BertConfig bareShape(const Tensors& stored, const Settings& settings, const Json
     if (!config.is_null()) {
         BertConfig shape = HfAdapter(config).configWith({});
         // A fine-tuned run keeps the number of position embeddings that it was trained with.
-        if (stored.contains("labels")) shape.transformer.context = tensorNamed(stored, "wpe.weight", 2).shape[0];
+        if (stored.contains("labels") && stored.contains("wpe.weight"))
+            shape.transformer.context = tensorNamed(stored, "wpe.weight", 2).shape[0];
         shape.limit = std::min(shape.limit, shape.transformer.context);
         return shape;
     }
     const bool causal = !stored.contains("tokenizer.rules");
     return {.transformer = (causal ? gpt2Options : bertOptions).with(settings),
-            .vocabulary = tensorNamed(stored, "vectors", 2).shape[0],
+            .vocabulary = tensorNamed(isAdapter(stored) ? baseWeightsIn(stored) : stored, "vectors", 2).shape[0],
             .predictsTokens = false,
             .predictsNext = false};
 }

@@ -17,6 +17,13 @@ struct Backbone {
     WordId firstTaskToken() const { return shape.vocabulary - (hasTaskTokensInVocabulary() ? 3 : 0); }
     bool hasTaskTokensInVocabulary() const { return config.contains("task_marks"); }
 
+    /// Returns a run's tensors with the embedding matrix of its parameters, which an adapter does not store.
+    Tensors withEmbeddings(Tensors stored, const nn::Parameters::Source& source) const {
+        if (!stored.contains("vectors"))
+            stored["vectors"] = source({"vectors", shape.vocabulary, shape.transformer.width}).tensor;
+        return stored;
+    }
+
     Tensors description;  ///< The tensors that a fine-tuned run stores to rebuild this backbone.
     Settings settings;
     Json config;                                   ///< The config.json of an imported model; otherwise null.

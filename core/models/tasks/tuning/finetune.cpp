@@ -9,7 +9,7 @@
 #include "core/models/common/family.h"
 #include "core/models/common/objective_family.h"
 #include "core/models/common/stored_vocabulary.h"
-#include "core/models/hf/adapter.h"
+#include "core/models/tasks/tuning/lora.h"
 #include "core/models/tasks/tuning/tuned_transformer.h"
 #include "core/models/tasks/tuning/tuning.h"
 #include "core/models/transformer/bert_network.h"
@@ -28,14 +28,17 @@ TunedTask tunedTaskOf(const Backbone& backbone, const LabelSet& labels, const Se
 
 std::shared_ptr<const Model> loadFineTuned(const Tensors& weights, const Settings& settings) {
     const Backbone backbone(weights, settings);
+    const nn::Parameters::Source source =
+        isAdapter(weights) ? mergedSource(weights) : nn::Parameters::sourceOf(weights);
     return loadTunedTransformer(backbone, tunedTaskOf(backbone, LabelSet::from(loadJson(weights, "labels")), settings),
-                                weights, nn::Parameters::sourceOf(weights));
+                                backbone.withEmbeddings(weights, source), source);
 }
 
 /// The GPT or BERT that is being fine-tuned, behind one interface.
 struct TunedNetwork {
     TunedNetwork(const Backbone& backbone, const Settings& settings) {
         BertConfig shape = backbone.shape;
+        shape.transformer = withLora(shape.transformer, settings);
         shape.transformer.dropout = static_cast<float>(settings.real("dropout"));
         shape.transformer.attentionDropout = static_cast<float>(settings.real("attention-dropout"));
         if (backbone.isCausal()) {
@@ -75,18 +78,28 @@ public:
             return;
         }
         const Tensors stored = base().weights();
-        const bool imported = !backbone_.config.is_null() && !stored.contains("origin");
-        const Tensors tensors = imported ? checkpointTensors(stored) : stored;
-        parameters().loadSome(
-            imported ? HfAdapter(backbone_.config).source(tensors) : nn::Parameters::sourceOf(tensors),
-            [&](const nn::Parameters::Entry& entry) {
-                return entry.name == "marks" ? stored.contains("marks") : !entry.name.starts_with("task.");
-            });
+        if (usesLora()) parameters().loadForInference(pretrainedSource(stored));
+        parameters().loadSome(pretrainedSource(stored), [&](const nn::Parameters::Entry& entry) {
+            return entry.name == "marks" ? stored.contains("marks")
+                                         : !entry.name.starts_with("task.") && !isLoraWeight(entry);
+        });
         if (parts_.taskTokens && !stored.contains("marks")) centreTaskTokens(*parts_.taskTokens);
+    }
+
+    void restore(const Tensors& weights) override {
+        parameters().copy(weights);
+        if (usesLora()) parameters().loadForInference(pretrainedSource(base().weights()));
+    }
+
+    Estimate sizes() override {
+        Estimate estimate = Tuning::sizes();
+        addFrozenWeights(estimate, parameters(), base().weights());
+        return estimate;
     }
 
     Tensors constants() const override {
         Tensors all = backbone_.description;
+        if (usesLora()) all.merge(adapterMark(settings));
         all["labels"] = storeJson(labels.json());
         return all;
     }
@@ -109,22 +122,32 @@ private:
           parts_(network_.parameters(), backbone_, tunedTaskOf(backbone_, labels, own),
                  static_cast<float>(own.real("dropout"))),
           lmWeight_(network_.gpt && rates.frozen() + 1 < rates.parts() ? own.real("lm-weight") : 0) {
+        if (usesLora() && !own.flag("pretrained"))
+            throw UsageError("LoRA adapts pretrained weights, so --lora-rank cannot go with --pretrained false.");
+        if (usesLora())
+            parameters().borrow([](const nn::Parameters::Entry& entry) {
+                return !isLoraWeight(entry) && entry.name != "marks" && !entry.name.starts_with("task.");
+            });
         TransformerConfig read = backbone_.shape.transformer;
         read.context = parts_.layout.limit();
         complete({parts_.layout, read.context, "h.", read.width,
                   read.floatsPerToken() + (lmWeight_ > 0 ? backbone_.shape.vocabulary : 0), backbone_.lexicon});
     }
 
+    bool usesLora() const { return settings.count("lora-rank") > 0; }
+
     std::shared_ptr<const Model> load(const Tensors& weights) const override {
-        return loadFineTuned(weights, settings);
+        return loadFineTuned(usesLora() ? withBaseWeights(weights, base().weights()) : weights, settings);
     }
 
     void centreTaskTokens(nn::Parameter taskTokens) {
         const nn::Parameters::Entry& embedding = parameters()[network_.gpt->embedding];
         Vector mean(embedding.columns);
-        for (size_t row = 0; row < embedding.rows; ++row)
-            addScaled(mean, 1 / static_cast<float>(embedding.rows),
-                      {embedding.values + row * embedding.columns, embedding.columns});
+        Vector own(embedding.columns);
+        for (size_t row = 0; row < embedding.rows; ++row) {
+            embedding.copyRow(row, own.data());
+            addScaled(mean, 1 / static_cast<float>(embedding.rows), own);
+        }
         for (size_t row = 0; row < parameters()[taskTokens].rows; ++row)
             addScaled({parameters().writable(taskTokens) + row * mean.size(), mean.size()}, 1, mean);
     }
@@ -163,11 +186,17 @@ Json fineTuningDefaults(const Dataset& task, size_t width, const Json& given) {
     double rate = std::min(2e-3, 5e-5 * std::pow(768 / static_cast<double>(width), 1.5));
     if (settingText(given.value("pretrained", Json(true))) == "false") rate = std::max(rate, 1e-4);
     if (settingText(given.value("freeze", Json(0))) == "-1") rate = wide ? 1e-3 : 5e-3;
-    return {{"batch", batch},
-            {"lr", parseNumber<double>(fmt::format("{:.1g}", rate)).value_or(rate)},
-            {"epochs", std::max<size_t>(wide || count > 20000 ? 2 : 6, (wide ? 100 : 400) * batch / count)},
-            {"validations", wide ? 4 : 8},
-            {"context", task.kind == Dataset::Kind::Spans ? 384 : 128}};
+    Json defaults{{"batch", batch},
+                  {"lr", parseNumber<double>(fmt::format("{:.1g}", rate)).value_or(rate)},
+                  {"epochs", std::max<size_t>(wide || count > 20000 ? 2 : 6, (wide ? 100 : 400) * batch / count)},
+                  {"validations", wide ? 4 : 8},
+                  {"context", task.kind == Dataset::Kind::Spans ? 384 : 128}};
+    if (settingText(given.value("lora-rank", Json(0))) == "0") return defaults;
+    // An adapter starts at zero and cannot overwrite its base, so it takes a higher learning rate and no regularisers.
+    const size_t smaller = std::min<size_t>(batch, 16);
+    defaults.update({{"lr", wide ? 5e-4 : 5e-3}, {"batch", smaller}, {"dropout", 0.0}, {"lm-weight", 0.0}});
+    if (wide) defaults["epochs"] = std::max<size_t>(1, 200 * smaller / count);
+    return defaults;
 }
 
 }  // namespace
@@ -189,8 +218,11 @@ Family fineTuneFamily() {
          .summary = "A pretrained GPT or BERT with a new head, fine-tuned on a task.",
          .capabilities = {Contextual::capability, Attention::capability, Traceable::capability, Patchable::capability,
                           Publishable::capability, tunableTransformer},
-         .declaration = shape + own,
-         .presets = {{"default", "A learning rate and epochs that suit the model's width and the task's size."}},
+         .declaration = loraDeclaration(0) + shape + own,
+         .presets = {{"default", "A learning rate and epochs that suit the model's width and the task's size."},
+                     {"lora",
+                      "Freeze the base and learn a small adapter, which takes less time, memory and disk.",
+                      {{"lora-rank", 8}}}},
          .load = loadFineTuned,
          .baseRoles =
              {{"base", "The GPT or BERT to start from, trained here or imported.", {tunableTransformer}, true}},

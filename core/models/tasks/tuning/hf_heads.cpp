@@ -5,6 +5,7 @@
 #include "core/base/strings.h"
 #include "core/formats/tokenizer_files.h"
 #include "core/models/hf/adapter.h"
+#include "core/models/hf/export.h"
 #include "core/models/tasks/tuning/task_head.h"
 #include "core/models/tasks/tuning/transformer_layout.h"
 
@@ -56,9 +57,10 @@ void appendTaskTokens(std::vector<nn::Parameters::Entry>& entries, Tensors& weig
 
 void describeHead(const LabelSet& labels, Json& config) {
     for (const char* stale : {"id2label", "label2id", "num_labels", "_num_labels", "problem_type", "finetuning_task",
-                              "task_specific_params", "_name_or_path", "torch_dtype", "dtype"})
+                              "task_specific_params", "_name_or_path"})
         config.erase(stale);
     config["architectures"] = Json::array({headClassOf(HfAdapter(config).architecture(), labels.kind)});
+    if (config["model_type"] == "modernbert") config["classifier_pooling"] = "cls";
     if (labels.kind == Dataset::Kind::Spans) return;
     for (size_t i = 0; i < std::max<size_t>(1, labels.names.size()); ++i) {
         const std::string name(labels.names.size() > 0 ? labels.names[i] : "score");
@@ -77,6 +79,9 @@ std::optional<TunedTask> checkpointTask(const Json& config, const Tensors& tenso
     if (head == headClasses.end() || !adapter.has(tensors, TaskHead::outputName(head->first) + ".weight") ||
         (adapter.isCausal() && head != headClasses.begin()))
         return std::nullopt;
+    // A head here reads one token's state, and ModernBERT's may read the mean of all.
+    const bool readsWholeText = head->first == Dataset::Kind::Sentences || head->first == Dataset::Kind::Choices;
+    if (readsWholeText && valueOr<std::string>(config, "classifier_pooling", "cls") != "cls") return std::nullopt;
     TunedTask task{.labels = {.kind = head->first, .imported = true}, .hasTaskTokens = config.contains("task_marks")};
     const Json taskTokens = config.value("task_marks", Json());
     task.symmetric = valueOr(taskTokens, "symmetric", false);
@@ -129,7 +134,7 @@ Checkpoint exportTuned(const Backbone& backbone, const TunedTask& task, std::vec
     if (task.symmetric) result.warnings.emplace_back("In transformers, add up the scores of a pair's two orders.");
     if (choices) result.warnings.emplace_back("In transformers, score each choice as a pair, and take the highest.");
     if (labels.isNumeric())
-        result.warnings.push_back(fmt::format("Its GPT-2 head has no bias, so add {:g} to the score.", labels.mean));
+        result.warnings.push_back(fmt::format("Its head has no bias, so add {:g} to the score.", labels.mean));
     return result;
 }
 

@@ -71,19 +71,22 @@ std::string TaskHead::outputName(Dataset::Kind kind) {
 
 TaskHead::TaskHead(nn::Parameters& parameters, LabelSet labels, const Shape& shape)
     : labels_(std::move(labels)), shape_(shape) {
-    const auto dense = [&](const std::string& name, size_t inputs, size_t outputs) {
+    const auto dense = [&](const std::string& name, size_t inputs, size_t outputs, bool bias) {
         // Some of GPT-2's activations are in the hundreds, so regression needs small weights or it seems to diverge.
         const float unit = 1 / std::sqrt(static_cast<float>(inputs));
         const float deviation = labels_.isNumeric() && shape.hidden == 0 ? 0.05F * unit : std::max(0.02F, 0.5F * unit);
         Dense result{parameters.declare(name + ".weight", outputs, inputs, {deviation})};
-        if (shape.bias) result.bias = parameters.declare(name + ".bias", outputs, 1, {}, nn::Parameters::Decay::Exempt);
+        if (bias) result.bias = parameters.declare(name + ".bias", outputs, 1, {}, nn::Parameters::Decay::Exempt);
         return result;
     };
     const Dataset::Kind kind = labels_.kind;
-    if (shape.hidden > 0 && kind != Dataset::Kind::Tokens && kind != Dataset::Kind::Spans)
-        hidden_ = dense(kind == Dataset::Kind::Choices ? "task.pooler" : "task.dense", shape.inputs, shape.hidden);
+    if (shape.normEpsilon)
+        norm_.emplace(parameters, "task.norm", shape.hidden, *shape.normEpsilon, nn::Norm::Kind::LayerWithoutBias);
+    if (norm_ || (shape.hidden > 0 && kind != Dataset::Kind::Tokens && kind != Dataset::Kind::Spans))
+        hidden_ = dense(kind == Dataset::Kind::Choices ? "task.pooler" : "task.dense", shape.inputs, shape.hidden,
+                        shape.bias && !norm_);
     output_ = dense(outputName(kind), hidden_ ? shape.hidden : shape.inputs,
-                    kind == Dataset::Kind::Spans ? 2 : std::max<size_t>(1, labels_.names.size()));
+                    kind == Dataset::Kind::Spans ? 2 : std::max<size_t>(1, labels_.names.size()), shape.bias);
 }
 
 nn::Value TaskHead::features(const nn::Value& states, const PackedBatch& batch) const {
@@ -93,10 +96,10 @@ nn::Value TaskHead::features(const nn::Value& states, const PackedBatch& batch) 
 
 nn::Value TaskHead::features(const nn::Value& states) const {
     const nn::Tape& tape = states.tape();
-    return dropout(hidden_
-                       ? tape.hook("head_act", activate(shape_.activation, tape.hook("head_dense", (*hidden_)(states))))
-                       : states,
-                   shape_.dropout);
+    const nn::Value x =
+        hidden_ ? tape.hook("head_act", activate(shape_.activation, tape.hook("head_dense", (*hidden_)(states))))
+                : states;
+    return dropout(norm_ ? tape.hook("head_norm", (*norm_)(x)) : x, shape_.dropout);
 }
 
 const WordList* TaskHead::classes() const {
@@ -105,9 +108,12 @@ const WordList* TaskHead::classes() const {
 }
 
 size_t TaskHead::describe(PassRecorder& pass, size_t states) const {
-    return hidden_ ? pass.activation("head_act", pass.linear("head_dense", "Dense layer", states, "task.dense"),
-                                     shape_.activation)
-                   : states;
+    if (!hidden_) return states;
+    const size_t x =
+        pass.activation("head_act", pass.linear("head_dense", "Dense layer", states, "task.dense"), shape_.activation);
+    return shape_.normEpsilon
+               ? pass.norm("head_norm", x, "task.norm", *shape_.normEpsilon, nn::Norm::Kind::LayerWithoutBias)
+               : x;
 }
 
 nn::Value TaskHead::losses(const nn::Value& states, const PackedBatch& batch) const {

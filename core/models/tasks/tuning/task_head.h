@@ -11,6 +11,7 @@
 
 #include "core/models/common/pass_recorder.h"
 #include "core/models/tasks/tuning/packed_batch.h"
+#include "core/nn/layers.h"
 #include "core/nn/logits.h"
 
 namespace lexiscope::neural {
@@ -23,6 +24,8 @@ public:
         nn::Activation activation = nn::Activation::Tanh;
         bool bias = true;
         float dropout = 0;
+        /// ModernBERT's hidden layer serves every task, has no bias, and ends with a layer normalisation of this ε.
+        std::optional<float> normEpsilon;
     };
 
     /// Returns the name prefix of the output layer's tensors.
@@ -62,6 +65,7 @@ private:
     LabelSet labels_;
     Shape shape_;
     std::optional<Dense> hidden_;
+    std::optional<nn::Norm> norm_;
     Dense output_{};
 };
 

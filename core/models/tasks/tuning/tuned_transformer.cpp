@@ -15,19 +15,21 @@ TaskHead::Shape headShapeFor(const Backbone& backbone, float dropout) {
     if (backbone.isCausal()) return {.inputs = width, .bias = false, .dropout = dropout};
     const nn::Activation activation =
         backbone.config.is_null() ? nn::Activation::Tanh : HfAdapter(backbone.config).architecture().headActivation;
-    return {width, width, activation, true, dropout};
+    const TransformerConfig& config = backbone.shape.transformer;
+    return {width, width,   activation,
+            true,  dropout, config.normsEmbedding ? std::optional(config.normEpsilon) : std::nullopt};
 }
 
 template <typename Trunk>
 class Tuned : public Trunk, public Labeller, public Publishable {
 public:
     template <typename... Arguments>
-    Tuned(const Backbone& backbone, const TunedTask& task, Tensors weights, const nn::Parameters::Source& source,
+    Tuned(const Backbone& backbone, const TunedTask& task, const nn::Parameters::Source& source,
           const Arguments&... arguments)
         : Trunk(arguments..., source),
           backbone_(backbone),
           task_(task),
-          weights_(std::move(weights)),
+          source_(source),
           parts_(added_, backbone, task) {
         added_.loadForInference(source);
     }
@@ -51,7 +53,10 @@ public:
     Checkpoint checkpoint() const override {
         std::vector<nn::Parameters::Entry> entries = this->parameters().entries();
         entries.insert(entries.end(), added_.entries().begin(), added_.entries().end());
-        return exportTuned(backbone_, task_, std::move(entries), weights_);
+        Tensors weights;
+        for (const nn::Parameters::Entry& entry : entries)
+            weights[entry.name] = nn::Parameters::floatsOf(entry, source_);
+        return exportTuned(backbone_, task_, std::move(entries), std::move(weights));
     }
 
     Encoding tokensRead(std::string_view text, std::string_view second) const override {
@@ -81,7 +86,7 @@ protected:
 private:
     Backbone backbone_;
     TunedTask task_;
-    Tensors weights_;
+    nn::Parameters::Source source_;
     nn::Parameters added_;
     TunedParts parts_;
 };
@@ -107,10 +112,9 @@ nn::Value TunedParts::withTaskTokens(const nn::Value& vectors, nn::Tape& tape, c
 std::shared_ptr<const Model> loadTunedTransformer(const Backbone& backbone, const TunedTask& task,
                                                   const Tensors& weights, const nn::Parameters::Source& source) {
     if (!backbone.isCausal())
-        return std::make_shared<Tuned<EncoderModel>>(backbone, task, weights, source, backbone.shape, weights);
-    return std::make_shared<Tuned<GptModel>>(backbone, task, weights, source,
-                                             gptArchitecture(backbone.shape.transformer), weights, backbone.settings,
-                                             *backbone.lexicon);
+        return std::make_shared<Tuned<EncoderModel>>(backbone, task, source, backbone.shape, weights);
+    return std::make_shared<Tuned<GptModel>>(backbone, task, source, gptArchitecture(backbone.shape.transformer),
+                                             weights, backbone.settings, *backbone.lexicon);
 }
 
 }  // namespace lexiscope::neural

@@ -12,7 +12,7 @@ namespace lexiscope::neural {
 /// The base class of fine-tuning objectives. It sets the learning rates, evaluates, and estimates the run's size.
 class Tuning : public nn::ExampleObjective {
 public:
-    Estimate sizes();
+    virtual Estimate sizes();
 
     double learningRate(const nn::Schedule& schedule, double progress) override;
     size_t evaluationSize(const std::string& role) const override;
@@ -62,5 +62,7 @@ Family tuningFamily(Family family, const Json& defaults);
 
 Family fineTuneFamily();
 Family ulmFitFamily();
+/// The family that goes on training a causal language model on a text, with LoRA.
+Family loraLmFamily();
 
 }  // namespace lexiscope::neural

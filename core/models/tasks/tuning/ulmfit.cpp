@@ -106,7 +106,7 @@ struct PoolingHead {
 
     bool pools;
     float dropoutRate;
-    nn::LayerNorm layerNorm;
+    nn::Norm layerNorm;
     TaskHead output;
 };
 

@@ -1,0 +1,45 @@
+#pragma once
+
+// A right-hand matrix that is used many times is packed once, in the order in which a product reads it. Its weights may
+// stay in 16 or 8 bits, since a product widens them to float32 as it goes.
+
+#include "core/kernels/products.h"
+
+namespace lexiscope::kernels {
+
+enum class Format {
+    Float32,
+    Float16,
+    Bfloat16,
+    Int8,  ///< Whole numbers from −127 to 127, times a scale that up to 128 weights of a column share.
+};
+
+/// Returns the size of a packed matrix, which is a multiple of four.
+LEXISCOPE_KERNEL size_t packedBytes(Format format, size_t rows, size_t columns);
+
+/// A non-owning view of a packed (rows, columns) matrix.
+struct Packed {
+    const char* data = nullptr;
+    Format format = Format::Float32;
+    size_t rows = 0;
+    size_t columns = 0;
+    /// Whether a lower precision was asked for. With Bfloat16, the left operand is then rounded too if hasBfloat16().
+    bool rounds = false;
+
+    /// `first` must be a multiple of 32.
+    Packed someColumns(size_t first, size_t count) const {
+        return {data + packedBytes(format, rows, first), format, rows, count, rounds};
+    }
+};
+
+/// Writes b to `to`, rounded to the format. For Float16, each value must already be one that it can hold.
+LEXISCOPE_KERNEL void pack(const View& b, Format format, char* to);
+/// Computes out = a · b + addend. A row of the result is the same to the last bit however many rows `a` has.
+LEXISCOPE_KERNEL void matmul(const View& a, const Packed& b, const Destination& out);
+/// Computes out = a · bᵀ + addend: (M, N) · (K, N)ᵀ → (M, K).
+LEXISCOPE_KERNEL void matmulTransposed(const View& a, const Packed& b, const Destination& out);
+LEXISCOPE_KERNEL void unpackColumn(const Packed& b, size_t column, float* out);
+/// Converts an ordinary array of Float32, Float16 or Bfloat16 numbers to floats.
+LEXISCOPE_KERNEL void widen(Format format, const char* from, size_t count, float* to);
+
+}  // namespace lexiscope::kernels
