@@ -35,7 +35,7 @@ const std::vector<KnownCheckpoint>& checkpointList() {
         {"answerdotai/ModernBERT-base", {599 * mb, 50368, 768, 4, true}, apache, "BERT with rotary positions"},
         {"openai-community/gpt2", {548 * mb, 50257, 768, 4, true}, "MIT", "GPT-2: 12 × 12 heads, left to right"},
         {"distilbert/distilgpt2", {353 * mb, 50257, 768, 4, true}, apache, "GPT-2 distilled to 6 layers"},
-        {"EleutherAI/pythia-70m", {166 * mb, 50304, 512, 2, true}, apache, "A small GPT-NeoX: 6 × 8 heads"},
+        {"EleutherAI/pythia-70m", {166 * mb, 50304, 512, 2}, apache, "A small GPT-NeoX: 6 × 8 heads"},
         {"HuggingFaceTB/SmolLM2-135M", {269 * mb, 49152, 576, 2, true}, apache, "A small Llama: 30 × 9 heads"},
         {"HuggingFaceTB/SmolLM2-135M-Instruct",
          {269 * mb, 49152, 576, 2, true},

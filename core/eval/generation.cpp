@@ -126,22 +126,31 @@ void Continuation::reject(WordId token) {
 
 Generation Continuation::finish() && {
     made_.text = qString(made_.text).toStdString();  // Byte-level tokens may end within a character.
+    // SentencePiece puts a space before the first word of a text.
+    const PieceTokenizer* imported = lexicon_.importedTokenizer();
+    if (imported != nullptr && imported->rules().sentencePiece && prompt_.empty() && made_.text.starts_with(' '))
+        made_.text.erase(0, 1);
     made_.whole = prompt_ + made_.text;
     made_.copied.resize(added());
     return std::move(made_);
 }
 
+TokenChooser tokenChooser(const CausalLm& model, const Settings& settings) {
+    // Greedy decoding needs no softmax if the model can give its argmax directly.
+    if (CausalLm::DraftVerifier best = settings.text("decoder") == "greedy" ? model.draftVerifier() : nullptr)
+        return [best = std::move(best)](const LmText& text) { return best(text, {}).front(); };
+    return [&settings, next = model.incrementalDecoder(), random = Random(settings.count("seed"))](
+               const LmText& text) mutable { return drawToken(next(text), settings, random); };
+}
+
 Generation generate(const CausalLm& model, std::string_view prompt, const Settings& settings,
                     const Progress& progress) {
     Continuation line(model.lexicon(), prompt);
-    Random random(settings.count("seed"));
-    const CausalLm::IncrementalDecoder next = model.incrementalDecoder();
-    // Greedy decoding needs no softmax if the model can give its argmax directly.
-    const CausalLm::DraftVerifier best = settings.text("decoder") == "greedy" ? model.draftVerifier() : nullptr;
+    const TokenChooser next = tokenChooser(model, settings);
     for (const size_t wanted = settings.count("tokens"); line.added() < wanted;) {
         progress.step("Generating", static_cast<double>(line.added()) / static_cast<double>(wanted));
         line.beginPass();
-        line.add(best ? best(line.text(), {}).front() : drawToken(next(line.text()), settings, random));
+        line.add(next(line.text()));
     }
     return std::move(line).finish();
 }

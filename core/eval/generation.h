@@ -74,6 +74,10 @@ private:
 
 void appendToken(const Lexicon& lexicon, WordId token, LmText& text);
 
+/// Chooses the token that follows a text, which grows from call to call. It refers to the model and the settings.
+using TokenChooser = std::function<WordId(const LmText&)>;
+TokenChooser tokenChooser(const CausalLm& model, const Settings& settings);
+
 /// Generates autoregressively, one token for each forward pass.
 Generation generate(const CausalLm& model, std::string_view prompt, const Settings& settings,
                     const Progress& progress = {});

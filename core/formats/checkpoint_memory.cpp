@@ -19,15 +19,15 @@ CheckpointSizes CheckpointSizes::of(const Json& config, uint64_t weightBytes) {
                           classes == "null";
     return {weightBytes, sizeAmong({"vocab_size"}, limits::pieces),
             sizeAmong({"hidden_size", "n_embd", "dim"}, limits::dimensions), dtype.ends_with("float16") ? 2U : 4U,
-            predicts};
+            predicts && valueOr(config, "tie_word_embeddings", true)};
 }
 
 uint64_t CheckpointSizes::memory() const {
     // The program, the tokeniser and the activations. docs/limits.md compares the estimate with measurements.
     constexpr uint64_t overhead = 100'000'000;
-    // Weights keep their stored width. The output layer has a packed copy of the embedding matrix.
+    // Weights keep their stored width. A tied output layer has a packed copy of the embedding matrix.
     const uint64_t embeddings = std::min(weightBytes, vocabulary * width * elementBytes);
-    const uint64_t extra = overhead + (predictsTokens ? embeddings : 0);
+    const uint64_t extra = overhead + (tiedOutput ? embeddings : 0);
     return std::min(weightBytes, UINT64_MAX - extra) + extra;
 }
 

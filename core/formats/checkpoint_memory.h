@@ -11,7 +11,7 @@ struct CheckpointSizes {
     uint64_t vocabulary = 0;
     uint64_t width = 0;
     uint64_t elementBytes = 4;
-    bool predictsTokens = false;
+    bool tiedOutput = false;  ///< Whether the model predicts tokens with its embedding matrix.
 
     /// Reads the other sizes from config.json. One that is missing or absurd counts as 0.
     static CheckpointSizes of(const Json& config, uint64_t weightBytes);

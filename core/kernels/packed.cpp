@@ -31,12 +31,40 @@ void multiplyRow(const View& a, const char* panels, const Destination& out) {
                 for (size_t i = 0; i < 2 * Panels; ++i)
                     sums[i] = Layout::add(sums[i], *left, Layout::weights(rows + i / 2 * stride, row, i % 2));
                 left += a.columnStride;
+                // With so few bytes for each multiplication, the processor's own prefetching falls behind.
+                for (size_t i = 0; Layout::isScaled && row * Layout::rowBytes % 64 == 0 && i < Panels; ++i)
+                    __builtin_prefetch(rows + (Panels + i) * stride + row * Layout::rowBytes, 0, 2);
             });
 #pragma GCC unroll 8
         for (size_t i = 0; i < 2 * Panels; ++i)
             store(out.data + i * lanes, blockTotal<Layout>(addend != nullptr ? load(addend + i * lanes) : Floats{},
                                                            sums[i], block + i / 2 * stride, i % 2));
     }
+}
+
+/// A block of a narrow layout after widening. Its sums are the same to the last bit, since any scales are still apart.
+template <typename Narrow>
+struct Widened : Singles {
+    static constexpr bool isScaled = Narrow::isScaled;
+};
+
+/// Widens each panel once for all rows of `a`, which pays if several tiles will read it.
+template <typename Layout>
+void multiplyWidened(const View& a, size_t columns, const Destination& out, const StoredPanels& stored) {
+    thread_local std::vector<Floats> room(2 * blockFloats / lanes);
+    const size_t size = scaleBytes<Layout> / sizeof(Floats) + 2 * a.columns;
+    multiplyBlock<Widened<Layout>>(a, columns, out, stored, [&](size_t column, bool firstUse) {
+        Floats* panel = room.data() + (a.rows > groupRows ? column / panelWidth * size : 0);
+        const char* block = stored.first + column / panelWidth * stored.stride;
+        if (firstUse) {
+            std::memcpy(panel, block, scaleBytes<Layout>);
+            Floats* next = panel + scaleBytes<Layout> / sizeof(Floats);
+            downBlock<Layout>(block, a.columns, [&](const char* rows, size_t row) {
+                for (size_t v = 0; v < 2; ++v) *next++ = Layout::weights(rows, row, v);
+            });
+        }
+        return reinterpret_cast<const char*>(panel);
+    });
 }
 
 template <typename Layout>
@@ -50,9 +78,14 @@ void multiplyPacked(const View& a, const char* panels, size_t columns, Destinati
     }
     forEachBlock<Layout>(
         a.columns, columns, out, [&](size_t k, size_t depth, size_t first, size_t width, const Destination& target) {
-            multiplyBlock<Layout>(a.someColumns(k, depth), width, target, stride, [&](size_t column, bool) {
-                return panels + (first + column) / panelWidth * stride + Layout::bytes(k);
-            });
+            const StoredPanels stored{panels + first / panelWidth * stride + Layout::bytes(k), stride,
+                                      Layout::rowBytes};
+            if constexpr (Layout::rowBytes < Singles::rowBytes) {
+                if (a.rows > 2 * tileRows)
+                    return multiplyWidened<Layout>(a.someColumns(k, depth), width, target, stored);
+            }
+            multiplyBlock<Layout>(a.someColumns(k, depth), width, target, stored,
+                                  [&](size_t column, bool) { return stored.first + column / panelWidth * stride; });
         });
 }
 

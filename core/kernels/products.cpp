@@ -24,12 +24,32 @@ void multiplyByDots(const View& a, const View& b, const Destination& out) {
     }
 }
 
+/// Multiplies one row by adding up the rows of b, which need no packing for that.
+void multiplyByRows(const View& a, const View& b, const Destination& out) {
+    constexpr size_t together = 8;
+    const auto sumOf = [&]<size_t Count>(size_t column, std::integral_constant<size_t, Count>, auto accessor) {
+        Floats sums[Count]{};
+        for (size_t k = 0; k < b.rows; ++k) {
+            for (size_t i = 0; i < Count; ++i) sums[i] += *a.at(0, k) * accessor(b.at(k, column + i * lanes));
+        }
+        for (size_t i = 0; i < Count; ++i)
+            accessor.put(out.data + column + i * lanes,
+                         out.addend != nullptr ? sums[i] + accessor(out.addend + column + i * lanes) : sums[i]);
+    };
+    size_t column = 0;
+    for (; column + together * lanes <= b.columns; column += together * lanes)
+        sumOf(column, std::integral_constant<size_t, together>(), Whole{0});
+    for (; column + 2 * lanes <= b.columns; column += 2 * lanes)
+        sumOf(column, std::integral_constant<size_t, 2>(), Whole{0});
+    sweep(b.columns - column, [&](auto at) { sumOf(column, std::integral_constant<size_t, 1>(), at); });
+}
+
 template <typename Layout>
 void multiplyInBlocks(const View& a, const View& b, const Destination& out) {
     float* block = scratch().block;
     forEachBlock<Layout>(
         b.rows, b.columns, out, [&](size_t k, size_t depth, size_t first, size_t width, const Destination& target) {
-            multiplyBlock<Layout>(a.someColumns(k, depth), width, target, 0, [&](size_t column, bool firstUse) {
+            multiplyBlock<Layout>(a.someColumns(k, depth), width, target, {}, [&](size_t column, bool firstUse) {
                 float* panel = block + column * depth;
                 if (firstUse)
                     packPanel(b.someRows(k, depth).someColumns(first + column, std::min(panelWidth, width - column)),
@@ -81,6 +101,7 @@ void setBfloat16Matmul(bool rounds) {
 
 void matmul(const View& a, const View& b, const Destination& out) {
     if (a.columns == 0 || (a.rows < 4 && a.columnStride == 1 && b.rowStride == 1)) return multiplyByDots(a, b, out);
+    if (a.rows == 1 && b.columnStride == 1 && b.columns <= 256) return multiplyByRows(a, b, out);
 #if defined(__AVX512F__)
     // In a smaller product, the rounding costs what it saves.
     if (std::min({a.rows, a.columns, b.columns}) >= 48 && roundsProducts) return multiplyRounded(a, b, out);

@@ -161,10 +161,16 @@ inline View compacted(const View& a, float* group) {
     return {group, a.rows, a.columns, 1, groupRows};
 }
 
-/// `panelAt(column, firstUse)` returns the packed panel that starts at a column. If panels come from main memory,
-/// `panelStride` is the distance between them in bytes, for prefetching.
+/// Where a block's panels lie in main memory, for prefetching. A stride of 0 prefetches nothing.
+struct StoredPanels {
+    const char* first = nullptr;
+    size_t stride = 0;
+    size_t rowBytes = 0;
+};
+
+/// `panelAt(column, firstUse)` returns the packed panel that starts at a column.
 template <typename Layout, typename PanelAt>
-void multiplyBlock(const View& a, size_t columns, const Destination& out, size_t panelStride, PanelAt panelAt) {
+void multiplyBlock(const View& a, size_t columns, const Destination& out, const StoredPanels& stored, PanelAt panelAt) {
     static constexpr auto narrow = tilesOf<Layout, 1>(std::make_index_sequence<tileRows>());
     static constexpr auto wide = tilesOf<Layout, 2>(std::make_index_sequence<tileRows>());
     for (size_t first = 0; first < a.rows; first += groupRows) {
@@ -173,9 +179,9 @@ void multiplyBlock(const View& a, size_t columns, const Destination& out, size_t
             const size_t width = std::min(panelWidth, columns - column);
             const char* panel = panelAt(column, first == 0);
             const size_t tiles = ceilDiv(group.rows, tileRows);
-            const bool fetches = first == 0 && panelStride > 0 && column + panelWidth < columns;
-            Ahead ahead{fetches ? panel + panelStride : panel,
-                        fetches ? std::min<size_t>(ceilDiv(Layout::rowBytes, tiles), 64) : 0};
+            const bool fetches = first == 0 && stored.stride > 0 && column + panelWidth < columns;
+            Ahead ahead{fetches ? stored.first + (column / panelWidth + 1) * stored.stride : panel,
+                        fetches ? std::min<size_t>(ceilDiv(stored.rowBytes, tiles), 64) : 0};
             for (size_t row = 0, count = 0; row < group.rows; row += count) {
                 const size_t left = group.rows - row;
                 count = left >= 2 * tileRows ? tileRows : left > tileRows ? left / 2 : left;

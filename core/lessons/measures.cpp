@@ -10,6 +10,7 @@
 #include "core/queries/compare/eval.h"
 #include "core/queries/compare/lengths.h"
 #include "core/queries/compare/reach.h"
+#include "core/queries/compare/scaling.h"
 #include "core/queries/language/generate.h"
 #include "core/queries/language/rescore.h"
 #include "core/queries/language/score.h"
@@ -33,7 +34,13 @@ double recordedMetric(const Subject& subject) {
     const Curves curves = loadMetrics(subject.workspace, subject.run.id);
     if (!curves.contains(name)) throw Error("{} recorded no {}.", inQuotes(subject.run.name), inQuotes(name));
     const std::string at = subject.options.text("at");
-    if (at != "chosen") return (at == "start" ? curves.at(name).front() : curves.at(name).back()).value;
+    if (at != "chosen") {
+        // The whole of a long validation text has a figure for the chosen snapshot only.
+        const std::vector<MetricPoint>& curve = curves.at(curveOf(curves, name));
+        const MetricPoint point = at == "start" ? curve.front() : curve.back();
+        const MetricPoint whole = curves.at(name).back();
+        return whole.position.step == point.position.step ? whole.value : point.value;
+    }
     return valueAt(curves, name, chosenStep(subject.workspace, subject.run)).value_or(curves.at(name).front().value);
 }
 
@@ -229,6 +236,15 @@ double cleanedPsnr(const Subject& subject) {
     return scope == "none" ? psnr(found->attention.original(), found->attention.noisy()) : found->results.back().psnr;
 }
 
+/// Returns how far a run's loss is from what the smaller runs like it suggest: by a scaling law, or by the best of
+/// them.
+double scalingMiss(const Subject& subject) {
+    const auto found = subject.ask<ScalingReport>();
+    if (found->heldOut.empty()) throw Error("{}", found->finding());
+    const double best = std::ranges::min(found->fitted, {}, &ScalingLaw::Point::loss).loss;
+    return std::abs((subject.options.text("by") == "law" ? found->forecast.value().loss : best) - found->heldOutLoss());
+}
+
 std::vector<Measure> generalMeasures() {
     const Setting text = measureOption("text", "");
     const Declaration range{measureOption("from", 1), countOption("to", 16, "", 1, 500)};
@@ -238,6 +254,7 @@ std::vector<Measure> generalMeasures() {
          {measureOption("name", "valid/perplexity"), choiceOption("at", {"chosen", "start", "end"}, "")},
          recordedMetric},
         {"vocabulary", {}, [](const Subject& subject) { return static_cast<double>(subject.run.summary.vocabulary); }},
+        {"scaling-miss", {choiceOption("by", {"law", "best"}, "")}, scalingMiss, true, false},
         {"speed", {}, [](const Subject& subject) { return std::round(subject.run.summary.tokensPerSecond); }},
         {"probability", {text, measureOption("word", "")}, probabilityOfWord},
         {"perplexity", {text}, typedPerplexity},

@@ -30,7 +30,8 @@ nlohmann::json decisiveSettings(nlohmann::json settings, const Run& run, const R
     if (!run.note.starts_with(lessonNote)) return settings;
     // A run that was prepared for a lesson stays valid, even if an earlier release had other defaults for these.
     settings.erase("threads");
-    for (const char* name : {"tidy", "strip-accents", "missing-labels", "discount"}) ignoreUnlessAsked(name);
+    for (const char* name : {"tidy", "strip-accents", "missing-labels", "discount", "validations"})
+        ignoreUnlessAsked(name);
     return settings;
 }
 
@@ -124,6 +125,9 @@ Run Preparation::findOrAdd(Workspace& workspace, const LessonRun& run, size_t se
     // Word vectors are trained without locks (Hogwild), so their results are reproducible only on one thread.
     if (family.lengthSettings.empty() && std::ranges::count(family.declaration, "epochs", &Setting::name) > 0)
         request.settings.emplace("threads", 1);
+    // A lesson's figures should not depend on whether the processor has bfloat16.
+    if (std::ranges::count(family.declaration, "precision", &Setting::name) > 0)
+        request.settings.emplace("precision", "float32");
     if (seed > 0) {
         request.settings["seed"] = Settings(family.declaration, run.settings).count("seed") + seed;
         request.name += fmt::format(" seed={}", settingText(request.settings["seed"]));

@@ -49,6 +49,9 @@ public:
 
     /// Returns how many tokens evaluate() reads for "train", "valid" or "test", or 0 if there is no such data.
     virtual size_t evaluationSize(const std::string& role) const = 0;
+    /// Whether the validation text is long enough to have a sample, for which the role is "valid-sample". Curves and
+    /// the choice of the best snapshot then rest on the sample, and the whole text is scored once, at the end.
+    virtual bool hasValidationSample() const { return false; }
     /// Returns the cost of evaluating a token, as a fraction of the cost of training on one.
     virtual double evaluationCost() const { return 0.4; }
     virtual Scores evaluate(const std::string& role, const Tensors& weights, const Progress& progress) const = 0;

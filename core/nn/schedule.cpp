@@ -47,13 +47,15 @@ Declaration trainingDeclaration() {
                 "Decoupled weight decay: each step shrinks the weights by this times the learning rate."}
             .atMost(100)
             .asAdvanced(),
-        Setting{
-            "precision", "Precision", "float32",
-            "bfloat16 rounds the operands of large matrix products in training, which is faster on some processors."}
-            .oneOf({"float32", "bfloat16"})
+        Setting{"precision", "Precision", "auto",
+                "bfloat16 rounds the operands of large matrix products in training, which is faster. auto chooses it "
+                "if the processor has it."}
+            .oneOf({"auto", "float32", "bfloat16"})
             .asAdvanced(),
-        Setting{"validations", "Validations", 12, "How many times in the run to score the validation set and save."}
-            .between(1, 10000)
+        Setting{"validations", "Validations", 12,
+                "How many times in the run to score the validation set and save; 0 takes up to 12, as the run's length "
+                "allows."}
+            .atMost(10000)
             .asAdvanced(),
         Setting{"patience", "Patience", 4,
                 "Early stopping: stop after this many validations without improvement; 0 disables it."}

@@ -20,10 +20,25 @@ struct Cursor {
     size_t sinceBest = 0;
     double recentLoss = 0;  ///< Summed over the steps since the curve's last point.
     size_t recentSteps = 0;
-    double smoothLoss = 0;  ///< A moving average, so that one bad batch is not taken for divergence.
+    double smoothLoss = 0;          ///< A moving average, so that one bad batch is not taken for divergence.
+    bool sampled = false;           ///< Whether validation reads only the sample of its text.
+    double lastScoringSeconds = 0;  ///< The part of `lastCheckSeconds` that grows with the text.
+    // The position of the best snapshot.
+    uint64_t bestStep = 0;
+    double bestEpoch = 0;
+    double bestSeconds = 0;
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cursor, steps, progress, seconds, checkSeconds, lastCheckSeconds, bestLoss,
-                                   sinceBest, recentLoss, recentSteps, smoothLoss)
+                                   sinceBest, recentLoss, recentSteps, smoothLoss, sampled, lastScoringSeconds,
+                                   bestStep, bestEpoch, bestSeconds)
+
+/// A run that began before there were samples goes on scoring its whole text, with which its best loss was measured.
+Cursor storedCursor(nlohmann::json stored) {
+    const nlohmann::json initial = Cursor();
+    for (const char* later : {"sampled", "lastScoringSeconds", "bestStep", "bestEpoch", "bestSeconds"})
+        stored.emplace(later, initial.at(later));
+    return stored;
+}
 
 /// Whether progress from `from` to `to` reaches the end of one of `intervals` equal parts of [0, 1].
 bool crossesInterval(double from, double to, size_t intervals) {
@@ -31,20 +46,48 @@ bool crossesInterval(double from, double to, size_t intervals) {
     return std::floor(to * count + 1e-9) > std::floor(from * count + 1e-9);
 }
 
-/// The cost of scoring the training sample and the validation text once, in steps of training.
-double stepsPerValidation(const Objective& objective) {
-    const size_t tokens = objective.evaluationSize("train") + objective.evaluationSize("valid");
+/// When a run validates, and on what.
+struct Validations {
+    size_t count;
+    bool atSnapshots;  ///< Whether each kept snapshot is validated too.
+    bool sampled;
+
+    /// A run that validates only once has no use for a sample.
+    static bool suitsSample(const Objective& objective, const Settings& settings) {
+        return objective.hasValidationSample() &&
+               (settings.count("validations") != 1 || settings.count("snapshots") > 1);
+    }
+
+    std::string role() const { return sampled ? "valid-sample" : "valid"; }
+    size_t tokensEach(const Objective& objective) const {
+        return objective.evaluationSize("train") + objective.evaluationSize(role());
+    }
+    /// Returns the number of tokens that are scored after the last step and its validation.
+    size_t tokensAtEnd(const Objective& objective) const {
+        return objective.evaluationSize("test") + (sampled ? objective.evaluationSize("valid") : 0);
+    }
+};
+
+/// The cost of scoring some tokens, in steps of training.
+double stepsToScore(const Objective& objective, size_t tokens) {
     return objective.evaluationCost() * static_cast<double>(tokens) / static_cast<double>(objective.tokensPerStep());
 }
 
 /// Under a budget of tokens, there are only as many validations as fit in a quarter of the arithmetic of training.
-/// A curve needs some points, so the first four may take nearly half.
-size_t validationCount(const Objective& objective, const Settings& settings) {
-    if (settings.count("tokens") == 0) return settings.count("validations");
-    const double affordable =
-        settings.real("tokens") / 4 / static_cast<double>(objective.tokensPerStep()) / stepsPerValidation(objective);
-    const double wanted = std::max(affordable, std::min(4.0, std::round(1.8 * affordable)));
-    return static_cast<size_t>(std::clamp(wanted, 1.0, settings.real("validations")));
+/// A curve needs some points, so the first four may take nearly half. With a sample, the whole text is still to be
+/// scored, so these shares are halved; they then hold under any limit, unless the number of validations was given.
+Validations planValidations(const Objective& objective, const Settings& settings, const Schedule& schedule,
+                            bool sampled) {
+    constexpr size_t usualCount = 12;
+    const size_t given = settings.count("validations");
+    Validations plan{given > 0 ? given : usualCount, true, sampled};
+    const bool budgeted = settings.count("tokens") > 0;
+    if (!budgeted && (given > 0 || !sampled)) return plan;
+    const double steps = budgeted ? settings.real("tokens") / static_cast<double>(objective.tokensPerStep())
+                                  : static_cast<double>(schedule.mostSteps());
+    const double affordable = steps / (sampled ? 8 : 4) / stepsToScore(objective, plan.tokensEach(objective));
+    const double wanted = std::max({1.0, affordable, std::min(4.0, std::round(1.8 * affordable))});
+    return wanted < static_cast<double>(plan.count) ? Validations{static_cast<size_t>(wanted), false, sampled} : plan;
 }
 
 class Loop {
@@ -54,10 +97,10 @@ public:
           settings_(settings),
           sink_(sink),
           schedule_(settings, objective.stepsPerEpoch(), objective.tokensPerStep()),
-          validations_(validationCount(objective, settings)),
           learner_(objective, settings) {}
 
     void start() {
+        cursor_.sampled = Validations::suitsSample(objective_, settings_);
         objective_.initialise(Random(settings_.count("seed")));
         record(objective_.parameterMetrics());
         record(objective_.costlyMetrics(weights()));
@@ -66,15 +109,19 @@ public:
 
     void restore(const Snapshot& snapshot) {
         objective_.restore(snapshot.weights);
-        cursor_ = nlohmann::json(snapshot.cursor);
+        cursor_ = storedCursor(snapshot.cursor);
+        cursor_.sampled = cursor_.sampled && objective_.hasValidationSample();
         position_ = snapshot.position;
         savedAt_ = position_.step;
         if (cursor_.steps > 0 && cursor_.progress < 1) learner_.restore(snapshot.state);
     }
 
     Outcome run() {
-        if (settings_.text("precision") == "bfloat16" && !kernels::hasBfloat16())
-            sink_.warn("This processor has no bfloat16, so the run uses float32.");
+        validations_ = planValidations(objective_, settings_, schedule_, cursor_.sampled);
+        if (settings_.text("precision") == "bfloat16" && !kernels::hasBfloat16() && cursor_.progress < 1)
+            sink_.warn(fmt::format(
+                "The run was set up for bfloat16, which this processor lacks, so it uses float32 from step {}.",
+                cursor_.steps + 1));
         while (cursor_.progress < 1) {
             if (sink_.stopRequested()) {
                 record(objective_.parameterMetrics());
@@ -87,19 +134,28 @@ public:
             const bool keep = crossesInterval(before, cursor_.progress, settings_.count("snapshots"));
             // Under a time limit, validation is skipped once it has taken a fifth of the time.
             const bool affordable = std::isinf(schedule_.mostSeconds()) || cursor_.checkSeconds < cursor_.seconds / 5;
-            const bool due = crossesInterval(before, cursor_.progress, validations_);
-            if (validations_ < settings_.count("validations") ? due : keep || (affordable && due)) {
+            const bool due = crossesInterval(before, cursor_.progress, validations_.count);
+            if (validations_.atSnapshots ? keep || (affordable && due) : due) {
                 check(keep);
             } else if (keep) {
                 requireSoundWeights();
                 save({});
             }
         }
-        if (objective_.evaluationSize("test") > 0) evaluate("test", sink_.chosenWeights());
+        finish();
         return Outcome::Finished;
     }
 
 private:
+    /// Scores the whole texts with the snapshot that queries will use.
+    void finish() {
+        if (validations_.tokensAtEnd(objective_) == 0) return;
+        const Tensors chosen = sink_.chosenWeights();
+        const Position best{cursor_.bestStep, cursor_.bestEpoch, cursor_.bestSeconds};
+        if (validations_.sampled) evaluate("valid", chosen, best.step > 0 ? best : position_);
+        evaluate("test", chosen, position_);
+    }
+
     void step() {
         const Stopwatch watch;
         const double loss = learner_.step(cursor_.steps, objective_.learningRate(schedule_, cursor_.progress));
@@ -155,11 +211,14 @@ private:
         bool best = false;
         record(objective_.parameterMetrics());
         record(objective_.costlyMetrics(weights()));
-        evaluate("train", weights());
+        const Stopwatch scoring;
+        evaluate("train", weights(), position_);
+        const Objective::Scores scores = evaluate(validations_.role(), weights(), position_);
+        cursor_.lastScoringSeconds = scoring.seconds();
         const bool validates = objective_.evaluationSize("valid") > 0;
-        if (const auto loss = validates ? objective_.selectionMetric(evaluate("valid", weights())) : std::nullopt) {
+        if (const auto loss = validates ? objective_.selectionMetric(scores) : std::nullopt) {
             best = *loss < cursor_.bestLoss;
-            if (best) cursor_.bestLoss = *loss;
+            if (best) markBest(*loss);
             cursor_.sinceBest = best || !std::isfinite(*loss) ? 0 : cursor_.sinceBest + 1;
         }
         if (cursor_.sinceBest > 0 && cursor_.sinceBest == settings_.count("patience") && cursor_.progress < 1) {
@@ -174,17 +233,24 @@ private:
         cursor_.checkSeconds += cursor_.lastCheckSeconds = watch.seconds();
     }
 
-    Objective::Scores evaluate(const std::string& role, const Tensors& chosen) {
+    void markBest(double loss) {
+        cursor_.bestLoss = loss;
+        cursor_.bestStep = position_.step;
+        cursor_.bestEpoch = position_.epoch;
+        cursor_.bestSeconds = position_.seconds;
+    }
+
+    Objective::Scores evaluate(const std::string& role, const Tensors& chosen, const Position& at) {
         if (objective_.evaluationSize(role) == 0) return {};
         Objective::Scores scores = objective_.evaluate(role, chosen, {.onReport = [this](std::string_view, double) {
                                                            sink_.advance(position_, cursor_.progress);
                                                        }});
-        record(scores, role + "/");
+        for (const auto& [name, value] : scores) sink_.record(fmt::format("{}/{}", role, name), at, value);
         return scores;
     }
 
-    void record(const Objective::Scores& scores, const std::string& prefix = "") {
-        for (const auto& [name, value] : scores) sink_.record(prefix + name, position_, value);
+    void record(const Objective::Scores& scores) {
+        for (const auto& [name, value] : scores) sink_.record(name, position_, value);
     }
 
     void save(Snapshot snapshot) {
@@ -202,10 +268,11 @@ private:
         return all;
     }
 
-    /// Returns the seconds needed for the last validation and the test.
+    /// Returns the seconds needed for the last validation and for finish().
     double reserve() const {
-        const auto size = [this](const char* role) { return static_cast<double>(objective_.evaluationSize(role)); };
-        return cursor_.lastCheckSeconds * (1 + size("test") / std::max(1.0, size("train") + size("valid")));
+        return cursor_.lastCheckSeconds +
+               cursor_.lastScoringSeconds * static_cast<double>(validations_.tokensAtEnd(objective_)) /
+                   static_cast<double>(std::max<size_t>(1, validations_.tokensEach(objective_)));
     }
 
     void tick() {
@@ -217,7 +284,7 @@ private:
     const Settings& settings_;
     TrainingSink& sink_;
     Schedule schedule_;
-    size_t validations_;
+    Validations validations_{};
     Learner learner_;
     Cursor cursor_;
     Position position_;
@@ -266,10 +333,10 @@ double timeTrial(Objective& objective, const Settings& settings) {
         learner.step(step, 0);
         fastest = std::min(fastest, watch.seconds());
     }
+    const Validations plan =
+        planValidations(objective, settings, schedule, Validations::suitsSample(objective, settings));
     const double steps = static_cast<double>(schedule.mostSteps()) +
-                         static_cast<double>(validationCount(objective, settings)) * stepsPerValidation(objective) +
-                         objective.evaluationCost() * static_cast<double>(objective.evaluationSize("test")) /
-                             static_cast<double>(objective.tokensPerStep());
+                         stepsToScore(objective, plan.count * plan.tokensEach(objective) + plan.tokensAtEnd(objective));
     return std::min(schedule.mostSeconds(), steps * fastest);
 }
 

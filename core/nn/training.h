@@ -8,7 +8,8 @@
 
 namespace lexiscope::nn {
 
-/// Trains from scratch, or resumes exactly from a snapshot. The test set is scored once, with the best weights.
+/// Trains from scratch, or resumes exactly from a snapshot. The test set is scored once, with the best weights, and so
+/// is the whole of a validation text that has a sample.
 Outcome train(Objective& objective, const Settings& settings, std::optional<Snapshot> from, TrainingSink& sink);
 
 /// Estimates parameters, memory and disk. `floatsPerToken` counts the activations kept for the backward pass.

@@ -10,6 +10,7 @@
 #include "core/queries/compare/lengths.h"
 #include "core/queries/compare/mark.h"
 #include "core/queries/compare/reach.h"
+#include "core/queries/compare/scaling.h"
 #include "core/queries/inside/attribute.h"
 #include "core/queries/inside/heads.h"
 #include "core/queries/inside/patch.h"
@@ -17,6 +18,7 @@
 #include "core/queries/inside/trace.h"
 #include "core/queries/knowledge/surprisal.h"
 #include "core/queries/knowledge/weat.h"
+#include "core/queries/language/chat.h"
 #include "core/queries/language/explain.h"
 #include "core/queries/language/gates.h"
 #include "core/queries/language/generate.h"
@@ -30,6 +32,8 @@
 #include "core/queries/layers/edit.h"
 #include "core/queries/layers/layers.h"
 #include "core/queries/layers/uses.h"
+#include "core/queries/sentences/nearest.h"
+#include "core/queries/sentences/sts.h"
 #include "core/queries/tasks/label.h"
 #include "core/queries/tasks/mistakes.h"
 #include "core/queries/tasks/translate.h"
@@ -96,9 +100,12 @@ const std::vector<CatalogueEntry>& queryCatalogue() {
                                                      entry<GateReading>(),
                                                      entry<Rescoring>(),
                                                      entry<Decoded>(),
+                                                     entry<Chat>(),
                                                      entry<AttentionQuery>(),
                                                      entry<TokenPrediction>(),
                                                      entry<Embedding>(),
+                                                     entry<NearestSentences>(),
+                                                     entry<TextualSimilarity>(),
                                                      entry<PictureQuery>(),
                                                      entry<PassTrace>(),
                                                      entry<LogitAttribution>(),
@@ -117,6 +124,7 @@ const std::vector<CatalogueEntry>& queryCatalogue() {
                                                      entry<Compare>(),
                                                      entry<ContextReport>(),
                                                      entry<LengthReport>(),
+                                                     entry<ScalingReport>(),
                                                      entry<Costs>(),
                                                      entry<Marks>()};
     return entries;

@@ -113,7 +113,8 @@ std::string recipeOf(Workspace& workspace, const std::vector<Run>& seeds) {
     const Family* family = findFamily(run.model);
     for (const Setting& setting : family != nullptr ? family->declaration : Declaration()) {
         const Json value = run.settings.value(setting.name, setting.initial);
-        if (setting.name != "seed" && (!setting.advanced || value != setting.initial) && !settingText(value).empty())
+        const bool usual = value == setting.initial || (setting.name == "precision" && value == "float32");
+        if (setting.name != "seed" && (!setting.advanced || !usual) && !settingText(value).empty())
             parts.push_back(setting.name + ' ' + settingText(value));
     }
     std::vector<std::string> numbers;
@@ -162,7 +163,7 @@ Table runDetails(Workspace& workspace, const Run& run) {
             !name.ends_with("/tfidf"))
             continue;
         const double best = bestPoint(name, curve).value;
-        const bool passed = name.starts_with("valid/") && best != curve.back().value;
+        const bool passed = name.starts_with("valid") && best != curve.back().value;
         add(name, Cell::significant(curve.back().value, 7).text +
                       (passed ? ", at best " + Cell::significant(best, 7).text : ""));
     }

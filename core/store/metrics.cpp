@@ -42,6 +42,12 @@ void dropMetricsAfter(Workspace& workspace, const std::string& runId, uint64_t s
     workspace.database().query("DELETE FROM metrics WHERE run = ? AND step > ?", {runId, step});
 }
 
+std::string curveOf(const Curves& curves, const std::string& metric) {
+    if (!metric.starts_with("valid/")) return metric;
+    const std::string sample = std::string(validationSamplePrefix) + metric.substr(metric.find('/') + 1);
+    return curves.contains(sample) ? sample : metric;
+}
+
 bool lowerIsBetter(const std::string& metric) {
     return metric.ends_with("loss") || metric.ends_with("perplexity") || metric.ends_with("bits_per_byte");
 }

@@ -23,6 +23,12 @@ Curves loadMetrics(Workspace& workspace, const std::string& runId);
 /// Deletes the metrics recorded after `step`, the step of the snapshot from which the run resumes.
 void dropMetricsAfter(Workspace& workspace, const std::string& runId, uint64_t step);
 
+/// A run with a long validation text records its curves as "valid-sample/…". Its "valid/…" metrics then have one point
+/// each, for the whole text and the best snapshot, and only once the run has finished.
+constexpr std::string_view validationSamplePrefix = "valid-sample/";
+/// Returns the name of the curve that shows how a metric changed: that of the validation sample, or else `metric`.
+std::string curveOf(const Curves& curves, const std::string& metric);
+
 /// Returns true for losses, perplexities and bits per byte.
 bool lowerIsBetter(const std::string& metric);
 /// Returns true for scalar-mix weights and a probe's controls, which are shown by layer and not as curves.

@@ -47,8 +47,9 @@ void Normaliser::add(const nlohmann::json& step) {
     } else if (type == "Replace") {
         addReplacement(TextPattern::described(step.at("pattern")), step.at("content"));
     } else if (type == "Strip") {
-        if (step.at("strip_left")) addReplacement(TextPattern(R"(\A\s+)"), "");
-        if (step.at("strip_right")) addReplacement(TextPattern(R"((?<!\s)\s++\z)"), "");
+        const QString space = unicodeSpace;
+        if (step.at("strip_left")) addReplacement(TextPattern("\\A" + space + '+'), "");
+        if (step.at("strip_right")) addReplacement(TextPattern("(?<!" + space + ')' + space + "++\\z"), "");
     } else if (type == "Prepend") {
         steps_.emplace_back(
             [prefix = step.at("prepend").get<std::string>()](std::string_view text, bool, const Put& put) {

@@ -61,7 +61,7 @@ void PreTokenizer::add(const nlohmann::json& step) {
     } else if (type == "Digits") {
         addPattern(TextPattern(step.at("individual_digits") ? R"(\p{N})" : R"(\p{N}+)"), true, true);
     } else if (type == "WhitespaceSplit") {
-        addPattern(TextPattern(R"([\t-\r\x85\p{Z}]+)"), false, true);
+        addPattern(TextPattern(QString(unicodeSpace) + '+'), false, true);
     } else if (type == "Metaspace") {
         addMetaspace(step);
     } else {

@@ -9,6 +9,9 @@
 
 namespace lexiscope {
 
+/// Matches a character with Unicode's White_Space property. PCRE's \s also matches U+180E, which lost that property.
+constexpr const char* unicodeSpace = R"([\t-\r\x85\p{Z}])";
+
 /// A regular expression that finds its matches in UTF-8 text.
 class TextPattern {
 public:

@@ -1,24 +1,31 @@
 """Sets Lexiscope's transformers beside the transformers library.
 
 `agree` imports published models, and `exports` trains small ones and exports them. Both fail unless token ids are equal
-and attention, hidden states and probabilities agree within 1e-3, or that share of a value above 1: GPT-2's states reach
-3,000, where floats lie 2.4e-4 apart. `speed` times GPT-2's forward pass in both, in turn.
+and attention, hidden states, logits and probabilities agree within 1e-3, or that share of a value above 1: GPT-2's
+states reach 3,000, where floats lie 2.4e-4 apart. A causal model must also write the same greedy text for 64 tokens.
+Where float32 itself is less exact than that, as in Pythia, the limit is three times the library's own rounding error.
 """
 
 import argparse
+import copy
 import random
-import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 
 import torch
-from peers import CLI, flags, lexiscope, ratio_text
+from peers import flags, lexiscope
 from torch import Tensor
-from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, AutoModelForPreTraining, AutoTokenizer, logging
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoModelForCausalLM,
+    AutoModelForMaskedLM,
+    AutoModelForPreTraining,
+    AutoTokenizer,
+    logging,
+)
 
 TOLERANCE = 1e-3
 WORDS = "the a dog river bank left because it was tired Paris McDonald's don't I'LL they've unbelievably 1984 3.14"
@@ -65,13 +72,14 @@ class Pairing:
     def __init__(self, workspace: Path, run: str, source: str) -> None:
         self.workspace, self.run = workspace, run
         config = AutoConfig.from_pretrained(source)
-        self.causal = config.model_type == "gpt2"
-        self.predicts = config.architectures != ["BertModel"]
-        kind: Any = AutoModelForCausalLM if self.causal else AutoModelForPreTraining if self.predicts else AutoModel
+        self.causal = config.model_type in ("gpt2", "gpt_neox", "llama", "mistral", "qwen2", "qwen3")
+        self.predicts = "sentence-transformers/" not in source
+        masked: Any = AutoModelForPreTraining if config.model_type == "bert" else AutoModelForMaskedLM
+        kind: Any = AutoModelForCausalLM if self.causal else masked if self.predicts else AutoModel
         self.model = kind.from_pretrained(source, attn_implementation="eager", dtype=torch.float32).eval()
         self.tokenizer = AutoTokenizer.from_pretrained(source)
         self.wrong_ids = 0
-        self.worst = {"attention": 0.0, "states": 0.0, "probabilities": 0.0}
+        self.worst = {"attention": 0.0, "states": 0.0, "logits": 0.0, "probabilities": 0.0}
         self.worst_scaled = 0.0
 
     def ask(self, command: str, *texts: str) -> Any:
@@ -101,7 +109,17 @@ class Pairing:
         ids = self.tokenizer(text, return_tensors="pt")["input_ids"]
         place = -1 if self.causal else ids[0].tolist().index(self.tokenizer.mask_token_id)
         ours = [result["probability"] for result in self.ask("predict", text)["results"]]
-        self.note("probabilities", ours, self.model(ids)[0][0, place].softmax(0).topk(len(ours)).values)
+        logits = self.model(ids)[0][0, place]
+        self.note("probabilities", ours, logits.softmax(0).topk(len(ours)).values)
+        self.note("logits", lexiscope(self.workspace, "trace", self.run, "--at=logits", "--", text)["values"], logits)
+
+    def writes_the_same(self, prompt: str = "The history of the city begins") -> bool:
+        given = self.tokenizer(prompt, return_tensors="pt")
+        theirs = self.model.generate(**given, max_new_tokens=64, do_sample=False)[0]
+        ours = lexiscope(self.workspace, "generate", self.run, prompt, *flags(decoder="greedy", tokens=64))
+        same = bool(ours["whole"] == self.tokenizer.decode(theirs, skip_special_tokens=True))
+        print(f"  the greedy text of {len(ours['tokens'])} tokens is {'the same' if same else 'different'}")
+        return same
 
     def agrees(self, name: str, texts: list[str]) -> bool:
         for number, text in enumerate(texts):
@@ -109,7 +127,20 @@ class Pairing:
         errors = ", ".join(f"{what} {error:.1e}" for what, error in self.worst.items())
         errors += f"; scaled {self.worst_scaled:.1e}"
         print(f"{name}: ids equal on {len(texts) - self.wrong_ids} of {len(texts)}; {errors}", flush=True)
-        return self.wrong_ids == 0 and self.worst_scaled < TOLERANCE
+        return self.wrong_ids == 0 and (self.worst_scaled < TOLERANCE or self.worst_scaled < 3 * self.own_error(texts))
+
+    def own_error(self, texts: list[str]) -> float:
+        """How far the library's attention weights in float32 are from its own in float64."""
+        exact = copy.deepcopy(self.model).double()
+        worst = 0.0
+        for text in texts:
+            given = self.tokenizer(text, return_tensors="pt")
+            single, double = (
+                torch.cat(each(**given, output_attentions=True).attentions) for each in (self.model, exact)
+            )
+            worst = max(worst, (single - double).abs().max().item())
+        print(f"  transformers in float32 is itself {worst:.1e} from transformers in float64")
+        return worst
 
 
 def agree(workspace: Path, sources: list[str], count: int) -> bool:
@@ -117,7 +148,9 @@ def agree(workspace: Path, sources: list[str], count: int) -> bool:
     known = [row["source"] for row in lexiscope(workspace, "checkpoints") if not row["about"].startswith("Tuned")]
     for source in sources or known:
         run = lexiscope(workspace, "import", source)
-        results.append(Pairing(workspace, run["id"], source.removeprefix("hf:")).agrees(source, varied_texts(count)))
+        pairing = Pairing(workspace, run["id"], source.removeprefix("hf:"))
+        results.append(pairing.agrees(source, varied_texts(count)))
+        results.append(not pairing.causal or pairing.writes_the_same())
     return all(results)
 
 
@@ -131,6 +164,8 @@ def exports(workspace: Path, count: int) -> bool:
         ("gpt", flags(tokenizer="chars", positions="sinusoidal", context=128)),
         ("gpt", flags(tokenizer="whitespace", tie=False)),
         ("gpt", flags()),
+        ("gpt", flags(preset="llama", tokenizer="bpe", context=128)),
+        ("gpt", flags(preset="llama", biases=True, kv_heads=0, tie=False)),
     ):
         run = lexiscope(
             workspace, "train", model, "--corpus=builtin:prose-valid", *flags(steps=100, batch=8), *settings
@@ -143,37 +178,16 @@ def exports(workspace: Path, count: int) -> bool:
     return all(results)
 
 
-def speed(turns: int) -> None:
-    name = "openai-community/gpt2"
-    model = AutoModelForCausalLM.from_pretrained(name).eval()
-    tokens = torch.randint(50257, (1, 32))
-    ours, theirs = [], []
-    for _ in range(turns):
-        command = (CLI.with_name("lexiscope-bench"), "forward", f"hf:{name}")
-        ours.append(float(subprocess.run(command, check=True, capture_output=True, text=True).stdout))
-        times = []
-        for _ in range(25):
-            start = time.perf_counter()
-            model(tokens, use_cache=False)
-            times.append(1000 * (time.perf_counter() - start))
-        theirs.append(statistics.median(times))
-    print(f"{statistics.median(ours):.1f} ms, PyTorch {statistics.median(theirs):.1f} ms: {ratio_text(theirs, ours)}")
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("job", choices=("agree", "exports", "speed"))
+    parser.add_argument("job", choices=("agree", "exports"))
     parser.add_argument("sources", nargs="*", help="folders or hf:OWNER/NAME; the known checkpoints if there are none")
     parser.add_argument("--texts", type=int, default=200)
-    parser.add_argument("--turns", type=int, default=5)
     given = parser.parse_args()
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     torch.set_flush_denormal(True)
     with tempfile.TemporaryDirectory() as name, torch.inference_mode():
-        if given.job == "speed":
-            speed(given.turns)
-            return 0
         right = (
             agree(Path(name), given.sources, given.texts) if given.job == "agree" else exports(Path(name), given.texts)
         )

@@ -1,91 +1,24 @@
 """Sets Lexiscope's LSTM and GPT beside the same networks in PyTorch.
 
 `agree` has both take the same steps from the same weights, and fails if a loss or gradient differs by more than 1e-4.
-`speed` trains each in turn, several times.
+`speed` races each against PyTorch's fastest mode, and times the part of a short run that is not training.
 """
 
 import argparse
 import random
 import sqlite3
-import statistics
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import torch
-from peers import flags, lexiscope, peak_megabytes, ratio_text
+from peers import flags, lexiscope
 from safetensors.torch import load_file
 from torch import Tensor, nn
-from torch.nn import functional
+from torch_networks import Gpt, Lstm, adamw, loss_on
+from training_race import Rules, race, time_whole_command
 
 TOLERANCE = 1e-4
-
-
-class Lstm(nn.Module):
-    def __init__(self, words: int, dim: int, layers: int) -> None:
-        super().__init__()
-        self.table = nn.Embedding(words, dim)
-        self.lstm = nn.LSTM(dim, dim, layers, batch_first=True)
-        self.output = nn.Linear(dim, words)
-        self.stored = {"vectors": self.table.weight, "output.weight": self.output.weight}
-        self.stored["output.bias"] = self.output.bias
-        for layer in range(layers):
-            # PyTorch has two biases where one will do.
-            getattr(self.lstm, f"bias_hh_l{layer}").requires_grad_(False).zero_()
-            for ours, theirs in (
-                ("input.weight", "weight_ih"),
-                ("input.bias", "bias_ih"),
-                ("recurrent.weight", "weight_hh"),
-            ):
-                self.stored[f"layers.{layer}.{ours}"] = getattr(self.lstm, f"{theirs}_l{layer}")
-
-    def forward(self, tokens: Tensor) -> Tensor:
-        logits: Tensor = self.output(self.lstm(self.table(tokens))[0])
-        return logits
-
-
-class Block(nn.Module):
-    def __init__(self, dim: int, heads: int) -> None:
-        super().__init__()
-        self.heads = heads
-        self.ln_1, self.ln_2 = nn.LayerNorm(dim), nn.LayerNorm(dim)
-        self.attn = nn.ModuleDict({"c_attn": nn.Linear(dim, 3 * dim), "c_proj": nn.Linear(dim, dim)})
-        self.mlp = nn.ModuleDict({"c_fc": nn.Linear(dim, 4 * dim), "c_proj": nn.Linear(4 * dim, dim)})
-
-    def forward(self, x: Tensor) -> Tensor:
-        parts = self.attn["c_attn"](self.ln_1(x)).unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
-        attended = functional.scaled_dot_product_attention(*parts, is_causal=True)
-        x = x + self.attn["c_proj"](attended.transpose(1, 2).flatten(2))
-        # The exact GELU is PyTorch's faster one, so it is the one to race.
-        wide = functional.gelu(self.mlp["c_fc"](self.ln_2(x)), approximate="none" if self.training else "tanh")
-        result: Tensor = x + self.mlp["c_proj"](wide)
-        return result
-
-
-class Gpt(nn.Module):
-    def __init__(self, words: int, dim: int, layers: int, heads: int, context: int) -> None:
-        super().__init__()
-        self.vectors = nn.Parameter(0.02 * torch.randn(words, dim))
-        self.wpe = nn.Embedding(context, dim)
-        self.h = nn.Sequential(*(Block(dim, heads) for _ in range(layers)))
-        self.ln_f = nn.LayerNorm(dim)
-        self.stored = dict(self.named_parameters())
-
-    def forward(self, tokens: Tensor) -> Tensor:
-        return self.ln_f(self.h(functional.embedding(tokens, self.vectors) + self.wpe.weight)) @ self.vectors.T
-
-
-def loss_on(network: nn.Module, tokens: Tensor, targets: Tensor) -> Tensor:
-    return functional.cross_entropy(network(tokens).flatten(0, 1), targets.flatten())
-
-
-def adamw(network: Lstm | Gpt, rate: float) -> torch.optim.Optimizer:
-    weights = list(network.stored.items())
-    spared = [weight for name, weight in weights if weight.dim() == 1]
-    decayed = [weight for name, weight in weights if weight.dim() > 1]
-    groups = [{"params": decayed, "weight_decay": 0.1}, {"params": spared, "weight_decay": 0.0}]
-    return torch.optim.AdamW(groups, rate, betas=(0.9, 0.99), fused=True)
 
 
 def matching_loss(network: Lstm | Gpt, losses: list[Tensor], ours: float, change: Tensor) -> Tensor:
@@ -108,7 +41,8 @@ def agree(folder: Path, model: str, optimizer: str) -> float:
     schedule = flags(optimizer=optimizer, lr=rate, schedule="constant", warmup=0, clip=0 if optimizer == "sgd" else 0.1)
     schedule += flags(weight_decay=0 if optimizer == "sgd" else 0.1)
     common = flags(dim=40, layers=2, batch=batch, context=context, dropout=0, steps=steps, snapshots=steps)
-    run = lexiscope(folder, "train", model, "--corpus", folder / "text", "--softmax=full", *shape, *schedule, *common)
+    common += flags(softmax="full", precision="float32")
+    run = lexiscope(folder, "train", model, "--corpus", folder / "text", *shape, *schedule, *common)
     ring = torch.tensor(lexiscope(folder, "tokenize", run["id"], " ".join(words))["ids"])
     database = sqlite3.connect(folder / "workspace.sqlite")
     query = "SELECT {} WHERE run = ? {} ORDER BY step"
@@ -146,51 +80,31 @@ def agree(folder: Path, model: str, optimizer: str) -> float:
     return max(worst_loss, worst_change)
 
 
-def pytorch_speed(model: str, words: int, steps: int) -> float:
-    network = Lstm(words, 200, 2) if model == "lstm" else Gpt(words, 128, 4, 4, 64)
-    optimizer = torch.optim.SGD(network.stored.values(), 1.0) if model == "lstm" else adamw(network, 1e-3)
-    tokens = torch.randint(words, (steps + 5, 20, 21) if model == "lstm" else (steps + 5, 12, 65))
-    start = 0.0
-    for step, batch in enumerate(tokens):
-        start = time.perf_counter() if step == 5 else start
-        optimizer.zero_grad()
-        torch.autograd.backward(loss_on(network, batch[:, :-1], batch[:, 1:]))
-        nn.utils.clip_grad_norm_(network.stored.values(), 0.25)
-        optimizer.step()
-    return int(tokens[5:, :, 1:].numel()) / (time.perf_counter() - start)
-
-
-def speed(folder: Path, model: str, corpus: Path, turns: int, steps: int, precision: str) -> None:
-    preset = flags(preset="classic", tokenizer="whitespace") if model == "lstm" else flags(preset="characters")
-    options = flags(steps=steps, holdout=0, validations=1, threads=torch.get_num_threads(), precision=precision)
-    ours, theirs = [], []
-    for _ in range(turns):
-        run = lexiscope(folder, "train", model, "--corpus", corpus, *preset, *options)
-        ours.append(run["tokens_per_second"])
-        theirs.append(pytorch_speed(model, run["vocabulary"], steps))
-    print(
-        f"{model}: {statistics.median(ours):,.0f} tokens/s in {peak_megabytes(folder):.0f} MB, "
-        f"PyTorch {statistics.median(theirs):,.0f}: {ratio_text(ours, theirs)}"
-    )
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("job", choices=("agree", "speed"))
     parser.add_argument("--words", type=Path, help="the LSTM's text, such as ptb.train.txt")
     parser.add_argument("--characters", type=Path, help="the GPT's text, such as Tiny Shakespeare")
-    parser.add_argument("--turns", type=int, default=5)
-    parser.add_argument("--steps", type=int, default=150)
-    parser.add_argument("--precision", default="float32", help="Lexiscope's; PyTorch stays in float32")
+    parser.add_argument(
+        "--rows", nargs="+", choices=("native", "avx2", "outside"), default=("native", "avx2", "outside")
+    )
+    parser.add_argument("--turns", type=int, default=3)
+    parser.add_argument("--steps", type=int, default=100)
+    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--precision", default="auto", help="Lexiscope's; PyTorch takes whichever is faster")
     given = parser.parse_args()
-    torch.set_flush_denormal(True)
-    with tempfile.TemporaryDirectory() as name:
-        if given.job == "agree":
+    if given.job == "agree":
+        torch.set_flush_denormal(True)
+        with tempfile.TemporaryDirectory() as name:
             errors = [agree(Path(name), model, kind) for model in ("lstm", "gpt") for kind in ("sgd", "adamw")]
-            return int(max(errors) > TOLERANCE)
-        for model, corpus in (("lstm", given.words), ("gpt", given.characters)):
-            if corpus:
-                speed(Path(name), model, corpus, given.turns, given.steps, given.precision)
+        return int(max(errors) > TOLERANCE)
+    corpora = {model: corpus for model, corpus in (("lstm", given.words), ("gpt", given.characters)) if corpus}
+    if not corpora:
+        parser.error("speed needs --words, --characters or both")
+    rules = Rules(given.turns, given.steps, given.threads, given.precision)
+    race(corpora, rules, native="native" in given.rows, avx2="avx2" in given.rows)
+    if given.characters and "outside" in given.rows:
+        time_whole_command(given.characters, rules)
     return 0
 
 

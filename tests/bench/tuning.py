@@ -205,33 +205,45 @@ def agree(workspace: Path, sst2: Path, conll: Path, squad: Path, count: int = 30
     return right
 
 
-def speed(workspace: Path, sst2: Path, turns: int = 3, batch: int = 32, steps: int = 10) -> bool:
-    """Each turn repeats one batch, so that both programs see the same. PyTorch's first step is not timed."""
+def torch_step(model: Any, optimizer: Any, rows: Rows, tokenizer: Any, bfloat16: bool) -> float:
+    """Returns the tokens a second of one step, not counting padding."""
+    given = tokenizer([row["text"] for row in rows], padding=True, return_tensors="pt")
+    start = time.perf_counter()
+    optimizer.zero_grad()
+    with torch.autocast("cpu", enabled=bfloat16):
+        loss = model(**given, labels=torch.tensor([row["label"] for row in rows])).loss
+    loss.backward()
+    torch.nn.utils.clip_grad_norm_(model.parameters(), 1)
+    optimizer.step()
+    return float(given["attention_mask"].sum().item() / (time.perf_counter() - start))
+
+
+def speed(workspace: Path, sst2: Path, turns: int = 3, batch: int = 32, steps: int = 8) -> bool:
+    """Each turn repeats one batch of sentences of one length, which spares PyTorch all padding, as grouping by length
+    nearly does. PyTorch's first step in each mode, in which it compiles, is not timed."""
     name = "distilbert/distilbert-base-uncased"
     base = lexiscope(workspace, "import", f"hf:{name}")["id"]
     model = transformers.AutoModelForSequenceClassification.from_pretrained(name).train()
     tokenizer = transformers.AutoTokenizer.from_pretrained(name)
     optimizer = torch.optim.AdamW(model.parameters(), 5e-5, fused=True)
-    ours, theirs = [], []
-    for turn in range(turns):
-        rows = sentences(sst2)[turn * batch :][:batch]
-        given = tokenizer([row["text"] for row in rows], padding=True, return_tensors="pt")
-        tokens = given["attention_mask"].sum().item()
-        task = ("--task", write_rows(workspace / "task.jsonl", rows), *flags(steps=steps, batch=batch, validations=1))
+    by_length = sorted(sentences(sst2), key=lambda row: len(tokenizer(row["text"])["input_ids"]))
+    rows = by_length[len(by_length) // 2 :][:batch]
+    task = ("--task", write_rows(workspace / "task.jsonl", rows), *flags(steps=steps, batch=batch, validations=1))
+    modes = {
+        f"{how}, {'bfloat16' if rounds else 'float32'}": (network, rounds)
+        for how, network in (("eager", model), ("compiled", torch.compile(model)))
+        for rounds in ((False, True) if "avx512_bf16" in Path("/proc/cpuinfo").read_text() else (False,))
+    }
+    ours: list[float] = []
+    theirs: dict[str, list[float]] = {mode: [] for mode in modes}
+    for _ in range(turns):
         ours.append(lexiscope(workspace, "train", "finetune", "--base", base, *task)["tokens_per_second"])
-        times = []
-        for _ in range(steps // 2 + 1):
-            start = time.perf_counter()
-            optimizer.zero_grad()
-            model(**given, labels=torch.tensor([row["label"] for row in rows])).loss.backward()
-            torch.nn.utils.clip_grad_norm_(model.parameters(), 1)
-            optimizer.step()
-            times.append(time.perf_counter() - start)
-        theirs.append(tokens / statistics.fmean(times[1:]))
-        print(f"{tokens / given['attention_mask'].numel():.0%} of PyTorch's batch is not padding")
-    print(
-        f"{statistics.median(ours):.0f} tokens/s, PyTorch {statistics.median(theirs):.0f}: {ratio_text(ours, theirs)}"
-    )
+        for mode, (network, rounds) in modes.items():
+            rates = [torch_step(network, optimizer, rows, tokenizer, rounds) for _ in range(4)]
+            theirs[mode].append(statistics.fmean(rates[1:]))
+    best = max(theirs, key=lambda mode: statistics.median(theirs[mode]))
+    others = "; ".join(f"{mode} {statistics.median(rates):.0f}" for mode, rates in theirs.items())
+    print(f"{statistics.median(ours):.0f} tokens/s. PyTorch: {others}. {ratio_text(ours, theirs[best])} {best}")
     return True
 
 

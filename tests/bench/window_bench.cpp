@@ -221,9 +221,11 @@ void crowdedWindow(const Path& folder) {
 }
 
 /// Prints the median milliseconds for a pass over 32 tokens that gives every logit.
-void forward(const Path& folder, const std::string& source) {
+void forward(const Path& folder, const std::string& source, const std::string& precision) {
     Workspace workspace(folder);
-    const auto model = loadAs<CausalLm>(workspace, importRun(workspace, source));
+    const Run run = importRun(workspace, source);
+    const auto model = requireCapability<CausalLm>(
+        loadModel(workspace.file(weightsAt(workspace, run)), run, precision == "float32" ? "" : precision), run);
     Random random(1);
     LmText text;
     while (text.tokens.size() < 33) text.tokens.push_back(random.below(model->lexicon().size()));
@@ -287,8 +289,10 @@ int main(int argc, char** argv) try {
     applyTheme(false);
     fmt::print(stderr, "kernels: {}\n", kernels::instructionSet());
     const QTemporaryDir folder;
-    if (argc == 3 && (which == "forward" || which == "attention")) {
-        (which == "forward" ? test::forward : test::attention)(folder.path().toStdString(), argv[2]);
+    if ((argc == 3 || argc == 4) && which == "forward") {
+        test::forward(folder.path().toStdString(), argv[2], precisionOption().parse(argc == 4 ? argv[3] : "float32"));
+    } else if (argc == 3 && which == "attention") {
+        test::attention(folder.path().toStdString(), argv[2]);
     } else if (argc == 3 && which == "elmo-reference") {
         test::elmoReference(folder.path().toStdString(), argv[2]);
     } else if (argc <= 3 && which == "layers") {
@@ -299,7 +303,7 @@ int main(int argc, char** argv) try {
         test::crowdedWindow(folder.path().toStdString());
     } else {
         throw UsageError(
-            "Usage: lexiscope-bench first-run | queries | crowd | forward MODEL | attention MODEL | "
+            "Usage: lexiscope-bench first-run | queries | crowd | forward MODEL [PRECISION] | attention MODEL | "
             "layers [WORKSPACE] | elmo-reference FOLDER");
     }
     Task::waitForThreads();

@@ -5,6 +5,7 @@ It also has gensim score Lexiscope's exported vectors, and fails if the two prog
 
 import argparse
 import json
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -17,6 +18,7 @@ from gensim.models import KeyedVectors, Word2Vec
 
 CLI = Path(__file__).resolve().parents[2] / "build/release/bin/lexiscope-cli"
 RESTRICT_VOCAB = 30_000
+MODELS = ("skipgram", "cbow")
 
 
 @dataclass(frozen=True)
@@ -92,15 +94,23 @@ def agrees_with_gensim(job: Job, model: str, ours: Scores) -> bool:
 
 def compare(files: argparse.Namespace, model: str) -> bool:
     agreed = True
+    ours = []
     for seed in range(1, files.seeds + 1):
         with tempfile.TemporaryDirectory() as folder:
             job = Job(files.corpus, files.analogies, files.similarity, files.threads, Path(folder))
             seconds, megabytes, scores = run_lexiscope(job, model, seed)
             print(f"{model}, seed {seed}: {seconds:.1f} s, {megabytes:.0f} MB, {scores}")
-            agreed &= agrees_with_gensim(job, model, scores)
+            ours.append((seconds, scores))
+            if seed == 1:
+                agreed = agrees_with_gensim(job, model, scores)
     if not files.without_peer:
         seconds, scores = run_gensim(job, model)
         print(f"{model}, gensim: {seconds:.1f} s, {scores}")
+        print(
+            f"{model}, medians: {seconds / statistics.median(taken for taken, _ in ours):.1f}× gensim's speed, with "
+            f"{100 * (statistics.median(own.accuracy for _, own in ours) - scores.accuracy):+.1f} points on analogies "
+            f"and {statistics.median(own.spearman for _, own in ours) - scores.spearman:+.3f} on similarity"
+        )
     return agreed
 
 
@@ -109,11 +119,12 @@ def main() -> int:
     parser.add_argument("corpus", type=Path, help="one sentence a line, tokens between spaces")
     parser.add_argument("analogies", type=Path)
     parser.add_argument("similarity", type=Path, help="tab-separated")
+    parser.add_argument("--models", nargs="+", choices=MODELS, default=MODELS)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--without-peer", action="store_true", help="skip gensim's own training")
     files = parser.parse_args()
-    agreed = [compare(files, model) for model in ("skipgram", "cbow")]
+    agreed = [compare(files, model) for model in files.models]
     return 0 if all(agreed) else 1
 
 

@@ -16,6 +16,7 @@ double worstGradientError(nn::Parameters& parameters, const std::function<nn::Va
     };
     double worst = 0;
     for (size_t index = 0; index < parameters.entries().size(); ++index) {
+        if (parameters[{index}].isBorrowed) continue;
         const nn::Value value = tape({index});
         const std::span gradient(value.gradient(), value.size());
         const auto steepest = std::ranges::max_element(gradient, {}, [](float each) { return std::abs(each); });

@@ -42,6 +42,8 @@ Lesson shrunk(const Lesson& lesson) {
         };
         if (std::ranges::any_of(texts, isItsSlice)) small["holdout"] = 0.1;
         if (!run.contains("settings")) run["settings"] = Json::object();
+        // Runs that differ in their length go on doing so.
+        small["steps"] = 2 + run["settings"].value("steps", 0) / 400;
         run["settings"].update(declaredAmong(declaration, small));
     }
     const std::function<void(Json&)> shorten = [&](Json& value) {

@@ -11,6 +11,7 @@
 #include "core/formats/association_lists.h"
 #include "core/formats/evaluation_sets.h"
 #include "core/formats/fasttext_file.h"
+#include "core/formats/jinja.h"
 #include "core/formats/minimal_pairs.h"
 #include "core/formats/nbest.h"
 #include "core/formats/reading_times.h"
@@ -115,6 +116,15 @@ Reader checkpointReader() {
     };
     for (const char* architecture : {"gpt2", "bert", "distilbert", "roberta"})
         add(TinyCheckpoint(architecture).write(readersFolder() / architecture));
+    const Json unigram = Json::parse(rawBytesOf(Path(SOURCE_FOLDER) / "tests/fixtures/tokenizers/unigram.json"));
+    TinyCheckpoint scored("roberta");
+    Json whole = unigram["tokenizer.json"];
+    Json& tokens = whole["model"]["vocab"];
+    tokens.erase(tokens.begin() + 19, tokens.end());
+    whole["added_tokens"].back()["id"] = 19;
+    scored.tokenizerFiles = {{"tokenizer.json", toText(whole)},
+                             {"tokenizer_config.json", toText(unigram["tokenizer_config.json"])}};
+    add(scored.write(readersFolder() / "unigram"));
     add(TinyElmo().write(readersFolder() / "elmo"));
     Strings samples(files.size());
     for (size_t i = 0; i < files.size(); ++i) samples[i] = variant(i, files[i].second);
@@ -260,6 +270,12 @@ const std::vector<Reader>& allReaders() {
              if (which % 4 == 1) readReadingTimes(file);
              if (which % 4 == 2) readAssociationLists(file);
              if (which % 4 == 3) readTreebank(file);
+         }},
+        {"template",
+         {"\0{% for m in messages[1:] if m %}\n{{- m.strip() + '\\n' | trim }}{% else %}{# a #}{% endfor %}"s,
+          "\0{% set a = namespace(b=[1]) %}{% if a.b is defined %}{{ {'c': 7 % 2} | tojson }}{% endif %}"s},
+         [](uint8_t, std::string_view bytes) {
+             renderChatTemplate(bytes, {{"messages", {"a", " é"}}});
          }},
         {"typed",
          {"\0king - 0.5*man + \"c++\" = e-mail"s, "\0man : king :: ice cream : ?"s, "\0a b (-1,5)"s, "\0order=2,3"s},

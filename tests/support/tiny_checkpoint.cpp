@@ -26,6 +26,12 @@ TinyCheckpoint::Rows plus(TinyCheckpoint::Rows a, const TinyCheckpoint::Rows& b)
 
 }  // namespace
 
+void appendAs(const std::string& dtype, float value, std::vector<char>& bytes) {
+    const uint32_t bits = dtype == "F16" ? std::bit_cast<uint16_t>(qfloat16(value))
+                                         : std::bit_cast<uint32_t>(value) >> (dtype == "BF16" ? 16 : 0);
+    for (int byte = 0; byte < (dtype == "F32" ? 4 : 2); ++byte) bytes.push_back(static_cast<char>(bits >> 8 * byte));
+}
+
 // Query, key, value, mixing, first norm, widening, narrowing, second norm.
 Strings TinyCheckpoint::partsOfLayer(size_t layer) const {
     const bool distilled = architecture_ == "distilbert";
@@ -59,10 +65,7 @@ void TinyCheckpoint::add(const std::string& name, const std::vector<size_t>& sha
     for (size_t i = 0; i < shape.front() * (shape.size() > 1 ? shape.back() : 1); ++i) {
         const float value = (static_cast<float>(random.below(129)) - 64) / 64;
         values_[name].push_back(value);
-        const uint32_t bits = dtype_ == "F16" ? std::bit_cast<uint16_t>(qfloat16(value))
-                                              : std::bit_cast<uint32_t>(value) >> (dtype_ == "BF16" ? 16 : 0);
-        for (int byte = 0; byte < (dtype_ == "F32" ? 4 : 2); ++byte)
-            bytes.push_back(static_cast<char>(bits >> 8 * byte));
+        appendAs(dtype_, value, bytes);
     }
     const QString old =
         qString(name).replace("LayerNorm.weight", "LayerNorm.gamma").replace("LayerNorm.bias", "LayerNorm.beta");

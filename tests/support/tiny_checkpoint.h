@@ -5,6 +5,9 @@
 
 namespace lexiscope::test {
 
+/// Appends the bytes of a value that "F32", "F16" or "BF16" holds exactly.
+void appendAs(const std::string& dtype, float value, std::vector<char>& bytes);
+
 /// A published model in miniature, with random weights under the names that transformers gives them, and the same
 /// network written out in plain loops.
 class TinyCheckpoint : public Checkpoint {

@@ -5,6 +5,7 @@
 #include "core/bundles/bundle.h"
 #include "core/formats/picture_file.h"
 #include "core/queries/catalogue.h"
+#include "tests/support/chat_checkpoint.h"
 #include "tests/support/driver.h"
 #include "tests/support/program.h"
 #include "tests/support/samples.h"
@@ -73,6 +74,7 @@ const std::vector<CardCase>& cardCases() {
           "the",
           {{"tab", "generate"}, {"alpha", 0.03}, {"seed", "4"}, {"samples", "5"}}}},
         {"gates", networks, {"predict", {"lstm"}, "WORD1 WORD2", {{"tab", "gates"}, {"layer", 9}}}},
+        {"chat", vectors, {"predict", {"tiny-instruct"}, "go", {{"tab", "chat"}, {"reply", {{"tokens", "4"}}}}}},
         {"merges", ngrams, {"predict", {"pieces"}, "the queens", {{"tab", "pieces"}}}},
         {"attention",
          networks,
@@ -101,6 +103,10 @@ const std::vector<CardCase>& cardCases() {
          others,
          {"inside", {"tuned-bert"}, "metal1 tool2", {{"tab", "input"}, {"method", "integrated-gradients"}}}},
         {"minimal pairs", ngrams, {"compare", {"smoothed", "long"}, "", {{"tab", "grammar"}}}},
+        {"nearest sentences",
+         networks,
+         {"compare", {"bert", "lstm"}, "", {{"tab", "nearest"}, {"collection", "typed"}}}},
+        {"sentence similarity", networks, {"compare", {"bert"}, "", {{"tab", "sts"}}}},
         {"surprisal", ngrams, {"predict", {"smoothed"}, "the cat drinks", {{"tab", "surprisal"}}}},
         {"associations",
          vectors,
@@ -121,6 +127,7 @@ const std::vector<CardCase>& cardCases() {
         {"before and after", others, {"tasks", {"tuned-bert"}, "", {{"tab", "changes"}}}},
         {"curves", networks, {"compare", {"lstm", "rnn"}}},
         {"context", ngrams, {"compare", {"short", "long"}, "", {{"tab", "context"}, {"corpus", "builtin:weather"}}}},
+        {"scaling", ngrams, {"compare", {"copier"}, "", {{"tab", "scaling"}}}},
         {"lengths", ngrams, {"compare", {"copier"}, "", {{"tab", "lengths"}}}},
         {"costs", ngrams, {"compare", {}, "", {{"tab", "costs"}, {"dim", "8"}, {"longest", "128"}}}},
         {"marks", ngrams, {"compare", {}, "", {{"tab", "marks"}, {"marked-on", "builtin:weather"}}}},
@@ -227,6 +234,10 @@ private Q_SLOTS:
         const Scratch scratch;
         const Path folder = copyOfFixture(own.fixture, scratch);
         if (own.fixture == std::string("workspace-4")) addMissingRuns(folder, scratch);
+        if (own.view.runs == Strings{"tiny-instruct"}) {
+            Workspace workspace(folder);
+            importChatModels(workspace, scratch);
+        }
         if (own.view.runs == Strings{"validated"}) addValidatedRun(folder);
         Driver user(folder);
         user.window.open(filledIn(own.view, folder, scratch));

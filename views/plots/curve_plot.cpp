@@ -197,7 +197,7 @@ void CurvePlot::scaleAxes() {
     };
     if (curves_.logX) {
         x.setRange(x.range().lower / 1.25, x.range().upper * 1.25);
-    } else if (has(Style::Dotted) > 0) {
+    } else if (has(Style::Dotted) > 0 && has(Style::Line) == 0) {
         // Put ticks at the sweep's own values, so that none shows an n-gram order of 2.5.
         const auto values = QSharedPointer<QCPAxisTickerText>::create();
         const QList<QPointF>& points = curves_.series.front().points;
@@ -208,7 +208,8 @@ void CurvePlot::scaleAxes() {
         if (whole || points.size() <= 5) x.setTicker(values);
         x.scaleRange(1.06);
     } else {
-        x.setRange(0, curves_.xAtLeast > 0 ? curves_.xAtLeast : x.range().upper);
+        const double roomForDots = has(Style::Dotted) > 0 ? 1.015 : 1;
+        x.setRange(0, curves_.xAtLeast > 0 ? curves_.xAtLeast : roomForDots * x.range().upper);
     }
     // The x axis means nothing if every series is a horizontal line.
     const bool allLevel = has(Style::Level) == std::ssize(curves_.series);

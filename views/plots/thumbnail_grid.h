@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/base/limits.h"
 #include "views/plots/heat_map.h"
 
 namespace lexiscope {

@@ -56,8 +56,9 @@ Declaration shapeDeclaration(const std::vector<std::string>& names) {
 
 Family languageModelFamily(Family family, const Architecture& architecture, const Json& defaults) {
     family.capabilities = {CausalLm::capability, WordVectors::capability};
-    family.declaration = withDefaults(family.declaration + nn::trainingDeclaration(), defaults) +
-                         languageModelDeclaration() + runDeclaration();
+    family.declaration =
+        withDefaults(family.declaration + withDefaults(nn::trainingDeclaration(), {{"validations", 0}}), defaults) +
+        languageModelDeclaration() + runDeclaration();
     family.presets.insert(family.presets.begin(),
                           {"default", "A budget of tokens that takes about a minute on two cores."});
     family.smallTextDefaults = {{"min-count", 1}, {"holdout", 0.0}};

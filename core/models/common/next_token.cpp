@@ -4,6 +4,7 @@
 
 #include "core/base/strings.h"
 #include "core/eval/perplexity.h"
+#include "core/eval/validation_sample.h"
 #include "core/models/common/neural_lm.h"
 #include "core/models/common/stored_vocabulary.h"
 #include "core/nn/training.h"
@@ -12,10 +13,11 @@ namespace lexiscope::neural {
 namespace {
 
 /// Evenly spaced passages, each from the start of a sentence, or all of a short text.
-LmText passagesOf(const LmText& text) {
+LmText passagesOf(const LmText& text, const Lexicon& lexicon) {
     constexpr size_t passages = 16;
-    constexpr size_t length = 512;
-    if (text.tokens.size() <= passages * length) return text;
+    if (text.tokens.size() <= passages * 512) return text;
+    // Characters get about as many as the validation sample has, so that a short run is not spent on scoring.
+    const size_t length = lexicon.textSettings().tokenizer == TextSettings::Tokenizer::Chars ? 256 : 512;
     LmText sample;
     for (size_t i = 0; i < passages; ++i) {
         const size_t position = (2 * i + 1) * (text.tokens.size() - length) / (2 * passages);
@@ -33,7 +35,7 @@ NextToken::NextToken(const Architecture& architecture, const TrainingData& data,
       settings_(settings),
       lexicon_(Lexicon::build(*data.train, settings)),
       train_(lexicon_.encode(*data.train)),
-      evaluated_{{"train", passagesOf(train_)}},
+      evaluated_{{"train", passagesOf(train_, lexicon_)}},
       network_(architecture, lexicon_.vocabulary(), settings),
       batch_(settings.count("batch")),
       length_(architecture.inputMode == InputMode::Ngram ? 1 : network_.context) {
@@ -54,6 +56,8 @@ NextToken::NextToken(const Architecture& architecture, const TrainingData& data,
     for (const char* role : {"valid", "test"}) {
         if (data.at(role)) evaluated_[role] = lexicon_.encode(*data.at(role));
     }
+    if (const auto sample = data.valid ? validationSample(*data.valid, lexicon_.textSettings()) : std::nullopt)
+        evaluated_["valid-sample"] = lexicon_.encode(*sample);
 }
 
 Estimate NextToken::sizes() {

@@ -27,6 +27,7 @@ public:
     nn::Value losses(nn::Tape& tape, uint64_t step, nn::Shard& shard) const override;
 
     size_t evaluationSize(const std::string& role) const override;
+    bool hasValidationSample() const override { return evaluated_.contains("valid-sample"); }
     double evaluationCost() const override;
     Scores evaluate(const std::string& role, const Tensors& weights, const Progress& progress) const override;
 

@@ -205,7 +205,7 @@ Family probeFamily() {
                         true}},
          .defaultsForTask = [](const Dataset& task,
                                const Json&) { return defaultsForSize(task, Features::Rows::Labelled, 256, 8, 600); }},
-        makeTaskNetwork<Probe>, {{"epochs", 8}, {"lr", 0.005}, {"clip", 0}});
+        makeTaskNetwork<Probe>, {{"epochs", 8}, {"lr", 0.005}, {"clip", 0}, {"precision", "float32"}});
 }
 
 }  // namespace lexiscope::neural

@@ -9,7 +9,6 @@
 // The command, a card's cache key, "Copy as command" and the lessons' measures all derive from these.
 // docs/adding-a-query.md works through an example.
 
-#include "core/base/limits.h"
 #include "core/runs/model_cache.h"
 #include "core/store/snapshots.h"
 

@@ -31,6 +31,21 @@ std::string chooseMetric(const std::vector<std::string>& metrics, const std::str
     return metrics.empty() ? "valid/perplexity" : metrics.front();
 }
 
+/// Fills in the entry's curve. If that is from a sample, the whole text's figure is kept beside it.
+void takeCurve(Entry& entry, const Curves& curves, const std::string& metric) {
+    const std::string drawn = curveOf(curves, metric);
+    if (!curves.contains(drawn)) return;
+    entry.curve = curves.at(drawn);
+    entry.sampled = drawn != metric;
+    if (!entry.sampled || !curves.contains(metric) || curves.at(metric).empty()) return;
+    if (entry.curve.size() > 1) {
+        entry.whole = curves.at(metric).back();
+    } else {  // One point makes no curve, so the exact figure can take its place.
+        entry.curve = curves.at(metric);
+        entry.sampled = false;
+    }
+}
+
 /// Records what the run's metric depends on (text, vocabulary, objective), which decides what it is comparable with.
 void describeBasis(Entry& entry, Workspace& workspace, const CausalLm* model, const MaskedLm* masked,
                    const std::string& metric) {
@@ -159,7 +174,8 @@ Comparison::Comparison(ModelCache& cache, const std::vector<Run>& runs, const st
     for (const Run& run : runs) {
         addTrainingPerplexity(cache, run, curves.emplace_back(loadMetrics(workspace, run.id)), progress);
         for (const auto& [name, curve] : curves.back()) {
-            if (!isLayerDetail(name)) names.insert(name);
+            const bool sampled = name.starts_with(validationSamplePrefix);
+            if (!isLayerDetail(name)) names.insert(sampled ? "valid" + name.substr(name.find('/')) : name);
         }
     }
     metrics.assign(names.begin(), names.end());
@@ -176,8 +192,8 @@ Comparison::Comparison(ModelCache& cache, const std::vector<Run>& runs, const st
     // Runs that have started come first, because they define the panels that the others join.
     std::vector<size_t> order(runs.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_partition(order,
-                                  [&](size_t i) { return !runs[i].weights.empty() || !curves[i][metric].empty(); });
+    std::ranges::stable_partition(
+        order, [&](size_t i) { return !runs[i].weights.empty() || !curves[i][curveOf(curves[i], metric)].empty(); });
     for (double done = 0; const size_t i : order) {
         progress.step("Loading", done++ / static_cast<double>(runs.size()));
         const Run& run = runs[i];
@@ -185,11 +201,11 @@ Comparison::Comparison(ModelCache& cache, const std::vector<Run>& runs, const st
             return curves[i][name].empty() ? std::nullopt : std::optional(curves[i][name].back().value);
         };
         Entry entry{.run = run,
-                    .curve = curves[i][metric],
                     .unknownRate = last(role + "/unknown_rate"),
                     .test = last(learnsTask(run) ? "test" + metric.substr(role.size()) : "test/perplexity"),
                     .testPseudo = last("test/pseudo_perplexity"),
                     .testBits = last("test/bits_per_byte")};
+        takeCurve(entry, curves[i], metric);
         if (role == "valid") entry.training = curves[i]["train" + metric.substr(role.size())];
         const bool predicts = hasCapability(run, CausalLm::capability) && !run.weights.empty();
         const auto model = predicts ? cache.model<CausalLm>(run, run.weights) : nullptr;
@@ -241,15 +257,25 @@ std::vector<std::string> Comparison::warnings() const {
     std::vector<std::string> lines = notes;
     if (panels.size() > 1) lines.push_back(whySplit());
     std::vector<std::string> unfinished;
+    std::vector<std::string> sampleOnly;
     for (const Group& group : groupsOf(panels)) {
         for (const Entry& seed : group.seeds) {
             if (seed.run.status != Status::Finished && !seed.run.isActive())
                 unfinished.push_back(inQuotes(seed.run.name));
+            if (seed.sampled && !seed.whole) sampleOnly.push_back(inQuotes(seed.run.name));
         }
     }
     if (!unfinished.empty())
         lines.push_back(fmt::format("Not finished, and counted as far as it got: {}.", join(unfinished, ", ")));
+    if (!sampleOnly.empty())
+        lines.push_back(
+            fmt::format("Scored only on a sample of the validation text so far: {}.", join(sampleOnly, ", ")));
     return lines;
+}
+
+bool Comparison::hasSampledCurve() const {
+    return std::ranges::any_of(groupsOf(panels),
+                               [](const Group& group) { return std::ranges::any_of(group.seeds, &Entry::sampled); });
 }
 
 std::string Comparison::whySplit() const {
@@ -312,7 +338,7 @@ double Comparison::Group::best(const std::string& name) const {
     double count = 0;
     for (const Entry& seed : seeds) {
         if (seed.curve.empty()) continue;
-        total += bestPoint(name, seed.curve).value;
+        total += seed.best(name).value;
         ++count;
     }
     return total / count;
@@ -343,8 +369,8 @@ Table Comparison::table() const {
             };
             for (const Entry& seed : group.seeds) {
                 if (seed.curve.empty()) continue;
-                best.push_back(bestPoint(metric, seed.curve).value);
-                epochs.push_back(bestPoint(metric, seed.curve).position.epoch);
+                best.push_back(seed.best(metric).value);
+                epochs.push_back(seed.best(metric).position.epoch);
             }
             const bool stepwise = first.run.settings.contains("epochs") && !epochs.empty();
             row.insert(row.end(), {spread(best, decimals()), stepwise ? spread(epochs, 1) : Cell(""),
@@ -372,7 +398,8 @@ Table Comparison::points() const {
     Curves curves;
     for (const Group& group : groupsOf(panels)) {
         for (const Entry& seed : group.seeds)
-            curves[fmt::format("{} ({})", seed.run.name, shortId(seed.run))] = seed.curve;
+            curves[fmt::format("{} ({}){}", seed.run.name, shortId(seed.run), seed.sampled ? ", on a sample" : "")] =
+                seed.curve;
     }
     Table result = metricsTable(curves);
     result.columns.front() = "Run";
@@ -386,6 +413,10 @@ std::string Comparison::caption(Workspace& workspace) const {
         std::ranges::transform(group.seeds, seeds.begin(), &Entry::run);
         lines.push_back(group.label + ": " + recipeOf(workspace, seeds));
     }
+    if (hasSampledCurve())
+        lines.emplace_back(
+            "Validation curves are from a fixed sample of the text, and a finished run's best value is from all of "
+            "it.");
     return join(lines, "\n");
 }
 

@@ -22,7 +22,12 @@ struct Comparison {
         std::optional<double> unknownRate;
         std::optional<double> test;
         std::optional<double> testPseudo;
-        std::optional<double> testBits;  ///< Bits per byte.
+        std::optional<double> testBits;    ///< Bits per byte.
+        bool sampled = false;              ///< Whether `curve` was measured on a sample of the validation text.
+        std::optional<MetricPoint> whole;  ///< For a sampled curve, the best snapshot's figure on the whole text.
+
+        /// Returns the figure that stands for the run. `curve` must not be empty.
+        MetricPoint best(const std::string& name) const { return whole ? *whole : bestPoint(name, curve); }
     };
     /// Runs that differ only in their seed.
     struct Group {
@@ -59,9 +64,11 @@ struct Comparison {
         return index < 26 ? std::string(1, static_cast<char>('A' + index)) : std::to_string(index + 1);
     }
 
+    /// Whether any curve was measured on a sample of the validation text.
+    bool hasSampledCurve() const;
     /// Explains why there is more than one panel, or returns an empty string.
     std::string whySplit() const;
-    /// Returns the notes, whySplit(), and a list of the runs that ended early.
+    /// Returns the notes, whySplit(), and a list of the runs that ended early or have only a sample's figure.
     std::vector<std::string> warnings() const;
     /// Returns the numeric setting along which most runs form sweeps, if over half of them do.
     std::optional<std::string> sweptSetting() const;

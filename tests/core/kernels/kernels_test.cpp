@@ -1,7 +1,9 @@
+#include <array>
 #include <bit>
 
 #include "core/base/random.h"
 #include "core/kernels/neural.h"
+#include "core/kernels/packed.h"
 #include "core/kernels/products.h"
 #include "core/math/matrix.h"
 #include "core/models/words/word2vec/textbook.h"
@@ -38,9 +40,9 @@ struct OneWindow {
         if (!fast)
             return word2vec::trainTextbook(architecture, tables, batch,
                                            [&](const kernels::Window&) { return std::span(targets); });
-        Vector scratch(2 * stride);
+        Vector scratch(stride + kernels::rowAlignment + targets.size());
         return architecture == Architecture::SkipGram ? kernels::trainSkipGram(tables, batch)
-                                                      : kernels::trainCbow(tables, batch, scratch.data());
+                                                      : kernels::trainCbow(tables, batch, stride, scratch.data());
     }
 
     Vector weights;
@@ -80,9 +82,10 @@ private Q_SLOTS:
             Vector out = before;
             const bool adds = (turn & 4) != 0;
             const kernels::Destination target{out.data(), n + 1, adds ? out.data() : before.data(), adds ? n + 1 : 0};
-            Vector packed(kernels::packedSize(k, n));
-            kernels::pack(b, packed.data());
-            (turn & 8) != 0 ? kernels::matmulPacked(a, packed.data(), n, target) : kernels::matmul(a, b, target);
+            std::vector<char> packed(kernels::packedBytes(kernels::Format::Float32, k, n));
+            kernels::pack(b, kernels::Format::Float32, packed.data());
+            (turn & 8) != 0 ? kernels::matmul(a, kernels::Packed{packed.data(), kernels::Format::Float32, k, n}, target)
+                            : kernels::matmul(a, b, target);
             for (size_t i = 0; i < m; ++i) {
                 for (size_t j = 0; j < n; ++j) {
                     double plain = before[adds ? i * (n + 1) + j : j];
@@ -91,6 +94,49 @@ private Q_SLOTS:
                 }
                 QCOMPARE(out[i * (n + 1) + n], before[i * (n + 1) + n]);
             }
+        }
+    }
+
+    void aPackedMatrixOfEachFormatMultipliesAsItsUnpackedValuesDo() {
+        using enum kernels::Format;
+        Random random(5);
+        for (size_t turn = 0; turn < 40; ++turn) {
+            const kernels::Format format = std::array{Float32, Float16, Bfloat16, Int8}[turn % 4];
+            const size_t m = 1 + random.below(turn < 8 ? 60 : 9);
+            const size_t n = 1 + random.below(300);
+            const size_t k = 1 + random.below(turn % 3 == 0 ? 300 : 20);
+            // Whole multiples of 2⁻¹⁰ or 2⁻²⁴, below 2¹⁰ times that, are exact in float16.
+            Vector right = randomFloats(k * n, random);
+            for (size_t i = 0; i < right.size(); ++i)
+                right[i] = std::ldexp(std::round(1000 * right[i]), i % 7 == 0 ? -24 : -10);
+            std::vector<char> bytes(kernels::packedBytes(format, k, n));
+            kernels::pack({right.data(), k, n}, format, bytes.data());
+            const kernels::Packed packed{bytes.data(), format, k, n};
+            Vector held(n * k);
+            for (size_t j = 0; j < n; ++j) kernels::unpackColumn(packed, j, &held[j * k]);
+            for (size_t i = 0; i < right.size(); ++i)
+                CHECK_NEAR(held[i % n * k + i / n], right[i],
+                           format == Int8       ? 1 / 254.0
+                           : format == Bfloat16 ? std::abs(right[i]) / 256
+                                                : 0);
+
+            const Vector left = randomFloats(m * k, random);
+            const Vector bias = randomFloats(n, random);
+            Vector out(m * n);
+            Vector plain(m * n);
+            kernels::matmul({left.data(), m, k}, packed, {out.data(), n, bias.data()});
+            kernels::matmul({left.data(), m, k}, kernels::View{held.data(), n, k}.transposed(),
+                            {plain.data(), n, bias.data()});
+            for (size_t i = 0; i < out.size(); ++i) CHECK_NEAR(out[i], plain[i], 2e-5);
+            Vector alone(n);
+            kernels::matmul({left.data(), 1, k}, packed, {alone.data(), n, bias.data()});
+            QVERIFY(std::equal(alone.begin(), alone.end(), out.begin()));
+
+            Vector back(m * k);
+            kernels::matmulTransposed({out.data(), m, n}, packed, {back.data(), k});
+            plain.resize(m * k);
+            kernels::matmul({out.data(), m, n}, kernels::View{held.data(), n, k}, {plain.data(), k});
+            for (size_t i = 0; i < back.size(); ++i) CHECK_NEAR(back[i], plain[i], 3e-4);
         }
     }
 
@@ -216,6 +262,35 @@ private Q_SLOTS:
                 CHECK_NEAR(fast.step(architecture, true, 0.5).total, slow.step(architecture, false, 0.5).total, 1e-5);
                 CHECK_NEAR(updateGap(start.weights, slow.weights, fast.weights), 0, 1e-5);
             }
+        }
+    }
+
+    void cbowEqualsTheTextbookAtAnyWidth() {
+        for (const size_t dimension : {2, 50, 100, 105, 300}) {
+            const size_t stride = (dimension + 15) / 16 * 16;
+            Random random(dimension);
+            Vector start = randomFloats(24 * stride, random);
+            for (size_t i = 0; i < start.size(); ++i) start[i] *= i % stride < dimension ? 0.3F : 0;
+            const Vector offsets = randomFloats(12, random);
+            const std::vector<uint32_t> words{0, 1, 2, 1, 3, 4};
+            std::vector<kernels::Target> targets;
+            for (uint32_t i = 0; i < 24; ++i) targets.push_back({i % 12, i % 5 == 0 ? 1.0F : 0.0F});
+            const std::vector<kernels::Window> windows{
+                {0, 0, 3, 0, 6}, {0, 2, 6, 6, 17}, {3, 4, 6, 17, 19}, {4, 5, 6, 19, 24}};
+            const kernels::WindowBatch batch{words.data(), targets.data(), windows.data(), windows.size(), 0.1F, 1};
+            const auto tablesIn = [&](Vector& all) {
+                return kernels::Tables{all.data(), &all[12 * stride], stride, offsets.data()};
+            };
+            Vector slow = start;
+            Vector fast = start;
+            Vector scratch(stride + kernels::rowAlignment + 11);
+            const kernels::Loss expected =
+                word2vec::trainTextbook(Architecture::Cbow, tablesIn(slow), batch, [&](const kernels::Window& each) {
+                    return std::span(targets).subspan(each.firstTarget, each.endTarget - each.firstTarget);
+                });
+            CHECK_NEAR(kernels::trainCbow(tablesIn(fast), batch, dimension, scratch.data()).total, expected.total,
+                       1e-4);
+            CHECK_NEAR(updateGap(start, slow, fast), 0, 1e-4);
         }
     }
 

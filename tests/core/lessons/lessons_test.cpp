@@ -28,7 +28,7 @@ class LessonsTest : public QObject {
 
 private Q_SLOTS:
     void everyBuiltinLessonIsWholeAndCitesItsPapers() {
-        QCOMPARE(builtinLessons().size(), 15U);
+        QCOMPARE(builtinLessons().size(), 17U);
         std::map<std::string, Json> recipes;
         for (const Lesson& lesson : builtinLessons()) {
             QVERIFY2(!lesson.summary.empty() && !lesson.papers.empty() && lesson.steps.size() >= 5,
@@ -196,7 +196,7 @@ private Q_SLOTS:
         const Json steps = lesson({"show", "Mine"}).at("content").at("steps");
         QVERIFY(steps.size() == 2 && steps[0]["text"] == "A note." && steps[1]["title"] == "first");
         lesson({"delete", "Mine", "--yes"});
-        QCOMPARE(lesson({"list"}).size(), 15U);
+        QCOMPARE(lesson({"list"}).size(), 17U);
     }
 };
 

@@ -1,5 +1,6 @@
 #include "core/base/random.h"
 #include "core/math/projection.h"
+#include "core/math/scaling_law.h"
 #include "core/math/statistics.h"
 #include "tests/support/suite.h"
 
@@ -77,6 +78,27 @@ private Q_SLOTS:
         CHECK_NEAR(plane.project(c).x, 0, 1e-5);
         CHECK_NEAR(plane.project(c).y, 3, 1e-5);
         QVERIFY(!planeThrough(a, b, b));
+    }
+
+    void aScalingLawIsRecoveredFromItsOwnLosses() {
+        // These are the five numbers of Hoffmann et al. (2022).
+        const auto loss = [](double weights, double tokens) {
+            return 1.69 + 406.4 / std::pow(weights, 0.34) + 410.7 / std::pow(tokens, 0.28);
+        };
+        std::vector<ScalingLaw::Point> points;
+        for (const double weights : {1e7, 1e8, 1e9}) {
+            for (const double tokens : {1e9, 4e9, 3e10}) points.push_back({weights, tokens, loss(weights, tokens)});
+        }
+        const ScalingLaw law = ScalingLaw::fit(points).value_or(ScalingLaw());
+        CHECK_NEAR(law.alpha, 0.34, 1e-9);
+        CHECK_NEAR(law.beta, 0.28, 1e-9);
+        CHECK_NEAR(law.irreducible, 1.69, 1e-6);
+        CHECK_NEAR(law.lossAt(7e10, 1.4e12), loss(7e10, 1.4e12), 1e-6);
+        QVERIFY(!ScalingLaw::fit(std::span(points).first(6)));  // These have only two sizes.
+
+        // If larger models do worse, the law must not turn that into a negative factor.
+        for (ScalingLaw::Point& point : points) point.loss = loss(1e16 / point.weights, point.tokens);
+        QCOMPARE(ScalingLaw::fit(points).value_or(law).ofWeights, 0.0);
     }
 
     void normsSurviveExtremeValues() {

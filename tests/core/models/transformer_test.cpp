@@ -2,6 +2,8 @@
 
 #include "core/models/catalogue.h"
 #include "core/models/common/attention_hooks.h"
+#include "core/models/common/next_token.h"
+#include "core/models/transformer/gpt.h"
 #include "core/models/transformer/pretraining.h"
 #include "core/models/transformer/transformer_model.h"
 #include "core/queries/attention/attention_map.h"
@@ -18,8 +20,17 @@ using Shape = neural::TransformerConfig;
 /// A transformer with large random weights, on a table of random vectors.
 struct LoneTransformer {
     LoneTransformer(const Shape& options, Shape::Positions positions, size_t layers, size_t window = 0)
-        : transformer(parameters, {options.causal, options.preNorm, options.activation, options.normEpsilon, 8, 16,
-                                   layers, 2, 80, positions, window}) {
+        : transformer(parameters, [&] {
+              Shape shape = options;
+              shape.width = 8;
+              shape.mlpWidth = 16;
+              shape.layers = layers;
+              shape.heads = 2;
+              shape.context = 80;
+              shape.positions = positions;
+              shape.window = window;
+              return shape;
+          }()) {
         parameters.initialise(Random(1));
         Random random(2);
         for (size_t i = 0; i < parameters.entries().size(); ++i)
@@ -55,7 +66,7 @@ nn::Indices countingUp(size_t count) {
 }
 
 constexpr std::array allPositions{Shape::Positions::Learned, Shape::Positions::Sinusoidal, Shape::Positions::Relative,
-                                  Shape::Positions::None};
+                                  Shape::Positions::Rotary, Shape::Positions::None};
 
 /// Sentence n of document d is "d3 s7" and twenty words, so each pair shows where it came from.
 struct NumberedText {
@@ -220,6 +231,25 @@ private Q_SLOTS:
             for (size_t j = 0; j < parameters[{i}].rows * parameters[{i}].columns; ++j)
                 parameters.writable({i})[j] += random.uniform() - 0.5F;
         }
+        objective.prepare(0);
+        nn::Shard shard{0, 2};
+        CHECK_NEAR(worstGradientError(parameters, [&](nn::Tape& tape) { return objective.losses(tape, 0, shard); }), 0,
+                   5 * gradientTolerance);
+    }
+
+    void aLlamasWholeLossHasTheRightGradient() {
+        const Family& family = familyNamed("gpt");
+        Json given = std::ranges::find(family.presets, "llama", &Preset::name)->settings;
+        given.update({{"dim", 16}, {"batch", 2}, {"context", 6}, {"softmax", "full"}});
+        const Settings settings(family.declaration, given);
+        const TrainingData data{std::make_shared<TokenizedText>(tokenize(topicText(20), TextSettings(settings)))};
+        const neural::Architecture architecture = neural::gptArchitecture();
+        neural::NextToken objective(architecture, data, settings);
+        nn::Parameters& parameters = objective.parameters();
+        objective.initialise(Random(1));
+        Random random(2);
+        for (float& weight : std::span(parameters.writable({0}), parameters.paddedCount()))
+            weight += random.uniform() - 0.5F;
         objective.prepare(0);
         nn::Shard shard{0, 2};
         CHECK_NEAR(worstGradientError(parameters, [&](nn::Tape& tape) { return objective.losses(tape, 0, shard); }), 0,

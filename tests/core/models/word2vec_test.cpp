@@ -90,6 +90,32 @@ private Q_SLOTS:
         CHECK_NEAR(static_cast<double>(plan.windows.size()) / 2000, 0.25 + 0.0625, 0.03);
     }
 
+    void rollingNoiseIsReusedButNotByOverlappingWindows() {
+        // Among so many equally likely words, two draws are seldom the same.
+        const Vocabulary vocabulary{.counts = std::vector<uint64_t>(200000, 1)};
+        const std::vector<WordId> tokens(500, 0);
+        const std::vector<uint32_t> ends{500};
+        for (const size_t negatives : {1, 5, 7}) {
+            word2vec::Options options = skipGramOptions({{"sample", 0}, {"window", 5}, {"negative", negatives}});
+            options.rollingNoise = true;
+            word2vec::Plan plan;
+            Random random(1);
+            word2vec::Planner(vocabulary, options).plan({tokens, ends}, 0, 500, random, plan);
+            std::map<WordId, std::vector<uint32_t>> usedAt;
+            for (const kernels::Window& window : plan.windows) {
+                QCOMPARE(window.endTarget - window.firstTarget, negatives + 1);
+                for (uint32_t t = window.firstTarget + 1; t < window.endTarget; ++t)
+                    usedAt[plan.targets[t].row].push_back(window.centre);
+            }
+            CHECK_NEAR(static_cast<double>(usedAt.size()), negatives == 7 ? 1090 : negatives == 5 ? 564 : 500, 15);
+            const auto crowded = std::ranges::count_if(usedAt, [](const auto& each) {
+                return std::ranges::adjacent_find(each.second, [](uint32_t a, uint32_t b) { return b - a <= 10; }) !=
+                       each.second.end();
+            });
+            QVERIFY(crowded <= 2);
+        }
+    }
+
     void windowsCrossStretchesButNotSentences() {
         const std::vector<WordId> tokens{0, 1, 9, 2, 3, 4, 5, 6};
         const std::vector<uint32_t> ends{5, 6, 8};

@@ -5,6 +5,7 @@
 #include "core/nn/logits.h"
 #include "core/nn/recurrence.h"
 #include "core/nn/regularisers.h"
+#include "core/nn/rotary.h"
 #include "core/nn/scalar_mix.h"
 #include "tests/support/differences.h"
 
@@ -90,6 +91,10 @@ private Q_SLOTS:
         CHECK_GRADIENT(linear(in[0], in[1], in[2]), {7, 19}, {21, 19}, {1, 21});
         CHECK_GRADIENT(linear(in[0], in[1]), {1, 5}, {3, 5});
         CHECK_GRADIENT(layerNorm(in[0], in[1], in[2], 1e-5F), {4, 21}, {1, 21}, {1, 21});
+        CHECK_GRADIENT(layerNorm(in[0], in[1], {}, 1e-5F), {4, 21}, {1, 21});
+        CHECK_GRADIENT(rmsNorm(in[0], in[1], 1e-5F), {4, 21}, {1, 7});
+        CHECK_GRADIENT(activate(nn::Activation::Silu, in[0]), {4, 21});
+        CHECK_GRADIENT(rotate(in[0], rotaryAngles(in[0].tape(), Vector{1, 0.3F}, 2, 3), 6, {3, 5}), {5, 12});
         CHECK_GRADIENT(dropout(in[0], 0.4F), {5, 9});
         using enum nn::Activation;
         for (const nn::Activation kind : {Tanh, Sigmoid, Softplus, Gelu, ExactGelu})
@@ -165,6 +170,7 @@ private Q_SLOTS:
             CHECK_GRADIENT(nn::attention(in[0], in[1], in[2], {9, 10, 16}, {3, mask}), {16, 12}, {16, 12}, {16, 12});
             CHECK_GRADIENT(nn::attention(in[0], in[1], in[2], {53}, {2, mask, in[3]}), {53, 4}, {53, 4}, {53, 4},
                            {2, 7});
+            CHECK_GRADIENT(nn::attention(in[0], in[1], in[2], {9, 16}, {6, mask}), {16, 12}, {16, 4}, {16, 4});
             CHECK_GRADIENT(nn::attention(in[0], in[1], in[2], {101, 110}, {1, mask}), {110, 4}, {110, 4}, {110, 4});
             CHECK_GRADIENT(nn::attention(in[0], in[1], in[2], {5, 58}, {2, mask, {}, 0.4F}), {58, 4}, {58, 4}, {58, 4});
         }

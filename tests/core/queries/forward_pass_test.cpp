@@ -4,6 +4,7 @@
 #include "core/queries/inside/trace.h"
 #include "core/runs/exchange.h"
 #include "tests/support/tasks.h"
+#include "tests/support/tiny_architecture.h"
 #include "tests/support/tiny_checkpoint.h"
 #include "tests/support/tiny_elmo.h"
 
@@ -50,6 +51,10 @@ private:
         if (take("exp")) return std::exp(operand());
         if (take("tanh")) return std::tanh(operand());
         if (take("σ")) return 1 / (1 + std::exp(-operand()));
+        if (take("SiLU")) {
+            const double x = operand();
+            return x / (1 + std::exp(-x));
+        }
         if (take("GELU")) {
             const double x = operand();
             return x * (1 + std::erf(x / std::sqrt(2))) / 2;
@@ -99,6 +104,9 @@ class ForwardPassTest : public QObject {
         if (name == "gpt2" || name == "bert" || name == "distilbert")
             return importRun(lab_.workspace, TinyCheckpoint(name).write(lab_.scratch / name), "imported " + name,
                              Json::object());
+        if (name.starts_with("hf "))
+            return importRun(lab_.workspace, TinyArchitecture(name.substr(3)).write(lab_.scratch / name), name,
+                             Json::object());
         if (name == "published elmo")
             return importRun(lab_.workspace, TinyElmo().write(lab_.scratch / "elmo"), name, Json::object());
         if (name.starts_with("tuned ")) return lab_.train(lab_.on(name.substr(6), labelledTopics(60), {{"epochs", 1}}));
@@ -118,17 +126,19 @@ class ForwardPassTest : public QObject {
 private Q_SLOTS:
     void everySumFollowsFromTheNumbersShown_data() {
         QTest::addColumn<QString>("name");
-        for (const char* name : {"gpt2", "bert", "distilbert", "relative", "tuned gpt", "tuned bert", "lstm",
-                                 "adaptive", "awd-lstm", "elmo", "published elmo"})
+        for (const char* name :
+             {"gpt2", "bert", "distilbert", "relative", "tuned gpt", "tuned bert", "lstm", "adaptive", "awd-lstm",
+              "elmo", "published elmo", "hf qwen3", "hf gpt_neox", "hf mpnet", "hf modernbert"})
             QTest::newRow(name) << name;
     }
 
     void everySumFollowsFromTheNumbersShown() {
         const QFETCH(QString, name);
-        const auto trace =
-            askAbout<PassTrace>(lab_.workspace, {runOf(name.toStdString())},
-                                {name.contains("bert") || name == "gpt2" ? "go go, go#" : "tool1 tool2 metal3 tool1"},
-                                name == "lstm" ? Json{{"temperature", 0.7}, {"top-k", 5}} : Json::object());
+        const auto trace = askAbout<PassTrace>(
+            lab_.workspace, {runOf(name.toStdString())},
+            {name.contains("bert") || name == "gpt2" || name.startsWith("hf ") ? "go go, go#"
+                                                                               : "tool1 tool2 metal3 tool1"},
+            name == "lstm" ? Json{{"temperature", 0.7}, {"top-k", 5}} : Json::object());
         QCOMPARE(trace.pass.steps.back().byOutput, name != "published elmo");
         QCOMPARE(trace.stepNamed("cluster_offsets", 0).has_value(), name == "adaptive");
         Random random(1);

@@ -23,6 +23,7 @@ private Q_SLOTS:
                  2'000'000U);
         QCOMPARE(memoryOf(R"({"vocab_size": 1000, "hidden_size": 500, "torch_dtype": "bfloat16"})") - plain,
                  1'000'000U);
+        QCOMPARE(memoryOf(R"({"vocab_size": 1000, "hidden_size": 500, "tie_word_embeddings": false})"), plain);
         QVERIFY(memoryOf(R"({"vocab_size": -1, "hidden_size": "wide", "dtype": 3})") <= plain);
     }
 

@@ -4,6 +4,7 @@
 #include "core/queries/compare/compare.h"
 #include "core/queries/compare/lengths.h"
 #include "core/queries/compare/reach.h"
+#include "core/queries/compare/scaling.h"
 #include "core/queries/language/score.h"
 #include "views/pages/compare/comparison_curves.h"
 
@@ -31,11 +32,12 @@ ComparePage::ComparePage(Session& session)
                           {nearest_, 1},
                           {sts_, 1},
                           {lengths_, 1},
+                          {scaling_, 1},
                           {costs_, 1},
                           {handedIn_, 1},
                           {empty_, 1}},
                          10));
-    for (const Panel* panel : std::initializer_list<Panel*>{context_, grammar_, nearest_, sts_, costs_})
+    for (const Panel* panel : std::initializer_list<Panel*>{context_, grammar_, nearest_, sts_, scaling_, costs_})
         connect(panel, &Panel::chosen, this, &ComparePage::patch);
 }
 
@@ -52,6 +54,7 @@ bool ComparePage::fits(const Run& run) const {
     if (comparesSentences())
         return signatureOf<NearestSentences>().accepts(run) && !run.weights.empty() && !run.isCompanion();
     if (tab_->current() == "lengths") return !sequenceTaskOf(run, session().corpora()).empty();
+    if (tab_->current() == "scaling") return suitsScaling(run);
     if (run.isCompanion() && readsFrozenBase(run)) return false;
     return tab_->current() == "curves" && (!run.corpora.empty() || scoresText(run));
 }
@@ -66,6 +69,12 @@ std::vector<Run> ComparePage::shownRuns() const {
             if (newest != fitting.end()) runs.push_back(*newest);
         }
         session().distinguish(runs);
+    } else if (runs.empty() && tab_->current() == "scaling") {
+        // The largest run stands for all smaller ones like it.
+        if (const std::vector<Run> fitting = fittingRuns(); !fitting.empty())
+            runs = {std::ranges::max(fitting, {}, [&](const Run& run) {
+                return std::pair(run.corpora == fitting.front().corpora, run.summary.parameters);
+            })};
     } else if (runs.empty()) {
         runs = fittingRuns();
         if (runs.empty()) return runs;
@@ -97,6 +106,7 @@ void ComparePage::refresh() {
     nearest_->setVisible(tab == "nearest");
     sts_->setVisible(tab == "sts");
     lengths_->setVisible(tab == "lengths");
+    scaling_->setVisible(tab == "scaling");
     costs_->setVisible(tab == "costs");
     handedIn_->setVisible(tab == "marks");
     answers_->showAnswers(session().answers());
@@ -108,6 +118,7 @@ void ComparePage::refresh() {
     if (tab == "nearest") nearest_->ask(inquiry());
     if (tab == "sts") sts_->ask(inquiry());
     if (tab == "lengths") lengths_->ask(inquiry());
+    if (tab == "scaling") scaling_->ask(inquiry());
     if (tab == "costs") costs_->ask(inquiry());
 }
 
@@ -171,7 +182,7 @@ void ComparePage::showCurves(const Comparison& comparison, const std::string& ca
                     against == "setting" ? "level line: a run outside the sweep" : "level line: measured once"},
           {CurveData::Style::Dashed, "dashed: training"},
           {CurveData::Style::Faint, "faint: each run's raw points"},
-          {CurveData::Style::Dotted, sampled ? "dots: all of it" : "each run's best value"}}) {
+          {CurveData::Style::Dotted, sampled ? "dots: the whole text" : "each run's best value"}}) {
         const auto uses = [wanted = style](const CurveData& plot) {
             return std::ranges::count(plot.series, wanted, &CurveData::Series::style) > 0;
         };

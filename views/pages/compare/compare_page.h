@@ -8,6 +8,7 @@
 #include "views/pages/compare/lengths_panel.h"
 #include "views/pages/compare/marks_card.h"
 #include "views/pages/compare/nearest_panel.h"
+#include "views/pages/compare/scaling_panel.h"
 #include "views/pages/compare/sts_panel.h"
 #include "views/pages/compare/written_answers_card.h"
 #include "views/pages/offers.h"
@@ -45,6 +46,7 @@ private:
                             {"nearest", "Sentences"},
                             {"sts", "STS"},
                             {"lengths", "Lengths"},
+                            {"scaling", "Scaling"},
                             {"costs", "Costs"},
                             {"marks", "Marks"}});
     ContextPanel* context_ = new ContextPanel(session());
@@ -52,6 +54,7 @@ private:
     NearestPanel* nearest_ = new NearestPanel(session());
     StsPanel* sts_ = new StsPanel(session());
     LengthsPanel* lengths_ = new LengthsPanel(session());
+    ScalingPanel* scaling_ = new ScalingPanel;
     CostsPanel* costs_ = new CostsPanel;
     MarksCard* marks_ = new MarksCard(session(), [this](const std::string& source) { choose("marked-on", source); });
     WrittenAnswersCard* answers_ = new WrittenAnswersCard;

@@ -88,6 +88,12 @@ void addGroup(CurveData& data, const Comparison& comparison, const Comparison::G
         data.series.push_back({{}, colour, shown(pointsOf(first.training, choices.against)), LineStyle::Dashed});
     if (level) mean.back().setX(0);
     data.series.push_back({label, colour, shown(mean), level ? LineStyle::Level : LineStyle::Line});
+    // A sample may be easier or harder than the whole text, so a dot shows the figure that other runs can be set
+    // against.
+    for (const Comparison::Entry& seed : group.seeds) {
+        if (seed.whole)
+            data.series.push_back({{}, colour, pointsOf({*seed.whole}, choices.against), LineStyle::Dotted});
+    }
 }
 
 /// Plots each run's best value against the swept setting, with a line through the means over seeds. A run that is no
@@ -104,7 +110,7 @@ void addSweep(CurveData& data, const Comparison& comparison, const Comparison::S
             const double x = line.size() > 1 ? group->seeds.front().run.settings.at(sweep.setting).get<double>() : 0;
             std::vector<Points> seeds;
             for (const Comparison::Entry& seed : group->seeds) {
-                if (!seed.curve.empty()) seeds.push_back({{x, bestPoint(comparison.metric, seed.curve).value}});
+                if (!seed.curve.empty()) seeds.push_back({{x, seed.best(comparison.metric).value}});
             }
             if (!seeds.empty()) means << meanOf(seeds, band);
         }

@@ -9,7 +9,7 @@ std::vector<Run> rankedModels(const Comparison::Panel& panel, const std::string&
     for (const Comparison::Group& group : panel.groups) {
         const Comparison::Entry& entry = group.seeds.front();
         if (!entry.curve.empty() && !entry.run.weights.empty() && hasCapability(entry.run, CausalLm::capability))
-            ranked.emplace(bestPoint(metric, entry.curve).value, entry.run);
+            ranked.emplace(entry.best(metric).value, entry.run);
     }
     std::vector<Run> runs;
     for (const auto& [value, run] : ranked) runs.push_back(run);

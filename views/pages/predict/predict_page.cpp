@@ -1,7 +1,9 @@
 #include "views/pages/predict/predict_page.h"
 
 #include "core/queries/language/tokenize.h"
+#include "core/runs/chat_models.h"
 #include "views/pages/offers.h"
+#include "views/pages/predict/chat_panel.h"
 #include "views/pages/predict/gates_panel.h"
 #include "views/pages/predict/generate_panel.h"
 #include "views/pages/predict/next_panel.h"
@@ -30,10 +32,12 @@ std::vector<PredictPage::Tab> PredictPage::makeTabs() {
     Card* bytePairs = offerCard(
         session(), "No run has subword tokens yet",
         "Learn subword tokens from the built-in sentences, and count their trigrams. It takes seconds.", piecesOffer());
+    const auto chats = [folder = session().folder()](const Run& run) { return hasChatTemplate(folder, run); };
     return {{{"next", "Next token"}, new NextPanel, accepted(signatureOf<NextTokens>()), ngrams},
             {{"surprisal", "Surprisal"}, new SurprisalPanel, accepted(signatureOf<Surprisal>()), ngrams},
             {{"table", "N-gram table"}, new TablePanel, accepted(signatureOf<NgramTable>()), counting, true},
             {{"generate", "Generate"}, new GeneratePanel(session()), accepted(signatureOf<Decoded>()), ngrams},
+            {{"chat", "Chat"}, new ChatPanel(session()), chats, chatOfferCard(session()), true},
             {{"rescore", "Rescore"}, new RescorePanel, accepted(signatureOf<Rescoring>()), ngrams},
             {{"gates", "Gates"}, new GatesPanel, accepted(signatureOf<GateReading>()), lstm, true},
             {{"pieces", "Subwords"}, new PiecesPanel, usesBytePairs, bytePairs, true}};
@@ -51,6 +55,8 @@ PredictPage::PredictPage(Session& session)
         column->addWidget(each.panel, 1);
         if (column->indexOf(each.offer) < 0) column->addWidget(each.offer, 1);
         connect(each.panel, &Panel::chosen, this, &PredictPage::patch);
+        connect(each.panel, &Panel::queryPicked, this,
+                [this](const std::string& text) { edit([&](ViewState& view) { view.text = text; }); });
     }
     if (const std::vector<Run> runs = shownRuns(); !runs.empty() && runs.front().isStarter())
         edit([](ViewState& view) { view.text = "The river flows into the Atlantic"; });
@@ -80,6 +86,7 @@ void PredictPage::refresh() {
     }
     controls_->setVisible(!bare || &current != tabs_.data());
     text_->setPlaceholderText(tab_->current() == "rescore" ? qString(join(RescorePanel::candidatesIn({}), " | "))
+                              : tab_->current() == "chat"  ? qString(ChatPanel::exampleMessage(asked))
                               : tab_->current() == "table" || tab_->current() == "surprisal"
                                   ? "A sentence"
                                   : "The start of a sentence");

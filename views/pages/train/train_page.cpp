@@ -19,6 +19,7 @@ CurveData lossCurves(const Curves& curves, const Run& run) {
     CurveData data{.xTitle = "epoch",
                    .yTitle = "loss (nats)",
                    .xAtLeast = run.summary.epoch / std::max(0.02, run.summary.fraction)};
+    const auto has = [&](const std::string& metric) { return curves.contains(curveOf(curves, metric)); };
     for (const auto& [metric, label] : {std::pair{"train/loss", "training"},
                                         {"valid/loss", "validation"},
                                         {"valid/masked_loss", "masked tokens"},
@@ -26,28 +27,40 @@ CurveData lossCurves(const Curves& curves, const Run& run) {
                                         {"valid/forward_perplexity", "forward"},
                                         {"valid/backward_perplexity", "backward"}}) {
         // If the validation loss is recorded for each objective or each direction, plot those in place of the total.
-        if ((curves.contains("valid/masked_loss") || curves.contains("valid/forward_perplexity")) &&
-            std::string_view(metric) == "valid/loss")
+        if ((has("valid/masked_loss") || has("valid/forward_perplexity")) && std::string_view(metric) == "valid/loss")
             continue;
         const auto nats = [perplexity = std::string_view(metric).ends_with("perplexity")](double value) {
             return perplexity ? std::log(value) : value;
         };
-        if (!curves.contains(metric)) continue;
+        if (!has(metric)) continue;
+        const std::string drawn = curveOf(curves, metric);
         CurveData::Series series{
-            qString(fmt::format("{} {:.3g}", label, nats(curves.at(metric).back().value))),
+            qString(fmt::format("{}{} {:.3g}", label, drawn != metric ? " sample" : "",
+                                nats(curves.at(drawn).back().value))),
             theme().runColour(run.colour),
             {},
             std::string_view(metric).starts_with("train/") ? CurveData::Style::Dashed : CurveData::Style::Line};
-        for (const MetricPoint& point : curves.at(metric))
+        for (const MetricPoint& point : curves.at(drawn))
             series.points << QPointF(point.position.epoch, nats(point.value));
         data.series.push_back(std::move(series));
     }
     return data;
 }
 
-/// Returns a task's latest scores, followed by the run's warnings.
+/// Returns what the whole validation text scored if the curve is from a sample, or else an empty string.
+std::string wholeTextRemark(const Curves& curves) {
+    if (curveOf(curves, "valid/loss") == "valid/loss") return {};
+    if (!curves.contains("valid/loss") || !curves.contains("valid/perplexity"))
+        return "The whole validation text is scored when the run finishes.";
+    return fmt::format("On the whole validation text, the best snapshot has loss {:.3f} and perplexity {}.",
+                       curves.at("valid/loss").back().value,
+                       Cell::significant(curves.at("valid/perplexity").back().value, 4).text);
+}
+
+/// Returns the scores that the curves do not show, followed by the run's warnings.
 QString remarksOn(const Curves& curves, const Run& run) {
     std::vector<std::string> lines;
+    if (std::string remark = wholeTextRemark(curves); !remark.empty()) lines.push_back(std::move(remark));
     for (const char* role : {"valid/", "test/"}) {
         for (const char* name : {"bleu", "f1", "pearson", "accuracy"}) {
             const std::string metric = std::string(role) + name;

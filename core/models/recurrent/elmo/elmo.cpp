@@ -1,4 +1,5 @@
 #include "core/eval/perplexity.h"
+#include "core/eval/validation_sample.h"
 #include "core/models/common/family.h"
 #include "core/models/common/objective_family.h"
 #include "core/models/common/stored_vocabulary.h"
@@ -131,6 +132,7 @@ public:
         std::ranges::transform(spans_, lengths.begin(), [](const auto& span) { return span.second - span.first - 1; });
         setLengths(std::move(lengths), settings);
         data_.train = std::make_shared<TokenizedText>(sampleOfSentences(*data.train));
+        if (data.valid) validationSample_ = validationSample(*data.valid, lexicon_.textSettings());
     }
 
     Estimate sizes() {
@@ -159,17 +161,23 @@ public:
     }
 
     size_t evaluationSize(const std::string& role) const override {
-        return data_.at(role) ? data_.at(role)->tokens.size() : 0;
+        return textFor(role) != nullptr ? textFor(role)->tokens.size() : 0;
     }
+    bool hasValidationSample() const override { return validationSample_.has_value(); }
 
     Scores evaluate(const std::string& role, const Tensors& weights, const Progress& progress) const override {
-        const TwoWayPerplexity score(TrainedElmo(weights, settings_), *data_.at(role), progress);
+        const TwoWayPerplexity score(TrainedElmo(weights, settings_), *textFor(role), progress);
         Scores scores = score.metrics();
         if (role != "train") scores["loss"] = std::log(score.value());
         return scores;
     }
 
 private:
+    const TokenizedText* textFor(const std::string& role) const {
+        if (role != "valid-sample") return data_.at(role).get();
+        return validationSample_ ? &*validationSample_ : nullptr;
+    }
+
     /// Returns evenly spaced sentences with about 8,000 tokens in all.
     static TokenizedText sampleOfSentences(const TokenizedText& text) {
         constexpr size_t wanted = 8192;
@@ -185,6 +193,7 @@ private:
     }
 
     TrainingData data_;  ///< Its training text is only a sample, for evaluation.
+    std::optional<TokenizedText> validationSample_;
     Settings settings_;
     Lexicon lexicon_;
     ElmoNetwork network_;

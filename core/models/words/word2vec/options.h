@@ -34,8 +34,9 @@ struct Options {
     std::string objective;
     Goal goal;
     bool textbook;
-    double noisePower;         ///< Negative samples are drawn in proportion to their counts to this power.
-    bool fixedWindow = false;  ///< If true, the window size is fixed instead of sampled.
+    double noisePower;          ///< Negative samples are drawn in proportion to their counts to this power.
+    bool fixedWindow = false;   ///< If true, the window size is fixed instead of sampled.
+    bool rollingNoise = false;  ///< If true, a negative sample is reused within a few dozen windows, and then dropped.
 };
 
 }  // namespace lexiscope::word2vec

@@ -13,6 +13,14 @@ Planner::Planner(const Vocabulary& vocabulary, const Options& options)
             static_cast<float>(keepProbability(static_cast<double>(count) / total, options.sample)));
     }
     keepProbabilities_.push_back(0);
+    if (!options.rollingNoise) return;
+    // A sample's row stays in this core's cache between its uses. They are some windows apart, because sharing samples
+    // between windows that overlap makes the embeddings worse.
+    constexpr size_t mostUses = 5;
+    const size_t windowsApart = std::max<size_t>(16, 2 * options.window);
+    freshNoise_ = (objective_.negatives() + mostUses - 1) / mostUses;
+    for (size_t j = 0; j < objective_.negatives(); ++j)
+        noiseAges_.push_back(1 + j % freshNoise_ + j / freshNoise_ * windowsApart * freshNoise_);
 }
 
 double Planner::keepProbability(double frequency, double sample) {
@@ -35,15 +43,26 @@ void Planner::plan(const Sentences& text, size_t begin, size_t end, Random& rand
         kept += keeps(text.tokens[position], local) ? 1 : 0;
     };
 
-    // A chunk cycles through one pool of negative samples, whose rows then stay in this core's cache. The pool has one
-    // sample more than a whole number of windows needs, so the samples are grouped differently in each cycle.
+    // Without rolling noise, a chunk cycles through one pool of negative samples, whose rows then stay in this core's
+    // cache. The pool has one sample more than a whole number of windows needs, so the samples are grouped differently
+    // in each cycle.
     constexpr size_t noiseWindows = 256;
-    result.noise.resize(std::min(noiseWindows, end - begin) * objective_.negatives() + 1);
-    for (WordId& word : result.noise) word = objective_.drawNegative(local);
+    size_t drawn =
+        freshNoise_ > 0 ? noiseAges_.back() : std::min(noiseWindows, end - begin) * objective_.negatives() + 1;
+    result.noise.resize(drawn + (end - begin) * freshNoise_);
+    WordId* const noise = result.noise.data();
+    for (size_t i = 0; i < drawn; ++i) noise[i] = objective_.drawNegative(local);
     size_t noiseUsed = 0;
-    const auto nextNegative = [&] {
-        if (noiseUsed == result.noise.size()) noiseUsed = 0;
-        return result.noise[noiseUsed++];
+    const auto nextInPool = [&] {
+        if (noiseUsed == drawn) noiseUsed = 0;
+        return noise[noiseUsed++];
+    };
+    const auto writeTargets = [&](WordId word, Target* out) {
+        if (freshNoise_ == 0) return objective_.writeTargets(word, nextInPool, out);
+        for (size_t i = 0; i < freshNoise_; ++i) noise[drawn++] = objective_.drawNegative(local);
+        const size_t* age = noiseAges_.data();
+        return objective_.writeTargets(
+            word, [&] { return noise[drawn - *age++]; }, out);
     };
 
     auto sentence = std::ranges::upper_bound(text.ends, begin);
@@ -64,8 +83,7 @@ void Planner::plan(const Sentences& text, size_t begin, size_t end, Random& rand
         for (uint32_t centre = firstCentre; centre < endCentre; ++centre) {
             // Sampling the window size makes nearer words serve as context more often.
             const uint32_t reach = fixedWindow_ ? window_ : 1 + local.below(window_);
-            const auto endTarget = static_cast<uint32_t>(
-                objective_.writeTargets(words[centre], nextNegative, targets + targetCount) - targets);
+            const auto endTarget = static_cast<uint32_t>(writeTargets(words[centre], targets + targetCount) - targets);
             result.windows[windowCount++] = {centre - std::min(reach, centre - first), centre,
                                              std::min(kept, centre + reach + 1), targetCount, endTarget};
             targetCount = endTarget;

@@ -42,6 +42,9 @@ private:
     std::vector<float> keepProbabilities_;  ///< Ends with a 0 for tokens outside the vocabulary.
     uint32_t window_;
     bool fixedWindow_;
+    /// With rolling noise, a window draws this many samples, and its j-th negative was drawn `noiseAges_[j]` draws ago.
+    size_t freshNoise_ = 0;
+    std::vector<size_t> noiseAges_;
 };
 
 }  // namespace lexiscope::word2vec

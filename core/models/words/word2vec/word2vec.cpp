@@ -76,8 +76,8 @@ private:
             });
         }
         if (options.architecture == Architecture::SkipGram) return kernels::trainSkipGram(tables, batch);
-        scratch.floats.resize(2 * tables.stride);
-        return kernels::trainCbow(tables, batch, scratch.floats.data());
+        scratch.floats.resize(tables.stride + kernels::rowAlignment + objective.maxTargets());
+        return kernels::trainCbow(tables, batch, options.dimension, scratch.floats.data());
     }
 
     kernels::Loss updateBySoftmax(const kernels::WindowBatch& batch, Vector& floats) {
@@ -140,7 +140,7 @@ Declaration declaration(double rate) {
             .oneOf({"negative", "hierarchical", "nce", "softmax"})};
     const Declaration update{
         Setting{"update", "Update", "batched",
-                "batched shares negative samples in a window; textbook updates pair by pair, far more slowly."}
+                "batched reuses negative samples; textbook draws them anew and updates pair by pair, far more slowly."}
             .oneOf({"batched", "textbook"})
             .asAdvanced(),
         Setting{"embedding", "Embedding", "input",
@@ -188,8 +188,9 @@ Family family(Architecture architecture, Family described) {
         return std::make_shared<TrainedVectors>(weights, architecture, settings);
     };
     const auto make = [=](Vocabulary words, const Settings& settings) {
-        return std::make_unique<Network>(std::move(words), Options(architecture, settings),
-                                         settings.text("embedding") == "sum");
+        Options options(architecture, settings);
+        options.rollingNoise = architecture == Architecture::Cbow && !options.textbook;
+        return std::make_unique<Network>(std::move(words), options, settings.text("embedding") == "sum");
     };
     return windowFamily(described, {make, embeddingSizes});
 }
