@@ -51,7 +51,7 @@ struct Float16s : Singles {
     }
 };
 
-/// Each 32 bits hold a column's weights for an even row and the next, which is also the layout of Pairs.
+/// Each 32 bits hold a column's weights for an even row and the next, which is also the layout of Bfloat16Pairs.
 struct Bfloat16s : Singles {
     static constexpr size_t rowBytes = panelWidth * 2;
 

@@ -3,6 +3,8 @@
 #include <type_traits>
 
 #include "core/kernels/layouts.h"
+#include "core/kernels/pairs.h"
+#include "core/kernels/precision.h"
 
 namespace lexiscope::kernels {
 namespace {
@@ -120,13 +122,16 @@ void pack(const View& b, Format format, char* to) {
 
 void matmul(const View& a, const Packed& b, const Destination& out) {
 #if defined(__AVX512F__)
-    if (b.format == Format::Bfloat16 && b.rounds && hasBfloat16()) {
+    if (b.format == Format::Bfloat16 && (b.rounds ? hasBfloat16() : matmulPrecision() == Precision::Bfloat16)) {
         constexpr size_t mostRows = 8 * groupRows;
-        thread_local std::vector<float> pairs;
-        pairs.resize(std::max(pairs.size(), std::min(mostRows, a.rows) * ceilDiv(a.columns, 2) + lanes));
-        for (size_t row = 0; row < a.rows; row += mostRows)
-            multiplyPacked<Pairs>(paired(a.someRows(row, std::min(mostRows, a.rows - row)), pairs.data()), b.data,
-                                  b.columns, out.from(row, 0));
+        const size_t pairs = ceilDiv(a.columns, 2);
+        thread_local std::vector<float> left;
+        left.resize(std::max(left.size(), std::min(mostRows, a.rows) * pairs + lanes));
+        for (size_t row = 0; row < a.rows; row += mostRows) {
+            const View part = a.someRows(row, std::min(mostRows, a.rows - row));
+            pairAlongRows<Bfloat16Pairs>(part, left.data(), pairs);
+            multiplyPacked<Bfloat16Pairs>({left.data(), part.rows, pairs}, b.data, b.columns, out.from(row, 0));
+        }
         return;
     }
 #endif

@@ -23,7 +23,8 @@ struct Packed {
     Format format = Format::Float32;
     size_t rows = 0;
     size_t columns = 0;
-    /// Whether a lower precision was asked for. With Bfloat16, the left operand is then rounded too if hasBfloat16().
+    /// Whether a lower precision was asked for. With Bfloat16, the left operand is then rounded too if hasBfloat16(),
+    /// as it also is on a thread whose precision is Bfloat16.
     bool rounds = false;
 
     /// `first` must be a multiple of 32.
@@ -34,7 +35,8 @@ struct Packed {
 
 /// Writes b to `to`, rounded to the format. For Float16, each value must already be one that it can hold.
 LEXISCOPE_KERNEL void pack(const View& b, Format format, char* to);
-/// Computes out = a · b + addend. A row of the result is the same to the last bit however many rows `a` has.
+/// Computes out = a · b + addend. The rows of `a` must be contiguous. A row of the result is the same to the last bit
+/// however many rows `a` has.
 LEXISCOPE_KERNEL void matmul(const View& a, const Packed& b, const Destination& out);
 /// Computes out = a · bᵀ + addend: (M, N) · (K, N)ᵀ → (M, K).
 LEXISCOPE_KERNEL void matmulTransposed(const View& a, const Packed& b, const Destination& out);

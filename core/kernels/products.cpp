@@ -1,6 +1,7 @@
 #include "core/kernels/products.h"
 
-#include "core/kernels/tiles.h"
+#include "core/kernels/pairs.h"
+#include "core/kernels/precision.h"
 
 namespace lexiscope::kernels {
 namespace {
@@ -44,12 +45,11 @@ void multiplyByRows(const View& a, const View& b, const Destination& out) {
     sweep(b.columns - column, [&](auto at) { sumOf(column, std::integral_constant<size_t, 1>(), at); });
 }
 
-template <typename Layout>
 void multiplyInBlocks(const View& a, const View& b, const Destination& out) {
     float* block = scratch().block;
-    forEachBlock<Layout>(
+    forEachBlock<Singles>(
         b.rows, b.columns, out, [&](size_t k, size_t depth, size_t first, size_t width, const Destination& target) {
-            multiplyBlock<Layout>(a.someColumns(k, depth), width, target, {}, [&](size_t column, bool firstUse) {
+            multiplyBlock<Singles>(a.someColumns(k, depth), width, target, {}, [&](size_t column, bool firstUse) {
                 float* panel = block + column * depth;
                 if (firstUse)
                     packPanel(b.someRows(k, depth).someColumns(first + column, std::min(panelWidth, width - column)),
@@ -59,54 +59,59 @@ void multiplyInBlocks(const View& a, const View& b, const Destination& out) {
         });
 }
 
-thread_local bool roundsProducts = false;
-
-#if defined(__AVX512F__)
-
-/// Multiplies in bfloat16. Operands are rounded a block at a time, so that each block is still cached when read.
-void multiplyRounded(const View& a, const View& b, const Destination& out) {
-    constexpr size_t mostRows = 16 * groupRows;
-    constexpr size_t mostColumns = 8 * panelWidth;
-    thread_local std::vector<float> left(mostRows * deepestBlock + lanes);
-    thread_local std::vector<float> right(mostColumns * deepestBlock + lanes);
-    for (size_t k = 0, depth = 0; k < a.columns; k += depth) {
-        depth = std::min(a.columns - k, 2 * evenChunk(ceilDiv(a.columns - k, 2), deepestBlock));
-        const Destination target = k == 0 ? out : Destination::adding(out.data, out.stride);
-        for (size_t row = 0, rows = 0; row < a.rows; row += rows) {
-            rows = evenChunk(a.rows - row, mostRows);
-            const View part = paired(a.someRows(row, rows).someColumns(k, depth), left.data());
-            for (size_t column = 0; column < b.columns; column += mostColumns) {
-                const View other = b.someRows(k, depth).someColumns(column, std::min(mostColumns, b.columns - column));
-                multiplyInBlocks<Pairs>(part, paired(other.transposed(), right.data()).transposed(),
-                                        target.from(row, column));
+/// Multiplies operands that have at most 2 · `deepestBlock` numbers in common. Each group of `a` and each panel of `b`
+/// is rounded just before its first use, so that it is still in the cache then.
+template <typename Layout>
+void multiplySliceInPairs(const View& a, const View& b, const Destination& out) {
+    constexpr size_t mostGroups = 16;
+    thread_local std::vector<Floats> left(mostGroups * groupRows * (deepestBlock + 1) / lanes + 1);
+    const size_t pairs = ceilDiv(a.columns, 2);
+    const size_t panelFloats = pairs * panelWidth + scaleBytes<Layout> / sizeof(float);
+    float* const block = scratch().block;
+    View groups[mostGroups]{};
+    for (size_t top = 0, rows = 0; top < a.rows; top += rows) {
+        rows = std::min(a.rows - top, groupRows * evenChunk(ceilDiv(a.rows - top, groupRows), mostGroups));
+        for (size_t first = 0, width = 0; first < b.columns; first += width) {
+            width = std::min(b.columns - first,
+                             panelWidth * evenChunk(ceilDiv(b.columns - first, panelWidth), blockFloats / panelFloats));
+            for (size_t row = 0; row < rows; row += groupRows) {
+                View& group = groups[row / groupRows];
+                // With a single block, no group is read again, and all can take turns in one place.
+                float* const room = reinterpret_cast<float*>(left.data()) + (width < b.columns ? row * (pairs + 1) : 0);
+                if (first == 0)
+                    group = pairedGroup<Layout>(a.someRows(top + row, std::min(groupRows, rows - row)), room);
+                multiplyGroup<Layout>(group, width, out.from(top + row, first), {}, [&](size_t column) {
+                    float* panel = block + column / panelWidth * panelFloats;
+                    if (row == 0)
+                        packPairedPanel<Layout>(b.someColumns(first + column, std::min(panelWidth, width - column)),
+                                                panel);
+                    return reinterpret_cast<const char*>(panel);
+                });
             }
         }
     }
 }
-#endif
+
+template <typename Layout>
+void multiplyInPairs(const View& a, const View& b, const Destination& out) {
+    for (size_t k = 0, depth = 0; k < a.columns; k += depth) {
+        depth = std::min(a.columns - k, 2 * evenChunk(ceilDiv(a.columns - k, 2), deepestBlock));
+        multiplySliceInPairs<Layout>(a.someColumns(k, depth), b.someRows(k, depth),
+                                     k == 0 ? out : Destination::adding(out.data, out.stride));
+    }
+}
 
 }  // namespace
-
-bool hasBfloat16() {
-#if defined(__AVX512F__)
-    return __builtin_cpu_supports("avx512bf16") != 0;
-#else
-    return false;
-#endif
-}
-
-void setBfloat16Matmul(bool rounds) {
-    roundsProducts = rounds && hasBfloat16();
-}
 
 void matmul(const View& a, const View& b, const Destination& out) {
     if (a.columns == 0 || (a.rows < 4 && a.columnStride == 1 && b.rowStride == 1)) return multiplyByDots(a, b, out);
     if (a.rows == 1 && b.columnStride == 1 && b.columns <= 256) return multiplyByRows(a, b, out);
-#if defined(__AVX512F__)
     // In a smaller product, the rounding costs what it saves.
-    if (std::min({a.rows, a.columns, b.columns}) >= 48 && roundsProducts) return multiplyRounded(a, b, out);
+    const Precision precision = std::min({a.rows, a.columns, b.columns}) >= 48 ? matmulPrecision() : Precision::Float32;
+#if defined(__AVX512F__)
+    if (precision == Precision::Bfloat16) return multiplyInPairs<Bfloat16Pairs>(a, b, out);
 #endif
-    multiplyInBlocks<Singles>(a, b, out);
+    precision == Precision::Int16 ? multiplyInPairs<Int16Pairs>(a, b, out) : multiplyInBlocks(a, b, out);
 }
 
 }  // namespace lexiscope::kernels

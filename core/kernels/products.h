@@ -35,12 +35,8 @@ struct Destination {
     }
 };
 
-/// Computes out = a · b + addend on the calling thread: (M, K) · (K, N) → (M, N).
+/// Computes out = a · b + addend on the calling thread: (M, K) · (K, N) → (M, N). A large product is rounded as
+/// setMatmulPrecision() says.
 LEXISCOPE_KERNEL void matmul(const View& a, const View& b, const Destination& out);
-
-/// Returns whether both the processor and this build of the kernels can multiply in bfloat16.
-LEXISCOPE_KERNEL bool hasBfloat16();
-/// Makes this thread's larger matmul() calls round their operands to bfloat16, if supported. Sums stay float32.
-LEXISCOPE_KERNEL void setBfloat16Matmul(bool rounds);
 
 }  // namespace lexiscope::kernels

@@ -40,8 +40,28 @@ inline void store(float* to, Floats value) {
     std::memcpy(to, &value, sizeof value);
 }
 
+/// Copies the bits of `value` to every lane, whatever number they stand for.
+inline Floats broadcast(float value) {
+    return [=]<size_t... Lane>(std::index_sequence<Lane...>) {
+        return Floats{(static_cast<void>(Lane), value)...};
+    }
+    (std::make_index_sequence<lanes>());
+}
+
+/// Returns a · b + c, rounded in the same way wherever it is used. The compiler fuses a plain expression only at times.
+inline Floats multiplyAdd(Floats a, Floats b, Floats c) {
+#if defined(__AVX512F__)
+    return _mm512_fmadd_ps(a, b, c);
+#elif defined(__AVX2__)
+    return _mm256_fmadd_ps(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
+
 // Array accessors that let one loop body serve whole and partial vectors: at(array) loads, at.put(array, v) stores.
 struct Whole {
+    static constexpr size_t count = lanes;
     size_t offset;
 
     Floats operator()(const float* array, float /*beyond*/ = 0) const { return load(array + offset); }
@@ -97,6 +117,12 @@ template <size_t Width, bool Upper, size_t... Lane>
 inline Floats halves(Floats a, Floats b, std::index_sequence<Lane...> /*lanes*/) {
     return __builtin_shufflevector(a, b,
                                    (((Lane & Width) != 0 ? lanes + Lane - Width : Lane) + (Upper ? Width : 0))...);
+}
+
+/// Swaps the two halves of each block of 2 * Width lanes.
+template <size_t Width, size_t... Lane>
+inline Floats swapped(Floats x, std::index_sequence<Lane...> /*lanes*/) {
+    return __builtin_shufflevector(x, x, (Lane ^ Width)...);
 }
 
 template <size_t Width = 1>

@@ -7,8 +7,8 @@
 #include <array>
 #include <vector>
 
-#include "core/kernels/bfloat16.h"
 #include "core/kernels/products.h"
+#include "core/kernels/simd.h"
 
 namespace lexiscope::kernels {
 
@@ -48,6 +48,8 @@ struct Singles {
     static constexpr size_t rowBytes = panelWidth * sizeof(float);
     /// Whether each block of rows starts with a scale for each column.
     static constexpr bool isScaled = false;
+    /// Whether the panels may come from main memory, so that a tile should prefetch the next.
+    static constexpr bool prefetches = true;
 
     /// Returns how many of the remaining rows the next block has.
     static size_t depth(size_t left) { return evenChunk(left, deepestBlock); }
@@ -58,14 +60,9 @@ struct Singles {
         return loadAs<Floats>(rows + row * rowBytes + vector * sizeof(Floats));
     }
     static Floats add(Floats sums, float a, Floats b) { return sums + a * b; }
+    /// Turns a row's sums into floats. `afterRow` points just past that row of the left operand.
+    static Floats finished(Floats sums, const float* /*afterRow*/) { return sums; }
 };
-
-#if defined(__AVX512F__)
-/// Both operands hold two bfloat16 numbers in each float, which the processor multiplies as they are.
-struct Pairs : Singles {
-    static Floats add(Floats sums, float a, Floats b) { return addPairProducts(sums, a, b); }
-};
-#endif
 
 template <typename Layout>
 constexpr size_t scaleBytes = Layout::isScaled ? panelWidth * sizeof(float) : 0;
@@ -84,7 +81,7 @@ __attribute__((always_inline)) inline void downBlock(const char* block, size_t d
 /// Returns addend + sums, after applying the block's scales to the sums.
 template <typename Layout>
 inline Floats blockTotal(Floats addend, Floats sums, const char* block, size_t vector) {
-    if constexpr (Layout::isScaled) return addend + sums * loadAs<Floats>(block + vector * sizeof(Floats));
+    if constexpr (Layout::isScaled) return multiplyAdd(sums, loadAs<Floats>(block + vector * sizeof(Floats)), addend);
     return addend + sums;
 }
 
@@ -107,15 +104,16 @@ void tile(const View& a, const char* block, size_t columns, const Destination& o
                     sums[row][v] = Layout::add(sums[row][v], left[row * rowStride], weights[v]);
             }
             left += step;
-            __builtin_prefetch(ahead.bytes, 0, 2);
-            ahead.bytes += ahead.step;
+            if constexpr (Layout::prefetches)
+                __builtin_prefetch(std::exchange(ahead.bytes, ahead.bytes + ahead.step), 0, 2);
         });
     const Destination to = out;
     const auto finish = [&](size_t v, auto at) {
 #pragma GCC unroll 8
         for (size_t row = 0; row < Rows; ++row) {
             const Floats addend = to.addend != nullptr ? at(to.addend + row * to.addendStride) : Floats{};
-            at.put(to.data + row * to.stride, blockTotal<Layout>(addend, sums[row][v], block, v));
+            at.put(to.data + row * to.stride,
+                   blockTotal<Layout>(addend, Layout::finished(sums[row][v], left + row * rowStride), block, v));
         }
     };
     constexpr size_t last = Vectors - 1;
@@ -130,31 +128,34 @@ constexpr auto tilesOf(std::index_sequence<Row...> /*rows*/) {
 }
 
 /// `b` has at most `panelWidth` columns. The rest of the panel becomes zeros.
-inline void packPanel(const View& b, float* panel) {
+inline void packPanel(const View b, float* panel) {
     if (b.columnStride == 1 && b.columns == panelWidth) {
         for (size_t k = 0; k < b.rows; ++k) std::memcpy(panel + k * panelWidth, b.at(k, 0), sizeof(Floats[2]));
         return;
     }
-    const size_t square = b.rowStride == 1 ? b.rows / lanes * lanes : 0;
     for (size_t column = 0; column < panelWidth; column += lanes) {
         const size_t count = std::min(lanes, b.columns - std::min(b.columns, column));
-        for (size_t k = 0; k < square; k += lanes) {
+        if (b.columnStride == 1) {
+            for (size_t k = 0; k < b.rows; ++k)
+                store(panel + k * panelWidth + column, count > 0 ? Partial{column, count}(b.at(k, 0)) : Floats{});
+            continue;
+        }
+        sweep(b.rows, [&](auto at) {
             Floats rows[lanes];
-            for (size_t i = 0; i < lanes; ++i) rows[i] = i < count ? load(b.at(k, column + i)) : Floats{};
+#pragma GCC unroll 16
+            for (size_t i = 0; i < lanes; ++i)
+                rows[i] = i < count ? at(b.data + (column + i) * b.columnStride) : Floats{};
             transpose(rows);
-            for (size_t i = 0; i < lanes; ++i) store(panel + (k + i) * panelWidth + column, rows[i]);
-        }
-        for (size_t k = square; k < b.rows; ++k) {
-            float* row = panel + k * panelWidth + column;
-            store(row, b.columnStride == 1 && count == lanes ? load(b.at(k, column)) : Floats{});
-            if (b.columnStride == 1 && count == lanes) continue;
-            for (size_t i = 0; i < count; ++i) row[i] = *b.at(k, column + i);
-        }
+#pragma GCC unroll 16
+            for (size_t i = 0; i < lanes; ++i) {
+                if (i < at.count) store(panel + (at.offset + i) * panelWidth + column, rows[i]);
+            }
+        });
     }
 }
 
 /// Copies a transposed operand, which would otherwise touch a new cache line at every step, in the same few sets.
-inline View compacted(const View& a, float* group) {
+inline View compacted(const View a, float* group) {
     if (a.columnStride == 1) return a;
     for (size_t k = 0; k < a.columns; ++k)
         sweep(a.rows, [&](auto at) { at.put(group + k * groupRows, at(a.at(0, k))); });
@@ -168,29 +169,35 @@ struct StoredPanels {
     size_t rowBytes = 0;
 };
 
+/// Multiplies up to `groupRows` rows by a block. `panelAt(column)` returns the packed panel that starts at a column.
+template <typename Layout, typename PanelAt>
+void multiplyGroup(const View& group, size_t columns, const Destination& out, const StoredPanels& stored,
+                   PanelAt panelAt) {
+    static constexpr auto narrow = tilesOf<Layout, 1>(std::make_index_sequence<tileRows>());
+    static constexpr auto wide = tilesOf<Layout, 2>(std::make_index_sequence<tileRows>());
+    const size_t step = std::min<size_t>(ceilDiv(stored.rowBytes, ceilDiv(group.rows, tileRows)), 64);
+    for (size_t column = 0; column < columns; column += panelWidth) {
+        const size_t width = std::min(panelWidth, columns - column);
+        const char* panel = panelAt(column);
+        const bool fetches = stored.stride > 0 && column + panelWidth < columns;
+        Ahead ahead{fetches ? stored.first + (column / panelWidth + 1) * stored.stride : panel, fetches ? step : 0};
+        for (size_t row = 0, count = 0; row < group.rows; row += count) {
+            const size_t left = group.rows - row;
+            count = left >= 2 * tileRows ? tileRows : left > tileRows ? left / 2 : left;
+            (width > lanes ? wide : narrow)[count - 1](group.someRows(row, count), panel, width, out.from(row, column),
+                                                       ahead);
+            ahead.bytes += ahead.step * group.columns;
+        }
+    }
+}
+
 /// `panelAt(column, firstUse)` returns the packed panel that starts at a column.
 template <typename Layout, typename PanelAt>
 void multiplyBlock(const View& a, size_t columns, const Destination& out, const StoredPanels& stored, PanelAt panelAt) {
-    static constexpr auto narrow = tilesOf<Layout, 1>(std::make_index_sequence<tileRows>());
-    static constexpr auto wide = tilesOf<Layout, 2>(std::make_index_sequence<tileRows>());
-    for (size_t first = 0; first < a.rows; first += groupRows) {
-        const View group = compacted(a.someRows(first, std::min(groupRows, a.rows - first)), scratch().group);
-        for (size_t column = 0; column < columns; column += panelWidth) {
-            const size_t width = std::min(panelWidth, columns - column);
-            const char* panel = panelAt(column, first == 0);
-            const size_t tiles = ceilDiv(group.rows, tileRows);
-            const bool fetches = first == 0 && stored.stride > 0 && column + panelWidth < columns;
-            Ahead ahead{fetches ? stored.first + (column / panelWidth + 1) * stored.stride : panel,
-                        fetches ? std::min<size_t>(ceilDiv(stored.rowBytes, tiles), 64) : 0};
-            for (size_t row = 0, count = 0; row < group.rows; row += count) {
-                const size_t left = group.rows - row;
-                count = left >= 2 * tileRows ? tileRows : left > tileRows ? left / 2 : left;
-                (width > lanes ? wide : narrow)[count - 1](group.someRows(row, count), panel, width,
-                                                           out.from(first + row, column), ahead);
-                ahead.bytes += ahead.step * group.columns;
-            }
-        }
-    }
+    for (size_t first = 0; first < a.rows; first += groupRows)
+        multiplyGroup<Layout>(compacted(a.someRows(first, std::min(groupRows, a.rows - first)), scratch().group),
+                              columns, out.from(first, 0), first == 0 ? stored : StoredPanels(),
+                              [&](size_t column) { return panelAt(column, first == 0); });
 }
 
 /// Calls `work(k, depth, column, width, target)` for each block of b.

@@ -37,6 +37,9 @@ public:
            std::optional<float> deviation = std::nullopt, std::optional<float> firstBias = 0, Lora lora = {});
 
     Value operator()(const Value& x) const;
+    /// Whether the backward pass reads the input, as it does unless W is borrowed and has no adapter.
+    bool readsInputAgain(Tape& tape) const { return adapter_ || !tape(weights_).isFixed(); }
+
     Parameter weights() const { return weights_; }
 
 private:

@@ -9,6 +9,7 @@
 
 #include "core/base/threads.h"
 #include "core/kernels/neural.h"
+#include "core/nn/precision.h"
 
 namespace lexiscope::nn {
 namespace {
@@ -23,7 +24,7 @@ Learner::Learner(Objective& objective, const Settings& settings)
     : objective_(objective),
       batch_(settings.count("batch")),
       threads_(static_cast<int>(settings.count("threads"))),
-      bfloat16_(settings.text("precision") == "bfloat16"),
+      precision_(precisionNamed(settings.text("precision"))),
       random_(Random(settings.count("seed")).fork(stableHash("steps"))),
       optimiser_(objective.parameters(), settings) {
     split(shardCount(objective, settings));
@@ -56,8 +57,8 @@ std::pair<double, size_t> Learner::differentiate(uint64_t index) {
     parallelFor(
         workers_.size(), 1,
         [&](size_t shard, size_t) {
-            kernels::setBfloat16Matmul(bfloat16_);
-            const auto exactAgain = qScopeGuard([] { kernels::setBfloat16Matmul(false); });
+            kernels::setMatmulPrecision(precision_);
+            const auto exactAgain = qScopeGuard([] { kernels::setMatmulPrecision(kernels::Precision::Float32); });
             Worker& worker = workers_[shard];
             worker.tape.regroupMemory();
             worker.tape.random = random_.fork(index).fork(shard);

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "core/kernels/precision.h"
 #include "core/nn/objective.h"
 #include "core/nn/optimiser.h"
 
@@ -54,7 +55,7 @@ private:
     Objective& objective_;
     size_t batch_;
     int threads_;
-    bool bfloat16_;
+    kernels::Precision precision_;
     Random random_;
     Optimiser optimiser_;
     std::deque<Worker> workers_;

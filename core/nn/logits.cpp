@@ -90,7 +90,7 @@ Value logPartition(const Value& x, const OutputLayer& classes, size_t first, siz
                                         kernels::Destination::adding(x.gradient(row, rows), x.columns()));
             if (classes.weights.isFixed()) return;
             kernels::matmul(toLogits.transposed(), x.view().someRows(row, rows),
-                            kernels::Destination::adding(classes.weights.gradient(firstClass, count), x.columns()));
+                            classes.weights.gradientDestination(firstClass, count));
         });
     });
 }
@@ -135,7 +135,10 @@ Value crossEntropy(const Value& x, const OutputLayer& classes, const Indices& ta
     requireSameRows("crossEntropy", x, targets);
     requireRowsOf("crossEntropy", targets, classes.weights);
     if (!x.tape().needsGradients()) return logPartition(x, classes, 0, classes.weights.rows(), {}, targets);
-    return logSumExp(x, classes, 0, classes.weights.rows()) - chosenLogits(x, classes, targets);
+    // In this order, the backward pass of the sum comes first, and finds no rows of gradient that it would have to
+    // clear.
+    const Value chosen = chosenLogits(x, classes, targets);
+    return logSumExp(x, classes, 0, classes.weights.rows()) - chosen;
 }
 
 Value spanCrossEntropy(const Value& logits, const Sequences& sequences, const Indices& targets) {

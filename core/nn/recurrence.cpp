@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/kernels/packed.h"
+#include "core/kernels/precision.h"
 #include "core/nn/shapes.h"
 
 namespace lexiscope::nn {
@@ -14,21 +15,23 @@ class StepProduct {
 public:
     StepProduct(Tape& tape, const kernels::View& right, size_t sequences) : right_(right) {
         if (sequences < 4) return;
-        packed_ =
-            tape.make(1, kernels::packedBytes(kernels::Format::Float32, right.rows, right.columns) / sizeof(float));
-        kernels::pack(right, kernels::Format::Float32, bytes());
+        if (kernels::matmulPrecision() == kernels::Precision::Bfloat16 && std::min(right.rows, right.columns) >= 48)
+            format_ = kernels::Format::Bfloat16;
+        packed_ = tape.make(1, kernels::packedBytes(format_, right.rows, right.columns) / sizeof(float));
+        kernels::pack(right, format_, bytes());
     }
 
     void operator()(const float* left, size_t count, const kernels::Destination& out) const {
         const kernels::View rows{left, count, right_.rows};
         if (!packed_) return kernels::matmul(rows, right_, out);
-        kernels::matmul(rows, kernels::Packed{bytes(), kernels::Format::Float32, right_.rows, right_.columns}, out);
+        kernels::matmul(rows, kernels::Packed{bytes(), format_, right_.rows, right_.columns}, out);
     }
 
 private:
     char* bytes() const { return reinterpret_cast<char*>(packed_.data()); }
 
     kernels::View right_;
+    kernels::Format format_ = kernels::Format::Float32;
     Value packed_;
 };
 

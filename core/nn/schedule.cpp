@@ -48,9 +48,9 @@ Declaration trainingDeclaration() {
             .atMost(100)
             .asAdvanced(),
         Setting{"precision", "Precision", "auto",
-                "bfloat16 rounds the operands of large matrix products in training, which is faster. auto chooses it "
-                "if the processor has it."}
-            .oneOf({"auto", "float32", "bfloat16"})
+                "bfloat16 and int16 round the operands of large matrix products in training. auto chooses the fastest "
+                "on this processor."}
+            .oneOf({"auto", "float32", "bfloat16", "int16"})
             .asAdvanced(),
         Setting{"validations", "Validations", 12,
                 "How many times in the run to score the validation set and save; 0 takes up to 12, as the run's length "

@@ -38,12 +38,12 @@ float* Value::gradient(size_t first, size_t count) const {
     return node_->gradient + first * columns();
 }
 
-kernels::Destination Value::gradientDestination() const {
-    if (uint8_t* written = node_->written; written != nullptr && std::count(written, written + rows(), 1) == 0) {
-        std::fill_n(written, rows(), 1);
-        return {node_->gradient, columns()};
+kernels::Destination Value::gradientDestination(size_t first, size_t count) const {
+    if (node_->written != nullptr && std::count(node_->written + first, node_->written + first + count, 1) == 0) {
+        std::fill_n(node_->written + first, count, 1);
+        return {node_->gradient + first * columns(), columns()};
     }
-    if (hasGradient()) return kernels::Destination::adding(gradient(), columns());
+    if (hasGradient() || count < rows()) return kernels::Destination::adding(gradient(first, count), columns());
     node_->ownGradient = tape().arena_.allocate(size());
     node_->gradient = node_->ownGradient.get();
     return {node_->gradient, columns()};

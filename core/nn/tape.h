@@ -63,8 +63,9 @@ public:
     float* gradient(size_t first, size_t count) const;
     float* gradient() const { return gradient(0, rows()); }
     kernels::View gradientView() const { return {gradient(), rows(), columns()}; }
-    /// Returns the destination through which a matrix product is added to the gradient.
-    kernels::Destination gradientDestination() const;
+    /// Returns the destination through which a matrix product is added to `count` rows of the gradient from `first` on.
+    kernels::Destination gradientDestination(size_t first, size_t count) const;
+    kernels::Destination gradientDestination() const { return gradientDestination(0, rows()); }
     /// Adds the gradient of `other`, which has the same size, and may take over its buffer.
     void takeGradientOf(const Value& other) const;
 

@@ -5,8 +5,8 @@
 #include "core/base/footprint.h"
 #include "core/base/stopwatch.h"
 #include "core/base/strings.h"
-#include "core/kernels/products.h"
 #include "core/models/catalogue.h"
+#include "core/nn/precision.h"
 #include "core/platform/machine.h"
 #include "core/runs/run_tasks.h"
 #include "core/runs/run_text.h"
@@ -59,10 +59,10 @@ void planTexts(RunPlan& plan, Json given, const RunPlan* earlier, const Progress
 void settlePrecision(RunPlan& plan) {
     Json settings = plan.settings.json();
     const std::string asked = settings.value("precision", "float32");
-    if (asked == "float32") return;
-    if (asked == "bfloat16" && !kernels::hasBfloat16())
-        plan.warnings.emplace_back("This processor has no bfloat16, so the run uses float32.");
-    settings["precision"] = kernels::hasBfloat16() ? "bfloat16" : "float32";
+    const bool lacking = asked == "bfloat16" && !kernels::hasBfloat16();
+    if (asked != "auto" && !lacking) return;
+    if (lacking) plan.warnings.emplace_back("This processor has no bfloat16, so the run uses float32.");
+    settings["precision"] = lacking ? "float32" : nn::nameOf(kernels::fastestPrecision());
     plan.settings = Settings(plan.family->declaration, settings);
 }
 

@@ -123,7 +123,7 @@ Reader checkpointReader() {
     tokens.erase(tokens.begin() + 19, tokens.end());
     whole["added_tokens"].back()["id"] = 19;
     scored.tokenizerFiles = {{"tokenizer.json", toText(whole)},
-                             {"tokenizer_config.json", toText(unigram["tokenizer_config.json"])}};
+                             {"tokenizer_config.json", R"({"tokenizer_class": "XLMRobertaTokenizer"})"}};
     add(scored.write(readersFolder() / "unigram"));
     add(TinyElmo().write(readersFolder() / "elmo"));
     Strings samples(files.size());

@@ -127,7 +127,7 @@ const std::vector<CardCase>& cardCases() {
         {"before and after", others, {"tasks", {"tuned-bert"}, "", {{"tab", "changes"}}}},
         {"curves", networks, {"compare", {"lstm", "rnn"}}},
         {"context", ngrams, {"compare", {"short", "long"}, "", {{"tab", "context"}, {"corpus", "builtin:weather"}}}},
-        {"scaling", ngrams, {"compare", {"copier"}, "", {{"tab", "scaling"}}}},
+        {"scaling", ngrams, {"compare", {"scaled"}, "", {{"tab", "scaling"}}}},
         {"lengths", ngrams, {"compare", {"copier"}, "", {{"tab", "lengths"}}}},
         {"costs", ngrams, {"compare", {}, "", {{"tab", "costs"}, {"dim", "8"}, {"longest", "128"}}}},
         {"marks", ngrams, {"compare", {}, "", {{"tab", "marks"}, {"marked-on", "builtin:weather"}}}},
@@ -156,6 +156,15 @@ void addValidatedRun(const Path& folder) {
     request.name = "validated";
     request.change({{"holdout", 0.4}});
     trainPlannedRun(workspace, planRun(folder, request));
+}
+
+void addScaledRun(const Path& folder) {
+    Workspace workspace(folder);
+    trainPlannedRun(workspace,
+                    planRun(folder, {.model = "gpt",
+                                     .name = "scaled",
+                                     .sources = {{"train", "builtin:copy"}},
+                                     .settings = {{"dim", 8}, {"steps", 2}, {"holdout", 0.01}, {"validations", 1}}}));
 }
 
 /// Replaces the placeholders in a view with files, and with words that its first run knows.
@@ -239,6 +248,7 @@ private Q_SLOTS:
             importChatModels(workspace, scratch);
         }
         if (own.view.runs == Strings{"validated"}) addValidatedRun(folder);
+        if (own.view.runs == Strings{"scaled"}) addScaledRun(folder);
         Driver user(folder);
         user.window.open(filledIn(own.view, folder, scratch));
         user.settle();

@@ -16,6 +16,7 @@ public:
 
     /// `declaration` must outlive the form.
     void setDeclaration(const Declaration& declaration);
+    void setDeclaration(Declaration&& temporary) = delete;
     /// Shows the values, except in the field that has the focus.
     void setValues(const Json& values);
     /// Adds a row above the settings, which stays when the declaration changes.

@@ -2,7 +2,7 @@
 
 #include <QDialog>
 
-#include "core/kernels/products.h"
+#include "core/kernels/precision.h"
 #include "views/theme/theme.h"
 #include "views/widgets/controls.h"
 

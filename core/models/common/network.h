@@ -9,6 +9,7 @@
 #include "core/models/common/output.h"
 #include "core/nn/attention.h"
 #include "core/nn/objective.h"
+#include "core/nn/operations.h"
 
 namespace lexiscope::neural {
 
@@ -30,6 +31,10 @@ public:
     virtual ~Body() = default;
     /// Returns a hidden state for each row of embeddings. `past` holds the earlier tokens, and gains these.
     virtual nn::Value states(const nn::Value& vectors, size_t sequences, Past past) const = 0;
+    /// Returns only some rows of states(), which a body may be able to compute with less work.
+    virtual nn::Value statesAt(const nn::Value& vectors, size_t sequences, const nn::Indices& rows) const {
+        return gather(states(vectors, sequences, {}), rows);
+    }
     /// Transforms the embeddings before states() reads them, as embedding dropout does.
     virtual nn::Value transformEmbeddings(const nn::Value& vectors, const nn::Indices& /*tokens*/) const {
         return vectors;
@@ -66,10 +71,13 @@ struct Network {
           output(architecture.makeOutput(
               {parameters, vocabulary.counts, settings, embedding, body->width(), architecture.outputBias})) {}
 
-    nn::Value states(nn::Tape& tape, const nn::Indices& tokens, size_t sequences, Past past) const {
+    nn::Value inputs(nn::Tape& tape, const nn::Indices& tokens) const {
         const nn::Value vectors =
             tape.hook("embed", gather(tape(embedding), tokens, inputMode == InputMode::Ngram ? context : 1));
-        return body->states(body->transformEmbeddings(vectors, tokens), sequences, past);
+        return body->transformEmbeddings(vectors, tokens);
+    }
+    nn::Value states(nn::Tape& tape, const nn::Indices& tokens, size_t sequences, Past past) const {
+        return body->states(inputs(tape, tokens), sequences, past);
     }
 
     InputMode inputMode;

@@ -11,7 +11,8 @@
 namespace lexiscope::neural {
 namespace {
 
-constexpr size_t tokensPerPass = 2048;
+/// A pass over this many tokens reuses each weight often, and a small model's activations still fit in the cache.
+constexpr size_t tokensPerPass = 512;
 
 }  // namespace
 
@@ -67,8 +68,8 @@ void NeuralLm::score(const nn::Value& states, const Stream& text, size_t begin, 
         out[begin + i] = text.tokens[begin + i] < lexicon_.size() ? std::exp(-double{losses.data()[i]}) : 0;
 }
 
-void NeuralLm::scoreWindows(const Stream& text, size_t begin, size_t end, int threads, double* out) const {
-    nn::Tape tape(network_->parameters, threads);
+void NeuralLm::scoreWindows(nn::Tape& tape, const Stream& text, size_t begin, size_t end, double* out) const {
+    tape.regroupMemory();
     nn::Indices inputs;
     if (network_->inputMode == InputMode::Ngram) {
         for (size_t position = begin; position < end; ++position)
@@ -93,7 +94,7 @@ void NeuralLm::scoreWindows(const Stream& text, size_t begin, size_t end, int th
                 scored.push_back(rowOf(window, step));
         }
     }
-    score(gather(network_->states(tape, inputs, starts.size(), {}), scored), text, begin, out);
+    score(network_->body->statesAt(network_->inputs(tape, inputs), starts.size(), scored), text, begin, out);
 }
 
 void NeuralLm::scoreSentences(const Stream& text, const Progress& progress, double* out) const {
@@ -101,15 +102,40 @@ void NeuralLm::scoreSentences(const Stream& text, const Progress& progress, doub
     for (size_t position = 1; position <= text.tokens.size(); ++position) {
         if (position == text.tokens.size() || text.tokens[position - 1] == text.opening) bounds.push_back(position);
     }
-    constexpr size_t round = 256;
-    for (size_t first = 0; first + 1 < bounds.size(); first += round) {
-        progress.step("Scoring", static_cast<double>(first) / static_cast<double>(bounds.size()));
-        parallelFor(std::min(round, bounds.size() - 1 - first), 1, [&](size_t i, size_t) {
-            const size_t start = bounds[first + i];
-            const size_t length = bounds[first + i + 1] - start;
-            scoreWindows({text.opening, text.tokens.subspan(start, length)}, 0, length, 1, out + start);
+    nn::inBatches(
+        network_->parameters, bounds.size() - 1, 16, progress, [&](nn::Tape& tape, size_t first, size_t last) {
+            for (size_t i = first; i < last; ++i) {
+                const size_t length = bounds[i + 1] - bounds[i];
+                scoreWindows(tape, {text.opening, text.tokens.subspan(bounds[i], length)}, 0, length, out + bounds[i]);
+            }
+        });
+}
+
+void NeuralLm::scoreStream(const Stream& text, const Progress& progress, double* out) const {
+    // Chunk size affects rounding, so it must not depend on the number of cores.
+    constexpr size_t chunk = streamTokensAtOnce;
+    nn::Tape tape(network_->parameters, availableThreads());
+    nn::RecurrentState state;
+    for (size_t first = 0; first < text.tokens.size(); first += chunk) {
+        progress.step("Scoring", static_cast<double>(first) / static_cast<double>(text.tokens.size()));
+        const size_t count = std::min(chunk, text.tokens.size() - first);
+        // Recurrent states are computed in order, but their softmaxes can run in parallel.
+        const nn::Value states = network_->states(
+            tape, text.inputs(static_cast<ptrdiff_t>(first), static_cast<ptrdiff_t>(first + count)), 1, {&state});
+        parallelFor(count, chunk / 8, [&](size_t begin, size_t end) {
+            nn::Tape own(network_->parameters);
+            score(own.constant({states.row(begin), states.row(end)}, end - begin), text, first + begin, out);
         });
     }
+}
+
+size_t NeuralLm::predictionsPerPass(size_t all) const {
+    if (network_->inputMode == InputMode::Ngram) return tokensPerPass;
+    // A long window is read alone, so that the activations of a pass fit in a laptop's memory.
+    if (window_ > tokensPerPass) return all <= window_ ? window_ : stride_;
+    // A window predicts only the tokens by which it has moved. A recurrent network needs many windows side by side.
+    return std::max(all <= window_ ? window_ : 0,
+                    (network_->inputMode == InputMode::Stream ? 8 : 1) * tokensPerPass / window_ * stride_);
 }
 
 std::vector<double> NeuralLm::probabilities(const LmText& whole, const Progress& progress) const {
@@ -118,34 +144,15 @@ std::vector<double> NeuralLm::probabilities(const LmText& whole, const Progress&
     const std::span result = std::span(all).last(text.tokens.size());
     if (network_->bySentence) {
         scoreSentences(text, progress, result.data());
-        return all;
-    }
-    // Windows that overlap more predict fewer tokens for what they read.
-    const bool overlaps = network_->inputMode != InputMode::Ngram && 2 * stride_ < window_;
-    const size_t several =
-        overlaps ? std::max(stride_, 2 * tokensPerPass * stride_ / window_) : std::max(tokensPerPass, 2 * window_);
-    // A long window is read alone, so that the activations of a pass fit in a laptop's memory.
-    const size_t pass = 2 * window_ <= tokensPerPass ? several : result.size() <= window_ ? window_ : stride_;
-    const int threads = result.size() <= pass ? availableThreads() : 1;
-    // Chunk size affects rounding, so a recurrent model's chunks must not depend on the number of cores.
-    const size_t round = window_ > 0 ? pass * availableThreads() : NeuralLm::streamTokensAtOnce;
-    const size_t part = window_ > 0 ? pass : round / 8;
-    nn::Tape tape(network_->parameters, availableThreads());
-    nn::RecurrentState state;
-    for (size_t first = 0; first < result.size(); first += round) {
-        progress.step("Scoring", static_cast<double>(first) / static_cast<double>(result.size()));
-        const size_t count = std::min(round, result.size() - first);
-        // Recurrent states are computed in order, but their softmaxes can run in parallel.
-        const nn::Value states =
-            window_ > 0 ? nn::Value()
-                        : network_->states(
-                              tape, text.inputs(static_cast<ptrdiff_t>(first), static_cast<ptrdiff_t>(first + count)),
-                              1, {&state});
-        parallelFor(count, part, [&](size_t begin, size_t end) {
-            if (!states) return scoreWindows(text, first + begin, first + end, threads, result.data());
-            nn::Tape own(network_->parameters);
-            score(own.constant({states.row(begin), states.row(end)}, end - begin), text, first + begin, result.data());
-        });
+    } else if (window_ == 0) {
+        scoreStream(text, progress, result.data());
+    } else if (const size_t pass = predictionsPerPass(result.size()); result.size() > pass) {
+        nn::inBatches(
+            network_->parameters, result.size(), pass, progress,
+            [&](nn::Tape& tape, size_t begin, size_t end) { scoreWindows(tape, text, begin, end, result.data()); });
+    } else if (!result.empty()) {
+        nn::Tape tape(network_->parameters, availableThreads());
+        scoreWindows(tape, text, 0, result.size(), result.data());
     }
     return all;
 }

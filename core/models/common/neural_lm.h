@@ -64,7 +64,10 @@ private:
 
     void scoreSentences(const Stream& text, const Progress& progress, double* out) const;
     // These two write the probabilities of the tokens from `begin` on to `out`.
-    void scoreWindows(const Stream& text, size_t begin, size_t end, int threads, double* out) const;
+    void scoreWindows(nn::Tape& tape, const Stream& text, size_t begin, size_t end, double* out) const;
+    void scoreStream(const Stream& text, const Progress& progress, double* out) const;
+    /// Returns how many of `all` tokens to predict in one call of scoreWindows().
+    size_t predictionsPerPass(size_t all) const;
     void score(const nn::Value& states, const Stream& text, size_t begin, double* out) const;
 
     Lexicon lexicon_;

@@ -24,6 +24,16 @@ std::optional<nn::Norm> normIf(bool present, nn::Parameters& parameters, const s
                    : std::nullopt;
 }
 
+/// Returns `result`. In training, it also frees the values of `operand`, which the backward pass does not read.
+nn::Value releasing(const nn::Value& operand, nn::Value result) {
+    if (operand.tape().isTraining()) operand.releaseValues();
+    return result;
+}
+
+nn::Value addResidual(const nn::Value& x, const nn::Value& branch) {
+    return releasing(branch, x + branch);
+}
+
 }  // namespace
 
 // T is the number of tokens, C the width, H the number of heads, G the number of key-value heads, D the size of a head,
@@ -35,10 +45,10 @@ nn::Value Block::forward(nn::Value x, const Pass& pass) const {
     const nn::Value attended = attend(config_.preNorm && norm1_ ? tape.hook("ln1", (*norm1_)(x)) : x, pass);  // (T, C)
     x = outputRowsOf(x, pass);
     if (config_.parallel) return tape.hook("resid_post", x + attended + mlp(tape.hook("ln2", norm2_(x))));  // (T, C)
-    x = tape.hook("resid_mid", x + attended);                                                               // (T, C)
-    if (config_.preNorm) return tape.hook("resid_post", x + mlp(tape.hook("ln2", norm2_(x))));              // (T, C)
+    x = tape.hook("resid_mid", addResidual(x, attended));                                                   // (T, C)
+    if (config_.preNorm) return tape.hook("resid_post", addResidual(x, mlp(tape.hook("ln2", norm2_(x)))));  // (T, C)
     x = tape.hook("ln1", norm1_.value()(x));
-    return tape.hook("resid_post", norm2_(tape.hook("resid_sum", x + mlp(x))));  // (T, C)
+    return tape.hook("resid_post", norm2_(tape.hook("resid_sum", addResidual(x, mlp(x)))));  // (T, C)
 }
 
 /// Self-attention: softmax(Q · Kᵀ / √D) · V for each head, and then a projection that mixes the heads.
@@ -53,8 +63,8 @@ nn::Value Block::attend(const nn::Value& x, const Pass& pass) const {
         k = tape.hook("k_norm", (*keyNorm_)(k));
     }
     if (const nn::Value& angles = config_.isLocal(layer_) ? pass.localAngles : pass.angles) {
-        q = tape.hook("rot_q", rotate(q, angles, config_.headSize(), pass.sequences));
-        k = tape.hook("rot_k", rotate(k, angles, config_.headSize(), pass.sequences));
+        q = tape.hook("rot_q", releasing(q, rotate(q, angles, config_.headSize(), pass.sequences)));
+        k = tape.hook("rot_k", releasing(k, rotate(k, angles, config_.headSize(), pass.sequences)));
     }
     const nn::Value z =
         tape.hook("z", attention(q, k, v, pass.sequences, attentionOptions(x.tape(), pass)));  // (T, H·D)
@@ -74,7 +84,8 @@ nn::Value Block::mlp(const nn::Value& x) const {
     } else {
         h = activated(upProj_(x));
     }
-    return tape.hook("mlp_out", dropout(downProj_(h), config_.dropout));  // (T, C)
+    const nn::Value out = downProj_.readsInputAgain(x.tape()) ? downProj_(h) : releasing(h, downProj_(h));  // (T, C)
+    return tape.hook("mlp_out", dropout(out, config_.dropout));
 }
 
 size_t Block::describe(PassRecorder& pass, size_t x) const {

@@ -14,6 +14,9 @@ struct GptBody : Body {
     nn::Value states(const nn::Value& vectors, size_t sequences, Past past) const override {
         return transformer(vectors, {nn::evenSequences(vectors.rows(), sequences), past.cache});
     }
+    nn::Value statesAt(const nn::Value& vectors, size_t sequences, const nn::Indices& rows) const override {
+        return transformer(vectors, {.sequences = nn::evenSequences(vectors.rows(), sequences), .outputRows = rows});
+    }
     size_t width() const override { return transformer.config().width; }
     size_t floatsPerToken() const override { return transformer.config().floatsPerToken(); }
     size_t reach() const override { return transformer.config().context; }

@@ -60,9 +60,11 @@ bool suitsScaling(const Run& run) {
            run.status == Status::Finished && hasValidationText(run);
 }
 
-Declaration forecastDeclaration() {
-    return {Setting{"weights", "Weights", 0, "Predict the loss of a model with this many weights."}.atMost(1e13),
-            Setting{"tokens", "Tokens", 0, "Predict the loss after this many tokens of training."}.atMost(1e15)};
+const Declaration& forecastDeclaration() {
+    static const Declaration declaration{
+        Setting{"weights", "Weights", 0, "Predict the loss of a model with this many weights."}.atMost(1e13),
+        Setting{"tokens", "Tokens", 0, "Predict the loss after this many tokens of training."}.atMost(1e15)};
+    return declaration;
 }
 
 Signature ScalingReport::signature() {

@@ -9,7 +9,7 @@ namespace lexiscope {
 bool suitsScaling(const Run& run);
 
 /// The settings --weights and --tokens, which describe a run that has not been trained.
-Declaration forecastDeclaration();
+const Declaration& forecastDeclaration();
 
 /// Validation loss against size and tokens of training, the law that fits them, and what it predicts.
 struct ScalingReport {

@@ -4,6 +4,7 @@
 #include "core/base/random.h"
 #include "core/kernels/neural.h"
 #include "core/kernels/packed.h"
+#include "core/kernels/precision.h"
 #include "core/kernels/products.h"
 #include "core/math/matrix.h"
 #include "core/models/words/word2vec/textbook.h"
@@ -140,6 +141,40 @@ private Q_SLOTS:
         }
     }
 
+    void int16ProductsAreAsExactForSmallRowsAndColumnsAsForLargeOnes() {
+        kernels::setMatmulPrecision(kernels::Precision::Int16);
+        const auto exactAgain = qScopeGuard([] { kernels::setMatmulPrecision(kernels::Precision::Float32); });
+        const auto sizeOf = [](size_t line) { return std::ldexp(1.0F, static_cast<int>(line % 7) * 8 - 30); };
+        Random random(7);
+        for (int turn = 0; turn < 20; ++turn) {
+            const size_t m = 48 + random.below(turn % 5 == 0 ? 1500 : 30);
+            const size_t n = 48 + random.below(turn % 5 == 1 ? 900 : 30);
+            const size_t k = turn % 5 == 3 ? 512 : 48 + random.below(turn % 5 == 2 ? 1200 : 30);
+            Vector left = randomFloats(m * k, random);
+            Vector right = randomFloats(k * n, random);
+            const auto a =
+                (turn & 1) != 0 ? kernels::View{left.data(), k, m}.transposed() : kernels::View{left.data(), m, k};
+            const auto b =
+                (turn & 2) != 0 ? kernels::View{right.data(), n, k}.transposed() : kernels::View{right.data(), k, n};
+            // Operands that all have the greatest magnitude give the largest sums, which must not overflow.
+            for (Vector* operand : {&left, &right}) {
+                if (k == 512) std::ranges::fill(*operand, 1.0F);
+            }
+            for (size_t i = 0; i < m * k; ++i) left[a.at(i / k, i % k) - a.data] *= sizeOf(i / k);
+            for (size_t i = 0; i < k * n; ++i) right[b.at(i / n, i % n) - b.data] *= sizeOf(i % n);
+            left[a.at(5, 9) - a.data] = NAN;
+            Vector out(m * n);
+            kernels::matmul(a, b, {out.data(), n});
+            for (size_t cell = 0; cell < out.size(); cell += 1 + random.below(24)) {
+                double plain = 0;
+                for (size_t step = 0; step < k; ++step) plain += *a.at(cell / n, step) * *b.at(step, cell % n);
+                QCOMPARE(std::isnan(out[cell]), cell / n == 5);
+                if (cell / n != 5)
+                    CHECK_NEAR((out[cell] - plain) / sizeOf(cell / n) / sizeOf(cell % n), 0, 6e-4 * std::sqrt(k));
+            }
+        }
+    }
+
     void roundedProductsEqualPlainSumsOfRoundedOperands() {
         const auto operand = [](float value) {
             const auto bits = std::bit_cast<uint32_t>(value);
@@ -158,9 +193,9 @@ private Q_SLOTS:
             const auto b =
                 (turn & 2) != 0 ? kernels::View{right.data(), n, k}.transposed() : kernels::View{right.data(), k, n};
             Vector out(m * n, 1);
-            kernels::setBfloat16Matmul(true);
+            kernels::setMatmulPrecision(kernels::Precision::Bfloat16);
             kernels::matmul(a, b, kernels::Destination::adding(out.data(), n));
-            kernels::setBfloat16Matmul(false);
+            kernels::setMatmulPrecision(kernels::Precision::Float32);
             for (size_t cell = 0; cell < out.size(); cell += 1 + random.below(12)) {
                 double plain = 1;
                 for (size_t step = 0; step < k; ++step)

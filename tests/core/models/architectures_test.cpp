@@ -1,6 +1,7 @@
 #include "core/api/causal_lm.h"
 #include "core/api/forward_pass.h"
 #include "core/api/publishable.h"
+#include "core/kernels/precision.h"
 #include "core/models/common/transformer_config.h"
 #include "core/queries/attention/sink.h"
 #include "core/queries/inside/attribute.h"
@@ -76,13 +77,14 @@ private Q_SLOTS:
         CHECK_NEAR(slope, (logProbabilityWith(1.002F) - logProbabilityWith(0.998F)) / 0.004,
                    0.01 + 0.03 * std::abs(slope));
 
+        const auto* causal = dynamic_cast<const CausalLm*>(model.get());
         const auto shares =
-            askAbout<LogitAttribution>(lab_.workspace, {run}, {"go go# go"}, {{"answer", "#"}, {"versus", "##"}});
+            askAbout<LogitAttribution>(lab_.workspace, {run}, {causal != nullptr ? "go go# go" : "go[MASK] go"},
+                                       {{"answer", "#"}, {"versus", "##"}});
         double total = 0;
         for (const auto& [part, value] : shares.ranked()) total += value;
         CHECK_NEAR(total, shares.logit, 1e-3);
 
-        const auto* causal = dynamic_cast<const CausalLm*>(model.get());
         if (causal == nullptr) return;
         LmText read;
         const CausalLm::IncrementalDecoder next = causal->incrementalDecoder();

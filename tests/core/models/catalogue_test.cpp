@@ -17,7 +17,11 @@ namespace lexiscope::test {
 namespace {
 
 RunRequest requestFor(const Family& family, TaskLab& lab, const Json& settings) {
-    if (family.learnsFrom == Family::Data::Text) return lab.request(settings, family.name);
+    if (family.learnsFrom == Family::Data::Text) {
+        RunRequest request = lab.request(settings, family.name);
+        if (!family.baseRoles.empty()) request.parents["base"] = lab.train(lab.request({{"validations", 1}}, "gpt")).id;
+        return request;
+    }
     if (!family.tunes()) return lab.on(family.name, settings);
     RunRequest request = lab.on(family.name, settings, labelledTopics(600));
     request.parents["base"] =
@@ -118,9 +122,11 @@ private Q_SLOTS:
     }
 
     void everyFamilySaysWhenItDiverges_data() {
-        // Charagram's loss is made of cosines, and so is bounded at any learning rate.
+        // Charagram's loss is made of cosines, and LoRA leaves the output layer frozen. Both are bounded at any
+        // learning rate.
         addFamilyRows([](const Family& family) {
-            return std::ranges::count(family.declaration, "lr", &Setting::name) > 0 && family.name != "charagram";
+            return std::ranges::count(family.declaration, "lr", &Setting::name) > 0 && family.name != "charagram" &&
+                   family.name != "lora-lm";
         });
     }
 

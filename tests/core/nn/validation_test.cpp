@@ -1,7 +1,8 @@
 #include <set>
 
 #include "core/eval/validation_sample.h"
-#include "core/kernels/products.h"
+#include "core/kernels/precision.h"
+#include "core/nn/precision.h"
 #include "core/queries/compare/comparison.h"
 #include "core/runs/run_text.h"
 #include "core/runs/seeds.h"
@@ -148,11 +149,11 @@ private Q_SLOTS:
         const auto planned = [&](const Json& given) {
             return planRun(lab.workspace.folder(), lab.request(given, "lstm"));
         };
-        const std::string fastest = kernels::hasBfloat16() ? "bfloat16" : "float32";
-        CHECK_EQUAL(planned({}).settings.text("precision"), fastest);
+        QCOMPARE(nn::precisionNamed(planned({}).settings.text("precision")), kernels::fastestPrecision());
+        CHECK_EQUAL(planned({{"precision", "int16"}}).settings.text("precision"), "int16");
         CHECK_EQUAL(planned({{"precision", "float32"}}).settings.text("precision"), "float32");
         const RunPlan rounded = planned({{"precision", "bfloat16"}});
-        CHECK_EQUAL(rounded.settings.text("precision"), fastest);
+        CHECK_EQUAL(rounded.settings.text("precision"), kernels::hasBfloat16() ? "bfloat16" : "float32");
         QCOMPARE(rounded.warnings.size() - planned({}).warnings.size(), kernels::hasBfloat16() ? 0U : 1U);
 
         Run newer{.model = "lstm", .settings = planned({{"precision", "float32"}}).settings.json()};

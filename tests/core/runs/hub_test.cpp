@@ -264,8 +264,8 @@ private Q_SLOTS:
         rename(server.folder / "model.safetensors", server.folder / "pytorch_model.bin");
         CHECK_REFUSED(importRun(lab.workspace, "hf:me/tiny"), "only as a pickle");
         server.commit = std::string(40, 'b');
-        writeFile(server.folder / "config.json", R"({"model_type": "llama"})");
-        CHECK_REFUSED(importRun(lab.workspace, "hf:me/tiny"), "architecture", "llama");
+        writeFile(server.folder / "config.json", R"({"model_type": "mamba"})");
+        CHECK_REFUSED(importRun(lab.workspace, "hf:me/tiny"), "architecture", "mamba");
         server.commit = "not a hash";
         CHECK_REFUSED(importRun(lab.workspace, "hf:me/tiny"), "no commit or checksum");
         qunsetenv("HF_TOKEN");

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/kernels/kernels.h"
+
+namespace lexiscope::kernels {
+
+/// What a large matrix product rounds its operands to. Its result is float32 in every case.
+enum class Precision {
+    Float32,
+    Bfloat16,
+    Int16,  ///< Whole numbers of 12 bits or more, times a scale that up to 512 numbers of a row or a column share.
+};
+
+/// Returns whether both the processor and this build of the kernels can multiply in bfloat16.
+LEXISCOPE_KERNEL bool hasBfloat16();
+LEXISCOPE_KERNEL Precision fastestPrecision();
+
+/// Sets the precision of this thread's products. Bfloat16 counts as Float32 unless hasBfloat16().
+LEXISCOPE_KERNEL void setMatmulPrecision(Precision precision);
+LEXISCOPE_KERNEL Precision matmulPrecision();
+
+}  // namespace lexiscope::kernels
