@@ -130,9 +130,7 @@ void rotatePairs(float* x, const float* angles, float direction, size_t pairs) {
 Exponentials exponentiate(float* x, float factor, size_t size) {
     Floats highest = Floats{} - INFINITY;
     sweep(size, [&](auto at) { highest = at(x, -INFINITY) > highest ? at(x, -INFINITY) : highest; });
-    float shift = highest[0];
-    for (size_t lane = 1; lane < lanes; ++lane) shift = std::max<float>(shift, highest[lane]);
-    shift *= factor;
+    const float shift = factor * greatestLane(highest)[0];
     Floats total{};
     sweep(size, [&](auto at) {
         const Floats power = exp(factor * at(x, -INFINITY) - shift);

@@ -79,13 +79,7 @@ struct Magnitudes {
         bits = size > bits ? size : bits;
     }
     /// Gives every lane the greatest of them all.
-    template <size_t Width = 1>
-    void spread() {
-        if constexpr (Width < lanes) {
-            add(swapped<Width>(reinterpret_cast<Floats>(bits), std::make_index_sequence<lanes>()));
-            spread<2 * Width>();
-        }
-    }
+    void spread() { bits = greatestLane(bits); }
     Floats values() const { return reinterpret_cast<Floats>(bits); }
 
     Ints bits = reinterpret_cast<Ints>(Floats{} + 1e-30F);

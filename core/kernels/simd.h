@@ -120,8 +120,8 @@ inline Floats halves(Floats a, Floats b, std::index_sequence<Lane...> /*lanes*/)
 }
 
 /// Swaps the two halves of each block of 2 * Width lanes.
-template <size_t Width, size_t... Lane>
-inline Floats swapped(Floats x, std::index_sequence<Lane...> /*lanes*/) {
+template <size_t Width, typename Vector, size_t... Lane>
+inline Vector swapped(Vector x, std::index_sequence<Lane...> /*lanes*/) {
     return __builtin_shufflevector(x, x, (Lane ^ Width)...);
 }
 
@@ -163,6 +163,17 @@ inline Floats sumEach(const Floats* vectors) {
 
 inline float sum(Floats value) {
     return sumEach<1>(&value)[0];
+}
+
+/// Gives every lane the greatest of them all.
+template <size_t Width = 1, typename Vector>
+inline Vector greatestLane(Vector x) {
+    if constexpr (Width == lanes) {
+        return x;
+    } else {
+        const Vector other = swapped<Width>(x, std::make_index_sequence<lanes>());
+        return greatestLane<2 * Width>(other > x ? other : x);
+    }
 }
 
 /// e^x to about two units in the last place. Arguments are clamped to where the result is a normal float.

@@ -220,7 +220,7 @@ def torch_step(model: Any, optimizer: Any, rows: Rows, tokenizer: Any, bfloat16:
 
 def speed(workspace: Path, sst2: Path, turns: int = 3, batch: int = 32, steps: int = 8) -> bool:
     """Each turn repeats one batch of sentences of one length, which spares PyTorch all padding, as grouping by length
-    nearly does. PyTorch's first step in each mode, in which it compiles, is not timed."""
+    nearly does. Neither program's first step is timed, since it touches all memory for the first time or compiles."""
     name = "distilbert/distilbert-base-uncased"
     base = lexiscope(workspace, "import", f"hf:{name}")["id"]
     model = transformers.AutoModelForSequenceClassification.from_pretrained(name).train()
@@ -228,7 +228,11 @@ def speed(workspace: Path, sst2: Path, turns: int = 3, batch: int = 32, steps: i
     optimizer = torch.optim.AdamW(model.parameters(), 5e-5, fused=True)
     by_length = sorted(sentences(sst2), key=lambda row: len(tokenizer(row["text"])["input_ids"]))
     rows = by_length[len(by_length) // 2 :][:batch]
-    task = ("--task", write_rows(workspace / "task.jsonl", rows), *flags(steps=steps, batch=batch, validations=1))
+    task = (
+        "--task",
+        write_rows(workspace / "task.jsonl", rows),
+        *flags(steps=steps, batch=batch, validations=1, holdout=0),
+    )
     modes = {
         f"{how}, {'bfloat16' if rounds else 'float32'}": (network, rounds)
         for how, network in (("eager", model), ("compiled", torch.compile(model)))
@@ -237,7 +241,10 @@ def speed(workspace: Path, sst2: Path, turns: int = 3, batch: int = 32, steps: i
     ours: list[float] = []
     theirs: dict[str, list[float]] = {mode: [] for mode in modes}
     for _ in range(turns):
-        ours.append(lexiscope(workspace, "train", "finetune", "--base", base, *task)["tokens_per_second"])
+        run = lexiscope(workspace, "train", "finetune", "--base", base, *task)["id"]
+        first, *_, last = lexiscope(workspace, "curves", run)["train/loss"]
+        ours.append((last["step"] - first["step"]) / (last["seconds"] - first["seconds"]))
+        lexiscope(workspace, "delete", run, "--yes")
         for mode, (network, rounds) in modes.items():
             rates = [torch_step(network, optimizer, rows, tokenizer, rounds) for _ in range(4)]
             theirs[mode].append(statistics.fmean(rates[1:]))
