@@ -30,6 +30,11 @@ Arena::Buffer Arena::allocate(size_t size) {
     return buffer;
 }
 
+void Arena::shrink() {
+    regroup();
+    if (buffers_ == 0) slabs_.clear();
+}
+
 void Arena::regroup() {
     size_t released = 0;
     for (const auto& [size, freeList] : freeLists_) released += freeList.size();

@@ -25,6 +25,8 @@ public:
     /// If every buffer has been released, lets their memory be divided anew. Batches of varying length would otherwise
     /// each keep buffers of their own sizes.
     void regroup();
+    /// Like regroup(), and also gives the memory back to the system.
+    void shrink();
     /// Returns the total size, in floats, of the buffers created so far.
     size_t taken() const { return taken_; }
 

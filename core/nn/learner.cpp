@@ -94,6 +94,13 @@ double Learner::lossAt(uint64_t index) {
     return loss;
 }
 
+void Learner::releaseActivations() {
+    constexpr size_t worthRetaking = 100'000'000;
+    for (Worker& worker : workers_) {
+        if (worker.tape.bytesTaken() > worthRetaking) worker.tape.releaseMemory();
+    }
+}
+
 void Learner::average() {
     Parameters& parameters = objective_.parameters();
     if (averaged_++ == 0) mean_ = Matrix(1, parameters.paddedCount());

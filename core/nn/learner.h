@@ -21,6 +21,8 @@ public:
     double step(uint64_t index, double learningRate);
     /// Returns the mean loss of a step's batch without updating the weights.
     double lossAt(uint64_t index);
+    /// Frees the room for activations if it is large, so that validation does not need its own on top of it.
+    void releaseActivations();
 
     /// Adds the weights to a running average, which weights() then returns (Polyak and Juditsky 1992).
     void average();

@@ -135,6 +135,7 @@ public:
 
     /// Between steps, lets the next batch use the memory of the last, whatever its length.
     void regroupMemory() { arena_.regroup(); }
+    void releaseMemory() { arena_.shrink(); }
     size_t bytesTaken() const { return sizeof(float) * arena_.taken(); }
 
     /// Passes an activation through the hook of that name, if there is one.

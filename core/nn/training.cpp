@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/base/stopwatch.h"
+#include "core/kernels/precision.h"
 #include "core/nn/learner.h"
 #include "core/nn/schedule.h"
 
@@ -208,6 +209,7 @@ private:
     void check(bool keep) {
         const Stopwatch watch;
         requireSoundWeights();
+        learner_.releaseActivations();
         bool best = false;
         record(objective_.parameterMetrics());
         record(objective_.costlyMetrics(weights()));
@@ -311,10 +313,12 @@ Estimate measure(Objective& objective, const Settings& settings, size_t floatsPe
     for (const Parameters::Entry& entry : objective.parameters().entries())
         learned += entry.lrMultiplier != 0 ? entry.rows * entry.columns : 0;
     const uint64_t floats = (2 + mean) * count + (moments + Learner::shardCount(objective, settings)) * learned;
-    // Validation keeps about half as much for each of the tokens that it reads at once, and has buffers of its own.
+    // Validation keeps about half as much for each of the tokens that it reads at once, and has buffers of its own. In
+    // a deep network it keeps far less, since each layer reuses the room of the one before.
     const uint64_t scored =
         std::min<uint64_t>(2048, objective.evaluationSize("train") + objective.evaluationSize("valid"));
-    const uint64_t activations = (3 * objective.tokensPerStep() + scored) * floatsPerToken / 2;
+    const uint64_t activations =
+        3 * objective.tokensPerStep() * floatsPerToken / 2 + scored * std::min<size_t>(floatsPerToken / 2, 32768);
     const uint64_t bufferBytes = 12'000 * scored;
     return {.parameters = count,
             .memoryBytes = sizeof(float) * (floats + activations) + bufferBytes,

@@ -205,7 +205,9 @@ void CurvePlot::scaleAxes() {
             std::ranges::all_of(points, [](QPointF point) { return point.x() == std::round(point.x()); });
         for (qsizetype i = 0; i < points.size(); i += (points.size() + 7) / 8)
             values->addTick(points[i].x(), QString::number(points[i].x()));
-        if (whole || points.size() <= 5) x.setTicker(values);
+        const bool brief = std::ranges::all_of(
+            points, [](QPointF point) { return QString::number(point.x()) == QString::number(point.x(), 'g', 3); });
+        if (whole || (brief && points.size() <= 5)) x.setTicker(values);
         x.scaleRange(1.06);
     } else {
         const double roomForDots = has(Style::Dotted) > 0 ? 1.015 : 1;

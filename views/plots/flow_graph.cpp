@@ -51,6 +51,29 @@ std::vector<size_t> FlowGraph::columns() const {
     return result;
 }
 
+/// A box divides its lane among the boxes that read it, and a box that reads several joins their lanes. An arrow that
+/// skips a column therefore passes no box.
+std::vector<FlowGraph::Lane> FlowGraph::lanes() const {
+    std::vector<double> branches(nodes.size());
+    for (size_t i = nodes.size(); i-- > 0;) {
+        branches[i] = std::max(1.0, branches[i]);
+        if (!nodes[i].onStream && !nodes[i].inputs.empty()) branches[nodes[i].inputs.front()] += branches[i];
+    }
+    std::vector<Lane> result(nodes.size());
+    for (size_t i = 0; i < nodes.size(); ++i) {
+        if (nodes[i].onStream || nodes[i].inputs.empty()) result[i] = {0, 1};
+        double top = result[i].top;
+        for (size_t reader = i + 1; reader < nodes.size(); ++reader) {
+            if (nodes[reader].onStream || std::ranges::count(nodes[reader].inputs, i) == 0) continue;
+            const double bottom =
+                std::min(result[i].bottom, top + (result[i].bottom - result[i].top) * branches[reader] / branches[i]);
+            result[reader] = {std::min(result[reader].top, std::exchange(top, bottom)),
+                              std::max(result[reader].bottom, bottom)};
+        }
+    }
+    return result;
+}
+
 int FlowGraph::depth() const {
     const std::vector<size_t> column = columns();
     std::ptrdiff_t most = 0;
@@ -74,11 +97,13 @@ void FlowGraph::arrange(const QRectF& area, double tallest) {
     const double stream = hasStream ? twoLines : 0;
     // The boxes above the stream may reach into its band, but not down to its line.
     const double upper = area.height() - (hasStream ? stream / 2 + look.dp(8) : 0);
+    const std::vector<Lane> lane = lanes();
     const auto heightOf = [&](size_t i) {
-        const auto stacked = static_cast<double>(std::ranges::count(column, column[i]));
+        const double share =
+            hasStream ? lane[i].bottom - lane[i].top : 1 / static_cast<double>(std::ranges::count(column, column[i]));
         if (nodes[i].adds || nodes[i].onStream) return nodes[i].adds ? look.dp(22) : stream;
         const double wanted = nodes[i].thumbnail.isNull() ? std::min<double>(tallest, twoLines + look.dp(24)) : tallest;
-        return std::min(wanted, (upper + spacing) / stacked - spacing);
+        return std::min(wanted, (upper + spacing) * share - spacing);
     };
     std::vector<double> widths;
     double spare = -1;
@@ -114,10 +139,10 @@ void FlowGraph::arrange(const QRectF& area, double tallest) {
         const double height = heightOf(i);
         const auto stacked = static_cast<double>(std::ranges::count(column, column[i]));
         QRectF box(0, 0, nodes[i].adds ? height : widths[column[i]], height);
+        const double offset = hasStream ? (lane[i].top + lane[i].bottom - 1) / 2 * (upper + spacing)
+                                        : (placeOf(i) - (stacked - 1) / 2) * (height + spacing);
         box.moveCenter({lefts[column[i]] + widths[column[i]] / 2,
-                        nodes[i].onStream
-                            ? area.bottom() - stream / 2
-                            : area.top() + upper / 2 + (placeOf(i) - (stacked - 1) / 2) * (height + spacing)});
+                        nodes[i].onStream ? area.bottom() - stream / 2 : area.top() + upper / 2 + offset});
         boxes_.push_back(box);
     }
 }

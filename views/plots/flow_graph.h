@@ -33,7 +33,14 @@ public:
     std::optional<size_t> nodeAt(QPointF point) const;
 
 private:
+    /// A range of heights, as shares of the room above the stream.
+    struct Lane {
+        double top = 1;
+        double bottom = 0;
+    };
+
     std::vector<size_t> columns() const;
+    std::vector<Lane> lanes() const;
     void arrange(const QRectF& area, double tallest);
     QStringList linesOf(const Node& node, double height) const;
     void paintEdges(QPainter& painter) const;

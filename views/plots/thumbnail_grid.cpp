@@ -35,15 +35,27 @@ void ThumbnailGrid::arrange(QSize size) {
     if (numbered_) {
         origin_ = QPointF(look.dp(20), look.dp(group_ > 1 ? 19 : 15));
         const int rows = count / columns_;
-        const double pitch = std::min(
-            {(size.width() - origin_.x()) / columns_, (size.height() - origin_.y()) / rows, 1.0 * look.dp(130)});
+        const double margin = origin_.x();
+        double pitch = 0;
+        int banks = 1;
+        for (int more = 1; more <= 3; ++more) {
+            const double own =
+                std::min({(size.width() / static_cast<double>(more) - margin) / columns_,
+                          (size.height() - origin_.y()) / std::ceil(1.0 * rows / more), 1.0 * look.dp(130)});
+            if (more > 1 && (own < 1.2 * pitch || pitch >= look.dp(24))) break;
+            pitch = own;
+            banks = more;
+        }
+        bankRows_ = (rows + banks - 1) / banks;
+        bankPitch_ = margin + pitch * columns_;
         pitch_ = {pitch, pitch};
         side_ = pitch - std::clamp(pitch / 9, 2.0, 6.0);
-        origin_.rx() += (size.width() - origin_.x() - pitch * columns_) / 2;
+        origin_.rx() += (size.width() - banks * bankPitch_) / 2;
         end_ = count;
         return;
     }
     origin_ = {2, 2};
+    bankRows_ = count;
     columns_ = std::max(1, size.width() / look.dp(68));
     side_ = (size.width() - 2.0) / columns_ - look.dp(10);
     pitch_ = {side_ + look.dp(10), side_ + look.dp(22)};
@@ -53,7 +65,9 @@ void ThumbnailGrid::arrange(QSize size) {
 
 QRectF ThumbnailGrid::boxOf(int index) const {
     const int row = (index - first_) / columns_;
-    return {origin_ + QPointF(index % columns_ * pitch_.width(), row * pitch_.height()), QSizeF(side_, side_)};
+    const int bank = row / bankRows_;
+    return {origin_ + QPointF(bank * bankPitch_ + index % columns_ * pitch_.width(), row % bankRows_ * pitch_.height()),
+            QSizeF(side_, side_)};
 }
 
 std::optional<int> ThumbnailGrid::indexAt(QPointF point) const {
@@ -65,20 +79,22 @@ std::optional<int> ThumbnailGrid::indexAt(QPointF point) const {
 
 void ThumbnailGrid::paintNumbers(QPainter& painter) const {
     const Theme& look = theme();
-    for (int column = 0; column < columns_; ++column) {
-        const QRectF box(boxOf(column).center().x() - 15, 0, 30, look.dp(12));
-        drawLine(painter, box, QString::number(column + 1), look.font(10), look.muted, Qt::AlignHCenter);
-    }
-    for (int column = 0; group_ > 1 && column + group_ <= columns_; column += group_) {
-        const double top = origin_.y() - look.dp(5);
-        painter.fillRect(QRectF(QPointF(boxOf(column).left() + 1, top),
-                                QPointF(boxOf(column + group_ - 1).right() - 1, top + look.dp(2))),
-                         look.muted);
+    for (int first = 0; first < end_; first += bankRows_ * columns_) {
+        for (int column = 0; column < columns_; ++column) {
+            const QRectF box(boxOf(first + column).center().x() - 15, 0, 30, look.dp(12));
+            drawLine(painter, box, QString::number(column + 1), look.font(10), look.muted, Qt::AlignHCenter);
+        }
+        for (int index = first; group_ > 1 && index + group_ <= first + columns_; index += group_) {
+            const double top = origin_.y() - look.dp(5);
+            painter.fillRect(QRectF(QPointF(boxOf(index).left() + 1, top),
+                                    QPointF(boxOf(index + group_ - 1).right() - 1, top + look.dp(2))),
+                             look.muted);
+        }
     }
     // With many layers, only some rows have room for a number.
     const int every = qCeil(look.dp(12) / pitch_.height());
     for (int index = 0; index < end_; index += every * columns_) {
-        const QRectF box(origin_.x() - 30 - look.dp(5), boxOf(index).top(), 30, side_);
+        const QRectF box(boxOf(index).left() - 30 - look.dp(5), boxOf(index).top(), 30, side_);
         drawLine(painter, box, QString::number(index / columns_ + 1), look.font(10), look.muted, Qt::AlignRight);
     }
 }

@@ -43,6 +43,8 @@ private:
     int current_ = -1;
     // The geometry as last drawn.
     int columns_ = 1;
+    int bankRows_ = 1;  ///< Numbered rows that would be too small in one stack continue in further banks to the right.
+    double bankPitch_ = 0;
     int first_ = 0;
     int end_ = 0;
     QPointF origin_;

@@ -74,6 +74,7 @@ void PassDiagram::setSteps(const ForwardPass& pass, size_t stage, size_t head) {
         const bool adds = step.kind == PassStep::Kind::Sum && step.inputs.size() > 1;
         // An arrow from the input to ELMo's residual sum would cross every other box, so its title says what it adds.
         FlowGraph::Node node{.title = adds && readsInput ? "Plus the input" : qString(step.title),
+                             .shortTitle = step.kind == PassStep::Kind::Rotation ? "Rotation" : "",
                              .detail = step_ ? QString() : qString(shapeText(step)),
                              .thumbnail = step.byOutput || step_ ? QImage() : thumbnailOf(step, head),
                              .adds = adds && !readsInput,
@@ -114,7 +115,7 @@ double PassDiagram::stageRowHeight() const {
 }
 
 QSize PassDiagram::minimumSizeHint() const {
-    const double steps = (theme().lineHeight(12) + theme().dp(7)) * 4;
+    const double steps = (theme().lineHeight(12) + theme().dp(7)) * std::max(4, steps_.depth());
     return {theme().dp(640), qRound(stageRowHeight() + theme().dp(18) + steps)};
 }
 
