@@ -13,7 +13,7 @@
 namespace lexiscope::kernels {
 
 constexpr size_t panelWidth = 2 * lanes;
-constexpr size_t tileRows = lanes == 16 ? 8 : 6;  // as many as the registers hold
+constexpr size_t tileRows = lanes == 16 ? 12 : 6;  // as many as the registers hold
 constexpr size_t groupRows = 48;
 constexpr size_t deepestBlock = 256;
 constexpr size_t blockFloats = size_t{48} * 1024;  // under half of a small second-level cache
@@ -109,7 +109,7 @@ void tile(const View& a, const char* block, size_t columns, const Destination& o
         });
     const Destination to = out;
     const auto finish = [&](size_t v, auto at) {
-#pragma GCC unroll 8
+#pragma GCC unroll 12
         for (size_t row = 0; row < Rows; ++row) {
             const Floats addend = to.addend != nullptr ? at(to.addend + row * to.addendStride) : Floats{};
             at.put(to.data + row * to.stride,

@@ -5,7 +5,7 @@
 #include "core/base/stopwatch.h"
 #include "core/kernels/precision.h"
 #include "core/nn/learner.h"
-#include "core/nn/schedule.h"
+#include "core/nn/validations.h"
 
 namespace lexiscope::nn {
 namespace {
@@ -45,50 +45,6 @@ Cursor storedCursor(nlohmann::json stored) {
 bool crossesInterval(double from, double to, size_t intervals) {
     const auto count = static_cast<double>(intervals);
     return std::floor(to * count + 1e-9) > std::floor(from * count + 1e-9);
-}
-
-/// When a run validates, and on what.
-struct Validations {
-    size_t count;
-    bool atSnapshots;  ///< Whether each kept snapshot is validated too.
-    bool sampled;
-
-    /// A run that validates only once has no use for a sample.
-    static bool suitsSample(const Objective& objective, const Settings& settings) {
-        return objective.hasValidationSample() &&
-               (settings.count("validations") != 1 || settings.count("snapshots") > 1);
-    }
-
-    std::string role() const { return sampled ? "valid-sample" : "valid"; }
-    size_t tokensEach(const Objective& objective) const {
-        return objective.evaluationSize("train") + objective.evaluationSize(role());
-    }
-    /// Returns the number of tokens that are scored after the last step and its validation.
-    size_t tokensAtEnd(const Objective& objective) const {
-        return objective.evaluationSize("test") + (sampled ? objective.evaluationSize("valid") : 0);
-    }
-};
-
-/// The cost of scoring some tokens, in steps of training.
-double stepsToScore(const Objective& objective, size_t tokens) {
-    return objective.evaluationCost() * static_cast<double>(tokens) / static_cast<double>(objective.tokensPerStep());
-}
-
-/// Under a budget of tokens, there are only as many validations as fit in a quarter of the arithmetic of training.
-/// A curve needs some points, so the first four may take nearly half. With a sample, the whole text is still to be
-/// scored, so these shares are halved; they then hold under any limit, unless the number of validations was given.
-Validations planValidations(const Objective& objective, const Settings& settings, const Schedule& schedule,
-                            bool sampled) {
-    constexpr size_t usualCount = 12;
-    const size_t given = settings.count("validations");
-    Validations plan{given > 0 ? given : usualCount, true, sampled};
-    const bool budgeted = settings.count("tokens") > 0;
-    if (!budgeted && (given > 0 || !sampled)) return plan;
-    const double steps = budgeted ? settings.real("tokens") / static_cast<double>(objective.tokensPerStep())
-                                  : static_cast<double>(schedule.mostSteps());
-    const double affordable = steps / (sampled ? 8 : 4) / stepsToScore(objective, plan.tokensEach(objective));
-    const double wanted = std::max({1.0, affordable, std::min(4.0, std::round(1.8 * affordable))});
-    return wanted < static_cast<double>(plan.count) ? Validations{static_cast<size_t>(wanted), false, sampled} : plan;
 }
 
 class Loop {
@@ -301,47 +257,6 @@ Outcome train(Objective& objective, const Settings& settings, std::optional<Snap
     from ? loop.restore(*from) : loop.start();
     from.reset();
     return loop.run();
-}
-
-Estimate measure(Objective& objective, const Settings& settings, size_t floatsPerToken) {
-    [[maybe_unused]] const Schedule checked(settings, objective.stepsPerEpoch(), objective.tokensPerStep());
-    const uint64_t count = objective.parameters().count();
-    const uint64_t moments = settings.text("optimizer") == "sgd" ? 0 : 2;
-    const uint64_t mean = settings.real("average") > 0 ? 1 : 0;
-    // The gradients and moments of frozen weights are never touched, and so take no memory.
-    uint64_t learned = 0;
-    for (const Parameters::Entry& entry : objective.parameters().entries())
-        learned += entry.lrMultiplier != 0 ? entry.rows * entry.columns : 0;
-    const uint64_t floats = (2 + mean) * count + (moments + Learner::shardCount(objective, settings)) * learned;
-    // Validation keeps about half as much for each of the tokens that it reads at once, and has buffers of its own. In
-    // a deep network it keeps far less, since each layer reuses the room of the one before.
-    const uint64_t scored =
-        std::min<uint64_t>(2048, objective.evaluationSize("train") + objective.evaluationSize("valid"));
-    const uint64_t activations =
-        3 * objective.tokensPerStep() * floatsPerToken / 2 + scored * std::min<size_t>(floatsPerToken / 2, 32768);
-    const uint64_t bufferBytes = 12'000 * scored;
-    return {.parameters = count,
-            .memoryBytes = sizeof(float) * (floats + activations) + bufferBytes,
-            .diskBytes = sizeof(float) * count * (settings.count("snapshots") + 2 * (1 + moments + mean))};
-}
-
-double timeTrial(Objective& objective, const Settings& settings) {
-    const Schedule schedule(settings, objective.stepsPerEpoch(), objective.tokensPerStep());
-    objective.initialise(Random(settings.count("seed")));
-    Learner learner(objective, settings);
-    // The first step is slow, as it touches all memory for the first time.
-    double fastest = INFINITY;
-    const Stopwatch trial;
-    for (uint64_t step = 0; step < 2 || (step < 4 && trial.seconds() < 1); ++step) {
-        const Stopwatch watch;
-        learner.step(step, 0);
-        fastest = std::min(fastest, watch.seconds());
-    }
-    const Validations plan =
-        planValidations(objective, settings, schedule, Validations::suitsSample(objective, settings));
-    const double steps = static_cast<double>(schedule.mostSteps()) +
-                         stepsToScore(objective, plan.count * plan.tokensEach(objective) + plan.tokensAtEnd(objective));
-    return std::min(schedule.mostSeconds(), steps * fastest);
 }
 
 }  // namespace lexiscope::nn

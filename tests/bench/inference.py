@@ -19,7 +19,7 @@ from typing import Any
 import gguf
 import onnxruntime
 import torch
-from peak_arithmetic import peak_gigaflops
+from peak_arithmetic import peak_gigaflops, processor_has
 from peers import CLI, flags, lexiscope, ratio_text
 from torch import Tensor
 from transformers import AutoModelForCausalLM, logging
@@ -85,10 +85,11 @@ def read(folder: Path, turns: int, kind: str) -> None:
                 theirs[name].append(median_milliseconds(work, 15 if precision == "float32" else 5))
                 time.sleep(0.5)  # The peer's idle threads spin for a moment.
         best = min(theirs, key=lambda name: statistics.median(theirs[name]))
-        share = 1000 * gigaflop / statistics.median(ours) / peak_gigaflops(kind, THREADS)
+        peak = peak_gigaflops(precision if precision == "bfloat16" and processor_has("avx512_bf16") else kind, THREADS)
+        share = 1000 * gigaflop / statistics.median(ours) / peak
         others = ", ".join(f"{name} {statistics.median(times):.1f}" for name, times in theirs.items())
         print(
-            f"GPT-2 reading, {precision}: {statistics.median(ours):.1f} ms, {share:.0%} of peak float32 arithmetic; "
+            f"GPT-2 reading, {precision}: {statistics.median(ours):.1f} ms, {share:.0%} of the peak of {peak:.0f}; "
             f"{others}: {ratio_text(theirs[best], ours)} {best}",
             flush=True,
         )
@@ -130,7 +131,7 @@ def memory_bytes_per_second() -> float:
     """The fastest that PyTorch reads an array far larger than the cache, in a sum or a matrix-vector product."""
     array, vector = torch.ones(1 << 17, 1 << 10), torch.ones(1 << 10)
     fastest = min(median_milliseconds(work, 1) for work in 10 * [array.sum, partial(array.mv, vector)])
-    return 1000 * array.nbytes / fastest
+    return 1000 * int(array.nbytes) / fastest
 
 
 def generate(folder: Path, turns: int) -> None:

@@ -10,9 +10,10 @@ from pathlib import Path
 # Twelve independent sums hide the latency of a multiply-add.
 SUMS = 12
 ROUNDS = 20_000_000
-# For each kind of arithmetic: an instruction on register N, and the floating-point operations that it does.
+# For each kind of arithmetic: a multiply-add on register N, and how many multiplications and additions it does.
 INSTRUCTIONS = {
     "avx2": ("vfmadd231ps %ymm14, %ymm15, %ymmN", 16),
+    "int16": ("vpmaddwd %ymm14, %ymm15, %ymm13; vpaddd %ymm13, %ymmN, %ymmN", 32),
     "avx512": ("vfmadd231ps %zmm14, %zmm15, %zmmN", 32),
     "bfloat16": ("vdpbf16ps %zmm14, %zmm15, %zmmN", 64),
 }

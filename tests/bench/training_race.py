@@ -126,7 +126,7 @@ def race_model(pytorch: ProcessPoolExecutor, model: str, corpus: Path, rules: Ru
         f"PyTorch ({best}) {statistics.median(theirs):,.0f}: {ratio_text(ours, theirs)}"
     )
     if processor_has("avx2"):
-        peak = peak_gigaflops("bfloat16" if precision == "bfloat16" else "avx512" if wide else "avx2", rules.threads)
+        peak = peak_gigaflops(precision if precision != "float32" else "avx512" if wide else "avx2", rules.threads)
         reached = statistics.median(ours) * operations_per_token(model, words) / 1e9
         row += f"; {reached:.0f} GFLOP/s, {reached / peak:.0%} of the peak of {peak:.0f}"
     return row + "\n  PyTorch's trials: " + "; ".join(f"{mode} {speed:,.0f}" for mode, speed in trials.items())

@@ -107,7 +107,7 @@ void FlowGraph::arrange(const QRectF& area, double tallest) {
     };
     std::vector<double> widths;
     double spare = -1;
-    for (int attempt = 0; attempt < 2 && spare < look.dp(12) * static_cast<double>(widths.size()); ++attempt) {
+    for (int attempt = 0; attempt < 2 && spare < look.dp(16) * static_cast<double>(widths.size()); ++attempt) {
         shortened_ = attempt > 0;
         widths.assign(std::ranges::max(column) + 1, 0);
         for (size_t i = 0; i < nodes.size(); ++i) {
