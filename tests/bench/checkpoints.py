@@ -130,15 +130,15 @@ class Pairing:
         return self.wrong_ids == 0 and (self.worst_scaled < TOLERANCE or self.worst_scaled < 3 * self.own_error(texts))
 
     def own_error(self, texts: list[str]) -> float:
-        """How far the library's attention weights in float32 are from its own in float64."""
+        """How far the library's attention weights and hidden states in float32 are from its own in float64."""
         exact = copy.deepcopy(self.model).double()
         worst = 0.0
         for text in texts:
             given = self.tokenizer(text, return_tensors="pt")
-            single, double = (
-                torch.cat(each(**given, output_attentions=True).attentions) for each in (self.model, exact)
-            )
-            worst = max(worst, (single - double).abs().max().item())
+            both = [each(**given, output_attentions=True, output_hidden_states=True) for each in (self.model, exact)]
+            for part in ("attentions", "hidden_states"):
+                single, double = (torch.cat(each[part]) for each in both)
+                worst = max(worst, ((single - double).abs() / double.abs().clamp(min=1)).max().item())
         print(f"  transformers in float32 is itself {worst:.1e} from transformers in float64")
         return worst
 

@@ -19,6 +19,7 @@ from typing import Any
 
 import torch
 import transformers
+from peak_arithmetic import peak_gigaflops, processor_has
 from peers import flags, lexiscope, ratio_text
 from torch import Tensor
 from torch.nn.functional import cross_entropy, mse_loss
@@ -236,7 +237,7 @@ def speed(workspace: Path, sst2: Path, turns: int = 3, batch: int = 32, steps: i
     modes = {
         f"{how}, {'bfloat16' if rounds else 'float32'}": (network, rounds)
         for how, network in (("eager", model), ("compiled", torch.compile(model)))
-        for rounds in ((False, True) if "avx512_bf16" in Path("/proc/cpuinfo").read_text() else (False,))
+        for rounds in ((False, True) if processor_has("avx512_bf16") else (False,))
     }
     ours: list[float] = []
     theirs: dict[str, list[float]] = {mode: [] for mode in modes}
@@ -251,6 +252,11 @@ def speed(workspace: Path, sst2: Path, turns: int = 3, batch: int = 32, steps: i
     best = max(theirs, key=lambda mode: statistics.median(theirs[mode]))
     others = "; ".join(f"{mode} {statistics.median(rates):.0f}" for mode, rates in theirs.items())
     print(f"{statistics.median(ours):.0f} tokens/s. PyTorch: {others}. {ratio_text(ours, theirs[best])} {best}")
+    # Of the last block, three quarters run on [CLS] alone. A weight takes 6 operations for each token.
+    weights = (model.config.n_layers - 0.75) * 12 * model.config.dim**2
+    rounds = processor_has("avx512_bf16")
+    peak = peak_gigaflops("bfloat16" if rounds else "avx512" if processor_has("avx512f") else "int16", 2)
+    print(f"That is {6 * weights * statistics.median(ours) / 1e9 / peak:.0%} of the peak of {peak:.0f} GFLOP/s.")
     return True
 
 
