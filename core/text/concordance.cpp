@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/strings.h"
+#include "core/text/byte_pairs.h"
 
 namespace lexiscope {
 namespace {
@@ -101,6 +102,9 @@ Concordance findUses(const IndexedCorpus& corpus, std::string_view phrase, size_
     MappedVector<WordId> wanted = tokenize(phrase, corpus.settings).numberedBy(text.types.words);
     // A joined phrase is one type, however its spelling would be split.
     if (const auto whole = text.types.words.find(phrase); whole && wanted.size() > 1) wanted = {*whole};
+    // A byte-pair token's name shows its space as a mark.
+    if (corpus.settings.tokenizer == TextSettings::Tokenizer::Bpe && phrase.starts_with(spaceName))
+        wanted = {text.types.words.find(pieceBytes(phrase)).value_or(text.types.size())};
     return wanted.empty() ? Concordance() : excerptsOf(corpus, occurrencesOf(text, wanted), limit);
 }
 

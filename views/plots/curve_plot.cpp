@@ -27,6 +27,7 @@ public:
 protected:
     QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override {
         if (tick >= 1e6 && tick < 1e12) return QString::number(tick / 1e6) + " M";
+        if (logarithmic_ && tick >= 1e4 && tick < 1e6) return QString::number(tick / 1e3) + " k";
         return tick >= 1000 && tick < 1e6 ? qString(withCommas(qRound64(tick))) : QString::number(tick);
     }
 
@@ -39,6 +40,9 @@ protected:
             for (const int multiple : decades < (roomy_ ? 2.5 : 1.3) ? QList{1, 2, 5} : QList{1})
                 ticks << multiple * std::pow(10, power);
         }
+        ticks.removeIf([&](double tick) { return !range.contains(tick); });
+        // A narrow plot has room for only every other label.
+        for (qsizetype i = 1; tickCount() <= 2 && ticks.size() > 2 && i < ticks.size(); ++i) ticks.removeAt(i);
         return ticks;
     }
 

@@ -84,7 +84,7 @@ int FlowGraph::depth() const {
 QStringList FlowGraph::linesOf(const Node& node, double height) const {
     if (shortened_ && !node.shortTitle.isEmpty()) return {node.shortTitle};
     const qsizetype space = node.title.lastIndexOf(' ');
-    if (space < 0 || !node.shortTitle.isEmpty() || height < 2 * theme().lineHeight(titleSize) + 2) return {node.title};
+    if (space < 0 || node.title.back().isDigit() || height < 2 * theme().lineHeight(titleSize) + 2) return {node.title};
     return {node.title.first(space), node.title.sliced(space + 1)};
 }
 

@@ -116,13 +116,13 @@ struct LineWriter {
         const size_t partner = isFirst ? column + pairs : column - pairs;
         const double frequency = step.frequencies[within % pairs];
         const double angle = static_cast<double>(token) * frequency;
-        lines = {{"Input x", "", input(0)[column]},
-                 {fmt::format("Its partner, input {}", partner + 1), "", input(0)[partner]},
-                 {"Angle: position × frequency", fmt::format("{} × {}", token, written(frequency)), angle},
-                 {"Cosine of the angle", "", std::cos(angle)},
-                 {"Sine of the angle", "", std::sin(angle)}};
-        finish(fmt::format("{} × {} {} {} × {}", written(input(0)[column]), written(std::cos(angle)),
-                           isFirst ? "−" : "+", written(input(0)[partner]), written(std::sin(angle))));
+        lines = {
+            {isFirst ? "Input x" : "Input y", "", input(0)[column]},
+            {isFirst ? "Its partner y" : "Its partner x", fmt::format("column {}", partner + 1), input(0)[partner]},
+            {"Angle θ", fmt::format("position {} × {}", token, written(frequency)), angle},
+            {"Cosine of the angle", "", std::cos(angle)},
+            {"Sine of the angle", "", std::sin(angle)}};
+        finish(isFirst ? "x cos θ − y sin θ" : "y cos θ + x sin θ");
     }
 
     void linear() const {

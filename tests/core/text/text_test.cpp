@@ -120,6 +120,9 @@ private Q_SLOTS:
         CHECK_EQUAL(use.left + "[" + use.match + "]" + use.right, "The [Red fox], it ran.");
         QCOMPARE(findUses(corpus, "ran a", 9).total, 0U);
         QCOMPARE(findUses(corpus, "wolf", 9).total, 0U);
+        const IndexedCorpus unmerged({.text = "A red hen saw a red fox.\n"},
+                                     TextSettings::from({{"tokenizer", "bpe"}}));
+        QCOMPARE(findUses(unmerged, "▁red", 9).total, 2U);
     }
 };
 

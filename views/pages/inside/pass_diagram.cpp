@@ -27,6 +27,16 @@ QImage thumbnailOf(const PassStep& step, size_t head) {
     return heat.image();
 }
 
+/// Returns the usual abbreviation of a step's title, or an empty string if there is none.
+QString shortTitleOf(const PassStep& step) {
+    static const QHash<QString, QString> titles{
+        {"ln1", "Norm"},        {"ln2", "Norm"},    {"q", "Q"},          {"k", "K"},         {"v", "V"},
+        {"q_norm", "Norm"},     {"k_norm", "Norm"}, {"rot_q", "RoPE"},   {"rot_k", "RoPE"},  {"resid_pre", "Stream"},
+        {"pattern", "Weights"}, {"z", "Heads"},     {"attn_out", "Out"}, {"mlp_out", "Out"}, {"mlp_up", "Up"},
+        {"mlp_gated", "×"}};
+    return step.title == "MLP gate" ? "Gate" : titles.value(qString(step.name));
+}
+
 }  // namespace
 
 PassDiagram::PassDiagram() {
@@ -62,6 +72,7 @@ void PassDiagram::setSteps(const ForwardPass& pass, size_t stage, size_t head) {
     const size_t first = firsts_[stage];
     const PassStep& opening = pass.steps[first];
     const bool isBlock = opening.name == "resid_pre";
+    const bool isCrowded = firsts_[stage + 1] - first > 15;
     steps_.nodes.clear();
     sources_ = isBlock ? std::vector<size_t>() : opening.inputs;
     if (!sources_.empty()) steps_.nodes.push_back({opening.recurrentInput ? "Input" : "Last hidden state"});
@@ -74,7 +85,7 @@ void PassDiagram::setSteps(const ForwardPass& pass, size_t stage, size_t head) {
         const bool adds = step.kind == PassStep::Kind::Sum && step.inputs.size() > 1;
         // An arrow from the input to ELMo's residual sum would cross every other box, so its title says what it adds.
         FlowGraph::Node node{.title = adds && readsInput ? "Plus the input" : qString(step.title),
-                             .shortTitle = step.kind == PassStep::Kind::Rotation ? "Rotation" : "",
+                             .shortTitle = isCrowded ? shortTitleOf(step) : QString(),
                              .detail = step_ ? QString() : qString(shapeText(step)),
                              .thumbnail = step.byOutput || step_ ? QImage() : thumbnailOf(step, head),
                              .adds = adds && !readsInput,

@@ -63,6 +63,7 @@ void ExplorePanel::showUses(const std::string& word) {
             usesCard_->setCaption(qString(fmt::format("{} · {}{}", corpus, countOf(lines.total, "time"),
                                                       rank ? " · rank " + withCommas(*rank + 1) : "")));
             uses_->setUses(lines, colour);
+            if (lines.total == 0) usesCard_->showMessage("The corpus does not have it as a whole word.");
         });
 }
 
