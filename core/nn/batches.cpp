@@ -44,8 +44,8 @@ void inBatches(const Parameters& parameters, size_t count, size_t together, cons
     const int threads = count > together ? availableThreads() : 1;
     std::deque<Tape> tapes;
     while (std::ssize(tapes) < threads) tapes.emplace_back(parameters);
-    // Progress is reported between rounds, as only the calling thread may do that.
-    const size_t round = 8 * together * threads;
+    // Progress is reported between rounds, as only the calling thread may do that. Long batches get short rounds.
+    const size_t round = std::clamp<size_t>(2048 / together, 1, 8) * together * threads;
     for (size_t first = 0; first < count; first += round) {
         progress.step("Scoring", static_cast<double>(first) / static_cast<double>(count));
         const size_t end = std::min(count, first + round);

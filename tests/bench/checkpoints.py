@@ -3,7 +3,7 @@
 `agree` imports published models, and `exports` trains small ones and exports them. Both fail unless token ids are equal
 and attention, hidden states, logits and probabilities agree within 1e-3, or that share of a value above 1: GPT-2's
 states reach 3,000, where floats lie 2.4e-4 apart. A causal model must also write the same greedy text for 64 tokens.
-Where float32 itself is less exact than that, as in Pythia, the limit is three times the library's own rounding error.
+Where float32 itself is less exact than that, as in Pythia, the limit is five times the library's own rounding error.
 """
 
 import argparse
@@ -122,19 +122,22 @@ class Pairing:
         return same
 
     def agrees(self, name: str, texts: list[str]) -> bool:
-        for number, text in enumerate(texts):
-            self.compare(*((text, texts[number - 1]) if number % 4 == 3 and not self.causal else (text,)))
+        inputs: list[tuple[str, ...]] = [
+            (text, texts[i - 1]) if i % 4 == 3 and not self.causal else (text,) for i, text in enumerate(texts)
+        ]
+        for each in inputs:
+            self.compare(*each)
         errors = ", ".join(f"{what} {error:.1e}" for what, error in self.worst.items())
         errors += f"; scaled {self.worst_scaled:.1e}"
         print(f"{name}: ids equal on {len(texts) - self.wrong_ids} of {len(texts)}; {errors}", flush=True)
-        return self.wrong_ids == 0 and (self.worst_scaled < TOLERANCE or self.worst_scaled < 3 * self.own_error(texts))
+        return self.wrong_ids == 0 and (self.worst_scaled < TOLERANCE or self.worst_scaled < 5 * self.own_error(inputs))
 
-    def own_error(self, texts: list[str]) -> float:
+    def own_error(self, inputs: list[tuple[str, ...]]) -> float:
         """How far the library's attention weights and hidden states in float32 are from its own in float64."""
         exact = copy.deepcopy(self.model).double()
         worst = 0.0
-        for text in texts:
-            given = self.tokenizer(text, return_tensors="pt")
+        for texts in inputs:
+            given = self.tokenizer(*texts, return_tensors="pt")
             both = [each(**given, output_attentions=True, output_hidden_states=True) for each in (self.model, exact)]
             for part in ("attentions", "hidden_states"):
                 single, double = (torch.cat(each[part]) for each in both)

@@ -116,13 +116,16 @@ struct LineWriter {
         const size_t partner = isFirst ? column + pairs : column - pairs;
         const double frequency = step.frequencies[within % pairs];
         const double angle = static_cast<double>(token) * frequency;
-        lines = {
-            {isFirst ? "Input x" : "Input y", "", input(0)[column]},
-            {isFirst ? "Its partner y" : "Its partner x", fmt::format("column {}", partner + 1), input(0)[partner]},
-            {"Angle θ", fmt::format("position {} × {}", token, written(frequency)), angle},
-            {"Cosine of the angle", "", std::cos(angle)},
-            {"Sine of the angle", "", std::sin(angle)}};
-        finish(isFirst ? "x cos θ − y sin θ" : "y cos θ + x sin θ");
+        const double own = input(0)[column] * std::cos(angle);
+        const double other = input(0)[partner] * std::sin(angle);
+        lines = {{isFirst ? "Input x" : "Input y", "", input(0)[column]},
+                 {fmt::format("{}, in column {}", isFirst ? 'y' : 'x', partner + 1), "", input(0)[partner]},
+                 {"Angle θ", fmt::format("{} × {}", token, written(frequency)), angle},
+                 {"cos θ", "", std::cos(angle)},
+                 {"sin θ", "", std::sin(angle)},
+                 {isFirst ? "x cos θ" : "y cos θ", "", own},
+                 {isFirst ? "y sin θ" : "x sin θ", "", other}};
+        finish(fmt::format("{} {} {}", written(own), isFirst ? "−" : "+", written(other)));
     }
 
     void linear() const {
