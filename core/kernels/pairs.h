@@ -124,7 +124,7 @@ void pairAlongRows(const View& x, float* to, size_t stride) {
 /// (R, C) → (⌈R / 2⌉, Vectors · lanes), padded with zeros. Each column's scale, if any, goes to `scales`.
 template <typename Layout, size_t Vectors>
 void pairDownColumns(const View& x, float* to, float* scales) {
-    const auto pairAll = [rows = x.rows, data = x.data, stride = x.rowStride, to, scales](auto read) {
+    const auto pairAll = [=, rows = x.rows, data = x.data, stride = x.rowStride](auto read) {
         Floats factors[Vectors]{};
         if constexpr (Layout::isScaled) {
             Magnitudes greatest[Vectors];
