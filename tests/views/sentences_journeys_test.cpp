@@ -47,7 +47,6 @@ private Q_SLOTS:
                 dialog.findChild<QLineEdit*>()->setText(name);
                 QCoreApplication::processEvents();
                 faults << Legibility(dialog).faults;
-                dialog.grab().save(QString("/tmp/s/dialog%1.png").arg(said.size()));
                 said.emplace_back();
                 for (const QWidget* part : dialog.findChildren<QWidget*>())
                     said.back() += readableText(*part).toStdString();

@@ -151,7 +151,8 @@ private Q_SLOTS:
                     QVERIFY(curves.at("train/loss").back().value < curves.at("train/loss").front().value);
                     QCOMPARE(curves.at("valid/loss").size(), 3U);
                     finalLosses.push_back(curves.at("valid/loss").back().value);
-                    CHECK_NEAR(finalLosses.back() / finalLosses.front(), 1, 0.03);
+                    // Two threads overwrite each other's updates by chance, which shows in so small a vocabulary.
+                    CHECK_NEAR(finalLosses.back() / finalLosses.front(), 1, variant.contains("threads") ? 0.08 : 0.03);
                 }
             }
         }
