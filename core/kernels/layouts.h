@@ -55,7 +55,7 @@ struct Float16s : Singles {
 struct Bfloat16s : Singles {
     static constexpr size_t rowBytes = panelWidth * 2;
 
-    static size_t depth(size_t left) { return std::min(left, 2 * evenChunk(ceilDiv(left, 2), deepestBlock / 2)); }
+    static size_t depth(size_t left) { return evenChunk(left, 2, deepestBlock / 2); }
     static size_t bytes(size_t rows) { return ceilDiv(rows, 2) * 2 * rowBytes; }
     static Floats weights(const char* rows, size_t row, size_t vector) {
         const auto pairs = loadAs<Words32>(rows + row / 2 * 2 * rowBytes + vector * sizeof(Floats));

@@ -143,8 +143,7 @@ void matmulTransposed(const View& a, const Packed& b, const Destination& out) {
     thread_local std::vector<float> floats(deepestBlock * stride);
     withLayout(b.format, [&]<typename Layout>(Layout) {
         for (size_t first = 0, width = 0; first < b.columns; first += width) {
-            width = std::min(b.columns - first,
-                             panelWidth * evenChunk(ceilDiv(b.columns - first, panelWidth), deepestBlock / panelWidth));
+            width = evenChunk(b.columns - first, panelWidth, deepestBlock / panelWidth);
             const Destination target = first == 0 ? out : Destination::adding(out.data, out.stride);
             for (size_t k = 0, depth = 0; k < b.rows; k += depth) {
                 depth = Layout::depth(b.rows - k);

@@ -70,10 +70,9 @@ void multiplySliceInPairs(const View& a, const View& b, const Destination& out) 
     float* const block = scratch().block;
     View groups[mostGroups]{};
     for (size_t top = 0, rows = 0; top < a.rows; top += rows) {
-        rows = std::min(a.rows - top, groupRows * evenChunk(ceilDiv(a.rows - top, groupRows), mostGroups));
+        rows = evenChunk(a.rows - top, groupRows, mostGroups);
         for (size_t first = 0, width = 0; first < b.columns; first += width) {
-            width = std::min(b.columns - first,
-                             panelWidth * evenChunk(ceilDiv(b.columns - first, panelWidth), blockFloats / panelFloats));
+            width = evenChunk(b.columns - first, panelWidth, blockFloats / panelFloats);
             for (size_t row = 0; row < rows; row += groupRows) {
                 View& group = groups[row / groupRows];
                 // With a single block, no group is read again, and all can take turns in one place.
@@ -95,7 +94,7 @@ void multiplySliceInPairs(const View& a, const View& b, const Destination& out) 
 template <typename Layout>
 void multiplyInPairs(const View& a, const View& b, const Destination& out) {
     for (size_t k = 0, depth = 0; k < a.columns; k += depth) {
-        depth = std::min(a.columns - k, 2 * evenChunk(ceilDiv(a.columns - k, 2), deepestBlock));
+        depth = evenChunk(a.columns - k, 2, deepestBlock);
         multiplySliceInPairs<Layout>(a.someColumns(k, depth), b.someRows(k, depth),
                                      k == 0 ? out : Destination::adding(out.data, out.stride));
     }

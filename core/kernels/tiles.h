@@ -27,6 +27,11 @@ inline size_t evenChunk(size_t left, size_t most) {
     return ceilDiv(left, ceilDiv(left, most));
 }
 
+/// Like evenChunk(), for chunks of at most `mostUnits` whole units. Only the last may end within a unit.
+inline size_t evenChunk(size_t left, size_t unit, size_t mostUnits) {
+    return std::min(left, unit * evenChunk(ceilDiv(left, unit), mostUnits));
+}
+
 struct Scratch {
     alignas(64) float block[blockFloats];
     alignas(64) float group[deepestBlock * groupRows];
@@ -207,8 +212,7 @@ void forEachBlock(size_t rows, size_t columns, const Destination& out, Work work
         depth = Layout::depth(rows - k);
         const Destination target = k == 0 ? out : Destination::adding(out.data, out.stride);
         for (size_t column = 0, width = 0; column < columns; column += width) {
-            const size_t panels = evenChunk(ceilDiv(columns - column, panelWidth), blockFloats / depth / panelWidth);
-            width = std::min(columns - column, panels * panelWidth);
+            width = evenChunk(columns - column, panelWidth, blockFloats / depth / panelWidth);
             work(k, depth, column, width, target.from(0, column));
         }
     }

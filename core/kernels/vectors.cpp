@@ -19,8 +19,7 @@ float dot(const float* a, const float* b, size_t size) {
 size_t argmax(const float* x, size_t size) {
     Floats highest = Floats{} + x[0];
     sweep(size, [&](auto at) { highest = at(x, x[0]) > highest ? at(x, x[0]) : highest; });
-    float largest = x[0];
-    for (size_t lane = 0; lane < lanes; ++lane) largest = highest[lane] > largest ? highest[lane] : largest;
+    const float largest = greatestLane(highest)[0];
     size_t index = 0;
     while (x[index] < largest) ++index;
     return index;
