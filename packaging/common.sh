@@ -1,5 +1,9 @@
 # shellcheck shell=bash
-# What packaging/run, tests/run and .ci/run share. Source it from the top of the repository.
+# What the scripts that build, test and package share. Source it from the top of the repository.
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
 
 # Installs those of the named Debian or Ubuntu packages that are missing, and says so first.
 install_missing() {
@@ -7,15 +11,14 @@ install_missing() {
         echo "This is not Debian or Ubuntu. If the build fails, install your system's equivalents of: $*" >&2
         return
     fi
-    local package missing=() as_root=()
+    local package missing=()
     for package in "$@"; do
         [[ $(dpkg-query --show --showformat '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
     done
     ((${#missing[@]} > 0)) || return 0
-    ((EUID == 0)) || as_root=(sudo)
-    echo "Installing missing system packages${as_root[*]:+ with sudo}: ${missing[*]}" >&2
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "${missing[@]}"
+    echo "Installing missing system packages, which needs root: ${missing[*]}" >&2
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "${missing[@]}"
 }
 
 # Installs what building needs, and any more that are named.

@@ -27,7 +27,8 @@ Json* Scope::find(const std::string& name) {
 
 void Scope::charge(size_t bytes) {
     constexpr size_t budget = 400'000'000;
-    if ((spent_ += bytes) > budget) throw Error("does too much work for this conversation");
+    spent_ += bytes;
+    if (spent_ > budget) throw Error("does too much work for this conversation");
 }
 
 void Scope::chargeFor(const Json& value, size_t depth) {

@@ -20,7 +20,7 @@ class JinjaTest : public QObject {
 
 private Q_SLOTS:
     /// The expected texts are those of Jinja2 3.1, with the options that transformers sets.
-    void templatesRenderAsInJinja2_data() {
+    void templatesRenderAsJinjaDoes_data() {
         QTest::addColumn<QString>("source");
         QTest::addColumn<QString>("expected");
         const auto row = [](const char* name, const char* source, const char* expected) {
@@ -59,7 +59,7 @@ private Q_SLOTS:
             "2 1+3+5 a=[1, \"é\"];b={\"c\": true};empty");
     }
 
-    void templatesRenderAsInJinja2() {
+    void templatesRenderAsJinjaDoes() {
         QFETCH(QString, source);
         QFETCH(QString, expected);
         QCOMPARE(qString(renderedSample(source.toStdString())), expected);

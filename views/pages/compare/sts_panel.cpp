@@ -88,7 +88,7 @@ void StsPanel::present(const Answer<TextualSimilarity>& found, const Inquiry& in
 
     const TextualSimilarity::Method& method = found->methods[row];
     order_ = found->byDisagreement(method);
-    const Table listed = found->tableOfPairs(method, order_);
+    Table listed = found->tableOfPairs(method, order_);
     pairs_->setTable(listed);
     pairsCard_->setCaption(qString(method.name + " · the pairs whose two ranks differ most come first"));
     cloud_ = {.colour = method.colour, .axes = {{"score", "cosine"}}, .labelsMarksOnly = true};
@@ -98,7 +98,7 @@ void StsPanel::present(const Answer<TextualSimilarity>& found, const Inquiry& in
     cloud_.colours.assign(cloud_.points.size(), method.colour);
     cloud_.home = cloud_.bounds();
     plot_->setData(cloud_, false);
-    plot_->table = [listed] { return listed; };
+    plot_->table = [listed = std::move(listed)] { return listed; };
     plotCard_->setCaption(qString(method.name + " · each dot is a pair"));
     markPair(order_.front());
 }
