@@ -1,4 +1,12 @@
-# What `cmake --install` and the Debian package hold. The kernels install themselves.
+if(WIN32)
+    add_subdirectory(windows)
+    return()
+elseif(APPLE)
+    add_subdirectory(macos)
+    return()
+endif()
+
+# What `cmake --install` and the Debian package hold.
 set(id app.lexiscope.Lexiscope)
 install(TARGETS lexiscope lexiscope-cli RUNTIME DESTINATION bin)
 install(DIRECTORY ${CMAKE_BINARY_DIR}/share/lexiscope DESTINATION share)
@@ -11,19 +19,8 @@ install(FILES completion.fish DESTINATION share/fish/vendor_completions.d RENAME
 install(FILES copyright ../README.md ../LICENSE DESTINATION share/doc/lexiscope)
 install(DIRECTORY ../docs DESTINATION share/doc/lexiscope PATTERN screenshots EXCLUDE)
 
-# The built-in text is derived from these packages, so their terms go with it.
-foreach(package dict-gcide wordnet-base trans-de-en bible-kjv-text)
-    find_file(${package}_TERMS copyright PATHS /usr/share/doc/${package} NO_DEFAULT_PATH DOC "The licence of ${package}")
-    if(${package}_TERMS)
-        file(REAL_PATH ${${package}_TERMS} terms)
-        install(FILES ${terms} DESTINATION share/doc/lexiscope/data-licences RENAME ${package})
-    else()
-        install(CODE "message(FATAL_ERROR \"The licence of ${package} was not found. Name it with -D${package}_TERMS=FILE.\")")
-    endif()
-endforeach()
-
 add_custom_command(OUTPUT lexiscope-cli.1 COMMAND lexiscope-cli manual > lexiscope-cli.1 DEPENDS lexiscope-cli)
-add_custom_target(lexiscope-manual ALL DEPENDS lexiscope-cli.1)
+add_custom_target(lexiscope-manual DEPENDS lexiscope-cli.1)
 install(FILES lexiscope.1 ${CMAKE_CURRENT_BINARY_DIR}/lexiscope-cli.1 DESTINATION share/man/man1)
 
 set(CPACK_GENERATOR DEB)

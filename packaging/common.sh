@@ -35,3 +35,29 @@ build() {
     [[ -f build/release/build.ninja && -z ${CI:-} ]] || cmake --preset release ${CI:+-DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DLEXISCOPE_LARGE_UNITS=ON}
     cmake --build --preset release --parallel "$(nproc)" --target "$1"
 }
+
+# Prints the version of Lexiscope.
+version() {
+    sed -n 's/^project(Lexiscope VERSION \([0-9.]*\) .*/\1/p' CMakeLists.txt
+}
+
+# Copies the terms of the named Debian packages into the folder $1/licences, with the common texts that they refer to.
+copy_licences() {
+    local folder=$1/licences package
+    mkdir -p "$folder"
+    for package in "${@:2}"; do cp "/usr/share/doc/$package/copyright" "$folder/$package.txt"; done
+    cp -rL /usr/share/common-licenses "$folder"
+}
+
+# Copies the styles of Inter that the window uses into the data folder $1.
+copy_fonts() {
+    mkdir -p "$1/fonts"
+    cp /usr/share/fonts/opentype/inter/Inter-{Regular,Italic,Medium,SemiBold,Bold}.otf "$1/fonts"
+    copy_licences "$1" fonts-inter
+}
+
+# Copies the manual and Lexiscope's own terms into the folder $1.
+copy_manual() {
+    cp -r docs README.md CHANGELOG.md LICENSE packaging/copyright "$1"
+    rm "$1/docs/screenshots"
+}

@@ -1,10 +1,9 @@
 lexiscope_sources(sources theme plots widgets pages window)
 add_library(lexiscope-views STATIC ${sources})
 set_target_properties(lexiscope-views PROPERTIES AUTOMOC ON)
-target_compile_definitions(lexiscope-views PRIVATE QCUSTOMPLOT_USE_LIBRARY)
 target_link_libraries(lexiscope-views
     PUBLIC lexiscope-core Qt6::Widgets
-    PRIVATE Qt6::PrintSupport Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
+    PRIVATE Qt6::PrintSupport Qt6::Svg qcustomplot)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB pictures CONFIGURE_DEPENDS ${resources}/icons/*.svg ${resources}/equations/svg/*)

@@ -6,8 +6,10 @@
 #include <iostream>
 
 #include "app/cli/command.h"
+#include "core/base/program.h"
 #include "core/base/strings.h"
 #include "core/download/hub.h"
+#include "core/kernels/dispatch.h"
 #include "core/store/verification.h"
 
 namespace lexiscope::cli {
@@ -99,6 +101,9 @@ Exit parseAndExecute(int argc, char** argv) {
         ->option_text("DIR");
     parser.add_flag("--json", shared.json, "Print one JSON value instead of a table.");
     for (const Command& command : commands) declare(parser, command);
+    // The subcommands have inherited the footer by now, so only the first page of help gets this line.
+    parser.footer(
+        fmt::format("{}\nOn this machine, the kernels use {}.", parser.get_footer(), kernels::instructionSet()));
     try {
         parser.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
@@ -122,6 +127,7 @@ int main(int argc, char** argv) {
     using cli::Exit;
     int onlyProgram = 1;  // This hides the arguments from Qt, which would consume some options.
     const QCoreApplication application(onlyProgram, argv);
+    prepareProgram();
     try {
         return static_cast<int>(cli::parseAndExecute(argc, argv));
     } catch (const Cancelled& error) {

@@ -2,15 +2,12 @@
 
 #include <QRegularExpression>
 
-#include <sys/time.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <atomic>
-#include <csignal>
 #include <iostream>
 
 #include "core/base/strings.h"
+#include "core/platform/terminal.h"
 
 namespace lexiscope::cli {
 namespace {
@@ -18,29 +15,14 @@ namespace {
 std::atomic<bool> signalled = false;
 std::atomic<bool> patient = false;
 
-void giveUp(int /*signal*/) {
-    if (patient) return;
-    constexpr std::string_view message = "\nError: Cancelled.\n";
-    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message.data(), message.size());
-    _exit(130);
-}
-
-void askToStop(int /*signal*/) {
-    signalled = true;
-    const itimerval grace{.it_value = {.tv_usec = 500'000}};
-    setitimer(ITIMER_REAL, &grace, nullptr);
+void giveUp() {
+    if (!patient) platform::exitAtOnce("\nError: Cancelled.\n", 130);
 }
 
 }  // namespace
 
-Terminal::Terminal() : interactive_(isatty(STDERR_FILENO) != 0) {
-    struct sigaction action {};
-    action.sa_handler = askToStop;
-    action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-    sigaction(SIGINT, &action, nullptr);
-    sigaction(SIGTERM, &action, nullptr);
-    std::signal(SIGALRM, giveUp);
-    std::signal(SIGXFSZ, SIG_IGN);  // A write past the file size limit then fails with an error.
+Terminal::Terminal() : interactive_(platform::isTerminal(platform::Stream::Errors)) {
+    platform::catchInterrupts([] { signalled = true; }, giveUp);
 }
 
 void Terminal::waitWhenInterrupted() {
@@ -57,7 +39,7 @@ std::string Terminal::harmless(std::string_view text) {
 }
 
 std::string Terminal::forOutput(const std::string& text) {
-    return isatty(STDOUT_FILENO) != 0 ? harmless(text) : text;
+    return platform::isTerminal(platform::Stream::Output) ? harmless(text) : text;
 }
 
 Progress Terminal::progress() {
@@ -89,7 +71,7 @@ void Terminal::warn(const Warnings& warnings) {
 }
 
 bool Terminal::confirm(std::string_view question) {
-    if (isatty(STDIN_FILENO) == 0) return false;
+    if (!platform::isTerminal(platform::Stream::Input)) return false;
     std::cerr << harmless(question) << " [y/N] ";
     std::string answer;
     return std::getline(std::cin, answer) && !interrupted() && (answer.starts_with('y') || answer.starts_with('Y'));

@@ -7,8 +7,11 @@
 
 #include <iostream>
 
+#include "core/base/program.h"
 #include "core/bundles/bundle.h"
 #include "core/lessons/shelf.h"
+#include "core/platform/processes.h"
+#include "core/platform/terminal.h"
 #include "views/plots/figure_export.h"
 #include "views/theme/theme.h"
 #include "views/widgets/task.h"
@@ -112,6 +115,7 @@ void writeHandouts(MainWindow& window, Session& session, const Preparation& prep
         throw Error("{} is not prepared. Use lexiscope-cli lesson run.", inQuotes(lesson.title));
     applyTheme(false);
     window.resize(1150, 560);  // The figures then have about the width of a page.
+    window.setAttribute(Qt::WA_DontShowOnScreen);
     window.show();
     window.teach(preparation, 0);
     Workspace workspace(session.folder());
@@ -162,6 +166,7 @@ int run(const QCommandLineParser& parser) {
                 throw Error("{} has no figure to export. {}", inQuotes(card.kind().toStdString()),
                             card.message().toStdString());
             card.exportTo(parser.value("export").toStdString(), figureShapeNamed(parser.value("shape").toStdString()));
+            platform::borrowTerminal();
             std::cout << card.exportedCaption().toStdString() << '\n';
             if (!parser.isSet("screenshot")) return 0;
         }
@@ -184,9 +189,12 @@ int run(const QCommandLineParser& parser) {
 int main(int argc, char** argv) {
     using namespace lexiscope;
     // The version and the help must also work in a terminal that has no display.
-    if (argc == 2 && QStringList{"--version", "--help", "-h"}.contains(argv[1]))
-        qputenv("QT_QPA_PLATFORM", "offscreen");
+    if (argc == 2 && QStringList{"--version", "--help", "-h"}.contains(argv[1])) {
+        qputenv("QT_QPA_PLATFORM", platform::headlessPlugin());
+        platform::borrowTerminal();
+    }
     const QApplication application(argc, argv);
+    prepareProgram();
     QApplication::setDesktopFileName("app.lexiscope.Lexiscope");
     QApplication::setApplicationName("Lexiscope");
     QApplication::setApplicationVersion(LEXISCOPE_VERSION);
@@ -196,6 +204,7 @@ int main(int argc, char** argv) {
         parseArguments(parser);
         status = run(parser);
     } catch (const std::exception& error) {
+        platform::borrowTerminal();
         std::cerr << "Error: " << error.what() << '\n';
         status = dynamic_cast<const UsageError*>(&error) != nullptr ? 2 : 1;
         // A program that was started from a launcher has no terminal in which to show the error.

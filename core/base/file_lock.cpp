@@ -1,11 +1,9 @@
 #include "core/base/file_lock.h"
 
-#include <sys/file.h>
-
-#include <cerrno>
 #include <thread>
 
 #include "core/base/error.h"
+#include "core/platform/files.h"
 
 namespace lexiscope {
 
@@ -19,19 +17,25 @@ FileLock::FileLock(const Path& path) : file_(path) {
 
 bool FileLock::take(Mode mode, int timeoutMs) {
     constexpr int pauseMs = 10;
-    for (; flock(file_.handle(), (mode == Mode::Shared ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0; timeoutMs -= pauseMs) {
-        if (const int cause = errno; cause != EWOULDBLOCK && cause != EINTR)
-            throw Error("{} cannot be locked: {}. Its file system may have no locks; use a folder on a local disk.",
-                        file_.fileName().toStdString(), qt_error_string(cause).toStdString());
-        if (timeoutMs <= 0) return false;
-        std::this_thread::sleep_for(std::chrono::milliseconds(pauseMs));
+    try {
+        for (; !platform::tryLock(file_, mode == Mode::Exclusive); timeoutMs -= pauseMs) {
+            if (timeoutMs <= 0) return false;
+            std::this_thread::sleep_for(std::chrono::milliseconds(pauseMs));
+        }
+        return true;
+    } catch (const std::system_error& error) {
+        throw Error("{} cannot be locked: {}. Its file system may have no locks; use a folder on a local disk.",
+                    file_.fileName().toStdString(), error.code().message());
     }
-    return true;
 }
 
 bool FileLock::isHeld(const Path& path) {
     QFile file(path);
-    return file.open(QIODevice::ReadOnly) && flock(file.handle(), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    try {
+        return file.open(QIODevice::ReadOnly) && !platform::tryLock(file, false);
+    } catch (const std::system_error&) {
+        return false;  // Where there are no locks, nobody holds one.
+    }
 }
 
 }  // namespace lexiscope

@@ -2,8 +2,6 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <fcntl.h>
-#include <unistd.h>
 #include <zlib.h>
 #include <QCoreApplication>
 
@@ -27,7 +25,7 @@ bool isGzip(const Path& path) {
 }  // namespace
 
 InputFile::InputFile(const Path& path)
-    : path_(path), name_(path), gzip_(nullptr, gzclose), archive_(archive_read_new(), archive_read_free) {
+    : path_(path), name_(path.string()), gzip_(nullptr, gzclose), archive_(archive_read_new(), archive_read_free) {
     if (!std::filesystem::exists(path)) throw Error("{}: there is no such file or folder.", name_);
     if (std::filesystem::is_directory(path)) throw Error("{} is a folder; choose a file in it.", name_);
     for (auto* support :
@@ -37,7 +35,7 @@ InputFile::InputFile(const Path& path)
         support(archive_.get());
     }
     // zlib passes uncompressed bytes through unchanged, so a pipe need not be inspected first.
-    if (isStream(path) || isGzip(path)) gzip_.reset(gzopen(path.c_str(), "rb"));
+    if (isStream(path) || isGzip(path)) gzip_.reset(gzopen(name_.c_str(), "rb"));
     const auto next = [](archive*, void* self, const void** block) -> la_ssize_t {
         InputFile& file = *static_cast<InputFile*>(self);
         const int got = file.unpackBlock();
@@ -45,7 +43,7 @@ InputFile::InputFile(const Path& path)
         return got;
     };
     if ((gzip_ ? archive_read_open(archive_.get(), this, nullptr, next, nullptr)
-               : archive_read_open_filename(archive_.get(), path.c_str(), fileBlockBytes)) != ARCHIVE_OK)
+               : archive_read_open_filename(archive_.get(), name_.c_str(), fileBlockBytes)) != ARCHIVE_OK)
         fail();
     nextMember();
 }
@@ -76,7 +74,7 @@ bool InputFile::nextMember() {
         if (archive_format(archive_.get()) == ARCHIVE_FORMAT_RAW) return true;
         const char* known = archive_entry_pathname(entry);
         const Path member = known != nullptr ? known : "unnamed";
-        name_ = path_ / member.relative_path();
+        name_ = (path_ / member.relative_path()).string();
         if (archive_entry_filetype(entry) == AE_IFREG && !isHidden(member)) return true;
     }
     verifyRest();
@@ -152,7 +150,7 @@ void OutputFile::fail() const {
     // Qt keeps no reason when a disk fills up in the middle of a write.
     const int reason = archive_ ? archive_errno(archive_.get()) : errno;
     throw Error("{} cannot be written: {}.", file_.fileName().toStdString(),
-                (file_.isOpen() ? qt_error_string(reason) : file_.errorString()).toStdString());
+                (file_.isOpen() ? std::generic_category().message(reason) : file_.errorString().toStdString()));
 }
 
 void requireWritableExtension(const Path& path) {
@@ -174,14 +172,6 @@ void createFolder(const Path& folder) {
         throw Error("The folder {} cannot be made: {}.", folder.string(), failure.message());
 }
 
-void syncFolder(const Path& folder) {
-    // Some file systems cannot sync a folder, and there is then nothing more to be done.
-    const int handle = open(folder.c_str(), O_RDONLY | O_CLOEXEC);
-    if (handle < 0) return;
-    fsync(handle);
-    close(handle);
-}
-
 bool isStream(const Path& path) {
     std::error_code missing;
     return is_fifo(path, missing) || is_character_file(path, missing) || is_socket(path, missing);
@@ -194,7 +184,7 @@ bool isHidden(const Path& relative) {
 }
 
 Path dataFolder() {
-    return Path(QCoreApplication::applicationDirPath().toStdString()).parent_path() / "share" / "lexiscope";
+    return (Path(QCoreApplication::applicationDirPath().toStdString()) / LEXISCOPE_DATA_FOLDER).lexically_normal();
 }
 
 }  // namespace lexiscope

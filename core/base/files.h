@@ -69,9 +69,6 @@ void writeFile(const Path& path, std::string_view bytes);
 /// Creates the folder and any missing parents. Throws, naming the cause, on failure.
 void createFolder(const Path& folder);
 
-/// Waits until the names in the folder are on the disk, so that a renamed file survives a power cut.
-void syncFolder(const Path& folder);
-
 /// Returns whether the path is a pipe or a terminal, which can be read only once.
 bool isStream(const Path& path);
 

@@ -13,7 +13,7 @@ uint64_t freeDisk(Path folder) {
 }
 
 Capacity Footprint::capacity() const {
-    return {availableMemory(), disk > 0 ? freeDisk(folder) : 0};
+    return {platform::availableMemory(), disk > 0 ? freeDisk(folder) : 0};
 }
 
 std::string Footprint::describe(const Capacity& available) const {

@@ -23,7 +23,7 @@ constexpr size_t listLines = 5'000'000;
 /// Returns the size limit of text that is held in memory, such as a table or a line. Text offsets are 32-bit, and
 /// converting the text doubles the memory needed.
 inline uint64_t textBytes() {
-    return std::min<uint64_t>(UINT32_MAX, availableMemory() / 3);
+    return std::min<uint64_t>(UINT32_MAX, platform::availableMemory() / 3);
 }
 
 /// Throws if `bytes` of the named text are too many to convert in memory.

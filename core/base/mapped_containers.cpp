@@ -4,13 +4,14 @@
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
+#include "core/platform/files.h"
 #include "core/platform/memory.h"
 
 namespace lexiscope {
 
 void* allocateMappedIfLarge(size_t bytes) {
     if (bytes < smallestMappedBlock) return operator new(bytes);
-    const std::string folder = qEnvironmentVariable("TMPDIR", "/var/tmp").toStdString();
+    const std::string folder = qEnvironmentVariable("TMPDIR", qString(platform::largeTemporaryFolder())).toStdString();
     try {
         return platform::mapTemporaryFile(folder, bytes);
     } catch (const std::system_error& error) {

@@ -12,7 +12,7 @@ namespace lexiscope {
 /// Blocks of at least this many bytes are mapped from a file, and smaller ones come from the heap.
 constexpr size_t smallestMappedBlock = size_t{64} << 20;
 
-/// The file is in $TMPDIR, or else in /var/tmp, since /tmp is often kept in memory. Throws if there is no room.
+/// The file is in $TMPDIR, or else in the system's folder for large temporary files. Throws if there is no room.
 void* allocateMappedIfLarge(size_t bytes);
 void releaseMappedIfLarge(void* block, size_t bytes);
 

@@ -7,7 +7,17 @@
 #include <charconv>
 #include <cmath>
 
+#if defined(_LIBCPP_VERSION)
+#include <fast_float/fast_float.h>
+#endif
+
 namespace lexiscope {
+
+#if defined(_LIBCPP_VERSION)
+using fast_float::from_chars;  // Apple's library parses floating-point numbers only from macOS 26 on.
+#else
+using std::from_chars;
+#endif
 
 std::string_view trimmed(std::string_view text) {
     while (!text.empty() && isAsciiSpace(text.front())) text.remove_prefix(1);
@@ -44,7 +54,7 @@ template <typename Number>
 std::optional<Number> parseNumber(std::string_view text) {
     if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
     Number value{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const auto [end, error] = from_chars(text.data(), text.data() + text.size(), value);
     if (end != text.data() + text.size()) return std::nullopt;
     if constexpr (std::is_same_v<Number, float>) {
         // A value outside the range of a float is converted from a double: 1e-60 becomes 0 and 1e60 becomes infinity.

@@ -1,69 +1,42 @@
 #include "core/base/threads.h"
 
-#include <omp.h>
-#if defined(__SSE__)
-#include <xmmintrin.h>
-#endif
-
+#include <QThread>
 #include <algorithm>
 #include <atomic>
 #include <exception>
 #include <mutex>
 
-#include "core/platform/machine.h"
+#include "core/base/thread_team.h"
+#include "core/platform/control_groups.h"
+#include "core/platform/processor.h"
 
 namespace lexiscope {
-namespace {
-
-/// Arithmetic on denormals is many times slower, and nothing trained here depends on them.
-class FlushDenormals {
-#if defined(__SSE__)
-public:
-    FlushDenormals() {
-        _mm_setcsr(saved_ | 0x8040U);
-    }
-    ~FlushDenormals() {
-        _mm_setcsr(saved_);
-    }
-
-private:
-    unsigned saved_ = _mm_getcsr();
-#endif
-};
-
-}  // namespace
 
 int availableThreads() {
-    static const int count = std::min({omp_get_max_threads(), omp_get_thread_limit(), GroupLimits().cores});
+    // Clusters and job schedulers tell every numerical program its share through OpenMP's variables.
+    const auto countIn = [](const char* variable, int otherwise) {
+        const int count = qEnvironmentVariable(variable).section(',', 0, 0).toInt();
+        return count > 0 ? count : otherwise;
+    };
+    static const int count = std::min({countIn("OMP_NUM_THREADS", QThread::idealThreadCount()),
+                                       countIn("OMP_THREAD_LIMIT", INT32_MAX), platform::GroupLimits().cores});
     return count;
 }
 
 void onThreads(int threads, const std::function<void(int)>& work) {
-    // OpenMP gives each calling thread its own team, and teams would compete for the cores. So while one team runs,
-    // other callers run serially. A team of one would not do: OpenMP would create threads for its inner loops.
-    static std::mutex team;
-    const std::unique_lock turn = threads > 1 && omp_in_parallel() == 0 ? std::unique_lock(team, std::try_to_lock)
-                                                                        : std::unique_lock<std::mutex>();
-    if (!turn) {
-        [[maybe_unused]] const FlushDenormals flush;
-        return work(0);
-    }
     std::exception_ptr failure;
-#pragma omp parallel num_threads(threads)
-    {
+    std::mutex failureMutex;
+    const auto guarded = [&](int thread) {
         try {
-            [[maybe_unused]] const FlushDenormals flush;
-            work(omp_get_thread_num());
+            const platform::FlushDenormals flush;
+            work(thread);
         } catch (...) {
-#pragma omp critical
+            const std::lock_guard lock(failureMutex);
             failure = std::current_exception();
         }
-    }
+    };
+    runOnTeam(threads - 1, std::cref(guarded));
     if (failure) std::rethrow_exception(failure);
-}
-
-void releaseWorkerThreads() {
-    omp_pause_resource_all(omp_pause_soft);
 }
 
 void parallelFor(size_t count, size_t grain, const std::function<void(size_t, size_t)>& work, int threads) {

@@ -67,7 +67,7 @@ std::string sweepJobs(Workspace& workspace, const RunRequest& sweep, const Path&
     const Path whole = std::filesystem::absolute(folder).lexically_normal();
     const Path inputsFile = whole / fmt::format(".{}-inputs{}", tag, bundleExtension);
     const bool hasInputs = !inputs.runs.empty() || !inputs.corpora.empty();
-    const std::string programs = shellWord(QCoreApplication::applicationDirPath().toStdString() + '/');
+    const std::string programs = shellWord(QCoreApplication::applicationDirPath().toStdString() + '/', Shell::Posix);
     std::vector<std::string> commands;
     for (RunRequest& request : requests) {
         request.varied.clear();
@@ -75,7 +75,7 @@ std::string sweepJobs(Workspace& workspace, const RunRequest& sweep, const Path&
         if (hasInputs) options["inputs"] = inputsFile.string();
         options["author"] = usualAuthor(workspace);
         options["bundle"] = (whole / fmt::format("{}-{:03}{}", tag, commands.size() + 1, bundleExtension)).string();
-        commands.push_back(programs + commandLine({}, "train", {request.model}, options));
+        commands.push_back(programs + commandLine({}, "train", {request.model}, options, Shell::Posix));
         if (commands.back().find('\n') != std::string::npos)
             throw UsageError("A job must fit on one line, and a name or a path here has a line break in it.");
     }

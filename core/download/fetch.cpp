@@ -99,6 +99,7 @@ void fetchFile(const RemoteFile& remote, const Path& target, const Progress& pro
     if (!part.open(QIODevice::Append))
         throw Error("{} cannot be written: {}.", partial.string(), part.errorString().toStdString());
     transfer(remote, part, progress);
+    part.close();  // Windows cannot rename a file that is open.
     if (!hasChecksum(partial, remote)) {
         part.remove();
         throw Error(

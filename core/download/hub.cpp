@@ -10,6 +10,7 @@
 #include "core/download/fetch.h"
 #include "core/formats/checkpoint_memory.h"
 #include "core/models/hf/adapter.h"
+#include "core/platform/files.h"
 
 namespace lexiscope {
 namespace {
@@ -34,13 +35,6 @@ RemoteFile describedBy(const std::string& tag, uint64_t bytes) {
     const bool large = tag.size() == 64;
     return {"", bytes, large ? QCryptographicHash::Sha256 : QCryptographicHash::Sha1, tag,
             large ? "" : fmt::format("blob {}{}", bytes, '\0')};
-}
-
-/// Returns whether the file is in the cache and matches the hash in its blob's name.
-bool isIntact(const Path& file) {
-    if (!exists(file)) return false;
-    const std::string tag = is_symlink(file) ? read_symlink(file).filename().string() : "";
-    return !isHash(tag) || hasChecksum(file, describedBy(tag, file_size(file)));
 }
 
 /// Writes a file that only saves later requests. Failure, as in a read-only cache, is ignored.
@@ -191,6 +185,17 @@ private:
         return std::nullopt;
     }
 
+    /// Returns whether the file is in the cache and, if it is a link to a blob, matches the hash in the blob's name.
+    bool isIntact(const Path& file) const {
+        if (!exists(file)) return false;
+        std::error_code ignored;
+        for (const Path& blob : std::filesystem::directory_iterator(cache_.blob("any").parent_path(), ignored)) {
+            if (const std::string tag = blob.filename().string(); isHash(tag) && equivalent(blob, file, ignored))
+                return hasChecksum(file, describedBy(tag, file_size(file)));
+        }
+        return true;
+    }
+
     /// Ensures that the file is in the cache. Returns false if the model has no such file.
     bool fetch(const std::string& file) {
         progress_.step("Checking the cache", 0);
@@ -219,9 +224,11 @@ private:
         remote.authorization = authorizationFor(metadata.url);
         fetchFile(remote, cache_.blob(metadata.tag), progress_, cache_.lock(metadata.tag));
         createFolder(link.parent_path());
-        if (is_symlink(link) && read_symlink(link).filename() != metadata.tag) remove(link);
         std::error_code failure;
-        create_symlink(cache_.blob(metadata.tag).lexically_relative(link.parent_path()), link, failure);
+        if (const bool isThere = exists(symlink_status(link));
+            isThere && !equivalent(link, cache_.blob(metadata.tag), failure))
+            remove(link);
+        platform::linkFile(cache_.blob(metadata.tag), link, failure);
         // Another download may have created the link in the meantime.
         if (!exists(link)) throw Error("{} cannot be made: {}.", link.string(), failure.message());
     }

@@ -148,7 +148,7 @@ Json readCheckpointConfig(const Path& folder) {
 std::vector<std::string> shardsOf(const Path& index) {
     std::set<std::string> names;
     for (const auto& name : readJsonFile(index).value("weight_map", nlohmann::json::object())) {
-        if (name.is_string()) names.insert(Path(name.get<std::string>()).filename());
+        if (name.is_string()) names.insert(Path(name.get<std::string>()).filename().string());
     }
     return {names.begin(), names.end()};
 }

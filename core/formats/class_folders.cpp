@@ -47,7 +47,7 @@ Sheet readClassFolders(const Corpus& corpus) {
                         corpus.name, folder);
         for (const size_t end = std::min(texts.size(), file + run.at(1).get<size_t>()); file < end; ++file) {
             const std::string text = hasMarkup ? withoutInlineMarkup(texts[file]) : std::string(texts[file]);
-            if (folder.empty()) loose.push_back(Path(sheet.files[file]).filename());
+            if (folder.empty()) loose.push_back(Path(sheet.files[file]).filename().string());
             if (!folder.empty()) sheet.rows.push_back({file, 1, {folder, qString(text).simplified().toStdString()}});
         }
     }

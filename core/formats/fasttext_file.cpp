@@ -26,7 +26,7 @@ public:
         if (next<uint64_t>() != width || rows < kept.size() + result_.scheme.buckets) throw damaged();
         const size_t wanted = result_.vocabulary.size() + result_.scheme.buckets;
         const double bytes = static_cast<double>(wanted + result_.vocabulary.size()) * static_cast<double>(4 * width);
-        if (bytes > static_cast<double>(availableMemory()))
+        if (bytes > static_cast<double>(platform::availableMemory()))
             throw Error(
                 "{} needs {:.1f} GB of memory, more than is free. Import its first words with --limit, or its "
                 ".vec file.",

@@ -31,7 +31,7 @@ Tensors readHdf5(const Path& path) {
     static std::mutex alone;  // the HDF5 library is not always built thread-safe
     const std::lock_guard lock(alone);
     H5Eset_auto(H5E_DEFAULT, nullptr, nullptr);
-    const Hdf5Handle file = H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
+    const Hdf5Handle file = H5Fopen(path.string().c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
     std::vector<std::string> names;
     if (file.id < 0 || H5Lvisit(file.id, H5_INDEX_NAME, H5_ITER_INC, noteLink, &names) < 0)
         throw Error("{} is not a whole HDF5 file. If it was downloaded, download it again.", path.string());
@@ -43,7 +43,7 @@ Tensors readHdf5(const Path& path) {
         std::vector<hsize_t> extents(std::max(0, H5Sget_simple_extent_ndims(space.id)));
         H5Sget_simple_extent_dims(space.id, extents.data(), nullptr);
         const double count = std::accumulate(extents.begin(), extents.end(), 1.0, std::multiplies<double>());
-        if (count * sizeof(float) > static_cast<double>(availableMemory()))
+        if (count * sizeof(float) > static_cast<double>(platform::availableMemory()))
             throw Error("{}: “{}” is too large for this machine.", path.string(), name);
         std::vector<float> values(static_cast<size_t>(count));
         if (H5Dread(set.id, H5T_NATIVE_FLOAT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()) < 0)

@@ -5,6 +5,7 @@
 
 #include "core/base/strings.h"
 #include "core/formats/jinja_values.h"
+#include "core/platform/machine.h"
 
 namespace lexiscope::jinja {
 namespace {
@@ -167,12 +168,10 @@ Json callFunction(const std::string& name, const Arguments& arguments) {
         return numbers;
     }
     if (name == "strftime_now") {
-        const std::time_t now = std::time(nullptr);
-        std::tm local{};
+        const std::tm now = platform::localTime();
         std::array<char, 256> text{};
         return std::string(text.data(),
-                           std::strftime(text.data(), text.size(), printed(arguments.at(0, "format")).c_str(),
-                                         localtime_r(&now, &local)));
+                           std::strftime(text.data(), text.size(), printed(arguments.at(0, "format")).c_str(), &now));
     }
     throw Error("calls the function {}, which is not supported", inQuotes(name));
 }

@@ -148,7 +148,7 @@ private:
 
 NbestLists readNbest(const Path& path, const Path& references, const std::string& scoreParts) {
     if (std::ranges::count(builtinLists, path.string()) > 0) {
-        const std::string stem = dataFolder() / "nbest" / path.string().substr(builtinPrefix.size());
+        const std::string stem = (dataFolder() / "nbest" / path.string().substr(builtinPrefix.size())).string();
         NbestLists lists = readNbest(stem + ".tsv", references.empty() ? Path(stem + "-references.txt") : references);
         lists.warnings.emplace_back("These lists and their scores are model-written, and come from no real system.");
         return lists;

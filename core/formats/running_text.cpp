@@ -15,7 +15,7 @@ public:
 
     /// Returns nothing if the file is plain text already.
     std::optional<std::string> convert(const Corpus::File& file, std::string_view text, const Json& defaults) {
-        name_ = Path(file.name).filename();
+        name_ = Path(file.name).filename().string();
         if (file.type == FileKind::WebPage)
             return noting("Read the text of the web page {}, without its HTML tags.", textOfWebPage(text));
         if (file.type == FileKind::Subtitles)

@@ -44,7 +44,7 @@ Sheet readSemCor(const Corpus& corpus) {
     std::vector<std::string> others;
     for (size_t file = 0; file < texts.size(); ++file) {
         if (!trimmed(texts[file]).starts_with('<')) {
-            others.push_back(Path(sheet.files[file]).filename());
+            others.push_back(Path(sheet.files[file]).filename().string());
             continue;
         }
         QXmlStreamReader xml(qString(texts[file]));

@@ -17,7 +17,7 @@ void VectorCollector::begin(std::string format, size_t dimension, std::optional<
     result_.format = std::move(format);
     result_.dimension = dimension;
     promisedRows_ = promisedRows;
-    mostWords_ = availableMemory() / 2 / sizeof(float) / dimension;
+    mostWords_ = platform::availableMemory() / 2 / sizeof(float) / dimension;
     result_.values.reserve(std::min<size_t>({promisedRows.value_or(0), limit_ > 0 ? limit_ : SIZE_MAX, mostWords_}) *
                            dimension);
 }

@@ -125,7 +125,7 @@ Path onlyFileIn(const Path& folder, std::string_view what, std::string_view advi
     std::vector<std::string> found;
     for (const auto& entry : std::filesystem::directory_iterator(folder)) {
         const Path name = entry.path().filename();
-        if (entry.is_regular_file() && !isHidden(name) && fits(entry.path())) found.push_back(name);
+        if (entry.is_regular_file() && !isHidden(name) && fits(entry.path())) found.push_back(name.string());
     }
     if (found.size() == 1) return folder / found.front();
     std::ranges::sort(found);

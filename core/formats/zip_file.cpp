@@ -52,14 +52,14 @@ void ZipWriter::commit() {
 }
 
 void ZipWriter::fail() const {
-    throw unwritable(file_, qt_error_string(archive_errno(archive_.get())));
+    throw unwritable(file_, qString(std::generic_category().message(archive_errno(archive_.get()))));
 }
 
 ZipReader::ZipReader(const Path& path) : archive_(archive_read_new(), archive_read_free) {
     archive_read_support_format_zip_seekable(archive_.get());
-    if (archive_read_open_filename(archive_.get(), path.c_str(), zipBlockBytes) == ARCHIVE_OK) return;
+    if (archive_read_open_filename(archive_.get(), path.string().c_str(), zipBlockBytes) == ARCHIVE_OK) return;
     if (const int cause = archive_errno(archive_.get()); cause == ENOENT || cause == EACCES)
-        throw Error("it cannot be opened: {}.", qt_error_string(cause).toStdString());
+        throw Error("it cannot be opened: {}.", std::generic_category().message(cause));
     throw Error("it is cut off, or is no zip file. Get a fresh copy.");
 }
 

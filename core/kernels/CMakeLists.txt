@@ -1,24 +1,24 @@
-# One library, built once per instruction set. The dynamic loader picks the best copy from the glibc-hwcaps folders.
-lexiscope_sources(sources .)
+# The code in simd/ is built once for each level of instruction set, into the namespaces level0, level1 and level2.
+# dispatch.cpp chooses among them when the program starts.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+    # PREFETCHW claims a row that another core has written. The few such processors that lack it ignore it.
+    set(level1 -march=x86-64-v3 -mprfchw)
+    set(level2 -march=x86-64-v4 -mprfchw)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+    set(level1 -march=armv8.2-a+dotprod)
+    set(level2 -march=armv8.2-a+dotprod+bf16)
+endif()
 
-function(add_kernels target folder)
-    add_library(${target} SHARED ${sources})
-    set_target_properties(${target} PROPERTIES
-        OUTPUT_NAME lexiscope-kernels
-        LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${folder}
-        CXX_VISIBILITY_PRESET hidden
-        VISIBILITY_INLINES_HIDDEN ON)
-    target_compile_options(${target} PRIVATE -O3 -ffp-contract=fast -fno-math-errno -fno-trapping-math ${ARGN})
+lexiscope_sources(sources simd)
+foreach(level level0 level1 level2)
+    set(target lexiscope-kernels-${level})
+    add_library(${target} OBJECT ${sources})
+    target_compile_definitions(${target} PRIVATE LEXISCOPE_LEVEL=${level})
+    target_compile_options(${target} PRIVATE -O3 -ffp-contract=fast -fno-math-errno -fno-trapping-math ${${level}})
     # GCC 12 warns about its own AVX-512 headers.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-uninitialized>)
-    install(TARGETS ${target} LIBRARY DESTINATION lib/lexiscope/${folder})
-endfunction()
-
-add_kernels(lexiscope-kernels .)
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-    foreach(level v3 v4)
-        # PREFETCHW claims a row that another core has written. The few such processors that lack it ignore it.
-        add_kernels(lexiscope-kernels-${level} glibc-hwcaps/x86-64-${level} -march=x86-64-${level} -mprfchw)
-        add_dependencies(lexiscope-kernels lexiscope-kernels-${level})
-    endforeach()
-endif()
+    if(MINGW)
+        # On Windows, GCC spills wide vectors with instructions that need more alignment than the stack has.
+        target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
+    endif()
+endforeach()

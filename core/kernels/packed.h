@@ -15,7 +15,7 @@ enum class Format {
 };
 
 /// Returns the size of a packed matrix, which is a multiple of four.
-LEXISCOPE_KERNEL size_t packedBytes(Format format, size_t rows, size_t columns);
+extern Kernel<size_t(Format format, size_t rows, size_t columns)> packedBytes;
 
 /// A non-owning view of a packed (rows, columns) matrix.
 struct Packed {
@@ -34,14 +34,14 @@ struct Packed {
 };
 
 /// Writes b to `to`, rounded to the format. For Float16, each value must already be one that it can hold.
-LEXISCOPE_KERNEL void pack(const View& b, Format format, char* to);
+extern Kernel<void(const View& b, Format format, char* to)> pack;
 /// Computes out = a · b + addend. The rows of `a` must be contiguous. A row of the result is the same to the last bit
 /// however many rows `a` has.
-LEXISCOPE_KERNEL void matmul(const View& a, const Packed& b, const Destination& out);
+extern Kernel<void(const View& a, const Packed& b, const Destination& out)> matmulPacked;
 /// Computes out = a · bᵀ + addend: (M, N) · (K, N)ᵀ → (M, K).
-LEXISCOPE_KERNEL void matmulTransposed(const View& a, const Packed& b, const Destination& out);
-LEXISCOPE_KERNEL void unpackColumn(const Packed& b, size_t column, float* out);
+extern Kernel<void(const View& a, const Packed& b, const Destination& out)> matmulTransposed;
+extern Kernel<void(const Packed& b, size_t column, float* out)> unpackColumn;
 /// Converts an ordinary array of Float32, Float16 or Bfloat16 numbers to floats.
-LEXISCOPE_KERNEL void widen(Format format, const char* from, size_t count, float* to);
+extern Kernel<void(Format format, const char* from, size_t count, float* to)> widen;
 
 }  // namespace lexiscope::kernels

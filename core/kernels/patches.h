@@ -22,6 +22,6 @@ struct PatchPairs {
 
 /// With w = exp(−sharpness · max(0, difference − allowance)), adds w times each patch's centre to the other patch's
 /// centre in `sums`, which has the picture's layout and one more plane for w. `scratch` holds patch + 1 rows.
-LEXISCOPE_KERNEL void addPatchPairs(const PatchPairs& pairs, float* sums, float* scratch);
+extern Kernel<void(const PatchPairs& pairs, float* sums, float* scratch)> addPatchPairs;
 
 }  // namespace lexiscope::kernels

@@ -1,5 +1,8 @@
 #include "core/kernels/precision.h"
 
+#include "core/kernels/dispatch.h"
+#include "core/platform/processor.h"
+
 namespace lexiscope::kernels {
 namespace {
 
@@ -8,22 +11,13 @@ thread_local Precision threadPrecision = Precision::Float32;
 }  // namespace
 
 bool hasBfloat16() {
-#if defined(__AVX512F__)
-    return __builtin_cpu_supports("avx512bf16") != 0;
-#else
-    return false;
-#endif
+    static const bool has = level() == 2 && platform::describeProcessor().bfloat16;
+    return has;
 }
 
 Precision fastestPrecision() {
     if (hasBfloat16()) return Precision::Bfloat16;
-#if defined(__AVX2__) && !defined(__AVX512F__)
-    // These processors have two multipliers for floats but only one for whole numbers.
-    if (!__builtin_cpu_is("haswell") && !__builtin_cpu_is("broadwell") && !__builtin_cpu_is("amdfam15h") &&
-        !__builtin_cpu_is("amdfam17h"))
-        return Precision::Int16;
-#endif
-    return Precision::Float32;
+    return level() == 1 && platform::describeProcessor().fastIntegers ? Precision::Int16 : Precision::Float32;
 }
 
 void setMatmulPrecision(Precision precision) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "core/kernels/kernels.h"
-
 namespace lexiscope::kernels {
 
 /// What a large matrix product rounds its operands to. Its result is float32 in every case.
@@ -12,11 +10,11 @@ enum class Precision {
 };
 
 /// Returns whether both the processor and this build of the kernels can multiply in bfloat16.
-LEXISCOPE_KERNEL bool hasBfloat16();
-LEXISCOPE_KERNEL Precision fastestPrecision();
+bool hasBfloat16();
+Precision fastestPrecision();
 
 /// Sets the precision of this thread's products. Bfloat16 counts as Float32 unless hasBfloat16().
-LEXISCOPE_KERNEL void setMatmulPrecision(Precision precision);
-LEXISCOPE_KERNEL Precision matmulPrecision();
+void setMatmulPrecision(Precision precision);
+Precision matmulPrecision();
 
 }  // namespace lexiscope::kernels

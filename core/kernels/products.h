@@ -37,6 +37,6 @@ struct Destination {
 
 /// Computes out = a · b + addend on the calling thread: (M, K) · (K, N) → (M, N). A large product is rounded as
 /// setMatmulPrecision() says.
-LEXISCOPE_KERNEL void matmul(const View& a, const View& b, const Destination& out);
+extern Kernel<void(const View& a, const View& b, const Destination& out)> matmul;
 
 }  // namespace lexiscope::kernels

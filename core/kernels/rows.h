@@ -6,16 +6,17 @@
 namespace lexiscope::kernels {
 
 /// Computes out = Σ weights[i] · table[rows[i]]. Null weights give the plain sum.
-LEXISCOPE_KERNEL void sumRows(const float* table, size_t stride, const uint32_t* rows, const float* weights,
-                              size_t count, float* out);
+extern Kernel<void(const float* table, size_t stride, const uint32_t* rows, const float* weights, size_t count,
+                   float* out)>
+    sumRows;
 
 /// table[rows[i]] += step
-LEXISCOPE_KERNEL void addToRows(float* table, size_t stride, const uint32_t* rows, size_t count, const float* step);
+extern Kernel<void(float* table, size_t stride, const uint32_t* rows, size_t count, const float* step)> addToRows;
 
 /// x = hardtanh(x + addend)
-LEXISCOPE_KERNEL void addClamped(float* x, const float* addend, size_t size);
+extern Kernel<void(float* x, const float* addend, size_t size)> addClamped;
 /// The backward pass of hardtanh: replaces each output x by scale · gradient, or by zero if x was clamped.
-LEXISCOPE_KERNEL void clampedBackward(float* x, float scale, const float* gradient, size_t size);
+extern Kernel<void(float* x, float scale, const float* gradient, size_t size)> clampedBackward;
 
 /// GloVe's word or context parameters. Each embedding and each bias is followed by its AdaGrad accumulator.
 struct GloveSide {
@@ -31,7 +32,8 @@ struct GloveStep {
 };
 
 /// Takes an AdaGrad step on each of `count` co-occurrences of `word`, and returns the loss Σ f(X) · error².
-LEXISCOPE_KERNEL Loss trainGlove(const GloveSide& words, const GloveSide& contexts, const GloveStep& step,
-                                 uint32_t word, const uint32_t* columns, const float* logCounts, size_t count);
+extern Kernel<Loss(const GloveSide& words, const GloveSide& contexts, const GloveStep& step, uint32_t word,
+                   const uint32_t* columns, const float* logCounts, size_t count)>
+    trainGlove;
 
 }  // namespace lexiscope::kernels

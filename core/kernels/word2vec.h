@@ -46,10 +46,10 @@ struct Loss {
 };
 
 /// Each context word predicts the window's targets. All pairs of a window are scored first, then updated together.
-LEXISCOPE_KERNEL Loss trainSkipGram(const Tables& tables, const WindowBatch& batch);
+extern Kernel<Loss(const Tables& tables, const WindowBatch& batch)> trainSkipGram;
 
 /// The mean context embedding predicts the window's targets. Columns beyond `dimension` must be zero. `scratch` holds
 /// stride + rowAlignment floats, and one more for each target of the window that has most.
-LEXISCOPE_KERNEL Loss trainCbow(const Tables& tables, const WindowBatch& batch, size_t dimension, float* scratch);
+extern Kernel<Loss(const Tables& tables, const WindowBatch& batch, size_t dimension, float* scratch)> trainCbow;
 
 }  // namespace lexiscope::kernels

@@ -5,6 +5,7 @@
 #include <QRegularExpression>
 
 #include "core/base/strings.h"
+#include "core/platform/processes.h"
 
 namespace lexiscope {
 
@@ -21,7 +22,7 @@ Path handoutPath(const Lesson& lesson, const Path& folder, const std::string& ex
 void requestHandouts(const Path& workspace, const Lesson& lesson, const Path& folder, const Progress& progress) {
     QProcess process;
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    environment.insert("QT_QPA_PLATFORM", "offscreen");
+    environment.insert("QT_QPA_PLATFORM", platform::headlessPlugin());
     process.setProcessEnvironment(environment);
     QStringList arguments{qString("--workspace=" + workspace.string()), qString("--lesson=" + lesson.reference),
                           qString("--handouts=" + folder.string())};

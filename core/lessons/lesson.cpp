@@ -208,7 +208,7 @@ Lesson Lesson::read(const Path& file) {
     const Json content = readWrittenJson(file);
     try {
         Lesson lesson = from(content);
-        lesson.reference = std::filesystem::absolute(file);
+        lesson.reference = std::filesystem::absolute(file).string();
         return lesson;
     } catch (const Error& error) {
         throw Error("{}: {}", file.string(), error.what());

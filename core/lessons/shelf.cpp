@@ -51,7 +51,7 @@ const std::vector<Lesson>& builtinLessons() {
         std::vector<Lesson> all;
         for (const Path& file : files) {
             Lesson& lesson = all.emplace_back(Lesson::read(file));
-            const std::string stem = file.stem();
+            const std::string stem = file.stem().string();
             lesson.name = lesson.reference = stem.substr(stem.find('-') + 1);
             lesson.number = all.size();
         }

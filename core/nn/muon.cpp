@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "core/base/per_thread.h"
 #include "core/kernels/kernels.h"
 #include "core/kernels/neural.h"
 #include "core/kernels/products.h"
@@ -18,7 +19,8 @@ void orthogonalise(float* matrix, size_t rows, size_t columns) {
     constexpr int iterations = 5;
     const size_t size = rows * columns;
     const size_t side = std::min(rows, columns);
-    thread_local std::vector<float> scratch;
+    static PerThread<std::vector<float>> scratches;
+    std::vector<float>& scratch = scratches.localData();
     scratch.resize(size + 2 * side * side);
     float* x = matrix;
     float* next = scratch.data();

@@ -24,7 +24,7 @@ public:
     void operator()(const float* left, size_t count, const kernels::Destination& out) const {
         const kernels::View rows{left, count, right_.rows};
         if (!packed_) return kernels::matmul(rows, right_, out);
-        kernels::matmul(rows, kernels::Packed{bytes(), format_, right_.rows, right_.columns}, out);
+        kernels::matmulPacked(rows, kernels::Packed{bytes(), format_, right_.rows, right_.columns}, out);
     }
 
 private:

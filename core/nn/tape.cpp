@@ -10,7 +10,7 @@ namespace lexiscope::nn {
 void Value::project(const kernels::View& x, size_t first, size_t count, const kernels::Destination& out) const {
     if (entry() == nullptr || entry()->packed.data == nullptr || first % 32 != 0)
         return kernels::matmul(x, view().someRows(first, count).transposed(), out);
-    kernels::matmul(x, entry()->packed.someColumns(first, count), out);
+    kernels::matmulPacked(x, entry()->packed.someColumns(first, count), out);
 }
 
 void Value::projectBack(const kernels::View& gradient, size_t first, const kernels::Destination& out) const {

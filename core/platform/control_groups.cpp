@@ -1,10 +1,11 @@
 #include "core/platform/control_groups.h"
 
 #include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <string>
 
-namespace lexiscope {
+namespace lexiscope::platform {
 
 std::vector<std::filesystem::path> controlGroupFolders(const std::filesystem::path& root) {
     std::vector<std::filesystem::path> folders;
@@ -36,4 +37,18 @@ uint64_t memoryLeftIn(const std::filesystem::path& group) {
     return left;
 }
 
-}  // namespace lexiscope
+GroupLimits::GroupLimits(const std::filesystem::path& root) {
+    for (const std::filesystem::path& folder : controlGroupFolders(root)) {
+        memoryBytes = std::min(memoryBytes, memoryLimitOf(folder));
+        // A quota that is missing, or says "max" or -1, sets no limit. The last two files are from version 1.
+        double quota = 0;
+        double period = 0;
+        if (!(std::ifstream(folder / "cpu.max") >> quota >> period)) {
+            std::ifstream(folder / "cpu.cfs_quota_us") >> quota;
+            std::ifstream(folder / "cpu.cfs_period_us") >> period;
+        }
+        if (quota > 0 && period > 0) cores = static_cast<int>(std::min<double>(cores, std::ceil(quota / period)));
+    }
+}
+
+}  // namespace lexiscope::platform

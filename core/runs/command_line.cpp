@@ -9,12 +9,6 @@
 
 namespace lexiscope {
 
-std::string shellWord(const std::string& word) {
-    constexpr std::string_view safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:,+@";
-    if (!word.empty() && word.find_first_not_of(safe) == std::string::npos) return word;
-    return '\'' + qString(word).replace('\'', R"('\'')").toStdString() + '\'';
-}
-
 Json trainOptions(const RunRequest& request) {
     const Family& family = familyNamed(request.model);
     const bool isTask = family.learnsFrom != Family::Data::Text && !request.sources.contains("train-target");
@@ -41,7 +35,7 @@ Json trainOptions(const RunRequest& request) {
 }
 
 std::string commandLine(const Path& workspace, const std::string& command, const std::vector<std::string>& arguments,
-                        const Json& options) {
+                        const Json& options, Shell shell) {
     std::vector<std::string> flags;
     for (const auto& [name, value] : options.items()) {
         for (const Json& each : value) {  // a value that is not a list counts as a list of one
@@ -50,16 +44,14 @@ std::string commandLine(const Path& workspace, const std::string& command, const
         }
     }
     if (!workspace.empty() && workspace != std::filesystem::weakly_canonical(defaultWorkspaceFolder()))
-        flags.insert(flags.end(), {"--workspace", workspace});
+        flags.insert(flags.end(), {"--workspace", workspace.string()});
 
     // An argument that starts with a dash must follow "--", and so must come last.
     const bool dashed =
         std::ranges::any_of(arguments, [](const std::string& argument) { return argument.starts_with('-'); });
     if (dashed) flags.emplace_back("--");
     flags.insert(dashed ? flags.end() : flags.begin(), arguments.begin(), arguments.end());
-    std::string line = "lexiscope-cli " + command;
-    for (const std::string& word : flags) line += ' ' + shellWord(word);
-    return line;
+    return shellLine("lexiscope-cli " + command, flags, shell);
 }
 
 }  // namespace lexiscope

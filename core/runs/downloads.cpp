@@ -37,12 +37,12 @@ std::string installPart(Workspace& workspace, const Download& download, const Do
         const Path archive = minimalPairFolder(workspace.folder()) / part.name;
         createFolder(archive.parent_path());
         std::filesystem::rename(file, archive);
-        return archive;
+        return archive.string();
     }
     const Path kept = evaluationSetFolder(workspace.folder()) / part.name;
     std::filesystem::create_directories(kept.parent_path());
     extractMember(file, part.member.empty() ? file.filename().string() : part.member, kept);
-    return kept;
+    return kept.string();
 }
 
 }  // namespace

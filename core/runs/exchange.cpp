@@ -25,8 +25,8 @@ constexpr const char* exportedRunKey = "lexiscope_run";
 /// Returns the default name of an imported run: "glove.6B.50d.txt.gz" gives "glove.6B.50d".
 std::string nameFor(const Path& path) {
     const Path name = std::filesystem::canonical(path).filename();
-    if (std::filesystem::is_directory(path)) return name;
-    return name.extension() == ".gz" ? name.stem().stem() : name.stem();
+    if (std::filesystem::is_directory(path)) return name.string();
+    return (name.extension() == ".gz" ? name.stem().stem() : name.stem()).string();
 }
 
 void refuseLimit(const Path& path, const Settings& settings, std::string_view kind) {
@@ -100,7 +100,7 @@ Imported importedCheckpoint(const Path& path, const Settings& settings, const Pr
             version ? "revision " + version->commit.substr(0, 7) : "Hugging Face checkpoint",
             {.weights = std::move(weights)},
             origin,
-            Path(origin).filename()};
+            Path(origin).filename().string()};
 }
 
 Imported importedElmo(const Path& path, const Settings& settings, const Progress& progress) {
@@ -141,7 +141,7 @@ Run importRun(Workspace& workspace, const Path& path, const std::string& name, c
                          : looksLikeArpa(path, settings.text("encoding")) ? importedArpa
                                                                           : importedVectors)(path, settings, progress);
     if (imported.origin.empty()) {
-        imported.origin = std::filesystem::canonical(path).filename();
+        imported.origin = std::filesystem::canonical(path).filename().string();
         imported.name = nameFor(path);
     }
     Run& run = imported.run;

@@ -20,7 +20,8 @@ std::optional<Footprint> importFootprint(const Path& workspace, const Path& sour
     const Json config = readCheckpointConfig(folder);
     const neural::HfAdapter checked(config);
     const uint64_t bytes = bytesOfTensors(readCheckpointTensors(folder));
-    return Footprint{canonical(folder).filename(), CheckpointSizes::of(config, bytes).memory(), 0, bytes, workspace};
+    return Footprint{canonical(folder).filename().string(), CheckpointSizes::of(config, bytes).memory(), 0, bytes,
+                     workspace};
 }
 
 std::optional<Footprint> loadFootprint(const Tensors& stored, const std::string& name) {

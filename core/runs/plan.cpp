@@ -196,7 +196,7 @@ RunPlan planRun(const Path& workspace, const RunRequest& request, const Progress
     requireRoles(family, request);
     Json given = withPreset(family, request);
     const std::string encoding = Settings(family.declaration, given).text("encoding");  // This validates `given` early.
-    const uint64_t memory = request.memoryLimit.value_or(availableMemory());
+    const uint64_t memory = request.memoryLimit.value_or(platform::availableMemory());
 
     // Language models use a built-in corpus's own validation set, unless --holdout is given.
     const bool holdsOut = std::ranges::count(family.declaration, "holdout", &Setting::name) > 0;

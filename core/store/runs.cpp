@@ -79,8 +79,8 @@ void refuseStarterName(std::string_view name) {
 
 /// Copies a starter's file into the workspace, and returns its name there.
 std::string adoptedFile(Workspace& workspace, const Path& file) {
-    if (exists(workspace.file(file.filename()))) return file.filename();
-    StagedFile copy(workspace, file.extension(), [&](const StagedFile::Writer& write) {
+    if (exists(workspace.file(file.filename().string()))) return file.filename().string();
+    StagedFile copy(workspace, file.extension().string(), [&](const StagedFile::Writer& write) {
         InputFile input(file);
         for (std::string block; input.readSome(block); block.clear()) write(block);
     });
@@ -238,7 +238,8 @@ std::vector<std::string> removeRunRows(Workspace& workspace, const std::string& 
             std::ranges::copy_if(row, std::back_inserter(files), &Json::is_string);
         }
         database.query("DELETE FROM runs WHERE id = ?", {id});
-        std::filesystem::remove(RunLock::pathFor(workspace, id));
+        std::error_code beingLookedAt;
+        std::filesystem::remove(RunLock::pathFor(workspace, id), beingLookedAt);
     });
     return files;
 }
@@ -256,12 +257,13 @@ void deleteRun(Workspace& workspace, const std::string& id) {
     if (succeeds()) return;
     // SQLite needs room for its journal, so the files that only this run uses are deleted first.
     database.transaction([&] {
+        std::error_code inUse;
         for (const Json& row : database.query(
                  "SELECT weights FROM snapshots WHERE run = ? UNION SELECT state FROM snapshots WHERE run = ? "
                  "AND state != '' EXCEPT SELECT weights FROM snapshots WHERE run != ? "
                  "EXCEPT SELECT state FROM snapshots WHERE run != ? EXCEPT SELECT weights FROM run_bases",
                  {id, id, id, id}))
-            std::filesystem::remove(workspace.file(Path(row.front().get<std::string>()).filename()));
+            std::filesystem::remove(workspace.file(Path(row.front().get<std::string>()).filename().string()), inUse);
     });
     if (succeeds()) return;
     // An in-memory journal needs no disk space, but is unsafe if the process is killed during the commit.

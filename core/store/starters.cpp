@@ -18,7 +18,7 @@ Path descriptionOf(const Path& folder, std::string_view name) {
 Starter Starter::read(const Path& folder, std::string_view name) {
     const Path file = descriptionOf(std::filesystem::absolute(folder), name);
     const auto locate = [&](std::string& weights) {
-        if (!weights.empty()) weights = file.parent_path() / Path(weights).filename();
+        if (!weights.empty()) weights = (file.parent_path() / Path(weights).filename()).string();
     };
     Starter starter{file};
     try {

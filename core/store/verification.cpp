@@ -57,7 +57,7 @@ void verifyWeights(const Path& file, const std::string& runName, uint64_t larges
     if (exists(marker)) return;
     BackgroundChecks& checks = backgroundChecks();
     const std::lock_guard lock(checks.mutex);
-    BackgroundChecks::Check& check = checks.byVersion[marker];
+    BackgroundChecks::Check& check = checks.byVersion[marker.string()];
     if (!check.damage.valid()) check = {std::async(std::launch::async, findDamage, file, marker), runName};
     if (check.hasEnded() && !check.damage.get().empty()) throw Error("{}", check.damage.get());
 }

@@ -5,9 +5,11 @@
 #include <QFileInfo>
 #include <QStandardPaths>
 #include <QUuid>
+#include <fstream>
 
 #include "core/base/error.h"
 #include "core/base/strings.h"
+#include "core/platform/files.h"
 #include "core/store/schema.h"
 
 namespace lexiscope {
@@ -66,7 +68,12 @@ void Workspace::requireWritable() const {
         throw Error("The workspace {} is read-only. Copy it, or choose another with --workspace.", folder_.string());
 }
 
-void Workspace::releaseFiles(const std::vector<std::string>& names) {
+void Workspace::releaseFiles(std::vector<std::string> names) {
+    // Windows cannot delete weights while a process has them mapped. An empty file of the same name then marks them.
+    const Path postponed = folder_ / "cache" / "released";
+    std::error_code ignored;
+    for (const auto& mark : std::filesystem::directory_iterator(postponed, ignored))
+        names.push_back(mark.path().filename().string());
     if (names.empty()) return;
     database_.transaction([&] {
         for (const std::string& name : names) {
@@ -74,8 +81,15 @@ void Workspace::releaseFiles(const std::vector<std::string>& names) {
                 "SELECT 1 FROM snapshots WHERE ? IN (weights, state) UNION SELECT 1 FROM corpora WHERE file = ? "
                 "UNION SELECT 1 FROM run_bases WHERE weights = ?",
                 {name, name, name});
-            std::error_code alreadyGone;
-            if (users.empty()) std::filesystem::remove(file(Path(name).filename()), alreadyGone);
+            const Path own = Path(name).filename();
+            std::error_code inUse;
+            if (users.empty() && !own.empty()) std::filesystem::remove(file(own.string()), inUse);
+            if (inUse) {
+                create_directories(postponed, ignored);
+                const std::ofstream mark(postponed / own);
+            } else {
+                std::filesystem::remove(postponed / own, ignored);
+            }
         }
     });
 }
@@ -138,8 +152,14 @@ StagedFile::~StagedFile() {
 
 std::string StagedFile::publish() {
     const Path folder = staged_.parent_path().parent_path();
-    std::filesystem::rename(staged_, folder / name_);
-    syncFolder(folder);
+    try {
+        std::filesystem::rename(staged_, folder / name_);
+    } catch (const std::filesystem::filesystem_error&) {
+        // Windows cannot replace a file that is in use. Its name is its hash, so it will do unless it is damaged.
+        if (!exists(folder / name_)) throw;
+        verifyStoredFile(folder / name_, {});
+    }
+    platform::syncFolder(folder);
     return name_;
 }
 

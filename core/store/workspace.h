@@ -35,8 +35,8 @@ public:
     /// Returns the lock that all writers share, so that clean-up does not mistake their files for left-overs.
     Path writersLock() const { return folder_ / "locks" / "writers"; }
 
-    /// Deletes each named file that no database row refers to.
-    void releaseFiles(const std::vector<std::string>& names);
+    /// Deletes each named file that no database row refers to, and any that was still in use at an earlier call.
+    void releaseFiles(std::vector<std::string> names);
 
     /// Returns the row of `table` that `reference` names: an id, a name (its newest row), or a prefix of either.
     Json findRow(const std::string& table, std::string_view noun, const std::string& reference);

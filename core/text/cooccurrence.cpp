@@ -4,6 +4,8 @@
 #include <bit>
 #include <cmath>
 
+#include "core/base/per_thread.h"
+
 namespace lexiscope {
 
 Cooccurrences::Cooccurrences(const TokenizedText& text, size_t words, ContextWindow window) : window_(window) {
@@ -23,8 +25,8 @@ Cooccurrences::Cooccurrences(const TokenizedText& text, size_t words, ContextWin
 
 void Cooccurrences::count(WordId word, SparseRow& row) const {
     // Both buffers are zero between calls. A bit flags each sum in use, so a sparse row is read quickly and in order.
-    thread_local std::vector<double> ownSums;
-    thread_local std::vector<uint64_t> ownFlags;
+    static PerThread<std::pair<std::vector<double>, std::vector<uint64_t>>> buffers;
+    auto& [ownSums, ownFlags] = buffers.localData();
     ownSums.resize(words());
     ownFlags.resize(words() / 64 + 1);
     const std::span sums(ownSums);

@@ -33,7 +33,7 @@ public:
     Corpus read() && {
         const Path whole =
             isStream(path_) ? path_ : std::filesystem::weakly_canonical(std::filesystem::absolute(path_));
-        corpus_ = {.name = whole.filename(), .source = whole};
+        corpus_ = {.name = whole.filename().string(), .source = whole.string()};
         for (; done_ < files_.size(); ++done_) addFile(files_[done_]);
         if (!passedOver_.empty())
             corpus_.warnings.push_back(fmt::format("Left out as not being text: {}.", listSome(passedOver_)));
@@ -47,11 +47,11 @@ private:
         const FileKind whole = FileKind::of(path.string(), {});
         InputFile file(path);
         if (whole.type == FileKind::Workbook && file.name() != path) {
-            begin(path, FileKind::Table);
+            begin(path.string(), FileKind::Table);
             corpus_.text += workbookAsCsv(path, corpus_.warnings);
             return;
         }
-        if (whole.type == FileKind::Document && file.name() != path) throw refusal(path, whole);
+        if (whole.type == FileKind::Document && file.name() != path) throw refusal(path.string(), whole);
         do {
             addMember(file);
         } while (file.nextMember());
@@ -62,7 +62,7 @@ private:
         if (!file.readSome(start)) return;
         const FileKind kind = FileKind::of(file.name(), start);
         const bool alone = file.name() == path_;
-        if (kind.type == FileKind::Other && !alone) return passedOver_.push_back(Path(file.name()).filename());
+        if (kind.type == FileKind::Other && !alone) return passedOver_.push_back(Path(file.name()).filename().string());
         if (kind.type == FileKind::Workbook)
             throw Error("{} is a workbook that is damaged, has a password or lies in an archive. Save it as CSV first.",
                         file.name());

@@ -11,28 +11,6 @@ class ClassroomTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void aSweepsJobsRunElsewhereAndMergeInOneImport() {
-        TaskLab lab;
-        lab.scratch.write("it's data.conll", previousTopics(40));
-        const Output output = runScript(lab.scratch / "",
-                                        "lexiscope-cli sweep probe --task \"it's data.conll\" --base elmo --epochs 1 "
-                                        "--no-controls --vary seed=1,2 --print commands --bundles 'the results' >jobs\n"
-                                        "lexiscope-cli sweep ngram --corpus corpus:topics.txt --vary order=1,2,3 "
-                                        "--print slurm --bundles 'the results' >array\n"
-                                        "jobs=$PWD/jobs array=$PWD/array\n"
-                                        "(cd /; export LEXISCOPE_WORKSPACE=/dev/null/none; sh -e \"$jobs\"; "
-                                        "SLURM_ARRAY_TASK_ID=2 sh \"$array\") >/dev/null\n"
-                                        "lexiscope-cli import 'the results' --json\n");
-        QVERIFY2(output.status == 0, output.err.c_str());
-        CHECK_MENTIONS(contentsOf(lab.scratch / "array"), "#SBATCH --array=1-3");
-        QCOMPARE(output.json().at("bundles").size(), 3U);
-        QCOMPARE(listRuns(lab.workspace).size(), 4U);
-        CHECK_EQUAL(findRun(lab.workspace, "probe seed=2").parents.at("base"), lab.base.id);
-        CHECK_EQUAL(findRun(lab.workspace, "ngram order=2").weights,
-                    lab.train(lab.request({{"order", 2}}, "ngram")).weights);
-        QCOMPARE(listCorpora(lab.workspace).size(), 2U);
-    }
-
     void aMarkerScoresThirtyBundlesInOneTable() {
         Lab students;
         const Scratch marker;
@@ -41,7 +19,8 @@ private Q_SLOTS:
             RunRequest request = students.request({{"order", 1 + student % 3}}, student == 4 ? "ppmi" : "ngram");
             request.name = "homework";
             request.sources["train"] =
-                student == 5 ? test : students.scratch.write("own.txt", student == 6 ? fiveSentences : topicText(200));
+                (student == 5 ? test : students.scratch.write("own.txt", student == 6 ? fiveSentences : topicText(200)))
+                    .string();
             if (student == 4) request.settings.erase("order");
             createFolder(marker / fmt::format("class/{}", student));
             writeBundle(students.workspace,
@@ -51,7 +30,7 @@ private Q_SLOTS:
                         marker / fmt::format("class/{}/homework.lexiscope", student));
         }
         marker.write("class/late.lexiscope", "PK");
-        const Json imported = askProgram(marker / "workspace", {"import", marker / "class"});
+        const Json imported = askProgram(marker / "workspace", {"import", (marker / "class").string()});
         QVERIFY(imported.at("bundles").size() == 30 && imported.at("refused").size() == 1);
 
         Driver user(marker / "workspace");
@@ -66,7 +45,8 @@ private Q_SLOTS:
         const Json rows = user.runCommands().at(0).at("rows");
         CHECK_EQUAL(rows.at(9).at("author"), "=Student 10");
         CHECK_EQUAL(rows.at(9).at("score"),
-                    askProgram(marker / "workspace", {"eval", rows.at(9).at("id"), "--corpus", test}).at("perplexity"));
+                    askProgram(marker / "workspace", {"eval", rows.at(9).at("id"), "--corpus", test.string()})
+                        .at("perplexity"));
         CHECK_MENTIONS(toText(rows.at(3).at("notes")), "CausalLm");
         CHECK_MENTIONS(toText(rows.at(4).at("notes")), "trained on this very file");
         QVERIFY(rows.at(5).at("group") != rows.at(0).at("group") && rows.at(5).at("unknown_rate") > 0.5);
@@ -77,11 +57,12 @@ private Q_SLOTS:
         TaskLab lab;
         ModelCache cache(lab.workspace.folder());
         const Path tags = lab.scratch.write("test.conll", previousTopics(20, 9));
-        const Marks tagging(cache, {lab.train(lab.on("probe", {{"controls", false}}))}, tags, Json::object());
+        const Marks tagging(cache, {lab.train(lab.on("probe", {{"controls", false}}))}, tags.string(), Json::object());
         CHECK_EQUAL(tagging.json()["rows"][0]["score"],
-                    askProgram(lab.workspace.folder(), {"eval", "probe", "--task", tags}).at("accuracy"));
+                    askProgram(lab.workspace.folder(), {"eval", "probe", "--task", tags.string()}).at("accuracy"));
         const Marks pairs(cache, {lab.train(lab.request())},
-                          lab.scratch.write("pairs", "tool1 tool2 9\ntool1 metal1 1\nx y 2\n"), Json::object());
+                          lab.scratch.write("pairs", "tool1 tool2 9\ntool1 metal1 1\nx y 2\n").string(),
+                          Json::object());
         CHECK_MENTIONS(pairs.table().toText(), "spearman", "1.000", "33.3%");
     }
 };

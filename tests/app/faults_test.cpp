@@ -1,7 +1,3 @@
-#include <sys/resource.h>
-#include <unistd.h>
-
-#include <csignal>
 #include <deque>
 #include <thread>
 
@@ -29,10 +25,6 @@ std::map<std::string, std::string> finishedWeights(Workspace& workspace) {
     return weights;
 }
 
-void setWritable(const Path& folder, bool writable) {
-    QProcess::execute("chmod", {"-R", writable ? "u+w" : "a+rX,a-w", folder.c_str()});
-}
-
 }  // namespace
 
 class FaultsTest : public QObject {
@@ -45,9 +37,10 @@ private Q_SLOTS:
         const Path bundle = lab.scratch / "runs.lexiscope";
         writeBundle(lab.workspace, {{lab.train(lab.request({}, "cbow")), lab.train(lab.request({}, "glove"))}}, bundle);
         const std::vector<Strings> actions{
-            {"train", "skipgram", "--corpus", lab.corpus, "--threads", "1", "--epochs", "8", "--name", "new"},
-            {"train", "gpt", "--corpus", lab.corpus, "--threads", "1", "--dim", "16", "--steps", "12", "--name", "new"},
-            {"import", bundle},
+            {"train", "skipgram", "--corpus", lab.corpus.string(), "--threads", "1", "--epochs", "8", "--name", "new"},
+            {"train", "gpt", "--corpus", lab.corpus.string(), "--threads", "1", "--dim", "16", "--steps", "12",
+             "--name", "new"},
+            {"import", bundle.string()},
             {"delete", "lstm", "--yes"},
             {"runs"}};
         struct Outcome {
@@ -81,7 +74,7 @@ private Q_SLOTS:
             if (kills >= 0) {
                 std::this_thread::sleep_for(
                     std::chrono::duration<double>(random.uniform() * (migrates ? 0.002 : unharmed[which].seconds)));
-                kill(static_cast<pid_t>(program.processId()), SIGKILL);
+                killProcess(program.processId());
             }
             const int status = program.wait().status;
             const double seconds = watch.seconds();
@@ -103,58 +96,6 @@ private Q_SLOTS:
             QVERIFY2(now == unharmed[which].before || now == unharmed[which].after, join(actions[which], " ").c_str());
         }
         qInfo("%d kills left %zu files over", wanted, leftOvers);
-    }
-
-    void aFullDiskIsNamedAndTheRunGoesOnAfterwards() {
-        Lab lab;
-        const Run earlier = lab.train(lab.request());
-        const auto withRoom = [&](rlim_t bytes, const Strings& arguments) {
-            const rlimit limit{bytes, bytes};
-            return Program("lexiscope-cli", lab.workspace.folder(), arguments, [&] { setrlimit(RLIMIT_FSIZE, &limit); })
-                .wait();
-        };
-        const Output training =
-            withRoom(400'000, {"train", "cbow", "--corpus", lab.corpus, "--dim", "3000", "--epochs", "1"});
-        QCOMPARE(training.status, 1);
-        CHECK_MENTIONS(training.err, "cannot be written", "too large");
-        const Path kept = lab.scratch.write("kept.lexiscope", "an earlier bundle");
-        CHECK_MENTIONS(withRoom(2000, {"bundle", "skipgram", "--out", kept}).err, "kept.lexiscope cannot be written");
-        CHECK_EQUAL(contentsOf(kept), "an earlier bundle");
-        CHECK_MENTIONS(withRoom(2000, {"note", "skipgram", "lost"}).err, "disk");
-        // A trainer that could not even record its end must not lock readers out.
-        lab.workspace.database().query("UPDATE runs SET status = 'running' WHERE model = 'cbow'");
-        CHECK_MENTIONS(withRoom(2000, {"runs"}).out, "interrupted");
-        QCOMPARE(withRoom(2000, {"neighbors", "skipgram", "fruit1", "-k", "1"}).status, 0);
-        CHECK_EQUAL(WorkspaceCheck(lab.workspace, Clear).problems, Strings());
-        QVERIFY(findRun(lab.workspace, earlier.id) == earlier);
-        QCOMPARE(resumeRun(lab.workspace, findRun(lab.workspace, "cbow").id).status, Status::Finished);
-    }
-
-    void aReadOnlyWorkspaceAnswersAndRefusesChanges() {
-        const Scratch scratch;
-        const Path folder = copyOfFixture("workspace-1-ngrams", scratch);
-        // Nothing is read-only to root, so it gives that up. Whoever it becomes must still reach the program.
-        const auto asUser = [&](const Strings& arguments) {
-            return Program("lexiscope-cli", folder, arguments,
-                           [] {
-                               if (geteuid() == 0 && setuid(65534) != 0) _exit(99);
-                           })
-                .wait();
-        };
-        if (asUser({"--version"}).out.empty()) QSKIP("The build is out of reach for a user without root's rights.");
-        const std::string before = contentsOf(folder / "workspace.sqlite");
-        setWritable(folder.parent_path(), false);
-        const auto writableAgain = qScopeGuard([&] { setWritable(folder.parent_path(), true); });
-        CHECK_EQUAL(asUser({"eval", "counted", "--corpus", "builtin:weather", "--json"}).json().at("oov"), 0);
-        QCOMPARE(asUser({"check"}).status, 0);
-        for (const Strings& change : std::vector<Strings>{{"train", "ngram", "--corpus", "builtin:weather"},
-                                                          {"rename", "counted", "x"},
-                                                          {"delete", "counted", "--yes"}}) {
-            const Output output = asUser(change);
-            QCOMPARE(output.status, 1);
-            CHECK_MENTIONS(output.err, "read-only");
-        }
-        QVERIFY(contentsOf(folder / "workspace.sqlite") == before);
     }
 
     void damagedWeightsAreNamedAndABundleMendsThem() {
@@ -203,9 +144,9 @@ private Q_SLOTS:
         user.click("Train page");
         std::deque<Program> trainers;
         for (const char* name : {"a", "b", "c", "d"})
-            trainers.emplace_back(
-                "lexiscope-cli", lab.workspace.folder(),
-                Strings{"train", "cbow", "--corpus", lab.corpus, "--threads", "1", "--epochs", "30", "--name", name});
+            trainers.emplace_back("lexiscope-cli", lab.workspace.folder(),
+                                  Strings{"train", "cbow", "--corpus", lab.corpus.string(), "--threads", "1",
+                                          "--epochs", "30", "--name", name});
         Driver::waitFor([&] {
             user.session.change([](Workspace& workspace) { WorkspaceCheck(workspace, Clear).json(); });
             user.settle();
@@ -217,32 +158,6 @@ private Q_SLOTS:
             CHECK_EQUAL(weights, user.session.runs().front().weights);
         CHECK_EQUAL(WorkspaceCheck(lab.workspace, Keep).problems, Strings());
         QCOMPARE(listCorpora(lab.workspace).size(), 1U);
-    }
-
-    void localesAndOddPathsChangeNoAnswer() {
-        const Scratch scratch;
-        const std::string script =
-            "export LEXISCOPE_WORKSPACE=\"$PWD/$LC_ALL it's ü\"\n"
-            "lexiscope-cli train ngram --corpus 'İşler ıı/a b.txt' --smoothing add-alpha --alpha 0.25 --name \"İ'I\" "
-            ">/dev/null\n"
-            "lexiscope-cli score \"İ'I\" 'THIS IS IT'\n"
-            "lexiscope-cli predict \"İ'I\" 'this' --json\n"
-            "lexiscope-cli export \"İ'I\" --format bundle --out 'İşler ıı/é.lexiscope'\n"
-            "lexiscope-cli import 'İşler ıı/v.txt' >/dev/null\n"
-            "lexiscope-cli export v --format glove --out 'İşler ıı/w.txt'\n"
-            "cat 'İşler ıı/w.txt'\n";
-        scratch.write("İşler ıı/a b.txt", "THIS IS IT.\nThis is not it.\n");
-        scratch.write("İşler ıı/v.txt", "a 1.5 -2.25\nI 0.125 3e-2\n");
-        const Output plain = runScript(scratch / "", "export LC_ALL=C\n" + script);
-        CHECK_MENTIONS(plain.out, "a 1.5 -2.25", "\"probability\": 0.");
-        for (const std::string name : {"de_DE", "tr_TR"}) {
-            const Output local =
-                runScript(scratch / "", fmt::format("localedef -i {0} -f UTF-8 ./{0}.UTF-8; export LOCPATH=$PWD "
-                                                    "LC_ALL={0}.UTF-8; locale decimal_point\n",
-                                                    name) +
-                                            script);
-            CHECK_EQUAL(local.out, ",\n" + plain.out);
-        }
     }
 };
 

@@ -89,6 +89,14 @@ QString objection(const QString& file, const QString& included) {
     return rule.limited.isEmpty() || !included.startsWith(rule.limited) || allowed ? "" : "its row does not allow that";
 }
 
+/// Returns whether a header in angle brackets belongs to an operating system or a processor. Those of the C++ library
+/// and of Qt have no extension, and the other libraries are listed.
+bool isSystemHeader(const QString& header) {
+    static const QRegularExpression library(
+        R"(^(archive|archive_entry|hdf5|qcustomplot|zlib|(CLI|fast_float|fmt|libxml|nlohmann|unicode)/.*)\.h(pp)?$)");
+    return header == "csignal" || (header.contains('.') && !header.contains(library));
+}
+
 using IncludeGraph = std::map<QString, std::set<QString>>;
 
 /// Returns the nodes that lie on a cycle or lead to one.
@@ -110,7 +118,8 @@ std::map<QString, QString> productSources() {
     for (const char* top : {"core", "resources", "views", "app"}) {
         for (const auto& entry : std::filesystem::recursive_directory_iterator(Path(SOURCE_FOLDER) / top)) {
             if (entry.path().extension() == ".h" || entry.path().extension() == ".cpp")
-                sources[entry.path().lexically_relative(SOURCE_FOLDER).c_str()] = qString(contentsOf(entry.path()));
+                sources[qString(entry.path().lexically_relative(SOURCE_FOLDER).generic_string())] =
+                    qString(contentsOf(entry.path()));
         }
     }
     return sources;
@@ -136,6 +145,21 @@ private Q_SLOTS:
             QVERIFY2(!objection(file, included).isEmpty(), file);
         QCOMPARE(nodesInCycles({{"a", {"b", "a"}}, {"b", {"c"}}, {"c", {"a", "d"}}, {"d", {}}}),
                  QStringList({"a", "b", "c"}));
+    }
+
+    void onlyThePlatformLayerIncludesSystemHeaders() {
+        for (const char* header : {"unistd.h", "sys/mman.h", "windows.h", "mach/mach.h", "omp.h", "csignal"})
+            QVERIFY2(isSystemHeader(header), header);
+        const QRegularExpression include("# *include *<(.+)>");
+        for (const auto& [file, source] : productSources()) {
+            for (const QRegularExpressionMatch& match : include.globalMatch(source)) {
+                const QString header = match.captured(1);
+                const bool isIntrinsics =
+                    file.startsWith("core/kernels/simd/") && (header == "immintrin.h" || header == "arm_neon.h");
+                QVERIFY2(file.startsWith("core/platform/") || isIntrinsics || !isSystemHeader(header),
+                         qPrintable(file + " includes " + header));
+            }
+        }
     }
 
     void includesFollowTheFolderTableAndFormNoCycle() {

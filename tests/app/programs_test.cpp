@@ -1,5 +1,4 @@
 #include <QImage>
-#include <csignal>
 
 #include "tests/support/program.h"
 #include "tests/support/tasks.h"
@@ -42,7 +41,7 @@ private Q_SLOTS:
         CHECK_EQUAL(cliJson(lab, {"tokenize", "bert", "[MASK]"})["ids"], std::vector{2, 4, 3});
         QVERIFY(hasKeys(cliJson(lab, {"predict", "bert", "tool1 [MASK]"})["results"][0], {"token", "probability"}));
         QVERIFY(hasKeys(cliJson(lab, {"score", "bert", "tool1 tool2"})["tokens"][1], {"token", "log10"}));
-        Json score = cliJson(lab, {"eval", "bert", "--corpus", lab.corpus, "--sample-words", "50"});
+        Json score = cliJson(lab, {"eval", "bert", "--corpus", lab.corpus.string(), "--sample-words", "50"});
         QVERIFY(score["kind"] == "pseudo" && hasKeys(score, {"perplexity", "tokens", "oov"}));
         QCOMPARE(cli(lab, {"attention", "bert", "tool1", "--off", "1"}).status, 2);
         QCOMPARE(cli(lab, {"generate", "bert", "tool1", "--decoder", "greedy"}).status, 1);
@@ -54,14 +53,15 @@ private Q_SLOTS:
         const TaskLab lab;
         const Path tags = lab.scratch.write("tags.conll", "tool1 B-X\ntool2 O\n\nmetal1 O\ntool1 B-X\n");
         for (const char* model : {"probe", "taglm"}) {
-            Json run = cliJson(lab, {"train", model, "--task", tags, "--base", "elmo", "--test", tags});
+            Json run =
+                cliJson(lab, {"train", model, "--task", tags.string(), "--base", "elmo", "--test", tags.string()});
             QVERIFY(run["layer_weights"].size() == 3 && run["gamma"] > 0 && run["metrics"]["test/f1"]["last"] == 1);
-            Json score = cliJson(lab, {"eval", model, "--task", tags});
+            Json score = cliJson(lab, {"eval", model, "--task", tags.string()});
             QVERIFY(score["accuracy"] == 1 && score["examples"] == 2 && score["f1"] == 1);
             QVERIFY(hasKeys(cliJson(lab, {"label", model, "tool1"})["results"][0],
                             {"label", "probability", "start", "end"}));
         }
-        Json both = cliJson(lab, {"eval", "elmo", "--corpus", lab.corpus});
+        Json both = cliJson(lab, {"eval", "elmo", "--corpus", lab.corpus.string()});
         QVERIFY(both["kind"] == "two-way" && both["tokens"] == 36000 && both["oov"] == 0);
         CHECK_NEAR(both["perplexity"].get<double>(),
                    std::sqrt(both["forward"].get<double>() * both["backward"].get<double>()), 1e-6);
@@ -70,15 +70,16 @@ private Q_SLOTS:
         CHECK_EQUAL(cliJson(lab, {"layers", "probe"})["tasks"].size(), 2);
         CHECK_EQUAL(cliJson(lab, {"compare", "probe", "taglm", "--metric", "test/f1"})["comparable"], true);
 
-        cli(lab, {"import", TinyElmo().write(lab.scratch / "tiny")});
-        Json none = cliJson(lab, {"eval", "tiny", "--corpus", lab.corpus});
+        cli(lab, {"import", TinyElmo().write(lab.scratch / "tiny").string()});
+        Json none = cliJson(lab, {"eval", "tiny", "--corpus", lab.corpus.string()});
         QVERIFY(none["kind"] == "none" && none["perplexity"].is_null());
 
         const Path german = lab.scratch.write("a.de", "ja ja\nnein\n");
         const Path english = lab.scratch.write("a.en", "yes yes\nno\n");
-        cli(lab, {"train", "translator", "--corpus", german, "--target", english, "--dim", "16", "--epochs", "200",
-                  "--validations", "1"});
-        Json translated = cliJson(lab, {"eval", "translator", "--corpus", german, "--target", english});
+        cli(lab, {"train", "translator", "--corpus", german.string(), "--target", english.string(), "--dim", "16",
+                  "--epochs", "200", "--validations", "1"});
+        Json translated =
+            cliJson(lab, {"eval", "translator", "--corpus", german.string(), "--target", english.string()});
         QVERIFY(translated["accuracy"] == 1 && translated["examples"] == 2 && translated.contains("bleu"));
         CHECK_EQUAL(cli(lab, {"translate", "translator", "nein", "Ja ja"}).out, "no\nyes yes\n");
         QCOMPARE(cli(lab, {"train", "probe", "--base", "elmo"}).status, 2);
@@ -88,8 +89,8 @@ private Q_SLOTS:
     void commandsPrintTheirPromisedKeys() {
         const Lab lab;
         CHECK_EQUAL(cliJson(lab, {"models"})[0]["capabilities"][0], "WordVectors");
-        Json run = cliJson(lab, {"train", "cbow", "--corpus", lab.corpus, "--name", "first", "--seed", "3", "--threads",
-                                 "1", "--dim", "16", "--sample", "0", "--no-fold-case"});
+        Json run = cliJson(lab, {"train", "cbow", "--corpus", lab.corpus.string(), "--name", "first", "--seed", "3",
+                                 "--threads", "1", "--dim", "16", "--sample", "0", "--no-fold-case"});
         QVERIFY(hasKeys(run, {"id", "name", "model", "status", "settings", "vocabulary", "dimension", "seconds",
                               "tokens_per_second", "metrics", "warnings"}));
         QVERIFY(run["status"] == "finished" && run["vocabulary"] == 40 && run["settings"]["seed"] == 3 &&
@@ -106,22 +107,22 @@ private Q_SLOTS:
         QVERIFY(analogy["results"][0]["word"].get<std::string>().starts_with("metal") &&
                 analogy["expected"]["rank"] > 9);
         QVERIFY(hasKeys(cliJson(lab, {"eval", "first", "--analogies",
-                                      lab.scratch.write("a", "fruit1 fruit2 tool1 tool2\n"), "--restrict-vocab", "50"}),
+                                      lab.scratch.write("a", "fruit1 fruit2 tool1 tool2\n").string(), "--restrict-vocab", "50"}),
                         {"accuracy", "correct", "answered", "skipped", "sections"}));
-        Json similarity = cliJson(
-            lab, {"eval", "first", "--similarity", lab.scratch.write("s", "fruit1 fruit2 9\nfruit1 tool1 1\nx y 3\n")});
+        Json similarity = cliJson(lab, {"eval", "first", "--similarity",
+                                        lab.scratch.write("s", "fruit1 fruit2 9\nfruit1 tool1 1\nx y 3\n").string()});
         QVERIFY(similarity["spearman"] == 1 && similarity["pearson"] > 0.999 && similarity["pairs"] == 2 &&
                 similarity["skipped"] == 1);
         QCOMPARE(cliJson(lab, {"show", "first"})["results"].size(), 2U);
 
-        Json counts = cliJson(lab, {"corpus", lab.corpus, "--tokenizer", "whitespace"});
+        Json counts = cliJson(lab, {"corpus", lab.corpus.string(), "--tokenizer", "whitespace"});
         QVERIFY(counts["tokens"] == 32000 && counts["types"] == 40);
         Json tokens = cliJson(lab, {"tokenize", "first", "tool1, zebra"});
         QVERIFY(tokens["tokens"] == Json({"tool1", "zebra"}) && tokens["ids"][0].is_number() &&
                 tokens["ids"][1].is_null());
         QCOMPARE(cliJson(lab, {"map", "first", "tool1"})["points"].size(), 40U);
 
-        const std::string exported = lab.scratch / "out.bin";
+        const std::string exported = (lab.scratch / "out.bin").string();
         CHECK_EQUAL(cliJson(lab, {"export", "first", "--format", "word2vec-binary", "--out", exported})["path"],
                     exported);
         CHECK_EQUAL(cliJson(lab, {"import", exported, "--name", "again"})["dimension"], 16);
@@ -130,7 +131,7 @@ private Q_SLOTS:
 
     void languageCommandsPrintTheirPromisedKeys() {
         const Lab lab;
-        Json runs = cliJson(lab, {"sweep", "ngram", "--corpus", lab.corpus, "--vary", "order=2,3", "--vary",
+        Json runs = cliJson(lab, {"sweep", "ngram", "--corpus", lab.corpus.string(), "--vary", "order=2,3", "--vary",
                                   "smoothing=mle,kneser-ney", "--name", "n"});
         QVERIFY(runs.size() == 4 && runs[3]["status"] == "finished" &&
                 runs[3]["metrics"]["valid/perplexity"]["best"] < 20);
@@ -142,7 +143,7 @@ private Q_SLOTS:
         QVERIFY(cliJson(lab, {"score", mle, "tool1 fruit2"}).at("perplexity").is_null());
         QVERIFY(hasKeys(cliJson(lab, {"predict", smooth, "", "-k", "2"})["results"].at(1), {"token", "probability"}));
         CHECK_EQUAL(cliJson(lab, {"generate", smooth, "tool1", "--tokens", "5", "--decoder", "greedy"})["passes"], 5);
-        Json corpus = cliJson(lab, {"eval", smooth, "--corpus", lab.scratch.write("t", "tool1 zebra\n")});
+        Json corpus = cliJson(lab, {"eval", smooth, "--corpus", lab.scratch.write("t", "tool1 zebra\n").string()});
         QVERIFY(corpus["kind"] == "causal" && corpus["tokens"] == 3 && corpus["oov"] == 1 && corpus["perplexity"] > 1);
         CHECK_EQUAL(cliJson(lab, {"tokenize", smooth, "tool1 zebra"})["tokens"],
                     Strings{"<s>", "tool1", "<unk>", "</s>"});
@@ -170,32 +171,33 @@ private Q_SLOTS:
 
     void exitStatusTellsRefusalFromMisuse() {
         const Lab lab;
-        const std::vector<std::pair<Strings, int>> cases{{{"--help"}, 0},
-                                                         {{"train", "skipgram", "--help"}, 0},
-                                                         {{}, 2},
-                                                         {{"frobnicate"}, 2},
-                                                         {{"train"}, 2},
-                                                         {{"train", "nothing", "--corpus", lab.corpus}, 2},
-                                                         {{"train", "cbow"}, 2},
-                                                         {{"train", "cbow", "--corpus", lab.corpus, "--dim", "0"}, 2},
-                                                         {{"train", "cbow", "--corpus", lab.scratch / "absent"}, 1},
-                                                         {{"show", "absent", "--json"}, 1}};
+        const std::vector<std::pair<Strings, int>> cases{
+            {{"--help"}, 0},
+            {{"train", "skipgram", "--help"}, 0},
+            {{}, 2},
+            {{"frobnicate"}, 2},
+            {{"train"}, 2},
+            {{"train", "nothing", "--corpus", lab.corpus.string()}, 2},
+            {{"train", "cbow"}, 2},
+            {{"train", "cbow", "--corpus", lab.corpus.string(), "--dim", "0"}, 2},
+            {{"train", "cbow", "--corpus", (lab.scratch / "absent").string()}, 1},
+            {{"show", "absent", "--json"}, 1}};
         for (const auto& [arguments, status] : cases) {
             const Output output = cli(lab, arguments);
             QVERIFY2(output.status == status, join(arguments, " ").c_str());
             QVERIFY(status == 0 || (output.out.empty() && !output.err.empty()));
         }
         const Output diverged =
-            cli(lab, {"train", "cbow", "--corpus", lab.corpus, "--lr", "99", "--sample", "0", "--json"});
+            cli(lab, {"train", "cbow", "--corpus", lab.corpus.string(), "--lr", "99", "--sample", "0", "--json"});
         QVERIFY(diverged.status == 1 && diverged.json()["status"] == "failed");
     }
 
     void ctrlCAndStopEndAtASnapshot() {
         Lab lab;
         Program first("lexiscope-cli", lab.workspace.folder(),
-                      {"train", "cbow", "--corpus", lab.corpus, "--epochs", "100000", "--json"});
+                      {"train", "cbow", "--corpus", lab.corpus.string(), "--epochs", "100000", "--json"});
         QTRY_VERIFY_WITH_TIMEOUT(hasTrainedAWhile(lab), 60000);
-        kill(static_cast<pid_t>(first.processId()), SIGINT);
+        interruptProcess(first.processId());
         const Output output = first.wait();
         QVERIFY(output.status == 130 && output.json()["status"] == "stopped" &&
                 output.json()["snapshots"].back()["epoch"] > 1);
@@ -210,9 +212,10 @@ private Q_SLOTS:
         Lab lab;
         lab.train(lab.request());
         const auto shoot = [&](Strings arguments) {
-            arguments.insert(arguments.end(), {"--size", "1280x720", "--screenshot", lab.scratch / "shot.png"});
+            arguments.insert(arguments.end(),
+                             {"--size", "1280x720", "--screenshot", (lab.scratch / "shot.png").string()});
             const int status = Program("lexiscope", lab.workspace.folder(), arguments).wait().status;
-            return std::pair(status, QImage((lab.scratch / "shot.png").c_str()));
+            return std::pair(status, QImage((lab.scratch / "shot.png").string().c_str()));
         };
         const auto [status, byFlags] = shoot({"--page", "words", "--run", "skip", "--text", "tool3"});
         QCOMPARE(status, 0);
@@ -220,7 +223,7 @@ private Q_SLOTS:
         // Below the query box, where the cursor blinks.
         const QRect answers(240, 200, 1040, 520);
         QVERIFY(shoot({"--view",
-                       lab.scratch.write("view.json", R"({"page": "words", "runs": ["skipgram"], "text": "tool3"})")})
+                       lab.scratch.write("view.json", R"({"page": "words", "runs": ["skipgram"], "text": "tool3"})").string()})
                     .second.copy(answers) == byFlags.copy(answers));
         QVERIFY(shoot({"--text", "river3"}).second.copy(answers) != byFlags.copy(answers));
         QCOMPARE(shoot({"--page", "nowhere"}).first, 2);

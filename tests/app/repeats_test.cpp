@@ -23,11 +23,11 @@ private Q_SLOTS:
         Lab lab;
         std::set<std::string> outcomes;
         for (const std::string threads : {"1", "2", "8"}) {
-            // The batch is large enough for several shards, and OpenMP acts as if it had that many cores.
+            // The batch is large enough for several shards, and the program acts as if it had that many cores.
             const Output trained =
                 Program("lexiscope-cli", lab.workspace.folder(),
-                        {"train", model.toStdString(), "--corpus", lab.corpus, "--threads", threads, "--dim", "16",
-                         "--batch", "160", "--steps", "4", "--validations", "2", "--snapshots", "1", "--json"},
+                        {"train", model.toStdString(), "--corpus", lab.corpus.string(), "--threads", threads, "--dim",
+                         "16", "--batch", "160", "--steps", "4", "--validations", "2", "--snapshots", "1", "--json"},
                         {}, {{"OMP_NUM_THREADS", qString(threads)}})
                     .wait();
             QVERIFY2(trained.status == 0, trained.err.c_str());
@@ -47,7 +47,7 @@ private Q_SLOTS:
             CHECK_EQUAL(migratedSettings(defaults), defaults);
         }
         for (const auto& lesson : std::filesystem::directory_iterator(dataFolder() / "lessons"))
-            QVERIFY2(contentsOf(lesson).find("max-seconds") == std::string::npos, lesson.path().c_str());
+            QVERIFY2(contentsOf(lesson).find("max-seconds") == std::string::npos, lesson.path().string().c_str());
     }
 
     void aBudgetOfTokensEndsARunAndGivesWayToAnyOtherLimit() {
@@ -72,8 +72,8 @@ private Q_SLOTS:
         const auto run = [&](const Strings& arguments) {
             return Program("lexiscope-cli", lab.workspace.folder(), arguments).wait();
         };
-        const Output trained = run({"train", "gpt", "--corpus", lab.corpus, "--lr", "100", "--steps", "1", "--dim",
-                                    "16", "--batch", "4", "--warmup", "0"});
+        const Output trained = run({"train", "gpt", "--corpus", lab.corpus.string(), "--lr", "100", "--steps", "1",
+                                    "--dim", "16", "--batch", "4", "--warmup", "0"});
         QCOMPARE(trained.status, 1);
         CHECK_MENTIONS(trained.err, "diverged at step 1");
         for (const char* command :

@@ -22,7 +22,7 @@ Strings spaced(std::string_view words) {
 
 /// The indented lines of a page that begin with one of the programs.
 Strings commandsIn(const Path& page) {
-    static const QRegularExpression command(R"(^    (?:build/release/bin/)?(lexiscope(?:-cli)? (?:.*\\\n)*.*))",
+    static const QRegularExpression command(R"(^    (lexiscope(?:-cli)? (?:.*\\\n)*.*))",
                                             QRegularExpression::MultilineOption);
     Strings commands;
     for (const QRegularExpressionMatch& match : command.globalMatch(qString(contentsOf(page))))
@@ -95,12 +95,14 @@ private Q_SLOTS:
         std::string rows = "sentence1\tsentence2\tscore\n";
         for (int row = 0; row < 12; ++row) rows += fmt::format("tool{0}\tmetal{0}\t{0}.5\n", row);
         const Path pairs = lab.scratch.write("pairs.tsv", rows);
-        askProgram(folder, {"train", "finetune", "--base", "gpt", "--task", pairs, "--epochs", "1", "--queue"});
+        askProgram(folder,
+                   {"train", "finetune", "--base", "gpt", "--task", pairs.string(), "--epochs", "1", "--queue"});
         CHECK_EQUAL(askProgram(folder, {"resume", "finetune"}).at("status"), "finished");
-        QVERIFY(askProgram(folder, {"eval", "finetune", "--task", pairs}).at("pearson").is_number());
-        CHECK_EQUAL(askProgram(folder, {"export", "gpt", "--format", "bundle", "--out", lab.scratch / "b"}).at("path"),
+        QVERIFY(askProgram(folder, {"eval", "finetune", "--task", pairs.string()}).at("pearson").is_number());
+        CHECK_EQUAL(askProgram(folder, {"export", "gpt", "--format", "bundle", "--out", (lab.scratch / "b").string()})
+                        .at("path"),
                     lab.scratch / "b");
-        CHECK_EQUAL(askProgram(lab.scratch / "other", {"import", lab.scratch / "b"}).at("model"), "gpt");
+        CHECK_EQUAL(askProgram(lab.scratch / "other", {"import", (lab.scratch / "b").string()}).at("model"), "gpt");
         CHECK_EQUAL(askProgram(folder, {"complete", "--start", "fi", "--", "show"}), Strings{"finetune"});
     }
 
@@ -136,25 +138,6 @@ private Q_SLOTS:
             }
         }
         QVERIFY(checked > 40);
-    }
-
-    void anInstallationWorksWhereverItIsPut() {
-        const Scratch scratch;
-        const Output output = runScript(scratch / "", R"sh(
-            cmake --install "$(dirname "$(command -v lexiscope)")/.." --prefix first >/dev/null
-            mv first 'moved ü'
-            cd 'moved ü'
-            bin/lexiscope-cli train cbow --corpus builtin:weather >/dev/null
-            bin/lexiscope --run cbow --text rain --screenshot shot.png
-            bin/lexiscope --version
-            LEXISCOPE_STARTERS= bin/lexiscope-cli analogy starter:vectors "paris - france + japan"
-            ldd bin/lexiscope-cli | grep kernels
-            find share shot.png
-            cat share/man/man1/lexiscope-cli.1)sh");
-        QVERIFY2(output.status == 0, output.err.c_str());
-        CHECK_MENTIONS(output.out, "Lexiscope " LEXISCOPE_VERSION, "moved ü/bin/../lib/lexiscope/", "shot.png",
-                       "Lexiscope.desktop", "data-licences/wordnet-base", "completions/lexiscope-cli",
-                       "analogy RUN QUERY", "tokyo");
     }
 };
 

@@ -20,7 +20,7 @@ from torch import Tensor, nn
 from torch_networks import Gpt, Lstm, adamw, loss_on
 
 HELD_TO_AVX2 = {
-    "GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX512F",
+    "LEXISCOPE_KERNEL_LEVEL": "1",
     "ATEN_CPU_CAPABILITY": "avx2",
     "ONEDNN_MAX_CPU_ISA": "AVX2",
     "MKL_ENABLE_INSTRUCTIONS": "AVX2",

@@ -16,7 +16,7 @@
 #include "core/eval/neighbours.h"
 #include "core/formats/hdf5_file.h"
 #include "core/formats/vector_file.h"
-#include "core/kernels/kernels.h"
+#include "core/kernels/dispatch.h"
 #include "core/models/recurrent/elmo/elmo_model.h"
 #include "core/runs/exchange.h"
 #include "core/runs/train.h"
@@ -243,7 +243,6 @@ void forward(const Path& folder, const std::string& source, const std::string& p
 void attention(const Path& folder, const std::string& source) {
     Workspace workspace(folder);
     const Run run = importRun(workspace, source);
-    releaseWorkerThreads();
     Driver user(workspace.folder());
     user.window.resize(1440, 900);
     const std::string start =

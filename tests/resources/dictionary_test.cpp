@@ -53,6 +53,7 @@ private Q_SLOTS:
         const Corpus sentences = readBuiltinCorpus("builtin:sentences");
         for (const std::string_view line : split(sentences.text, '\n')) lines.add(line);
         for (const std::string_view line : split(corpus.text, '\n')) lines.add(line);
+        if (!exists(Path(WORDNET_FOLDER))) QSKIP("This build took its built-in text ready-made, and has no WordNet.");
         const std::vector<derive::Synset> synsets = derive::readWordNet(WORDNET_FOLDER);
         double heldOut = 0;
         double trainedOn = 0;

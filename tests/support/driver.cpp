@@ -5,6 +5,8 @@
 #include <QMenu>
 #include <QPlainTextEdit>
 
+#include "tests/support/program.h"
+
 namespace lexiscope::test {
 
 Driver::Driver(const Path& workspace) : session(workspace) {
@@ -67,7 +69,7 @@ void Driver::answerNextDialog(const QString& button) {
 
 void Driver::pickNextFile(const Path& path) {
     onNextDialog([path](QWidget& dialog) {
-        dialog.findChild<QLineEdit*>("fileNameEdit")->setText(path.c_str());
+        dialog.findChild<QLineEdit*>("fileNameEdit")->setText(path.string().c_str());
         static_cast<QDialog&>(dialog).accept();
     });
 }
@@ -111,10 +113,7 @@ std::vector<Json> Driver::runCommands(const std::string& part) {
     std::vector<Json> answers;
     for (const std::string& line : window.currentPage().commands()) {
         if (line.find(part) == std::string::npos) continue;
-        QProcess shell;
-        shell.start("sh", {"-c", '\'' + QCoreApplication::applicationDirPath() + "'/" + qString(line) + " --json"});
-        shell.waitForFinished();
-        answers.push_back(Json::parse(shell.readAllStandardOutput().toStdString(), nullptr, false));
+        answers.push_back(runScript(std::filesystem::current_path(), line + " --json").json());
     }
     return answers;
 }

@@ -3,6 +3,7 @@
 #include <QProcess>
 #include <map>
 
+#include "tests/support/processes.h"
 #include "tests/support/suite.h"
 
 namespace lexiscope::test {
@@ -18,9 +19,10 @@ struct Output {
 /// One of the built programs, started in a workspace.
 class Program {
 public:
-    /// `inChild` runs in the new process, just before the program does.
-    Program(const std::string& name, const Path& workspace, const Strings& arguments,
-            const std::function<void()>& inChild = {}, const std::map<QString, QString>& variables = {});
+    using Preparation = std::function<void(QProcess&)>;
+
+    Program(const std::string& name, const Path& workspace, const Strings& arguments, const Preparation& prepare = {},
+            const std::map<QString, QString>& variables = {});
     qint64 processId() const { return process_.processId(); }
     Output wait();
 
@@ -31,7 +33,8 @@ private:
 /// What lexiscope-cli prints with --json.
 Json askProgram(const Path& workspace, Strings arguments);
 
-/// Runs a script in a folder, with the built programs on its path and `folder/workspace` as its workspace.
+/// Runs a script in a folder, with the built programs on its path and `folder/workspace` as its workspace. Windows has
+/// no sh, so there a script may only list the built programs' commands, with their words quoted as for sh.
 Output runScript(const Path& folder, const std::string& script);
 
 /// A copy of one of the workspaces in tests/fixtures.

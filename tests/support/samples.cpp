@@ -72,7 +72,7 @@ std::string zipOf(const std::vector<std::pair<std::string, std::string>>& member
 RunRequest Lab::request(const Json& settings, const std::string& model) const {
     RunRequest asked{
         .model = model,
-        .sources = {{"train", corpus}},
+        .sources = {{"train", corpus.string()}},
         .settings = {{"dim", 16}, {"hidden", 24}, {"epochs", 3}, {"threads", 1}, {"shards", 1}, {"sample", 0}}};
     if (model == "tfidf") asked.settings["documents"] = "line";
     if (std::ranges::count(familyNamed(model).declaration, "optimizer", &Setting::name) > 0)

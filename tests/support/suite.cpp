@@ -5,8 +5,9 @@
 #include <iostream>
 #include <map>
 
+#include "core/base/program.h"
 #include "core/base/error.h"
-#include "core/platform/machine.h"
+#include "core/platform/processes.h"
 #include "views/theme/theme.h"
 #include "views/widgets/task.h"
 
@@ -21,7 +22,7 @@ std::map<std::string, QObject* (*)()>& suites() {
 }  // namespace
 
 bool registerSuite(const char* file, QObject* (*make)()) {
-    return suites().emplace(Path(file).stem(), make).second;
+    return suites().emplace(Path(file).stem().string(), make).second;
 }
 
 QString whatIsMissing(const std::string& text, const Strings& parts) {
@@ -59,12 +60,15 @@ std::string contentsOf(const Path& path) {
 int main(int argc, char** argv) try {
     using namespace lexiscope;
     qputenv("QT_QPA_PLATFORM", "offscreen");
-    lowerPriority(Priority::Training);  // so that a suite cannot starve the trainer of the suite beside it
+    qputenv("SHELL", "sh");  // Copied commands are then quoted for runScript().
+    // A suite must not starve the trainer of the suite beside it.
+    platform::lowerPriority(platform::Priority::Training);
     const test::Scratch home;
-    qputenv("LEXISCOPE_WORKSPACE", (home / "default").c_str());  // no test may reach the user's own workspace
+    qputenv("LEXISCOPE_WORKSPACE", (home / "default").string().c_str());  // no test may reach the user's own workspace
     // A suite sees no starter models unless it asks for them, so that a workspace holds only what the test put there.
-    qputenv("LEXISCOPE_STARTERS", (home / "no starters").c_str());
+    qputenv("LEXISCOPE_STARTERS", (home / "no starters").string().c_str());
     const QApplication application(argc, argv);
+    prepareProgram();
     applyTheme(false);
     if (argc < 2 || !test::suites().contains(argv[1])) {
         std::cerr << "Usage: lexiscope-tests SUITE [Qt Test options]. The suites are:\n";

@@ -49,7 +49,9 @@ std::string refusalOf(const std::function<void()>& work);
 /// A folder that lasts as long as the test.
 class Scratch {
 public:
-    Path operator/(const std::string& name) const { return Path(folder_.path().toStdString()) / name; }
+    Path operator/(const std::string& name) const {
+        return (Path(folder_.path().toStdString()) / name).make_preferred();
+    }
     Path write(const std::string& name, std::string_view bytes) const;
 
 private:

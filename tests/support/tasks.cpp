@@ -65,7 +65,7 @@ RunRequest TaskLab::on(const std::string& model, const Json& settings, const std
                              : paraphrases     ? topicPairs(2000)
                                                : previousTopics(600);
     RunRequest asked = request(settings, model);
-    asked.sources["train"] = scratch.write(fmt::format("task-{:x}.txt", stableHash(text)), text);
+    asked.sources["train"] = scratch.write(fmt::format("task-{:x}.txt", stableHash(text)), text).string();
     if (!translates && !paraphrases) asked.parents["base"] = base.id;
     return asked;
 }

@@ -65,7 +65,8 @@ TinyElmo::TinyElmo()
 Path TinyElmo::write(const Path& folder) const {
     create_directories(folder);
     writeFile(folder / "tiny_options.json", toText(options));
-    const hid_t file = H5Fcreate((folder / "tiny_weights.hdf5").c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+    const hid_t file =
+        H5Fcreate((folder / "tiny_weights.hdf5").string().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
     const hid_t links = H5Pcreate(H5P_LINK_CREATE);
     H5Pset_create_intermediate_group(links, 1);
     for (const auto& [name, array] : arrays) {

@@ -23,7 +23,7 @@ private Q_SLOTS:
         Driver user(scratch / "workspace");
         user.click("Attention page");
         user.onNextDialog([&](QWidget& dialog) {
-            dialog.findChild<QLineEdit*>()->setText(TinyCheckpoint("bert").write(scratch / "tiny").c_str());
+            dialog.findChild<QLineEdit*>()->setText(TinyCheckpoint("bert").write(scratch / "tiny").string().c_str());
             static_cast<QDialog&>(dialog).accept();
         });
         user.click("Published models…");

@@ -144,8 +144,8 @@ void addMissingRuns(const Path& folder, const Scratch& scratch) {
             planRun(folder, {.model = "ngram", .name = name, .sources = {{"train", source}}, .settings = settings}));
     };
     const Path text = scratch.write("five.txt", fiveSentences);
-    count("smoothed", text, {{"smoothing", "add-alpha"}, {"alpha", 0.5}, {"order", 2}});
-    count("pieces", text, {{"tokenizer", "bpe"}, {"merges", 20}});
+    count("smoothed", text.string(), {{"smoothing", "add-alpha"}, {"alpha", 0.5}, {"order", 2}});
+    count("pieces", text.string(), {{"tokenizer", "bpe"}, {"merges", 20}});
     count("copier", "builtin:copy", {{"order", 4}});
     importBundle(workspace, Path(SOURCE_FOLDER) / "tests/fixtures/bundle-1.lexiscope");
 }
@@ -180,13 +180,13 @@ ViewState filledIn(ViewState view, const Path& folder, const Scratch& scratch) {
             json.replace(QString("WORD%1").arg(i), qString(corpus->text.types.words[i]));
             pairs += fmt::format("{}\t{}\t{}\n", corpus->text.types.words[i], corpus->text.types.words[i + 1], i % 5);
         }
-        json.replace("PAIRS", scratch.write("pairs.tsv", pairs).c_str());
+        json.replace("PAIRS", scratch.write("pairs.tsv", pairs).string().c_str());
     }
     Picture small{24, 20, 1};
     std::iota(small.levels.begin(), small.levels.begin() + 250, 0.0F);
     savePicture(small, scratch / "small.png");
-    json.replace("PICTURE", (scratch / "small.png").c_str())
-        .replace("TEXTS", scratch.write("texts.txt", "metal1 metal2\ntool3\n").c_str());
+    json.replace("PICTURE", (scratch / "small.png").string().c_str())
+        .replace("TEXTS", scratch.write("texts.txt", "metal1 metal2\ntool3\n").string().c_str());
     return ViewState::from(Json::parse(json.toStdString()));
 }
 

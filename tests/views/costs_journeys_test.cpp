@@ -21,7 +21,7 @@ class CostsJourneysTest : public QObject {
 
     static void dropOn(Driver& user, const Path& path) {
         QMimeData files;
-        files.setUrls({QUrl::fromLocalFile(path.c_str())});
+        files.setUrls({QUrl::fromLocalFile(path.string().c_str())});
         QDragEnterEvent enter({400, 300}, Qt::CopyAction, &files, Qt::LeftButton, {});
         QDropEvent drop({400, 300}, Qt::CopyAction, &files, Qt::LeftButton, {});
         QApplication::sendEvent(&user.window.currentPage(), &enter);
@@ -92,7 +92,7 @@ private Q_SLOTS:
         QImage wide(1024, 64, QImage::Format_ARGB32);
         wide.fill(Qt::transparent);
         wide.setPixel(5, 5, qRgb(255, 0, 0));
-        QVERIFY(wide.save((scratch / "a png.jpg").c_str(), "png"));
+        QVERIFY(wide.save((scratch / "a png.jpg").string().c_str(), "png"));
         Driver user(scratch / "workspace");
         user.click("Attention page");
         dropOn(user, scratch / "a png.jpg");

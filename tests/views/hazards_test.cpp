@@ -1,6 +1,5 @@
 // Things that go wrong only when threads and processes meet at the wrong moment.
 
-#include <csignal>
 #include <fstream>
 #include <latch>
 #include <thread>
@@ -9,6 +8,7 @@
 #include "core/base/threads.h"
 #include "core/queries/words/analogy.h"
 #include "tests/support/driver.h"
+#include "tests/support/program.h"
 #include "tests/support/samples.h"
 
 namespace lexiscope::test {
@@ -55,13 +55,16 @@ private Q_SLOTS:
 
     void manyThreadsShareOneTeam() {
         constexpr int callers = 6;
-        std::latch allInside(callers);
+        std::latch allInside(callers + 2);
         std::atomic<int> helpers = 0;
         {
             std::vector<std::jthread> pool;
             while (pool.size() < callers) {
                 pool.emplace_back([&] {
-                    onThreads(3, [&](int thread) { thread == 0 ? allInside.arrive_and_wait() : void(++helpers); });
+                    onThreads(3, [&](int thread) {
+                        helpers += thread > 0 ? 1 : 0;
+                        allInside.arrive_and_wait();
+                    });
                 });
             }
         }
@@ -75,14 +78,14 @@ private Q_SLOTS:
         Driver user(lab.workspace.folder());
         user.click("Train page");
         Driver::waitFor([&] { return user.session.run(id)->summary.epoch > 0; });
-        const auto trainer = static_cast<pid_t>(user.session.trainers().processId(id));
+        const qint64 trainer = user.session.trainers().processId(id);
         std::ofstream(lab.workspace.folder() / "cache" / ("trainer-" + id + ".log"), std::ios::app)
             << " 12% epoch 3\nfree(): invalid pointer\n";
-        kill(trainer, SIGKILL);
+        killProcess(trainer);
         Driver::waitFor([&] { return !user.session.run(id)->message.empty(); });
         user.settle();
         QCOMPARE(user.session.run(id)->status, Status::Interrupted);
-        CHECK_MENTIONS(user.labels(), "signal 9", "free(): invalid pointer", "Resume goes on");
+        CHECK_MENTIONS(user.labels(), killedWording, "free(): invalid pointer", "Resume goes on");
         QVERIFY(user.labels().find("12% epoch 3") == std::string::npos);
         CHECK_EQUAL(resumeRun(lab.workspace, id, {{.stopRequested = [] { return true; }}}).message, "");
     }

@@ -5,11 +5,11 @@
 #include <QMimeData>
 #include <QSlider>
 #include <QXmlStreamReader>
-#include <csignal>
 
 #include "core/runs/exchange.h"
 #include "core/store/snapshots.h"
 #include "tests/support/driver.h"
+#include "tests/support/program.h"
 #include "tests/support/samples.h"
 #include "views/plots/bar_columns.h"
 #include "views/plots/scatter_plot.h"
@@ -60,7 +60,7 @@ private Q_SLOTS:
         CHECK_MENTIONS(svgText(scratch / "map.svg"), "king", "woman");
         QVERIFY(svgText(scratch / "map.svg").find("Flat maps") == std::string::npos);
         QVERIFY(contentsOf(scratch / "map.pdf").starts_with("%PDF"));
-        QCOMPARE(QImage((scratch / "map.png").c_str()).size(), QSize(1920, 1080));
+        QCOMPARE(QImage((scratch / "map.png").string().c_str()).size(), QSize(1920, 1080));
         CHECK_MENTIONS(contentsOf(scratch / "map.csv"), "Word,x,y", "\nqueen,");
 
         user.click("Scores");
@@ -80,7 +80,7 @@ private Q_SLOTS:
         user.click("Train page");
         Driver::waitFor([&] { return listSnapshots(lab.workspace, id).size() > 1; });
         QVERIFY(user.session.trainers().processId(id) > 0);
-        kill(static_cast<pid_t>(user.session.trainers().processId(id)), SIGKILL);
+        killProcess(user.session.trainers().processId(id));
         Driver::waitFor([&] { return user.session.run(id)->status == Status::Interrupted; });
         user.settle();
         CHECK_MENTIONS(user.labels(), "interrupted in epoch");
@@ -121,7 +121,7 @@ private Q_SLOTS:
         Driver user(lab.workspace.folder());
         user.click("Data page");
         QMimeData files;
-        files.setUrls({QUrl::fromLocalFile(lab.corpus.c_str())});
+        files.setUrls({QUrl::fromLocalFile(lab.corpus.string().c_str())});
         QDragEnterEvent enter({400, 300}, Qt::CopyAction, &files, Qt::LeftButton, {});
         QDropEvent drop({400, 300}, Qt::CopyAction, &files, Qt::LeftButton, {});
         QApplication::sendEvent(&user.window.currentPage(), &enter);

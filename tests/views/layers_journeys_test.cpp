@@ -42,7 +42,7 @@ private Q_SLOTS:
         TaskLab lab;
         RunRequest request = lab.on("probe");
         request.name = "<b>before</b>";
-        request.sources["valid"] = lab.scratch.write("valid.conll", previousTopics(80, 2));
+        request.sources["valid"] = lab.scratch.write("valid.conll", previousTopics(80, 2)).string();
         const Run probe = lab.train(request);
         Driver user(lab.workspace.folder());
         user.window.open(viewOfRun(probe));

@@ -184,8 +184,8 @@ private Q_SLOTS:
         const std::string text = "=1+1 <b>Größer</b>\nA second line.";
         const Path file = lab.scratch / "homework.lexiscope";
         askProgram(lab.workspace.folder(), {"bundle", "--all", "--author", "A student", "--answers",
-                                            lab.scratch.write("answers.txt", text), "--out", file});
-        for (int time = 0; time < 2; ++time) askProgram(lab.scratch / "marking", {"import", file});
+                                            lab.scratch.write("answers.txt", text).string(), "--out", file.string()});
+        for (int time = 0; time < 2; ++time) askProgram(lab.scratch / "marking", {"import", file.string()});
         CHECK_EQUAL(askProgram(lab.scratch / "marking", {"answers"}),
                     Json::array({{{"author", "A student"}, {"answers", text}}}));
         Driver teacher(lab.scratch / "marking");

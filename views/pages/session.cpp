@@ -17,6 +17,7 @@ Session::Session(const Path& folder)
     : cache_(std::make_shared<ModelCache>(Workspace(folder).folder())), trainers_(cache_->workspace()) {
     for (const Family& family : allFamilies()) nameSettings(family.declaration);
     Workspace workspace(folder);
+    if (workspace.isWritable()) workspace.releaseFiles({});
     contents_ = read(workspace);
     thread_.setMaxThreadCount(1);
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "core/base/strings.h"
-#include "core/platform/machine.h"
+#include "core/platform/processes.h"
 #include "core/runs/train.h"
 
 namespace lexiscope {
@@ -31,7 +31,7 @@ void TrainerQueue::advance(const Queue& queue) {
 void TrainerQueue::start(const std::string& id) {
     QProcess* process = processes_[id] = new QProcess;
     process->setStandardOutputFile(QProcess::nullDevice());
-    process->setChildProcessModifier([] { lowerPriority(Priority::Training); });
+    platform::runInBackground(*process);
     // The trainer may outlive the window, so it writes to a file and not to a pipe.
     QDir().mkpath(qString(logFile(id).parent_path().string()));
     process->setStandardErrorFile(QFile(logFile(id)).open(QIODevice::WriteOnly) ? qString(logFile(id).string())
@@ -60,13 +60,14 @@ void TrainerQueue::onEnd(const std::string& id) {
         lines.isEmpty()
             ? ""
             : " Its last output was: " + lines.mid(std::max<qsizetype>(0, lines.size() - 3)).join(' ').toStdString();
+    const std::string ending = process->exitStatus() == QProcess::CrashExit
+                                   ? platform::describeCrash(process->exitCode())
+                                   : fmt::format("exit status {}", process->exitCode());
     Q_EMIT ended(id, orderly ? ""
                      : process->error() == QProcess::FailedToStart
                          ? fmt::format("The trainer, {}, could not start. Check the installation, then resume.",
                                        process->program().toStdString())
-                         : fmt::format("The trainer ended with {} {}.{}",
-                                       process->exitStatus() == QProcess::CrashExit ? "signal" : "exit status",
-                                       process->exitCode(), lastOutput));
+                         : fmt::format("The trainer ended with {}.{}", ending, lastOutput));
 }
 
 }  // namespace lexiscope

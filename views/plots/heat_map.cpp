@@ -8,6 +8,7 @@
 #include <cmath>
 #include <map>
 
+#include "core/base/per_thread.h"
 #include "views/theme/theme.h"
 
 namespace lexiscope {
@@ -38,8 +39,8 @@ void HeatData::fitScale() {
 QImage HeatData::image() const {
     constexpr int steps = 255;
     // Palettes are cached, since hundreds of thumbnails share one scale.
-    thread_local std::map<std::pair<bool, double>, QList<QRgb>> palettes;
-    QList<QRgb>& colours = palettes[{theme().dark, low / high}];
+    static PerThread<std::map<std::pair<bool, double>, QList<QRgb>>> palettes;
+    QList<QRgb>& colours = palettes.localData()[{theme().dark, low / high}];
     while (colours.size() < steps)
         colours << theme().heat((low + (high - low) * static_cast<double>(colours.size()) / (steps - 1)) / high).rgb();
     QImage result(columnCount(), static_cast<int>(rows.size()), QImage::Format_Indexed8);

@@ -1,7 +1,9 @@
 #include "views/theme/theme.h"
 
 #include <QApplication>
+#include <QDir>
 #include <QFile>
+#include <QFontDatabase>
 #include <QPainter>
 #include <QPalette>
 #include <QRegularExpression>
@@ -120,6 +122,9 @@ void applyTheme(bool dark, double scale) {
     qApp->setStyleSheet({});
     if (first) {
         QApplication::setStyle("Fusion");
+        // The packages for systems that lack the typeface bring it along.
+        for (const QFileInfo& file : QDir(dataFolder() / "fonts").entryInfoList(QDir::Files))
+            QFontDatabase::addApplicationFont(file.filePath());
         QFont font(QStringList{"Inter", QApplication::font().family()});
         font.setHintingPreference(QFont::PreferVerticalHinting);
         QApplication::setFont(font);

@@ -7,7 +7,7 @@
 #include "core/base/stopwatch.h"
 #include "core/base/strings.h"
 #include "core/base/threads.h"
-#include "core/platform/machine.h"
+#include "core/platform/processes.h"
 
 namespace lexiscope {
 namespace {
@@ -18,6 +18,7 @@ QThreadPool& taskPool() {
     // More threads than cores, so that a quick query never waits behind a slow import.
     static QThreadPool pool;
     pool.setMaxThreadCount(16);
+    pool.setStackSize(platform::stackBytes);
     return pool;
 }
 
@@ -71,7 +72,7 @@ void Task::enqueue(Job job) {
 void Task::launch() {
     running_ = std::make_shared<std::atomic<bool>>(false);
     taskPool().start([job = std::exchange(waiting_, nullptr), stop = running_, self = QPointer(this)] {
-        lowerPriority(Priority::Query);
+        platform::lowerPriority(platform::Priority::Query);
         Stopwatch sinceReport;
         const auto report = [&](std::string_view stage, double fraction) {
             if (sinceReport.seconds() < 0.1) return;
@@ -96,7 +97,6 @@ void Task::launch() {
                 if (!missing.empty()) Q_EMIT self->downloadMissed(missing);
             };
         }
-        releaseWorkerThreads();
         onWindowThread([self, delivery = std::move(delivery)] {
             if (self) self->finish(delivery);
         });

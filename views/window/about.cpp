@@ -2,7 +2,8 @@
 
 #include <QDialog>
 
-#include "core/kernels/precision.h"
+#include "core/base/strings.h"
+#include "core/kernels/dispatch.h"
 #include "views/theme/theme.h"
 #include "views/widgets/controls.h"
 
@@ -37,8 +38,7 @@ void showAbout(QWidget* parent, const QString& workspace) {
                                 "CLI11, and the typefaces Inter and Computer Modern.")
                             .arg(qVersion()));
     section("On this machine",
-            QString("Kernels for %1%2. The workspace is %3")
-                .arg(kernels::instructionSet(), kernels::hasBfloat16() ? ", with bfloat16" : "", workspace));
+            QString("The kernels use %1. The workspace is %2").arg(qString(kernels::instructionSet()), workspace));
     column->addSpacing(12);
     column->addLayout(makeRow({nullptr, makeButton("Close", "primary", [&] { dialog.accept(); })}));
     dialog.exec();

@@ -46,12 +46,12 @@ void measureLayer(const nn::Parameters& parameters, const Forward& forward, cons
     nn::Gradients gradients(parameters);
     nn::Tape tape(parameters, gradients);
     double least = INFINITY;
-    const double start = threadSeconds();
+    const double start = platform::threadSeconds();
     // The minimum of several trials is taken, because the first trial also pays for page faults.
-    for (int trials = 0; trials < 3 || threadSeconds() - start < 0.02; ++trials) {
-        const double before = threadSeconds();
+    for (int trials = 0; trials < 3 || platform::threadSeconds() - start < 0.02; ++trials) {
+        const double before = platform::threadSeconds();
         tape.backward(forward(tape.constant(inputs, length)));
-        least = std::min(least, threadSeconds() - before);
+        least = std::min(least, platform::threadSeconds() - before);
         if (trials == 0) layer.bytes.push_back(static_cast<double>(tape.bytesTaken()));
     }
     layer.seconds.push_back(least);

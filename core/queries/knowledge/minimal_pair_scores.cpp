@@ -93,7 +93,7 @@ Words availableMinimalPairs(const Path& workspace) {
     Words sources{builtinMinimalPairs().source};
     std::error_code noneDownloaded;
     for (const auto& entry : std::filesystem::directory_iterator(minimalPairFolder(workspace), noneDownloaded))
-        sources.push_back(entry.path());
+        sources.push_back(entry.path().string());
     return sources;
 }
 

@@ -65,7 +65,7 @@ Signature AnalogyCount::signature() {
 AnalogyCount::AnalogyCount(QueryContext& context) : name(context.run().name) {
     const Run& run = context.run();
     const Path google = googleFile(context.workspace().folder());
-    isGoogle = exists(google) || storedTally(context, run, google);
+    isGoogle = exists(google) || storedTally(context, run, google.string());
     const std::string source = isGoogle ? google.string() : builtinAnalogies().source;
     own = tallyOf(context, run, source);
     for (const Starter& each : listStarters()) {

@@ -141,7 +141,7 @@ std::vector<std::string> availableSets(const Path& workspace) {
     std::vector<std::string> sources{builtinAnalogies().source};
     std::error_code noneDownloaded;
     for (const auto& entry : std::filesystem::directory_iterator(evaluationSetFolder(workspace), noneDownloaded))
-        sources.push_back(entry.path());
+        sources.push_back(entry.path().string());
     std::sort(sources.begin() + 1, sources.end());
     return sources;
 }

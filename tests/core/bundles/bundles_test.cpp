@@ -37,7 +37,7 @@ private Q_SLOTS:
         TaskLab lab;
         const Path tags = lab.scratch.write("tags.conll", "tool1 B-X\ntool2 O\n\nmetal1 O\ntool1 B-X\n");
         const Scratch elsewhere;
-        askProgram(lab.workspace.folder(), {"train", "probe", "--task", tags, "--base", "elmo"});
+        askProgram(lab.workspace.folder(), {"train", "probe", "--task", tags.string(), "--base", "elmo"});
         lab.train(lab.request({}, "cbow"));
         lab.train(lab.request({{"steps", 5}, {"validations", 1}}, "gpt"));
         addLesson(lab.workspace, smallLesson());
@@ -46,8 +46,8 @@ private Q_SLOTS:
 
         // The probe's base is not asked for, and the view and the lesson must bring their own runs.
         askProgram(lab.workspace.folder(), {"bundle", "probe", "gpt", "--view", "mine", "--lesson", "Small", "--author",
-                                            "Student 1", "--out", elsewhere / "work"});
-        const Json imported = askProgram(elsewhere / "other", {"import", elsewhere / "work"});
+                                            "Student 1", "--out", (elsewhere / "work").string()});
+        const Json imported = askProgram(elsewhere / "other", {"import", (elsewhere / "work").string()});
         CHECK_EQUAL(imported.at("bundles").at(0).at("added"), {{"runs", 5}, {"views", 1}, {"lessons", 1}});
         CHECK_EQUAL(askProgram(elsewhere / "other", {"show", "gpt"}).at("author"), "Student 1");
         for (const Strings& question : std::vector<Strings>{{"neighbors", "cbow", "tool1", "--epoch", "1"},
@@ -70,7 +70,7 @@ private Q_SLOTS:
         const Scratch scratch;
         const Path workspace = scratch / "workspace";
         const Json imported =
-            askProgram(workspace, {"import", Path(SOURCE_FOLDER) / "tests/fixtures/bundle-1.lexiscope"});
+            askProgram(workspace, {"import", (Path(SOURCE_FOLDER) / "tests/fixtures/bundle-1.lexiscope").string()});
         CHECK_EQUAL(imported.at("bundles").at(0).at("added"), {{"runs", 3}, {"views", 1}, {"lessons", 1}});
         CHECK_EQUAL(askProgram(workspace, {"lesson", "run", "History"}).at("findings").at(0).at("verdict"), "holds");
         CHECK_EQUAL(askProgram(workspace, {"check"}).at("runs"), 3);

@@ -143,12 +143,12 @@ private Q_SLOTS:
         lab.scratch.write("reviews/bad/1.txt", "The soup, was cold.\n\f\nIt was late.");
         lab.scratch.write("reviews/bad/2.txt", "");
         lab.scratch.write("reviews/good/3.txt", "The soup was hot.<br /><br />It was cheap.\n");
-        const Corpus read = readTaskSource({}, lab.scratch / "reviews", "utf-8");
+        const Corpus read = readTaskSource({}, (lab.scratch / "reviews").string(), "utf-8");
         for (const Corpus& corpus : {read, loadCorpus(lab.workspace, storeCorpus(lab.workspace, read))})
             CHECK_EQUAL(examplesOf(TaskFile(corpus, Json::object()).task()),
                         Strings{"bad: The soup, was cold. It was late.", "good: The soup was hot. It was cheap."});
         lab.scratch.write("reviews/test/good/4.txt", "Fine.\n");
-        CHECK_REFUSED(TaskFile(readTaskSource({}, lab.scratch / "reviews", "utf-8"), Json::object()),
+        CHECK_REFUSED(TaskFile(readTaskSource({}, (lab.scratch / "reviews").string(), "utf-8"), Json::object()),
                       "folders within folders");
     }
 

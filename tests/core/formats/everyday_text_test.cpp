@@ -86,10 +86,10 @@ private Q_SLOTS:
         const Scratch scratch;
         for (const std::string& saved : savedVariants(contents.toStdString())) {
             const Path path = scratch.write(name.toStdString(), saved);
-            const Corpus corpus = readSource({}, path);
+            const Corpus corpus = readSource({}, path.string());
             CHECK_EQUAL(sentencesIn(corpus.text), Strings{"rain fell at the café", "nobody came"});
             CHECK_MENTIONS(join(corpus.warnings, " "), warning.toStdString());
-            CHECK_EQUAL(readSource({}, path, {"utf-8", {{"as-written", true}}}).text, readCorpus(path).text);
+            CHECK_EQUAL(readSource({}, path.string(), {"utf-8", {{"as-written", true}}}).text, readCorpus(path).text);
         }
     }
 
@@ -97,7 +97,7 @@ private Q_SLOTS:
         const Scratch scratch;
         for (const char* text : {"Text, words, and more words.\nIf a < b and <unk> then b > a.\n",
                                  "*** Part one ***\nIt began.\n", "{braces} open this.\n"}) {
-            const Corpus corpus = readSource({}, scratch.write("plain.txt", text));
+            const Corpus corpus = readSource({}, scratch.write("plain.txt", text).string());
             CHECK_EQUAL(corpus.text, text);
             CHECK_EQUAL(corpus.warnings, Strings{});
         }
@@ -107,8 +107,8 @@ private Q_SLOTS:
         const Scratch scratch;
         const Path path =
             scratch.write("two.csv", "n,early,late\n1,the sun rose,the sun set\n2,birds woke up,owls woke up\n");
-        CHECK_REFUSED(readSource({}, path), "--text-column", "early, late");
-        CHECK_EQUAL(sentencesIn(readSource({}, path, {"utf-8", {{"text-column", "late"}}}).text),
+        CHECK_REFUSED(readSource({}, path.string()), "--text-column", "early, late");
+        CHECK_EQUAL(sentencesIn(readSource({}, path.string(), {"utf-8", {{"text-column", "late"}}}).text),
                     Strings{"the sun set", "owls woke up"});
     }
 
@@ -123,7 +123,7 @@ private Q_SLOTS:
         scratch.write("essays/Desktop.ini", "[.ShellClassInfo]\n");
         scratch.write("essays/figure.png", "\x89PNG\r\n\x1A\n\0\0"s);
         scratch.write("essays/one.txt", "The first essay.\n");
-        const Corpus corpus = readSource({}, scratch / "essays");
+        const Corpus corpus = readSource({}, (scratch / "essays").string());
         CHECK_EQUAL(corpus.text, "The first essay.\n");
         CHECK_MENTIONS(corpus.warnings.at(0), "Thumbs.db", "Desktop.ini", "figure.png");
     }

@@ -74,11 +74,11 @@ private Q_SLOTS:
         const Path data =
             scratch.write("dev.data.txt", "bank\tN\t1-1\tA bank .\tThe bank .\ngo\tV\t0-0\tGo on .\tGo home .\n");
         scratch.write("dev.gold.txt", "T\r\nF\r\n");
-        const Dataset task = TaskFile(readTaskSource({}, data, "utf-8"), Json::object()).task();
+        const Dataset task = TaskFile(readTaskSource({}, data.string(), "utf-8"), Json::object()).task();
         QVERIFY(task.examples[1].text == "go: Go on ." && task.examples[1].second == "Go home .");
         CHECK_EQUAL(task.labels(), Strings{"T", "F"});
         scratch.write("dev.gold.txt", "T\n");
-        CHECK_REFUSED(readTaskSource({}, data, "utf-8"), "2 lines", "1 label");
+        CHECK_REFUSED(readTaskSource({}, data.string(), "utf-8"), "2 lines", "1 label");
     }
 };
 

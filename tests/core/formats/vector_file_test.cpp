@@ -116,7 +116,8 @@ private Q_SLOTS:
                 const auto row = [&](size_t id) { return Vector(&values[8 * id], &values[8 * id] + 8); };
                 QVERIFY(writeVectorFile(path, format, words, 8, row).empty());
                 const VectorFile file = readVectorFile(path);
-                QVERIFY2(file.values == values && file.words[8999] == "ü8999" && file.warnings.empty(), path.c_str());
+                QVERIFY2(file.values == values && file.words[8999] == "ü8999" && file.warnings.empty(),
+                         path.string().c_str());
             }
         }
     }

@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "core/base/random.h"
+#include "core/kernels/dispatch.h"
 #include "core/kernels/neural.h"
 #include "core/kernels/packed.h"
 #include "core/kernels/precision.h"
@@ -85,8 +86,9 @@ private Q_SLOTS:
             const kernels::Destination target{out.data(), n + 1, adds ? out.data() : before.data(), adds ? n + 1 : 0};
             std::vector<char> packed(kernels::packedBytes(kernels::Format::Float32, k, n));
             kernels::pack(b, kernels::Format::Float32, packed.data());
-            (turn & 8) != 0 ? kernels::matmul(a, kernels::Packed{packed.data(), kernels::Format::Float32, k, n}, target)
-                            : kernels::matmul(a, b, target);
+            (turn & 8) != 0
+                ? kernels::matmulPacked(a, kernels::Packed{packed.data(), kernels::Format::Float32, k, n}, target)
+                : kernels::matmul(a, b, target);
             for (size_t i = 0; i < m; ++i) {
                 for (size_t j = 0; j < n; ++j) {
                     double plain = before[adds ? i * (n + 1) + j : j];
@@ -125,12 +127,12 @@ private Q_SLOTS:
             const Vector bias = randomFloats(n, random);
             Vector out(m * n);
             Vector plain(m * n);
-            kernels::matmul({left.data(), m, k}, packed, {out.data(), n, bias.data()});
+            kernels::matmulPacked({left.data(), m, k}, packed, {out.data(), n, bias.data()});
             kernels::matmul({left.data(), m, k}, kernels::View{held.data(), n, k}.transposed(),
                             {plain.data(), n, bias.data()});
             for (size_t i = 0; i < out.size(); ++i) CHECK_NEAR(out[i], plain[i], 2e-5);
             Vector alone(n);
-            kernels::matmul({left.data(), 1, k}, packed, {alone.data(), n, bias.data()});
+            kernels::matmulPacked({left.data(), 1, k}, packed, {alone.data(), n, bias.data()});
             QVERIFY(std::equal(alone.begin(), alone.end(), out.begin()));
 
             Vector back(m * k);
@@ -229,14 +231,35 @@ private Q_SLOTS:
         CHECK_NEAR(shift + std::log(sum), std::log(total), 1e-6);
     }
 
-    void theLoaderHonoursTheProcessor() {
-        const QString hidden = qEnvironmentVariable("GLIBC_TUNABLES");
-        const QString loaded = kernels::instructionSet();
-        QVERIFY(!hidden.contains("-AVX512F") || loaded != "x86-64-v4");
-        QVERIFY(!hidden.contains("-AVX2") || loaded == "baseline");
+    void theWidestAllowedInstructionsAreInUse() {
+        qInfo("%s", kernels::instructionSet().c_str());
+        const int cap = qEnvironmentVariable("LEXISCOPE_KERNEL_LEVEL", "2").toInt();
+        QVERIFY(kernels::level() <= cap);
 #if defined(__x86_64__)
-        QVERIFY(!hidden.isEmpty() || __builtin_cpu_supports("avx2") == 0 || loaded != "baseline");
+        const int offered = __builtin_cpu_supports("avx512vl") ? 2 : __builtin_cpu_supports("avx2") ? 1 : 0;
+        QCOMPARE(kernels::level(), std::min(cap, offered));
+#elif defined(__aarch64__)
+        CHECK_MENTIONS(kernels::instructionSet(), "NEON");
 #endif
+    }
+
+    void integerDotProductsAreExact() {
+        Random random(9);
+        for (const size_t size : {1, 15, 64, 100, 320}) {
+            std::vector<int16_t> query(size);
+            std::vector<int8_t> rows(3 * size);
+            for (int16_t& value : query) value = static_cast<int16_t>(static_cast<int>(random.below(64001)) - 32000);
+            for (int8_t& value : rows) value = static_cast<int8_t>(static_cast<int>(random.below(255)) - 127);
+            query.front() = 32000;
+            query.back() = -32000;
+            std::array<float, 3> out{};
+            kernels::dotByteRows(query.data(), rows.data(), out.size(), size, out.data());
+            for (size_t row = 0; row < out.size(); ++row) {
+                int64_t plain = 0;
+                for (size_t i = 0; i < size; ++i) plain += int64_t{query[i]} * rows[row * size + i];
+                QVERIFY(out[row] == static_cast<float>(plain));
+            }
+        }
     }
 
     void productsEqualPlainSums() {

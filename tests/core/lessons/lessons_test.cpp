@@ -119,7 +119,7 @@ private Q_SLOTS:
     void aLessonRunsOnTheUsersOwnCorpus() {
         Lab lab;
         const Preparation own =
-            prepared(lab.workspace, onOwnCorpus(lab.workspace, Lesson::from(smallLesson()), lab.corpus));
+            prepared(lab.workspace, onOwnCorpus(lab.workspace, Lesson::from(smallLesson()), lab.corpus.string()));
         const Run run = own.seedsOf("long").at(0);
         CHECK_EQUAL(findCorpus(lab.workspace, run.corpora.at("train")).name, "topics.txt");
         CHECK_MENTIONS(stepCaption(lab.workspace, own, own.lesson().steps.at(0)).at(1), "topics.txt", "order");
@@ -148,7 +148,8 @@ private Q_SLOTS:
         }
         const Path file = lab.scratch.write("wrong.json", toText(smallLessonWith("/steps/1/titel", "x")));
         for (const char* action : {"run", "add"}) {
-            const Output output = Program("lexiscope-cli", lab.workspace.folder(), {"lesson", action, file}).wait();
+            const Output output =
+                Program("lexiscope-cli", lab.workspace.folder(), {"lesson", action, file.string()}).wait();
             QCOMPARE(output.status, 1);
             CHECK_MENTIONS(output.err, "wrong.json", "Step 2", "titel");
         }
@@ -181,8 +182,8 @@ private Q_SLOTS:
             return Program("lexiscope-cli", lab.workspace.folder(), arguments).wait().json();
         };
         CHECK_EQUAL(lesson({"list"}).at(0).at("name"), "counting");
-        const Json result =
-            lesson({"run", lab.scratch.write("a.json", toText(smallLesson())), "--out", lab.scratch / "out"});
+        const Json result = lesson({"run", lab.scratch.write("a.json", toText(smallLesson())).string(), "--out",
+                                    (lab.scratch / "out").string()});
         CHECK_EQUAL(result.at("findings").at(0).at("verdict"), "holds");
         QVERIFY(contentsOf(result.at("pdf").get<std::string>()).starts_with("%PDF"));
         const std::string html = contentsOf(result.at("html").get<std::string>());

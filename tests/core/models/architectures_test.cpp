@@ -103,7 +103,8 @@ private Q_SLOTS:
         const TinyArchitecture tiny(name.toStdString(), "BF16");
         RunRequest request = lab_.request(
             {{"steps", 2}, {"validations", 1}, {"holdout", 0}, {"lora-rank", folders_ % 2 * 2}}, "finetune");
-        request.sources["train"] = lab_.scratch.write("go.tsv", "text\tlabel\ngo go\tyes\n# ##\tno\ngo\tyes\n##\tno\n");
+        request.sources["train"] =
+            lab_.scratch.write("go.tsv", "text\tlabel\ngo go\tyes\n# ##\tno\ngo\tyes\n##\tno\n").string();
         request.parents["base"] = imported(tiny).id;
         const Run tuned = lab_.train(request);
         const Checkpoint exported = loadAs<Publishable>(lab_.workspace, tuned)->checkpoint();

@@ -22,7 +22,7 @@ class LoraTest : public QObject {
         all.update(settings);
         RunRequest request = lab_.request(all, "lora-lm");
         request.sources["train"] =
-            lab_.scratch.write("mine.txt", qString("tool1 metal2 tool3 metal4\n").repeated(150).toStdString());
+            lab_.scratch.write("mine.txt", qString("tool1 metal2 tool3 metal4\n").repeated(150).toStdString()).string();
         request.parents["base"] = lab_.base("gpt").id;
         return request;
     }
@@ -44,7 +44,7 @@ private Q_SLOTS:
         RunRequest further = onText();
         further.model = "probe";
         further.settings = Json::object();
-        further.sources["train"] = lab_.scratch.write("topics.tsv", labelledTopics(30));
+        further.sources["train"] = lab_.scratch.write("topics.tsv", labelledTopics(30)).string();
         further.parents["base"] = run.id;
         CHECK_REFUSED(lab_.train(further), "only its adapter");
     }
@@ -53,7 +53,7 @@ private Q_SLOTS:
         // With a text of one batch, the loss of the last step is that of the snapshot, since the rate has decayed to 0.
         RunRequest request =
             onText({{"holdout", 0}, {"batch", 1}, {"steps", 40}, {"lora-targets", "all"}, {"lr", 0.003}});
-        request.sources["train"] = lab_.scratch.write("line.txt", "tool1 metal2 tool3 metal4 tool2\n");
+        request.sources["train"] = lab_.scratch.write("line.txt", "tool1 metal2 tool3 metal4 tool2\n").string();
         const Run run = lab_.train(request);
         const auto model = loadAs<CausalLm>(lab_.workspace, run);
         const auto predicted = dynamic_cast<const Predictor&>(*model).tokensRead("tool1 metal2 tool3 metal4 tool2", "");

@@ -211,7 +211,7 @@ private Q_SLOTS:
                                      Json{{"directions", "forward"}}}) {
             RunRequest request = lab.on("taglm", settings, partial);
             request.parents["vectors"] = vectors.id;
-            request.sources["test"] = lab.scratch.write("test.conll", previousTopics(50, 9));
+            request.sources["test"] = lab.scratch.write("test.conll", previousTopics(50, 9)).string();
 
             CHECK_NEAR(lab.last(lab.train(request), "test/accuracy"), 1, 0.1);
         }
@@ -292,10 +292,11 @@ private Q_SLOTS:
         TaskLab lab;
         const auto plan = [&](const RunRequest& request) { return planRun(lab.workspace.folder(), request); };
         RunRequest request = lab.on("probe", {}, labelledTopics(200));
-        request.sources["valid"] = lab.scratch.write("dev.csv", "sentence,label\ntool1 tool2,tool\nfruit1,berry\n");
+        request.sources["valid"] =
+            lab.scratch.write("dev.csv", "sentence,label\ntool1 tool2,tool\nfruit1,berry\n").string();
         CHECK_MENTIONS(join(plan(request).warnings, " "), "not seen in training", "“berry” (dev.csv, line 3)");
         QCOMPARE(lab.last(lab.train(request), "valid/accuracy"), 0.5);
-        request.sources["valid"] = lab.scratch.write("dev.conll", previousTopics(5));
+        request.sources["valid"] = lab.scratch.write("dev.conll", previousTopics(5)).string();
         CHECK_REFUSED(plan(request), "dev.conll holds words", "sentences");
         request.sources = {{"train", lab.scratch.write("one.csv", "text,label\nso good,pos\nfine too,pos\n")}};
         CHECK_REFUSED(plan(request), "one.csv", "“pos”", "only one class");

@@ -190,7 +190,8 @@ private Q_SLOTS:
         const QString shouted = qString(named).replace("\tmetal", "\tMETAL");
         Warnings warnings;
         const auto scoreOn = [&](const std::string& text) {
-            return evaluateOnTask(lab.workspace, back, model, {lab.scratch.write("task.tsv", text)}, warnings).value();
+            return evaluateOnTask(lab.workspace, back, model, {lab.scratch.write("task.tsv", text).string()}, warnings)
+                .value();
         };
         QVERIFY(scoreOn(named) > 0.6);
         CHECK_EQUAL(scoreOn(shouted.toStdString()), scoreOn(named));
@@ -203,7 +204,7 @@ private Q_SLOTS:
         RunRequest request = lab.on("bert", labelledTopics(200) + wordsOn("tool", 40, random) + "\ttool\ntool1\t\n",
                                     {{"holdout", 0}, {"steps", 2}});
         request.sources["test"] =
-            lab.scratch.write("test.tsv", labelledTopics(3) + wordsOn("tool", 50, random) + "\ttool\n");
+            lab.scratch.write("test.tsv", labelledTopics(3) + wordsOn("tool", 50, random) + "\ttool\n").string();
         const Run run = lab.train(request);
         CHECK_MENTIONS(join(run.warnings, " "), "1 of the 201 examples to train on is too long, and cut to 24",
                        "without a text or a label", "Training has 3 of the 4 examples in test.tsv too");

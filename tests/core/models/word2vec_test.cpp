@@ -143,7 +143,7 @@ private Q_SLOTS:
                      {Json{{"update", "textbook"}}, Json{{"update", "batched"}}, Json{{"threads", 2}}}) {
                     RunRequest request = lab.request(variant, model);
                     request.settings["objective"] = objective;
-                    request.sources["valid"] = lab.scratch.write("valid.txt", topicText(500, 2));
+                    request.sources["valid"] = lab.scratch.write("valid.txt", topicText(500, 2)).string();
                     const Run run = lab.train(request);
                     QCOMPARE(wordsAmongTheirTopic(*loadAs<WordVectors>(lab.workspace, run)), 40);
                     QCOMPARE(wordsAmongTheirTopic(*loadAs<WordVectors>(lab.workspace, run, 0)), 0);

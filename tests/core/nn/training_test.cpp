@@ -178,7 +178,7 @@ private Q_SLOTS:
         RunRequest request = lab.request(
             {{"epochs", 300}, {"validations", 60}, {"patience", 3}, {"snapshots", 1}, {"lr", 0.03}, {"dropout", 0}},
             "lstm");
-        request.sources["valid"] = request.sources["test"] = lab.scratch.write("other.txt", topicText(100, 2));
+        request.sources["valid"] = request.sources["test"] = lab.scratch.write("other.txt", topicText(100, 2)).string();
         const Run run = lab.train(request);
         QVERIFY(run.status == Status::Finished && run.summary.epoch < 200);
         CHECK_MENTIONS(run.warnings.back(), "stopped early");

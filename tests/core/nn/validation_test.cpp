@@ -37,7 +37,7 @@ RunRequest overfitting(Lab& lab) {
                                       {"snapshots", 1},
                                       {"dropout", 0}},
                                      "lstm");
-    request.sources["valid"] = lab.scratch.write("long.txt", topicText(400, 2));
+    request.sources["valid"] = lab.scratch.write("long.txt", topicText(400, 2)).string();
     return request;
 }
 

@@ -56,7 +56,7 @@ private Q_SLOTS:
         Lab lab;
         const std::vector<Run> runs = swept(lab, lab.request({}, "ngram"), {"order=0,2"});
         ModelCache cache(lab.workspace.folder());
-        const Comparison comparison(cache, runs, "", lab.scratch.write("test.txt", topicText(50, 9)));
+        const Comparison comparison(cache, runs, "", lab.scratch.write("test.txt", topicText(50, 9)).string());
         QVERIFY(comparison.panels.size() == 1 && comparison.whySplit().empty() && comparison.sweptSetting() == "order");
         Json rows = comparison.table().toJson();
         QVERIFY(rows[0]["run"] == "ngram order=0" && rows[1]["order"] == "2" && !rows[0].contains("smoothing"));

@@ -118,7 +118,7 @@ class ForwardPassTest : public QObject {
         if (name == "adaptive") {
             std::string text = topicText(300);
             for (int word = 0; word < 1500; ++word) text += fmt::format("w{0} w{0}\n", word);
-            request.sources["train"] = lab_.scratch.write("many.txt", text + topicText(300));
+            request.sources["train"] = lab_.scratch.write("many.txt", text + topicText(300)).string();
         }
         return lab_.train(request);
     }

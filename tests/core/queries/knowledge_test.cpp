@@ -74,8 +74,9 @@ private Q_SLOTS:
         CHECK_NEAR(scores.total.accuracy(), 0.6, 1e-12);
         CHECK_NEAR(scores.groups.at(1).accuracy(), 2 / 3.0, 1e-12);
         CHECK_EQUAL(scores.failures("a").rows.at(0).at(0).text, "the milk");
-        const Json printed = askProgram(lab_.workspace.folder(), {"eval", unigram.id, "--minimal-pairs",
-                                                                  lab_.scratch / "pairs.tsv", "--pairs", "1"});
+        const Json printed =
+            askProgram(lab_.workspace.folder(),
+                       {"eval", unigram.id, "--minimal-pairs", (lab_.scratch / "pairs.tsv").string(), "--pairs", "1"});
         CHECK_EQUAL(Json({printed.at("accuracy"), printed.at("pairs"), printed.at("with_unknown"),
                           printed.at("groups").size()}),
                     {0.75, 2, 0, 2});
@@ -225,17 +226,18 @@ private Q_SLOTS:
              "x,y,a,b\ntool1,metal1,tool3,metal3\ntool2,metal2,tool4,\n,zebra,,\n",
              R"({"targ1": {"category": "x", "examples": ["tool1", "Tool2"]}, "targ2": ["metal1", "metal2", "zebra"], "attr1": ["tool3", "tool4"], "attr2": ["metal3"]})"}) {
             const Json found =
-                askProgram(lab_.workspace.folder(), {"weat", run.id, lab_.scratch.write("lists.txt", text)});
+                askProgram(lab_.workspace.folder(), {"weat", run.id, lab_.scratch.write("lists.txt", text).string()});
             effects.insert(found.at("effect_size").get<double>());
             CHECK_NEAR(found.at("p_value"), 1 / 6.0, 1e-12);
             CHECK_EQUAL(found.at("missing"), Strings{"zebra"});
-            CHECK_EQUAL(found.at("effect_sizes_over_seeds"),
-                        {found.at("effect_size"),
-                         askAbout<Weat>(lab_.workspace, {twin}, {lab_.scratch / "lists.txt"}).test.effectSize});
+            CHECK_EQUAL(
+                found.at("effect_sizes_over_seeds"),
+                {found.at("effect_size"),
+                 askAbout<Weat>(lab_.workspace, {twin}, {(lab_.scratch / "lists.txt").string()}).test.effectSize});
         }
         QVERIFY(effects.size() == 1 && *effects.begin() > 1.5);
         const auto test = [&](const std::string& text) {
-            askAbout<Weat>(lab_.workspace, {run}, {lab_.scratch.write("lists.txt", text)});
+            askAbout<Weat>(lab_.workspace, {run}, {lab_.scratch.write("lists.txt", text).string()});
         };
         CHECK_REFUSED(test("x: tool1\ny: metal1\na: tool2\n"), "four lines");
         CHECK_REFUSED(test("x: tool1\ny: tool1\na: tool2\nb: metal2\n"), "both lists");

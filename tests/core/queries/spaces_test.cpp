@@ -179,7 +179,7 @@ private Q_SLOTS:
         for (int i = 0; i < 40; ++i) pairs += fmt::format("w{}\tw{}\t{}\n", i, i + 1, i * 7 % 11);
         const auto wide = std::make_shared<DenseVectors>(randomWeights(41, 8, 1), std::nullopt);
         const auto narrow = std::make_shared<DenseVectors>(randomWeights(31, 8, 1), std::nullopt);
-        const std::string source = scratch.write("pairs.tsv", pairs);
+        const std::string source = scratch.write("pairs.tsv", pairs).string();
         const ScoreTable scores({{"wide", wide}, {"narrow", narrow}}, {source}, {});
         const ScoreTable::Set& set = scores.sets.at(0);
         QVERIFY(set.items == 40 && set.common == 30 && set.entries[0].covered == 40 && set.entries[1].covered == 30);

@@ -40,10 +40,10 @@ private Q_SLOTS:
         const Scratch scratch;
         scratch.write("two/memory.max", "2000\n");
         scratch.write("two/memory.stat", "anon 700\nfile 1200\nanon_thp 100\n");
-        QCOMPARE(memoryLeftIn(scratch / "two"), 1300U);
+        QCOMPARE(platform::memoryLeftIn(scratch / "two"), 1300U);
         scratch.write("one/memory.limit_in_bytes", "2000\n");
         scratch.write("one/memory.stat", "cache 50\nrss 100\ntotal_rss 2100\n");
-        QCOMPARE(memoryLeftIn(scratch / "one"), 0U);
+        QCOMPARE(platform::memoryLeftIn(scratch / "one"), 0U);
     }
 
     void aFolderIsMeasuredAndOneThatIsTooLargeIsNotRead() {
@@ -80,7 +80,7 @@ private Q_SLOTS:
 
     void aKnownModelIsMeasuredWithoutTheHub() {
         const Scratch scratch;
-        qputenv("HF_HUB_CACHE", (scratch / "cache").c_str());
+        qputenv("HF_HUB_CACHE", (scratch / "cache").string().c_str());
         const char* source = "hf:HuggingFaceTB/SmolLM2-135M";
         QCOMPARE(knownFootprint(source).value().download, 269'000'000U);
         scratch.write("cache/models--HuggingFaceTB--SmolLM2-135M/refs/main", "abc");

@@ -18,9 +18,9 @@ namespace {
 struct LocalHub {
     explicit LocalHub(const Scratch& scratch) : folder(TinyCheckpoint("bert").write(scratch / "served")) {
         qputenv("HF_ENDPOINT", QByteArray::fromStdString(hub.address()));
-        qputenv("HF_HUB_CACHE", (scratch / "cache").c_str());
+        qputenv("HF_HUB_CACHE", (scratch / "cache").string().c_str());
         qputenv("HF_TOKEN", "secret");
-        qputenv("HF_HOME", (scratch / "home").c_str());
+        qputenv("HF_HOME", (scratch / "home").string().c_str());
         for (const char* name : {"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE", "HF_TOKEN_PATH"}) qunsetenv(name);
     }
 
@@ -240,7 +240,7 @@ private Q_SLOTS:
         qunsetenv("HF_TOKEN");
         lab.scratch.write("home/token", "secret\n");
         CHECK_EQUAL(importRun(lab.workspace, "hf:me/tiny").model, "imported-bert");
-        qputenv("HF_TOKEN_PATH", lab.scratch.write("other", "another").c_str());
+        qputenv("HF_TOKEN_PATH", lab.scratch.write("other", "another").string().c_str());
         CHECK_EQUAL(hubToken(), "another");
         qputenv("TRANSFORMERS_OFFLINE", "1");
         CHECK_REFUSED(importRun(lab.workspace, "hf:me/other"), "TRANSFORMERS_OFFLINE");

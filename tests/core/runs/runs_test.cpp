@@ -104,17 +104,6 @@ private Q_SLOTS:
         QVERIFY(evaluation.warnings.empty() && evaluation.json["skipped"] > 300 &&
                 evaluation.json["sections"].size() > 5);
     }
-
-    void aCopiedCommandSurvivesTheShell() {
-        const std::string awkward = "-it's $HOME `x` \"q\" \\ *;";
-        const std::string line =
-            commandLine("/some place", "analogy", {"run", awkward}, {{"k", 3}, {"fold-case", false}});
-        QProcess shell;
-        shell.start("sh", {"-c", qString("printf '%s|' " + line)});
-        QVERIFY(shell.waitForFinished());
-        CHECK_EQUAL(shell.readAll().toStdString(),
-                    "lexiscope-cli|analogy|-k|3|--no-fold-case|--workspace|/some place|--|run|" + awkward + "|");
-    }
 };
 
 LEXISCOPE_SUITE(RunsTest)

@@ -19,7 +19,7 @@ namespace {
 
 /// Installs the run as a starter model, in a folder that stands for one release.
 Starter release(Lab& lab, const StarterRequest& request, const std::string& version = "first") {
-    qputenv("LEXISCOPE_STARTERS", (lab.scratch / version).c_str());
+    qputenv("LEXISCOPE_STARTERS", (lab.scratch / version).string().c_str());
     return writeStarter(lab.workspace, request, lab.scratch / version);
 }
 
@@ -62,9 +62,10 @@ private Q_SLOTS:
         const Run source = lab.train(lab.request({{"dim", 32}}));
         const Path questions =
             lab.scratch.write("questions-words.txt", ": topics\nmetal1 metal2 tool1 tool2\nmetal1 metal2 tool1 gone\n");
-        qputenv("LEXISCOPE_STARTERS", (lab.scratch / "made").c_str());
-        askProgram(lab.workspace.folder(), {"make-starter", "vectors", source.id, "--out", starterFolder(), "--epoch",
-                                            "1", "--snapshot-words", "10", "--analogies", questions});
+        qputenv("LEXISCOPE_STARTERS", (lab.scratch / "made").string().c_str());
+        askProgram(lab.workspace.folder(),
+                   {"make-starter", "vectors", source.id, "--out", starterFolder().string(), "--epoch", "1",
+                    "--snapshot-words", "10", "--analogies", questions.string()});
         const Starter& starter = listStarters().at(0);
         QVERIFY(contentsOf(starter.description).find((lab.scratch / "").string()) == std::string::npos);
 
@@ -96,7 +97,8 @@ private Q_SLOTS:
         CHECK_REFUSED(writeBundle(empty, {.runs = {run}}, lab.scratch / "bundle"), "needs no bundle");
         CHECK_REFUSED(findRun(empty, "starter:gpt"), "Choose from starter:vectors");
         CHECK_REFUSED(planRun(empty.folder(), duplicateRequest(run)), "--corpus");
-        CHECK_EQUAL(askProgram(empty.folder(), {"duplicate", run.id, "--corpus", lab.corpus}).at("dimension"), 32);
+        CHECK_EQUAL(askProgram(empty.folder(), {"duplicate", run.id, "--corpus", lab.corpus.string()}).at("dimension"),
+                    32);
     }
 
     void aRunIsCountedBesideTheStarterOnTheSameQuestions() {
@@ -148,7 +150,7 @@ private Q_SLOTS:
         request.parents["base"] = "starter:elmo";
         deleteRun(lab.workspace, lab.train(request).id);
         QVERIFY(exists(Path(starter.run().weights)) &&
-                !exists(lab.workspace.file(Path(starter.run().weights).filename())));
+                !exists(lab.workspace.file(Path(starter.run().weights).filename().string())));
     }
 
     void aBaselineWithoutWeightsSharesTheStartersAxis() {

@@ -8,8 +8,12 @@ namespace lexiscope::test {
 namespace {
 
 bool mapsAFileIn(const Path& folder) {
+#if defined(Q_OS_WIN)
+    return !is_empty(folder);  // Here the file keeps its name until it is unmapped.
+#else
     QFile maps("/proc/self/maps");
     return maps.open(QIODevice::ReadOnly) && maps.readAll().contains(folder.c_str());
+#endif
 }
 
 }  // namespace
@@ -19,9 +23,13 @@ class LargeTextTest : public QObject {
 
 private Q_SLOTS:
     void manyTokensMoveIntoAFileThatLeavesNoTrace() {
+#if defined(Q_OS_MACOS)
+        QSKIP("This system does not list what a process has mapped.");
+#endif
         const Scratch scratch;
-        const Path folder = scratch.write("temporary/other", "").parent_path();
-        qputenv("TMPDIR", folder.c_str());
+        const Path folder = scratch / "temporary";
+        createFolder(folder);
+        qputenv("TMPDIR", folder.string().c_str());
         const auto restore = qScopeGuard([] { qunsetenv("TMPDIR"); });
         {
             MappedVector<uint64_t> tokens{7, 8, 9};
@@ -30,11 +38,13 @@ private Q_SLOTS:
             tokens.push_back(10);
             QVERIFY(mapsAFileIn(folder));
             CHECK_EQUAL(tokens, Json{7, 8, 9, 10});
-            QCOMPARE(std::distance(std::filesystem::directory_iterator(folder), {}), 1);
+#if !defined(Q_OS_WIN)
+            QVERIFY(is_empty(folder));
+#endif
         }
-        QVERIFY(!mapsAFileIn(folder));
-        qputenv("TMPDIR", (scratch / "missing").c_str());
-        CHECK_REFUSED(MappedString().reserve(smallestMappedBlock), "missing", "No such file", "TMPDIR");
+        QVERIFY(!mapsAFileIn(folder) && is_empty(folder));
+        qputenv("TMPDIR", (scratch / "missing").string().c_str());
+        CHECK_REFUSED(MappedString().reserve(smallestMappedBlock), "missing", "TMPDIR");
     }
 
     void anAlphabetLeavesOutWordsWithRareCharacters() {

@@ -9,6 +9,7 @@
 
 #include <cmath>
 
+#include "core/base/per_thread.h"
 #include "core/kernels/neural.h"
 #include "core/kernels/products.h"
 #include "core/kernels/rows.h"
@@ -126,7 +127,8 @@ private:
     void backward(const Vector& inputs, Vector& outputSteps, kernels::View weights, size_t count,
                   float* const*& sources) {
         const kernels::View steps{outputSteps.data(), outputSteps.size() / hidden_, hidden_};
-        thread_local Vector inputSteps;
+        static PerThread<Vector> buffers;
+        Vector& inputSteps = buffers.localData();
         inputSteps.resize(inputs.size());
         kernels::matmul(steps, weights.transposed(), {inputSteps.data(), weights.rows});
         kernels::scale(outputSteps.data(), denseLrMultiplier, outputSteps.size());

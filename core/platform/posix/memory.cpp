@@ -1,6 +1,5 @@
 #include "core/platform/memory.h"
 
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -10,6 +9,8 @@
 #include <cstring>
 #include <new>
 #include <system_error>
+
+#include "core/platform/posix/reserve.h"
 
 namespace lexiscope::platform {
 
@@ -35,7 +36,7 @@ void* mapTemporaryFile(const std::string& folder, size_t bytes) {
     const int file = mkstemp(path.data());
     if (file < 0) throw std::system_error(errno, std::generic_category());
     unlink(path.c_str());
-    int failure = posix_fallocate(file, 0, static_cast<off_t>(bytes));
+    int failure = reserveOnDisk(file, bytes);
     void* memory = failure == 0 ? mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : nullptr;
     if (memory == MAP_FAILED) failure = errno;
     close(file);
@@ -48,7 +49,7 @@ void unmapFile(void* memory, size_t bytes) {
 }
 
 void dropMappedPages(std::span<const char> bytes) {
-    const size_t intoPage = reinterpret_cast<uintptr_t>(bytes.data()) % getpagesize();
+    const size_t intoPage = reinterpret_cast<uintptr_t>(bytes.data()) % sysconf(_SC_PAGESIZE);
     madvise(const_cast<char*>(bytes.data()) - intoPage, bytes.size() + intoPage, MADV_DONTNEED);
 }
 

@@ -1,8 +1,8 @@
 #include "core/kernels/patches.h"
 
-#include "core/kernels/simd.h"
+#include "core/kernels/simd/simd.h"
 
-namespace lexiscope::kernels {
+namespace lexiscope::kernels::LEXISCOPE_LEVEL {
 
 void addPatchPairs(const PatchPairs& pairs, float* sums, float* scratch) {
     const PatchPairs p = pairs;
@@ -46,4 +46,4 @@ void addPatchPairs(const PatchPairs& pairs, float* sums, float* scratch) {
     }
 }
 
-}  // namespace lexiscope::kernels
+}  // namespace lexiscope::kernels::LEXISCOPE_LEVEL

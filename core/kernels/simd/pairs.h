@@ -5,14 +5,15 @@
 
 #include <cmath>
 
-#include "core/kernels/tiles.h"
+#include "core/kernels/simd/tiles.h"
 
-namespace lexiscope::kernels {
+namespace lexiscope::kernels::LEXISCOPE_LEVEL {
 
 using Shorts = int16_t __attribute__((vector_size(sizeof(Floats))));
 
 // x86-64-v4 does not guarantee these instructions, so they are written in assembly and guarded by hasBfloat16().
 #if defined(__AVX512F__)
+#define LEXISCOPE_BFLOAT16_PAIRS
 struct Bfloat16Pairs : Singles {
     static Floats add(Floats sums, float a, Floats b) {
         asm("vdpbf16ps %2, %1, %0" : "+v"(sums) : "v"(_mm512_set1_ps(a)), "v"(b));
@@ -28,6 +29,20 @@ struct Bfloat16Pairs : Singles {
         const Ints indices = Ints{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} * 0x10001 + (16 << 16);
         return reinterpret_cast<Floats>(_mm512_permutexvar_epi16(
             reinterpret_cast<__m512i>(indices), reinterpret_cast<__m512i>(consecutive(first, second, factor))));
+    }
+};
+#elif defined(__ARM_FEATURE_BF16_VECTOR_ARITHMETIC)
+#define LEXISCOPE_BFLOAT16_PAIRS
+struct Bfloat16Pairs : Singles {
+    static Floats add(Floats sums, float a, Floats b) {
+        return vbfdotq_f32(sums, vreinterpretq_bf16_f32(vdupq_n_f32(a)), vreinterpretq_bf16_f32(b));
+    }
+    static Floats consecutive(Floats low, Floats high, Floats /*factor*/) {
+        return vreinterpretq_f32_bf16(vcvtq_high_bf16_f32(vcvtq_low_bf16_f32(low), high));
+    }
+    static Floats interleaved(Floats first, Floats second, Floats factor) {
+        const auto both = reinterpret_cast<Shorts>(consecutive(first, second, factor));
+        return reinterpret_cast<Floats>(__builtin_shufflevector(both, both, 0, 4, 1, 5, 2, 6, 3, 7));
     }
 };
 #endif
@@ -169,11 +184,11 @@ void packPairedPanel(const View& b, float* block) {
     if (b.columnStride == 1) return pairDownColumns<Layout, 2>(b, panel, block);
     const size_t pairs = ceilDiv(b.rows, 2);
     const size_t stride = ceilDiv(pairs + 1, lanes) * lanes;
-    float* const rows = scratch().group;
+    float* const rows = groupBuffer();
     pairAlongRows<Layout>(b.transposed(), rows, stride);
     packPanel(View{rows, b.columns, pairs, stride}.transposed(), panel);
     for (size_t column = 0; Layout::isScaled && column < panelWidth; ++column)
         block[column] = column < b.columns ? rows[column * stride + pairs] : 0;
 }
 
-}  // namespace lexiscope::kernels
+}  // namespace lexiscope::kernels::LEXISCOPE_LEVEL

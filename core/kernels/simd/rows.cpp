@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/kernels/simd.h"
+#include "core/kernels/simd/simd.h"
 
-namespace lexiscope::kernels {
+namespace lexiscope::kernels::LEXISCOPE_LEVEL {
 namespace {
 
 /// Rows are prefetched this many iterations before they are used.
@@ -106,4 +106,4 @@ Loss trainGlove(const GloveSide& words, const GloveSide& contexts, const GloveSt
     return loss;
 }
 
-}  // namespace lexiscope::kernels
+}  // namespace lexiscope::kernels::LEXISCOPE_LEVEL

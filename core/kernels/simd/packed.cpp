@@ -2,11 +2,11 @@
 
 #include <type_traits>
 
-#include "core/kernels/layouts.h"
-#include "core/kernels/pairs.h"
 #include "core/kernels/precision.h"
+#include "core/kernels/simd/layouts.h"
+#include "core/kernels/simd/pairs.h"
 
-namespace lexiscope::kernels {
+namespace lexiscope::kernels::LEXISCOPE_LEVEL {
 namespace {
 
 template <typename Work>
@@ -53,10 +53,10 @@ struct Widened : Singles {
 /// Widens each panel once for all rows of `a`, which pays if several tiles will read it.
 template <typename Layout>
 void multiplyWidened(const View& a, size_t columns, const Destination& out, const StoredPanels& stored) {
-    thread_local std::vector<Floats> room(2 * blockFloats / lanes);
+    auto* const room = reinterpret_cast<Floats*>(threadBuffer(Buffer::Block, 2 * blockFloats));
     const size_t size = scaleBytes<Layout> / sizeof(Floats) + 2 * a.columns;
     multiplyBlock<Widened<Layout>>(a, columns, out, stored, [&](size_t column, bool firstUse) {
-        Floats* panel = room.data() + (a.rows > groupRows ? column / panelWidth * size : 0);
+        Floats* panel = room + (a.rows > groupRows ? column / panelWidth * size : 0);
         const char* block = stored.first + column / panelWidth * stored.stride;
         if (firstUse) {
             std::memcpy(panel, block, scaleBytes<Layout>);
@@ -111,26 +111,25 @@ size_t packedBytes(Format format, size_t rows, size_t columns) {
 void pack(const View& b, Format format, char* to) {
     withLayout(format, [&]<typename Layout>(Layout) {
         constexpr bool narrows = !std::is_same_v<Layout, Singles>;
-        std::vector<float> panel(narrows ? b.rows * panelWidth : 0);
+        float* const panel = narrows ? threadBuffer(Buffer::Block, b.rows * panelWidth) : nullptr;
         for (size_t column = 0; column < b.columns; column += panelWidth, to += Layout::bytes(b.rows)) {
             packPanel(b.someColumns(column, std::min(panelWidth, b.columns - column)),
-                      narrows ? panel.data() : reinterpret_cast<float*>(to));
-            if constexpr (narrows) Layout::write(panel.data(), b.rows, to);
+                      narrows ? panel : reinterpret_cast<float*>(to));
+            if constexpr (narrows) Layout::write(panel, b.rows, to);
         }
     });
 }
 
-void matmul(const View& a, const Packed& b, const Destination& out) {
-#if defined(__AVX512F__)
+void matmulPacked(const View& a, const Packed& b, const Destination& out) {
+#if defined(LEXISCOPE_BFLOAT16_PAIRS)
     if (b.format == Format::Bfloat16 && (b.rounds ? hasBfloat16() : matmulPrecision() == Precision::Bfloat16)) {
         constexpr size_t mostRows = 8 * groupRows;
         const size_t pairs = ceilDiv(a.columns, 2);
-        thread_local std::vector<float> left;
-        left.resize(std::max(left.size(), std::min(mostRows, a.rows) * pairs + lanes));
+        float* const left = threadBuffer(Buffer::Left, std::min(mostRows, a.rows) * pairs + lanes);
         for (size_t row = 0; row < a.rows; row += mostRows) {
             const View part = a.someRows(row, std::min(mostRows, a.rows - row));
-            pairAlongRows<Bfloat16Pairs>(part, left.data(), pairs);
-            multiplyPacked<Bfloat16Pairs>({left.data(), part.rows, pairs}, b.data, b.columns, out.from(row, 0));
+            pairAlongRows<Bfloat16Pairs>(part, left, pairs);
+            multiplyPacked<Bfloat16Pairs>({left, part.rows, pairs}, b.data, b.columns, out.from(row, 0));
         }
         return;
     }
@@ -140,7 +139,7 @@ void matmul(const View& a, const Packed& b, const Destination& out) {
 
 void matmulTransposed(const View& a, const Packed& b, const Destination& out) {
     constexpr size_t stride = deepestBlock + 16;  // A power of two would crowd a column into a few sets of the cache.
-    thread_local std::vector<float> floats(deepestBlock * stride);
+    float* const floats = threadBuffer(Buffer::Unpacked, deepestBlock * stride);
     withLayout(b.format, [&]<typename Layout>(Layout) {
         for (size_t first = 0, width = 0; first < b.columns; first += width) {
             width = evenChunk(b.columns - first, panelWidth, deepestBlock / panelWidth);
@@ -150,9 +149,8 @@ void matmulTransposed(const View& a, const Packed& b, const Destination& out) {
                 for (size_t column = 0; column < width; column += panelWidth)
                     unpackBlock<Layout>(
                         b.data + (first + column) / panelWidth * Layout::bytes(b.rows) + Layout::bytes(k), depth,
-                        floats.data() + column, stride);
-                matmul(a.someColumns(first, width), View{floats.data(), depth, width, stride}.transposed(),
-                       target.from(0, k));
+                        floats + column, stride);
+                matmul(a.someColumns(first, width), View{floats, depth, width, stride}.transposed(), target.from(0, k));
             }
         }
     });
@@ -160,7 +158,7 @@ void matmulTransposed(const View& a, const Packed& b, const Destination& out) {
 
 void unpackColumn(const Packed& b, size_t column, float* out) {
     withLayout(b.format, [&]<typename Layout>(Layout) {
-        float* floats = scratch().block;
+        float* floats = blockBuffer();
         for (size_t k = 0, depth = 0; k < b.rows; k += depth) {
             depth = Layout::depth(b.rows - k);
             unpackBlock<Layout>(b.data + column / panelWidth * Layout::bytes(b.rows) + Layout::bytes(k), depth, floats,
@@ -182,4 +180,4 @@ void widen(Format format, const char* from, size_t count, float* to) {
     Partial{i, count - i}.put(to, widened(rest));
 }
 
-}  // namespace lexiscope::kernels
+}  // namespace lexiscope::kernels::LEXISCOPE_LEVEL

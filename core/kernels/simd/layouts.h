@@ -5,9 +5,9 @@
 
 #include <cmath>
 
-#include "core/kernels/tiles.h"
+#include "core/kernels/simd/tiles.h"
 
-namespace lexiscope::kernels {
+namespace lexiscope::kernels::LEXISCOPE_LEVEL {
 
 using Words32 = uint32_t __attribute__((vector_size(lanes * 4)));
 using Words16 = uint16_t __attribute__((vector_size(lanes * 2)));
@@ -18,6 +18,8 @@ inline Floats widenFloat16(const char* from) {
     return _mm512_cvtph_ps(loadAs<__m256i>(from));
 #elif defined(__F16C__)
     return _mm256_cvtph_ps(loadAs<__m128i>(from));
+#elif defined(__aarch64__)
+    return vcvt_f32_f16(loadAs<float16x4_t>(from));
 #else
     const Words32 bits = __builtin_convertvector(loadAs<Words16>(from), Words32);
     const Words32 size = bits & 0x7FFF;
@@ -89,6 +91,8 @@ struct Int8s : Singles {
         return _mm512_cvtepi32_ps(_mm512_cvtepi8_epi32(loadAs<__m128i>(from)));
 #elif defined(__AVX2__)
         return _mm256_cvtepi32_ps(_mm256_cvtepi8_epi32(_mm_cvtsi64_si128(loadAs<int64_t>(from))));
+#elif defined(__aarch64__)
+        return vcvtq_f32_s32(vmovl_s16(vget_low_s16(vmovl_s8(vcreate_s8(loadAs<uint32_t>(from))))));
 #else
         return __builtin_convertvector(__builtin_convertvector(loadAs<Bytes>(from), Ints), Floats);
 #endif
@@ -117,4 +121,4 @@ struct Int8s : Singles {
     }
 };
 
-}  // namespace lexiscope::kernels
+}  // namespace lexiscope::kernels::LEXISCOPE_LEVEL

@@ -1,9 +1,9 @@
 #include "core/kernels/products.h"
 
-#include "core/kernels/pairs.h"
 #include "core/kernels/precision.h"
+#include "core/kernels/simd/pairs.h"
 
-namespace lexiscope::kernels {
+namespace lexiscope::kernels::LEXISCOPE_LEVEL {
 namespace {
 
 /// Multiplies by dot products, for an `a` with so few rows that packing b would cost more than the product.
@@ -46,7 +46,7 @@ void multiplyByRows(const View& a, const View& b, const Destination& out) {
 }
 
 void multiplyInBlocks(const View& a, const View& b, const Destination& out) {
-    float* block = scratch().block;
+    float* block = blockBuffer();
     forEachBlock<Singles>(
         b.rows, b.columns, out, [&](size_t k, size_t depth, size_t first, size_t width, const Destination& target) {
             multiplyBlock<Singles>(a.someColumns(k, depth), width, target, {}, [&](size_t column, bool firstUse) {
@@ -64,10 +64,10 @@ void multiplyInBlocks(const View& a, const View& b, const Destination& out) {
 template <typename Layout>
 void multiplySliceInPairs(const View& a, const View& b, const Destination& out) {
     constexpr size_t mostGroups = 16;
-    thread_local std::vector<Floats> left(mostGroups * groupRows * (deepestBlock + 1) / lanes + 1);
+    float* const left = threadBuffer(Buffer::Left, mostGroups * groupRows * (deepestBlock + 1) + lanes);
     const size_t pairs = ceilDiv(a.columns, 2);
     const size_t panelFloats = pairs * panelWidth + scaleBytes<Layout> / sizeof(float);
-    float* const block = scratch().block;
+    float* const block = blockBuffer();
     View groups[mostGroups]{};
     for (size_t top = 0, rows = 0; top < a.rows; top += rows) {
         rows = evenChunk(a.rows - top, groupRows, mostGroups);
@@ -76,7 +76,7 @@ void multiplySliceInPairs(const View& a, const View& b, const Destination& out) 
             for (size_t row = 0; row < rows; row += groupRows) {
                 View& group = groups[row / groupRows];
                 // With a single block, no group is read again, and all can take turns in one place.
-                float* const room = reinterpret_cast<float*>(left.data()) + (width < b.columns ? row * (pairs + 1) : 0);
+                float* const room = left + (width < b.columns ? row * (pairs + 1) : 0);
                 if (first == 0)
                     group = pairedGroup<Layout>(a.someRows(top + row, std::min(groupRows, rows - row)), room);
                 multiplyGroup<Layout>(group, width, out.from(top + row, first), {}, [&](size_t column) {
@@ -107,10 +107,10 @@ void matmul(const View& a, const View& b, const Destination& out) {
     if (a.rows == 1 && b.columnStride == 1 && b.columns <= 256) return multiplyByRows(a, b, out);
     // In a smaller product, the rounding costs what it saves.
     const Precision precision = std::min({a.rows, a.columns, b.columns}) >= 48 ? matmulPrecision() : Precision::Float32;
-#if defined(__AVX512F__)
+#if defined(LEXISCOPE_BFLOAT16_PAIRS)
     if (precision == Precision::Bfloat16) return multiplyInPairs<Bfloat16Pairs>(a, b, out);
 #endif
     precision == Precision::Int16 ? multiplyInPairs<Int16Pairs>(a, b, out) : multiplyInBlocks(a, b, out);
 }
 
-}  // namespace lexiscope::kernels
+}  // namespace lexiscope::kernels::LEXISCOPE_LEVEL

@@ -4,6 +4,8 @@
 
 #if defined(__AVX2__)
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 #include <cstddef>
@@ -11,7 +13,7 @@
 #include <cstring>
 #include <utility>
 
-namespace lexiscope::kernels {
+namespace lexiscope::kernels::LEXISCOPE_LEVEL {
 
 #if defined(__AVX512F__)
 constexpr size_t lanes = 16;
@@ -19,6 +21,12 @@ constexpr size_t lanes = 16;
 constexpr size_t lanes = 8;
 #else
 constexpr size_t lanes = 4;
+#endif
+
+#if defined(__AVX512F__) || defined(__aarch64__)
+constexpr size_t registers = 32;
+#else
+constexpr size_t registers = 16;
 #endif
 
 using Floats = float __attribute__((vector_size(lanes * sizeof(float))));
@@ -54,6 +62,8 @@ inline Floats multiplyAdd(Floats a, Floats b, Floats c) {
     return _mm512_fmadd_ps(a, b, c);
 #elif defined(__AVX2__)
     return _mm256_fmadd_ps(a, b, c);
+#elif defined(__aarch64__)
+    return vfmaq_f32(c, a, b);
 #else
     return a * b + c;
 #endif
@@ -197,4 +207,4 @@ inline Floats tanh(Floats x) {
     return 2.0F * sigmoid(2.0F * x) - 1.0F;
 }
 
-}  // namespace lexiscope::kernels
+}  // namespace lexiscope::kernels::LEXISCOPE_LEVEL

@@ -8,9 +8,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/kernels/simd.h"
+#include "core/kernels/simd/simd.h"
 
-namespace lexiscope::kernels {
+namespace lexiscope::kernels::LEXISCOPE_LEVEL {
 namespace {
 
 // Blocks are sized so that their sums stay in registers. Larger windows are done one block after another.
@@ -278,4 +278,4 @@ Loss trainCbow(const Tables& tables, const WindowBatch& batch, size_t dimension,
     return loss;
 }
 
-}  // namespace lexiscope::kernels
+}  // namespace lexiscope::kernels::LEXISCOPE_LEVEL

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/kernels/simd.h"
+#include "core/kernels/simd/simd.h"
 
-namespace lexiscope::kernels {
+namespace lexiscope::kernels::LEXISCOPE_LEVEL {
 namespace {
 
 // 0.5 · (1 + tanh(u)) is sigmoid(2u), so these are twice the usual √(2/π) and 0.044715 · √(2/π).
@@ -191,4 +191,4 @@ void adamUpdate(const AdamStep& step, const float* gradient, float* first, float
     }
 }
 
-}  // namespace lexiscope::kernels
+}  // namespace lexiscope::kernels::LEXISCOPE_LEVEL

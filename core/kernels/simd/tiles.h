@@ -5,15 +5,15 @@
 
 #include <algorithm>
 #include <array>
-#include <vector>
 
+#include "core/kernels/buffers.h"
 #include "core/kernels/products.h"
-#include "core/kernels/simd.h"
+#include "core/kernels/simd/simd.h"
 
-namespace lexiscope::kernels {
+namespace lexiscope::kernels::LEXISCOPE_LEVEL {
 
 constexpr size_t panelWidth = 2 * lanes;
-constexpr size_t tileRows = lanes == 16 ? 12 : 6;  // as many as the registers hold
+constexpr size_t tileRows = registers == 32 ? 12 : 6;  // as many as the registers hold
 constexpr size_t groupRows = 48;
 constexpr size_t deepestBlock = 256;
 constexpr size_t blockFloats = size_t{48} * 1024;  // under half of a small second-level cache
@@ -32,14 +32,12 @@ inline size_t evenChunk(size_t left, size_t unit, size_t mostUnits) {
     return std::min(left, unit * evenChunk(ceilDiv(left, unit), mostUnits));
 }
 
-struct Scratch {
-    alignas(64) float block[blockFloats];
-    alignas(64) float group[deepestBlock * groupRows];
-};
+inline float* blockBuffer() {
+    return threadBuffer(Buffer::Block, blockFloats);
+}
 
-inline Scratch& scratch() {
-    thread_local std::vector<Scratch> own(1);
-    return own.front();
+inline float* groupBuffer() {
+    return threadBuffer(Buffer::Group, deepestBlock * groupRows);
 }
 
 /// Memory that will be needed next, which a tile prefetches a little at a time.
@@ -200,8 +198,8 @@ void multiplyGroup(const View& group, size_t columns, const Destination& out, co
 template <typename Layout, typename PanelAt>
 void multiplyBlock(const View& a, size_t columns, const Destination& out, const StoredPanels& stored, PanelAt panelAt) {
     for (size_t first = 0; first < a.rows; first += groupRows)
-        multiplyGroup<Layout>(compacted(a.someRows(first, std::min(groupRows, a.rows - first)), scratch().group),
-                              columns, out.from(first, 0), first == 0 ? stored : StoredPanels(),
+        multiplyGroup<Layout>(compacted(a.someRows(first, std::min(groupRows, a.rows - first)), groupBuffer()), columns,
+                              out.from(first, 0), first == 0 ? stored : StoredPanels(),
                               [&](size_t column) { return panelAt(column, first == 0); });
 }
 
@@ -218,4 +216,4 @@ void forEachBlock(size_t rows, size_t columns, const Destination& out, Work work
     }
 }
 
-}  // namespace lexiscope::kernels
+}  // namespace lexiscope::kernels::LEXISCOPE_LEVEL

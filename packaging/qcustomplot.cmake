@@ -1,0 +1,15 @@
+# Defines the target qcustomplot. Debian and Ubuntu package the library. Elsewhere its one source file is compiled, from
+# the folder in QCUSTOMPLOT_SOURCES.
+set(QCUSTOMPLOT_SOURCES "" CACHE PATH "The folder that holds qcustomplot.cpp and qcustomplot.h, if no package does")
+if(QCUSTOMPLOT_SOURCES)
+    add_library(qcustomplot STATIC ${QCUSTOMPLOT_SOURCES}/qcustomplot.cpp ${QCUSTOMPLOT_SOURCES}/qcustomplot.h)
+    set_target_properties(qcustomplot PROPERTIES AUTOMOC ON CXX_STANDARD 17 EXPORT_COMPILE_COMMANDS OFF)
+    target_compile_options(qcustomplot PRIVATE -w)
+    target_include_directories(qcustomplot SYSTEM PUBLIC ${QCUSTOMPLOT_SOURCES})
+    target_link_libraries(qcustomplot PUBLIC Qt6::Widgets Qt6::PrintSupport)
+else()
+    find_package(QCustomPlotQt6 REQUIRED)
+    add_library(qcustomplot INTERFACE)
+    target_compile_definitions(qcustomplot INTERFACE QCUSTOMPLOT_USE_LIBRARY)
+    target_link_libraries(qcustomplot INTERFACE QCustomPlotQt6::QCustomPlotQt6)
+endif()
