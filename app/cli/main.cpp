@@ -93,6 +93,7 @@ Exit parseAndExecute(int argc, char** argv) {
     CLI::App parser("Train word vectors and language models, question them, and keep every run.", "lexiscope-cli");
     parser.fallthrough()->require_subcommand(0, 1);
     parser.footer("Every command takes --workspace DIR and --json. Put -- before an argument that starts with a dash.");
+    parser.allow_windows_style_options(false);  // A text or a path may start with a slash on every system.
     parser.get_formatter()->column_width(34);
     parser.set_version_flag("--version", "Lexiscope " LEXISCOPE_VERSION);
     parser

@@ -1,6 +1,7 @@
 #include "core/base/strings.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <QRegularExpression>
 
 #include <algorithm>

@@ -97,7 +97,7 @@ Corpus runningText(Corpus files, const Json& given) {
         converted.push_back(extractor.convert(file, parts[i], files.textDefaults));
     }
     std::ranges::move(extractor.warnings(), std::back_inserter(files.warnings));
-    if (std::ranges::none_of(converted, &std::optional<std::string>::has_value)) return files;
+    if (std::ranges::none_of(converted, [](const auto& text) { return text.has_value(); })) return files;
 
     MappedString text;
     for (size_t i = 0; i < parts.size(); ++i) {

@@ -1,5 +1,7 @@
 #include "core/runs/run_report.h"
 
+#include <fmt/ranges.h>
+
 #include <QDateTime>
 #include <cmath>
 

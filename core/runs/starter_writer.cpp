@@ -1,5 +1,7 @@
 #include "core/runs/starter_writer.h"
 
+#include <fmt/ranges.h>
+
 #include <QRegularExpression>
 
 #include "core/api/causal_lm.h"

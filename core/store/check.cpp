@@ -68,9 +68,11 @@ void WorkspaceCheck::findLeftOvers(Workspace& workspace) {
     const auto sweep = [&](const char* folder, const std::function<bool(const std::string&)>& isLeftOver) {
         for (const QFileInfo& file : QDir(workspace.folder() / folder).entryInfoList(QDir::Files)) {
             if (!isLeftOver(file.fileName().toStdString())) continue;
+            const qint64 bytes = file.size();
+            // Windows keeps a file that a process still has open, so it is not reported as cleared.
+            if (cleared && !QFile::remove(file.filePath())) continue;
             leftOvers.push_back(fmt::format("{}/{}", folder, file.fileName().toStdString()));
-            leftOverBytes += file.size();
-            if (cleared) std::filesystem::remove(file.filesystemFilePath());
+            leftOverBytes += bytes;
         }
     };
     // Only files that are named as the workspace names them may be deleted.

@@ -43,7 +43,7 @@ std::string findDamage(const Path& file, const Path& marker) {
     }
     std::error_code readOnly;  // If the marker cannot be written, the next process checks again.
     create_directories(marker.parent_path(), readOnly);
-    QFile(marker).open(QIODevice::WriteOnly);
+    std::ignore = QFile(marker).open(QIODevice::WriteOnly);
     return {};
 }
 

@@ -54,7 +54,7 @@ private Q_SLOTS:
         Lab lab;
         const auto request = [&](const Json& settings) {
             RunRequest asked{.model = "lstm",
-                             .sources = {{"train", lab.corpus}},
+                             .sources = {{"train", lab.corpus.string()}},
                              .settings = {{"dim", 8}, {"hidden", 8}, {"batch", 10}, {"context", 10}}};
             asked.settings.update(settings);
             return asked;

@@ -34,7 +34,10 @@ Program::Program(const std::string& name, const Path& workspace, const Strings& 
     process_.setStandardInputFile(QProcess::nullDevice());
     makeInterruptible(process_);
     if (prepare) prepare(process_);
-    process_.start(QCoreApplication::applicationDirPath() + '/' + qString(name), words);
+    words.prepend(QCoreApplication::applicationDirPath() + '/' + qString(name));
+    // An emulated process can start another only through the emulator.
+    if (environment.contains("LEXISCOPE_TEST_EMULATOR")) words.prepend(environment.value("LEXISCOPE_TEST_EMULATOR"));
+    process_.start(words.front(), words.mid(1));
     process_.waitForStarted();
 }
 

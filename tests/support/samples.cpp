@@ -88,7 +88,7 @@ Run Lab::train(const RunRequest& asked, const TrainingWatcher& watcher) {
 
 Run Lab::trainOn(const std::string& text, const std::string& model, const Json& settings) {
     RunRequest asked{
-        .model = model, .sources = {{"train", scratch.write("own.txt", text)}}, .settings = {{"threads", 1}}};
+        .model = model, .sources = {{"train", scratch.write("own.txt", text).string()}}, .settings = {{"threads", 1}}};
     asked.settings.update(settings);
     return train(asked);
 }

@@ -1,5 +1,7 @@
 #include "tests/support/tasks.h"
 
+#include <fmt/ranges.h>
+
 #include "core/base/random.h"
 #include "core/models/catalogue.h"
 #include "core/store/metrics.h"
@@ -90,7 +92,7 @@ Run TuningLab::base(const std::string& model) {
 RunRequest TuningLab::on(const std::string& baseModel, const std::string& examples, const Json& settings) {
     RunRequest asked{
         .model = baseModel == "awd-lstm" ? "ulmfit" : "finetune",
-        .sources = {{"train", scratch.write(fmt::format("task-{:x}.txt", stableHash(examples)), examples)}},
+        .sources = {{"train", scratch.write(fmt::format("task-{:x}.txt", stableHash(examples)), examples).string()}},
         .settings = {{"threads", 1}, {"validations", 2}},
         .parents = {{"base", base(baseModel).id}}};
     asked.settings.update(settings);

@@ -84,8 +84,10 @@ private Q_SLOTS:
         user.settle();
         for (const BarColumn& column : user.find<BarColumns>().columns())
             QVERIFY(column.problem.isEmpty() && !column.bars.empty());
-        user.window.open(
-            {"compare", {bert.id, gpt.id}, {}, {{"test", lab.scratch.write("test.txt", "go go tool1 tool2\n")}}});
+        user.window.open({"compare",
+                          {bert.id, gpt.id},
+                          {},
+                          {{"test", lab.scratch.write("test.txt", "go go tool1 tool2\n").string()}}});
         user.settle();
         Json results = user.find<TableFigure>("Results").table().toJson();
         QVERIFY(results[0]["test_pseudo"] > 1 && results[1]["test"] > 1 && results[0]["axis"] != results[1]["axis"]);

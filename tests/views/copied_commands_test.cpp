@@ -180,13 +180,13 @@ ViewState filledIn(ViewState view, const Path& folder, const Scratch& scratch) {
             json.replace(QString("WORD%1").arg(i), qString(corpus->text.types.words[i]));
             pairs += fmt::format("{}\t{}\t{}\n", corpus->text.types.words[i], corpus->text.types.words[i + 1], i % 5);
         }
-        json.replace("PAIRS", scratch.write("pairs.tsv", pairs).string().c_str());
+        json.replace("PAIRS", scratch.write("pairs.tsv", pairs).generic_string().c_str());
     }
     Picture small{24, 20, 1};
     std::iota(small.levels.begin(), small.levels.begin() + 250, 0.0F);
     savePicture(small, scratch / "small.png");
-    json.replace("PICTURE", (scratch / "small.png").string().c_str())
-        .replace("TEXTS", scratch.write("texts.txt", "metal1 metal2\ntool3\n").string().c_str());
+    json.replace("PICTURE", (scratch / "small.png").generic_string().c_str())
+        .replace("TEXTS", scratch.write("texts.txt", "metal1 metal2\ntool3\n").generic_string().c_str());
     return ViewState::from(Json::parse(json.toStdString()));
 }
 

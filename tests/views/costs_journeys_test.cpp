@@ -22,7 +22,7 @@ class CostsJourneysTest : public QObject {
     static void dropOn(Driver& user, const Path& path) {
         QMimeData files;
         files.setUrls({QUrl::fromLocalFile(path.string().c_str())});
-        QDragEnterEvent enter({400, 300}, Qt::CopyAction, &files, Qt::LeftButton, {});
+        QDragEnterEvent enter(QPoint(400, 300), Qt::CopyAction, &files, Qt::LeftButton, {});
         QDropEvent drop({400, 300}, Qt::CopyAction, &files, Qt::LeftButton, {});
         QApplication::sendEvent(&user.window.currentPage(), &enter);
         QApplication::sendEvent(&user.window.currentPage(), &drop);

@@ -30,10 +30,14 @@ private Q_SLOTS:
         CHECK_EQUAL(vectorOf(stale), vectorOf(finished));
 
         // A model that is open already keeps its mapped file, and one that is not says what happened.
-        const auto open = ModelCache(lab.workspace.folder()).model<CausalLm>(finished);
+        auto open = ModelCache(lab.workspace.folder()).model<CausalLm>(finished);
         const std::vector<double> before = open->next({});
         deleteRun(lab.workspace, finished.id);
         CHECK_EQUAL(open->next({}), before);
+        // Windows cannot delete the file until then.
+        open.reset();
+        lab.workspace.releaseFiles({});
+        QVERIFY(!exists(lab.workspace.file(finished.weights)));
         CHECK_REFUSED(vectorOf(finished), "has been deleted");
         CHECK_REFUSED(askAbout<Neighbors>(lab.workspace, {finished}, {"tool1"}), "has been deleted");
     }

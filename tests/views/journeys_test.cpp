@@ -122,7 +122,7 @@ private Q_SLOTS:
         user.click("Data page");
         QMimeData files;
         files.setUrls({QUrl::fromLocalFile(lab.corpus.string().c_str())});
-        QDragEnterEvent enter({400, 300}, Qt::CopyAction, &files, Qt::LeftButton, {});
+        QDragEnterEvent enter(QPoint(400, 300), Qt::CopyAction, &files, Qt::LeftButton, {});
         QDropEvent drop({400, 300}, Qt::CopyAction, &files, Qt::LeftButton, {});
         QApplication::sendEvent(&user.window.currentPage(), &enter);
         QApplication::sendEvent(&user.window.currentPage(), &drop);

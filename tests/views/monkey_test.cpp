@@ -40,7 +40,7 @@ void trainOneOfEach(TaskLab& lab) {
     for (const auto& [base, task] :
          {std::pair{"bert", topics}, {"bert", tags}, {"gpt", topics}, {"awd-lstm", topics}}) {
         lab.train({.model = base == std::string("awd-lstm") ? "ulmfit" : "finetune",
-                   .sources = {{"train", task}},
+                   .sources = {{"train", task.string()}},
                    .settings = {{"steps", 8}, {"validations", 1}, {"threads", 1}},
                    .parents = {{"base", ids.at(base)}}});
     }

@@ -5,6 +5,7 @@
 
 #include "core/lessons/shelf.h"
 #include "views/pages/bundle_dialog.h"
+#include "views/widgets/export_dialog.h"
 
 namespace lexiscope {
 namespace {
@@ -22,8 +23,8 @@ void showBundleDialog(Session& session, BackgroundAction& action, const BundleRe
     session.change(
         [draft = request.answers](Workspace& workspace) { setPreference(workspace, draftAnswersKey, draft); });
     if (!accepted) return;
-    QFileDialog where(&action, "Save the bundle",
-                      qString(request.given.value("author", "")).replace('/', '-') + bundleExtension, bundleFilter);
+    QFileDialog where(&action, "Save the bundle", fileNameFrom(request.given.value("author", "")) + bundleExtension,
+                      bundleFilter);
     where.setAcceptMode(QFileDialog::AcceptSave);
     where.setDefaultSuffix(bundleExtension);
     if (where.exec() != QDialog::Accepted) return;

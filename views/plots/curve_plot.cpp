@@ -272,7 +272,8 @@ std::optional<size_t> CurvePlot::seriesNear(QPointF pixel) const {
     std::optional<size_t> found;
     double best = theme().dp(8);
     const std::vector<EndLabel> labels = endLabels();
-    for (const auto [height, series] : labels.size() > 2 ? labels : std::vector<EndLabel>()) {
+    if (labels.size() <= 2) return std::nullopt;
+    for (const auto& [height, series] : labels) {
         const double distance =
             pixel.x() > plot().axisRect()->right()
                 ? std::abs(pixel.y() - height)

@@ -94,6 +94,10 @@ void ExportDialog::save() {
         [this](bool) { accept(); });
 }
 
+QString fileNameFrom(const std::string& name) {
+    return qString(name).replace(QRegularExpression(R"([/\\:*?"<>|\p{Cc}])"), "-");
+}
+
 std::optional<Path> askWhereToExport(QWidget* parent, const QString& title, const QString& suffix,
                                      const QString& description) {
     const QString stem =

@@ -26,6 +26,9 @@ private:
     Task writing_{nullptr, Task::Stale::Finish};
 };
 
+/// Replaces the characters that some system forbids in a file's name.
+QString fileNameFrom(const std::string& name);
+
 /// Asks for a file with this suffix, and suggests a name that is made from the title.
 std::optional<Path> askWhereToExport(QWidget* parent, const QString& title, const QString& suffix,
                                      const QString& description);

@@ -1,5 +1,7 @@
 #include "core/queries/attention/attention.h"
 
+#include <fmt/ranges.h>
+
 #include "core/queries/attention/attention_map.h"
 #include "core/queries/attention/head_metrics.h"
 #include "core/queries/attention/sink.h"

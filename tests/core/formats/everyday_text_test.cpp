@@ -194,7 +194,8 @@ private Q_SLOTS:
         const Path test = lab.scratch.write("test.txt", "The dog drinks WATER.\nA king rules the sea.\n");
         const RunPlan plan = planRun(
             lab.workspace.folder(),
-            {.model = "ngram", .sources = {{"train", lab.scratch.write("train.txt", fiveSentences)}, {"test", test}}});
+            {.model = "ngram",
+             .sources = {{"train", lab.scratch.write("train.txt", fiveSentences).string()}, {"test", test.string()}}});
         CHECK_MENTIONS(join(plan.warnings, " "), "Training has 1 of the 2 sentences in test.txt");
         const TextSettings words = TextSettings::from(Json::object());
         CHECK_EQUAL(sharedSentences(tokenize("The milk drinks cat.", words), "test", tokenize(fiveSentences, words)),

@@ -87,7 +87,7 @@ private Q_SLOTS:
         Lab lab;
         const std::string text = topicText(60);
         for (const char* table : {"ppmi", "tfidf"}) {
-            const Eigen::JacobiSVD svd(
+            const Eigen::JacobiSVD<Eigen::MatrixXd> svd(
                 denseOf(*loadAs<WordVectors>(lab.workspace, lab.trainOn(text, table, {{"documents", "line"}}))),
                 Eigen::ComputeThinU);
             const Run run =
@@ -109,7 +109,7 @@ private Q_SLOTS:
             }
         };
         const Svd svd = truncatedSvd(SparseMatrix::build(110, 80, fill, {"", 1}, {}), {5, 2});
-        const Eigen::JacobiSVD expected(dense);
+        const Eigen::JacobiSVD<Eigen::MatrixXd> expected(dense);
         for (int i = 0; i < 5; ++i) CHECK_NEAR(svd.values.at(i), expected.singularValues()[i], 1e-3);
     }
 

@@ -103,7 +103,7 @@ private Q_SLOTS:
         TaskLab lab;
         const Path file = lab.workspace.file(lab.base.weights);
         const std::string before = contentsOf(file);
-        const auto model = loadAs<Contextual>(lab.workspace, lab.base);
+        auto model = loadAs<Contextual>(lab.workspace, lab.base);
         const auto top = [&] {
             const Matrix states = std::move(model->layers(model->read("tool1", {}, 9)).back());
             return Vector(states.row(0).begin(), states.row(0).end());
@@ -119,6 +119,7 @@ private Q_SLOTS:
             QCOMPARE(lab.train(duplicateRequest(run)).weights, run.weights);
             QCOMPARE(runJson(lab.workspace, run)["layer_weights"].size(), 3U);
         }
+        model.reset();
         for (const Run& run : listRuns(lab.workspace)) deleteRun(lab.workspace, run.id);
         QVERIFY(!exists(file));
     }
@@ -298,13 +299,13 @@ private Q_SLOTS:
         QCOMPARE(lab.last(lab.train(request), "valid/accuracy"), 0.5);
         request.sources["valid"] = lab.scratch.write("dev.conll", previousTopics(5)).string();
         CHECK_REFUSED(plan(request), "dev.conll holds words", "sentences");
-        request.sources = {{"train", lab.scratch.write("one.csv", "text,label\nso good,pos\nfine too,pos\n")}};
+        request.sources = {{"train", lab.scratch.write("one.csv", "text,label\nso good,pos\nfine too,pos\n").string()}};
         CHECK_REFUSED(plan(request), "one.csv", "“pos”", "only one class");
         request.parents.clear();
         CHECK_REFUSED(plan(request), "--base");
         request = lab.on("translator");
-        request.sources = {{"train", lab.scratch.write("a.de", "eins\nzwei\ndrei\n")},
-                           {targetRole("train"), lab.scratch.write("a.en", "one\ntwo\n\n")}};
+        request.sources = {{"train", lab.scratch.write("a.de", "eins\nzwei\ndrei\n").string()},
+                           {targetRole("train"), lab.scratch.write("a.en", "one\ntwo\n\n").string()}};
         CHECK_REFUSED(plan(request), "a.de has 3 lines", "a.en has 2", "line 3");
     }
 };

@@ -159,7 +159,7 @@ private Q_SLOTS:
     void aLengthThatIsGivenLiftsTheOthers() {
         Lab lab;
         RunRequest request{.model = "lstm",
-                           .sources = {{"train", lab.corpus}},
+                           .sources = {{"train", lab.corpus.string()}},
                            .preset = "classic",
                            .settings = {{"steps", 3}, {"dim", 8}, {"hidden", 8}}};
         const Run run = lab.train(request);

@@ -39,7 +39,7 @@ struct ImportLab : TuningLab {
     /// The named file of the export of a run that was tuned on it.
     Json exportedFile(const TinyCheckpoint& tiny, const std::string& examples, const std::string& file) {
         const Run tuned = train({.model = "finetune",
-                                 .sources = {{"train", scratch.write("task.txt", examples)}},
+                                 .sources = {{"train", scratch.write("task.txt", examples).string()}},
                                  .settings = {{"steps", 1}, {"holdout", 0}},
                                  .parents = {{"base", imported(tiny).id}}});
         exportModel(workspace, tuned, "huggingface", scratch / "out", {}, true);

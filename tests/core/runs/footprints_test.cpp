@@ -60,7 +60,8 @@ private Q_SLOTS:
             toText({{"huge", {{"dtype", "F32"}, {"shape", {bytes / 4}}, {"data_offsets", {0, bytes}}}}});
         header.resize(128, ' ');
         writeFile(folder / "model.safetensors", std::string("\x80\0\0\0\0\0\0\0", 8) + header);
-        resize_file(folder / "model.safetensors", 8 + header.size() + bytes);
+        if (!QFile(folder / "model.safetensors").resize(static_cast<qint64>(8 + header.size() + bytes)))
+            QSKIP("This file system makes no sparse files.");
         CHECK_REFUSED(importRun(lab.workspace, folder), "model needs about 4000.", "of memory");
 
         // The same weights are refused when a run that has them is loaded.

@@ -1,5 +1,6 @@
 #include <QCryptographicHash>
 #include <QDir>
+#include <fstream>
 
 #include "core/api/attention.h"
 #include "core/base/file_lock.h"
@@ -96,8 +97,10 @@ private Q_SLOTS:
         QVERIFY(run.name == "tiny" && run.settings["revision"] == server.commit);
         const Path cache = lab.scratch / "cache/models--me--tiny";
         CHECK_EQUAL(contentsOf(cache / "refs/main"), server.commit);
-        QVERIFY(canonical(cache / "snapshots" / server.commit / "model.safetensors").parent_path() ==
-                canonical(cache / "blobs"));
+        QVERIFY(equivalent(
+            cache / "snapshots" / server.commit / "model.safetensors",
+            cache / "blobs" /
+                LocalHub::hashOf(contentsOf(server.folder / "model.safetensors"), QCryptographicHash::Sha256)));
         QVERIFY(file_size(lab.workspace.file(run.weights)) < file_size(server.folder / "model.safetensors") / 2);
 
         importRun(lab.workspace, "hf:me/tiny@" + server.commit);
@@ -197,7 +200,7 @@ private Q_SLOTS:
                   }});
         QVERIFY(!other && server.starts.empty());
 
-        writeFile(blob, weights + "appended by a second download");
+        std::ofstream(blob, std::ios::app) << "appended by a second download";
         importRun(lab.workspace, "hf:me/tiny");
         QVERIFY(contentsOf(blob) == weights);
     }
@@ -248,7 +251,7 @@ private Q_SLOTS:
         qunsetenv("HF_HUB_CACHE");
         qputenv("COURSE", "nlp");
         qputenv("HF_HOME", "~/$COURSE/${COURSE}2");
-        CHECK_EQUAL(HubCache("a/b").blob("c").string(),
+        CHECK_EQUAL(HubCache("a/b").blob("c").generic_string(),
                     QDir::homePath().toStdString() + "/nlp/nlp2/hub/models--a--b/blobs/c");
         qputenv("HUGGINGFACE_HUB_CACHE", "/shared");
         CHECK_EQUAL(HubCache("a/b").blob("c").string(), "/shared/models--a--b/blobs/c");

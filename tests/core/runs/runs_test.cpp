@@ -19,7 +19,7 @@ private Q_SLOTS:
         const Lab lab;
         for (const char* model : {"gpt", "bert"}) {
             const RunRequest request{.model = model,
-                                     .sources = {{"train", lab.corpus}},
+                                     .sources = {{"train", lab.corpus.string()}},
                                      .settings = {{"dim", 1000}, {"heads", 8}},
                                      .memoryLimit = 150'000'000};
             const QString refusal = qString(refusalOf([&] { planRun(lab.workspace.folder(), request); }));
@@ -31,7 +31,8 @@ private Q_SLOTS:
 
     void aSmallTextGetsItsOwnDefaultsAndSaysSo() {
         Lab lab;
-        RunRequest request{.model = "skipgram", .sources = {{"train", lab.scratch.write("small.txt", topicText(99))}}};
+        RunRequest request{.model = "skipgram",
+                           .sources = {{"train", lab.scratch.write("small.txt", topicText(99)).string()}}};
         const RunPlan small = planRun(lab.workspace.folder(), request);
         QCOMPARE(small.settings.integer("min-count"), 1);
         CHECK_MENTIONS(small.warnings.at(0), "99 sentences", "--min-count 1");

@@ -8,6 +8,7 @@
 #include "core/runs/run_report.h"
 #include "views/pages/bundle_actions.h"
 #include "views/pages/offers.h"
+#include "views/widgets/export_dialog.h"
 
 namespace lexiscope {
 
@@ -127,10 +128,10 @@ void RunsCard::deleteChosen() {
 void RunsCard::exportChosen(const std::string& format) {
     const Run run = chosen_;
     const bool folder = format == "projector" || format == "huggingface";
-    const QString suggestion = qString(run.name).replace('/', '-') + (format == "word2vec-binary" ? ".bin"
-                                                                      : folder           ? '-' + qString(format)
-                                                                      : format == "arpa" ? ".arpa"
-                                                                                         : ".txt");
+    const QString suggestion = fileNameFrom(run.name) + (format == "word2vec-binary" ? ".bin"
+                                                         : folder                    ? '-' + qString(format)
+                                                         : format == "arpa"          ? ".arpa"
+                                                                                     : ".txt");
     const std::string path =
         QFileDialog::getSaveFileName(this, folder ? "Name a folder for the files" : "Export the model", suggestion)
             .toStdString();
