@@ -10,8 +10,8 @@
 namespace lexiscope::test {
 
 Driver::Driver(const Path& workspace) : session(workspace) {
-    window.resize(1280, 720);
     window.restore();
+    window.resize(1280, 720);  // Newer versions of Qt fit a restored window to the small offscreen screen.
     window.goLive();
     window.show();
     window.activateWindow();

@@ -62,7 +62,7 @@ struct Singles {
     static Floats weights(const char* rows, size_t row, size_t vector) {
         return loadAs<Floats>(rows + row * rowBytes + vector * sizeof(Floats));
     }
-    static Floats add(Floats sums, float a, Floats b) { return sums + a * b; }
+    static Floats add(Floats sums, float a, Floats b) { return multiplyAdd(broadcast(a), b, sums); }
     /// Turns a row's sums into floats. `afterRow` points just past that row of the left operand.
     static Floats finished(Floats sums, const float* /*afterRow*/) { return sums; }
 };
