@@ -22,6 +22,8 @@ public:
     explicit Worker(int number) : thread_(QThread::create([this, number] { serve(number); })) {
         thread_->setStackSize(platform::stackBytes);
         thread_->start();
+        // Nothing waits for a late worker afterwards, and a process must not end while a thread is still being born.
+        await(State::Idle);
     }
 
     void offer(const std::function<void(int)>& work) {
@@ -35,9 +37,10 @@ public:
     }
 
 private:
-    enum class State { Idle, Offered, Running };
+    enum class State { Starting, Idle, Offered, Running };
 
     [[noreturn]] void serve(int number) {
+        announce(State::Idle);
         for (;;) {
             await(State::Offered);
             if (State offered = State::Offered; !state_.compare_exchange_strong(offered, State::Running)) continue;
@@ -75,7 +78,7 @@ private:
         }
     }
 
-    std::atomic<State> state_ = State::Idle;
+    std::atomic<State> state_ = State::Starting;
     /// A worker that wakes too late for an offer learns from this count that loops are running, and so stays awake.
     std::atomic<unsigned> announcements_ = 0;
     std::atomic<int> sleepers_ = 0;

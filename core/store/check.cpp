@@ -1,7 +1,6 @@
 #include "core/store/check.h"
 
 #include <QDir>
-#include <QRegularExpression>
 
 #include <map>
 #include <set>
@@ -75,11 +74,8 @@ void WorkspaceCheck::findLeftOvers(Workspace& workspace) {
             leftOverBytes += bytes;
         }
     };
-    // Only files that are named as the workspace names them may be deleted.
-    static const QRegularExpression stored(R"(\A[0-9a-f]{64}\.(safetensors|txt\.zst)\z)");
     const auto users = usersOfFiles(workspace);
-    sweep("files",
-          [&](const std::string& name) { return stored.match(qString(name)).hasMatch() && !users.contains(name); });
+    sweep("files", [&](const std::string& name) { return isStoredFileName(name) && !users.contains(name); });
     std::set<std::string> ids;
     for (const Json& row : workspace.database().query("SELECT id FROM runs"))
         ids.insert(row.at("id").get<std::string>());

@@ -3,6 +3,7 @@
 #include <QCryptographicHash>
 #include <QDateTime>
 #include <QFileInfo>
+#include <QRegularExpression>
 #include <QStandardPaths>
 #include <QUuid>
 #include <fstream>
@@ -72,8 +73,9 @@ void Workspace::releaseFiles(std::vector<std::string> names) {
     // Windows cannot delete weights while a process has them mapped. An empty file of the same name then marks them.
     const Path postponed = folder_ / "cache" / "released";
     std::error_code ignored;
-    for (const auto& mark : std::filesystem::directory_iterator(postponed, ignored))
-        names.push_back(mark.path().filename().string());
+    for (const Path& mark : std::filesystem::directory_iterator(postponed, ignored)) {
+        if (isStoredFileName(mark.filename().string())) names.push_back(mark.filename().string());
+    }
     if (names.empty()) return;
     database_.transaction([&] {
         for (const std::string& name : names) {
@@ -161,6 +163,11 @@ std::string StagedFile::publish() {
     }
     platform::syncFolder(folder);
     return name_;
+}
+
+bool isStoredFileName(const std::string& name) {
+    static const QRegularExpression stored(R"(\A[0-9a-f]{64}\.(safetensors|txt\.zst)\z)");
+    return qString(name).contains(stored);
 }
 
 std::string contentHash(std::string_view bytes) {

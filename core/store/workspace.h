@@ -74,6 +74,9 @@ private:
     std::string name_;
 };
 
+/// Returns whether a file is named as the workspace names its own. No other file may be deleted as unused.
+bool isStoredFileName(const std::string& name);
+
 /// Returns the BLAKE2b-256 hash in hexadecimal.
 std::string contentHash(std::string_view bytes);
 /// Throws, naming the cause, unless the file exists and its content matches the hash in its name.

@@ -213,7 +213,7 @@ private Q_SLOTS:
             RunRequest request = lab.on("taglm", settings, partial);
             request.parents["vectors"] = vectors.id;
             request.sources["test"] = lab.scratch.write("test.conll", previousTopics(50, 9)).string();
-            // Guessing gets a quarter right. So short a training depends on how the compiler rounds.
+            // Guessing gets 40% right. How far so short a training gets depends on how the compiler rounds.
             CHECK_NEAR(lab.last(lab.train(request), "test/accuracy"), 1, 0.15);
         }
         CHECK_REFUSED(lab.train(lab.on("taglm", {}, labelledTopics(200))), "tags words", "probe");

@@ -254,7 +254,7 @@ private Q_SLOTS:
         CHECK_EQUAL(HubCache("a/b").blob("c").generic_string(),
                     QDir::homePath().toStdString() + "/nlp/nlp2/hub/models--a--b/blobs/c");
         qputenv("HUGGINGFACE_HUB_CACHE", "/shared");
-        CHECK_EQUAL(HubCache("a/b").blob("c").string(), "/shared/models--a--b/blobs/c");
+        CHECK_EQUAL(HubCache("a/b").blob("c").generic_string(), "/shared/models--a--b/blobs/c");
         qunsetenv("HUGGINGFACE_HUB_CACHE");
     }
 
