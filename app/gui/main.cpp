@@ -191,6 +191,7 @@ int main(int argc, char** argv) {
     // The version and the help must also work in a terminal that has no display.
     if (argc == 2 && QStringList{"--version", "--help", "-h"}.contains(argv[1])) {
         qputenv("QT_QPA_PLATFORM", platform::headlessPlugin());
+        qputenv("QT_COMMAND_LINE_PARSER_NO_GUI_MESSAGE_BOXES", "1");
         platform::borrowTerminal();
     }
     const QApplication application(argc, argv);

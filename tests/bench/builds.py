@@ -1,6 +1,6 @@
 """Times whole commands in several builds of Lexiscope, in turns, and compares each build with the first.
 
-python tests/bench/builds.py build/release/bin/lexiscope-cli "wine build/windows/bin/lexiscope-cli.exe"
+python tests/bench/builds.py build/release/bin/lexiscope-cli OTHER/bin/lexiscope-cli
 """
 
 import argparse
