@@ -106,9 +106,10 @@ private Q_SLOTS:
         Json analogy = cliJson(lab, {"analogy", "first", "fruit1 - fruit2 + metal1", "--expect", "tool1"});
         QVERIFY(analogy["results"][0]["word"].get<std::string>().starts_with("metal") &&
                 analogy["expected"]["rank"] > 9);
-        QVERIFY(hasKeys(cliJson(lab, {"eval", "first", "--analogies",
-                                      lab.scratch.write("a", "fruit1 fruit2 tool1 tool2\n").string(), "--restrict-vocab", "50"}),
-                        {"accuracy", "correct", "answered", "skipped", "sections"}));
+        QVERIFY(hasKeys(
+            cliJson(lab, {"eval", "first", "--analogies",
+                          lab.scratch.write("a", "fruit1 fruit2 tool1 tool2\n").string(), "--restrict-vocab", "50"}),
+            {"accuracy", "correct", "answered", "skipped", "sections"}));
         Json similarity = cliJson(lab, {"eval", "first", "--similarity",
                                         lab.scratch.write("s", "fruit1 fruit2 9\nfruit1 tool1 1\nx y 3\n").string()});
         QVERIFY(similarity["spearman"] == 1 && similarity["pearson"] > 0.999 && similarity["pairs"] == 2 &&
@@ -223,7 +224,8 @@ private Q_SLOTS:
         // Below the query box, where the cursor blinks.
         const QRect answers(240, 200, 1040, 520);
         QVERIFY(shoot({"--view",
-                       lab.scratch.write("view.json", R"({"page": "words", "runs": ["skipgram"], "text": "tool3"})").string()})
+                       lab.scratch.write("view.json", R"({"page": "words", "runs": ["skipgram"], "text": "tool3"})")
+                           .string()})
                     .second.copy(answers) == byFlags.copy(answers));
         QVERIFY(shoot({"--text", "river3"}).second.copy(answers) != byFlags.copy(answers));
         QCOMPARE(shoot({"--page", "nowhere"}).first, 2);

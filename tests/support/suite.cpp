@@ -5,8 +5,8 @@
 #include <iostream>
 #include <map>
 
-#include "core/base/program.h"
 #include "core/base/error.h"
+#include "core/base/program.h"
 #include "core/platform/processes.h"
 #include "views/theme/theme.h"
 #include "views/widgets/task.h"
