@@ -8,8 +8,8 @@ enum class Stream { Input, Output, Errors };
 
 bool isTerminal(Stream stream);
 
-/// After this call, narrow strings are UTF-8, the standard streams pass bytes
-/// unchanged, a terminal obeys escape codes, and a write that does not fit fails with an error.
+/// After this call, narrow strings are UTF-8, the standard streams pass bytes unchanged, a terminal obeys escape codes,
+/// and a write that does not fit fails with an error.
 void prepareProcess();
 
 /// Lets a program with a window print to the terminal that started it, which on Windows it otherwise cannot.

@@ -55,12 +55,12 @@ private Q_SLOTS:
         CHECK_MENTIONS(importRun(lab.workspace, folder).note, "of memory");
 
         // A sparse file takes no room on the disk.
-        constexpr uint64_t bytes = 4'000'000'000'000;
+        constexpr int64_t bytes = 4'000'000'000'000;
         std::string header =
             toText({{"huge", {{"dtype", "F32"}, {"shape", {bytes / 4}}, {"data_offsets", {0, bytes}}}}});
         header.resize(128, ' ');
         writeFile(folder / "model.safetensors", std::string("\x80\0\0\0\0\0\0\0", 8) + header);
-        if (!QFile(folder / "model.safetensors").resize(static_cast<qint64>(8 + header.size() + bytes)))
+        if (!QFile(folder / "model.safetensors").resize(8 + std::ssize(header) + bytes))
             QSKIP("This file system makes no sparse files.");
         CHECK_REFUSED(importRun(lab.workspace, folder), "model needs about 4000.", "of memory");
 
