@@ -12,6 +12,11 @@ target_link_libraries(lexiscope-tests PRIVATE lexiscope-views lexiscope-derivers
     Eigen3::Eigen LibArchive::LibArchive PkgConfig::HDF5)
 # Tests spend their time in the product, so optimising them would only slow the build.
 target_compile_options(lexiscope-tests PRIVATE -O0)
+# The linker keeps the first copy of each template's code. The product comes first, so that its optimised copies are kept.
+if(NOT APPLE)
+    target_link_options(lexiscope-tests PRIVATE
+        LINKER:--whole-archive,$<TARGET_FILE:lexiscope-core>,$<TARGET_FILE:lexiscope-views>,--no-whole-archive)
+endif()
 # In a unity build GCC takes every test file for a header, and warns of its private helper types.
 target_compile_options(lexiscope-tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 add_dependencies(lexiscope-tests lexiscope)
@@ -23,7 +28,8 @@ foreach(source ${sources})
     add_test(NAME ${suite} COMMAND lexiscope-tests ${suite})
 endforeach()
 # The longest start first, so that none is left to finish alone.
-set_tests_properties(catalogue_test journeys_test legibility_test surface_test layers_journeys_test PROPERTIES COST 100)
+set_tests_properties(legibility_test PROPERTIES COST 200)
+set_tests_properties(catalogue_test journeys_test surface_test layers_journeys_test PROPERTIES COST 100)
 
 # The kernels again, in their builds for older processors.
 foreach(suite kernels_test gradients_test)
