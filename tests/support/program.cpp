@@ -4,8 +4,6 @@
 #include <QDir>
 #include <QRegularExpression>
 
-#include "core/platform/processes.h"
-
 namespace lexiscope::test {
 namespace {
 
@@ -36,12 +34,8 @@ Program::Program(const std::string& name, const Path& workspace, const Strings& 
     process_.setStandardInputFile(QProcess::nullDevice());
     makeInterruptible(process_);
     words.prepend(QCoreApplication::applicationDirPath() + '/' + qString(name));
-    // An emulated process can start another only through the emulator, and only with a plain fork(). Qt uses that
-    // whenever the child has something to do first.
-    if (environment.contains("LEXISCOPE_TEST_EMULATOR")) {
-        words.prepend(environment.value("LEXISCOPE_TEST_EMULATOR"));
-        platform::runInBackground(process_);
-    }
+    // An emulated process can start another only through the emulator.
+    if (environment.contains("LEXISCOPE_TEST_EMULATOR")) words.prepend(environment.value("LEXISCOPE_TEST_EMULATOR"));
     if (prepare) prepare(process_);
     process_.start(words.front(), words.mid(1));
     process_.waitForStarted();
