@@ -79,7 +79,8 @@ Schedule::Schedule(const Settings& settings, uint64_t stepsPerEpoch, size_t toke
       warmUp_(settings.real("warmup")),
       shape_(settings.text("schedule")) {
     const uint64_t budgeted = (settings.count("tokens") + tokensPerStep - 1) / std::max<size_t>(1, tokensPerStep);
-    for (const uint64_t limit : {budgeted, settings.count("steps"), settings.count("epochs") * stepsPerEpoch}) {
+    const uint64_t steps = settings.count("steps");
+    for (const uint64_t limit : {budgeted, steps, settings.count("epochs") * stepsPerEpoch}) {
         if (limit > 0) steps_ = std::min(steps_, limit);
     }
     if (steps_ == UINT64_MAX && std::isinf(seconds_))
