@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+
 namespace lexiscope::kernels {
 
 /// What a large matrix product rounds its operands to. Its result is float32 in every case.
@@ -8,6 +10,9 @@ enum class Precision {
     Bfloat16,
     Int16,  ///< Whole numbers of 12 bits or more, times a scale that up to 512 numbers of a row or a column share.
 };
+
+/// A product is large if each of its sizes is at least this. In a smaller one, the rounding costs what it saves.
+constexpr size_t largeProductSize = 48;
 
 /// Returns whether both the processor and this build of the kernels can multiply in bfloat16.
 bool hasBfloat16();

@@ -15,8 +15,8 @@ class StepProduct {
 public:
     StepProduct(Tape& tape, const kernels::View& right, size_t sequences) : right_(right) {
         if (sequences < 4) return;
-        if (kernels::matmulPrecision() == kernels::Precision::Bfloat16 && std::min(right.rows, right.columns) >= 48)
-            format_ = kernels::Format::Bfloat16;
+        const bool isLarge = std::min(right.rows, right.columns) >= kernels::largeProductSize;
+        if (isLarge && kernels::matmulPrecision() == kernels::Precision::Bfloat16) format_ = kernels::Format::Bfloat16;
         packed_ = tape.make(1, kernels::packedBytes(format_, right.rows, right.columns) / sizeof(float));
         kernels::pack(right, format_, bytes());
     }
