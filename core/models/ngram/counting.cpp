@@ -43,10 +43,19 @@ Occurrences unigramsOf(const std::vector<WordId>& tokens, size_t symbols) {
     return result;
 }
 
-/// Sorts each group by the word that follows, which splits it into the groups of the next length.
-Occurrences lengthen(const Occurrences& shorter, const std::vector<WordId>& tokens, size_t length, Tensors& tensors) {
+/// Returns the most groups that `keys` can split into: one for each history, and one more at each change of word.
+size_t mostGroups(const std::vector<uint64_t>& keys, size_t histories) {
+    size_t groups = histories;
+    for (size_t i = 1; i < keys.size(); ++i) groups += keys[i] >> 32 != keys[i - 1] >> 32 ? 1 : 0;
+    return std::min(groups, keys.size());
+}
+
+/// Sorts each group by the word that follows, which splits it into the groups of the next length. `keys` is working
+/// space, which the caller keeps because fresh pages are slow to get, above all on Windows.
+Occurrences lengthen(const Occurrences& shorter, const std::vector<WordId>& tokens, size_t length,
+                     std::vector<uint64_t>& keys, Tensors& tensors) {
     const size_t histories = shorter.bounds.size() - 1;
-    std::vector<uint64_t> keys(shorter.positions.size());  // the next word, then the position
+    keys.resize(shorter.positions.size());  // the next word, then the position
     parallelFor(histories, std::max<size_t>(1, histories / 2000), [&](size_t begin, size_t end) {
         for (size_t i = shorter.bounds[begin]; i < shorter.bounds[end]; ++i) {
             keys[i] = uint64_t{tokens[shorter.positions[i] + length - 1]} << 32 | shorter.positions[i];
@@ -58,7 +67,10 @@ Occurrences lengthen(const Occurrences& shorter, const std::vector<WordId>& toke
     Occurrences result;
     result.positions.reserve(keys.size());
     std::vector<uint32_t> starts{0};
+    starts.reserve(histories + 1);
     std::vector<WordId> words;
+    words.reserve(mostGroups(keys, histories));
+    result.bounds.reserve(words.capacity() + 1);
     for (size_t node = 0; node < histories; ++node) {
         WordId previous = boundary;
         for (size_t i = shorter.bounds[node]; i < shorter.bounds[node + 1] && keys[i] >> 32 != boundary; ++i) {
@@ -102,9 +114,10 @@ Tensors countNgrams(const Lexicon& lexicon, const LmText& text, size_t order, co
                     {tensorName(1, "words"), Tensor::of(std::move(everyWord))}};
 
     Occurrences found = unigramsOf(tokens, symbols);
+    std::vector<uint64_t> keys;
     for (size_t length = 1; length <= order; ++length) {
         progress.step("Counting", static_cast<double>(length - 1) / static_cast<double>(order));
-        if (length > 1) found = lengthen(found, tokens, length, tensors);
+        if (length > 1) found = lengthen(found, tokens, length, keys, tensors);
         const auto store = [&](const char* what, std::vector<uint32_t> values) {
             if (length == 1) values[lexicon.start()] = 0;  // <s> is a history, never a prediction
             tensors[tensorName(length, what)] = Tensor::of(std::move(values));
