@@ -29,7 +29,7 @@ set(CPACK_PACKAGE_CONTACT "The Lexiscope project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "see how machines learn language")
 set(CPACK_PACKAGE_DESCRIPTION "Trains word vectors and small language models, from n-grams to ELMo, GPT and
 BERT, and shows what is inside them. It has a window, a command line, its own
-training text and thirteen lessons, and needs no network.")
+training text and lessons, and needs no network.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION education)

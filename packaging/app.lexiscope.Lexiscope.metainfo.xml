@@ -10,7 +10,7 @@
       Train word vectors and small language models on your own machine, from n-grams to ELMo, GPT and BERT. Ask for
       analogies and next words, see where attention goes, and compare runs fairly.
     </p>
-    <p>Thirteen lessons test the textbook's claims in front of a class, and students hand in their work as one file.</p>
+    <p>Lessons test the textbook's claims in front of a class, and students hand in their work as one file.</p>
   </description>
   <launchable type="desktop-id">app.lexiscope.Lexiscope.desktop</launchable>
   <provides>
