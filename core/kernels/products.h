@@ -29,7 +29,8 @@ struct Destination {
     size_t addendStride = 0;
 
     static Destination adding(float* data, size_t stride) { return {data, stride, data, stride}; }
-    Destination from(size_t row, size_t column) const {
+    // Inlining it keeps the linker from sharing one kernel build's copy with the others.
+    [[gnu::always_inline]] Destination from(size_t row, size_t column) const {
         return {data + row * stride + column, stride,
                 addend != nullptr ? addend + row * addendStride + column : nullptr, addendStride};
     }

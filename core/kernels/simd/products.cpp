@@ -105,7 +105,7 @@ void multiplyInPairs(const View& a, const View& b, const Destination& out) {
 void matmul(const View& a, const View& b, const Destination& out) {
     if (a.columns == 0 || (a.rows < 4 && a.columnStride == 1 && b.rowStride == 1)) return multiplyByDots(a, b, out);
     if (a.rows == 1 && b.columnStride == 1 && b.columns <= 256) return multiplyByRows(a, b, out);
-    const bool isLarge = std::min({a.rows, a.columns, b.columns}) >= largeProductSize;
+    const bool isLarge = a.rows >= largeProductSize && a.columns >= largeProductSize && b.columns >= largeProductSize;
     const Precision precision = isLarge ? matmulPrecision() : Precision::Float32;
 #if defined(LEXISCOPE_BFLOAT16_PAIRS)
     if (precision == Precision::Bfloat16) return multiplyInPairs<Bfloat16Pairs>(a, b, out);
